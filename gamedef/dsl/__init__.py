@@ -1,0 +1,1 @@
+"""Text in; a checked program or diagnostics out."""

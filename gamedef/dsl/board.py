@@ -1,0 +1,49 @@
+"""The shape of a board. Cells are numbered in the language's order, with no gaps; a set of cells is a bit mask."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from gamedef.dsl.types import bits
+
+
+@dataclass(frozen=True)
+class Mark:
+    """Where a cell is drawn. A named cell may have several marks, and a hub has none."""
+
+    column: int  # from 1, holes included; the spoke on `polar`
+    row: int  # from 1 at the bottom; the ring from the outside on `polar`
+    x: int  # in half cells from the left, which differs from the column's on `hex`
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    grid: str  # square, hex, polar or graph; "" for a game with no board
+    names: tuple[str, ...]
+    marks: tuple[tuple[Mark, ...], ...]  # by cell, in reading order
+    named: int  # the cells that a legend's `name` or `hub` made
+    directions: tuple[str, ...]
+    steps: tuple[tuple[int | None, ...], ...]  # by direction, then cell
+    links: tuple[int, ...]  # by cell: those that it touches
+    shared: int
+    regions: dict[str, int]
+    attributes: dict[str, dict[int, str | int | bool]]  # `number` and the author's own, by cell
+
+    @cached_property
+    def shifts(self) -> tuple[tuple[tuple[int, int], ...], ...]:
+        """By direction, pairs of a mask and the distance by which a step moves the cells in it."""
+        result = []
+        for targets in self.steps:
+            masks: dict[int, int] = {}
+            for cell, target in enumerate(targets):
+                if target is not None:
+                    masks[target - cell] = masks.get(target - cell, 0) | 1 << cell
+            result.append(tuple((mask, distance) for distance, mask in masks.items()))
+        return tuple(result)
+
+    @cached_property
+    def pile_of(self) -> dict[int, int]:
+        """Each shared cell's place among the piles of a position."""
+        return {cell: at for at, cell in enumerate(bits(self.shared))}
+
+
+NO_BOARD = Board("", (), (), 0, (), (), (), 0, {}, {})

@@ -1,0 +1,1 @@
+"""A document in; a typed program out."""

@@ -1,0 +1,480 @@
+"""The checked program's expressions and statements: all that a back end has to run.
+
+Nodes are never changed once checked. Expressions have no effects, so they may be skipped, moved or reused, as long
+as no fault is invented. Scalars of the same `words` are held alike, so a narrower scalar stands wherever a wider one is
+wanted, and `none` for any optional one. Collections never do: they have exactly the wanted type, through `Convert`.
+Each node says when it faults; any other never does.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum
+from math import prod
+
+from gamedef.dsl.source import NOWHERE, Span
+from gamedef.dsl.types import Scalar, Type, Value
+
+
+@dataclass(eq=False)
+class Node:
+    span: Span = field(default=NOWHERE, kw_only=True, repr=False)
+
+
+@dataclass(eq=False)
+class Expression(Node):
+    type: Type
+
+
+class Statement(Node):
+    pass
+
+
+Block = tuple[Statement, ...]
+
+
+# What nodes refer to
+
+
+@dataclass(eq=False)
+class Local:
+    """A parameter, loop variable or `let`, known by identity. It is always set before it is read."""
+
+    name: str
+    type: Type
+    reassigned: bool = False
+
+
+@dataclass(eq=False)
+class Variable:
+    """A part of the state. Its entries lie from `offset` in a position's values, the last index varying fastest."""
+
+    name: str
+    type: Type
+    per: tuple[Scalar, ...]
+    start: Value
+    offset: int = 0
+    role: str = "state"  # `state` is the author's; `last` keeps a parameter of the latest move; `engine` is the rest
+    seen_by: str = "everyone"  # or `nobody`, `owner`
+    lasts_turn: bool = False
+    needed: bool = True  # False if only `eval` or a display could read it: playouts and comparisons ignore it
+    span: Span = field(default=NOWHERE, repr=False)
+
+    @property
+    def entries(self) -> int:
+        return prod(index.size for index in self.per)
+
+
+class Missing(Enum):
+    FAULT = "fault"
+
+
+@dataclass(eq=False)
+class Table:
+    """A constant look-up: an author's table, or a built-in one such as `.row`, `.owner` or `after`."""
+
+    name: str
+    keys: tuple[Scalar, ...]
+    type: Type
+    entries: dict[tuple[int, ...], Value] = field(repr=False)
+    default: Value = Missing.FAULT  # for any other key, `none` included
+
+
+@dataclass(eq=False)
+class Function:
+    """A `define`, typed for one list of arguments. If it reads `me`, that is its first parameter."""
+
+    name: str
+    parameters: tuple[Local, ...]
+    body: Block = field(repr=False)
+    type: Type | None  # what every path returns, if any does
+    reads_state: bool
+    writes_state: bool
+    prelude: bool = False  # the prelude's own text, so that `name` tells what it does
+    span: Span = field(default=NOWHERE, repr=False)
+
+
+@dataclass(eq=False)
+class Binding(Node):
+    """`local` takes each item of the collection `source` for which all the `filters` hold, tried in order."""
+
+    local: Local
+    source: Expression
+    filters: tuple[Expression, ...]
+
+
+@dataclass(eq=False)
+class Action:
+    """A move is legal if its parameters bind, every `when` holds, and `ensure` holds after `effect`.
+
+    A parameter skips `none`, and takes each distinct value once, where it first comes, weighted by its repeats.
+    """
+
+    name: str
+    index: int
+    me: Local
+    parameters: tuple[Binding, ...] = field(repr=False)
+    when: tuple[Expression, ...] = field(repr=False)
+    effect: Block = field(repr=False)  # has no `Return`
+    ensure: Expression | None = field(repr=False)
+    seen_by: str  # `everyone`, `me` or `nobody`
+    about: str
+    span: Span = field(default=NOWHERE, repr=False)
+
+
+# Expressions that read no state
+
+
+@dataclass(eq=False)
+class Const(Expression):
+    value: Value
+
+
+@dataclass(eq=False)
+class Get(Expression):
+    local: Local
+
+
+@dataclass(eq=False)
+class Let(Expression):
+    """Runs the assignments in order, then gives `body`."""
+
+    assignments: tuple["Assign", ...]
+    body: Expression
+
+
+@dataclass(eq=False)
+class Convert(Expression):
+    """A scalar as a narrower scalar, or any collection as any other (sets and bags drop `none`).
+
+    Faults if a value or item does not fit `type`, a list is too long, or a bag gets too many of one value.
+    """
+
+    value: Expression
+    purpose: str = ""  # completes "<value> cannot …" in the fault
+
+
+@dataclass(eq=False)
+class Truth(Expression):
+    """False for `none`, `false`, the number 0 and an empty collection. A word is true even if its index is 0."""
+
+    value: Expression
+
+
+@dataclass(eq=False)
+class Not(Expression):
+    value: Expression
+
+
+@dataclass(eq=False)
+class Logic(Expression):
+    """`and` or `or` of truth values, stopping at the first that settles it."""
+
+    operator: str
+    operands: tuple[Expression, ...]
+
+
+@dataclass(eq=False)
+class Choose(Expression):
+    condition: Expression
+    then: Expression
+    otherwise: Expression
+
+
+@dataclass(eq=False)
+class Arithmetic(Expression):
+    """`+ - * // % min max` of scalars that are not `none`. `//` and `%` round as in Python.
+
+    Faults on division by zero, and on leaving 32 bits, which needs a `type` that is not `bounded`.
+    """
+
+    operator: str
+    left: Expression
+    right: Expression
+
+
+@dataclass(eq=False)
+class Compare(Expression):
+    """`==` and `!=` of like scalars or of collections of one type; `< <= > >=` of like scalars that are not `none`."""
+
+    operator: str
+    left: Expression
+    right: Expression
+
+
+@dataclass(eq=False)
+class Make(Expression):
+    """A set, bag or list of items that fit its element type. Sets and bags drop `none`."""
+
+    items: tuple[Expression, ...]
+
+
+@dataclass(eq=False)
+class Range(Expression):
+    """The list of numbers from `first` up to `last`."""
+
+    first: Expression
+    last: Expression
+
+
+@dataclass(eq=False)
+class Combine(Expression):
+    """Sets: `| & -`, with both sides of `type`.
+
+    Bags: `+ -`, with `left` of `type`, and `right` of `type` or a scalar that fits it (`none` changes nothing).
+    Faults on taking what is not there, or passing `limits.BAG_COUNT`.
+
+    Lists: `left` is a list, and `right` a scalar or a list, of any bounds and length. `+` appends, and faults past
+    `type.longest`. `-` removes the first match of each, if any.
+    """
+
+    operator: str
+    left: Expression
+    right: Expression
+
+
+@dataclass(eq=False)
+class Size(Expression):
+    collection: Expression
+
+
+@dataclass(eq=False)
+class Contains(Expression):
+    """`value` is a scalar, perhaps outside the element's bounds. `none` is in nothing."""
+
+    collection: Expression
+    value: Expression
+
+
+@dataclass(eq=False)
+class Tally(Expression):
+    """How many of `value` a bag holds: 0 for `none`, or outside the element's bounds."""
+
+    bag: Expression
+    value: Expression
+
+
+@dataclass(eq=False)
+class Item(Expression):
+    """A list's item, counted from 0. Past either end, `types.blank`."""
+
+    list: Expression
+    index: Expression
+
+
+@dataclass(eq=False)
+class Reduce(Expression):
+    """A generator and what takes it. A loop over a bag or a list has its repeats, and a list's `none`.
+
+    `any`, `all`: of truth values, stopping early. `count`: ignores `element`. `sum`: faults on leaving 32 bits.
+    `min`, `max`, `first`: `types.blank` of nothing. `set`, `bag`: of scalars that fit, dropping `none`; a bag faults
+    past `limits.BAG_COUNT`. `union`: of sets of `type`. `best`: the set of the first binding's values (not `none`)
+    with the greatest `element`. Elements of `sum`, `min`, `max` and `best` are never `none`.
+    """
+
+    operator: str
+    bindings: tuple[Binding, ...]
+    element: Expression
+
+
+@dataclass(eq=False)
+class Lookup(Expression):
+    """Keys may be `none` or outside `table.keys`. Faults where the table's default is `Missing.FAULT`."""
+
+    table: Table
+    keys: tuple[Expression, ...]
+
+
+@dataclass(eq=False)
+class Step(Expression):
+    """Of a cell and a direction, a cell or `none`. If either is a set, the set of all such cells. Both take `none`."""
+
+    origin: Expression
+    direction: Expression
+
+
+@dataclass(eq=False)
+class Around(Expression):
+    """The cells linked to a cell, to `none` (empty) or to any cell of a set."""
+
+    origin: Expression
+
+
+@dataclass(eq=False)
+class Call(Expression):
+    """Reads or writes the state if its function does. One that writes is the whole value of an `Assign` or `Do`."""
+
+    function: Function
+    arguments: tuple[Expression, ...]
+
+
+# Expressions that read the state
+
+
+class Reading(Expression):
+    pass
+
+
+@dataclass(eq=False)
+class Read(Reading):
+    """The indexes fit `variable.per`."""
+
+    variable: Variable
+    indexes: tuple[Expression, ...] = ()
+
+
+@dataclass(eq=False)
+class Holding(Reading):
+    """The cells, shared ones too, that hold any of a set of pieces."""
+
+    pieces: Expression
+
+
+@dataclass(eq=False)
+class PieceAt(Reading):
+    """`none` for `none` and for an empty cell. Faults where a shared cell holds unlike pieces."""
+
+    cell: Expression
+
+
+@dataclass(eq=False)
+class Pile(Reading):
+    """The bag of pieces on any cell; empty for `none`."""
+
+    cell: Expression
+
+
+@dataclass(eq=False)
+class Can(Reading):
+    """Whether a player, who is in the game, has a legal move of the action."""
+
+    action: Action
+    player: Expression
+
+
+@dataclass(eq=False)
+class Repeats(Reading):
+    """How many turns so far began with this board, with `program.next` active, and with `program.logs[log]` as now."""
+
+    log: int
+
+
+# Statements
+
+
+@dataclass(eq=False)
+class Assign(Statement):
+    local: Local
+    value: Expression
+
+
+@dataclass(eq=False)
+class Store(Statement):
+    """The indexes and the value fit the variable."""
+
+    variable: Variable
+    indexes: tuple[Expression, ...]
+    value: Expression
+
+
+@dataclass(eq=False)
+class Reset(Statement):
+    """Puts every entry back to `variable.start`."""
+
+    variable: Variable
+
+
+@dataclass(eq=False)
+class If(Statement):
+    branches: tuple[tuple[Expression, Block], ...]
+    otherwise: Block = ()
+
+
+@dataclass(eq=False)
+class For(Statement):
+    """Over the collection as it was when the loop began, as in `Reduce`."""
+
+    local: Local
+    source: Expression
+    body: Block
+
+
+@dataclass(eq=False)
+class While(Statement):
+    condition: Expression
+    body: Block
+
+
+class Break(Statement):
+    pass
+
+
+@dataclass(eq=False)
+class Return(Statement):
+    value: Expression | None
+
+
+@dataclass(eq=False)
+class Do(Statement):
+    call: Call
+
+
+@dataclass(eq=False)
+class Put(Statement):
+    """`where` is a cell, `none` or a set. An unshared cell loses what it held, even if `piece` is `none`.
+
+    A shared cell gains the piece, if any, and faults past `limits.BAG_COUNT`.
+    """
+
+    piece: Expression
+    where: Expression
+
+
+@dataclass(eq=False)
+class Take(Statement):
+    """Removes one such piece from a cell. Faults if it is not there, or if either is `none`."""
+
+    piece: Expression
+    cell: Expression
+
+
+@dataclass(eq=False)
+class Clear(Statement):
+    """Empties a cell, `none` or a set, shared cells too."""
+
+    where: Expression
+
+
+def children(node: Node) -> list[Node]:
+    """The nodes directly inside a node, in running order. Functions and actions are not entered."""
+    if isinstance(node, Const | Get):
+        return []
+    if isinstance(node, If):
+        return [*(part for condition, body in node.branches for part in (condition, *body)), *node.otherwise]
+    found: list[Node] = []
+    for value in vars(node).values():
+        if isinstance(value, Node):
+            found.append(value)
+        elif isinstance(value, tuple):
+            found += value
+    return found
+
+
+def walk(*roots: Node, into_calls: bool = False) -> Iterator[Node]:
+    """Every node under the roots. With `into_calls`, also of each function called and action tried, once."""
+    pending = list(reversed(roots))
+    entered: set[Function | Action] = set()
+    while pending:
+        node = pending.pop()
+        yield node
+        pending += reversed(children(node))
+        if into_calls and isinstance(node, Call) and node.function not in entered:
+            entered.add(node.function)
+            pending += node.function.body
+        elif into_calls and isinstance(node, Can) and node.action not in entered:
+            entered.add(node.action)
+            pending += legality(node.action)
+
+
+def legality(action: Action) -> tuple[Node, ...]:
+    """All that runs to tell whether a move of the action is legal."""
+    return (*action.parameters, *action.when, *((*action.effect, action.ensure) if action.ensure else ()))

@@ -1,0 +1,1 @@
+"""Conditions and effects in; syntax trees out."""

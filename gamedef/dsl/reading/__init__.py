@@ -1,0 +1,1 @@
+"""Files in; one merged YAML document out, each node knowing its place."""
