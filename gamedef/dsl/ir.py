@@ -77,6 +77,7 @@ class Table:
     type: Type
     entries: dict[tuple[int, ...], Value] = field(repr=False)
     default: Value = Missing.FAULT  # for any other key, `none` included
+    refusal: str = ""  # words that fault, with `{0}`… for the keys, where "has no entry" would mislead
 
 
 @dataclass(eq=False)

@@ -1,0 +1,326 @@
+"""The meaning of every node that reads no state. The checker finds constants with it; the interpreter adds the rest.
+
+A node is turned once into a closure over a frame, which maps each local to its value.
+"""
+
+import operator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any
+
+from gamedef.dsl import ir, limits, operations
+from gamedef.dsl.board import NO_BOARD, Board
+from gamedef.dsl.program import Fault
+from gamedef.dsl.source import Span
+from gamedef.dsl.types import TRUTH, BagOf, Scalar, SetOf, Value, bits, blank, members, pack, size_of
+
+Frame = dict[Any, Any]
+Code = Callable[[Frame], Any]
+
+RUN = "run"  # the frame's key for its `Budget`, which the interpreter extends with the state
+# A statement gives None to go on, BREAK, or a tuple of the value that it returns.
+BREAK = "break"
+
+COMPARISONS = {
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+class Budget:
+    """The loop rounds and calls that are left."""
+
+    __slots__ = ("work",)
+
+    def __init__(self, work: int = limits.WORK) -> None:
+        self.work = work
+
+
+def overworked(span: Span) -> Fault:
+    message = f"more than {limits.WORK:,} loop rounds and calls ran without a move"
+    return Fault("E610", message, span, "make sure that every loop ends")
+
+
+def constant_value(expression: ir.Expression, board: Board = NO_BOARD, budget: Budget | None = None) -> Value:
+    """The value of an expression that reads no state and no outer local. `step` and `around` need the board."""
+    return Evaluator(board).code(expression)({RUN: budget or Budget()})
+
+
+class Evaluator:
+    def __init__(self, board: Board) -> None:
+        self.board = board
+        self._bodies: dict[ir.Function, Code] = {}
+
+    def code(self, node: ir.Node) -> Code:
+        build: Callable[[Any], Code] = getattr(self, "_" + type(node).__name__.lower())
+        return build(node)
+
+    def block(self, statements: ir.Block) -> Code:
+        codes = [self.code(statement) for statement in statements]
+        if len(codes) == 1:
+            return codes[0]
+
+        def run(frame: Frame) -> Any:
+            for code in codes:
+                if signal := code(frame):
+                    return signal
+            return None
+
+        return run
+
+    def body(self, function: ir.Function) -> Code:
+        if function not in self._bodies:
+            self._bodies[function] = self.block(function.body)
+        return self._bodies[function]
+
+    def items(self, collection: ir.Expression) -> Callable[[Frame], Iterable[Value]]:
+        code, type = self.code(collection), collection.type
+        assert not isinstance(type, Scalar)
+        if isinstance(collection, ir.Range):
+            first, last = self.code(collection.first), self.code(collection.last)
+            return lambda frame: range(first(frame), last(frame) + 1)
+        if isinstance(collection, ir.Const) and not isinstance(type, BagOf):
+            constant = tuple(members(type, collection.value))
+            return lambda frame: constant
+        return lambda frame: members(type, code(frame))
+
+    def all_hold(self, conditions: tuple[ir.Expression, ...]) -> Code:
+        codes = [self.code(condition) for condition in conditions]
+        if len(codes) == 1:
+            return codes[0]
+
+        def run(frame: Frame) -> bool:
+            for code in codes:  # noqa: SIM110  (a generator would be slower, and would use the C stack)
+                if not code(frame):
+                    return False
+            return True
+
+        return run
+
+    def _unary(self, function: Callable[[Any], Any], operand: ir.Expression) -> Code:
+        code = self.code(operand)
+        return lambda frame: function(code(frame))
+
+    def _binary(self, function: Callable[[Any, Any], Any], left: ir.Expression, right: ir.Expression) -> Code:
+        first, second = self.code(left), self.code(right)
+        if isinstance(right, ir.Const):
+            constant = right.value
+            return lambda frame: function(first(frame), constant)
+        return lambda frame: function(first(frame), second(frame))
+
+    # Expressions
+
+    def _const(self, node: ir.Const) -> Code:
+        value = node.value
+        return lambda frame: value
+
+    def _get(self, node: ir.Get) -> Code:
+        return operator.itemgetter(node.local)
+
+    def _let(self, node: ir.Let) -> Code:
+        assignments, body = self.block(node.assignments), self.code(node.body)
+        return lambda frame: assignments(frame) or body(frame)
+
+    def _convert(self, node: ir.Convert) -> Code:
+        return self._unary(operations.converter(node), node.value)
+
+    def _truth(self, node: ir.Truth) -> Code:
+        type = node.value.type
+        if isinstance(type, Scalar) and type.words and type.words is not TRUTH:
+            return self._unary(partial(operator.is_not, None), node.value)
+        return self._unary(any if isinstance(type, BagOf) else bool, node.value)
+
+    def _not(self, node: ir.Not) -> Code:
+        return self._unary(operator.not_, node.value)
+
+    def _logic(self, node: ir.Logic) -> Code:
+        if node.operator == "and":
+            return self.all_hold(node.operands)
+        codes = [self.code(operand) for operand in node.operands]
+
+        def run(frame: Frame) -> bool:
+            for code in codes:  # noqa: SIM110
+                if code(frame):
+                    return True
+            return False
+
+        return run
+
+    def _choose(self, node: ir.Choose) -> Code:
+        condition, then, otherwise = self.code(node.condition), self.code(node.then), self.code(node.otherwise)
+        return lambda frame: then(frame) if condition(frame) else otherwise(frame)
+
+    def _arithmetic(self, node: ir.Arithmetic) -> Code:
+        return self._binary(operations.arithmetic(node), node.left, node.right)
+
+    def _compare(self, node: ir.Compare) -> Code:
+        return self._binary(COMPARISONS[node.operator], node.left, node.right)
+
+    def _make(self, node: ir.Make) -> Code:
+        type, codes = node.type, [self.code(item) for item in node.items]
+        assert not isinstance(type, Scalar)
+        return lambda frame: pack(type, [code(frame) for code in codes])
+
+    def _range(self, node: ir.Range) -> Code:
+        return self._binary(lambda first, last: tuple(range(first, last + 1)), node.first, node.last)
+
+    def _combine(self, node: ir.Combine) -> Code:
+        return self._binary(operations.combiner(node), node.left, node.right)
+
+    def _size(self, node: ir.Size) -> Code:
+        type = node.collection.type
+        assert not isinstance(type, Scalar)
+        return self._unary(partial(size_of, type), node.collection)
+
+    def _contains(self, node: ir.Contains) -> Code:
+        return self._binary(operations.membership(node.collection.type), node.collection, node.value)
+
+    def _tally(self, node: ir.Tally) -> Code:
+        assert isinstance(node.bag.type, BagOf)
+        return self._binary(partial(operations.tally, node.bag.type.element.low), node.bag, node.value)
+
+    def _item(self, node: ir.Item) -> Code:
+        absent = blank(node.type)
+        return self._binary(lambda items, at: items[at] if 0 <= at < len(items) else absent, node.list, node.index)
+
+    def _lookup(self, node: ir.Lookup) -> Code:
+        keys, entries, default = [self.code(key) for key in node.keys], node.table.entries, node.table.default
+        first = keys[0]
+
+        def run(frame: Frame) -> Value:
+            key = (first(frame),) if len(keys) == 1 else tuple([code(frame) for code in keys])
+            value = entries.get(key, default)
+            if value is ir.Missing.FAULT:
+                raise operations.no_entry(node, key)
+            return value
+
+        return run
+
+    def _step(self, node: ir.Step) -> Code:
+        return self._binary(operations.stepper(self.board, node), node.origin, node.direction)
+
+    def _around(self, node: ir.Around) -> Code:
+        links = self.board.links
+        if isinstance(node.origin.type, Scalar):
+            return self._unary(lambda cell: 0 if cell is None else links[cell], node.origin)
+        return self._unary(lambda cells: operations.union(links[cell] for cell in bits(cells)), node.origin)
+
+    def _call(self, node: ir.Call) -> Code:
+        function, span, body = node.function, node.span, self.body(node.function)
+        arguments = list(zip(function.parameters, [self.code(value) for value in node.arguments], strict=True))
+
+        def run(frame: Frame) -> Value:
+            budget = frame[RUN]
+            budget.work -= 1
+            if budget.work < 0:
+                raise overworked(span)
+            inner = {RUN: budget}
+            for parameter, argument in arguments:
+                inner[parameter] = argument(frame)  # type: ignore[index]
+            try:
+                returned = body(inner)
+            except Fault as fault:
+                if function.prelude:  # the author can only mend their own line
+                    fault.span = span
+                raise
+            return returned[0] if returned else None
+
+        return run
+
+    def _reduce(self, node: ir.Reduce) -> Code:
+        rounds, element = self._rounds(node.bindings, node.span), self.code(node.element)
+        if node.operator == "best":
+            chosen = node.bindings[0].local
+            assert isinstance(node.type, SetOf)
+            greatest = partial(operations.best, node.type)
+            return lambda frame: greatest((element(frame), frame[chosen]) for _ in rounds(frame))
+        reducer = operations.reducer(node)
+        return lambda frame: reducer(map(element, rounds(frame)))
+
+    def _rounds(self, bindings: tuple[ir.Binding, ...], span: Span) -> Callable[[Frame], Iterator[Frame]]:
+        """Yields the frame once for each way to bind the locals."""
+        local, items = bindings[0].local, self.items(bindings[0].source)
+        wanted = self.all_hold(bindings[0].filters) if bindings[0].filters else None
+        inner = self._rounds(bindings[1:], span) if bindings[1:] else None
+
+        def run(frame: Frame) -> Iterator[Frame]:
+            budget = frame[RUN]
+            for frame[local] in items(frame):
+                budget.work -= 1
+                if budget.work < 0:
+                    raise overworked(span)
+                if wanted is None or wanted(frame):
+                    if inner:
+                        yield from inner(frame)
+                    else:
+                        yield frame
+
+        return run
+
+    # Statements
+
+    def _assign(self, node: ir.Assign) -> Code:
+        local, value = node.local, self.code(node.value)
+
+        def run(frame: Frame) -> None:
+            frame[local] = value(frame)
+
+        return run
+
+    def _if(self, node: ir.If) -> Code:
+        branches = [(self.code(condition), self.block(body)) for condition, body in node.branches]
+        otherwise = self.block(node.otherwise)
+
+        def run(frame: Frame) -> Any:
+            for condition, body in branches:
+                if condition(frame):
+                    return body(frame)
+            return otherwise(frame)
+
+        return run
+
+    def _for(self, node: ir.For) -> Code:
+        local, items, body = node.local, self.items(node.source), self.block(node.body)
+
+        def run(frame: Frame) -> Any:
+            budget = frame[RUN]
+            for frame[local] in items(frame):
+                budget.work -= 1
+                if budget.work < 0:
+                    raise overworked(node.span)
+                if signal := body(frame):
+                    return None if signal is BREAK else signal
+            return None
+
+        return run
+
+    def _while(self, node: ir.While) -> Code:
+        condition, body = self.code(node.condition), self.block(node.body)
+
+        def run(frame: Frame) -> Any:
+            budget = frame[RUN]
+            while condition(frame):
+                budget.work -= 1
+                if budget.work < 0:
+                    raise overworked(node.span)
+                if signal := body(frame):
+                    return None if signal is BREAK else signal
+            return None
+
+        return run
+
+    def _break(self, node: ir.Break) -> Code:
+        return lambda frame: BREAK
+
+    def _return(self, node: ir.Return) -> Code:
+        if node.value is None:
+            return lambda frame: (None,)
+        value = self.code(node.value)
+        return lambda frame: (value(frame),)
+
+    def _do(self, node: ir.Do) -> Code:
+        return self._unary(lambda _: None, node.call)

@@ -1,0 +1,61 @@
+# Words that every definition may use. They are written in the language itself, and see only the built-in names.
+define:
+  mine: holding(me)
+  theirs: union(holding(p) for p in players - me)
+  full: not empty
+
+  row(n): set(c for c in cells if c.row == n)
+  column(n): set(c for c in cells if c.column == n)
+  edge(d): set(c for c in cells if not step(c, d))
+
+  move(from, to, piece = from.piece): |
+    take(piece, from)
+    put(piece, to)
+
+  slide(from, dirs, through): |
+    let reached = {}
+    for d in set(dirs):
+      let run = {}
+      let front = step(set(from), d) & through
+      while front:
+        run |= front
+        front = (step(front, d) & through) - run
+      reached |= run
+    return reached
+
+  line(cells, n, dirs = directions): |
+    let among = set(cells)
+    for d in set(dirs):
+      let ends = among
+      let length = 1
+      while ends and length < n:
+        ends = step(ends, d) & among
+        length += 1
+      if ends and n <= longest_line(d):
+        return true
+    return n < 1
+
+  flood(seed, within): |
+    let joined = seed & within
+    let front = joined
+    while front:
+      front = (around(front) & within) - joined
+      joined |= front
+    return joined
+
+  push(piece, path): |
+    let carried = piece
+    for c in path:
+      let displaced = c.piece
+      put(carried, c)
+      carried = displaced
+      if not carried:
+        break
+    return carried
+
+  rotate(path): |
+    let carried = top(path).piece
+    for c in path:
+      let displaced = c.piece
+      put(carried, c)
+      carried = displaced

@@ -1,0 +1,1 @@
+"""Runs a checked program in plain Python. It is the meaning of the language: clear before fast."""

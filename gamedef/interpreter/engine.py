@@ -1,0 +1,140 @@
+"""Runs the machine of phases from one rest to the next."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from gamedef.dsl import ir, limits
+from gamedef.dsl.evaluator import RUN, Code, Frame
+from gamedef.dsl.program import Begin, Decide, Fault, Finish, Jump, NewTurn, Offer, Position, Program, Run
+from gamedef.dsl.source import Span
+from gamedef.dsl.types import Value
+from gamedef.interpreter.evaluator import StateEvaluator, Workspace
+from gamedef.interpreter.secrecy import SecretKeeper
+
+# Told of each step that runs, the move's own `Decide` first: the positions before and after it.
+Observer = Callable[[Position, Position], None]
+
+
+class Interpreter:
+    """An engine whose handles are positions. Each part of the program is prepared when it first runs."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.evaluator = StateEvaluator(program)
+        self._codes: dict[object, Code] = {}
+
+    def start(self, observer: Observer | None = None, given: ir.Function | None = None) -> Position:
+        """With `given`, a procedure of `me`, that runs in place of `setup`."""
+        space = Workspace(self.program.start)
+        if given:
+            self.evaluator.block(given.body)({RUN: space, given.parameters[0]: 0})
+        return self._run_on(space, self.program.first_turn if given else 0, observer)
+
+    def moves(self, position: Position) -> dict[tuple[int, ...], int]:
+        step = self.program.steps[position.step]
+        if not isinstance(step, Decide):
+            return {}
+        space, me = Workspace(position), self.rest(position)[1]
+        moves = {}
+        for offer in step.offers:
+            action = offer.action
+            frame: Frame = {RUN: space, action.me: me}
+            parameters = [binding.local for binding in action.parameters]
+            for weight in self.evaluator.ways(action)(frame):
+                moves[action.index, *[frame[local] for local in parameters]] = weight
+        if not moves:
+            raise self._stuck(step, me)
+        return moves
+
+    def play(self, position: Position, move: tuple[int, ...], observer: Observer | None = None) -> Position:
+        step = self.program.steps[position.step]
+        assert isinstance(step, Decide)
+        offer = next(offer for offer in step.offers if offer.action.index == move[0])
+        space = Workspace(position)
+        frame: Frame = {RUN: space, offer.action.me: self.rest(position)[1]}
+        frame.update(zip((binding.local for binding in offer.action.parameters), move[1:], strict=True))
+        self._code(offer, step.together)(frame)
+        if observer:
+            observer(position, space.position(position.step + 1))
+        return self._run_on(space, position.step + 1, observer)
+
+    def rest(self, position: Position) -> tuple[int, int]:
+        step = self.program.steps[position.step]
+        me = step.me.variable if isinstance(step, Decide) else self.program.active
+        return position.step, position.values[me.offset]
+
+    def position(self, position: Position) -> Position:
+        return position
+
+    def adopt(self, position: Position) -> Position:
+        return position
+
+    def call(self, position: Position, function: ir.Function, *arguments: Value) -> Value:
+        """The value of a function that changes nothing."""
+        return self._call(self.evaluator, position, function, arguments)
+
+    def call_for(self, viewer: int | None, position: Position, function: ir.Function, *arguments: Value) -> Value:
+        """As `call`, but raises `Secret` on reading what that seat, or an onlooker, may not see."""
+        return self._call(self.keepers[viewer], position, function, arguments)
+
+    @cached_property
+    def keepers(self) -> dict[int | None, SecretKeeper]:
+        return {seat: SecretKeeper(self.program, seat) for seat in (None, *range(len(self.program.players)))}
+
+    def _call(self, evaluator: StateEvaluator, position: Position, function: ir.Function, arguments: Any) -> Value:
+        frame: Frame = {RUN: Workspace(position), **dict(zip(function.parameters, arguments, strict=True))}
+        returned = evaluator.body(function)(frame)
+        return returned[0] if returned else None
+
+    def _code(self, part: Run | Jump | Offer, together: bool = False) -> Code:
+        if part not in self._codes:
+            if isinstance(part, Offer):
+                code = self.evaluator.block(part.record if together else part.action.effect + part.record)
+            elif isinstance(part, Run):
+                code = self.evaluator.block(part.body)
+            else:
+                code = self.evaluator.all_hold((part.unless,)) if part.unless else lambda frame: False
+            self._codes[part] = code
+        return self._codes[part]
+
+    def _run_on(self, space: Workspace, at: int, observer: Observer | None) -> Position:
+        steps, frame = self.program.steps, {RUN: space}
+        phases = turns = 0
+        while not isinstance(step := steps[at], (Decide, Finish)):
+            before = space.position(at) if observer else None
+            at += 1
+            if isinstance(step, Run):
+                self._code(step)(frame)
+            elif isinstance(step, Jump):
+                at = at if self._code(step)(frame) else step.target
+            elif isinstance(step, Begin):
+                phases += 1
+                if phases > limits.PHASES:
+                    raise _endless("phases", step.phase.span)
+            else:
+                turns += 1
+                self._begin_turn(space, step, turns)
+            if observer and before:
+                observer(before, space.position(at))
+        return space.position(at)
+
+    def _begin_turn(self, space: Workspace, step: NewTurn, turns: int) -> None:
+        if turns > limits.PHASES:
+            raise _endless("turns", step.span)
+        space.logs = tuple(
+            (*log, self.evaluator.fingerprint(space, index, self.program.active))
+            for index, log in enumerate(space.logs)
+        )
+
+    def _stuck(self, step: Decide, me: int) -> Fault:
+        actions = " or ".join(f"`{offer.action.name}`" for offer in step.offers)
+        who = "chance" if step.chance else self.program.players[me]
+        first = step.offers[0].action.name
+        help = f"skip the phase with `when: can({first})`, offer an action `pass`, or add an end rule"
+        return Fault("E600", f"{who} has no legal move of {actions}", step.phase.span, help)
+
+
+def _endless(what: str, span: Span) -> Fault:
+    message = f"more than {limits.PHASES:,} {what} began without a move"
+    return Fault("E611", message, span, "make sure that every `while` ends, and that the game does once nobody can move")

@@ -1,0 +1,253 @@
+"""The meaning of the nodes that read or change the state, and of a legal move."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from gamedef.dsl import ir, limits
+from gamedef.dsl.evaluator import RUN, Budget, Code, Evaluator, Frame, overworked
+from gamedef.dsl.hashing import position_hash
+from gamedef.dsl.operations import too_many
+from gamedef.dsl.program import Fault, Position, Program
+from gamedef.dsl.types import BagOf, ListOf, Scalar, Value, bits, spell
+
+Ways = Callable[[Frame], Iterator[int]]  # binds an action's parameters in the frame, and yields each move's weight
+
+
+class Workspace(Budget):
+    """A position being worked on, with the budgets that are left."""
+
+    __slots__ = ("values", "holding", "piles", "logs", "tried")
+
+    def __init__(self, position: Position) -> None:
+        super().__init__()
+        self.tried = [0] * limits.PARAMETERS
+        self.lay_out(position)
+
+    def lay_out(self, position: Position) -> None:
+        self.values = list(position.values)
+        self.holding = list(position.holding)
+        self.piles = list(position.piles)
+        self.logs = position.logs
+
+    def position(self, step: int) -> Position:
+        return Position(step, tuple(self.values), tuple(self.holding), tuple(self.piles), self.logs)
+
+
+class StateEvaluator(Evaluator):
+    def __init__(self, program: Program) -> None:
+        super().__init__(program.board)
+        self.program = program
+        self._ways: dict[ir.Action, Ways] = {}
+
+    def slot(self, variable: ir.Variable, indexes: tuple[ir.Expression, ...]) -> Code:
+        parts = list(zip(variable.per, [self.code(index) for index in indexes], strict=True))
+        offset = variable.offset
+
+        def run(frame: Frame) -> int:
+            at = 0
+            for type, index in parts:
+                at = at * (type.high - type.low + 1) + index(frame) - type.low
+            return offset + at
+
+        return run
+
+    def fingerprint(self, space: Workspace, log: int, player: ir.Variable) -> int:
+        variables = self.program.logs[log]
+        return position_hash(
+            self.program, variables, space.values[player.offset], space.values, space.holding, space.piles
+        )
+
+    # Moves
+
+    def ways(self, action: ir.Action) -> Ways:
+        if action not in self._ways:
+            self._ways[action] = self._bind(action, 0)
+        return self._ways[action]
+
+    def ensured(self, action: ir.Action) -> Code:
+        """Whether `ensure` holds after the effect, which is then undone."""
+        assert action.ensure
+        effect, ensure = self.block(action.effect), self.code(action.ensure)
+
+        def run(frame: Frame) -> Any:
+            space = frame[RUN]
+            before = space.position(0)
+            effect(frame)
+            holds = ensure(frame)
+            space.lay_out(before)
+            return holds
+
+        return run
+
+    def _bind(self, action: ir.Action, place: int) -> Ways:
+        if place == len(action.parameters):
+            allowed, ensured = self.all_hold(action.when), self.ensured(action) if action.ensure else None
+            return lambda frame: iter((1,) if allowed(frame) and (ensured is None or ensured(frame)) else ())
+        binding = action.parameters[place]
+        local, choices, wanted = binding.local, self._choices(binding.source), self.all_hold(binding.filters)
+        rest = self._bind(action, place + 1)
+
+        def run(frame: Frame) -> Iterator[int]:
+            tried = frame[RUN].tried
+            for frame[local], repeats in choices(frame):
+                tried[place] += 1
+                if tried[place] > limits.BINDINGS:
+                    message = f"more than {limits.BINDINGS:,} ways to bind parameters were tried for one decision"
+                    raise Fault("E612", message, action.span, "split the move into several smaller decisions")
+                if wanted(frame):
+                    for weight in rest(frame):
+                        yield weight * repeats
+
+        return run
+
+    def _choices(self, source: ir.Expression) -> Callable[[Frame], Iterable[tuple[Value, int]]]:
+        """Each distinct value of a collection, with its repeats."""
+        type, items = source.type, self.items(source)
+        if isinstance(type, BagOf):
+            bag, low = self.code(source), type.element.low
+            return lambda frame: [(value, count) for value, count in enumerate(bag(frame), low) if count]
+        if isinstance(type, ListOf) and not isinstance(source, ir.Range):
+            return lambda frame: Counter(value for value in items(frame) if value is not None).items()
+        return lambda frame: ((value, 1) for value in items(frame))
+
+    # Expressions
+
+    def _can(self, node: ir.Can) -> Code:
+        me, player, ways = node.action.me, self.code(node.player), self.ways(node.action)
+
+        def run(frame: Frame) -> bool:
+            space = frame[RUN]
+            space.work -= 1
+            if space.work < 0:
+                raise overworked(node.span)
+            inner = {RUN: space, me: player(frame)}
+            outer, space.tried = space.tried, [0] * limits.PARAMETERS
+            found = any(ways(inner))
+            space.work -= sum(space.tried)
+            space.tried = outer
+            return found
+
+        return run
+
+    def _read(self, node: ir.Read) -> Code:
+        if not node.indexes:
+            offset = node.variable.offset
+            return lambda frame: frame[RUN].values[offset]
+        slot = self.slot(node.variable, node.indexes)
+        return lambda frame: frame[RUN].values[slot(frame)]
+
+    def _holding(self, node: ir.Holding) -> Code:
+        pieces = self.items(node.pieces)
+
+        def run(frame: Frame) -> int:
+            cells = 0
+            for piece in pieces(frame):
+                cells |= frame[RUN].holding[piece]
+            return cells
+
+        return run
+
+    def _pieceat(self, node: ir.PieceAt) -> Code:
+        where = self.code(node.cell)
+
+        def run(frame: Frame) -> Value:
+            cell = where(frame)
+            if cell is None:
+                return None
+            found = [piece for piece, cells in enumerate(frame[RUN].holding) if cells >> cell & 1]
+            if len(found) > 1:
+                message = f"`{self.board.names[cell]}` holds unlike pieces, so it has no one piece"
+                raise Fault("E608", message, node.span, "read its `.pile`, or say which piece is meant")
+            return found[0] if found else None
+
+        return run
+
+    def _pile(self, node: ir.Pile) -> Code:
+        where, pile_of = self.code(node.cell), self.board.pile_of
+
+        def run(frame: Frame) -> Value:
+            cell, space = where(frame), frame[RUN]
+            if cell in pile_of:
+                return space.piles[pile_of[cell]]
+            return tuple(0 if cell is None else cells >> cell & 1 for cells in space.holding)
+
+        return run
+
+    def _repeats(self, node: ir.Repeats) -> Code:
+        log, upcoming = node.log, self.program.next
+        return lambda frame: frame[RUN].logs[log].count(self.fingerprint(frame[RUN], log, upcoming))
+
+    # Statements
+
+    def _store(self, node: ir.Store) -> Code:
+        value, offset = self.code(node.value), node.variable.offset
+        slot = self.slot(node.variable, node.indexes) if node.indexes else None
+
+        def run(frame: Frame) -> None:
+            at = slot(frame) if slot else offset
+            stored = value(frame)
+            frame[RUN].values[at] = stored
+
+        return run
+
+    def _reset(self, node: ir.Reset) -> Code:
+        variable = node.variable
+        starts = [variable.start] * variable.entries
+
+        def run(frame: Frame) -> None:
+            frame[RUN].values[variable.offset : variable.offset + len(starts)] = starts
+
+        return run
+
+    def _cells(self, where: ir.Expression) -> Code:
+        if isinstance(where.type, Scalar):
+            return self._unary(lambda cell: 0 if cell is None else 1 << cell, where)
+        return self.code(where)
+
+    def _recount(self, space: Workspace, cell: int, piece: int, change: int) -> int:
+        at = self.board.pile_of[cell]
+        pile = list(space.piles[at])
+        pile[piece] += change
+        space.piles[at] = tuple(pile)
+        return pile[piece]
+
+    def _put(self, node: ir.Put) -> Code:
+        what, where, shared = self.code(node.piece), self._cells(node.where), self.board.shared
+
+        def run(frame: Frame) -> None:
+            piece, cells, space = what(frame), where(frame), frame[RUN]
+            kept = shared | ~cells
+            space.holding = [held & kept for held in space.holding]
+            if piece is not None:
+                space.holding[piece] |= cells
+                for cell in bits(cells & shared):
+                    if self._recount(space, cell, piece, 1) > limits.BAG_COUNT:
+                        raise too_many(node.span)
+
+        return run
+
+    def _take(self, node: ir.Take) -> Code:
+        what, where = self.code(node.piece), self.code(node.cell)
+
+        def run(frame: Frame) -> None:
+            piece, cell, space = what(frame), where(frame), frame[RUN]
+            if piece is None or cell is None or not space.holding[piece] >> cell & 1:
+                place = spell(self.program.cell_type, cell)
+                thing = "piece" if piece is None else f"`{spell(self.program.piece_type, piece)}`"
+                raise Fault("E607", f"there is no {thing} to take from `{place}`", node.span)
+            if cell not in self.board.pile_of or not self._recount(space, cell, piece, -1):
+                space.holding[piece] &= ~(1 << cell)
+
+        return run
+
+    def _clear(self, node: ir.Clear) -> Code:
+        where, board, no_pieces = self._cells(node.where), self.board, (0,) * len(self.program.pieces)
+
+        def run(frame: Frame) -> None:
+            cells, space = where(frame), frame[RUN]
+            space.holding = [held & ~cells for held in space.holding]
+            for cell in bits(cells & board.shared):
+                space.piles[board.pile_of[cell]] = no_pieces
+
+        return run
