@@ -1,0 +1,117 @@
+"""The arguments, options and consoles that commands share."""
+
+import functools
+import os
+import random
+import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.shell_completion import CompletionItem
+
+from gamedef.dsl.diagnostics import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+Command = Callable[..., Any]
+
+
+class GameSource(click.ParamType):
+    """A shipped name or a path. The shell completes both."""
+
+    name = "game"
+
+    def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:
+        from glob import escape, glob
+
+        from gamedef.dsl.reading.shipped import shipped_games
+
+        names = [name for name in shipped_games() if name.startswith(incomplete)]
+        if not names:
+            return [CompletionItem(incomplete, type="file")]
+        # A shell takes either our words or its own search for files, so nearby definitions go among the words.
+        paths = sorted(path for path in glob(escape(incomplete) + "*") if path.endswith((".yaml", ".yml")))
+        return [CompletionItem(word) for word in names + paths]
+
+
+GAME = GameSource()
+
+
+def _pairs(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for text in texts:
+        name, equals, value = (part.strip() for part in text.partition("="))
+        if not (name and equals and value):
+            raise click.BadParameter(f"write {param.metavar}, not `{printable(text)}`")
+        pairs[name] = value
+    return pairs
+
+
+def settings(command: Command) -> Command:
+    """Adds `--players` and `--set`, passed as `players` and `options`, ready for `gamedef.load`."""
+    command = click.option(
+        "--set", "options", metavar="NAME=VALUE", multiple=True, callback=_pairs, help="Set one of the game's options."
+    )(command)
+    return click.option("--players", type=int, metavar="N", help="How many play.")(command)
+
+
+def takes_game(command: Command) -> Command:
+    """Adds GAME and the `settings`, and passes the loaded `game`. Uses up the command's `--engine`, if it has one."""
+
+    @functools.wraps(command)
+    def run(source: str, players: int | None, options: dict[str, str], engine: str = "auto", **rest: Any) -> Any:
+        from gamedef.game import load
+
+        return command(game=load(source, players, options, engine), **rest)
+
+    return click.argument("source", metavar="GAME", type=GAME)(settings(run))
+
+
+def seed_option(command: Command) -> Command:
+    """Adds `--seed`, passed as `seed`: hand it to `announce_seed`."""
+    kind = click.IntRange(0, 2**63 - 1)
+    return click.option("--seed", type=kind, metavar="N", help="Draw the same lots as another run.")(command)
+
+
+def announce_seed(seed: int | None) -> int:
+    """The seed that was given, or else a new one. Says which on standard error."""
+    if seed is None:
+        seed = random.SystemRandom().randrange(10**9)
+    click.echo(f"seed {seed}", err=True)
+    return seed
+
+
+def seat_option(command: Command) -> Command:
+    """Adds `--seat`, passed as `seats`: hand it to `bots.seats.assign`."""
+    help = "Who plays NAME, or `all`: human, random, mcts, mcts:2000, mcts:1s or module:Class."
+    return click.option("--seat", "seats", metavar="NAME=WHO", multiple=True, callback=_pairs, help=help)(command)
+
+
+def engine_option(command: Command) -> Command:
+    """Adds `--engine`, for `takes_game`."""
+    engines = click.Choice(["auto", "interpreter", "native"])
+    return click.option("--engine", type=engines, default="auto", show_default=True, help="What runs the rules.")(command)
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def console(stderr: bool = False) -> "Console":
+    """A console that reads no markup in what it prints. Pipes and NO_COLOR get plain text."""
+    from rich.console import Console
+
+    class PipeConsole(Console):
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError(32, "Broken pipe")
+
+    terminal = (sys.stderr if stderr else sys.stdout).isatty()
+    return PipeConsole(
+        stderr=stderr,
+        markup=False,
+        emoji=False,
+        highlight=False,
+        color_system=None if os.environ.get("NO_COLOR") else "auto",
+        width=None if terminal or "COLUMNS" in os.environ else 80,
+    )

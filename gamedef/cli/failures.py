@@ -1,0 +1,74 @@
+"""How a command that fails tells the user, and with what exit status."""
+
+import io
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import click
+
+from gamedef.errors import DefinitionError, GamedefError, RuleFault, UsageError
+
+AT_FAULT = 1
+WRONG_USAGE = 2
+INTERRUPTED = 130
+
+_HEADING = re.compile(r"(error|warning)(\[\w+\])?(: .*)")
+_MARGIN = re.compile(r"( *\d* \|| *-->| *= \w+:)(.*)")
+
+
+@contextmanager
+def reported() -> Iterator[None]:
+    """Turns whatever goes wrong into a message and an exit status. GAMEDEF_TRACEBACK lets our own bugs through."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # names may be in any script, whatever the locale
+            stream.reconfigure(errors="replace")
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+        raise  # click words these, and is quiet about a broken pipe
+    except KeyboardInterrupt:
+        click.echo("\ninterrupted", err=True)
+        sys.exit(INTERRUPTED)
+    except GamedefError as error:
+        show_error(error)
+        sys.exit(WRONG_USAGE if isinstance(error, UsageError) else AT_FAULT)
+    except OSError as error:
+        show_error(GamedefError(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error))
+        sys.exit(AT_FAULT)
+    except Exception as error:
+        if os.environ.get("GAMEDEF_TRACEBACK"):
+            raise
+        show_error(GamedefError(f"gamedef itself went wrong ({error!r}). Set GAMEDEF_TRACEBACK=1 to see where"))
+        sys.exit(AT_FAULT)
+
+
+def show_error(error: GamedefError) -> None:
+    has_heading = isinstance(error, DefinitionError | RuleFault) and not isinstance(error, UsageError)
+    show_diagnostics(str(error) if has_heading else f"error: {error}")
+
+
+def show_diagnostics(text: str, err: bool = True) -> None:
+    """Prints messages in the form of `str(diagnostic)`: in colour on a terminal, and never with their own escapes."""
+    from gamedef.dsl.diagnostics import printable
+
+    lines = [printable(line) for line in text.split("\n")]
+    click.echo("\n".join(lines if os.environ.get("NO_COLOR") else _coloured(lines)), err=err)
+
+
+def _coloured(lines: list[str]) -> Iterator[str]:
+    colour = "red"
+    for line in lines:
+        if heading := _HEADING.fullmatch(line):
+            colour = "red" if heading[1] == "error" else "yellow"
+            yield click.style(heading[1] + (heading[2] or ""), fg=colour, bold=True) + click.style(heading[3], bold=True)
+        elif margin := _MARGIN.fullmatch(line):
+            carets = set(margin[2].strip()) == {"^"}
+            yield click.style(margin[1], fg="blue", bold=True) + (click.style(margin[2], colour) if carets else margin[2])
+        else:
+            yield line
