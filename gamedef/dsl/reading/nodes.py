@@ -62,3 +62,26 @@ class Document:
     files: tuple[tuple[str, str], ...]  # the name and text of the file, then of its base, and so on
     # Where a misshapen part was dropped, such as ("state", "score"), so that its uses are not reported too.
     dropped: set[tuple[str | int, ...]] = field(default_factory=set)
+
+
+class Unreadable(Text):
+    """Stands for a value whose mistake has been reported. None is left in a Document."""
+
+    __slots__ = ()
+
+
+Path = tuple[str | int, ...]
+
+
+def is_empty(node: Node) -> bool:
+    """Whether nothing at all was written, as after `stop:`."""
+    return isinstance(node, Mapping) and not node.entries and not node.flow
+
+
+def is_null(node: Node) -> bool:
+    return isinstance(node, Text) and node.value is None
+
+
+def is_set(node: Node) -> bool:
+    """Whether the node is written as a set is: `{a, b}` or `{}`."""
+    return isinstance(node, Mapping) and node.flow and all(is_empty(entry.value) for entry in node.entries.values())

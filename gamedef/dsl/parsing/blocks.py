@@ -1,0 +1,137 @@
+"""Groups words into lines, and lines into blocks by their indentation."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from gamedef.dsl import limits
+from gamedef.dsl.diagnostics import Diagnostic, Mistake
+from gamedef.dsl.parsing import syntax
+from gamedef.dsl.parsing.tokens import CLOSERS, Word
+from gamedef.dsl.parsing.trees import Header, too_deep
+
+MOST_MISTAKES = 50  # in one block; more would only be noise
+
+_JOINS = frozenset({"and", "or", "|", "&", "+", "MULTIPLY", "COMPARE", "in", ".."})
+_LEAVES_OPEN = _JOINS | {"-", "not", "=", "UPDATE"}
+
+
+def _paired_brackets(words: list[Word]) -> dict[int, int]:
+    """Where each bracket that is closed at all is closed."""
+    pairs, opened = {}, []
+    for at, word in enumerate(words):
+        if word.kind in CLOSERS:
+            opened.append(at)
+        elif word.kind in CLOSERS.values() and opened:
+            pairs[opened.pop()] = at
+        elif word.kind in ("let", "while", "return", "UPDATE"):
+            opened.clear()  # no bracket holds a statement, so those still open were left so by mistake
+    return pairs
+
+
+def _logical_lines(words: list[Word]) -> list[list[Word]]:
+    """A line goes on inside brackets, before an operator, and after one if the next line is indented further."""
+    lines: list[list[Word]] = []
+    pairs = _paired_brackets(words)
+    bracketed_until = -1
+    for at, word in enumerate(words):
+        if not lines:
+            lines.append([])
+        elif word.indent is not None and at > bracketed_until and word.kind not in _JOINS:
+            deeper = word.indent > (lines[-1][0].indent or 0)
+            last = words[at - 1].kind
+            if not (last in ("and", "or") or deeper and last != ":" and (last in _LEAVES_OPEN or word.kind == "-")):
+                lines.append([])
+        lines[-1].append(word)
+        bracketed_until = max(bracketed_until, pairs.get(at, -1))
+    return lines
+
+
+@dataclass
+class _Line:
+    first: Word
+    tree: syntax.Tree | None  # None when the line has a mistake
+    inner: list["_Line"] = field(default_factory=list)
+
+    @property
+    def indent(self) -> int:
+        return self.first.indent or 0
+
+    @property
+    def opens(self) -> bool:
+        return isinstance(self.tree, Header) and self.tree.inline is None
+
+
+def parse_lines(words: list[Word], parse_line: Callable[[list[Word]], syntax.Tree]) -> syntax.Block:
+    """The statements that these words spell. Raises one Mistake with a diagnostic for each line that has one."""
+    found: list[Diagnostic] = []
+    lines = []
+    for line in _logical_lines(words):
+        try:
+            lines.append(_Line(line[0], parse_line(line)))
+        except Mistake as error:
+            found += error.diagnostics
+            lines.append(_Line(line[0], None))
+            if len(found) >= MOST_MISTAKES:
+                raise Mistake(*found) from None
+    misplaced: list[Diagnostic] = []
+    outline = _outline(lines, misplaced)
+    block = _block(outline, found) if not misplaced else ()
+    if found or misplaced:
+        raise Mistake(*sorted(found + misplaced[:MOST_MISTAKES], key=lambda diagnostic: diagnostic.span.start))
+    return block
+
+
+def _outline(lines: list[_Line], found: list[Diagnostic]) -> list[_Line]:
+    top: list[_Line] = []
+    levels = [top]
+    for line in lines:
+        previous = levels[-1][-1] if levels[-1] else None
+        if previous and line.indent > previous.indent:
+            if previous.tree and line.tree and not previous.opens:
+                remedy = "line it up with the line before; only a line that ends in `:` opens a block"
+                found.append(Diagnostic("E157", "this line is indented too far", line.first.span, remedy))
+            levels.append(previous.inner)
+            if len(levels) > limits.NESTING + 1:
+                raise too_deep(line.first.span)
+        elif previous:
+            while len(levels) > 1 and line.indent <= levels[-2][-1].indent:
+                levels.pop()
+            if line.indent not in (levels[-1][0].indent, levels[-1][-1].indent) and not found:
+                remedy = "indent it exactly as far as the other lines of its block"
+                found.append(Diagnostic("E157", "this line lines up with no line above it", line.first.span, remedy))
+        levels[-1].append(line)
+    return top
+
+
+def _block(lines: list[_Line], found: list[Diagnostic]) -> syntax.Block:
+    statements: list[syntax.Statement] = []
+    branches: list[tuple[syntax.Expression, syntax.Block]] = []  # of the `if` that is still open
+    for at, line in enumerate(lines):
+        tree = line.tree
+        body = _block(line.inner, found)
+        if isinstance(tree, syntax.Statement):
+            statements.append(tree)
+        if not isinstance(tree, Header):
+            continue
+        body = (tree.inline,) if tree.inline else body
+        if line.opens and not line.inner:
+            remedy = "indent the statements that belong to it, on the lines below"
+            found.append(Diagnostic("E157", f"this `{tree.keyword}` has nothing under it", tree.span, remedy))
+        if tree.keyword == "for":
+            statements.append(syntax.For(tree.span, tree.parts[0], tree.parts[1], body))
+        elif tree.keyword == "while":
+            statements.append(syntax.While(tree.span, tree.parts[0], body))
+        elif tree.keyword != "if" and not branches:
+            if at == 0 or lines[at - 1].tree and lines[at - 1].first.kind != "elif":
+                remedy = "line it up with its `if`, in the same block of text, with no other statement between them"
+                found.append(Diagnostic("E157", f"this `{tree.keyword}` follows no `if`", line.first.span, remedy))
+        else:
+            if tree.keyword == "if":
+                start = tree.span
+            if tree.keyword != "else":
+                branches.append((tree.parts[0], body))
+            following = lines[at + 1].tree if at + 1 < len(lines) else None
+            if tree.keyword == "else" or not (isinstance(following, Header) and following.keyword in ("elif", "else")):
+                statements.append(syntax.If(start, tuple(branches), body if tree.keyword == "else" else ()))
+                branches = []
+    return tuple(statements)

@@ -1,0 +1,135 @@
+"""YAML nodes in, syntax trees out. Every function raises Mistake, with a diagnostic for each mistake."""
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from gamedef.dsl import limits
+from gamedef.dsl.diagnostics import Diagnostic, Mistake, mistake, shortened
+from gamedef.dsl.parsing import syntax
+from gamedef.dsl.parsing.advice import USE_A_BLOCK, Failure, diagnose
+from gamedef.dsl.parsing.blocks import MOST_MISTAKES, parse_lines
+from gamedef.dsl.parsing.tokens import Word, is_name, tokenize
+from gamedef.dsl.parsing.trees import Stuck, build, check_nesting, too_large
+from gamedef.dsl.reading.nodes import Mapping, Node, Sequence, Text, is_empty
+from gamedef.dsl.reading.scalars import text_node
+
+__all__ = ["is_name", "parse_bindings", "parse_block", "parse_body", "parse_expression", "parse_signature", "text_node"]
+
+T = TypeVar("T")
+
+_SHALLOW = 30  # so few words cannot nest deeply
+
+
+def parse_expression(node: Node) -> syntax.Expression:
+    """Text is parsed; YAML's own `[a, b]` is a list, and its `{a, b}` a set."""
+    if isinstance(node, Sequence):
+        return syntax.ListOf(node.span, _each(parse_expression, node.items))
+    if isinstance(node, Mapping):
+        if not all(is_empty(entry.value) for entry in node.entries.values()):
+            raise _taken_for_a_key(node, "an expression")
+        return syntax.SetOf(node.span, _each(parse_expression, [entry.key for entry in node.entries.values()]))
+    if isinstance(node.value, int):
+        if not limits.INT_MIN <= node.value <= limits.INT_MAX:
+            raise too_large(node.text, node.span)
+        return syntax.Literal(node.span_of(0, len(node.text)), node.value)
+    if is_name(node.text):
+        return syntax.Name(node.span_of(0, len(node.text)), node.text)
+    expression: syntax.Expression = _parse(node, tokenize(node), "expression")
+    return expression
+
+
+def parse_block(node: Node) -> syntax.Block:
+    """Statements, as text or as a list of texts."""
+    if isinstance(node, Sequence):
+        return tuple(statement for block in _each(parse_block, node.items) for statement in block)
+    if isinstance(node, Mapping):
+        if node.entries:
+            raise _taken_for_a_key(node, "a statement")
+        return ()
+    words = tokenize(node)
+    block = parse_lines(words, lambda line: _parse(node, line, "line"))
+    if len(words) > _SHALLOW:
+        check_nesting(*block)
+    return block
+
+
+def parse_body(node: Node) -> syntax.Block:
+    """The body of a `define`: statements, or one expression, which may run over several lines."""
+    if isinstance(node, Text) and isinstance(node.value, str):
+        words = tokenize(node)
+        if sum(word.indent is not None for word in words) > 1:
+            with suppress(Stuck):
+                value = build(words, "expression")
+                check_nesting(value)
+                return (syntax.Evaluate(value.span, value),)
+        if words:
+            return parse_block(node)
+    if isinstance(node, Sequence) and not node.flow and any(map(_is_statement, node.items)):
+        return parse_block(node)
+    if isinstance(node, Mapping) and not node.flow and node.entries:
+        raise _taken_for_a_key(node, "an expression or a statement")
+    value = parse_expression(node)
+    return (syntax.Evaluate(value.span, value),)
+
+
+def parse_bindings(node: Node) -> tuple[syntax.Binding, ...]:
+    """An action's `with`, as text or as a list of texts."""
+    if isinstance(node, Sequence):
+        return tuple(binding for bindings in _each(parse_bindings, node.items) for binding in bindings)
+    if isinstance(node, Mapping):
+        if not node.entries:
+            return ()
+        name = shortened(next(iter(node.entries)))
+        raise mistake("E159", "each parameter is written `NAME in COLLECTION`", node.span, f"write `{name} in …`")
+    bindings: tuple[syntax.Binding, ...] = _parse(node, tokenize(node), "bindings")
+    return bindings
+
+
+def parse_signature(key: Text) -> syntax.Signature:
+    """The key of a `define`: `name`, or `name(parameter, parameter = default)`."""
+    signature: syntax.Signature = _parse(key, tokenize(key), "signature")
+    return signature
+
+
+def _parse(node: Text, words: list[Word], start: str) -> Any:
+    try:
+        tree = build(words, start)
+    except Stuck as stuck:
+        raise Mistake(diagnose(Failure(node, words, stuck.at, start))) from None
+    if len(words) > _SHALLOW and start != "line":
+        check_nesting(*(tree if isinstance(tree, tuple) else (tree,)))
+    return tree
+
+
+def _each(parse: Callable[[Node], T], nodes: Iterable[Node]) -> tuple[T, ...]:
+    """Parses every node, so that the mistakes of all are reported together."""
+    results = []
+    found: list[Diagnostic] = []
+    for node in nodes:
+        try:
+            results.append(parse(node))
+        except Mistake as error:
+            found += error.diagnostics
+            if len(found) >= MOST_MISTAKES:
+                break
+    if found:
+        raise Mistake(*found)
+    return tuple(results)
+
+
+def _is_statement(node: Node) -> bool:
+    return isinstance(node, Text) and any(word.kind in ("let", "return", "=", "UPDATE", ":") for word in tokenize(node))
+
+
+def _taken_for_a_key(node: Mapping, wanted: str) -> Mistake:
+    key = next((entry.key for entry in node.entries.values() if not is_empty(entry.value)), None)
+    if key is None and node.flow:
+        return mistake("E164", f"this is a set, where {wanted} is wanted", node.span, "remove the braces")
+    key = key or next(iter(node.entries.values())).key
+    remedy = USE_A_BLOCK
+    if wanted == "an expression":
+        remedy = "a set is written `{a, b}`, and a choice `A if CONDITION else B`; a look-up belongs under `tables`"
+    elif is_name(key.text):
+        remedy = f"to assign, write `{shortened(key.text)} = …`; for several statements, {USE_A_BLOCK}"
+    return mistake("E164", f"YAML takes `{shortened(key.text)}:` for a key, where {wanted} is wanted", key.span, remedy)

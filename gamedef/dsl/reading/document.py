@@ -1,0 +1,184 @@
+"""From a name or a path to one Document: finds the file and its bases, merges them and checks the shape."""
+
+import os
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from gamedef.dsl import limits
+from gamedef.dsl.diagnostics import Diagnostic, Mistake, listing, mistake, nearest, shortened
+from gamedef.dsl.reading import nodes
+from gamedef.dsl.reading.composer import Budget
+from gamedef.dsl.reading.files import read_file, too_long, whole_file
+from gamedef.dsl.reading.library import shipped
+from gamedef.dsl.reading.nodes import Document, Mapping, Text, Unreadable, is_null
+from gamedef.dsl.reading.short_forms import expand_short_forms, list_links
+from gamedef.dsl.reading.variants import Merger
+from gamedef.dsl.reading.yaml_text import parse_yaml
+from gamedef.dsl.source import SourceFile, Span
+
+_SUFFIXES = (".yaml", ".yml", ".json")
+_SECTIONS = ("extends", "players", "actions", "turn", "end", "board", "state", "setup", "define", "components")
+
+
+@dataclass(frozen=True)
+class _Place:
+    """A file on disk, and what messages call it."""
+
+    path: str
+    name: str
+
+
+def read_document(source: str | os.PathLike[str], report: list[Diagnostic]) -> Document:
+    """Reads a shipped definition or a file. Mistakes after which checking can go on are added to `report`."""
+    text = os.fspath(source)
+    chain = [_locate(text, _Place("", ""), whole_file(text), is_path=not isinstance(source, str))]
+
+    def read_base(extends: Text) -> SourceFile:
+        place = _locate(extends.text, chain[-1], extends.span)
+        real = [os.path.realpath(link.path) for link in (*chain, place)]
+        if real[-1] in real[:-1]:
+            circle = " → ".join(link.name for link in (*chain[real.index(real[-1]) :], place))
+            remedy = "extend a definition that does not lead back here"
+            raise mistake("E131", f"`extends` goes round in a circle: {circle}", extends.span, remedy)
+        chain.append(place)
+        try:
+            return read_file(place.path, place.name)
+        except Mistake as error:  # reported at `extends`, so that nothing of an unknown file is shown
+            cause = error.diagnostics[0]
+            message = f"{cause.message}, on line {cause.line} of `{place.name}`" if cause.span.text else cause.message
+            raise mistake(cause.code, message, extends.span, cause.help) from None
+
+    return _assemble(read_file(chain[0].path, chain[0].name), read_base, report)
+
+
+def document_from_files(files: Sequence[tuple[str, str]], report: list[Diagnostic]) -> Document:
+    """Rebuilds a document from its `files`, each of which extends the next, without touching the disk."""
+    remaining = (SourceFile(name, text) for name, text in files)
+
+    def read_base(extends: Text) -> SourceFile:
+        if base := next(remaining, None):
+            return base
+        message = f"the base `{shortened(extends.text)}` was not kept with this definition"
+        raise mistake("E001", message, extends.span, "load the definition from its file")
+
+    return _assemble(next(remaining, SourceFile("<definition>", "")), read_base, report)
+
+
+def _locate(source: str, origin: _Place, span: Span, is_path: bool = False) -> _Place:
+    """A bare word is a shipped name first; anything else is a path, taken from the folder of `origin`."""
+    games = shipped()
+    if source in games and not (is_path and os.path.lexists(source)):
+        return _Place(str(games[source]), games[source].name)
+    path = os.path.join(os.path.dirname(origin.path), source)
+    name = os.path.normpath(os.path.join(os.path.dirname(origin.name), source)) if origin.name else source
+    suffixed = source.lower().endswith(_SUFFIXES)
+    for suffix in ("",) if suffixed or os.path.isfile(path) else (*_SUFFIXES[:2], ""):
+        if source and os.path.lexists(path + suffix):
+            return _Place(path + suffix, name + suffix)
+    looks_like_path = is_path or suffixed or "/" in source or os.sep in source
+    folder, leaf = os.path.split(source)
+    stem = os.path.splitext(leaf)[0] if suffixed else leaf
+    neighbours = {os.path.splitext(file)[0]: os.path.join(folder, file) for file in _definitions_in(path)}
+    built_in = {game: game for game in games}
+    choices = built_in | neighbours if looks_like_path else neighbours | built_in
+    close = nearest(stem, choices)
+    known = f"the shipped games are {listing(games, 60)}"
+    message = f"there is no {'file' if looks_like_path else 'game or file called'} `{shortened(source, 200)}`"
+    if close:
+        raise mistake("E001", message, span, f"did you mean `{choices[close]}`?", [known])
+    raise mistake("E001", message, span, f"give the path of a definition, or a name: {known}")
+
+
+def _definitions_in(beside: str) -> list[str]:
+    try:
+        files = os.listdir(os.path.dirname(beside) or ".")
+    except (OSError, ValueError):
+        return []
+    return sorted(file for file in files if file.endswith(_SUFFIXES[:2]) and not file.endswith(".test.yaml"))
+
+
+def _assemble(file: SourceFile, read_base: Callable[[Text], SourceFile], report: list[Diagnostic]) -> Document:
+    found: list[Diagnostic] = []
+    try:
+        layers = _read_layers(file, read_base, found)
+        document = Document(Mapping({}, layers[0][1].span), tuple((file.name, file.text) for file, _ in layers))
+        for depth, (_, layer) in enumerate(reversed(layers)):
+            expand_short_forms(layer)
+            document.root = Merger(depth > 0, found, document.dropped).mapping(document.root, layer, ())
+        list_links(document.root)
+    finally:
+        report += _distinct(found)
+    return document
+
+
+def _distinct(found: list[Diagnostic]) -> list[Diagnostic]:
+    """An alias repeats its anchor's mistakes, which are reported once."""
+    return list({(diagnostic.code, diagnostic.span): diagnostic for diagnostic in found}.values())
+
+
+def _read_layers(
+    file: SourceFile, read_base: Callable[[Text], SourceFile], report: list[Diagnostic]
+) -> list[tuple[SourceFile, Mapping]]:
+    """The file and each of its bases, without their `extends`."""
+    layers: list[tuple[SourceFile, Mapping]] = []
+    budget, size = Budget(), 0
+    extends: Text | None = None
+    while True:
+        size += len(file.text.encode("utf-8", "replace"))
+        if size > limits.SOURCE_BYTES:
+            raise too_long(file.name, subject="the definition with its bases" if layers else "")
+        if extends and not _may_be_a_definition(file):
+            remedy = "name a shipped game, or the YAML file of a definition"
+            raise mistake("E130", f"`{file.name}` is not a definition", extends.span, remedy)
+        root = _definition(file, parse_yaml(file, report, budget))
+        layers.append((file, root))
+        if (extends := _take_extends(root)) is None:
+            return layers
+        if len(layers) > limits.BASES:
+            message = f"there are more than {limits.BASES} bases, one under another, which is the limit"
+            raise mistake("E132", message, extends.span, "merge some of them, with `gamedef expand`")
+        file = read_base(extends)
+
+
+def _may_be_a_definition(file: SourceFile) -> bool:
+    """Judged before the base is parsed, since a stranger's `extends` may point at a private file to have it quoted."""
+    import re
+
+    keys = set(re.findall(rf"""(?m)(?:^[ ]{{0,8}}|[{{,] ?)["']?({"|".join(_SECTIONS)})["']? ?:""", file.text))
+    return "extends" in keys and file.name.lower().endswith(_SUFFIXES) or len(keys) > 1 or "players" in keys
+
+
+def _definition(file: SourceFile, root: nodes.Node | None) -> Mapping:
+    expected = "a definition is a mapping with the keys `name`, `players`, `actions`, `turn` and `end`"
+    if root is None:
+        raise mistake("E005", f"`{file.name}` is empty", Span(file, 0, 0), f"{expected}; `gamedef new` writes one")
+    if isinstance(root, Unreadable):
+        raise Mistake()
+    if not isinstance(root, Mapping):
+        kind = "a list" if isinstance(root, nodes.Sequence) else "plain text"
+        raise mistake("E007", f"this file holds {kind}, not a definition", root.span, expected)
+    if "moves" in root.entries and not {"actions", "turn", "extends"} & root.entries.keys():
+        remedy = "open it with `gamedef resume` or `gamedef replay`"
+        raise mistake("E008", "this is a saved game, not a definition", root.entries["moves"].key.span, remedy)
+    version = root.get("format")
+    if isinstance(version, Text) and type(version.value) is int and version.value > limits.FORMAT:
+        message = f"this definition is in format {version.value}, and this gamedef reads up to format {limits.FORMAT}"
+        raise mistake("E009", message, version.span, "upgrade gamedef: `pip install --upgrade gamedef`")
+    return root
+
+
+def _take_extends(root: Mapping) -> Text | None:
+    entry = root.entries.pop("extends", None)
+    if entry is None:
+        # Without its base, all that a variant leaves out would be reported as missing.
+        for key in root.entries.values() if "players" not in root.entries else ():
+            if nearest(key.key.text, ["extends"]) and key.key.text != "end":
+                message = f"a definition has no key `{shortened(key.key.text)}`"
+                raise mistake("E101", message, key.key.span, "did you mean `extends`?")
+        return None
+    if isinstance(entry.value, Unreadable):
+        raise Mistake()
+    if not isinstance(entry.value, Text) or not entry.value.text.strip():
+        remedy = "write the name of a shipped game, or a path from this file"
+        raise mistake("E130", "`extends` takes one base", entry.value.span, remedy)
+    return None if is_null(entry.value) else entry.value

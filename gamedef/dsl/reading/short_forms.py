@@ -1,0 +1,72 @@
+"""Writes out a file's short forms, in place. What has the wrong shape is left for the schema to report."""
+
+from collections.abc import Iterator
+
+from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Sequence, Text, Unreadable, is_empty, is_null, is_set
+
+PHASE_KINDS = ("do", "choose", "chance", "phases", "check")
+
+
+def expand_short_forms(root: Mapping) -> None:
+    if (players := root.entries.get("players")) and isinstance(players.value, Sequence):
+        _wrap(players, "names")
+    for option in _entries(root.get("options")):
+        _wrap(option, "default")
+    for variable in _entries(root.get("state")):
+        _wrap(variable, "type")
+        _listed(variable.value, "per")
+    if isinstance(board := root.get("board"), Mapping):
+        for mark in _entries(board.get("legend")):
+            _wrap(mark, "region")
+    _listed(root.get("components"), "pieces", "neutral")
+    for action in _entries(root.get("actions")):
+        _listed(action.value, "with", "when", "do")
+    for key in ("setup", "turn", "end"):
+        if entry := root.entries.get(key):
+            _expand_phases(entry)
+
+
+def _entries(node: Node | None) -> Iterator[Entry]:
+    return iter(node.entries.values() if isinstance(node, Mapping) else ())
+
+
+def _wrap(entry: Entry, key: str) -> None:
+    """`name: value` becomes `name: {key: value}`."""
+    value = entry.value
+    if not isinstance(value, Mapping | Unreadable) and not is_null(value):
+        entry.value = Mapping({key: Entry(Text(key, key, entry.key.span), value)}, value.span, flow=True)
+
+
+def _listed(node: Node | None, *keys: str) -> None:
+    """Under these keys, one item becomes a list of one, and nothing an empty list."""
+    for entry in _entries(node):
+        value = entry.value
+        if entry.key.text not in keys or isinstance(value, Sequence | Unreadable) or is_null(value):
+            continue
+        if is_empty(value) or isinstance(value, Mapping) and not value.entries and entry.key.text != "when":
+            entry.value = Sequence([], value.span, flow=True)
+        elif isinstance(value, Mapping) and is_set(value) and entry.key.text not in ("when", "do"):
+            entry.value = Sequence([item.key for item in value.entries.values()], value.span, flow=True)
+        else:
+            entry.value = Sequence([value], value.span)
+
+
+def _expand_phases(entry: Entry) -> None:
+    """The value is a list of phases or end rules or, in a variant, a mapping of changes to them."""
+    value = entry.value
+    if is_empty(value):
+        entry.value = Sequence([], value.span, flow=True)
+    elif isinstance(value, Text) and value.text == "inherit":
+        entry.value = Sequence([value], value.span)
+    for phase in value.items if isinstance(value, Sequence) else [change.value for change in _entries(value)]:
+        if isinstance(phase, Mapping) and entry.key.text != "end":
+            _listed(phase, "do", "choose", "chance", "check")
+            if inner := phase.entries.get("phases"):
+                _expand_phases(inner)
+
+
+def list_links(root: Mapping) -> None:
+    """A graph's `links` are a list. This waits for the merged document, since a variant may not name its grid."""
+    board = root.get("board")
+    if isinstance(board, Mapping) and isinstance(grid := board.get("grid"), Text) and grid.text == "graph":
+        _listed(board, "links")

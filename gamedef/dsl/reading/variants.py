@@ -1,0 +1,194 @@
+"""Merges a variant into its base, and leaves no `null` or `inherit` behind."""
+
+from collections.abc import Iterator
+
+from gamedef.dsl.diagnostics import Diagnostic, nearest, shortened, suggest
+from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Path, Sequence, Text, is_empty, is_null, is_set
+from gamedef.dsl.reading.short_forms import PHASE_KINDS
+
+_LISTS_BY_NAME = {"setup": "phase", "turn": "phase", "end": "end rule"}
+_NAMED_BY_AUTHORS = {
+    ("options",), ("types",), ("state",), ("define",), ("actions",), ("board", "legend"), ("components", "dice"),
+    ("components", "cards"),
+}  # fmt: skip
+_EXPRESSION_KEYS = frozenset({"start", "shared", "ensure", "by", "when", "while", "times", "winner", "payoff"})
+_MOST_SUGGESTIONS = 50
+
+
+def _is_inherit(node: Node) -> bool:
+    return isinstance(node, Text) and node.text == "inherit"
+
+
+def _authors_name_keys(path: Path) -> bool:
+    return path in _NAMED_BY_AUTHORS or path[:1] == ("tables",)
+
+
+def _holds_expression(path: Path, node: Node) -> bool:
+    if len(path) >= 2 and path[0] in ("define", "tables"):
+        return True
+    if path[0] == "display":
+        return isinstance(node, Mapping) and bool(node.entries)
+    return path[-1] in _EXPRESSION_KEYS and not _authors_name_keys(path[:-1])
+
+
+def _identity(path: Path, key: str) -> str:
+    """A `define` is matched by its name alone."""
+    return key.partition("(")[0].strip() if path == ("define",) else key
+
+
+def _named(phases: Sequence) -> Iterator[tuple[str, Sequence, Mapping]]:
+    """Each named phase or rule at any depth, with the list that holds it."""
+    for phase in phases.items:
+        if isinstance(phase, Mapping):
+            if isinstance(name := phase.get("name"), Text):
+                yield name.text, phases, phase
+            if isinstance(inner := phase.get("phases"), Sequence):
+                yield from _named(inner)
+
+
+class Merger:
+    """Applies one file to what its bases made. The first file is applied to nothing."""
+
+    def __init__(self, has_base: bool, report: list[Diagnostic], dropped: set[Path]) -> None:
+        self.has_base, self.report, self.dropped = has_base, report, dropped
+
+    def merge(self, base: Node | None, change: Node, path: Path) -> Node:
+        if isinstance(change, Text):
+            return change
+        if isinstance(change, Sequence):
+            return self._list(base, change, path)
+        if isinstance(base, Sequence) and path[0] in _LISTS_BY_NAME and (len(path) == 1 or path[-1] == "phases"):
+            return self._change_by_name(base, change, path)
+        replaces = isinstance(base, Mapping) and path and (is_set(change) or is_set(base) and not is_empty(change))
+        if not isinstance(base, Mapping) or replaces and _holds_expression(path, change if is_set(change) else base):
+            base = Mapping({}, change.span, change.flow)
+        return self.mapping(base, change, path)
+
+    def mapping(self, base: Mapping, change: Mapping, path: Path) -> Mapping:
+        known = {_identity(path, key): key for key in base.entries}
+        slots: dict[str, Entry] = dict(base.entries)  # by the base's key, so that a changed entry keeps its place
+        for key, entry in change.entries.items():
+            slot = known.pop(_identity(path, key), None)
+            if not is_null(entry.value):
+                value = self.merge(None if slot is None else base.get(slot), entry.value, (*path, key))
+                slots[key if slot is None else slot] = Entry(entry.key, value)
+            elif slot is not None:
+                del slots[slot]
+            elif path == ("actions",) and not self.has_base:  # as programs write `stop:` out
+                slots[key] = Entry(entry.key, Mapping({}, entry.key.span))
+            elif _authors_name_keys(path):
+                self._nothing_to_remove(entry, list(known), path)
+        flow = change.flow if change.entries or not base.entries else base.flow
+        return Mapping({entry.key.text: entry for entry in slots.values()}, change.span, flow)
+
+    def _nothing_to_remove(self, entry: Entry, known: list[str], path: Path) -> None:
+        name = _identity(path, entry.key.text)
+        self.dropped.add((*path, entry.key.text))
+        remedy = "remove this entry; for no value, write `none`"
+        if self.has_base:
+            remedy = suggest(name, known, remedy) if len(self.report) < _MOST_SUGGESTIONS else remedy
+            self._note("E133", f"the base has no `{shortened(name)}` to remove", entry.key, remedy)
+        else:
+            self._note("E134", "`null` removes a key of the base, and this file extends nothing", entry.value, remedy)
+
+    def _list(self, base: Node | None, change: Sequence, path: Path) -> Sequence:
+        items: list[Node] = []
+        inherited = False
+        for at, item in enumerate(change.items):
+            if is_null(item):
+                self._note("E134", "`null` cannot be an item of a list", item, "remove it; for no value, write `none`")
+            elif not _is_inherit(item):
+                items.append(self.merge(None, item, (*path, at)))
+            elif not self.has_base:
+                self.dropped.add((*path, at))
+                remedy = "add `extends: NAME` at the top, or remove it"
+                self._note("E134", "`inherit` stands for the base's items, and this file extends nothing", item, remedy)
+            elif inherited:  # which would also let a short chain of bases grow without bound
+                self._note("E134", "`inherit` is written twice in this list", item, "keep one")
+            else:
+                inherited = True
+                items += self._inherited(base, item)
+        return Sequence(items, change.span, change.flow)
+
+    def _inherited(self, base: Node | None, item: Node) -> list[Node]:
+        if isinstance(base, Mapping):
+            if base.entries and not is_set(base):
+                self._note(
+                    "E134", "the base has a mapping here, with no items to inherit", item, "write the whole list"
+                )
+                return []
+            return [entry.key for entry in base.entries.values()]
+        return [] if base is None else base.items if isinstance(base, Sequence) else [base]
+
+    def _change_by_name(self, base: Sequence, changes: Mapping, path: Path) -> Sequence:
+        noun = _LISTS_BY_NAME[str(path[0])]
+        places: dict[str, list[tuple[Sequence, Mapping]]] = {}
+        for name, holder, phase in _named(base):
+            places.setdefault(name, []).append((holder, phase))
+        removed: set[Node] = set()
+        holders: set[Sequence] = set()
+        # Inner phases first, so that an outer phase's `inherit` takes them as changed.
+        order = {name: at for at, name in enumerate(places)}
+        for name, entry in sorted(changes.entries.items(), key=lambda item: -order.get(item[0], 0)):
+            if name not in places:
+                self._no_such_name(entry.key, list(places), noun, path)
+            elif len(places[name]) > 1 and not is_null(entry.value) and self._too_many(entry, len(places[name])):
+                continue
+            elif is_null(entry.value):
+                removed.update(phase for _, phase in places[name])
+                holders.update(holder for holder, _ in places[name])
+            elif isinstance(entry.value, Mapping):
+                for _, phase in reversed(places[name]):
+                    phase.entries = self._change_phase(phase, entry.value, (*path, name)).entries
+            elif entry.value.span.text.strip() and getattr(entry.value, "text", True):
+                remedy = f"write the keys to change, as in `{shortened(name)}: {{when: …}}`, or `null` to remove it"
+                self._note("E135", f"a change to a {noun} is a mapping", entry.value, remedy)
+        if removed:
+            _remove(base, removed)
+        return base
+
+    def _too_many(self, entry: Entry, copies: int) -> bool:
+        if copies > 16:
+            self._note("E135", f"{copies} phases or rules have this name", entry.key, "give them names of their own")
+        return copies > 16
+
+    def _no_such_name(self, key: Text, known: list[str], noun: str, path: Path) -> None:
+        remedy = f"none of them has a `name`: write a list, in which `inherit` stands for the base's {noun}s"
+        if key.text in (*PHASE_KINDS, "when", "winner", "name") and not nearest(key.text, known):
+            remedy = f"to replace the list, start each {noun} with `- `"
+        elif known and len(self.report) < _MOST_SUGGESTIONS:
+            remedy = suggest(key.text, known)
+        self._note("E133", f"the base's `{path[0]}` has no {noun} named `{shortened(key.text)}`", key, remedy)
+
+    def _change_phase(self, phase: Mapping, change: Mapping, path: Path) -> Mapping:
+        given = [kind for kind in PHASE_KINDS if kind in change.entries and not is_null(change.entries[kind].value)]
+        had = next((kind for kind in PHASE_KINDS if kind in phase.entries), None)
+        base = Mapping(dict(phase.entries), phase.span, phase.flow)
+        if given and had and had not in given:
+            before = base.entries.pop(had)
+            kind, entry = given[0], change.entries[given[0]]
+            inherit = next(filter(_is_inherit, entry.value.items), None) if isinstance(entry.value, Sequence) else None
+            # Picking together is part of what a phase did, and needs its `by` and `when` beside it.
+            together = base.entries.pop("together", None)
+            if kind == "phases":
+                inner = {had: before}
+                if together and inherit and isinstance(together.value, Text) and together.value.value is True:
+                    inner |= {key: base.entries.pop(key) for key in ("by", "when") if key in base.entries}
+                    inner["together"] = together
+                base.entries[kind] = Entry(entry.key, Sequence([Mapping(inner, phase.span)], phase.span))
+            elif {kind, had} == {"choose", "chance"}:
+                base.entries[kind] = before
+            elif inherit:
+                remedy = f"to keep its `{had}` as well, write `phases: [inherit, {{{kind}: …}}]`"
+                self._note("E134", f"this phase has no `{kind}` to inherit", inherit, remedy)
+        return self.mapping(base, change, path)
+
+    def _note(self, code: str, message: str, node: Node, remedy: str) -> None:
+        self.report.append(Diagnostic(code, message, node.span, remedy))
+
+
+def _remove(phases: Sequence, removed: set[Node]) -> None:
+    phases.items = [phase for phase in phases.items if phase not in removed]
+    for phase in phases.items:
+        if isinstance(phase, Mapping) and isinstance(inner := phase.get("phases"), Sequence):
+            _remove(inner, removed)
