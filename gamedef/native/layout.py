@@ -1,0 +1,101 @@
+"""Where each part of a position lies in a state's bytes.
+
+A scalar is an int64, with NONE for `none`. A set is whole 64-bit words. A bag is a padded row of 16-bit counts. A list is
+its length and then its items. The board is a set of cells for each piece, and a bag for each shared cell.
+"""
+
+import struct
+
+from gamedef.dsl import ir
+from gamedef.dsl.program import Decide, Finish, Position, Program
+from gamedef.dsl.types import BagOf, Scalar, SetOf, Type, Value
+from gamedef.native.abi import CHANCE, HEADER_BYTES, OVER
+
+NONE = -(1 << 63)
+
+
+def set_bits(type: SetOf) -> int:
+    return 64 * max(1, -(-type.element.size // 64))
+
+
+def bag_lanes(type: BagOf) -> int:
+    """Counts are handled in vectors of 8, 16, 32 or 64, and the padding stays zero."""
+    size = type.element.size
+    return max(8, 1 << (size - 1).bit_length()) if size <= 64 else 64 * -(-size // 64)
+
+
+def size_in_bytes(type: Type) -> int:
+    if isinstance(type, Scalar):
+        return 8
+    if isinstance(type, SetOf):
+        return set_bits(type) // 8
+    if isinstance(type, BagOf):
+        return 2 * bag_lanes(type)
+    return 8 + max(1, type.longest) * size_in_bytes(type.element)
+
+
+def encode(type: Type, value: Value) -> bytes:
+    if isinstance(type, Scalar):
+        return struct.pack("<q", NONE if value is None else value)
+    size = size_in_bytes(type)
+    if isinstance(type, SetOf):
+        return int.to_bytes(value, size, "little")
+    if isinstance(type, BagOf):
+        return struct.pack(f"<{len(value)}H", *value).ljust(size, b"\0")
+    return (struct.pack("<q", len(value)) + b"".join(encode(type.element, item) for item in value)).ljust(size, b"\0")
+
+
+def decode(type: Type, data: bytes, at: int, count: int) -> list[Value]:
+    """That many values, which lie one after another."""
+    if isinstance(type, Scalar):
+        return [None if value == NONE else value for value in struct.unpack_from(f"<{count}q", data, at)]
+    size = size_in_bytes(type)
+    starts = range(at, at + count * size, size)
+    if isinstance(type, SetOf):
+        return [int.from_bytes(data[start : start + size], "little") for start in starts]
+    if isinstance(type, BagOf):
+        return [struct.unpack_from(f"<{type.element.size}H", data, start) for start in starts]
+    return [tuple(decode(type.element, data, start + 8, *struct.unpack_from("<q", data, start))) for start in starts]
+
+
+class Layout:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.cells = SetOf(Scalar(None, 0, len(program.board.names) - 1))
+        self.pile = BagOf(Scalar(None, 0, len(program.pieces) - 1))
+        self.holding = HEADER_BYTES
+        self.piles = self.holding + len(program.pieces) * size_in_bytes(self.cells)
+        self.board_end = self.size = self.piles + len(program.board.pile_of) * size_in_bytes(self.pile)
+        self.offsets: dict[ir.Variable, int] = {}
+        for variable in sorted(program.variables, key=lambda variable: variable.offset):
+            self.offsets[variable] = self.size
+            self.size += variable.entries * size_in_bytes(variable.type)
+        self.returns = self.offsets[program.returns]
+        self.move_words = 2 + max((len(action.parameters) for action in program.actions), default=0)
+
+    def encode(self, position: Position) -> bytes:
+        step = self.program.steps[position.step]
+        mover = OVER if isinstance(step, Finish) else CHANCE
+        if isinstance(step, Decide) and not step.chance:
+            mover = position.values[step.me.variable.offset]
+        turns = list(zip(*position.logs, strict=True))
+        parts = [struct.pack("<3q", position.step, mover, len(turns))]
+        parts += [encode(self.cells, cells) for cells in position.holding]
+        parts += [encode(self.pile, pile) for pile in position.piles]
+        for variable in self.offsets:
+            entries = position.values[variable.offset : variable.offset + variable.entries]
+            parts += [encode(variable.type, value) for value in entries]
+        parts += [struct.pack(f"<{len(hashes)}Q", *hashes) for hashes in turns]
+        return b"".join(parts)
+
+    def decode(self, handle: bytes) -> Position:
+        program = self.program
+        step, _, turns = struct.unpack_from("<3q", handle)
+        values: list[Value] = []
+        for variable, at in self.offsets.items():
+            values += decode(variable.type, handle, at, variable.entries)
+        holding = decode(self.cells, handle, self.holding, len(program.pieces))
+        piles = decode(self.pile, handle, self.piles, len(program.board.pile_of))
+        logs = len(program.logs)
+        hashes = struct.unpack_from(f"<{turns * logs}Q", handle, self.size)
+        return Position(step, tuple(values), tuple(holding), tuple(piles), tuple(hashes[at::logs] for at in range(logs)))
