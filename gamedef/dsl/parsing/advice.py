@@ -233,10 +233,10 @@ def _operators(failure: Failure) -> Iterator[Diagnostic]:
         remedy = "write `for` again for a second loop, and pass nothing else to the call"
         yield Diagnostic("E163", "a generator is the one argument of its call", word.span, remedy)
     choices = [earlier for earlier in failure.words[1 : failure.at] if earlier.kind == "if"]
-    if choices and "else" not in earlier and "for" not in earlier and failure.start != "bindings":
-        if ends_value(before) and word.kind in ("END", ")", "]", "}", ",", ":"):
-            remedy = "write `A if CONDITION else B`; to run a statement only sometimes, start with `if CONDITION:`"
-            yield Diagnostic("E150", "this `if` has no `else`", choices[-1].span, remedy)
+    unfinished = "else" not in earlier and "for" not in earlier and failure.start != "bindings"
+    if choices and unfinished and ends_value(before) and word.kind in ("END", ")", "]", "}", ",", ":"):
+        remedy = "write `A if CONDITION else B`; to run a statement only sometimes, start with `if CONDITION:`"
+        yield Diagnostic("E150", "this `if` has no `else`", choices[-1].span, remedy)
     if word.kind == "(" and ends_value(before):
         remedy = "pass the value as an argument, as in `count(cells)`; to multiply, write `*`"
         yield Diagnostic("E150", "only a plain name can be called", word.span, remedy)

@@ -127,7 +127,7 @@ class Composer:
             message = f"`{shortened(span.text)}` is a YAML tag, and only plain text, lists and mappings are allowed"
             self._note("E012", message, span, "remove the tag")
         else:
-            rest = shortened(self.text[start + 1 : event.end_mark.index])
+            rest = shortened(self.text[start + 1 : self._span(event).end])
             remedy = f"to negate, write `not {rest}`; if `!` is meant as text, put it in quotes"
             self._note("E012", "YAML takes `!` for the start of a tag", span, remedy)
         return unreadable(span)
@@ -215,7 +215,7 @@ class Composer:
         remedy = "keep one, join the two, or rename one"
         if again.text in ("do", "choose", "chance", "winner") and first.span.line != again.span.line:
             remedy += "; in a list, start each item with `- `"
-        self.report.append(Diagnostic("E011", message, again.span, remedy, (f"the first is at {first.span}",)))
+        self._note("E011", message, again.span, remedy, f"the first is at {first.span}")
 
     def _merge(self, entries: dict[str, Entry], value: Node) -> bool:
         for source in value.items if isinstance(value, Sequence) else [value]:
@@ -227,10 +227,10 @@ class Composer:
                 entries.setdefault(name, entry)
         return True
 
-    def _note(self, code: str, message: str, span: Span, remedy: str) -> None:
-        self.report.append(Diagnostic(code, message, span, remedy))
-        if len(self.report) > 200:
-            raise Mistake(*self.report)
+    def _note(self, code: str, message: str, span: Span, remedy: str, *notes: str) -> None:
+        self.report.append(Diagnostic(code, message, span, remedy, notes))
+        if len(self.report) >= 100:
+            raise Mistake()
 
 
 def _absorb(first: Entry | None, again: Node) -> None:

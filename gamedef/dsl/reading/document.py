@@ -1,6 +1,7 @@
 """From a name or a path to one Document: finds the file and its bases, merges them and checks the shape."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ from gamedef.dsl.reading.composer import Budget
 from gamedef.dsl.reading.files import read_file, too_long, whole_file
 from gamedef.dsl.reading.library import shipped
 from gamedef.dsl.reading.nodes import Document, Mapping, Text, Unreadable, is_null
+from gamedef.dsl.reading.shape import check_shape
 from gamedef.dsl.reading.short_forms import expand_short_forms, list_links
 from gamedef.dsl.reading.variants import Merger
 from gamedef.dsl.reading.yaml_text import parse_yaml
@@ -106,6 +108,7 @@ def _assemble(file: SourceFile, read_base: Callable[[Text], SourceFile], report:
             expand_short_forms(layer)
             document.root = Merger(depth > 0, found, document.dropped).mapping(document.root, layer, ())
         list_links(document.root)
+        check_shape(document, found)
     finally:
         report += _distinct(found)
     return document
@@ -142,8 +145,6 @@ def _read_layers(
 
 def _may_be_a_definition(file: SourceFile) -> bool:
     """Judged before the base is parsed, since a stranger's `extends` may point at a private file to have it quoted."""
-    import re
-
     keys = set(re.findall(rf"""(?m)(?:^[ ]{{0,8}}|[{{,] ?)["']?({"|".join(_SECTIONS)})["']? ?:""", file.text))
     return "extends" in keys and file.name.lower().endswith(_SUFFIXES) or len(keys) > 1 or "players" in keys
 

@@ -1,0 +1,122 @@
+"""Words the messages about keys: which one was meant, and where it belongs."""
+
+import re
+from collections.abc import Collection
+
+from gamedef.dsl.diagnostics import Diagnostic, listing, nearest, shortened
+from gamedef.dsl.reading.nodes import Entry, Mapping, Path, Text, is_empty
+from gamedef.dsl.reading.schema import merged_schema
+
+_OWNERS = {"options": "option", "state": "variable", "actions": "action", "types": "type", "tables": "table"}
+_OTHER_WORDS = {
+    "about": "description desc doc help comment text",
+    "actions": "moves",
+    "by": "player players who for",
+    "choose": "action actions move moves choice pick",
+    "chance": "random roll draw",
+    "color": "colour",
+    "default": "value start initial",
+    "define": "definitions functions macros let",
+    "do": "effect effects then run",
+    "grid": "type shape kind",
+    "name": "title game reason",
+    "options": "settings parameters constants",
+    "per": "for each by index",
+    "range": "min max",
+    "seen_by": "visible visibility hidden secret private",
+    "start": "initial init default value",
+    "state": "variables vars",
+    "times": "repeat count",
+    "turn": "phases play round",
+    "values": "choices enum",
+    "when": "if condition conditions requires precondition",
+    "winner": "result win wins outcome",
+    "with": "params parameters args arguments for",
+}
+_EXAMPLES = {
+    "name": "name: My game",
+    "players": "players: [white, black]",
+    "actions": "actions: {pass: {}}",
+    "turn": "turn: [{choose: ACTION}]",
+    "end": "end: [{when: CONDITION, winner: me}]",
+    "names": "names: [white, black]",
+    "grid": "grid: square",
+    "type": "type: int",
+    "default": "default: VALUE",
+    "when": "when: CONDITION",
+    "winner": "winner: me",
+}
+
+
+def subject(path: Path) -> str:
+    """What an author calls the part at this path."""
+    if not path:
+        return "a definition"
+    last = path[-1]
+    if isinstance(last, int):
+        if path[0] in ("setup", "turn") and (len(path) == 2 or path[-2] == "phases"):
+            return "a phase"
+        return "an end rule" if path[:-1] == ("end",) else f"each item of {subject(path[:-1])}"
+    noun = _OWNERS.get(str(path[0])) if len(path) == 2 else None
+    return f"the {noun} `{shortened(last)}`" if noun else f"`{shortened(last)}`"
+
+
+def missing_key(path: Path, mapping: Mapping, key: str, place: Text | None) -> Diagnostic:
+    owner = re.sub("^an? ", "this ", subject(path))
+    span = place.span if place else next((entry.key.span for entry in mapping.entries.values()), mapping.span)
+    return Diagnostic("E102", f"{owner} has no `{key}`", span, f"add it, as in `{_EXAMPLES.get(key, key + ': …')}`")
+
+
+def unknown_key(
+    path: Path, mapping: Mapping, entry: Entry, known: Collection[str], missing: list[str]
+) -> tuple[Diagnostic, Path | None]:
+    """The message for a key that is not among `known`, and the path of what it was probably meant to be."""
+    key, shown = entry.key, shortened(entry.key.text)
+    message = f"{subject(path)} has no key `{shown}`"
+    if (run_on := re.match(r"(\w+)( ?[:=] ?| )\S", key.text)) and run_on[1] in known and is_empty(entry.value):
+        remedy = f"write `{run_on[1]}: `, with a colon and then a space"
+        return Diagnostic("E101", message, key.span, remedy), (*path, run_on[1])
+    meant = next((word for word in known if key.text.lower() in _OTHER_WORDS.get(word, "").split()), None)
+    if mapping.flow and is_empty(entry.value) and key.text not in known and (cut := _cut_from(mapping, entry, known)):
+        whole = shortened(cut.value.span.to(key.span).text, 60)
+        remedy = f'quote it, `{cut.key.text}: "{whole}"`, or use the block form, without the braces'
+        message = f"YAML cuts `{cut.key.text}` at the comma, because it is inside `{{ }}`"
+        return Diagnostic("E015", message, key.span, remedy), (*path, cut.key.text)
+    home = None if meant else _home(path, key.text)
+    if home is not None:
+        where = f"under `{home[-1]}`, indented" if home else "at the top level, with no indentation"
+        return Diagnostic("E101", message, key.span, f"`{shown}` belongs {where}"), (*home, key.text)
+    if meant := meant or nearest(key.text, known):
+        return Diagnostic("E101", message, key.span, f"did you mean `{meant}`?"), (*path, meant)
+    remedy = f"its keys are {listing(known, 20)}"
+    if not path and (section := _section_above(mapping, entry)):
+        remedy = f"indent it if it belongs to `{section}`; the keys of a definition are {listing(known, 20)}"
+        return Diagnostic("E101", message, key.span, remedy), (section, key.text)
+    if len(missing) == 1:
+        return Diagnostic("E101", message, key.span, f"did you mean `{missing[0]}`?"), (*path, missing[0])
+    return Diagnostic("E101", message, key.span, remedy), None
+
+
+def _cut_from(mapping: Mapping, piece: Entry, known: Collection[str]) -> Entry | None:
+    """The entry before this key whose text YAML ended at a comma."""
+    earlier = [mapping.entries[key] for key in known if key in mapping.entries]
+    earlier = [entry for entry in earlier if entry.key.span.file is piece.key.span.file]
+    earlier = [entry for entry in earlier if entry.key.span.start < piece.key.span.start]
+    last = max(earlier, key=lambda entry: entry.key.span.start, default=None)
+    return last if last and isinstance(last.value, Text) and not last.value.style else None
+
+
+def _home(path: Path, key: str) -> Path | None:
+    sections = merged_schema()["properties"]
+    if path and key in sections and key not in ("name", "about", "format", "extends"):
+        return ()
+    homes = ("components", "board") if len(path) < 2 else ()
+    return next(((home,) for home in homes if key in sections[home]["properties"]), None)
+
+
+def _section_above(root: Mapping, stray: Entry) -> str | None:
+    place = stray.key.span
+    sections = [root.entries[key].key for key in merged_schema()["properties"] if key in root.entries]
+    above = [key for key in sections if key.span.file is place.file and key.span.start < place.start]
+    last = max(above, key=lambda key: key.span.start, default=None)
+    return last.text if last and last.text in (*_OWNERS, "define") else None

@@ -1,0 +1,291 @@
+"""Checks a merged document against the schema, and drops each misshapen part so that checking can go on."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from jsonschema import Draft7Validator, ValidationError
+
+from gamedef.dsl.diagnostics import Diagnostic, Mistake, listing, shortened, suggest
+from gamedef.dsl.reading.keys import missing_key, subject, unknown_key
+from gamedef.dsl.reading.nodes import Document, Mapping, Node, Path, Sequence, Text, Unreadable, is_empty
+from gamedef.dsl.reading.schema import Schema, merged_schema
+from gamedef.dsl.reading.short_forms import PHASE_KINDS
+from gamedef.dsl.source import Span
+
+MOST_MISTAKES = 100
+
+_CURLY_QUOTES = "“”„‘’"
+_CONDITIONS = ("when", "while", "ensure")
+_NEED_A_VALUE = (*_CONDITIONS, "by", "times", "winner")
+_TYPE_WORDS = {"string": "text", "integer": "a whole number", "boolean": "`true` or `false`"}
+_TYPE_WORDS |= {"array": "a list", "object": "a mapping"}
+_COMMENTED_MARK = re.compile(r"^ +(#):[ ]", re.MULTILINE)
+
+
+def check_shape(document: Document, report: list[Diagnostic]) -> None:
+    _Shape(document, report).check()
+
+
+@cache
+def _validator() -> Draft7Validator:
+    return Draft7Validator(merged_schema())
+
+
+def _plain(node: Node) -> Any:
+    if isinstance(node, Text):
+        return node.value
+    if isinstance(node, Sequence):
+        return [_plain(item) for item in node.items]
+    return {key: _plain(entry.value) for key, entry in node.entries.items()}
+
+
+def _walk(node: Node, path: Path) -> Iterator[tuple[Path, Node]]:
+    pending = [(path, node)]
+    while pending:
+        path, node = pending.pop()
+        yield path, node
+        if isinstance(node, Sequence):
+            pending += [((*path, at), item) for at, item in enumerate(node.items)][::-1]
+        elif isinstance(node, Mapping):
+            pending += [((*path, key), entry.value) for key, entry in node.entries.items()][::-1]
+
+
+def _unit(path: Path) -> Path:
+    """The smallest part around this path that the checker can do without: a whole action, variable or phase."""
+    if path[0] in ("setup", "turn"):
+        size = 2
+        while path[size : size + 1] == ("phases",) and len(path) > size + 1:
+            size += 2
+        return path[:size]
+    if path[:2] in (("board", "legend"), ("components", "dice"), ("components", "cards")) and len(path) > 2:
+        return path[:3]
+    return path[:1] if path[0] in ("players", "board", "name", "about", "format", "payoff") else path[:2]
+
+
+def _described(node: Node) -> str:
+    if isinstance(node, Text):
+        return f"`{shortened(node.text)}`" if node.text.strip() else "empty text"
+    if isinstance(node, Sequence):
+        return f"a list of {len(node.items)}"
+    return "empty" if is_empty(node) else "a mapping"
+
+
+class _Shape:
+    def __init__(self, document: Document, report: list[Diagnostic]) -> None:
+        self.root, self.dropped, self.report = document.root, document.dropped, report
+        self.nodes = dict(_walk(self.root, ()))
+        self.doomed: set[Path] = set()  # to be taken out of the tree
+        self.explained: set[Path] = set()  # nothing more is said of these, nor of what they hold
+
+    def check(self) -> None:
+        self._check_texts()
+        self._check_indentation()
+        errors = []
+        for error in _validator().iter_errors(_plain(self.root)):
+            errors.append(error)
+            if len(errors) > 3 * MOST_MISTAKES:
+                break
+        # Unknown keys first: a mistyped key explains a missing one.
+        for error in sorted(errors, key=lambda error: error.validator != "additionalProperties"):
+            self._explain(error)
+        if len(errors) > 3 * MOST_MISTAKES:
+            raise Mistake()
+        self._check_phases_and_conditions()
+        self._check_board()
+        self.dropped |= self.doomed
+        if self.doomed:
+            self._prune(self.root, ())
+
+    def _is_explained(self, path: Path) -> bool:
+        return bool(self.explained) and any(path[:size] in self.explained for size in range(1, len(path) + 1))
+
+    def _say(self, diagnostic: Diagnostic) -> None:
+        self.report.append(diagnostic)
+        if len(self.report) >= MOST_MISTAKES:
+            raise Mistake()
+
+    def _reject(self, path: Path, code: str, message: str, span: Span, remedy: str) -> None:
+        if not self._is_explained(path):
+            self._say(Diagnostic(code, message, span, remedy))
+        self._give_up(path)
+
+    def _give_up(self, path: Path) -> None:
+        self.explained.add(path)
+        self.doomed.add(_unit(path))
+
+    def _key(self, path: Path) -> Text | None:
+        parent = self.nodes[path[:-1]] if path else None
+        return parent.entries[str(path[-1])].key if isinstance(parent, Mapping) else None
+
+    def _check_texts(self) -> None:
+        for path, node in self.nodes.items():
+            if isinstance(node, Unreadable):
+                self._give_up(path)
+            elif path and path[0] != "display":
+                is_prose = path[-1] in ("name", "about", "map") or "check" in path
+                for text in (self._key(path), None if is_prose else node):
+                    if isinstance(text, Text) and len(text.text) > 1 and text.text[0] in _CURLY_QUOTES:
+                        remedy = 'type straight quotes, `"`, or none at all'
+                        self._reject(path, "E017", f"`{text.text[0]}` is a curly quote", text.span_of(0, 1), remedy)
+                        self.dropped.add((*path[:-1], text.text.strip(_CURLY_QUOTES)))
+
+    def _check_indentation(self) -> None:
+        """Finds a whole section that has slipped into the one above, and keys that have slipped out of an entry."""
+        sections = merged_schema()["properties"]
+        for section in ("options", "state", "actions", "define", "tables", "types"):
+            holder = self.root.get(section)
+            if not isinstance(holder, Mapping):
+                continue
+            inner_keys = sections[section]["additionalProperties"].get("properties", ())
+            owner = None
+            for name, entry in holder.entries.items():
+                if name in ("players", "actions", "turn", "end") and name not in self.root.entries:
+                    message = f"`{name}` is indented, which makes it part of `{section}`"
+                    self._reject((section, name), "E107", message, entry.key.span, "remove its indentation")
+                    self.dropped.add((name,))
+                elif section == "actions" and name in inner_keys and not isinstance(entry.value, Mapping):
+                    if not owner or (section, owner) not in self.explained:
+                        message = f"`{name}` stands where an action's name should"
+                        remedy = f"indent it further than `{shortened(owner)}`" if owner else "write a name above it"
+                        self._reject((section, name), "E107", message, entry.key.span, remedy)
+                    self._give_up((section, name))
+                    self._give_up((section, owner) if owner else (section,))
+                else:
+                    owner = name
+
+    def _explain(self, error: ValidationError) -> None:
+        path: Path = tuple(error.absolute_path)
+        node = self.nodes[path]
+        schema: Schema = error.schema if isinstance(error.schema, dict) else {}
+        if self._is_explained(path):
+            return
+        if error.validator == "additionalProperties" and isinstance(node, Mapping):
+            self._unknown_keys(path, node, schema)
+        elif error.validator == "required" and isinstance(node, Mapping):
+            for key in schema["required"]:
+                if key not in node.entries:
+                    self._missing(path, node, key)
+        elif error.validator == "enum":
+            choices = [str(choice) for choice in schema["enum"]]
+            remedy = suggest(node.text if isinstance(node, Text) else "", choices)
+            self._reject(path, "E104", f"{subject(path)} cannot be {_described(node)}", node.span, remedy)
+        else:
+            self._wrong_kind(path, node, schema)
+
+    def _unknown_keys(self, path: Path, node: Mapping, schema: Schema) -> None:
+        known = schema.get("properties", {})
+        missing = [key for key in schema.get("required", ()) if key not in node.entries]
+        cut: set[Path | None] = set()
+        for key, entry in node.entries.items():
+            if key in known:
+                continue
+            diagnostic, meant = unknown_key(path, node, entry, known, missing)
+            if not self._is_explained((*path, key)) and not (diagnostic.code == "E015" and meant in cut):
+                self._say(diagnostic)
+            self.explained.add((*path, key))
+            self.doomed.add((*path, key))
+            if meant and diagnostic.code == "E015":
+                cut.add(meant)
+                self._give_up(meant)
+            elif meant and meant not in self.nodes:
+                self.dropped.add(meant)
+
+    def _missing(self, path: Path, node: Mapping, key: str) -> None:
+        if (*path, key) not in self.dropped:
+            self._say(missing_key(path, node, key, self._key(path)))
+        self.dropped.add((*path, key))
+        if path:
+            self.doomed.add(_unit(path))
+
+    def _wrong_kind(self, path: Path, node: Node, schema: Schema) -> None:
+        types = schema.get("type", [])
+        wanted = schema.get("title") or " or ".join(_TYPE_WORDS[t] for t in ([types] if type(types) is str else types))
+        span, remedy = node.span, f"write {wanted}"
+        first = next(iter(node.entries.values()), None) if isinstance(node, Mapping) else None
+        if isinstance(node, Text) and (run_on := re.match(r"-?\w+:(?=\S)|-(?=[^\W\d])", node.text)):
+            remedy = f"put a space after `{shortened(run_on.group())}`"
+        elif first and re.match(r"-\w", first.key.text):
+            remedy = "put a space after the `-`"
+        elif first and types == "array" and path[0] in ("setup", "turn", "end") and first.key.text not in _all_keys():
+            remedy += "; only a file with `extends` can change its base's by name"
+        elif first and isinstance(node, Mapping) and not node.flow and "string" in types:
+            remedy = f"YAML takes `{shortened(first.key.text)}:` for a key; put the text in quotes, or {remedy}"
+        elif isinstance(node, Sequence) and not node.flow and types == "object":
+            remedy = f"remove the `- ` before each entry, and {remedy}"
+        elif isinstance(node, Text) and types == "array" and "," in node.text:
+            remedy = f"put it in square brackets: `[{shortened(node.text)}]`"
+        if not isinstance(node, Text) and not node.flow and (key := self._key(path)) and key.span.file is span.file:
+            span = key.span
+        self._reject(path, "E103", f"{subject(path)} cannot be {_described(node)}", span, remedy)
+
+    def _check_phases_and_conditions(self) -> None:
+        for path, node in self.nodes.items():
+            if path == ("payoff",) and is_empty(node):
+                self._reject(path, "E105", "`payoff` has no value", node.span, "write an expression, or remove the key")
+            is_part = len(path) > 1 and path[0] in ("setup", "turn", "end", "actions") and _unit(path) == path
+            if not is_part or not isinstance(node, Mapping) or self._is_explained(path):
+                continue
+            if path[0] in ("setup", "turn"):
+                self._check_kind(path, node)
+            for key in _NEED_A_VALUE:
+                value = node.get(key)
+                if value is not None and is_empty(value):
+                    remedy = "write an expression after the `:`; note that YAML takes ` #` for the start of a comment"
+                    self._reject((*path, key), "E105", f"`{key}` has no value", value.span, remedy)
+                elif isinstance(value, Sequence) and key in _CONDITIONS and (path[0], key) != ("actions", "when"):
+                    message = f"this `{key}` takes one condition, not a list"
+                    self._reject((*path, key), "E103", message, value.span, "join the conditions with `and`")
+
+    def _check_kind(self, path: Path, phase: Mapping) -> None:
+        kinds = [key for key in phase.entries if key in PHASE_KINDS]
+        if len(kinds) > 1:
+            message = f"this phase has both `{kinds[0]}` and `{kinds[1]}`, and a phase does one thing"
+            remedy = f"start a new phase with `- {kinds[1]}:`, or list both under `phases`"
+            self._reject(path, "E106", message, phase.entries[kinds[1]].key.span, remedy)
+        elif not kinds:
+            if any((*path, key) in self.explained for key in phase.entries):  # a mistyped kind, reported already
+                self._give_up(path)
+            remedy = f"give it one of {listing(PHASE_KINDS)}; a key of the phase above has no `-` of its own"
+            self._reject(path, "E106", "this phase does nothing", phase.span, remedy)
+
+    def _check_board(self) -> None:
+        board = self.root.get("board")
+        if not isinstance(board, Mapping):
+            return
+        drawing, grid, links = board.get("map"), board.get("grid"), board.get("links")
+        if isinstance(drawing, Text) and drawing.style in ("", ">"):
+            written = drawing.span.text.partition("\n")[2] if drawing.style else drawing.span.text
+            if _rows(written) > _rows(drawing.text):
+                remedy = "write `map: |`, with the rows on the lines below"
+                self._reject(("board", "map"), "E018", "YAML joins the rows of this map into one", drawing.span, remedy)
+        if isinstance(links, Sequence) and isinstance(grid, Text) and grid.text in ("square", "hex", "polar"):
+            remedy = "write `grid: graph`; a square board takes `links: orthogonal` or `links: directions`"
+            self._reject(("board", "links"), "E103", "only a graph has a list of links", links.span, remedy)
+        if (legend := board.entries.get("legend")) and isinstance(drawing, Text) and "#" in drawing.text.split():
+            file = legend.key.span.file
+            mark = _COMMENTED_MARK.search(file.text, legend.key.span.end)
+            if mark and ("board", "legend", "#") not in self.nodes:
+                span = Span(file, *mark.span(1))
+                self._reject(("board", "legend", "#"), "E014", "YAML takes `#` for a comment", span, 'quote it: `"#"`')
+
+    def _prune(self, node: Node, path: Path) -> None:
+        if isinstance(node, Sequence):
+            for at, item in enumerate(node.items):
+                self._prune(item, (*path, at))
+            node.items = [item for at, item in enumerate(node.items) if (*path, at) not in self.doomed]
+        elif isinstance(node, Mapping):
+            node.entries = {key: entry for key, entry in node.entries.items() if (*path, key) not in self.doomed}
+            for key, entry in node.entries.items():
+                self._prune(entry.value, (*path, key))
+
+
+def _rows(text: str) -> int:
+    return sum(bool(line.strip()) for line in text.split("\n"))
+
+
+def _all_keys() -> set[str]:
+    """The keys of phases and of end rules."""
+    definitions = merged_schema()["definitions"]
+    return {*definitions["phase"]["properties"], *definitions["rule"]["properties"]}

@@ -1,0 +1,297 @@
+"""Words what stopped the YAML parser, from the text around it, and says which value to skip in order to go on."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import yaml
+
+from gamedef.dsl.diagnostics import Diagnostic, shortened
+from gamedef.dsl.source import SourceFile, Span
+
+_LINE = re.compile(
+    r"""(?P<indent>[ \t]*)(?P<dashes>(?:-[ ]+)*)
+        (?:(?P<key>"[^"]{0,200}"|'[^']{0,200}'|[^\s"'\[{\#][^:\#]{0,200}):(?:[ ]+|$))?""",
+    re.VERBOSE,
+)
+_BLOCK_HEADER = re.compile(r"[|>][-+]?(?: +#.*| *)")
+_FLOW_PIECE = re.compile(r"""(?<![\w)\]])(?:"(?:[^"\\]|\\.)*+"|'[^']*+')|(?<=\s)#.*|[\[\]{}]""")
+_STATEMENT = re.compile(r"(?:if|elif|else|for|while|let|return)\b|.*(?:[^=!<>]=[^=]|\))")
+_CLOSERS = {"[": "]", "{": "}"}
+_USE_A_BLOCK = "write `{key}: |`, and the statements on indented lines below it"
+
+
+@dataclass
+class Advice:
+    diagnostic: Diagnostic
+    skip: tuple[int, int] | None = None  # the characters of the value at fault, if the rest can be read without it
+
+
+@dataclass
+class _Line:
+    """A line taken apart as `- key: value`."""
+
+    number: int  # from 0
+    start: int
+    text: str
+
+    def __post_init__(self) -> None:
+        parts = _LINE.match(self.text)
+        assert parts
+        self.indent, self.is_item = parts.end("indent"), bool(parts["dashes"])
+        self.key: str = (parts["key"] or "").strip()
+        self.key_column = parts.end("dashes")
+        self.value_start = self.start + parts.end()
+        self.value = "" if self.text.startswith("#", parts.end()) else self.text[parts.end() :].rstrip()
+
+    @property
+    def depth(self) -> int:
+        """The lines of its value are indented further than this."""
+        return self.key_column if self.key else self.indent
+
+
+def advise(file: SourceFile, text: str, error: yaml.MarkedYAMLError) -> Advice:
+    """`text` is what was parsed: the file's text, less the values skipped so far."""
+    stop = _Stop(file, text, error)
+    causes = (stop.tab, stop.block_indentation, stop.statements, stop.brackets, stop.quotes, stop.sign, stop.colon)
+    return next((advice for cause in causes for advice in cause()), None) or stop.indentation()
+
+
+class _Stop:
+    def __init__(self, file: SourceFile, text: str, error: yaml.MarkedYAMLError) -> None:
+        self.file, self.text, self.rows = file, text, text.split("\n")
+        self.problem, self.context = error.problem or "", error.context or ""
+        self.at = min(error.problem_mark.index if error.problem_mark else 0, len(text))
+        self.began = min(error.context_mark.index, len(text)) if error.context_mark else self.at
+        # While scanning, what went wrong is where the token began; the parser only noticed later.
+        if "scanning" in self.context and not self.text.startswith("\t", self.at):
+            self.at = self.began
+        self.line = self._line_at(self.began if "flow" in self.context and "node" not in self.context else self.at)
+        self.owners = list(islice(self._owners(self.line), 64))
+
+    def _line(self, number: int) -> _Line:
+        return _Line(number, self.file.line_starts[number], self.rows[number])
+
+    def _line_at(self, at: int) -> _Line:
+        return self._line(Span(self.file, at, at).line - 1)
+
+    def _written(self, numbers: range) -> Iterator[_Line]:
+        return (self._line(number) for number in numbers if self.rows[number].strip()[:1] not in ("", "#"))
+
+    def _above(self, line: _Line) -> Iterator[_Line]:
+        return islice(self._written(range(line.number - 1, -1, -1)), 5_000)
+
+    def _below(self, line: _Line) -> Iterator[_Line]:
+        return islice(self._written(range(line.number + 1, len(self.rows))), 5_000)
+
+    def _owners(self, line: _Line) -> Iterator[_Line]:
+        """The lines whose values hold this line, from the inside out."""
+        indent = line.indent
+        for above in self._above(line):
+            if above.indent < indent:
+                if above.depth < indent:
+                    yield above
+                indent = above.indent
+
+    def _value(self, line: _Line) -> tuple[int, int] | None:
+        """From the start of a line's value to the end of the last line that continues it."""
+        if not line.key and not line.is_item:
+            return None
+        start, last = line.value_start if line.value else None, line
+        for below in self._below(line):
+            if below.indent <= line.depth and below.text.strip() not in ("]", "}"):
+                break
+            start, last = start or below.start + below.indent, below
+        return None if start is None else (start, last.start + len(last.text))
+
+    def _say(self, code: str, message: str, at: int, size: int, remedy: str, skip: _Line | None = None) -> Advice:
+        diagnostic = Diagnostic(code, message, Span(self.file, at, min(at + size, len(self.text))), remedy)
+        return Advice(diagnostic, self._value(skip) if skip else None)
+
+    def tab(self) -> Iterator[Advice]:
+        for line in (self._line_at(self.at), self.line):
+            if tab := re.match(r"[ -]*\t", line.text):
+                lines = len(re.findall(r"(?m)^ *\t", self.text))
+                remedy = "type spaces instead, two for each level" + f", on all {lines} such lines" * (lines > 1)
+                yield self._say("E019", "a tab cannot indent a line in YAML", line.start + tab.end() - 1, 1, remedy)
+        if self.text.startswith("\t", self.at):
+            yield self._say("E019", "a tab cannot stand here in YAML", self.at, 1, "type a space instead")
+
+    def block_indentation(self) -> Iterator[Advice]:
+        for owner in self.owners:
+            if not _BLOCK_HEADER.fullmatch(owner.value) or not (extent := self._value(owner)):
+                continue
+            rows = [row for row in self.text[extent[0] : extent[1]].split("\n")[1:] if row.strip()]
+            indents = [len(row) - len(row.lstrip(" ")) for row in rows]
+            if indents and min(indents) < indents[0]:
+                header = f"|{min(min(indents) - owner.depth, 9)}"
+                message = "the first line of this block is indented further than a later one"
+                remedy = "indent no line less than the first"
+                if owner.key == "map":
+                    message = "the first row of this map is indented further than a later one"
+                    remedy = f"write `map: {header}`, which tells YAML where the rows begin"
+                at = owner.value_start if owner.key == "map" else self.line.start + self.line.indent
+                yield self._say("E023", message, at, 1, remedy, owner)
+
+    def statements(self) -> Iterator[Advice]:
+        chain = [*reversed(self.owners), self.line]
+        for outer, line in zip([None, *chain], chain, strict=False):
+            if line.key == "map" and line is not self.line and line.value[:1] not in ("|", ">", '"', "'"):
+                remedy = "write `map: |`, with the rows on the lines below"
+                yield self._say(
+                    "E018", "YAML cannot read these rows as a map", line.start + line.indent, 3, remedy, line
+                )
+            if line.key != "do" and not (outer and outer.key == "define" and outer.indent == 0 and line.key):
+                continue
+            inside = chain[chain.index(line) + 1 :]
+            if line.value[:1] in (*"|>[{\"'*&",) or inside and (inside[0].is_item or _is_entry(self.line)):
+                return
+            if inside or "mapping values" in self.problem and self.at >= line.value_start:
+                at, remedy = self.at, _USE_A_BLOCK.format(key=shortened(line.key))
+                if self.text.startswith(":", at):
+                    yield self._say("E024", "YAML takes this `:` for the end of a key", at, 1, remedy, line)
+                yield self._say("E024", "YAML cannot read these lines as statements without `|`", at, 1, remedy, line)
+
+    def brackets(self) -> Iterator[Advice]:
+        for line in (*reversed(self.owners), self.line):
+            if _BLOCK_HEADER.fullmatch(line.value):
+                return
+            if line.value[:1] in _CLOSERS:
+                yield from self._flow(line)
+        if "flow" in self.context:
+            remedy = "put commas between items, quote any that holds a bracket, and close every bracket"
+            yield self._say("E026", "YAML cannot read this, inside its own brackets", self.at, 1, remedy)
+
+    def _flow(self, line: _Line) -> Iterator[Advice]:
+        start, end = self._value(line) or (line.value_start, len(self.text))
+        opened: list[int] = []
+        for piece in _FLOW_PIECE.finditer(self.text, start, end):
+            at, sign = piece.start(), piece.group()
+            if sign in _CLOSERS:
+                if opened and re.search(r"[^\s,:\[{] *$", self.text[max(start, at - 20) : at].rpartition("\n")[2]):
+                    remedy = "put the whole expression in quotes, or use the block form, without the outer brackets"
+                    yield self._say(
+                        "E025", f"YAML takes this `{sign}` for one of its own brackets", at, 1, remedy, line
+                    )
+                opened.append(at)
+            elif sign[0] == "#" and re.match(r"#(?:\w|:)", sign) and re.search(r"[\]}]", sign):
+                word = re.split(r"[\s,:\]}]", sign)[0]
+                yield self._say(
+                    "E014", f"YAML takes `{word}` for a comment", at, len(word), f'quote it: `"{word}"`', line
+                )
+            elif sign in "]}" and opened:
+                opener = self.text[opened[-1]]
+                if sign != _CLOSERS[opener]:
+                    break
+                first = opened.pop()
+                rest = self.text[at + 1 : end].partition("\n")[0].strip()
+                if rest[:1] not in ("", "#") and (not opened or rest[0] not in ",]}:"):
+                    if rest.strip("]} ") == "":
+                        yield self._say("E026", f"this `{rest[0]}` closes nothing", self.at, 1, "remove it", line)
+                    whole = shortened(line.value, 60) if not opened else "…"
+                    remedy = f'an expression that starts with `{opener}` needs quotes: `"{whole}"`'
+                    if opened and re.match(r"\w+: ", rest):
+                        yield self._say("E026", "a comma is missing here", at + 1, 1, "add `,`", line)
+                    message = f"YAML takes this `{opener}` for its own, and cannot read what follows the `{sign}`"
+                    yield self._say("E025", message, first, at + 1 - first, remedy, line)
+                if not opened:
+                    return
+        if opened:
+            opener = self.text[opened[-1]]
+            remedy = f"add the missing `{_CLOSERS[opener]}`"
+            yield self._say("E026", f"this `{opener}` is never closed", opened[-1], 1, remedy, line)
+
+    def quotes(self) -> Iterator[Advice]:
+        if "escape" in self.problem or "hexdecimal" in self.problem:
+            at = self.text.find("\\", self.began)
+            remedy = "write `\\\\` for a backslash, or use single quotes"
+            yield self._say("E027", "inside double quotes, `\\` starts an escape", at, 2, remedy, self.line)
+        # A quote left open runs on to the next one, so the parser may stop many lines later.
+        for line in (self.line, *islice(self._above(self.line), 200)):
+            quote = line.value[:1]
+            if quote not in ("'", '"') or any(_BLOCK_HEADER.fullmatch(o.value) for o in islice(self._owners(line), 1)):
+                continue
+            start, end = self._value(line) or (line.value_start, line.start + len(line.text))
+            closed = re.compile(r"""'(?:[^']|'')*+'|"(?:[^"\\]|\\[\s\S])*+\"""").match(self.text, start, end)
+            if not closed:
+                yield self._say("E027", f"this `{quote}` is never closed", start, 1, f"end it with `{quote}`", line)
+            elif line is self.line and self.text[closed.end() : end].strip()[:1] not in ("", "#"):
+                remedy = "quote the whole value, with the other kind of quote, or none of it; words need no quotes"
+                yield self._say("E027", "the value goes on after its closing quote", closed.end() - 1, 1, remedy, line)
+
+    def sign(self) -> Iterator[Advice]:
+        line, sign = self.line, self.text[self.at : self.at + 1]
+        if not sign or sign not in "*&!%@`|>?,]}-":
+            return
+        if self.at == line.start + line.key_column and line.key:
+            message = f"YAML keeps `{sign}` for itself at the start of a key"
+            advice = self._say("E028", message, self.at, 1, f'quote it: `"{shortened(line.key)}":`')
+            yield Advice(advice.diagnostic, (self.at, self.at + len(line.key)))
+        if self.at == line.value_start and (line.key or line.is_item or sign != "-") or "scanning" in self.context:
+            remedy = f'quote it, as in `"{shortened(line.value) if self.at == line.value_start else sign}"`'
+            if sign in "|>" and len(line.value) > 1:
+                remedy = f"start the text on the line below `{sign}`, indented, or {remedy}"
+            elif sign == "-":
+                remedy = f"start a list on the line below, or {remedy}"
+            elif sign == "!":
+                remedy = f"to negate, write `not`; otherwise {remedy}"
+            yield self._say("E028", f"YAML keeps `{sign}` for itself at the start of a value", self.at, 1, remedy, line)
+
+    def colon(self) -> Iterator[Advice]:
+        line = self.line
+        if "simple key" in self.context:
+            yield self._no_colon(line)
+        if "mapping values" not in self.problem:
+            return
+        if line.key and self.at >= line.value_start and line.value:
+            remedy = (
+                f'put the text in quotes, `"{shortened(line.value, 60)}"`, or write `|` and put it on the next line'
+            )
+            if line.value[0] in "“”„‘’":
+                remedy = 'type straight quotes, `"`'
+                yield self._say("E017", f"`{line.value[0]}` is a curly quote", line.value_start, 1, remedy, line)
+            if re.match(r"(?:if|for|while) ", line.value) and line.key not in ("about", "name"):
+                remedy = "statements go in a block, after `|`; a condition is written alone, without `if` and `:`"
+            yield self._say("E024", "YAML takes this `:` for the end of a key", self.at, 1, remedy, line)
+        above = next(self._above(line), None)
+        if above and not above.key and not (self.owners and self.owners[0].key and self.owners[0].value):
+            yield self._no_colon(above)
+        if self.owners and self.owners[0].key in ("about", "name") and not _is_entry(line):
+            remedy = f"write `{self.owners[0].key}: >`, and the text on indented lines below it"
+            yield self._say("E024", "YAML takes this `:` for the end of a key", self.at, 1, remedy, self.owners[0])
+
+    def _no_colon(self, line: _Line) -> Advice:
+        words = line.text[line.key_column :].rstrip()
+        remedy = "write `KEY: VALUE`, or indent the line further if it continues the one above"
+        if run_on := re.match(r"\w+:(?=\S)|-(?=\w)", words):
+            remedy = f"put a space after `{shortened(run_on.group())}`"
+        elif "：" in words:
+            remedy = "type `: ` in place of the full-width `：`"
+        elif re.fullmatch(r"\w+", words):
+            remedy = f"write `{shortened(words)}:`"
+        elif words.startswith(("//", ";", "/*")):
+            remedy = "a comment starts with `#`"
+        message = "this line should start with a key, a `:` and a space"
+        return self._say("E029", message, line.start + line.key_column, len(words), remedy)
+
+    def indentation(self) -> Advice:
+        line = self._line_at(self.at)
+        at, above = line.start + line.indent, next(self._above(line), None)
+        if "mapping values" in self.problem and above:
+            remedy = f"line it up with the key on line {above.number + 1}, which has a value already"
+            return self._say("E010", "this line is indented too far", at, len(line.key), remedy)
+        if "block" in self.context and "scalar" not in self.context and self.at <= line.start + line.key_column:
+            peer = next((other for other in self._above(line) if other.indent <= line.indent), None)
+            if peer and peer.indent == line.indent and peer.is_item != line.is_item:
+                remedy = "start every item of a list with `- `, and line an item's other keys up with its first"
+                return self._say("E010", "list items and keys are mixed here", at, 1, remedy)
+            remedy = "indent it exactly as far as the other keys or items that it belongs with"
+            return self._say("E010", "this line lines up with no line above it", at, len(line.key), remedy)
+        remedy = "write `KEY: VALUE`, and put quotes round a value that holds `: `, ` #` or brackets"
+        return self._say("E010", "YAML cannot read this", self.at, 1, remedy)
+
+
+def _is_entry(line: _Line) -> bool:
+    """Whether a line looks like `key: value` rather than a statement or a sentence."""
+    return line.key.isidentifier() and line.key.islower() and not _STATEMENT.match(line.key)
