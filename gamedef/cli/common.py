@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 Command = Callable[..., Any]
 
 
-class GameSource(click.ParamType):
+class GameSource(click.types.StringParamType):
     """A shipped name or a path. The shell completes both."""
 
     name = "game"
@@ -26,9 +26,9 @@ class GameSource(click.ParamType):
     def shell_complete(self, ctx: click.Context, param: click.Parameter, incomplete: str) -> list[CompletionItem]:
         from glob import escape, glob
 
-        from gamedef.dsl.reading.shipped import shipped_games
+        from gamedef.dsl.reading.library import shipped
 
-        names = [name for name in shipped_games() if name.startswith(incomplete)]
+        names = [name for name in shipped() if name.startswith(incomplete)]
         if not names:
             return [CompletionItem(incomplete, type="file")]
         # A shell takes either our words or its own search for files, so nearby definitions go among the words.
@@ -92,7 +92,9 @@ def seat_option(command: Command) -> Command:
 def engine_option(command: Command) -> Command:
     """Adds `--engine`, for `takes_game`."""
     engines = click.Choice(["auto", "interpreter", "native"])
-    return click.option("--engine", type=engines, default="auto", show_default=True, help="What runs the rules.")(command)
+    return click.option("--engine", type=engines, default="auto", show_default=True, help="What runs the rules.")(
+        command
+    )
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

@@ -66,9 +66,13 @@ def _coloured(lines: list[str]) -> Iterator[str]:
     for line in lines:
         if heading := _HEADING.fullmatch(line):
             colour = "red" if heading[1] == "error" else "yellow"
-            yield click.style(heading[1] + (heading[2] or ""), fg=colour, bold=True) + click.style(heading[3], bold=True)
+            yield click.style(heading[1] + (heading[2] or ""), fg=colour, bold=True) + click.style(
+                heading[3], bold=True
+            )
         elif margin := _MARGIN.fullmatch(line):
             carets = set(margin[2].strip()) == {"^"}
-            yield click.style(margin[1], fg="blue", bold=True) + (click.style(margin[2], colour) if carets else margin[2])
+            yield click.style(margin[1], fg="blue", bold=True) + (
+                click.style(margin[2], colour) if carets else margin[2]
+            )
         else:
             yield line

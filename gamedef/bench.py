@@ -1,0 +1,104 @@
+"""Times uniformly random playouts from the start, on one core."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from gamedef.dsl.program import Fault
+from gamedef.engine import RawMove
+from gamedef.game import Game
+from gamedef.native import Trap, Unavailable
+from gamedef.perft import replay_trap
+from gamedef.state import State
+
+if TYPE_CHECKING:
+    from gamedef.native.engine import NativeEngine
+
+LONGEST_PLAYOUT = 100_000
+BATCH_SECONDS = 0.05
+
+
+@dataclass
+class Tally:
+    engine: str
+    wins: dict[str, int]
+    playouts: int = 0
+    moves: int = 0  # chance's too
+    draws: int = 0
+    nobody: int = 0
+    unfinished: int = 0
+    seconds: float = 0.0
+    compile_seconds: float = 0.0
+
+
+def bench(game: Game, seconds: float, seed: int) -> Tally:
+    """Plays for about that long after compiling, and at least one playout."""
+    began = perf_counter()
+    if native := game._engine.native:
+        try:
+            return _native(game, native, seconds, Random(seed), began)
+        except Unavailable as reason:
+            game._engine.give_up(reason)
+        except Trap as trap:
+            replay_trap(game, trap.moves)
+    return _interpreted(game, seconds, Random(seed))
+
+
+def _native(game: Game, native: "NativeEngine", seconds: float, rng: Random, began: float) -> Tally:
+    tally = Tally("native", dict.fromkeys(game.players, 0))
+    start = native.adopt(game.start()._position)
+    native.playouts(start, 0, 0, LONGEST_PLAYOUT)
+    compiled, count = perf_counter(), 1
+    tally.compile_seconds = compiled - began
+    while not tally.playouts or tally.seconds < seconds:
+        batch = native.playouts(start, rng.getrandbits(63), count, LONGEST_PLAYOUT)
+        tally.playouts += count
+        tally.moves += batch.moves
+        tally.draws += batch.draws
+        tally.nobody += batch.nobody
+        tally.unfinished += batch.unfinished
+        for player, wins in zip(game.players, batch.wins, strict=False):
+            tally.wins[player] += wins
+        before, tally.seconds = tally.seconds, perf_counter() - compiled
+        if tally.seconds - before < min(BATCH_SECONDS, seconds / 20):
+            count *= 2
+    return tally
+
+
+def _interpreted(game: Game, seconds: float, rng: Random) -> Tally:
+    tally = Tally("interpreter", dict.fromkeys(game.players, 0))
+    start, began = game.start(), perf_counter()
+    # A game that goes on and on is cut off well after the time is up.
+    cutoff = began + 2 * seconds + 5
+    while not tally.playouts or tally.seconds < seconds:
+        end, moves = _playout(start, rng, lambda: perf_counter() > cutoff)
+        tally.playouts += 1
+        tally.moves += moves
+        result = end.result
+        if result is None:
+            tally.unfinished += 1
+        else:
+            tally.draws += result.draw
+            tally.nobody += not (result.draw or result.winners)
+            for player in result.winners:
+                tally.wins[player] += 1
+        tally.seconds = perf_counter() - began
+    return tally
+
+
+def _playout(start: State, rng: Random, late: Callable[[], bool]) -> tuple[State, int]:
+    game = start._game
+    engine, position, legal = game._interpreter, start._position, start._legal
+    played: list[RawMove] = []
+    try:
+        while legal and len(played) < LONGEST_PLAYOUT and not late():
+            by_chance = getattr(game._program.steps[position.step], "chance", False)
+            played += rng.choices(list(legal), list(legal.values()) if by_chance else None)
+            position = engine.play(position, played[-1])
+            legal = engine.moves(position)
+    except Fault:
+        replay_trap(game, played)
+        raise
+    return State(game, None, position), len(played)

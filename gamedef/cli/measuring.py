@@ -1,0 +1,60 @@
+"""The commands `perft` and `bench`."""
+
+import json
+import math
+from dataclasses import asdict
+
+import click
+
+from gamedef import bench as benchmarking
+from gamedef import perft as counting
+from gamedef.cli.common import announce_seed, engine_option, json_option, seed_option, takes_game
+from gamedef.game import Game
+
+DEEPEST = 10_000
+
+
+@click.command()
+@takes_game
+@click.argument("depth", type=click.IntRange(0, DEEPEST))
+@engine_option
+@json_option
+def perft(game: Game, depth: int, as_json: bool) -> None:
+    """Count the sequences of moves of each length.
+
+    Lengths go from 1 to DEPTH, and each outcome of chance is a move.
+    """
+    leaves = counting.perft(game, depth)
+    if as_json:
+        click.echo(json.dumps({"leaves": leaves}))
+        return
+    width = max(len("sequences"), len(str(max(leaves, default=0))))
+    click.echo(f"depth  {'sequences':>{width}}")
+    for length, count in enumerate(leaves, 1):
+        click.echo(f"{length:5}  {count:{width}}")
+
+
+@click.command()
+@takes_game
+@click.option("--seconds", type=float, default=2.0, metavar="S", show_default=True, help="How long to play.")
+@engine_option
+@seed_option
+@json_option
+def bench(game: Game, seconds: float, seed: int | None, as_json: bool) -> None:
+    """Time uniformly random playouts, on one core."""
+    if not 0 < seconds < math.inf:
+        raise click.BadParameter("it must be a number above 0", param_hint="--seconds")
+    tally = benchmarking.bench(game, seconds, announce_seed(seed))
+    rate = tally.playouts / tally.seconds
+    if as_json:
+        click.echo(json.dumps({**asdict(tally), "playouts_per_second": rate}))
+        return
+    compiling = f", after {tally.compile_seconds:.2f} s of compiling" if tally.compile_seconds else ""
+    click.echo(f"{tally.playouts:,} playouts in {tally.seconds:.2f} s ({tally.engine}{compiling})")
+    click.echo(
+        f"{rate:,.{0 if rate >= 100 else 1}f} playouts a second, {tally.moves / tally.seconds:,.0f} moves a second"
+    )
+    click.echo(f"{tally.moves / tally.playouts:,.1f} moves a playout")
+    ends = [(f"{player} wins", wins) for player, wins in tally.wins.items()] + [("draws", tally.draws)]
+    ends += [end for end in [("nobody wins", tally.nobody), ("unfinished", tally.unfinished)] if end[1]]
+    click.echo(", ".join(f"{end} {count / tally.playouts:.1%}" for end, count in ends))

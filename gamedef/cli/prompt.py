@@ -1,0 +1,211 @@
+"""The `play` prompt: a move, or one of the commands beside it."""
+
+import os
+from collections.abc import Callable
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from gamedef.bots.seats import BEST
+from gamedef.cli import entry
+from gamedef.cli.failures import show_error
+from gamedef.cli.menus import menu
+from gamedef.dsl.diagnostics import listing, shortened, suggest
+from gamedef.dsl.program import Decide, Fault
+from gamedef.dsl.types import Scalar, Type, Value, members, spell
+from gamedef.errors import GamedefError, reporting
+from gamedef.interpreter.secrecy import Secret
+from gamedef.state import Move, State
+from gamedef.storage import SaveFile
+from gamedef.trace import trace
+from gamedef.why import Reason, line_of, why_not
+
+if TYPE_CHECKING:
+    from gamedef.cli.session import Session
+
+HELP = """\
+Type a move in any case, with spaces, commas or dashes between its words.
+Shorten it, or leave out its action, as long as one legal move fits.
+Enter alone plays the only legal move.
+
+  moves             list every legal move
+  hint              ask the best bot
+  undo              take back the last move that a person chose
+  save [FILE]       say where the game is saved, or save it to FILE from now on
+  quit              leave; the game stays saved
+  /why MOVE         the condition that forbids a move
+  /eval EXPRESSION  its value; a set of cells is shaded on the board
+  /trace            the phases and changes of state since the last choice
+
+Where the game has a move of the same name, put `/` before a command."""
+BARE_COMMANDS = ("help", "moves", "undo", "hint", "save", "quit")
+
+
+class Quit(Exception):
+    pass
+
+
+class Undone(Exception):
+    pass
+
+
+class Prompt:
+    def __init__(self, session: "Session") -> None:
+        self.session = session
+        self.match = session.match
+        self.say = session.terminal.say
+        self.commands: dict[str, Callable[[str], None]] = {
+            name: getattr(self, f"_{name}") for name in (*BARE_COMMANDS, "why", "eval", "trace")
+        }
+
+    @property
+    def state(self) -> State:
+        return self.match.state
+
+    def ask(self, player: str) -> Move | None:
+        """Reads lines until one is a legal move. None if a move was taken back instead."""
+        moves, step = self.state.moves(), self.match.game._program.steps[self.state._step]
+        assert isinstance(step, Decide)
+        phase = f" ({step.phase.name})" if step.phase.name else ""
+        only = f" [Enter: {moves[0]}]" if len(moves) == 1 else ""
+        while True:
+            try:
+                if move := self._answer(self.session.terminal.read(" ".join(f"{player}{phase}{only}>".split()) + " ")):
+                    return move
+            except Undone:
+                return None
+            except GamedefError as error:  # of a command, which leaves the game as it was
+                show_error(error)
+
+    def _answer(self, line: str) -> Move | None:
+        moves = self.state.moves()
+        if not line:
+            if len(moves) == 1:
+                return moves[0]
+            self.say(f"There are {len(moves):,} legal moves: type one, or `help`.")
+            return None
+        first, *rest = line.removeprefix("/").split(None, 1) or [""]
+        name, argument = "help" if first == "?" else first.casefold(), "".join(rest)
+        if line.startswith("/") and name not in self.commands:
+            known = [f"/{command}" for command in self.commands]
+            self.say(f"There is no command `/{shortened(first)}`: {suggest('/' + name, known)}", "yellow")
+        elif line.startswith("/") or name in BARE_COMMANDS and not self._is_move(line):
+            self.commands[name](argument)
+        elif len(found := entry.fitting(self.state, line)) == 1:
+            return found[0]
+        elif found:
+            self._ambiguous(line, found)
+        else:
+            self._refuse(line)
+        return None
+
+    def _is_move(self, line: str) -> bool:
+        """Whether a command's name is also that of a legal move, with or without its action."""
+        name = entry.atoms(line)[:1]
+        parts = (entry.atoms(str(move)) for move in self.state.moves())
+        return any(name == words[:1] or words[1:] == name for words in parts)
+
+    def _ambiguous(self, line: str, found: list[Move]) -> None:
+        self.say(f"`{shortened(line)}` fits {len(found):,} moves: {listing(found)}", "yellow")
+
+    def _refuse(self, line: str) -> None:
+        reason = self._reason(line)
+        because = f": {reason.message} ({line_of(reason.span)})" if isinstance(reason, Reason) else f": {reason}"
+        self.say(f"`{shortened(line)}` is not a legal move{because if reason else '.'}", "yellow")
+        near = entry.near(self.state, line)
+        if len(near) == len(self.state.moves()):
+            self.say(f"You can play {listing(near)}.")
+        else:
+            self.say(f"Near it: {listing(near)}." if near else "`moves` lists the legal ones, and `help` says more.")
+
+    def _reason(self, line: str) -> Reason | str | None:
+        attempt = entry.attempted(self.state, line)
+        if not isinstance(attempt, entry.Attempt):
+            return attempt
+        reason = why_not(self.state, attempt.action, attempt.values, self.session.reveal)
+        return reason or "no legal move begins so"
+
+    # Commands
+
+    def _help(self, argument: str) -> None:
+        self.say(HELP)
+
+    def _moves(self, argument: str) -> None:
+        self.session.terminal.show(menu(self.state, whole=True))
+
+    def _quit(self, argument: str) -> None:
+        raise Quit
+
+    def _undo(self, argument: str) -> None:
+        undone = self.session.undo()
+        if not undone:
+            self.say("There is no move to take back.")
+            return
+        self.say(f"Took back {undone:,} move{'s' * (undone > 1)}.")
+        raise Undone
+
+    def _hint(self, argument: str) -> None:
+        move, remark = self.match.advice(BEST)
+        self.say(f"Hint: {move}" + (f" ({remark})" if remark else ""))
+
+    def _save(self, argument: str) -> None:
+        file = self.match.file
+        path = os.path.expanduser(argument.strip("\"'"))
+        if "\0" in path:
+            raise GamedefError("that is not a possible path")
+        if path and not (file and os.path.realpath(path) == os.path.realpath(file.path)):
+            file = SaveFile.at(path)
+        file = file or SaveFile.fresh(self.match.game.name)
+        file.write(self.match.record.to_bytes())
+        self.match.file = file
+        self.say(f"Saved to {file.path}, as every move will be.")
+
+    def _why(self, argument: str) -> None:
+        found = entry.fitting(self.state, argument)
+        reason = None if found or not argument else self._reason(argument)
+        if not argument:
+            self.say("Give a move: /why MOVE")
+        elif len(found) > 1:
+            self._ambiguous(argument, found)
+        elif found:
+            self.say(f"`{found[0]}` is legal.")
+        elif isinstance(reason, Reason):
+            self.say(f"`{shortened(argument)}` is not legal: {reason.message}", "bold")
+            self.say(reason.excerpt())
+        else:
+            self._refuse(argument)
+
+    def _eval(self, argument: str) -> None:
+        if not argument:
+            self.say("Give an expression: /eval EXPRESSION")
+            return
+        state, game = self.state, self.match.game
+        with reporting():
+            function = game._definition.expression(argument)
+        assert function.type
+        try:
+            if self.session.reveal:
+                value = game._interpreter.call(state._position, function, state._me)
+            else:
+                value = game._interpreter.call_for(state._me, state._position, function, state._me)
+        except Secret as secret:
+            self.say(f"Not shown: {secret.message}. Start with --reveal to see secrets.", "yellow")
+        except Fault as fault:
+            self.say(f"It has no value: {fault.message}.", "yellow")
+        else:
+            if cells := self._cells_in(function.type, value):
+                self.session.show_board(cells)
+            self.say(spell(function.type, value))
+
+    def _cells_in(self, type: Type, value: Value) -> list[str]:
+        if not isinstance(type, Scalar):
+            return [cell for item in members(type, value) for cell in self._cells_in(type.element, item)]
+        is_cell = value is not None and type.words is self.match.game._program.cell_type.words
+        return [spell(type, value)] if is_cell else []
+
+    def _trace(self, argument: str) -> None:
+        since = self.match.last_choice(self.match.humans)
+        opening = [None] if since is None else []
+        for before, after in pairwise([*opening, *self.match.states_from(since or 0)]):
+            assert after
+            for line in trace(before, after, self.state.to_move, self.session.reveal):
+                self.say(line, "" if line.startswith(" ") else "bold")

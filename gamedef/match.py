@@ -1,0 +1,206 @@
+"""A game being played: who sits where, the moves so far, its lots and its file. It knows no terminal and no page."""
+
+import hashlib
+import traceback
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import islice
+from random import Random
+from typing import Any, Protocol
+
+from gamedef import views
+from gamedef.dsl import limits
+from gamedef.dsl.diagnostics import printable
+from gamedef.dsl.program import Decide
+from gamedef.errors import GamedefError, RecordError, RuleFault
+from gamedef.game import Game
+from gamedef.narration import has_secrets
+from gamedef.records import HUMAN, Record
+from gamedef.state import CHANCE, Move, Played, State, unwind
+from gamedef.storage import SaveFile
+
+STATES_KEPT = 1_000
+FAULTS_WITHOUT_VALUES = frozenset({"E600", "E610", "E611", "E612"})
+
+
+class Chooser(Protocol):
+    def choose(self, view: dict[str, Any], history: Sequence[str], moves: Sequence[Move]) -> Move | str: ...
+
+
+Hire = Callable[[str], Callable[[Game, str, Random], Chooser]]  # `bots.seats.bot_maker`, which lies above this layer
+
+
+def lot(seed: int, purpose: str, number: int) -> int:
+    """256 random bits that depend on the arguments alone. Saved games rely on this never changing."""
+    return int.from_bytes(hashlib.sha256(f"{seed} {purpose} {number}".encode()).digest(), "big")
+
+
+def ask(bot: Chooser, state: State) -> tuple[Move, str]:
+    """The bot's move for the player whose turn it is, and its remark."""
+    player, moves = state.to_move, state.moves()
+    try:
+        answer = bot.choose(state.view(player), state.history(player), list(moves))
+    except GamedefError:
+        raise
+    except Exception as error:
+        raise _bot_failure(player, error) from error
+    remark = str(getattr(bot, "remark", "") or "")
+    if remark:
+        bot.remark = ""  # type: ignore[attr-defined]
+    for move in moves:
+        if str(move) == str(answer):
+            return move, printable(remark)
+    raise GamedefError(f"the bot for {player} chose something that is not one of its legal moves")
+
+
+def _bot_failure(player: str | None, error: Exception) -> GamedefError:
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return GamedefError(f"the bot for {player} failed at {place.filename}:{place.lineno}: {error!r}")
+
+
+class Match:
+    """Goes on from a record, perhaps of no moves. Raises `RecordError` if one is illegal.
+
+    A move that meets a fault is kept, so that the saved game shows the fault again. `fault` then holds it.
+    """
+
+    def __init__(self, record: Record, hire: Hire, file: SaveFile | None = None) -> None:
+        self.game = record.game
+        self.seats = record.seats
+        self.seed = record.seed
+        self.file = file
+        self.fault: RuleFault | None = None
+        self._record = record
+        self._hire = hire
+        self._bots: dict[tuple[str, str], tuple[Chooser, Random]] = {}
+        self._recent: deque[State] = deque(maxlen=STATES_KEPT)
+        self._movers: list[str | None] = []  # who was to move in each state so far
+        try:
+            for state in record.states():
+                self._reach(state)
+        except RuleFault as fault:
+            if not self._recent:
+                raise
+            self.fault = fault
+
+    @property
+    def state(self) -> State:
+        return self._recent[-1]
+
+    @property
+    def played(self) -> int:
+        """How many moves led to `state`, chance's too."""
+        return len(self._movers) - 1
+
+    @property
+    def humans(self) -> list[str]:
+        return [player for player, who in self.seats.items() if who == HUMAN]
+
+    @property
+    def waits_for_human(self) -> bool:
+        return self.state.to_move in self.humans
+
+    @property
+    def record(self) -> Record:
+        return replace(self._record, moves=self.fault.moves if self.fault else self.state.history())
+
+    def states_from(self, played: int) -> list[State]:
+        """The state after that many moves, and every later one."""
+        skipped = len(self._recent) - 1 - (self.played - played)
+        if skipped >= 0:
+            return list(islice(self._recent, skipped, None))
+        return list(islice(self.record.states(), played, self.played + 1))
+
+    def last_choice(self, players: Sequence[str]) -> int | None:
+        """How many moves came before the latest one that any of these players chose."""
+        return next((at for at in reversed(range(self.played)) if self._movers[at] in players), None)
+
+    def play(self, move: Move | str) -> None:
+        """Plays, then saves. If only the saving fails, the move stands and `RecordError` is raised."""
+        if self.played >= limits.SAVED_MOVES:
+            raise GamedefError(f"the game has reached {limits.SAVED_MOVES:,} moves, the most that can be saved")
+        try:
+            self._reach(self.state.play(move))
+            self.fault = None
+        except RuleFault as fault:
+            self.fault = fault
+            raise
+        finally:
+            self.save()
+
+    def automatic_move(self) -> tuple[Move, str]:
+        """What chance or the seated bot plays now, and the bot's remark. It is not yet played."""
+        player = self.state.to_move
+        assert player
+        return (self._drawn(), "") if player == CHANCE else self.advice(self.seats[player])
+
+    def advice(self, who: str) -> tuple[Move, str]:
+        """What that bot would play for the player whose turn it is, and its remark."""
+        player = self.state.to_move
+        assert player
+        if (player, who) not in self._bots:
+            maker, rng = self._hire(who), Random(lot(self.seed, "seat", self.game.players.index(player)))
+            try:
+                self._bots[player, who] = maker(self.game, player, rng), rng
+            except GamedefError:
+                raise
+            except Exception as error:
+                raise _bot_failure(player, error) from error
+        bot, rng = self._bots[player, who]
+        rng.seed(lot(self.seed, "bot", self.played))  # so that a resumed game's bots draw the same lots
+        return ask(bot, self.state)
+
+    def undo(self, players: Sequence[str] | None = None) -> int:
+        """Goes back to the latest choice of those players, or of any human, and saves. Gives the moves taken back."""
+        target = self.last_choice(self.humans if players is None else players)
+        if target is None:
+            return 0
+        undone = self.played - target
+        if undone < len(self._recent):
+            for _ in range(undone):
+                self._recent.pop()
+        else:
+            self._recent = deque(islice(self.record.states(), target + 1), STATES_KEPT)
+        del self._movers[target + 1 :]
+        self.fault = None
+        self._bots.clear()  # they may remember what has now not happened
+        self.save()
+        return undone
+
+    def save(self) -> None:
+        if self.file:
+            try:
+                self.file.write(self.record.to_bytes())
+            except RecordError:
+                if not self.fault:  # which is the greater news
+                    raise
+
+    def fault_for(self, player: str | None) -> RuleFault:
+        """The fault as a player, or an onlooker, may be told it. Among bots alone, nobody has a secret to keep."""
+        assert self.fault
+        state, program, diagnostic = self.state, self.game._program, self.fault.diagnostic
+        if not (has_secrets(program) and self.humans):
+            return self.fault
+        if diagnostic.code not in FAULTS_WITHOUT_VALUES:
+            help = "the details may hold a secret: `gamedef replay --reveal` shows them"
+            diagnostic = replace(diagnostic, message="the rules went wrong here", help=help, notes=())
+        step, viewer = program.steps[state._step], self.game._seat(player)
+        assert isinstance(step, Decide)
+        last = Played(state._latest, state._find(self.fault.moves[-1]), state._step, state._me)
+        seen = views.masked(state, unwind(state._latest), viewer)
+        return RuleFault(diagnostic, [*seen, views._seen(program, last, viewer, step.together)])
+
+    def _reach(self, state: State) -> None:
+        self._recent.append(state)
+        self._movers.append(state.to_move)
+
+    def _drawn(self) -> Move:
+        """The lot depends only on the seed and on how many came before, so no undoing or resuming changes it."""
+        weights = self.state._legal
+        point = lot(self.seed, "chance", self._movers.count(CHANCE) - 1) * sum(weights.values()) >> 256
+        for raw, weight in weights.items():
+            point -= weight
+            if point < 0:
+                return self.game._move(raw)
+        raise AssertionError("a lot lies below the sum of the weights")

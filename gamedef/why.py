@@ -1,0 +1,159 @@
+"""Why a move is not legal: the narrowest part of the definition that forbids it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from gamedef.dsl import ir
+from gamedef.dsl.diagnostics import Diagnostic, listing, printable
+from gamedef.dsl.evaluator import RUN, Frame
+from gamedef.dsl.program import Decide, Fault
+from gamedef.dsl.source import Span
+from gamedef.dsl.types import BOOL, Scalar, SetOf, Value, spell
+from gamedef.interpreter.evaluator import Workspace
+from gamedef.interpreter.secrecy import Secret
+from gamedef.state import State
+
+LONGEST_QUOTE = 100
+
+
+@dataclass(frozen=True)
+class Reason:
+    message: str
+    span: Span  # of what is to blame
+    notes: tuple[str, ...] = ()  # the values that it met, and the rules through which it was reached
+
+    def excerpt(self) -> str:
+        """The place, its line and the notes, as a diagnostic shows them."""
+        return str(Diagnostic("", "", self.span, notes=self.notes)).partition("\n")[2]
+
+
+def why_not(state: State, action: ir.Action, values: Sequence[int], reveal: bool = False) -> Reason | None:
+    """What forbids the player to move from playing the action with these values, which may be its first few only.
+
+    None if nothing does. Unless `reveal`, the search stops at anything that the player may not see.
+    """
+    step = state._game._program.steps[state._step]
+    assert isinstance(step, Decide)
+    offered = [offer.action for offer in step.offers]
+    if action not in offered:
+        choices = listing(each.name for each in offered)
+        return Reason(f"`{action.name}` is not on offer now, only {choices}", step.phase.span)
+    try:
+        return _Inquiry(state, reveal).of_move(action, values)
+    except Secret:
+        return Reason("the reason depends on a secret", action.span)
+    except Fault:  # the engine need not try parameters in the order that was typed
+        return Reason("the rules cannot be worked out for it", action.span)
+
+
+def quoted(span: Span) -> str:
+    return f"`{_short(printable(' '.join(span.text.split())))}`"
+
+
+def line_of(span: Span) -> str:
+    return f"{printable(PurePath(span.file.name).name)}:{span.line}"
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "…"
+
+
+class _Inquiry:
+    def __init__(self, state: State, reveal: bool) -> None:
+        interpreter = state._game._interpreter
+        self.evaluator = interpreter.evaluator if reveal else interpreter.keepers[state._me]
+        self.me = state._me
+        self.space = Workspace(state._position)
+        self.path: list[str] = []
+
+    def of_move(self, action: ir.Action, values: Sequence[int]) -> Reason | None:
+        frame: Frame = {RUN: self.space, action.me: self.me}
+        for binding, value in zip(action.parameters, values, strict=False):
+            if not self.holds(binding.source, frame, value):
+                self.path.append(f"`{binding.local.name}` comes from {quoted(binding.source.span)}")
+                return self.of_member(binding.source, frame, value, spell(binding.local.type, value), wanted=True)
+            frame[binding.local] = value
+            if reason := self.of_all(binding.filters, frame):
+                return reason
+        if len(values) < len(action.parameters):
+            unbound = {binding.local for binding in action.parameters[len(values) :]}
+            return self.of_all([condition for condition in action.when if not _reads(condition, unbound)], frame)
+        if reason := self.of_all(action.when, frame):
+            return reason
+        if action.ensure:
+            self.evaluator.block(action.effect)(frame)
+            if reason := self.of_all([action.ensure], frame):
+                return Reason(f"after it, {reason.message}", reason.span, reason.notes)
+        return None
+
+    def value(self, node: ir.Expression, frame: Frame) -> Value:
+        return self.evaluator.code(node)(frame)
+
+    def holds(self, collection: ir.Expression, frame: Frame, value: int) -> bool:
+        return value in self.evaluator.items(collection)(frame)
+
+    def of_all(self, conditions: Sequence[ir.Expression], frame: Frame) -> Reason | None:
+        failed = next((condition for condition in conditions if not self.value(condition, frame)), None)
+        return self.of_condition(failed, frame, wanted=True) if failed else None
+
+    def of_condition(self, node: ir.Expression, frame: Frame, wanted: bool) -> Reason:
+        """Given that the condition's truth is not what is `wanted`, the one part of it that is to blame."""
+        if isinstance(node, ir.Logic) and (node.operator == "and") == wanted:
+            culprit = next(part for part in node.operands if bool(self.value(part, frame)) != wanted)
+            return self.of_condition(culprit, frame, wanted)
+        if isinstance(node, ir.Not) and _joins_conditions(node.value):
+            return self.of_condition(node.value, frame, not wanted)
+        if wanted and (inner := self.inside(node, frame)):
+            return self.of_condition(*inner, wanted)
+        message = f"{quoted(node.span)} {'does not hold' if wanted else 'holds'}"
+        return Reason(message, node.span, (*self.operands(node, frame), *reversed(self.path)))
+
+    def of_member(self, node: ir.Expression, frame: Frame, value: int, word: str, wanted: bool) -> Reason:
+        """Given that the value's presence in a collection is not what is `wanted`, the part that is to blame."""
+        if isinstance(node, ir.Combine) and isinstance(node.type, SetOf) and wanted == (node.operator != "|"):
+            if self.holds(node.left, frame, value) != wanted:
+                return self.of_member(node.left, frame, value, word, wanted)
+            return self.of_member(node.right, frame, value, word, wanted != (node.operator == "-"))
+        if wanted and (inner := self.inside(node, frame)):
+            return self.of_member(*inner, value, word, wanted)
+        message = f"`{word}` is {'not in' if wanted else 'in'} {quoted(node.span)}"
+        return Reason(message, node.span, tuple(reversed(self.path)))
+
+    def inside(self, node: ir.Expression, frame: Frame) -> tuple[ir.Expression, Frame] | None:
+        """The expression that gives a node its value: a conditional's branch, or the body of a one-line `define`."""
+        if isinstance(node, ir.Choose):
+            branch = node.then if self.value(node.condition, frame) else node.otherwise
+            return None if isinstance(branch, ir.Const) else (branch, frame)
+        if not isinstance(node, ir.Call) or node.function.prelude or len(node.function.body) != 1:
+            return None
+        (body,) = node.function.body
+        if not isinstance(body, ir.Return) or body.value is None:
+            return None
+        arguments = [self.value(argument, frame) for argument in node.arguments]
+        self.path.append(f"it is part of {quoted(node.span)} ({line_of(node.span)})")
+        return body.value, {RUN: self.space, **dict(zip(node.function.parameters, arguments, strict=True))}
+
+    def operands(self, node: ir.Expression, frame: Frame) -> list[str]:
+        """The values that a comparison met."""
+        if isinstance(node, ir.Not):
+            return self.operands(node.value, frame)
+        if isinstance(node, ir.Logic):
+            return [note for part in node.operands[:1] for note in self.operands(part, frame)]
+        parts: list[ir.Expression] = []
+        if isinstance(node, ir.Compare):
+            parts = [node.left, node.right]
+        elif isinstance(node, ir.Contains):
+            parts = [node.value, node.collection]
+        elif isinstance(node, ir.Truth) and isinstance(node.value.type, Scalar):  # a collection may show only its size
+            parts = [node.value]
+        spelt = [(quoted(part.span), _short(spell(part.type, self.value(part, frame)))) for part in parts]
+        return [f"{text} is {value}" for text, value in spelt if text.strip("`") not in (value, "")]
+
+
+def _joins_conditions(node: ir.Expression) -> bool:
+    return node.type == BOOL and isinstance(node, ir.Logic) and node.operator == "or"
+
+
+def _reads(node: ir.Expression, locals: set[ir.Local]) -> bool:
+    return any(isinstance(part, ir.Get) and part.local in locals for part in ir.walk(node))
