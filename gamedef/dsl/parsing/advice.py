@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gamedef.dsl.diagnostics import Diagnostic, nearest, shortened
-from gamedef.dsl.parsing.tokens import CLOSERS, KEYWORDS, LITERALS, RESERVED, Word, is_name, stray_character
-from gamedef.dsl.parsing.trees import ends_value
+from gamedef.dsl.parsing.tokens import CLOSERS, KEYWORDS, LITERALS, RESERVED, Word, ends_value, is_name, stray_character
 from gamedef.dsl.reading.nodes import Text
 from gamedef.dsl.source import Span
 
@@ -147,8 +146,6 @@ def _declarations(failure: Failure) -> Iterator[Diagnostic]:
         if word.kind == "for" or (ends_value(before) and word.kind == "NAME" and failure.near(1).kind == "in"):
             remedy = "put a comma between parameters, with no `for`: `from in mine, to in empty`"
             yield Diagnostic("E159", "each parameter is written `NAME in COLLECTION`", word.span, remedy)
-        if word.kind == "in" and before.kind == "NAME" and failure.near(-2).kind == "and":
-            yield Diagnostic("E159", "parameters are not joined by `and`", failure.near(-2).span, "write a comma")
         if failure.at == 0 or before.kind == "," or (before.kind == "NAME" and failure.near(-2).kind in (",", "END")):
             name = shortened(before.text) if before.kind == "NAME" else "to"
             span = before.span if word.kind == "END" else word.span
@@ -161,7 +158,11 @@ def _reserved(failure: Failure) -> Iterator[Diagnostic]:
     declared = before.kind in ("let", "for", ".") or (failure.start != "line" and after.kind == "in")
     alone = failure.start == "signature" or (word.kind in KEYWORDS and after.kind in ("=", "UPDATE", "."))
     if word.text in RESERVED and (declared or alone) and not (before.kind == "for" and word.kind == "in"):
-        yield Diagnostic("E162", f"`{word.text}` is a reserved word, and cannot be a name", word.span, "choose another")
+        yield _reserved_word(word)
+
+
+def _reserved_word(word: Word) -> Diagnostic:
+    return Diagnostic("E162", f"`{word.text}` is a reserved word, and cannot be a name", word.span, "choose another")
 
 
 def _statements(failure: Failure) -> Iterator[Diagnostic]:
@@ -177,6 +178,8 @@ def _statements(failure: Failure) -> Iterator[Diagnostic]:
                 "E150", f"`{word.text}` starts a statement, but an expression is wanted", word.span, remedy
             )
         return
+    if first.kind in KEYWORDS and failure.at == 1 and word.kind in ("=", "UPDATE"):
+        yield _reserved_word(first)
     if first.kind == "else" and failure.at == 1 and word.kind == "if":
         yield Diagnostic("E151", "`else if` is not part of the language", first.span.to(word.span), "write `elif`")
     if first.kind == "else" and failure.at == 1 and word.kind != "END" and failure.words[-1].kind == ":":
@@ -199,8 +202,6 @@ def _statements(failure: Failure) -> Iterator[Diagnostic]:
             yield Diagnostic("E151", f"no statement starts with `{first.text}`", first.span, f"did you mean `{ours}`?")
         if word.kind == ":":
             yield Diagnostic("E150", "`:` belongs after `if`, `for` or `while`", word.span, "to assign, write `=`")
-    if failure.at == 2 and first.kind == "-" or first.kind == "-" and word.kind in KEYWORDS:
-        yield Diagnostic("E150", "a statement does not start with `-`", first.span, "remove it")
 
 
 def _after_colon(failure: Failure) -> bool:
@@ -263,6 +264,8 @@ def _general(failure: Failure) -> Iterator[Diagnostic]:
         yield Diagnostic("E150", f"{_WANTED[failure.start]} cannot start with `{shown}`", word.span, remedy)
     if before.kind == "not" and ends_value(failure.near(-2)):
         yield Diagnostic("E150", "`not` cannot join two values", before.span, "write `and not`, `not in` or `!=`")
+    if before.kind == "NAME" and failure.near(-2).kind == "for":
+        yield Diagnostic("E163", "`for` takes one name and a collection", word.span, "write `for NAME in COLLECTION`")
     if not ends_value(before):
         wanted = "a name" if before.kind in (".", "for") else "a value"
         span = before.span if word.kind == "END" else word.span

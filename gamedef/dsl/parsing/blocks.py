@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from gamedef.dsl import limits
 from gamedef.dsl.diagnostics import Diagnostic, Mistake
 from gamedef.dsl.parsing import syntax
-from gamedef.dsl.parsing.tokens import CLOSERS, Word
-from gamedef.dsl.parsing.trees import Header, too_deep
+from gamedef.dsl.parsing.tokens import CLOSERS, Word, too_deep
+from gamedef.dsl.parsing.trees import Header
 
 MOST_MISTAKES = 50  # in one block; more would only be noise
 

@@ -18,6 +18,7 @@ __all__ = ["is_name", "parse_bindings", "parse_block", "parse_body", "parse_expr
 
 T = TypeVar("T")
 
+_STATEMENT_SIGNS = ("let", "return", "=", "UPDATE", ":")
 _SHALLOW = 30  # so few words cannot nest deeply
 
 
@@ -48,7 +49,7 @@ def parse_block(node: Node) -> syntax.Block:
             raise _taken_for_a_key(node, "a statement")
         return ()
     words = tokenize(node)
-    block = parse_lines(words, lambda line: _parse(node, line, "line"))
+    block = parse_lines(words, lambda line: _parse_line(node, line))
     if len(words) > _SHALLOW:
         check_nesting(*block)
     return block
@@ -83,6 +84,10 @@ def parse_bindings(node: Node) -> tuple[syntax.Binding, ...]:
         name = shortened(next(iter(node.entries)))
         raise mistake("E159", "each parameter is written `NAME in COLLECTION`", node.span, f"write `{name} in …`")
     bindings: tuple[syntax.Binding, ...] = _parse(node, tokenize(node), "bindings")
+    for source in (binding.source for binding in bindings):
+        if isinstance(source, syntax.Chain) and source.operators[0] == "and":
+            remedy = "put a comma between parameters, and `if` before a filter: `a in xs, b in ys if b != a`"
+            raise mistake("E159", "`and` gives a truth value, not a collection to range over", source.span, remedy)
     return bindings
 
 
@@ -99,6 +104,13 @@ def _parse(node: Text, words: list[Word], start: str) -> Any:
         raise Mistake(diagnose(Failure(node, words, stuck.at, start))) from None
     if len(words) > _SHALLOW and start != "line":
         check_nesting(*(tree if isinstance(tree, tuple) else (tree,)))
+    return tree
+
+
+def _parse_line(node: Text, words: list[Word]) -> syntax.Tree:
+    if words[0].kind == "-" and any(word.kind in _STATEMENT_SIGNS for word in words):
+        raise mistake("E150", "a statement does not start with `-`", words[0].span, "remove it")
+    tree: syntax.Tree = _parse(node, words, "line")
     return tree
 
 
@@ -119,7 +131,7 @@ def _each(parse: Callable[[Node], T], nodes: Iterable[Node]) -> tuple[T, ...]:
 
 
 def _is_statement(node: Node) -> bool:
-    return isinstance(node, Text) and any(word.kind in ("let", "return", "=", "UPDATE", ":") for word in tokenize(node))
+    return isinstance(node, Text) and any(word.kind in _STATEMENT_SIGNS for word in tokenize(node))
 
 
 def _taken_for_a_key(node: Mapping, wanted: str) -> Mistake:

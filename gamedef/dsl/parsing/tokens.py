@@ -4,7 +4,8 @@ import re
 import unicodedata
 from dataclasses import dataclass
 
-from gamedef.dsl.diagnostics import JOINERS
+from gamedef.dsl import limits
+from gamedef.dsl.diagnostics import JOINERS, Mistake, mistake
 from gamedef.dsl.reading.nodes import Text
 from gamedef.dsl.source import Span
 
@@ -25,9 +26,9 @@ _TOKEN = re.compile(
       (?P<newline> \n[^\S\n]* )
     | (?P<comment> \#[^\n]* )
     | (?P<foreign>  # other languages' spellings, taken whole so that the message can name them
-          [0-9]+\.[0-9]+ | "[^"\n]*" | '[^'\n]*' | [“„][^“”\n]*[“”] | ‘[^’\n]*’
+          [0-9]+\.[0-9]+ | "[^"\n]*" | '[^'\n]*' | [“„][^“”\n]{0,200}[“”] | ‘[^’\n]{0,200}’
         | && | \|\| | [=!]== | <> | =[<>] | \*\* | \+\+ | := | -> | \.\.\. | (?://|[*/%^])= )
-    | (?P<word> (?:\w|[^\x00-\x7f\s])+ )
+    | (?P<word> (?:\w++|[^\x00-\x7f\s]++)++ )
     | (?P<symbol> \.\. | // | [-+|&=!<>]= | \S )
     """,
     re.VERBOSE,
@@ -69,14 +70,51 @@ def _kind(text: str) -> str:
     return "NAME" if is_name(text) else "FOREIGN"
 
 
+def ends_value(word: Word) -> bool:
+    return word.kind in ("NAME", "LITERAL", ")", "]", "}")
+
+
+def too_deep(span: Span) -> Mistake:
+    message = f"this is nested more than {limits.NESTING} deep, which is the limit"
+    return mistake("E161", message, span, "give the inner part a name, with `let` or under `define`")
+
+
+class _Depth:
+    """Refuses plain cases of deep nesting as the words go by, before the rest of a long text is read."""
+
+    def __init__(self) -> None:
+        self.outer: list[tuple[int, int]] = []
+        self.stacked = self.choices = 0  # since the last bracket: signs and look-ups on one value, and `else`s
+
+    def see(self, word: Word, before: Word | None) -> None:
+        kind = word.kind
+        if kind == "," or word.indent is not None:
+            self.stacked = self.choices = 0
+        if kind in (".", "[", "not") or kind == "-" and not (before and ends_value(before)):
+            self.stacked += kind != "[" or bool(before and ends_value(before))
+        elif kind in (")", "]", "}"):
+            self.stacked, self.choices = self.outer.pop() if self.outer else (0, 0)
+        elif kind != "NAME":
+            self.stacked = 0
+            self.choices += kind == "else"
+        if kind in CLOSERS:
+            self.outer.append((self.stacked, self.choices))
+            self.stacked = self.choices = 0
+        if max(len(self.outer), self.stacked, self.choices) > limits.NESTING:
+            raise too_deep(word.span)
+
+
 def tokenize(node: Text) -> list[Word]:
-    words = []
+    words: list[Word] = []
+    depth = _Depth()
     indent: int | None = len(node.text) - len(node.text.lstrip(" "))
     for match in _TOKEN.finditer(node.text):
         text = match.group()
         if match.lastgroup == "newline":
             indent = len(text[1:].expandtabs(4))
         elif match.lastgroup != "comment":
-            words.append(Word(_FAMILIES.get(text) or _kind(text), text, node.span_of(*match.span()), indent))
+            word = Word(_FAMILIES.get(text) or _kind(text), text, node.span_of(*match.span()), indent)
+            depth.see(word, words[-1] if words else None)
+            words.append(word)
             indent = None
     return words

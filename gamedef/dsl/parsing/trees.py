@@ -12,7 +12,7 @@ from lark import Lark, Token, UnexpectedToken
 from gamedef.dsl import limits
 from gamedef.dsl.diagnostics import Mistake, mistake, shortened
 from gamedef.dsl.parsing import syntax
-from gamedef.dsl.parsing.tokens import LITERALS, Word
+from gamedef.dsl.parsing.tokens import LITERALS, Word, ends_value, too_deep
 from gamedef.dsl.source import Span
 
 Parts = list[Any]  # what a rule matched: Lark's tokens, each with a Word as its value, and finished trees
@@ -125,35 +125,17 @@ def _parser() -> tuple[Lark, dict[str, str]]:
     return parser, {terminal.pattern.value: terminal.name for terminal in parser.terminals}
 
 
-def _check_sizes(words: list[Word]) -> None:
-    """Refuses deep brackets and huge numbers before anything is built from them."""
-    depth = 0
+def _check_numbers(words: list[Word]) -> None:
     for at, word in enumerate(words):
-        depth += (word.kind in ("(", "[", "{")) - (word.kind in (")", "]", "}"))
-        if depth > limits.NESTING:
-            raise too_deep(word.span)
         if word.kind == "LITERAL" and len(digits := word.text.lstrip("0")) > 9:
             negated = at > 0 and words[at - 1].kind == "-" and (at == 1 or not ends_value(words[at - 2]))
             if len(digits) > 10 or int(digits) > limits.INT_MAX + negated:
                 raise too_large(word.text, word.span)
 
 
-def ends_value(word: Word) -> bool:
-    return word.kind in ("NAME", "LITERAL", ")", "]", "}")
-
-
-def too_deep(span: Span) -> Mistake:
-    return mistake(
-        "E161",
-        f"this is nested more than {limits.NESTING} deep, which is the limit",
-        span,
-        "give the inner part a name, with `let` or under `define`",
-    )
-
-
 def build(words: list[Word], start: str) -> Any:
     """The tree of these words as the grammar's rule `start`. Raises Stuck, or Mistake past a limit."""
-    _check_sizes(words)
+    _check_numbers(words)
     parser, names = _parser()
     state = parser.parse_interactive("", start=start)
     at = 0

@@ -42,6 +42,7 @@ class Composer:
         self.report: list[Diagnostic] = []
         self.anchors: dict[str, Node] = {}
         self.open: list[_Open] = []
+        self.reached = 0
 
     def compose(self) -> Node | None:
         root: Node | None = None
@@ -77,11 +78,11 @@ class Composer:
         return None
 
     def _spend(self, span: Span, characters: int, depth: int = 0) -> None:
+        self.reached = span.end
         self.budget.nodes -= 1
         self.budget.characters -= characters
         if depth > limits.NESTING:
-            message = f"lists and mappings are nested more than {limits.NESTING} deep, which is the limit"
-            raise mistake("E022", message, span, "flatten it, or check for brackets that are never closed")
+            raise too_deeply_nested(span)
         if self.budget.nodes < 0:
             message = f"there are more than {limits.YAML_NODES:,} keys and values, which is the limit"
             raise mistake("E021", message, span, "shorten it; an alias counts as all that it stands for")
@@ -238,6 +239,11 @@ def _absorb(first: Entry | None, again: Node) -> None:
     if first and isinstance(first.value, Mapping) and isinstance(again, Mapping):
         for name, entry in again.entries.items():
             first.value.entries.setdefault(name, entry)
+
+
+def too_deeply_nested(span: Span) -> Mistake:
+    message = f"lists and mappings are nested more than {limits.NESTING} deep, which is the limit"
+    return mistake("E022", message, span, "flatten it, or check for brackets that are never closed")
 
 
 def unreadable(span: Span) -> Unreadable:

@@ -8,18 +8,22 @@ from dataclasses import dataclass
 from gamedef.dsl import limits
 from gamedef.dsl.diagnostics import Diagnostic, Mistake, listing, mistake, nearest, shortened
 from gamedef.dsl.reading import nodes
-from gamedef.dsl.reading.composer import Budget
+from gamedef.dsl.reading.composer import Budget, too_deeply_nested
 from gamedef.dsl.reading.files import read_file, too_long, whole_file
 from gamedef.dsl.reading.library import shipped
-from gamedef.dsl.reading.nodes import Document, Mapping, Text, Unreadable, is_null
-from gamedef.dsl.reading.shape import check_shape
+from gamedef.dsl.reading.nodes import Document, Mapping, Text, Unreadable, is_null, walk
+from gamedef.dsl.reading.schema import merged_schema
+from gamedef.dsl.reading.shape import MOST_MISTAKES, check_shape
 from gamedef.dsl.reading.short_forms import expand_short_forms, list_links
 from gamedef.dsl.reading.variants import Merger
 from gamedef.dsl.reading.yaml_text import parse_yaml
 from gamedef.dsl.source import SourceFile, Span
 
 _SUFFIXES = (".yaml", ".yml", ".json")
-_SECTIONS = ("extends", "players", "actions", "turn", "end", "board", "state", "setup", "define", "components")
+_SHORT_FORM_LEVELS = 1  # writing out a short form adds a level
+_COMMON_KEYS = {"name", "about", "format", "options", "types", "display"}  # which other programs' files have too
+_SAVED_GAME = re.compile(r'[{,]\s*("gamedef"\s*:\s*"saved game")')
+_TOP_LEVEL_KEY = re.compile(r"""^["']?(\w+)["']?:""", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -107,11 +111,19 @@ def _assemble(file: SourceFile, read_base: Callable[[Text], SourceFile], report:
         for depth, (_, layer) in enumerate(reversed(layers)):
             expand_short_forms(layer)
             document.root = Merger(depth > 0, found, document.dropped).mapping(document.root, layer, ())
+            if depth:
+                _check_depth(document.root)
         list_links(document.root)
         check_shape(document, found)
     finally:
-        report += _distinct(found)
+        report += _distinct(found)[:MOST_MISTAKES]
     return document
+
+
+def _check_depth(root: Mapping) -> None:
+    for path, node in walk(root):
+        if len(path) > limits.NESTING + _SHORT_FORM_LEVELS:
+            raise too_deeply_nested(node.span)
 
 
 def _distinct(found: list[Diagnostic]) -> list[Diagnostic]:
@@ -130,10 +142,12 @@ def _read_layers(
         size += len(file.text.encode("utf-8", "replace"))
         if size > limits.SOURCE_BYTES:
             raise too_long(file.name, subject="the definition with its bases" if layers else "")
-        if extends and not _may_be_a_definition(file):
-            remedy = "name a shipped game, or the YAML file of a definition"
-            raise mistake("E130", f"`{file.name}` is not a definition", extends.span, remedy)
-        root = _definition(file, parse_yaml(file, report, budget))
+        if not extends and (saved := _SAVED_GAME.search(file.text)):
+            remedy = "open it with `gamedef resume` or `gamedef replay`"
+            raise mistake("E008", "this is a saved game, not a definition", Span(file, *saved.span(1)), remedy)
+        root = _definition(
+            file, _parse_base(file, extends, report, budget) if extends else parse_yaml(file, report, budget)
+        )
         layers.append((file, root))
         if (extends := _take_extends(root)) is None:
             return layers
@@ -143,10 +157,23 @@ def _read_layers(
         file = read_base(extends)
 
 
-def _may_be_a_definition(file: SourceFile) -> bool:
-    """Judged before the base is parsed, since a stranger's `extends` may point at a private file to have it quoted."""
-    keys = set(re.findall(rf"""(?m)(?:^[ ]{{0,8}}|[{{,] ?)["']?({"|".join(_SECTIONS)})["']? ?:""", file.text))
-    return "extends" in keys and file.name.lower().endswith(_SUFFIXES) or len(keys) > 1 or "players" in keys
+def _parse_base(file: SourceFile, extends: Text, report: list[Diagnostic], budget: Budget) -> nodes.Node | None:
+    """A stranger's `extends` may point at a private file to have it quoted, so only a definition's lines are shown."""
+    found: list[Diagnostic] = []
+    failure, root = None, None
+    try:
+        root = parse_yaml(file, found, budget)
+    except Mistake as error:
+        failure = error
+    keys = set(root.entries if isinstance(root, Mapping) else _TOP_LEVEL_KEY.findall(file.text))
+    ours = keys & merged_schema()["properties"].keys()
+    if 2 * len(ours) <= len(keys) or ours <= _COMMON_KEYS:
+        remedy = "name a shipped game, or the YAML file of a definition"
+        raise mistake("E130", f"`{file.name}` is not a definition", extends.span, remedy)
+    report += found
+    if failure:
+        raise failure
+    return root
 
 
 def _definition(file: SourceFile, root: nodes.Node | None) -> Mapping:
@@ -158,9 +185,9 @@ def _definition(file: SourceFile, root: nodes.Node | None) -> Mapping:
     if not isinstance(root, Mapping):
         kind = "a list" if isinstance(root, nodes.Sequence) else "plain text"
         raise mistake("E007", f"this file holds {kind}, not a definition", root.span, expected)
-    if "moves" in root.entries and not {"actions", "turn", "extends"} & root.entries.keys():
-        remedy = "open it with `gamedef resume` or `gamedef replay`"
-        raise mistake("E008", "this is a saved game, not a definition", root.entries["moves"].key.span, remedy)
+    if root.entries.keys() == {"game", "examples"}:
+        remedy = "run it with `gamedef test`"
+        raise mistake("E007", "this file holds rule examples, not a definition", root.entries["game"].key.span, remedy)
     version = root.get("format")
     if isinstance(version, Text) and type(version.value) is int and version.value > limits.FORMAT:
         message = f"this definition is in format {version.value}, and this gamedef reads up to format {limits.FORMAT}"

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Collection
+from itertools import takewhile
 
 from gamedef.dsl.diagnostics import Diagnostic, listing, nearest, shortened
-from gamedef.dsl.reading.nodes import Entry, Mapping, Path, Text, is_empty
+from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Path, Sequence, Text, is_empty
 from gamedef.dsl.reading.schema import merged_schema
 
 _OWNERS = {"options": "option", "state": "variable", "actions": "action", "types": "type", "tables": "table"}
@@ -61,10 +62,17 @@ def subject(path: Path) -> str:
     return f"the {noun} `{shortened(last)}`" if noun else f"`{shortened(last)}`"
 
 
-def missing_key(path: Path, mapping: Mapping, key: str, place: Text | None) -> Diagnostic:
+def missing_key(path: Path, mapping: Mapping, key: str, parent: Node | None) -> Diagnostic:
     owner = re.sub("^an? ", "this ", subject(path))
-    span = place.span if place else next((entry.key.span for entry in mapping.entries.values()), mapping.span)
-    return Diagnostic("E102", f"{owner} has no `{key}`", span, f"add it, as in `{_EXAMPLES.get(key, key + ': …')}`")
+    span = next((entry.key.span for entry in mapping.entries.values()), mapping.span)
+    remedy = f"add it, as in `{_EXAMPLES.get(key, key + ': …')}`"
+    if isinstance(parent, Mapping):
+        span = parent.entries[str(path[-1])].key.span
+        # In a variant, half an entry is most often a change to the base's, under a mistyped name.
+        inherited = (name for name, entry in parent.entries.items() if entry.key.span.file is not span.file)
+        if len(path) > 1 and (close := nearest(str(path[-1]), inherited)):
+            remedy = f"did you mean the base's `{close}`? If not, {remedy}"
+    return Diagnostic("E102", f"{owner} has no `{key}`", span, remedy)
 
 
 def unknown_key(
@@ -78,7 +86,9 @@ def unknown_key(
         return Diagnostic("E101", message, key.span, remedy), (*path, run_on[1])
     meant = next((word for word in known if key.text.lower() in _OTHER_WORDS.get(word, "").split()), None)
     if mapping.flow and is_empty(entry.value) and key.text not in known and (cut := _cut_from(mapping, entry, known)):
-        whole = shortened(cut.value.span.to(key.span).text, 60)
+        keys = [other.key for other in mapping.entries.values()]
+        pieces = takewhile(lambda other: other.text not in known, keys[keys.index(key) :])
+        whole = shortened(cut.value.span.to([*pieces][-1].span).text, 60)
         remedy = f'quote it, `{cut.key.text}: "{whole}"`, or use the block form, without the braces'
         message = f"YAML cuts `{cut.key.text}` at the comma, because it is inside `{{ }}`"
         return Diagnostic("E015", message, key.span, remedy), (*path, cut.key.text)
@@ -86,12 +96,14 @@ def unknown_key(
     if home is not None:
         where = f"under `{home[-1]}`, indented" if home else "at the top level, with no indentation"
         return Diagnostic("E101", message, key.span, f"`{shown}` belongs {where}"), (*home, key.text)
-    if meant := meant or nearest(key.text, known):
+    if meant := meant or nearest(key.text, [word for word in known if word not in mapping.entries]):
         return Diagnostic("E101", message, key.span, f"did you mean `{meant}`?"), (*path, meant)
     remedy = f"its keys are {listing(known, 20)}"
     if not path and (section := _section_above(mapping, entry)):
         remedy = f"indent it if it belongs to `{section}`; the keys of a definition are {listing(known, 20)}"
         return Diagnostic("E101", message, key.span, remedy), (section, key.text)
+    if close := nearest(key.text, known):
+        return Diagnostic("E101", message, key.span, f"did you mean `{close}`? It is here already: join the two"), None
     if len(missing) == 1:
         return Diagnostic("E101", message, key.span, f"did you mean `{missing[0]}`?"), (*path, missing[0])
     return Diagnostic("E101", message, key.span, remedy), None
@@ -103,7 +115,10 @@ def _cut_from(mapping: Mapping, piece: Entry, known: Collection[str]) -> Entry |
     earlier = [entry for entry in earlier if entry.key.span.file is piece.key.span.file]
     earlier = [entry for entry in earlier if entry.key.span.start < piece.key.span.start]
     last = max(earlier, key=lambda entry: entry.key.span.start, default=None)
-    return last if last and isinstance(last.value, Text) and not last.value.style else None
+    value = last.value if last else None
+    if isinstance(value, Sequence) and not value.flow and value.items:  # one item, made a list of one
+        value = value.items[0]
+    return last if isinstance(value, Text) and not value.style else None
 
 
 def _home(path: Path, key: str) -> Path | None:

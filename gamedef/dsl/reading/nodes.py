@@ -1,5 +1,6 @@
 """A YAML document in which every node knows its place."""
 
+from collections.abc import Iterator
 from collections.abc import Sequence as Offsets
 from dataclasses import dataclass, field
 
@@ -85,3 +86,15 @@ def is_null(node: Node) -> bool:
 def is_set(node: Node) -> bool:
     """Whether the node is written as a set is: `{a, b}` or `{}`."""
     return isinstance(node, Mapping) and node.flow and all(is_empty(entry.value) for entry in node.entries.values())
+
+
+def walk(root: Node) -> Iterator[tuple[Path, Node]]:
+    """Every node but the keys, with its path, in written order."""
+    pending: list[tuple[Path, Node]] = [((), root)]
+    while pending:
+        path, node = pending.pop()
+        yield path, node
+        if isinstance(node, Sequence):
+            pending += [((*path, at), item) for at, item in enumerate(node.items)][::-1]
+        elif isinstance(node, Mapping):
+            pending += [((*path, key), entry.value) for key, entry in node.entries.items()][::-1]

@@ -67,7 +67,7 @@ def _demands(schema: Schema, definitions: dict[str, Schema]) -> Schema:
 def _widen(part: Schema) -> None:
     """Other YAML readers give null for an empty value, keep `"2"` as text, and convert words such as `no`."""
     is_root = "$schema" in part
-    for key in ("required", "minItems", *([] if is_root else ["title"])):
+    for key in ("required", "minItems", "maxItems", *([] if is_root else ["title"])):
         part.pop(key, None)
     if "enum" in part:
         part["enum"] += [*(str(value) for value in part["enum"] if isinstance(value, int)), None]

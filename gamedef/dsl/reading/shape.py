@@ -1,15 +1,15 @@
 """Checks a merged document against the schema, and drops each misshapen part so that checking can go on."""
 
 import re
-from collections.abc import Iterator
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 from jsonschema import Draft7Validator, ValidationError
 
 from gamedef.dsl.diagnostics import Diagnostic, Mistake, listing, shortened, suggest
 from gamedef.dsl.reading.keys import missing_key, subject, unknown_key
-from gamedef.dsl.reading.nodes import Document, Mapping, Node, Path, Sequence, Text, Unreadable, is_empty
+from gamedef.dsl.reading.nodes import Document, Mapping, Node, Path, Sequence, Text, Unreadable, is_empty, walk
 from gamedef.dsl.reading.schema import Schema, merged_schema
 from gamedef.dsl.reading.short_forms import PHASE_KINDS
 from gamedef.dsl.source import Span
@@ -41,17 +41,6 @@ def _plain(node: Node) -> Any:
     return {key: _plain(entry.value) for key, entry in node.entries.items()}
 
 
-def _walk(node: Node, path: Path) -> Iterator[tuple[Path, Node]]:
-    pending = [(path, node)]
-    while pending:
-        path, node = pending.pop()
-        yield path, node
-        if isinstance(node, Sequence):
-            pending += [((*path, at), item) for at, item in enumerate(node.items)][::-1]
-        elif isinstance(node, Mapping):
-            pending += [((*path, key), entry.value) for key, entry in node.entries.items()][::-1]
-
-
 def _unit(path: Path) -> Path:
     """The smallest part around this path that the checker can do without: a whole action, variable or phase."""
     if path[0] in ("setup", "turn"):
@@ -75,19 +64,21 @@ def _described(node: Node) -> str:
 class _Shape:
     def __init__(self, document: Document, report: list[Diagnostic]) -> None:
         self.root, self.dropped, self.report = document.root, document.dropped, report
-        self.nodes = dict(_walk(self.root, ()))
+        self.nodes = dict(walk(self.root))
         self.doomed: set[Path] = set()  # to be taken out of the tree
         self.explained: set[Path] = set()  # nothing more is said of these, nor of what they hold
 
     def check(self) -> None:
         self._check_texts()
         self._check_indentation()
+        self._check_split_rules()
         errors = []
         for error in _validator().iter_errors(_plain(self.root)):
             errors.append(error)
             if len(errors) > 3 * MOST_MISTAKES:
                 break
         # Unknown keys first: a mistyped key explains a missing one.
+        errors.sort(key=lambda error: self.nodes[tuple(error.absolute_path)].span.start)
         for error in sorted(errors, key=lambda error: error.validator != "additionalProperties"):
             self._explain(error)
         if len(errors) > 3 * MOST_MISTAKES:
@@ -155,6 +146,18 @@ class _Shape:
                 else:
                     owner = name
 
+    def _check_split_rules(self) -> None:
+        rules = self.root.get("end")
+        for at, (first, second) in enumerate(pairwise(rules.items if isinstance(rules, Sequence) else ())):
+            if not isinstance(first, Mapping) or not isinstance(second, Mapping) or not second.entries:
+                continue
+            keys = [*first.entries, *second.entries]
+            if first.entries and len(set(keys)) == len(keys) and set(keys) <= {"name", "when", "winner"}:
+                key = next(iter(second.entries.values())).key
+                message = f"the `-` before `{shortened(key.text)}` starts a new end rule"
+                self._reject(("end", at + 1), "E107", message, key.span, "remove it: a rule has one `-`, at its start")
+                self._give_up(("end", at))
+
     def _explain(self, error: ValidationError) -> None:
         path: Path = tuple(error.absolute_path)
         node = self.nodes[path]
@@ -194,7 +197,7 @@ class _Shape:
 
     def _missing(self, path: Path, node: Mapping, key: str) -> None:
         if (*path, key) not in self.dropped:
-            self._say(missing_key(path, node, key, self._key(path)))
+            self._say(missing_key(path, node, key, self.nodes[path[:-1]] if path else None))
         self.dropped.add((*path, key))
         if path:
             self.doomed.add(_unit(path))

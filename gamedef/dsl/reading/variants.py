@@ -1,9 +1,9 @@
 """Merges a variant into its base, and leaves no `null` or `inherit` behind."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from gamedef.dsl.diagnostics import Diagnostic, nearest, shortened, suggest
-from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Path, Sequence, Text, is_empty, is_null, is_set
+from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Path, Sequence, Text, Unreadable, is_empty, is_null, is_set
 from gamedef.dsl.reading.short_forms import PHASE_KINDS
 
 _LISTS_BY_NAME = {"setup": "phase", "turn": "phase", "end": "end rule"}
@@ -13,6 +13,7 @@ _NAMED_BY_AUTHORS = {
 }  # fmt: skip
 _EXPRESSION_KEYS = frozenset({"start", "shared", "ensure", "by", "when", "while", "times", "winner", "payoff"})
 _MOST_SUGGESTIONS = 50
+_MOST_NAMESAKES = 16  # each gets its own copy of a change
 
 
 def _is_inherit(node: Node) -> bool:
@@ -38,12 +39,14 @@ def _identity(path: Path, key: str) -> str:
 
 def _named(phases: Sequence) -> Iterator[tuple[str, Sequence, Mapping]]:
     """Each named phase or rule at any depth, with the list that holds it."""
-    for phase in phases.items:
+    pending = [(phases, phase) for phase in reversed(phases.items)]
+    while pending:
+        holder, phase = pending.pop()
         if isinstance(phase, Mapping):
             if isinstance(name := phase.get("name"), Text):
-                yield name.text, phases, phase
+                yield name.text, holder, phase
             if isinstance(inner := phase.get("phases"), Sequence):
-                yield from _named(inner)
+                pending += [(inner, item) for item in reversed(inner.items)]
 
 
 class Merger:
@@ -57,6 +60,8 @@ class Merger:
             return change
         if isinstance(change, Sequence):
             return self._list(base, change, path)
+        if base is None and len(path) == 1 and path[0] in _LISTS_BY_NAME and (self.has_base or not change.entries):
+            base = Sequence([], change.span)
         if isinstance(base, Sequence) and path[0] in _LISTS_BY_NAME and (len(path) == 1 or path[-1] == "phases"):
             return self._change_by_name(base, change, path)
         replaces = isinstance(base, Mapping) and path and (is_set(change) or is_set(base) and not is_empty(change))
@@ -77,11 +82,11 @@ class Merger:
             elif path == ("actions",) and not self.has_base:  # as programs write `stop:` out
                 slots[key] = Entry(entry.key, Mapping({}, entry.key.span))
             elif _authors_name_keys(path):
-                self._nothing_to_remove(entry, list(known), path)
+                self._nothing_to_remove(entry, known, path)
         flow = change.flow if change.entries or not base.entries else base.flow
         return Mapping({entry.key.text: entry for entry in slots.values()}, change.span, flow)
 
-    def _nothing_to_remove(self, entry: Entry, known: list[str], path: Path) -> None:
+    def _nothing_to_remove(self, entry: Entry, known: Collection[str], path: Path) -> None:
         name = _identity(path, entry.key.text)
         self.dropped.add((*path, entry.key.text))
         remedy = "remove this entry; for no value, write `none`"
@@ -125,34 +130,29 @@ class Merger:
         places: dict[str, list[tuple[Sequence, Mapping]]] = {}
         for name, holder, phase in _named(base):
             places.setdefault(name, []).append((holder, phase))
-        removed: set[Node] = set()
-        holders: set[Sequence] = set()
+        removals = [places.get(name, []) for name, entry in changes.entries.items() if is_null(entry.value)]
+        removed = {phase for namesakes in removals for _, phase in namesakes}
+        for holder in {holder for namesakes in removals for holder, _ in namesakes}:
+            holder.items = [phase for phase in holder.items if phase not in removed]
         # Inner phases first, so that an outer phase's `inherit` takes them as changed.
         order = {name: at for at, name in enumerate(places)}
         for name, entry in sorted(changes.entries.items(), key=lambda item: -order.get(item[0], 0)):
             if name not in places:
-                self._no_such_name(entry.key, list(places), noun, path)
-            elif len(places[name]) > 1 and not is_null(entry.value) and self._too_many(entry, len(places[name])):
+                self._no_such_name(entry.key, places, noun, path)
+            elif is_null(entry.value) or isinstance(entry.value, Unreadable):
                 continue
-            elif is_null(entry.value):
-                removed.update(phase for _, phase in places[name])
-                holders.update(holder for holder, _ in places[name])
-            elif isinstance(entry.value, Mapping):
+            elif not isinstance(entry.value, Mapping):
+                remedy = f"write the keys to change, as in `{shortened(name)}: {{when: …}}`, or `null` to remove it"
+                self._note("E135", f"a change to the {noun} `{shortened(name)}` must be a mapping", entry.value, remedy)
+            elif len(places[name]) > _MOST_NAMESAKES:
+                message = f"{len(places[name])} {noun}s have this name, and a change may reach {_MOST_NAMESAKES}"
+                self._note("E135", message, entry.key, "give them names of their own in the base")
+            else:
                 for _, phase in reversed(places[name]):
                     phase.entries = self._change_phase(phase, entry.value, (*path, name)).entries
-            elif entry.value.span.text.strip() and getattr(entry.value, "text", True):
-                remedy = f"write the keys to change, as in `{shortened(name)}: {{when: …}}`, or `null` to remove it"
-                self._note("E135", f"a change to a {noun} is a mapping", entry.value, remedy)
-        if removed:
-            _remove(base, removed)
         return base
 
-    def _too_many(self, entry: Entry, copies: int) -> bool:
-        if copies > 16:
-            self._note("E135", f"{copies} phases or rules have this name", entry.key, "give them names of their own")
-        return copies > 16
-
-    def _no_such_name(self, key: Text, known: list[str], noun: str, path: Path) -> None:
+    def _no_such_name(self, key: Text, known: Collection[str], noun: str, path: Path) -> None:
         remedy = f"none of them has a `name`: write a list, in which `inherit` stands for the base's {noun}s"
         if key.text in (*PHASE_KINDS, "when", "winner", "name") and not nearest(key.text, known):
             remedy = f"to replace the list, start each {noun} with `- `"
@@ -185,10 +185,3 @@ class Merger:
 
     def _note(self, code: str, message: str, node: Node, remedy: str) -> None:
         self.report.append(Diagnostic(code, message, node.span, remedy))
-
-
-def _remove(phases: Sequence, removed: set[Node]) -> None:
-    phases.items = [phase for phase in phases.items if phase not in removed]
-    for phase in phases.items:
-        if isinstance(phase, Mapping) and isinstance(inner := phase.get("phases"), Sequence):
-            _remove(inner, removed)

@@ -7,7 +7,9 @@ from itertools import islice
 
 import yaml
 
+from gamedef.dsl import limits
 from gamedef.dsl.diagnostics import Diagnostic, shortened
+from gamedef.dsl.reading.composer import too_deeply_nested
 from gamedef.dsl.source import SourceFile, Span
 
 _LINE = re.compile(
@@ -16,7 +18,7 @@ _LINE = re.compile(
     re.VERBOSE,
 )
 _BLOCK_HEADER = re.compile(r"[|>][-+]?(?: +#.*| *)")
-_FLOW_PIECE = re.compile(r"""(?<![\w)\]])(?:"(?:[^"\\]|\\.)*+"|'[^']*+')|(?<=\s)#.*|[\[\]{}]""")
+_FLOW_PIECE = re.compile(r"""(?<![\w)\]\\])(?:"(?:[^"\\]|\\.)*+"|'[^']*+')|(?<=[\s,\[{])#.*|[\[\]{}]""")
 _STATEMENT = re.compile(r"(?:if|elif|else|for|while|let|return)\b|.*(?:[^=!<>]=[^=]|\))")
 _CLOSERS = {"[": "]", "{": "}"}
 _USE_A_BLOCK = "write `{key}: |`, and the statements on indented lines below it"
@@ -159,9 +161,17 @@ class _Stop:
                 return
             if line.value[:1] in _CLOSERS:
                 yield from self._flow(line)
+        if "flow" in self.context and (key := re.search(r" (\w+):$", self.text[max(0, self.at - 40) : self.at + 1])):
+            at, remedy = self.at - len(key[1]), "add `,`; or, if the `:` is part of a text, put that in quotes"
+            yield self._say("E026", f"a comma is missing before `{key[1]}`", at, len(key[1]), remedy, self._flow_line())
         if "flow" in self.context:
             remedy = "put commas between items, quote any that holds a bracket, and close every bracket"
-            yield self._say("E026", "YAML cannot read this, inside its own brackets", self.at, 1, remedy)
+            yield self._say(
+                "E026", "YAML cannot read this, inside its own brackets", self.at, 1, remedy, self._flow_line()
+            )
+
+    def _flow_line(self) -> _Line | None:
+        return next((line for line in (*reversed(self.owners), self.line) if line.value[:1] in _CLOSERS), None)
 
     def _flow(self, line: _Line) -> Iterator[Advice]:
         start, end = self._value(line) or (line.value_start, len(self.text))
@@ -175,6 +185,8 @@ class _Stop:
                         "E025", f"YAML takes this `{sign}` for one of its own brackets", at, 1, remedy, line
                     )
                 opened.append(at)
+                if len(opened) > limits.NESTING:
+                    raise too_deeply_nested(Span(self.file, at, at + 1))
             elif sign[0] == "#" and re.match(r"#(?:\w|:)", sign) and re.search(r"[\]}]", sign):
                 word = re.split(r"[\s,:\]}]", sign)[0]
                 yield self._say(
@@ -185,11 +197,11 @@ class _Stop:
                 if sign != _CLOSERS[opener]:
                     break
                 first = opened.pop()
-                rest = self.text[at + 1 : end].partition("\n")[0].strip()
+                rest = self.text[at + 1 : min(end, at + 200)].partition("\n")[0].strip()
                 if rest[:1] not in ("", "#") and (not opened or rest[0] not in ",]}:"):
                     if rest.strip("]} ") == "":
                         yield self._say("E026", f"this `{rest[0]}` closes nothing", self.at, 1, "remove it", line)
-                    whole = shortened(line.value, 60) if not opened else "…"
+                    whole = shortened(line.value, 60) if not opened else f"{opener}…{sign} …"
                     remedy = f'an expression that starts with `{opener}` needs quotes: `"{whole}"`'
                     if opened and re.match(r"\w+: ", rest):
                         yield self._say("E026", "a comma is missing here", at + 1, 1, "add `,`", line)
@@ -208,7 +220,7 @@ class _Stop:
             remedy = "write `\\\\` for a backslash, or use single quotes"
             yield self._say("E027", "inside double quotes, `\\` starts an escape", at, 2, remedy, self.line)
         # A quote left open runs on to the next one, so the parser may stop many lines later.
-        for line in (self.line, *islice(self._above(self.line), 200)):
+        for line in (self.line, *islice(self._above(self.line), 40)):
             quote = line.value[:1]
             if quote not in ("'", '"') or any(_BLOCK_HEADER.fullmatch(o.value) for o in islice(self._owners(line), 1)):
                 continue
@@ -221,7 +233,10 @@ class _Stop:
                 yield self._say("E027", "the value goes on after its closing quote", closed.end() - 1, 1, remedy, line)
 
     def sign(self) -> Iterator[Advice]:
-        line, sign = self.line, self.text[self.at : self.at + 1]
+        line = self.line
+        if line.value[:1] in ("*", "&") and self.at > line.value_start and "mapping values" not in self.problem:
+            self.at = line.value_start
+        sign = self.text[self.at : self.at + 1]
         if not sign or sign not in "*&!%@`|>?,]}-":
             return
         if self.at == line.start + line.key_column and line.key:

@@ -7,7 +7,7 @@ from itertools import islice
 
 import yaml
 
-from gamedef.dsl.diagnostics import Diagnostic, Mistake
+from gamedef.dsl.diagnostics import Diagnostic, Mistake, mistake
 from gamedef.dsl.reading.composer import Budget, Composer
 from gamedef.dsl.reading.files import read_file
 from gamedef.dsl.reading.nodes import Node
@@ -51,6 +51,9 @@ def parse_yaml(file: SourceFile, report: list[Diagnostic], budget: Budget | None
             start, end = advice.skip
             skipped.add(start)
             text = text[:start] + "x" + re.sub(".", " ", text[start + 1 : end]) + text[end:]
+        except (ValueError, OverflowError):  # PyYAML's, for an escape that spells no character
+            span = Span(file, composer.reached, composer.reached)
+            raise mistake("E027", "an escape after this point is no character", span, "type the character") from None
         except Mistake:
             report += composer.report
             raise
