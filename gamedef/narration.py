@@ -6,7 +6,7 @@ from itertools import pairwise, product
 
 from gamedef import views
 from gamedef.dsl import ir
-from gamedef.dsl.program import Begin, Decide, Finish, NewTurn, Position, Program, Run
+from gamedef.dsl.program import Begin, Decide, NewTurn, Position, Program, Run
 from gamedef.dsl.types import BagOf, Scalar, bits, size_of, spell
 from gamedef.interpreter.secrecy import sees
 from gamedef.state import State
@@ -42,7 +42,7 @@ def narrate(before: State | None, after: State, player: str | None, reveal: bool
     """The events of the one move from `before` to `after`, or with no `before`, those before the first move."""
     told = _moves(before, after, player, reveal) if before else []
     program = after._game._program
-    return told + list(_aftermath(program, steps_between(before, after), after, reveal or not has_secrets(program)))
+    return told + _aftermath(program, steps_between(before, after), after, reveal or not has_secrets(program))
 
 
 def story(states: Sequence[State | None], player: str | None, reveal: bool = False) -> list[Event]:
@@ -140,24 +140,24 @@ def _moves(before: State, after: State, player: str | None, reveal: bool) -> lis
 
 def _aftermath(
     program: Program, steps: Iterable[tuple[Position, Position]], rest: State, open_book: bool
-) -> Iterator[Event]:
+) -> list[Event]:
     """Turns that began and ended with no move, and, unless they could give a secret away, what named phases did."""
-    idle: str | None = None
-    name = ""
+    events: list[Event] = []
+    latest_turn, name = None, ""
     for before, after in steps:
         step = program.steps[before.step]
         if isinstance(step, NewTurn):
-            if idle:
-                yield Event("skip", idle)
-            idle = program.players[after.values[program.active.offset]]
-        elif isinstance(step, Run) and name and open_book:
-            done = list(changes(program, before, after, None, reveal=True))
-            if done:
-                more = ", …" if len(done) > MOST_CHANGES_TOLD else ""
-                yield Event("phase", name, ", ".join(done[:MOST_CHANGES_TOLD]) + more)
+            latest_turn = len(events)
+            events.append(Event("skip", program.players[after.values[program.active.offset]]))
+        elif (
+            isinstance(step, Run) and name and open_book and (done := list(changes(program, before, after, None, True)))
+        ):
+            more = ", …" if len(done) > MOST_CHANGES_TOLD else ""
+            events.append(Event("phase", name, ", ".join(done[:MOST_CHANGES_TOLD]) + more))
         name = step.phase.name if isinstance(step, Begin) else ""
-    if idle and isinstance(program.steps[rest._step], Finish):
-        yield Event("skip", idle)
+    if latest_turn is not None and rest.to_move is not None:  # that turn has a move after all
+        del events[latest_turn]
+    return events
 
 
 def _joined(events: Iterable[Event]) -> list[Event]:

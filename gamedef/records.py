@@ -20,6 +20,7 @@ HUMAN = "human"
 MOST_BYTES = 128 << 20
 # Room for every move, and for a definition that is all commas or line ends. Counted before anything is built.
 MOST_ITEMS = limits.SAVED_MOVES + 2 * limits.SOURCE_BYTES
+SETTING_CODES = ("E410", "E411")  # a wrong player count or option
 LARGEST_SEED = 2**63 - 1
 LARGEST_SAFE_NUMBER = 2**53  # many JSON tools round a greater one
 
@@ -145,9 +146,9 @@ def _game(fields: _Fields) -> Game:
             raise fields.wrong("options", f"`{_excerpt(option)}` must be a whole number, a truth value or a word")
     try:
         game = rebuild(tuple(files), len(players), options)
-    except UsageError as error:
-        raise _damaged(fields.name, "`players` or `options`", str(error)) from None
     except DefinitionError as error:
+        if all(diagnostic.code in SETTING_CODES for diagnostic in error.diagnostics):
+            raise _damaged(fields.name, "`players` or `options`", str(error)) from None
         raise fields.wrong("definition", f"it does not load\n\n{error}") from None
     if players != game.players:
         raise fields.wrong("players", f"its definition seats {listing(game.players, limits.PLAYERS)}")

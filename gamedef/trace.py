@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from gamedef.dsl.evaluator import RUN
 from gamedef.dsl.program import Begin, Decide, Finish, Jump, NewTurn, Phase, Position, Run
+from gamedef.dsl.source import Span
 from gamedef.interpreter.evaluator import Workspace
 from gamedef.interpreter.secrecy import Secret
 from gamedef.narration import changes, has_secrets, narrate, steps_between
@@ -32,17 +33,17 @@ def trace(before: State | None, after: State, player: str | None, reveal: bool =
             yield f"  turn {new.values[program.turns.offset]}: {program.players[new.values[program.active.offset]]}"
         elif isinstance(step, Begin):
             me = game._interpreter.evaluator.code(step.me)({RUN: Workspace(old)})
-            yield f"  run  {_named(step.phase)} for {program.players[me]}"
+            yield f"  run  {_named(step.phase, step.phase.span)} for {program.players[me]}"
         elif isinstance(step, Jump) and step.skips and step.unless and new.step == step.target:
-            yield f"  skip {_named(step.skips.phase)}: {quoted(step.unless.span)} does not hold"
+            yield f"  skip {_named(step.skips.phase, step.unless.span)}: {quoted(step.unless.span)} does not hold"
         yield from (f"    {change}" for change in changes(program, old, new, viewer, reveal))
     rest = program.steps[after._step]
     if isinstance(rest, Finish):
         yield f"  end  {rest.reason or 'rule'} ({line_of(program.ends[rest.rule].span)})"
 
 
-def _named(phase: Phase) -> str:
-    return f"{phase.name or phase.label} ({line_of(phase.span)})"
+def _named(phase: Phase, span: Span) -> str:
+    return f"{phase.name or phase.label} ({line_of(span)})"
 
 
 def _is_secret(after: State, position: Position, viewer: int | None) -> bool:

@@ -9,7 +9,7 @@ from gamedef.dsl.diagnostics import Diagnostic, listing, printable
 from gamedef.dsl.evaluator import RUN, Frame
 from gamedef.dsl.program import Decide, Fault
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import BOOL, Scalar, SetOf, Value, spell
+from gamedef.dsl.types import Scalar, SetOf, Value, spell
 from gamedef.interpreter.evaluator import Workspace
 from gamedef.interpreter.secrecy import Secret
 from gamedef.state import State
@@ -99,10 +99,10 @@ class _Inquiry:
 
     def of_condition(self, node: ir.Expression, frame: Frame, wanted: bool) -> Reason:
         """Given that the condition's truth is not what is `wanted`, the one part of it that is to blame."""
-        if isinstance(node, ir.Logic) and (node.operator == "and") == wanted:
+        if isinstance(node, ir.Logic) and (node.operator == "and") == wanted and _as_written(node):
             culprit = next(part for part in node.operands if bool(self.value(part, frame)) != wanted)
             return self.of_condition(culprit, frame, wanted)
-        if isinstance(node, ir.Not) and _joins_conditions(node.value):
+        if isinstance(node, ir.Not) and _is_either(node.value) and _as_written(node):
             return self.of_condition(node.value, frame, not wanted)
         if wanted and (inner := self.inside(node, frame)):
             return self.of_condition(*inner, wanted)
@@ -111,7 +111,8 @@ class _Inquiry:
 
     def of_member(self, node: ir.Expression, frame: Frame, value: int, word: str, wanted: bool) -> Reason:
         """Given that the value's presence in a collection is not what is `wanted`, the part that is to blame."""
-        if isinstance(node, ir.Combine) and isinstance(node.type, SetOf) and wanted == (node.operator != "|"):
+        of_sets = isinstance(node.type, SetOf) and _as_written(node)
+        if isinstance(node, ir.Combine) and of_sets and wanted == (node.operator != "|"):
             if self.holds(node.left, frame, value) != wanted:
                 return self.of_member(node.left, frame, value, word, wanted)
             return self.of_member(node.right, frame, value, word, wanted != (node.operator == "-"))
@@ -122,7 +123,7 @@ class _Inquiry:
 
     def inside(self, node: ir.Expression, frame: Frame) -> tuple[ir.Expression, Frame] | None:
         """The expression that gives a node its value: a conditional's branch, or the body of a one-line `define`."""
-        if isinstance(node, ir.Choose):
+        if isinstance(node, ir.Choose) and _as_written(node):
             branch = node.then if self.value(node.condition, frame) else node.otherwise
             return None if isinstance(branch, ir.Const) else (branch, frame)
         if not isinstance(node, ir.Call) or node.function.prelude or len(node.function.body) != 1:
@@ -136,6 +137,8 @@ class _Inquiry:
 
     def operands(self, node: ir.Expression, frame: Frame) -> list[str]:
         """The values that a comparison met."""
+        if not isinstance(node, ir.Truth) and not _as_written(node):
+            return []
         if isinstance(node, ir.Not):
             return self.operands(node.value, frame)
         if isinstance(node, ir.Logic):
@@ -151,8 +154,18 @@ class _Inquiry:
         return [f"{text} is {value}" for text, value in spelt if text.strip("`") not in (value, "")]
 
 
-def _joins_conditions(node: ir.Expression) -> bool:
-    return node.type == BOOL and isinstance(node, ir.Logic) and node.operator == "or"
+def _as_written(node: ir.Expression) -> bool:
+    """Whether its parts are the author's. Those that stand for a built-in share its place, or have none."""
+    whole = node.span
+    spans = [part.span for part in ir.children(node)]
+    return all(
+        span.file is whole.file and whole.start <= span.start < span.end <= whole.end and span != whole
+        for span in spans
+    )
+
+
+def _is_either(node: ir.Expression) -> bool:
+    return isinstance(node, ir.Logic) and node.operator == "or"
 
 
 def _reads(node: ir.Expression, locals: set[ir.Local]) -> bool:
