@@ -1,0 +1,119 @@
+"""What is written in each cell of a board, whatever its grid."""
+
+from itertools import cycle
+
+from rich.cells import cell_len
+
+from gamedef.cli.screen.canvas import Canvas
+from gamedef.cli.screen.pen import FAINT, Ink, Pen, width_of
+from gamedef.picture.colors import LAST, MARKED, darker, ink_on, legible, mix
+from gamedef.picture.ground import color_of
+from gamedef.picture.model import Board, Cell, Piece, Shade, Word
+
+SHADE_SIGNS = "░/=%!^\\&"
+WIDEST_FACE = 7
+LAST_BRACKETS, MARKED_BRACKETS, PIECE_BRACKETS = "[]", "<>", "()"
+
+
+class Faces:
+    def __init__(self, board: Board, pen: Pen) -> None:
+        self.board = board
+        self.pen = pen
+        # Among labels, a piece needs more than its sign to stand out.
+        self.busy = sum(any(isinstance(label, Word) for label in cell.labels) for cell in board.cells) * 2 > len(
+            board.cells
+        )
+        unsigned = dict.fromkeys(shade for cell in board.cells for shade in cell.shades if not shade.glyph)
+        self._signs = {} if pen.fills else dict(zip(unsigned, cycle(SHADE_SIGNS), strict=False))
+        self.cramped: dict[str, Cell] = {}  # those whose contents did not fit, to be listed below the board
+
+    def ground(self, cell: Cell) -> str:
+        # Darker than on paper, so that white pieces show without an outline.
+        color = color_of(self.board, cell)
+        color = color if self.busy else darker(color, 0.16)
+        if cell.marked:
+            return mix(color, MARKED, 0.6)
+        return mix(color, LAST, 0.45) if cell.last else color
+
+    def ground_between(self) -> str:
+        return darker(self.board.color, 0 if self.busy else 0.16)
+
+    def sign(self, shade: Shade) -> str:
+        return self.pen.glyph(shade.glyph) or self._signs.get(shade, "")
+
+    def parts(self, cell: Cell) -> list[Ink]:
+        """The most telling first."""
+        ground, pen = self.ground(cell), self.pen
+        parts = self.pieces(cell)
+        for label in reversed(cell.labels):
+            parts.append(pen.piece(label, ground) if isinstance(label, Piece) else pen.word(label, ground))
+        signed = [shade for shade in cell.shades if self.sign(shade)]
+        parts += [
+            Ink(self.sign(shade), legible(shade.color, ground) if pen.fills else shade.color) for shade in signed[-1:]
+        ]
+        return parts
+
+    def pieces(self, cell: Cell) -> list[Ink]:
+        ground, inks = self.ground(cell), []
+        for piece, count in cell.pieces:
+            ink = self.pen.piece(piece, ground, str(count) if count > 1 else "")
+            if self.busy and self.pen.fills:
+                ink = Ink(ink.text, ink_on(piece.color), piece.color, bold=True)
+            # Seeds and the like go by their number alone.
+            inks.append(Ink(str(count), bold=True) if cell.shared and piece.glyph == "dot" and not piece.owner else ink)
+        return inks
+
+    def widths(self) -> list[int]:
+        """How wide a face might be, from the roomiest down. It allows for pieces to come, so that a board keeps its size."""
+        single = [cell for cell in self.board.cells if len(cell.marks) <= 1]
+        widest = max((width_of(self.parts(cell)) for cell in single), default=1)
+        least = 3 if any(cell.shared for cell in single) else 2 if self.busy else 1
+        return list(range(min(max(widest, least), WIDEST_FACE), 0, -1))
+
+    def face(self, cell: Cell, width: int, empty: str = "·") -> list[Ink]:
+        parts, pieces = self.parts(cell), len(cell.pieces)
+        if self.busy and pieces and not cell.shared:
+            parts = parts[:1] + parts[pieces:][: width > width_of(parts[:1])]
+        while len(parts) > max(pieces, 1) and width_of(parts) > width:
+            parts.pop()
+        if width_of(parts) > width:
+            self.cramped[cell.name] = cell
+            return [Ink("…")]
+        return parts or [Ink(empty, FAINT)]
+
+    def brackets(self, cell: Cell) -> str:
+        if cell.marked or cell.last:
+            return MARKED_BRACKETS if cell.marked else LAST_BRACKETS
+        return PIECE_BRACKETS if self.busy and cell.pieces and not cell.shared and not self.pen.fills else ""
+
+    def paint(
+        self, canvas: Canvas, cell: Cell, y: int, left: int, room: int, face: list[Ink], ground: str = ""
+    ) -> None:
+        """A cell `room` wide, of which the first and last places are for brackets."""
+        if self.busy and self.pen.fills and cell.pieces and not cell.shared:
+            ground = cell.pieces[0][0].color
+            face = [Ink(ink.text, ink_on(ground), bold=ink.bold) for ink in face]
+        canvas.fill(y, left, room, ground or self.ground(cell))
+        canvas.centre(y, left, room, *face)
+
+    def bracket(self, canvas: Canvas, cell: Cell, y: int, left: int, room: int) -> None:
+        for x, bracket in zip((left, left + room - 1), self.brackets(cell), strict=False):
+            if bracket not in PIECE_BRACKETS or canvas.at(y, x).text == " ":
+                canvas.write(y, x, Ink(bracket, bold=True))
+
+    def captioned(self, cell: Cell, width: int, with_contents: bool) -> list[Ink]:
+        """A named cell's name, and its contents if both fit. Whatever is left out is listed below the board."""
+        name, parts = Ink(cell.name), self.parts(cell) if with_contents else []
+        spaced = [ink for part in parts for ink in (Ink(" "), part)]
+        if width_of([name, *spaced]) <= width:
+            return [name, *spaced]
+        self.cramped[cell.name] = cell
+        if cell_len(cell.name) <= width and len(cell.pieces) != 1:
+            return [name]
+        return self.face(cell, width) if parts else [Ink(shortened(cell.name, width))]
+
+
+def shortened(text: str, width: int) -> str:
+    while cell_len(text) > width:
+        text = text[:-1]
+    return text

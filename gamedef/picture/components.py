@@ -1,0 +1,78 @@
+"""Tells which values are dice and cards. Numbered ones have the type of any other number, so it goes by declarations."""
+
+from copy import copy
+from dataclasses import replace
+
+from gamedef.dsl import ir
+from gamedef.dsl.display import Item
+from gamedef.dsl.program import Program
+from gamedef.dsl.reading.nodes import Document, Mapping, Text
+from gamedef.dsl.types import INT, Scalar, Type
+
+
+def element_of(type: Type) -> Scalar:
+    return type if isinstance(type, Scalar) else element_of(type.element)
+
+
+class Components:
+    """Each answer is `dice`, `cards` or ""."""
+
+    def __init__(self, program: Program, document: Document) -> None:
+        self.program = program
+        self._by_variable: dict[str, str] = {}
+        self._by_function: dict[ir.Function, str] = {}
+        self._sizes: dict[Item, ir.Function] = {}
+        state = document.root.get("state")
+        for name, entry in state.entries.items() if isinstance(state, Mapping) else ():
+            written = entry.value.get("type") if isinstance(entry.value, Mapping) else entry.value
+            if isinstance(written, Text) and (found := program.components.get(written.text.split()[-1])):
+                self._by_variable[name] = found[0]
+
+    def of_variable(self, variable: ir.Variable) -> str:
+        if variable.role != "last":
+            return self._by_variable.get(variable.name) or self._of_words(variable.type)
+        name = variable.name.removeprefix("last.")
+        bindings = (binding for action in self.program.actions for binding in action.parameters)
+        return next((form for each in bindings if each.local.name == name and (form := self.of_parameter(each))), "")
+
+    def of_parameter(self, binding: ir.Binding) -> str:
+        return self._of_nodes(binding.local.type, binding.source)
+
+    def of_function(self, function: ir.Function) -> str:
+        if function not in self._by_function:
+            self._by_function[function] = (
+                self._of_nodes(function.type, *function.body, last=True) if function.type else ""
+            )
+        return self._by_function[function]
+
+    def size(self, item: Item) -> ir.Function:
+        """The size of an item that is a lone variable, which everyone may know."""
+        if item not in self._sizes:
+            assert item.variable
+            # A copy, since a read whose size alone is asked is from then on no secret to the interpreter.
+            size = ir.Size(INT, copy(item.variable))
+            self._sizes[item] = replace(item.value, body=(ir.Return(size),), type=INT)
+        return self._sizes[item]
+
+    def _of_words(self, type: Type) -> str:
+        words = element_of(type).words
+        return self.program.components[words.name][0] if words and words.name in self.program.components else ""
+
+    def _of_nodes(self, type: Type, *roots: ir.Node, last: bool = False) -> str:
+        """A value is what a variable or a whole component that it reads is, if it has the very same bounds."""
+        if form := self._of_words(type):
+            return form
+        element = element_of(type).required()
+        for node in ir.walk(*roots, into_calls=True):
+            if not isinstance(node, ir.Read | ir.Const) or element_of(node.type).required() != element:
+                continue
+            if isinstance(node, ir.Read):
+                form = self.of_variable(node.variable) if last or node.variable.role == "state" else ""
+            else:
+                wholes = self.program.components.values()
+                form = next(
+                    (form for form, whole in wholes if (whole.type, whole.value) == (node.type, node.value)), ""
+                )
+            if form:
+                return form
+        return ""

@@ -1,0 +1,79 @@
+"""Where on the board the last move was made, as far as a viewer has seen it."""
+
+from collections import OrderedDict
+from threading import Lock
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from gamedef.dsl.program import Decide, Position
+from gamedef.dsl.types import Scalar, bits, spell
+from gamedef.game import Game
+from gamedef.picture.sight import Sight
+from gamedef.state import Played
+
+MOST_MOVES_BACK = 24
+MOST_MOVES_REPLAYED = 2_000
+MOST_POSITIONS_REMEMBERED = 256
+
+# By the identity of a move that was played, which the entry keeps alive, the position after it.
+_positions: WeakKeyDictionary[Game, OrderedDict[int, tuple[Played, Position]]] = WeakKeyDictionary()
+_lock = Lock()
+
+
+class LastMove(NamedTuple):
+    cells: set[int]
+    words: set[str]  # its other parameters, which may name a gate or an arrow
+
+
+def last_move(sight: Sight, path_names: set[str]) -> LastMove:
+    """Of the run of moves by the latest player to choose: the latest that names cells, or else what the last changed."""
+    program, words = sight.program, set[str]()
+    chosen = [
+        (played, seen)
+        for played, seen in sight.latest(MOST_MOVES_BACK)
+        if isinstance(step := program.steps[played.step], Decide) and not step.chance
+    ]
+    actions = set()
+    for played, seen in chosen:
+        action, *values = played.move._raw
+        if played.seat != chosen[0][0].seat or not seen or action in actions:
+            break
+        actions.add(action)
+        typed = list(zip((binding.local.type for binding in program.actions[action].parameters), values, strict=True))
+        cells = {value for type, value in typed if isinstance(type, Scalar) and type.words is program.cell_type.words}
+        words |= {spell(type, value) for type, value in typed} & path_names
+        if cells:
+            return LastMove(cells, words)
+    return LastMove(_filled_by(sight, chosen[0][0]) if chosen and not words else set(), words)
+
+
+def _filled_by(sight: Sight, played: Played) -> set[int]:
+    """The cells that gained a piece since before a move. Everyone sees the board after every move, so this is no secret."""
+    before, now = _position_after(sight.state._game, played.earlier), sight.position
+    if before is None:
+        return set()
+    return {cell for old, new in zip(before.holding, now.holding, strict=True) for cell in bits(new & ~old)}
+
+
+def _position_after(game: Game, latest: Played | None) -> Position | None:
+    """A state keeps its moves but not its earlier positions, so replay from the nearest one that is remembered."""
+    with _lock:
+        known = _positions.setdefault(game, OrderedDict())
+        pending, played = [], latest
+        while played and id(played) not in known and len(pending) <= MOST_MOVES_REPLAYED:
+            pending.append(played)
+            played = played.earlier
+        position = known[id(played)][1] if played and id(played) in known else None
+    if played and position is None:
+        return None
+    position = position or game._interpreter.start()
+    for played in reversed(pending):
+        if position.step != played.step or played.move._raw not in game._interpreter.moves(position):
+            return None  # this game did not begin with its `setup`
+        position = game._interpreter.play(position, played.move._raw)
+    if latest:
+        with _lock:
+            known[id(latest)] = latest, position
+            while len(known) > MOST_POSITIONS_REMEMBERED:
+                known.popitem(last=False)
+    return position

@@ -1,0 +1,77 @@
+"""From a state and a viewer to a picture."""
+
+from collections.abc import Iterable, Iterator
+from weakref import WeakKeyDictionary
+
+from gamedef.dsl import ir
+from gamedef.dsl.display import Display
+from gamedef.dsl.load import Definition
+from gamedef.dsl.types import Scalar
+from gamedef.picture.board import BoardPainter, labelled_variables
+from gamedef.picture.components import Components
+from gamedef.picture.model import Picture, Row, Seat, Thing
+from gamedef.picture.rows import RowPainter
+from gamedef.picture.sight import Sight
+from gamedef.picture.wardrobe import Wardrobe
+from gamedef.state import Move, State
+
+_prepared: WeakKeyDictionary[Definition, tuple[Wardrobe, Components]] = WeakKeyDictionary()
+
+
+def picture_of(state: State, viewer: str | None, *, reveal: bool = False, marked: Iterable[str] = ()) -> Picture:
+    """What a player, or with None an onlooker, sees. `reveal` shows the secrets too, and `marked` names cells to shade."""
+    sight, display = Sight(state, viewer, reveal), state._game._definition.display
+    wardrobe, components = _prepare(state._game._definition)
+    painter = RowPainter(sight, wardrobe, components)
+    unlisted = _unlisted(sight, display, components)
+
+    def rows(seat: int | None) -> Iterator[Row]:
+        for item in display.show if seat is None else display.show_each:
+            yield from painter.item(item, seat)
+        for variable in unlisted:
+            if (seat is not None) == any(index.words is sight.program.player_type.words for index in variable.per[:1]):
+                yield from painter.variable(variable, seat)
+
+    result = state.result
+    seats = tuple(
+        Seat(
+            name,
+            wardrobe.players[seat],
+            tuple(rows(seat)),
+            to_move=result is None and seat == state._me,
+            winner=result is not None and name in result.winners,
+            viewing=name == viewer,
+        )
+        for seat, name in enumerate(sight.program.players)
+    )
+    if not sight.program.board.grid:
+        return Picture(sight.program.name, None, tuple(rows(None)), seats, ())
+    board = BoardPainter(sight, display, wardrobe)
+    return Picture(sight.program.name, board.board(seats, marked), tuple(rows(None)), seats, board.legend())
+
+
+def thing_of(state: State, move: Move, parameter: int) -> Thing:
+    """One of a move's parameters as a die, a card, a piece or a word, for a button."""
+    wardrobe, components = _prepare(state._game._definition)
+    binding, value = state._game._program.actions[move._raw[0]].parameters[parameter], move._raw[1 + parameter]
+    type = binding.local.type
+    assert isinstance(type, Scalar)
+    form = components.of_parameter(binding)
+    return {"dice": wardrobe.die, "cards": wardrobe.card}.get(form, wardrobe.word)(type, value)
+
+
+def _prepare(definition: Definition) -> tuple[Wardrobe, Components]:
+    if definition not in _prepared:
+        program = definition.program
+        _prepared[definition] = Wardrobe(program, definition.display.looks), Components(program, definition.document)
+    return _prepared[definition]
+
+
+def _unlisted(sight: Sight, display: Display, components: Components) -> list[ir.Variable]:
+    """The variables shown by default. Where none of them holds dice, the last roll is shown too."""
+    variables, on_board = sight.program.variables, labelled_variables(sight, display)
+    shown = [v for v in variables if v.role == "state" and v.name in display.unlisted and v not in on_board]
+    if display.show or display.show_each or any(components.of_variable(variable) == "dice" for variable in shown):
+        return shown
+    rolls = (v for v in variables if v.role == "last" and v.seen_by == "everyone")
+    return [*(variable for variable in rolls if components.of_variable(variable) == "dice"), *shown]
