@@ -1,7 +1,7 @@
 """YAML nodes in, syntax trees out. Every function raises Mistake, with a diagnostic for each mistake."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from itertools import pairwise
 from typing import Any, TypeVar
 
 from gamedef.dsl import limits
@@ -9,7 +9,7 @@ from gamedef.dsl.diagnostics import Diagnostic, Mistake, mistake, shortened
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.advice import USE_A_BLOCK, Failure, diagnose
 from gamedef.dsl.parsing.blocks import MOST_MISTAKES, parse_lines
-from gamedef.dsl.parsing.tokens import Word, is_name, tokenize
+from gamedef.dsl.parsing.tokens import Word, ends_value, is_name, tokenize
 from gamedef.dsl.parsing.trees import Stuck, build, check_nesting, too_large
 from gamedef.dsl.reading.nodes import Mapping, Node, Sequence, Text, is_empty
 from gamedef.dsl.reading.scalars import text_node
@@ -48,7 +48,10 @@ def parse_block(node: Node) -> syntax.Block:
         if node.entries:
             raise _taken_for_a_key(node, "a statement")
         return ()
-    words = tokenize(node)
+    return _parse_statements(node, tokenize(node))
+
+
+def _parse_statements(node: Text, words: list[Word]) -> syntax.Block:
     block = parse_lines(words, lambda line: _parse_line(node, line))
     if len(words) > _SHALLOW:
         check_nesting(*block)
@@ -59,13 +62,8 @@ def parse_body(node: Node) -> syntax.Block:
     """The body of a `define`: statements, or one expression, which may run over several lines."""
     if isinstance(node, Text) and isinstance(node.value, str):
         words = tokenize(node)
-        if sum(word.indent is not None for word in words) > 1:
-            with suppress(Stuck):
-                value = build(words, "expression")
-                check_nesting(value)
-                return (syntax.Evaluate(value.span, value),)
-        if words:
-            return parse_block(node)
+        if words and not _is_one_expression(words):
+            return _parse_statements(node, words)
     if isinstance(node, Sequence) and not node.flow and any(map(_is_statement, node.items)):
         return parse_block(node)
     if isinstance(node, Mapping) and not node.flow and node.entries:
@@ -108,7 +106,7 @@ def _parse(node: Text, words: list[Word], start: str) -> Any:
 
 
 def _parse_line(node: Text, words: list[Word]) -> syntax.Tree:
-    if words[0].kind == "-" and any(word.kind in _STATEMENT_SIGNS for word in words):
+    if words[0].kind == "-":
         raise mistake("E150", "a statement does not start with `-`", words[0].span, "remove it")
     tree: syntax.Tree = _parse(node, words, "line")
     return tree
@@ -128,6 +126,15 @@ def _each(parse: Callable[[Node], T], nodes: Iterable[Node]) -> tuple[T, ...]:
     if found:
         raise Mistake(*found)
     return tuple(results)
+
+
+def _is_one_expression(words: list[Word]) -> bool:
+    """Whether a body is meant as one expression, right or wrong, rather than as statements."""
+    if words[0].kind in ("if", "for", "while", "break") or any(word.kind in _STATEMENT_SIGNS for word in words):
+        return False
+    # Two values with only a line end between them are two calls.
+    pairs = pairwise(words)
+    return not any(word.indent is not None and word.kind == "NAME" and ends_value(last) for last, word in pairs)
 
 
 def _is_statement(node: Node) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -66,8 +66,31 @@ def _unary(parts: Parts) -> syntax.Expression:
     return syntax.Unary(_span(parts), operator.value.text, operand)
 
 
-def _chain(parts: Parts) -> syntax.Chain:
-    return syntax.Chain(_span(parts), tuple(part.value.text for part in parts[1::2]), tuple(parts[::2]))
+@dataclass(eq=False)
+class _Run:
+    """A Chain that may still grow. The grammar matches it one operator at a time."""
+
+    rule: str
+    operators: list[str]
+    operands: list[syntax.Expression]
+
+
+def _extend(rule: str, parts: Parts) -> _Run:
+    left, operator, right = parts
+    run = left if isinstance(left, _Run) and left.rule == rule else _Run(rule, [], [_finished(left)])
+    run.operators.append(operator.value.text)
+    run.operands.append(_finished(right))
+    return run
+
+
+def _finished(part: Any) -> Any:
+    if not isinstance(part, _Run):
+        return part
+    return syntax.Chain(_span(part.operands), tuple(part.operators), tuple(part.operands))
+
+
+def _on_finished(rule: Callable[[Parts], Any], parts: Parts) -> Any:
+    return rule([_finished(part) for part in parts])
 
 
 def _compare(parts: Parts) -> syntax.Comparison:
@@ -83,8 +106,8 @@ def _header(parts: Parts) -> Header:
     return Header(_span(parts[:-1]), parts[0].value.text, list(_trees(parts[:-1])), parts[-1])
 
 
+_CHAINS = ("disjunction", "conjunction", "union", "intersection", "sum", "product")
 _RULES: dict[str, Callable[[Parts], Any]] = {
-    **dict.fromkeys(("disjunction", "conjunction", "union", "intersection", "sum", "product"), _chain),
     "header": _header,
     "let": lambda p: syntax.Let(_span(p), p[1], p[3]),
     "assign": lambda p: syntax.Assign(_span(p), p[0], p[1].value.text, p[2]),
@@ -120,7 +143,10 @@ def _parser() -> tuple[Lark, dict[str, str]]:
         lexer="basic",
         start=["line", "expression", "bindings", "signature"],
         keep_all_tokens=True,
-        transformer=SimpleNamespace(**_RULES),
+        transformer=SimpleNamespace(
+            **{name: partial(_on_finished, rule) for name, rule in _RULES.items()},
+            **{name: partial(_extend, name) for name in _CHAINS},
+        ),
     )
     return parser, {terminal.pattern.value: terminal.name for terminal in parser.terminals}
 
@@ -145,7 +171,7 @@ def build(words: list[Word], start: str) -> Any:
             token.value = word
             state.feed_token(token)
             at += 1
-        return state.feed_token(Token("$END", ""))
+        return _finished(state.feed_token(Token("$END", "")))
     except UnexpectedToken:
         raise Stuck(at) from None
 

@@ -53,14 +53,17 @@ def mistakes(parse, node):
         ("x.a..y.b", "Range(Attribute(x a) Attribute(y b))"),
         ("-f(a, b,)[1, 2].c", "Unary(- Attribute(Index(Call(f [a b]) [1 2]) c))"),
         ("[a1..c3, 010, true, none, {}, {a}]", "ListOf([Range(a1 c3) 10 True None SetOf([]) SetOf([a])])"),
-        ("f(a if b else c for x in y if p if q for z in w)", "Call(f [Generator(Conditional(b a c) [Binding(x y [p q]) Binding(z w [])])])"),
+        (
+            "f(a if b else c for x in y if p if q for z in w)",
+            "Call(f [Generator(Conditional(b a c) [Binding(x y [p q]) Binding(z w [])])])",
+        ),
         ("index\u00a0+ # note\n  iffy", "Chain([+] [index iffy])"),
         ("pe\u0300lerin == 先手", "Comparison(== pèlerin 先手)"),
         ("-2147483648", "-2147483648"),
         ("0" * 5000 + "7", "7"),
     ],
     ids=lambda text: text[:30],
-)  # fmt: skip
+)
 def test_expressions(text, tree):
     assert shown(parse_expression(loose(text))) == tree
 
@@ -69,14 +72,17 @@ def test_expressions(text, tree):
     ("text", "tree"),
     [
         ("let a = 1\nb[a] |= c", "[Let(a 1) Assign(Index(b [a]) |= c)]"),
-        ("if a: f()\nelif b:\n  return\nelse:\n    return 1", "[If([[a [Evaluate(Call(f []))]] [b [Return(None)]]] [Return(1)])]"),
+        (
+            "if a: f()\nelif b:\n  return\nelse:\n    return 1",
+            "[If([[a [Evaluate(Call(f []))]] [b [Return(None)]]] [Return(1)])]",
+        ),
         ("if a: b\nif c: d", "[If([[a [Evaluate(b)]]] []) If([[c [Evaluate(d)]]] [])]"),
         ("for x in y:\n  while x:\n\n    # why\n    break\nz", "[For(x y [While(x [Break()])]) Evaluate(z)]"),
         ("f(a,\nb)\nx = a +\n  b\n  - c", "[Evaluate(Call(f [a b])) Assign(x = Chain([+ -] [a b c]))]"),
         ("if a\n  and b:\n  c", "[If([[Chain([and] [a b]) [Evaluate(c)]]] [])]"),
         ("# nothing", "[]"),
     ],
-)  # fmt: skip
+)
 def test_blocks(text, tree):
     assert shown(parse_block(loose(text))) == tree
 
@@ -88,6 +94,7 @@ def test_blocks(text, tree):
         (parse_expression, "[1, True, a + 1]", "ListOf([1 True Chain([+] [a 1])])"),
         (parse_block, "[a = 1, b]", "[Assign(a = 1) Evaluate(b)]"),
         (parse_body, "[a, b]", "[Evaluate(ListOf([a b]))]"),
+        (parse_body, "-a", "[Evaluate(Unary(- a))]"),
         (parse_body, "True", "[Evaluate(True)]"),
         (parse_body, "|\n  a\n  if b\n  else c", "[Evaluate(Conditional(b a c))]"),
         (parse_body, "|\n  f(a)\n  g(b)", "[Evaluate(Call(f [a])) Evaluate(Call(g [b]))]"),
@@ -108,32 +115,70 @@ def test_names():
 
 
 EXPRESSION_MISTAKES = [
-    ("a §= b", "E151", "`==`"), ("a §&& b", "E151", "`and`"), ("a §|| b", "E151", "`or`"), ("b and §!x", "E151", "`not`"),
-    ("a §/ 2", "E151", "`//`"), ("a §≤ b", "E151", "`<=`"), ("a §is not none", "E151", "`!=`"), ("§NOT a", "E151", "`not`"),
-    ("f§（b）", "E151", "`(`"), ("a§\u200bb", "E151", "remove"), ("f(a, n§=3)", "E151", "in order"),
-    ("a > §1.5", "E153", "smaller units"), ('x == §"red"', "E152", "`red`"), ("x == §‘red’", "E152", "`red`"),
-    ("a and f§(b or c", "E154", "`)`"), ("f(a§]", "E154", "`)`"), ("a§)", "E154", "remove"),
-    ("a < b §< c", "E158", "`and`"), ("a §+", "E150", "value"), ("x §if y", "E150", "else"), ("§if x", "E150", "alone"),
-    ("a §b", "E150", "operator"), ("§2x", "E150", "`2 * x`"), ("x §+= 1", "E150", "`do`"), ("§", "E150", "write"),
-    ("[c §for c in cells]", "E163", "set("), ("f(c for c in a§, b)", "E163", "`for`"), ("x.§if", "E162", "another"),
-    ("§2147483648", "E160", "32 bits"), ("1 - §2147483648", "E160", "32 bits"), ("-§" + "9" * 5000, "E160", "32 bits"),
-    ("(" * 64 + "§(1" + ")" * 65, "E161", "let"), ("not " * 64 + "§not a", "E161", "let"),
-    ("a" + ".b" * 64 + "§.b", "E161", "let"), ("a if b else " * 64 + "a if b §else c", "E161", "let"),
-]  # fmt: skip
+    ("a §= b", "E151", "`==`"),
+    ("a §&& b", "E151", "`and`"),
+    ("a §|| b", "E151", "`or`"),
+    ("b and §!x", "E151", "`not`"),
+    ("a §/ 2", "E151", "`//`"),
+    ("a §≤ b", "E151", "`<=`"),
+    ("a §is not none", "E151", "`!=`"),
+    ("§NOT a", "E151", "`not`"),
+    ("f§（b）", "E151", "`(`"),
+    ("a§\u200bb", "E151", "remove"),
+    ("f(a, n§=3)", "E151", "in order"),
+    ("a > §1.5", "E153", "smaller units"),
+    ('x == §"red"', "E152", "`red`"),
+    ("x == §‘red’", "E152", "`red`"),
+    ("a and f§(b or c", "E154", "`)`"),
+    ("f(a§]", "E154", "`)`"),
+    ("a§)", "E154", "remove"),
+    ("a < b §< c", "E158", "`and`"),
+    ("a §+", "E150", "value"),
+    ("x §if y", "E150", "else"),
+    ("§if x", "E150", "alone"),
+    ("a §b", "E150", "operator"),
+    ("§2x", "E150", "`2 * x`"),
+    ("x §+= 1", "E150", "`do`"),
+    ("§", "E150", "write"),
+    ("[c §for c in cells]", "E163", "set("),
+    ("f(c for c in a§, b)", "E163", "`for`"),
+    ("x.§if", "E162", "another"),
+    ("§2147483648", "E160", "32 bits"),
+    ("1 - §2147483648", "E160", "32 bits"),
+    ("-§" + "9" * 5000, "E160", "32 bits"),
+    ("(" * 64 + "§(1" + ")" * 65, "E161", "let"),
+    ("not " * 64 + "§not a", "E161", "let"),
+    ("a" + ".b" * 64 + "§.b", "E161", "let"),
+    ("a if b else " * 64 + "a if b §else c", "E161", "let"),
+]
 BLOCK_MISTAKES = [
-    ("if x§\n  y = 1", "E155", "`:`"), ("if x§ then y = 1", "E155", "`then`"), ("if a:\n  b\nelse§\n  c", "E155", "`:`"),
-    ("if x §= 1:\n  y = 1\nelse:\n  y = 2", "E151", "`==`"), ("if a:\n  b\n§else if c:\n  d", "E151", "`elif`"),
-    ("§if x:\ny = 1", "E157", "indent"), ("x = 1\n  §y = 2\n  z = 3", "E157", "line it up"),
-    ("if x:\n    a\n  §b\n  c", "E157", "exactly"), ("a\n§else:\n  x = 1", "E157", "`if`"), ("if a: §if b: c", "E157", "line"),
-    ("x§++", "E151", "`+= 1`"), ("x §*= 2", "E151", "x = x *"), ("a = 1§; b = 2", "E151", "line"),
-    ("§var x = 1", "E151", "`let`"), ("§whlie x:\n  f()", "E151", "`while`"), ("let §if = 1", "E162", "another"),
-    ("put§(a, b\nput(c, d)", "E154", "`)`"), ("§- x = 1", "E150", "remove"),
-]  # fmt: skip
+    ("if x§\n  y = 1", "E155", "`:`"),
+    ("if x§ then y = 1", "E155", "`then`"),
+    ("if a:\n  b\nelse§\n  c", "E155", "`:`"),
+    ("if x §= 1:\n  y = 1\nelse:\n  y = 2", "E151", "`==`"),
+    ("if a:\n  b\n§else if c:\n  d", "E151", "`elif`"),
+    ("§if x:\ny = 1", "E157", "indent"),
+    ("x = 1\n  §y = 2\n  z = 3", "E157", "line it up"),
+    ("if x:\n    a\n  §b\n  c", "E157", "exactly"),
+    ("a\n§else:\n  x = 1", "E157", "`if`"),
+    ("if a: §if b: c", "E157", "line"),
+    ("x§++", "E151", "`+= 1`"),
+    ("x §*= 2", "E151", "x = x *"),
+    ("a = 1§; b = 2", "E151", "line"),
+    ("§var x = 1", "E151", "`let`"),
+    ("§whlie x:\n  f()", "E151", "`while`"),
+    ("let §if = 1", "E162", "another"),
+    ("put§(a, b\nput(c, d)", "E154", "`)`"),
+    ("§- x = 1", "E150", "remove"),
+]
 DECLARATION_MISTAKES = [
     (parse_bindings, "§to", "E159", "`to in cells`"),
     (parse_bindings, "a in x §b in y", "E159", "comma"),
     (parse_bindings, "a in §x and b in y", "E159", "comma"),
     (parse_bindings, "a in x if c §else y", "E159", "brackets"),
+    (parse_body, "a\n  if b\n  else §1.5", "E153", "smaller units"),
+    (parse_body, "f(a)\nif b§\n  g(c)", "E155", "`:`"),
+    (parse_block, "§- put(a, b)", "E150", "remove"),
     (parse_signature, "my §name", "E159", "name"),
     (parse_signature, "f(§if)", "E162", "another"),
 ]

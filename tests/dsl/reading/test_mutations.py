@@ -14,8 +14,8 @@ from gamedef.dsl.reading.short_forms import PHASE_KINDS
 from tests.dsl.reading.support import EXAMPLES, attempt, data, plain
 
 PIECES = [
-    *"[]{}():,-#&*!|>'\"%@`?\t\n\\.=“é\x07", ": ", "- ", "  ", "\n  ", "null", "inherit", "{}", "[]", "&a ", "*a", "<<: ",
-    "if ", "else", " for ", " in ", "not ", "phases: ", "do: ", "name: ", "---\n", "? ", "!!", "|2",
+    *"[]{}():,-#&*!|>'\"%@`?\t\n\\.=“é\x07", ": ", "- ", "  ", "\n  ", "null", "inherit", "{}", "[]", "&a ", "*a",
+    "<<: ", "if ", "else", " for ", " in ", "not ", "phases: ", "do: ", "name: ", "---\n", "? ", "!!", "|2",
 ]  # fmt: skip
 
 
