@@ -10,6 +10,7 @@ from gamedef.dsl.source import Span
 
 _WINDOW = 120  # the most characters of a source line that a message shows
 _LONGEST_SENTENCE = 2_000
+_LONGEST_NAME = 100  # that `nearest` will try to match
 _CLOSE_LOOKS = 30  # how many candidates `nearest` compares in full
 JOINERS = "\u200c\u200d"  # invisible, but Persian, Indic scripts and emoji are misspelt without them
 
@@ -112,9 +113,11 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
     """The known word that was most likely meant."""
     by_case = {name.casefold(): name for name in known}
     word = word.casefold()
+    if not word.isascii() and len(word) <= _LONGEST_NAME and unicodedata.normalize("NFKC", word) in by_case:
+        word = unicodedata.normalize("NFKC", word)  # typed in full-width letters
     if word in by_case:
         return by_case[word]
-    if len(word) > 100:
+    if len(word) > _LONGEST_NAME:
         return None
     names = [name for name in by_case if len(word) // 3 <= len(name) <= 3 * len(word)]
     if len(names) > _CLOSE_LOOKS:

@@ -46,7 +46,9 @@ def test_no_control_character_reaches_the_terminal():
     assert printable("pèlerin 先手\nمی\u200cرود") == "pèlerin 先手\nمی\u200cرود"
 
 
-@pytest.mark.parametrize(("word", "meant"), [("reserv", "reserve"), ("RED", "red"), ("od", "do"), ("zebra", None)])
+@pytest.mark.parametrize(
+    ("word", "meant"), [("reserv", "reserve"), ("RED", "red"), ("od", "do"), ("ｒｅｄ", "red"), ("zebra", None)]
+)
 def test_nearest(word, meant):
     known = ["reserve", "red", "do"]
     assert nearest(word, known) == meant

@@ -236,6 +236,9 @@ class _Stop:
         line = self.line
         if line.value[:1] in ("*", "&") and self.at > line.value_start and "mapping values" not in self.problem:
             self.at = line.value_start
+        if line.text.startswith("```"):
+            remedy = "remove this line, and its fellow at the other end"
+            yield self._say("E028", "this is a Markdown fence, which is no part of YAML", line.start, 3, remedy)
         sign = self.text[self.at : self.at + 1]
         if not sign or sign not in "*&!%@`|>?,]}-":
             return

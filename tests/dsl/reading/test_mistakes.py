@@ -52,6 +52,7 @@ CASES = [
     (NAME, "name: a\n§name: b", "E011", "keep one"),
     (NAME, "name: a\n---\n§b: c", "E006", "`---`"),
     (NAME, "format: §2\nnovelty: 1", "E009", "upgrade"),
+    (NAME, "§```yaml\nname: Test", "E028", "remove this line"),
     (NAME, "§name:Test", "E029", "space"),
     (WITH, "§with:to in empty", "E029", "space"),
     (DO, "§do:x", "E029", "space"),
