@@ -14,6 +14,7 @@ COMMANDS = {
     "play": "playing:play",
     "resume": "playing:resume",
     "replay": "playing:replay",
+    "draw": "draw:draw",
     "perft": "measuring:perft",
     "bench": "measuring:bench",
 }

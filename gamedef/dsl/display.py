@@ -57,6 +57,7 @@ class Display:
 
     style: str = ""
     color: str = ""
+    frame: str = ""
     goals: dict[str, str] = field(default_factory=dict)
     arrows: dict[str, ir.Function] = field(default_factory=dict)
     gates: dict[str, ir.Function] = field(default_factory=dict)
@@ -105,6 +106,8 @@ class _DisplayChecker:
                 display.style = self._style(style)
         with self._part(node.get("color")):
             display.color = self._color(node.get("color"))
+        with self._part(node.get("frame")):
+            display.frame = self._color(node.get("frame"))
         for side, entry in _entries(node.get("goals")):
             with self._part(entry.value):
                 display.goals[side] = self._goal(entry.value)
@@ -261,8 +264,8 @@ class _DisplayChecker:
         layer = Layer(
             name,
             self._look(node),
-            where and self._formula(where, SetOf(cell)),
-            label and self._formula(label, more={"c": cell}),
+            self._formula(where, SetOf(cell)) if where else None,
+            self._formula(label, more={"c": cell}) if label else None,
         )
         if label and layer.label and not isinstance(type := layer.label.type, Scalar):
             message = f"a label is a single value, and this gives {describe(type) if type else 'none'}"
@@ -281,7 +284,9 @@ class _DisplayChecker:
             raise mistake("E705", f"`{printable(title)}` has nothing to show", node.span, help)
         lines, more = self._lines(node.get("with"))
         look = self._look(node)
-        item = Item(title, self._formula(value, more=more), when and self._condition(when, more), lines, look=look)
+        item = Item(
+            title, self._formula(value, more=more), self._condition(when, more) if when else None, lines, look=look
+        )
         item.form = form.text if isinstance(form, Text) else "tokens" if look != Look() else ""
         type = item.value.type
         if item.form == "tokens" and not (isinstance(type, Scalar) and type.words in (INT.words, BOOL.words)):

@@ -7,6 +7,7 @@ from gamedef.dsl import ir
 from gamedef.dsl.display import Display, Layer
 from gamedef.dsl.looks import COLORS
 from gamedef.dsl.types import TRUTH, Scalar, bits
+from gamedef.picture.colors import darker
 from gamedef.picture.last_move import last_move
 from gamedef.picture.model import Board, Cell, Path, Piece, Seat, Shade, Word
 from gamedef.picture.sight import Sight, Unknown
@@ -65,11 +66,13 @@ class BoardPainter:
         style = display.style or ("lines" if shape.grid == "graph" else "tiles")
         linked = style == "lines" or shape.grid == "graph"
         links = [(at, to) for at, links in enumerate(shape.links) for to in bits(links) if at < to] if linked else []
+        color = self.wardrobe.color(display.color) or COLORS["wood"]
         by_name = {seat.name: Seat(seat.name, seat.piece) for seat in seats}
         return Board(
             shape.grid,
             style,
-            self.wardrobe.color(display.color) or COLORS["wood"],
+            color,
+            self.wardrobe.color(display.frame) or darker(color, 0.55),
             cells,
             tuple(links),
             tuple((side, by_name[name]) for side, name in display.goals.items() if name in by_name),

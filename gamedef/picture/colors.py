@@ -20,8 +20,11 @@ def mix(color: str, other: str, share: float) -> str:
     return "#" + bytes(round(ours + (theirs - ours) * share) for ours, theirs in pairs).hex()
 
 
+@lru_cache(maxsize=4096)
 def darker(color: str, share: float) -> str:
-    return mix(color, "#1c1006", share)
+    """Deeper too, as a pigment is, where a mix with black would turn muddy."""
+    deepened = (255 * (channel / 255) ** (1 + 0.9 * share) * (1 - 0.9 * share) for channel in _channels(color))
+    return "#" + bytes(map(round, deepened)).hex()
 
 
 def lighter(color: str, share: float) -> str:

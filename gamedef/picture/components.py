@@ -1,4 +1,4 @@
-"""Tells which values are dice and cards. Numbered ones have the type of any other number, so it goes by declarations."""
+"""Tells which values are dice and cards. Numbered ones have the type of any number, so it goes by declarations."""
 
 from copy import copy
 from dataclasses import replace

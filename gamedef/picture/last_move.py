@@ -5,7 +5,8 @@ from threading import Lock
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from gamedef.dsl.program import Decide, Position
+from gamedef.dsl import ir
+from gamedef.dsl.program import Decide, Fault, Position
 from gamedef.dsl.types import Scalar, bits, spell
 from gamedef.game import Game
 from gamedef.picture.sight import Sight
@@ -26,7 +27,7 @@ class LastMove(NamedTuple):
 
 
 def last_move(sight: Sight, path_names: set[str]) -> LastMove:
-    """Of the run of moves by the latest player to choose: the latest that names cells, or else what the last changed."""
+    """Of the latest chooser's run of moves: the latest that names cells, or else what the last one changed."""
     program, words = sight.program, set[str]()
     chosen = [
         (played, seen)
@@ -48,9 +49,17 @@ def last_move(sight: Sight, path_names: set[str]) -> LastMove:
 
 
 def _filled_by(sight: Sight, played: Played) -> set[int]:
-    """The cells that gained a piece since before a move. Everyone sees the board after every move, so this is no secret."""
-    before, now = _position_after(sight.state._game, played.earlier), sight.position
-    if before is None:
+    """The cells that gained a piece since before a move. That is no secret: everyone sees each board."""
+    effect = sight.program.actions[played.move._raw[0]].effect
+    if not any(isinstance(node, ir.Put) for node in ir.walk(*effect, into_calls=True)):
+        return set()
+    game, now = sight.state._game, sight.position
+    try:
+        before = _position_after(game, played.earlier)
+        replayed = before and _position_after(game, sight.state._latest)
+    except Fault:
+        return set()
+    if not before or not replayed or replayed.holding != now.holding:  # this game did not begin with its `setup`
         return set()
     return {cell for old, new in zip(before.holding, now.holding, strict=True) for cell in bits(new & ~old)}
 
@@ -59,7 +68,7 @@ def _position_after(game: Game, latest: Played | None) -> Position | None:
     """A state keeps its moves but not its earlier positions, so replay from the nearest one that is remembered."""
     with _lock:
         known = _positions.setdefault(game, OrderedDict())
-        pending, played = [], latest
+        pending, played = list[Played](), latest
         while played and id(played) not in known and len(pending) <= MOST_MOVES_REPLAYED:
             pending.append(played)
             played = played.earlier
@@ -68,8 +77,8 @@ def _position_after(game: Game, latest: Played | None) -> Position | None:
         return None
     position = position or game._interpreter.start()
     for played in reversed(pending):
-        if position.step != played.step or played.move._raw not in game._interpreter.moves(position):
-            return None  # this game did not begin with its `setup`
+        if position.step != played.step:
+            return None
         position = game._interpreter.play(position, played.move._raw)
     if latest:
         with _lock:

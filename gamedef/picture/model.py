@@ -97,6 +97,7 @@ class Board:
     grid: str
     style: str
     color: str
+    frame: str
     cells: tuple[Cell, ...]
     links: tuple[tuple[int, int], ...] = ()  # only in the style `lines`
     goals: tuple[tuple[str, Seat], ...] = ()  # by side

@@ -19,7 +19,7 @@ _prepared: WeakKeyDictionary[Definition, tuple[Wardrobe, Components]] = WeakKeyD
 
 
 def picture_of(state: State, viewer: str | None, *, reveal: bool = False, marked: Iterable[str] = ()) -> Picture:
-    """What a player, or with None an onlooker, sees. `reveal` shows the secrets too, and `marked` names cells to shade."""
+    """What a player, or with None an onlooker, sees. `reveal` shows secrets too; `marked` names cells to shade."""
     sight, display = Sight(state, viewer, reveal), state._game._definition.display
     wardrobe, components = _prepare(state._game._definition)
     painter = RowPainter(sight, wardrobe, components)
@@ -56,8 +56,7 @@ def thing_of(state: State, move: Move, parameter: int) -> Thing:
     binding, value = state._game._program.actions[move._raw[0]].parameters[parameter], move._raw[1 + parameter]
     type = binding.local.type
     assert isinstance(type, Scalar)
-    form = components.of_parameter(binding)
-    return {"dice": wardrobe.die, "cards": wardrobe.card}.get(form, wardrobe.word)(type, value)
+    return wardrobe.thing(type, value, components.of_parameter(binding))
 
 
 def _prepare(definition: Definition) -> tuple[Wardrobe, Components]:

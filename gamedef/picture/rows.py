@@ -9,7 +9,7 @@ from gamedef.dsl import ir
 from gamedef.dsl.display import Item
 from gamedef.dsl.looks import COLORS
 from gamedef.dsl.types import BagOf, ListOf, Scalar, Type, Value, members, size_of, spell
-from gamedef.picture.components import Components, element_of
+from gamedef.picture.components import Components
 from gamedef.picture.model import Card, Die, Heap, Piece, Row, Thing, Word
 from gamedef.picture.sight import Sight, Unknown
 from gamedef.picture.wardrobe import Wardrobe
@@ -82,7 +82,7 @@ class RowPainter:
 
     def _things(self, type: Type, value: Value, form: str) -> tuple[Thing, ...]:
         if isinstance(type, Scalar):
-            return () if value is None else (self._thing(type, value, form),)
+            return () if value is None else (self.wardrobe.thing(type, value, form),)
         element, size = type.element, size_of(type, value)
         if not isinstance(element, Scalar):
             return _capped(Word(spell(element, inner)) for inner in value)
@@ -91,17 +91,10 @@ class RowPainter:
             return (Heap(Card(()) if top is None else self.wardrobe.card(element, top), size),) if size else ()
         if isinstance(type, BagOf) and size > MOST_SPREAD and max(value) > 1:
             counts = Counter({item: count for item, count in enumerate(value, element.low) if count})
-            return _capped(_heap(self._thing(element, item, form), count) for item, count in counts.items())
+            return _capped(_heap(self.wardrobe.thing(element, item, form), count) for item, count in counts.items())
         return _capped(
-            Word("none") if item is None else self._thing(element, item, form) for item in members(type, value)
+            Word("none") if item is None else self.wardrobe.thing(element, item, form) for item in members(type, value)
         )
-
-    def _thing(self, type: Scalar, value: int, form: str) -> Word | Piece | Die | Card:
-        if form == "dice":
-            return self.wardrobe.die(type, value)
-        if form == "cards":
-            return self.wardrobe.card(type, value)
-        return Word(spell(type, value)) if form == "text" else self.wardrobe.word(element_of(type), value)
 
 
 def _title(name: str) -> str:

@@ -13,8 +13,9 @@ from gamedef.picture.colors import contrast, luminance
 from gamedef.picture.model import Card, Die, Piece, Word
 
 SHAPES = ("disc", "triangle", "square", "diamond", "star", "plus", "hexagon", "cross")
-PALETTE = ("red", "blue", "yellow", "green", "purple", "orange", "teal", "pink", "brown", "black", "white", "grey")
-PALETTE += ("gold", "water", "grass", "silver")
+# For players whose names suggest no colour: enough for the most that a game may have.
+PALETTE = ("red", "blue", "yellow", "green", "purple", "orange", "teal", "pink")
+SPARE_PALETTE = ("brown", "black", "white", "grey", "gold", "water", "grass", "silver")
 ICON_COLORS = {"heart": "red", "diamond": "red", "sun": "gold", "leaf": "green", "wave": "blue", "flame": "red"}
 SYNONYMS = {"nought": "ring", "circle": "ring"}
 
@@ -75,8 +76,12 @@ class Wardrobe:
             self._initials[fellows] = initials(fellows)
         return replace(word, glyph=self._initials[fellows].get(word.text, ""))
 
-    def die(self, type: Scalar, value: int) -> Die:
-        return Die(self.named(spell(type, value)))
+    def thing(self, type: Scalar, value: int, form: str) -> Word | Piece | Die | Card:
+        if form == "dice":
+            return Die(self.named(spell(type, value)))
+        if form == "cards":
+            return self.card(type, value)
+        return Word(spell(type, value)) if form == "text" else self.word(type, value)
 
     def card(self, type: Scalar, value: int) -> Card:
         parts = _attributes(spell(type, value))
@@ -101,7 +106,7 @@ class Wardrobe:
     def _colors_of_players(self) -> dict[str, str]:
         names = self.program.seating.names
         chosen = {name: color_named(self._look(name).color) or color_named(name) for name in names}
-        spare = (COLORS[name] for name in PALETTE if COLORS[name] not in chosen.values())
+        spare = (COLORS[name] for name in PALETTE + SPARE_PALETTE if COLORS[name] not in chosen.values())
         return {name: color or next(spare, COLORS["grey"]) for name, color in chosen.items()}
 
     def _dress_players(self) -> tuple[Piece, ...]:
@@ -125,7 +130,7 @@ class Wardrobe:
         )
 
     def _kind_glyphs(self, kinds: Sequence[str]) -> dict[str, str]:
-        """Figures go by their names only in a whole set of them: elsewhere a pawn is a disc, and a king wears a crown."""
+        """Figures go by their names only in a whole set of them: elsewhere a pawn is a disc, a king a crown."""
         icons = {kind: _icon_named(kind) for kind in kinds}
         if sum(icon in FIGURES for icon in icons.values()) < 3:
             icons = {

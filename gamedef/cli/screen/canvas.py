@@ -56,7 +56,7 @@ class Canvas:
     def lines(self, pen: Pen, width: int) -> list[Text]:
         """What is too wide is cut into strips, one below the other."""
         ys, xs = zip(*self.places, strict=True)
-        lines = []
+        lines: list[Text] = []
         for left in range(min(xs), max(xs) + 1, width):
             strip = [self._line(pen, y, left, min(left + width, max(xs) + 1)) for y in range(min(ys), max(ys) + 1)]
             lines += [Text(), *strip] if lines else strip

@@ -1,5 +1,6 @@
 """What is written in each cell of a board, whatever its grid."""
 
+from dataclasses import replace
 from itertools import cycle
 
 from rich.cells import cell_len
@@ -7,7 +8,7 @@ from rich.cells import cell_len
 from gamedef.cli.screen.canvas import Canvas
 from gamedef.cli.screen.pen import FAINT, Ink, Pen, width_of
 from gamedef.picture.colors import LAST, MARKED, darker, ink_on, legible, mix
-from gamedef.picture.ground import color_of
+from gamedef.picture.ground import color_of, mostly_named, runs
 from gamedef.picture.model import Board, Cell, Piece, Shade, Word
 
 SHADE_SIGNS = "░/=%!^\\&"
@@ -64,11 +65,13 @@ class Faces:
         return inks
 
     def widths(self) -> list[int]:
-        """How wide a face might be, from the roomiest down. It allows for pieces to come, so that a board keeps its size."""
+        """The widths to try, the roomiest first. They allow for pieces to come, so that a board keeps its size."""
         single = [cell for cell in self.board.cells if len(cell.marks) <= 1]
         widest = max((width_of(self.parts(cell)) for cell in single), default=1)
         least = 3 if any(cell.shared for cell in single) else 2 if self.busy else 1
-        return list(range(min(max(widest, least), WIDEST_FACE), 0, -1))
+        narrow = (cell for cell in self.board.cells if cell.named and {len(run) for run in runs(cell.marks)} == {1})
+        names = [cell_len(cell.name) for cell in narrow if self.board.grid != "polar" and not mostly_named(self.board)]
+        return list(range(min(max(widest, least, *names), WIDEST_FACE), 0, -1))
 
     def face(self, cell: Cell, width: int, empty: str = "·") -> list[Ink]:
         parts, pieces = self.parts(cell), len(cell.pieces)
@@ -87,13 +90,25 @@ class Faces:
         return PIECE_BRACKETS if self.busy and cell.pieces and not cell.shared and not self.pen.fills else ""
 
     def paint(
-        self, canvas: Canvas, cell: Cell, y: int, left: int, room: int, face: list[Ink], ground: str = ""
+        self,
+        canvas: Canvas,
+        cell: Cell,
+        y: int,
+        left: int,
+        room: int,
+        face: list[Ink],
+        ground: str,
+        solid: bool = False,
     ) -> None:
-        """A cell `room` wide, of which the first and last places are for brackets."""
-        if self.busy and self.pen.fills and cell.pieces and not cell.shared:
+        """A cell `room` wide, of which the first and last places are for brackets. If `solid`, a piece fills it."""
+        if (solid or self.busy) and self.pen.fills and cell.pieces and not cell.shared:
             ground = cell.pieces[0][0].color
-            face = [Ink(ink.text, ink_on(ground), bold=ink.bold) for ink in face]
-        canvas.fill(y, left, room, ground or self.ground(cell))
+            sign = replace(self.pen, fills=False).sign(cell.pieces[0][0])  # its shape tells, now that its colour is ink
+            face = [
+                Ink(sign if ink.text == self.pen.sign(cell.pieces[0][0]) else ink.text, ink_on(ground), bold=ink.bold)
+                for ink in face
+            ]
+        canvas.fill(y, left, room, ground)
         canvas.centre(y, left, room, *face)
 
     def bracket(self, canvas: Canvas, cell: Cell, y: int, left: int, room: int) -> None:
@@ -107,10 +122,12 @@ class Faces:
         spaced = [ink for part in parts for ink in (Ink(" "), part)]
         if width_of([name, *spaced]) <= width:
             return [name, *spaced]
-        self.cramped[cell.name] = cell
-        if cell_len(cell.name) <= width and len(cell.pieces) != 1:
+        if cell_len(cell.name) <= width and not (parts and (cell.pieces or cell.labels)):
             return [name]
-        return self.face(cell, width) if parts else [Ink(shortened(cell.name, width))]
+        self.cramped[cell.name] = cell
+        if parts and (cell.pieces or cell.labels) and width_of(parts[: max(1, len(cell.pieces))]) <= width:
+            return self.face(cell, width)
+        return [name] if cell_len(cell.name) <= width else [Ink(shortened(cell.name, width - 1) + "…")]
 
 
 def shortened(text: str, width: int) -> str:

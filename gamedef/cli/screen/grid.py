@@ -146,10 +146,10 @@ class _Grid:
         mark = cell.marks[0]
         if self.board.style == "checkered" and self.board.grid == "square":
             return self.signs.get(cell.name, " " if self.faces.pen.fills or (mark.row + mark.column) % 2 else "·")
-        return self.signs.get(cell.name, " " if self.spacing.ruled else "·")
+        return self.signs.get(cell.name, " " if self.spacing.ruled else "+" if self.board.grid == "graph" else "·")
 
     def _tone(self, cell: Cell) -> str:
-        """With no room for outlines, neighbours differ a little in tone: by column on hex, where columns are hard to follow."""
+        """With no room for outlines, neighbours differ in tone: by column on hex, where those are hard to follow."""
         ground, mark = self.faces.ground(cell), cell.marks[0]
         if self.board.links or self.spacing.ruled or self.board.style == "checkered":
             return ground
@@ -247,10 +247,11 @@ class _Grid:
         return self.board.grid == "hex" and not is_rhombus(self.board)
 
     def _coordinates(self, out: dict[str, int]) -> None:
+        named = {mark for cell in self.board.cells if cell.named for mark in cell.marks}
         for side in ("left", "right")[: 1 + self._named_ends]:
             for (y, left, _), ends in zip(self._along(side, out[side], 1), self.ends.values(), strict=True):
                 mark = ends[side == "right"]
-                label = letters(mark.column) * self._named_ends + str(mark.row)
+                label = letters(mark.column) * (self._named_ends and mark not in named) + str(mark.row)
                 self.canvas.write(y, left - len(label) if side == "left" else left + 1, Ink(label, FAINT))
         shifts, hex = row_shifts(self.board), self.board.grid == "hex"
         if self._named_ends and max(shifts.values()) - min(shifts.values()) > 1:

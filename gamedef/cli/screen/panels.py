@@ -55,7 +55,7 @@ class Panels:
         return self._rows(self.picture.rows, width, self.roomy)
 
     def players(self, width: int) -> Block:
-        """A table, with the players down the side or else along the top; or a part for each, where hands need the room."""
+        """A table, with the players down the side or along the top; or a part for each, where hands need the room."""
         seats = self.picture.seats
         titles = list(dict.fromkeys(row.title for seat in seats for row in seat.rows))
         names = [self._name(seat) for seat in seats]

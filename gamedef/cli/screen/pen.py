@@ -15,10 +15,11 @@ from gamedef.picture.colors import contrast, ink_on, legible, mix
 from gamedef.picture.model import Piece, Word
 
 FAINT = "faint"  # in place of a colour
+BARE = "bare"  # in place of a ground: the terminal's own, under a colour that is not to be adjusted
 NEUTRAL_GROUND = "#7d8288"
 _TO_ASCII = str.maketrans(
-    "─│╱╲╳┼┌┐└┘├┤┬┴╭╮╰╯·×…–▸←→↑↓↖↗↘↙↻↺░▒●═║",
-    "-|/\\X+++++++++..''.x~-><>^v\\/\\/><:#o=|",
+    "─│╱╲╳┼┌┐└┘├┤┬┴╭╮╰╯·×…–▸←→↑↓↖↗↘↙↻↺░▒●═║▀▄",
+    "-|/\\X+++++++++..''.x~-><>^v\\/\\/><:#o=|  ",
 )
 
 
@@ -109,6 +110,8 @@ class Pen:
 
 @lru_cache(maxsize=1024)
 def _style(color: str, ground: str, bold: bool) -> Style:
+    if ground == BARE:
+        return Style(color=color if color.startswith("#") else None)
     if not ground:
         faint = color == FAINT
         return Style(dim=True) if faint else Style(color=on_any_ground(color) or None, bold=bold or None)

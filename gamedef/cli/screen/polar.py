@@ -1,11 +1,12 @@
 """A polar board, as rings."""
 
 from itertools import pairwise
-from math import hypot, tau
+from math import copysign, hypot, tau
 
 from gamedef.cli.screen.canvas import Canvas, arrow
 from gamedef.cli.screen.faces import Faces
-from gamedef.cli.screen.pen import FAINT, Ink, one_line, width_of
+from gamedef.cli.screen.pen import BARE, FAINT, Ink, one_line, width_of
+from gamedef.dsl.board import Mark
 from gamedef.picture.colors import darker
 from gamedef.picture.ground import bearing, letters, ring_of
 from gamedef.picture.model import Cell, Path
@@ -69,26 +70,41 @@ class _Rings:
             self._arrows(path)
         for cell in self.board.cells:
             for y, left in self.rooms(cell):
-                ground = self.faces.ground(cell)
-                ground = ground if cell.shades or cell.last or cell.marked else darker(ground, 0.12)
-                face = self.faces.face(cell, self.room - 2, "·" if self.faces.pen.fills else " ")
-                self.faces.paint(self.canvas, cell, y, left, self.room, face, ground)
-                if not self.faces.pen.fills:
-                    self.canvas.write(y, left, Ink("(", FAINT))
-                    self.canvas.write(y, left + self.room - 1, Ink(")", FAINT))
+                self._cell(cell, y, left)
                 self.faces.bracket(self.canvas, cell, y, left, self.room)
         self._labels(with_names)
         return self.canvas
 
+    def _cell(self, cell: Cell, y: int, left: int) -> None:
+        """A hollow, which a piece fills with its colour."""
+        faces, face = self.faces, self.faces.face(cell, self.room - 2, " ")
+        if not faces.pen.fills:
+            self.canvas.write(y, left, Ink(f"({' ' * (self.room - 2)})", FAINT))
+            self.canvas.centre(y, left, self.room, *face)
+            return
+        ground = faces.ground(cell) if cell.shades or cell.last or cell.marked else darker(self.board.color, 0.5)
+        faces.paint(self.canvas, cell, y, left, self.room, face, ground, solid=True)
+
     def _bands(self) -> None:
-        grounds = {mark.row: self.faces.ground(Cell("", (mark,))) for mark in self.board.marks}
-        rim = self.radius(0.5)
+        """In half blocks, which makes them twice as round."""
+        marks = {mark.row: mark for mark in self.board.marks}
+        grounds = {ring: self.faces.ground(Cell("", (mark,))) for ring, mark in marks.items()}
+        rim, hub = self.radius(0.5), self.faces.ground(Cell("", ()))
+
+        def ground(y: float, x: int) -> str:
+            inside = rim - hypot(y, x / STRETCH)
+            return grounds.get(int(inside // RING_WIDTH) + 1, hub) if inside > 0 else BARE
+
         for y in range(-int(rim), int(rim) + 1):
             for x in range(-int(rim * STRETCH), int(rim * STRETCH) + 1):
-                distance = hypot(y, x / STRETCH)
-                if distance < rim - 0.2:
-                    ring = int((rim - distance) // RING_WIDTH) + 1
-                    self.canvas.fill(y, x, 1, grounds.get(ring) or self.faces.ground(Cell("", ())))
+                upper, lower = ground(y - 0.25, x), ground(y + 0.25, x)
+                if upper != lower:
+                    self.canvas.write(y, x, Ink("▄", lower, upper) if upper == BARE else Ink("▀", upper, lower))
+                elif upper != BARE:
+                    self.canvas.fill(y, x, 1, upper)
+
+    def _on_ring(self, y: int, x: int, ring: int, ink: Ink) -> None:
+        self.canvas.write(y, x, ink._replace(ground=self.faces.ground(Cell("", (Mark(1, ring, 0),)))))
 
     def _circles(self) -> None:
         for ring in range(1, self.rings + 1):
@@ -102,10 +118,10 @@ class _Rings:
             spokes = [self.board.cells[at].marks[0].column for at in path.cells]
             for spoke in spokes if len(spokes) == self.spokes else spokes[:-1]:
                 right, down = bearing((spoke + way / 2 - 1) / self.spokes + way / 4)
-                # Halfway between two spokes of eight, it would lie between two arrows too: prefer the straight one.
-                right, down = (right * 1.01, down) if abs(right) > abs(down) else (right, down * 1.01)
-                sign = Ink(arrow(right, down), "" if path.last else FAINT, bold=path.last)
-                self.canvas.write(*self.place(spoke + way / 2, ring), sign)
+                if min(abs(right), abs(down)) > 0.3:  # slanting arrows show a turn better than straight ones
+                    right, down = copysign(1, right), copysign(1, down)
+                sign = Ink(arrow(right, down), bold=path.last)
+                self._on_ring(*self.place(spoke + way / 2, ring), ring, sign)
             return
         for (y, x), (to_y, to_x) in pairwise(self.rooms(self.board.cells[at])[0] for at in path.cells):
             sign = Ink(arrow((to_x - x) / STRETCH, to_y - y), FAINT)
@@ -115,23 +131,20 @@ class _Rings:
         entries = ((self.board.cells[path.cells[0]], path) for path in self.board.gates)
         gates = {mark.column: path for cell, path in entries for mark in cell.marks[:1] if mark.row == 1}
         for spoke in range(1, self.spokes + 1):
-            y, x = self.place(spoke, 0.5 if self.point(spoke, 1)[0] ** 2 > 0.9 * self.radius(1) ** 2 else 0.1)
-            inks = [Ink(letters(spoke), FAINT)]
+            right, down = bearing((spoke - 1) / self.spokes)
+            upright = abs(down) > 0.95
+            y, x = self.place(spoke, (0 if self.faces.pen.fills else 0.5) if upright else 0.2)
+            inks, name = [Ink(letters(spoke), FAINT)], Ink("")
             if path := gates.get(spoke):
-                right, down = bearing((spoke - 1) / self.spokes)
-                name = one_line(path.name) * with_names
-                sign = Ink(arrow(-right, -down), bold=True)
-                inks = [
-                    sign,
-                    Ink(" "),
-                    *inks,
-                    Ink(" "),
-                    Ink(f"[{name}]" if path.last and name else name, bold=path.last),
-                ]
-            if x < 0:
-                self.canvas.write(y, x - width_of(inks) + 1, *reversed(inks))
-            else:
-                self.canvas.write(y, x, *inks)
+                inks = [Ink(arrow(-right, -down), bold=True), Ink(" "), *inks]
+                name = Ink((f"[{one_line(path.name)}]" if path.last else one_line(path.name)) * with_names, bold=True)
+            # At the sides, a name goes above its arrow, and leaves room beside the board.
+            lines = [[], [*inks, Ink(" "), name]] if upright else [[name], inks]
+            for above, line in zip((1, 0), lines, strict=True):
+                if x < 0:
+                    self.canvas.write(y - above, x - width_of(line) + 1, *reversed(line))
+                else:
+                    self.canvas.write(y - above, x, *line)
         for ring in range(1, self.rings + 1):
             y, x = self.place(1, ring)
-            self.canvas.write(y, x - (self.room - 1) // 2 - len(str(ring)), Ink(str(ring), FAINT))
+            self._on_ring(y, x - (self.room - 1) // 2 - len(str(ring)), ring, Ink(str(ring), FAINT))

@@ -52,4 +52,5 @@ def _stack(faces: Faces, canvas: Canvas, tray: Tray, room: int, pitch: int) -> N
         faces.cramped[cell.name] = cell
     canvas.centre(caption_at, left, room, Ink(name, "" if brackets else FAINT, bold=bool(brackets)))
     if brackets:
-        faces.bracket(canvas, cell, lines[-1], left, room - (room % 2 == 0))
+        top = cell.pieces[0][1] - 1 if owners == 1 else 0
+        faces.bracket(canvas, cell, lines[min(top, len(lines) - 1)], left, room - (room % 2 == 0 and top < HEIGHT))

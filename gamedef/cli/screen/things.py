@@ -14,6 +14,7 @@ from gamedef.picture.faces import MOST_TOKENS, card_color, pips
 from gamedef.picture.model import Card, Die, Heap, Piece, Thing, Word
 
 WIDEST_BOX = 14
+IVORY = "#e9e2cf"  # stands out from a white terminal
 
 
 def is_boxed(thing: Thing) -> bool:
@@ -56,7 +57,7 @@ def _small(thing: Thing, pen: Pen) -> Text:
     )
     if not pen.fills:
         return pen.text(Ink("["), Ink(text, _color(thing)), Ink("]"))
-    return pen.text(Ink(f" {text} ", legible(_color(thing), PAPER), PAPER) if face else Ink(f" {text} ", "", CARD_BACK))
+    return pen.text(Ink(f" {text} ", legible(_color(thing), IVORY), IVORY) if face else Ink(f" {text} ", "", CARD_BACK))
 
 
 def _heap(heap: Heap, pen: Pen) -> Text:
@@ -98,7 +99,9 @@ def _box(thing: Thing, pen: Pen) -> list[list[Ink]]:
     elif face:
         inside = max(3, *map(cell_len, face))
         lines = [line + " " * (inside - cell_len(line)) for line in face[:1]]
-        lines += [_centred(line, inside) for line in face[1:] or [""]]
+        lines += [_centred(line, inside) for line in face[1:]] or [
+            face[0].rjust(inside) if face[0].isdigit() else " " * inside
+        ]
     else:
         inside, lines, color, ground = 3, ["▒▒▒"] * 2, FAINT, CARD_BACK
     edge = Ink("│", FAINT, ground)

@@ -1,7 +1,7 @@
 """A whole board: its frame, its coordinates, its goals and its cells."""
 
 from collections.abc import Iterator, Mapping
-from math import isfinite
+from math import dist, isfinite, tau
 
 from gamedef.dsl.board import Mark
 from gamedef.picture.colors import darker, ink_on, lighter, mix
@@ -9,7 +9,7 @@ from gamedef.picture.ground import Point, bare_color, letters, mostly_named, row
 from gamedef.picture.model import Board, Cell, Seat
 from gamedef.picture.svg import paths
 from gamedef.picture.svg.cells import CellPainter
-from gamedef.picture.svg.geometry import CELL, Edge, Geometry, bounds, rounded_box
+from gamedef.picture.svg.geometry import CELL, Edge, Geometry, bounds, hull, rounded_box
 from gamedef.picture.svg.icons import circle, glyph
 from gamedef.picture.svg.markup import Drawing, placed, polyline, stroke, tag, text
 from gamedef.picture.svg.stacks import stacks
@@ -42,13 +42,13 @@ class _BoardPainter:
         self.board = board
         self.geometry = Geometry(board)
         self.painter = CellPainter(self.geometry)
-        self.frame = darker(board.color, 0.55)
+        self.frame = board.frame
         self.band = BAND * bool(board.goals)
         self.boxed = (
             board.grid == "graph" or board.grid == "square" and (self.geometry.round or board.style == "stacks")
         )
         self.corners = [corner for mark in board.marks for corner in self.geometry.corners(mark)]
-        self.margin = self.band + (12 if self.painter.self_named else FRAME)
+        self.margin = self.band + (FRAME * 0.7 if self.painter.self_named else FRAME)
 
     def drawing(self, heat: dict[str, tuple[str, str]]) -> Drawing:
         board, geometry, polar = self.board, self.geometry, self.board.grid == "polar"
@@ -85,7 +85,8 @@ class _BoardPainter:
             yield tag("path", d=rounded_box(*bounds(self.corners, 3), 6), fill=self.board.color)
         else:
             outline = self.geometry.outline(self.board.marks)
-            yield tag("path", d=outline, fill=self.frame, stroke=self.frame, stroke_width=2 * self.margin)
+            around = polyline(hull(self.corners)) + "Z" if self.board.grid == "hex" else outline
+            yield tag("path", d=around, fill=self.frame, stroke=self.frame, stroke_width=2 * self.margin)
             yield tag("path", d=outline, fill=self.board.color, stroke=darker(self.frame, 0.35), stroke_width=4)
 
     def _rings(self) -> Iterator[str]:
@@ -116,14 +117,14 @@ class _BoardPainter:
         else:
             border = self.geometry.border(self.board.marks).items()
             edges = [edge for edge, mark in border if mark in marks and self._faces(edge, side)]
-        for (x, y), (to_x, to_y) in edges:
-            shift = BAND / 2 * (self.board.grid != "polar") / ((to_x - x) ** 2 + (to_y - y) ** 2) ** 0.5
-            out_x, out_y = (to_y - y) * shift, (x - to_x) * shift
-            yield stroke(polyline([(x + out_x, y + out_y), (to_x + out_x, to_y + out_y)]), color, BAND)
-        for (x, y), (to_x, to_y) in edges if not seat.piece.tone else ():
-            shift = BAND / 2 * (self.board.grid != "polar") / ((to_x - x) ** 2 + (to_y - y) ** 2) ** 0.5
-            middle = (x + to_x) / 2 + (to_y - y) * shift, (y + to_y) / 2 + (x - to_x) * shift
-            yield glyph(middle, seat.piece.owner, 9, ink_on(color), color)
+        bands = []
+        for start, end in edges:
+            shift = 0 if self.board.grid == "polar" else BAND / 2 / dist(start, end)
+            out_x, out_y = (end[1] - start[1]) * shift, (start[0] - end[0]) * shift
+            bands.append([(x + out_x, y + out_y) for x, y in (start, end)])
+        yield stroke("".join(map(polyline, bands)), color, BAND)
+        for (x, y), (to_x, to_y) in () if seat.piece.tone else bands:
+            yield glyph(((x + to_x) / 2, (y + to_y) / 2), seat.piece.owner, 9, ink_on(color), color)
 
     def _faces(self, edge: Edge, side: str) -> bool:
         (x, y), (to_x, to_y) = edge
@@ -163,7 +164,7 @@ class _BoardPainter:
         gated = {mark.column for path in self.board.gates for mark in self.board.cells[path.cells[0]].marks[:1]}
         ring = 0.5 - (self.band + FRAME / 2) / CELL
         for spoke in range(1, geometry.spokes + 1):
-            aside = 42 / geometry.radius(ring) * geometry.spokes / 6.28 * (spoke in gated)
+            aside = 42 / geometry.radius(ring) * geometry.spokes / tau * (spoke in gated)
             yield self._name(geometry.on_ring(spoke + aside, ring), letters(spoke))
         for row in range(1, geometry.rings + 1):
             x, y = geometry.on_ring(1, row)

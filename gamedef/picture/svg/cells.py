@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from math import ceil, sqrt
 
-from gamedef.picture.colors import INK, LAST, MARKED, darker, ink_on, legible, lighter, mix
+from gamedef.picture.colors import INK, LAST, MARKED, darker, ink_on, legible, lighter, luminance, mix
 from gamedef.picture.ground import Point, bearing, color_of, is_rhombus, mostly_named, runs
 from gamedef.picture.model import Cell, Piece, Word
 from gamedef.picture.svg.geometry import CELL, Geometry, bounds
@@ -110,14 +110,14 @@ class CellPainter:
             )
             y, height = (y, height) if below else (y - 7, height - 16)
         elif self.self_named:
-            yield text((x, y + 21), cell.name, 9, mix(ink_on(color), color, 0.45))
+            yield text((x, y + 21), cell.name, 10, mix(ink_on(color), color, 0.45))
         if signs and width >= 2 * CELL:  # a place of its own, beside the pieces
-            ink = mix(ink_on(color), color, 0.2)
+            ink = _engraved(color)
             aside = (width - CELL * 0.85) / 2 if cell.pieces else 0
             yield glyph((x - aside, y), signs.pop(0).glyph, 36, ink, color)
             x, width = x + CELL * 0.32, width - CELL * 0.75
         for shade in signs[-1:]:
-            ink = mix(ink_on(color), color, 0.35) if shade.color else faint
+            ink = _engraved(color) if shade.color else faint
             if not (cell.labels or cell.pieces or width > CELL):
                 yield glyph((x, y), shade.glyph, 0.52 * CELL, ink, color)
             else:
@@ -129,6 +129,10 @@ class CellPainter:
         for label, (right, down) in zip(aside_labels, ((-1, -1), (-1, 1), (1, 1)), strict=False):
             place = (x + 20 * right, y + (13 if self.board.grid == "hex" else 20) * down)
             yield tag("path", d=circle(*place, 8.5), fill=color, opacity=0.85) + _label(place, label, 15, color)
+
+
+def _engraved(ground: str) -> str:
+    return lighter(ground, 0.8) if luminance(ground) < 0.38 else darker(ground, 0.6)
 
 
 def _label(at: Point, label: Word | Piece, size: float, ground: str) -> str:

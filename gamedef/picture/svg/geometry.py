@@ -93,11 +93,28 @@ def bounds(points: Iterable[Point], margin: float = 0) -> tuple[float, float, fl
     return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
 
 
+def hull(points: Iterable[Point]) -> list[Point]:
+    """The convex hull, by Andrew's monotone chain."""
+    ordered, corners = sorted(set(points)), list[Point]()
+    for sweep in (ordered, ordered[::-1]):
+        chain: list[Point] = []
+        for x, y in sweep:
+            while len(chain) > 1:
+                (first_x, first_y), (last_x, last_y) = chain[-2:]
+                if (last_x - first_x) * (y - first_y) > (last_y - first_y) * (x - first_x):
+                    break
+                chain.pop()
+            chain.append((x, y))
+        corners += chain[:-1]
+    return corners
+
+
 def rounded_box(left: float, top: float, right: float, bottom: float, corner: float) -> str:
     def arc(x: float, y: float) -> str:
         return f"A{number(corner)} {number(corner)} 0 0 1 {number(x)} {number(y)}"
 
     return (
-        f"M{number(left)} {number(top + corner)}{arc(left + corner, top)}H{number(right - corner)}{arc(right, top + corner)}"
+        f"M{number(left)} {number(top + corner)}{arc(left + corner, top)}"
+        f"H{number(right - corner)}{arc(right, top + corner)}"
         f"V{number(bottom - corner)}{arc(right - corner, bottom)}H{number(left + corner)}{arc(left, bottom - corner)}Z"
     )

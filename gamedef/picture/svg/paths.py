@@ -10,7 +10,7 @@ from gamedef.picture.svg.geometry import CELL, Geometry, rounded_box
 from gamedef.picture.svg.icons import circle
 from gamedef.picture.svg.markup import escaped, number, placed, polyline, stroke, tag, text
 
-GATE_REACH = 1.15 * CELL  # from the middle of its cell
+GATE_REACH = 1.2 * CELL  # from the middle of its cell
 
 
 def _angle(start: Point, end: Point) -> float:
@@ -82,11 +82,11 @@ def gate(geometry: Geometry, path: Path) -> str:
     parts = [
         placed(
             at,
-            tag("path", d="M-22-27H10L36 0 10 27H-22Z", fill=plate, stroke=darker(plate, 0.5), stroke_width=2),
+            tag("path", d="M-27-26H12L38 0 12 26H-27Z", fill=plate, stroke=darker(plate, 0.5), stroke_width=2),
             degrees=angle,
         ),
-        placed(at, _head((21, 0), 0, ink, 1.1), degrees=angle),
-        text(at, path.name, 14, ink, bold=True, most=42),
+        placed(at, stroke("M23-7 30 0 23 7", ink, 2.5), degrees=angle),
+        text(at, path.name, 14, ink, bold=True, most=44),
     ]
     return _group(path, "gate", rounded_box(at[0] - 31, at[1] - 31, at[0] + 31, at[1] + 31, 12), *parts)
 

@@ -36,7 +36,9 @@ def _tray(geometry: Geometry, tray: Tray, heat: tuple[str, str] | None, holds: b
         color = color if heat or cell.shades else darker(board.color, 0.3)
         outline = rounded_box(left + 2, top + 2, right - 2, bottom - 2, 6)
     ground = tag("path", d=outline, fill=mix(color, LAST, 0.45 * cell.last), stroke=darker(board.color, 0.45))
-    parts = [text((x, base - onward * 14), cell.name, 13, lighter(board.color, 0.75), most=right - left - 4)]
+    parts = [
+        text((x, base - onward * 14), cell.name, 13, mix(ink_on(board.frame), board.frame, 0.2), most=right - left - 4)
+    ]
     if heat:
         parts.append(text((x, base + onward * 20), heat[1], 14, ink_on(color), most=0.8 * CELL))
     elif holds:

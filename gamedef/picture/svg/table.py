@@ -89,7 +89,7 @@ def _flow(drawings: Iterable[Drawing], width: float, gap: float, align: float = 
     return _column(shelves, max(4, min(gap, 10)))
 
 
-def things_drawing(row: Row, width: float) -> Drawing:
+def _things(row: Row, width: float) -> Drawing:
     """A row's things. Cards overlap like a hand where they would not fit."""
     drawings = [thing(each) for each in row.things or (Word("–"),)]
     gap = 5.0
@@ -103,7 +103,7 @@ def _rows(rows: Sequence[Row], width: float) -> Drawing:
     indent = min(width / 2, max((text_width(row.title, 14) for row in rows), default=0))
     small, large = [], []
     for row in rows:
-        drawn = things_drawing(row, width)
+        drawn = _things(row, width)
         if drawn.height <= TOKEN and indent + 10 + drawn.width <= width:
             small.append(_flow([_caption(row.title, indent)._replace(width=indent), drawn], 1e9, 10))
         else:

@@ -95,7 +95,9 @@ def _die(die: Die) -> Drawing:
     if spots := pips(die):
         marks = "".join(tag("circle", cx=x + 11 * right, cy=y + 11 * down, r=4.3, fill=color) for right, down in spots)
     elif face.glyph:
-        marks = glyph((x, y), face.glyph, 30, color, PAPER)
+        width = min(2.5 * DIE, max(DIE, text_width(face.text, 11) + 10))
+        marks = glyph((width / 2, y - 7), face.glyph, 23, legible(face.color, PAPER, 2), PAPER)
+        marks += text((width / 2, y + 12), face.text, 11, INK, most=width - 8)
     else:
         size = 22 if len(face.text) <= 2 else 13
         width = min(2.5 * DIE, max(DIE, text_width(face.text, size) + 14))
@@ -117,7 +119,9 @@ def _card(card: Card) -> Drawing:
         # The corner stays in sight where cards overlap.
         signs = [word.glyph or word.text for word in card.face]
         parts += [glyph((13, 14 + 16 * at), sign, 13 if at else 16, color, PAPER) for at, sign in enumerate(signs[:4])]
-        parts.append(glyph((x + 7, y + 15), signs[-1], 30, color, PAPER))
+        parts.append(
+            glyph((x + 6, y + 15) if signs[1:] else (x + 3, y + 8), signs[-1], 30 if signs[1:] else 26, color, PAPER)
+        )
     else:
         word = card.face[0]
         parts.append(glyph((x, y - 10), word.glyph or word.text[0].upper(), 36, color, PAPER))
