@@ -33,7 +33,9 @@ class SettingError(DefinitionError, UsageError):
     """No such game, player count or option."""
 
     def __str__(self) -> str:
-        return "\n".join(f"{found.message}: {found.help}" if found.help else found.message for found in self.diagnostics)
+        return "\n".join(
+            f"{found.message}: {found.help}" if found.help else found.message for found in self.diagnostics
+        )
 
 
 class IllegalMove(GamedefError):

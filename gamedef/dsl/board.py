@@ -6,6 +6,12 @@ from functools import cached_property
 from gamedef.dsl.types import bits
 
 
+def letters(column: int) -> str:
+    """`a` for 1, `z` for 26, `aa` for 27."""
+    before, last = divmod(column - 1, 26)
+    return (letters(before) if before else "") + chr(ord("a") + last)
+
+
 @dataclass(frozen=True)
 class Mark:
     """Where a cell is drawn. A named cell may have several marks, and a hub has none."""
@@ -39,6 +45,17 @@ class Board:
                     masks[target - cell] = masks.get(target - cell, 0) | 1 << cell
             result.append(tuple((mask, distance) for distance, mask in masks.items()))
         return tuple(result)
+
+    @cached_property
+    def at(self) -> dict[tuple[int, int], int]:
+        """The cell at each column and row."""
+        return {(mark.column, mark.row): cell for cell, marks in enumerate(self.marks) for mark in marks}
+
+    @property
+    def extent(self) -> str:
+        columns, rows = (max((place[axis] for place in self.at), default=1) for axis in (0, 1))
+        gaps = ", less its holes and named cells" if self.named or len(self.at) < columns * rows else ""
+        return f"the board runs from `a1` to `{letters(columns)}{rows}`{gaps}"
 
     @cached_property
     def pile_of(self) -> dict[int, int]:

@@ -479,3 +479,8 @@ def walk(*roots: Node, into_calls: bool = False) -> Iterator[Node]:
 def legality(action: Action) -> tuple[Node, ...]:
     """All that runs to tell whether a move of the action is legal."""
     return (*action.parameters, *action.when, *((*action.effect, action.ensure) if action.ensure else ()))
+
+
+def writes(node: Node) -> bool:
+    """Whether this node itself changes the state."""
+    return isinstance(node, Store | Reset | Put | Take | Clear) or isinstance(node, Call) and node.function.writes_state

@@ -27,4 +27,4 @@ INT_MAX = 2**31 - 1
 
 def make_room(levels: int) -> None:
     """Let every stage recurse through that many levels of nesting. Ordinary definitions fit Python's default."""
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 400 + 20 * levels))
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 400 + 40 * levels))

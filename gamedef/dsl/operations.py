@@ -44,7 +44,9 @@ def no_entry(node: ir.Lookup, key: tuple[Value, ...]) -> Fault:
     if node.table.refusal:
         return Fault("E604", node.table.refusal.format(*shown), node.span)
     name = node.table.name if len(shown) == 1 else shown[0]
-    return Fault("E604", f"`{name}` has no entry for `{shown[-1]}`", node.span, "add the entry, or test with `in` first")
+    return Fault(
+        "E604", f"`{name}` has no entry for `{shown[-1]}`", node.span, "add the entry, or test with `in` first"
+    )
 
 
 def arithmetic(node: ir.Arithmetic) -> Binary:

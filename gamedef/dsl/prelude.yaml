@@ -59,3 +59,15 @@ define:
       let displaced = c.piece
       put(carried, c)
       carried = displaced
+
+# What each argument must be, so that a wrong one is reported at the author's call. `cells` and `directions` are one or a set.
+takes:
+  row: [number]
+  column: [number]
+  edge: [directions]
+  move: [cell, cell, piece]
+  slide: [cells, directions, cells]
+  line: [cells, number, directions]
+  flood: [cells, cells]
+  push: [piece, path]
+  rotate: [path]

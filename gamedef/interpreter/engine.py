@@ -137,4 +137,6 @@ class Interpreter:
 
 def _endless(what: str, span: Span) -> Fault:
     message = f"more than {limits.PHASES:,} {what} began without a move"
-    return Fault("E611", message, span, "make sure that every `while` ends, and that the game does once nobody can move")
+    return Fault(
+        "E611", message, span, "make sure that every `while` ends, and that the game does once nobody can move"
+    )

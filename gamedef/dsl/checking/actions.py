@@ -1,0 +1,271 @@
+"""The `actions` section, and the variables that keep `last`."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from math import prod
+from typing import Any
+
+from gamedef.dsl import ir, limits
+from gamedef.dsl.checking.coercion import holds_sets, is_nothing, join_scalars
+from gamedef.dsl.checking.context import Context, check_name, each, entries, items, part, text_of
+from gamedef.dsl.checking.defines import function_of
+from gamedef.dsl.checking.scope import Scope
+from gamedef.dsl.checking.statements import Body
+from gamedef.dsl.diagnostics import Mistake, mistake, suggest
+from gamedef.dsl.parsing import syntax
+from gamedef.dsl.parsing.parser import parse_bindings, parse_block, parse_expression
+from gamedef.dsl.reading.nodes import Node
+from gamedef.dsl.source import Span
+from gamedef.dsl.types import NONE, ListOf, Scalar, SetOf, describe, number, size_of
+
+MOST_GUESSES = 6
+
+
+def effect_of(scope: Scope, trees: syntax.Block) -> ir.Block:
+    """A `do`. One that leaves early becomes a procedure, so that no back end meets a `return` outside one."""
+    body = Body(scope, trees)
+    block = body.check()
+    if not body.returns:
+        return block
+    if valued := next((statement for statement in body.returns if statement.value), None):
+        raise mistake("E331", "a `do` cannot return a value", valued.span, "write `return` alone to leave early")
+    given = {name: value for name, value in scope.locals.items() if value}
+    return (run_with(scope.context, trees, scope.me, given, trees[0].span),)
+
+
+def run_with(
+    context: Context, trees: syntax.Block, me: ir.Expression, given: dict[str, ir.Expression], span: Span
+) -> ir.Statement:
+    player = ir.Local("me", context.player_type)
+    scope = Scope(context, ir.Get(player.type, player))
+    parameters = [player, *(scope.bind(name, value.type) for name, value in given.items())]
+    function = function_of("do", parameters, Body(scope, trees).check(), None, span)
+    return ir.Do(ir.Call(NONE, function, (me, *given.values()), span=span), span=span)
+
+
+class Actions:
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.entries = {entry.key.text: entry for entry in entries(context.section("actions"))}
+        self.names = {name: index for index, name in enumerate(self.entries)}
+        self.lasts: dict[str, ir.Variable] = {}
+        self._checked: dict[str, tuple[ir.Action, Scope] | Mistake] = {}
+        self._heights: dict[str, int] = {}
+        self._guesses: dict[str, Scalar] = {}
+
+    def _bindings(self, name: str) -> tuple[syntax.Binding, ...]:
+        if self.context.was_dropped("actions", name, "with"):
+            raise Mistake
+        node = part(self.entries[name].value, "with")
+        return self.context.once(("with", name), lambda: parse_bindings(node) if items(node) else ())  # type: ignore[arg-type]
+
+    def statements(self, name: str) -> syntax.Block:
+        node = part(self.entries[name].value, "do")
+        return self.context.once(("do", name), lambda: parse_block(node) if items(node) else ())  # type: ignore[arg-type]
+
+    @cached_property
+    def parameter_names(self) -> dict[str, list[str]]:
+        """The actions that have a parameter of each name."""
+        found: dict[str, list[str]] = {}
+        for name in self.names:
+            with self.context.reporting():
+                for binding in self._bindings(name):
+                    found.setdefault(binding.name.name, []).append(name)
+        return found
+
+    def index_of(self, tree: syntax.Expression) -> int:
+        if not isinstance(tree, syntax.Name):
+            raise mistake(
+                "E300", "an action's name is wanted here", tree.span, "write the bare name, with no parameters"
+            )
+        return self.index_named(tree.name, tree.span)
+
+    def index_named(self, name: str, span: Span) -> int:
+        if name in self.names:
+            return self.names[name]
+        if self.context.was_dropped("actions", name):
+            raise Mistake
+        raise mistake("E208", f"there is no action `{name}`", span, suggest(name, self.names))
+
+    def legality(self, name: str, span: Span) -> ir.Action:
+        """The action, checked as far as is needed to tell a legal move. Its `do` may then ask `can` of it."""
+        context = self.context
+        context.defines.refuse_circle(self, f"can({name})", span)
+        if name not in self._checked:
+            deepest, context.deepest = context.deepest, context.depth
+            try:
+                with context.defines.entering(self, f"can({name})", span), context.deeper():
+                    self._checked[name] = self._check(name)
+            except Mistake as found:
+                self._checked[name] = found
+            self._heights[name], context.deepest = context.deepest - context.depth, max(deepest, context.deepest)
+        context.reach(context.depth + self._heights[name] + limits.PARAMETERS // 4)
+        checked = self._checked[name]
+        if isinstance(checked, Mistake):
+            raise Mistake(*checked.diagnostics)
+        return checked[0]
+
+    def _scope(self) -> tuple[ir.Local, Scope]:
+        me = ir.Local("me", self.context.player_type)
+        return me, Scope(self.context, ir.Get(me.type, me))
+
+    def _check(self, name: str) -> tuple[ir.Action, Scope]:
+        entry = self.entries[name]
+        node, (me, scope), trees = entry.value, self._scope(), self._bindings(name)
+        ensure = part(node, "ensure")
+
+        def condition(written: Node) -> ir.Expression:
+            return scope.condition(parse_expression(written))
+
+        jobs: list[Callable[[], Any]] = [
+            lambda: check_name(name, entry.key.span),
+            lambda: self._parameters(scope, trees),
+            lambda: each(partial(condition, written) for written in items(part(node, "when"))),
+            lambda: (effect_of(scope, self.statements(name)), condition(ensure)) if ensure else ((), None),
+        ]
+        try:
+            _, parameters, when, (effect, ensured) = each(jobs)
+        except Mistake:
+            self.context.memo["scope", name] = scope  # the `do` may have mistakes of its own
+            raise
+        seen_by, about = text_of(part(node, "seen_by"), "everyone"), text_of(part(node, "about"))
+        action = ir.Action(name, self.names[name], me, parameters, tuple(when), effect, ensured, seen_by, about)
+        action.span = entry.key.span
+        return action, scope
+
+    def _parameters(self, scope: Scope, trees: tuple[syntax.Binding, ...]) -> tuple[ir.Binding, ...]:
+        bindings = each(partial(self._parameter, scope, tree, at) for at, tree in enumerate(trees))
+        sizes = []
+        for binding in bindings:
+            source = binding.source
+            if isinstance(source, ir.Const) and isinstance(source.type, SetOf | ListOf):
+                sizes.append(
+                    size_of(source.type, source.value) if isinstance(source.type, SetOf) else len({*source.value})
+                )
+            elif isinstance(source, ir.Range) and all(isinstance(end, ir.Const) for end in (source.first, source.last)):
+                sizes.append(source.type.longest if isinstance(source.type, ListOf) else 0)
+            else:
+                break
+            if prod(sizes) > limits.BINDINGS:
+                message = f"{prod(sizes):,} ways to bind these parameters is past the limit of {limits.BINDINGS:,}"
+                raise mistake("E504", message, binding.span, "split the move into several smaller decisions")
+            if binding.filters:
+                break
+        return tuple(bindings)
+
+    def _parameter(self, scope: Scope, tree: syntax.Binding, at: int) -> ir.Binding:
+        name = tree.name.name
+        if name in scope.locals:
+            raise mistake("E201", f"there are two parameters called `{name}`", tree.name.span, "rename one")
+        binding = scope.binding(tree, skip_none=True)
+        if at == limits.PARAMETERS:
+            message = f"an action may have {limits.PARAMETERS} parameters"
+            raise mistake("E504", message, tree.span, "split the move into several smaller decisions")
+        if holds_sets(binding.source.type):
+            raise mistake("E300", "a parameter is a single value, not a set", tree.source.span, "pick a table's key")
+        if isinstance(binding.local.type, Scalar) and not binding.local.type.bounded:
+            help = "give the variable a range, such as `0..20`, or clamp the end: `1..min(…, 20)`"
+            raise mistake("E310", f"`{name}` needs bounds, and these numbers have none", tree.source.span, help)
+        return binding
+
+    def check_all(self) -> dict[str, ir.Action]:
+        """Those that are sound, by name."""
+        sound = {}
+        for name, entry in self.entries.items():
+            with self.context.reporting():
+                sound[name] = each([partial(self.legality, name, entry.key.span), partial(self._effect, name)])[0]
+        return sound
+
+    def _effect(self, name: str) -> Any:
+        checked, trees = self._checked[name], self.statements(name)
+        if not isinstance(checked, Mistake):
+            action, scope = checked
+            action.effect = action.effect if action.ensure else effect_of(scope, trees)
+        elif scope := self.context.memo.get(("scope", name)):  # type: ignore[assignment]
+            effect_of(scope, trees)
+
+    # `last`
+
+    def last(self, tree: syntax.Name) -> ir.Expression:
+        name = tree.name
+        if name not in self.parameter_names:
+            if self.context.was_dropped("actions") or self.context.failed and not self.parameter_names:
+                raise Mistake
+            raise mistake("E205", f"no action has a parameter `{name}`", tree.span, suggest(name, self.parameter_names))
+        if name in self._guesses:
+            return ir.Read(self._guesses[name], ir.Variable(f"last.{name}", self._guesses[name], (), None))
+        if name not in self.lasts:
+            type = self._type_of_last(name, tree.span)
+            if self._guesses or self.context.sealed:  # part of a trial, of which nothing is kept
+                return ir.Read(type, ir.Variable(f"last.{name}", type, (), None))
+            self._keep(name, type)
+        return self.context.read(self.lasts[name])
+
+    def _keep(self, name: str, type: Scalar) -> None:
+        secret = any(
+            text_of(part(self.entries[a].value, "seen_by"), "everyone") != "everyone"
+            for a in self.parameter_names[name]
+        )
+        self.lasts[name] = self.context.add_variable(
+            f"last.{name}",
+            type,
+            None,
+            role="last",
+            seen_by="nobody" if secret else "everyone",
+            lasts_turn=True,
+            needed=False,
+        )
+
+    def keep_unread(self, actions: dict[str, ir.Action]) -> None:
+        """A `last` for every other parameter that has one type, for `eval` and displays."""
+        for name, owners in self.parameter_names.items():
+            types = [b.local.type for owner in owners for b in actions[owner].parameters if b.local.name == name]
+            joined: Scalar | None = NONE
+            for type in types:
+                joined = join_scalars(joined, type) if joined and isinstance(type, Scalar) else None
+            if joined and name not in self.lasts:
+                self._keep(name, joined)
+
+    def _type_of_last(self, name: str, span: Span) -> Scalar:
+        """The parameter's collection may itself read `last`, so guess, and check until the guess covers it."""
+        context = self.context
+        starts = [NONE, *([context.cell_type.or_none()] if context.grid else []), number(0, 0).or_none()]
+        failures = []
+        for guess in starts:
+            try:
+                for _ in range(MOST_GUESSES):
+                    found = self._trial(name, guess, span)
+                    if found == guess or found.words is guess.words and guess.covers(found) and guess is not starts[-1]:
+                        return found if not is_nothing(found) else guess
+                    guess = found if found.words is not guess.words else join_scalars(guess, found) or found
+                help = "bound it with `min` and `max`, or keep the value in a variable with a range"
+                raise mistake("E310", f"`last.{name}` grows from itself, so it has no bounds", span, help)
+            except Mistake as found_wrong:
+                failures.append(found_wrong)
+        # The actions report their own mistakes, so only those about this `last` are kept.
+        raise Mistake(*[wrong for failure in failures for wrong in failure.diagnostics if wrong.span == span][:1])
+
+    def _trial(self, name: str, guess: Scalar, span: Span) -> Scalar:
+        joined, first = NONE, ""
+        saved, self._checked = self._checked, dict(self._checked)
+        self._guesses[name] = guess
+        try:
+            with self.context.defines.aside(), self.context.deeper():
+                for owner in self.parameter_names[name]:
+                    type = self._parameter_type(owner, name)
+                    if not (wider := join_scalars(joined, type)):
+                        message = f"`{name}` is {describe(joined)} in `{first}`, and {describe(type)} in `{owner}`"
+                        raise mistake("E301", message, span, "rename one of the two parameters")
+                    joined, first = wider, first or owner
+        finally:
+            self._checked = saved
+            del self._guesses[name]
+        return joined
+
+    def _parameter_type(self, action: str, name: str) -> Scalar:
+        scope = self._scope()[1]
+        for tree in self._bindings(action):
+            type = scope.loop(tree.name, tree.source, skip_none=True)[0].type
+            if tree.name.name == name and isinstance(type, Scalar):
+                return type
+        raise Mistake

@@ -1,0 +1,299 @@
+"""Gives each expression its type, and each name its meaning."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from gamedef.dsl import ir, limits
+from gamedef.dsl.checking import builtins, operators
+from gamedef.dsl.checking.attributes import attribute
+from gamedef.dsl.checking.coercion import (
+    EMPTY,
+    MIX,
+    adapt,
+    agree,
+    as_number,
+    as_set,
+    common,
+    convert,
+    innermost,
+    is_number,
+    look_up,
+    mismatch,
+    quoted,
+    unify,
+)
+from gamedef.dsl.checking.context import Context, Family, each
+from gamedef.dsl.checking.names import Builtin, Define, resolve
+from gamedef.dsl.checking.scope import Scope
+from gamedef.dsl.diagnostics import Mistake, mistake
+from gamedef.dsl.parsing import syntax
+from gamedef.dsl.source import Span
+from gamedef.dsl.types import BOOL, NONE, NOTHING, ListOf, Scalar, SetOf, Type, describe, number, word_type
+
+LONGEST_NESTED_CHAIN = 6  # a longer one is laid out flat, so that no later stage recurses along it
+
+
+def examine(scope: Scope, tree: syntax.Expression) -> ir.Expression:
+    return CHECKS[type(tree)](scope, tree)
+
+
+def _literal(scope: Scope, tree: syntax.Literal) -> ir.Expression:
+    value = tree.value
+    if value is None or isinstance(value, bool):
+        return ir.Const(NONE if value is None else BOOL, value)
+    if not limits.INT_MIN <= value <= limits.INT_MAX:
+        help = f"whole numbers run from {limits.INT_MIN:,} to {limits.INT_MAX:,}"
+        raise mistake("E311", "this number does not fit in 32 bits", tree.span, help)
+    return ir.Const(number(value, value), value)
+
+
+def _name(scope: Scope, tree: syntax.Name) -> ir.Expression:
+    meaning = resolve(scope, tree)
+    if isinstance(meaning, ir.Variable):
+        return ir.Read(meaning.type, meaning, indexes_of(scope, meaning, (), tree.span))
+    if isinstance(meaning, Define | Builtin):
+        return usable(invoke(scope, tree), tree)
+    return meaning
+
+
+def invoke(scope: Scope, tree: syntax.Name | syntax.Call) -> ir.Expression | ir.Statement:
+    """A call, or a name used bare. What changes the state comes back as a statement."""
+    name, arguments = (tree, None) if isinstance(tree, syntax.Name) else (tree.function, tree.arguments)
+    others = [
+        partial(scope.raw, argument) for argument in arguments or () if not isinstance(argument, syntax.Generator)
+    ]
+    try:
+        meaning = resolve(scope, name, called=arguments is not None)
+    except Mistake as unknown:
+        each([partial(_raise, unknown), *others])
+        raise
+    if isinstance(meaning, Define):
+        call = scope.context.defines.call(scope, meaning, arguments or (), tree.span)
+        procedure = isinstance(call, ir.Call) and (call.function.writes_state or call.function.type is None)
+        return ir.Do(call, span=tree.span) if procedure and isinstance(call, ir.Call) else call
+    if isinstance(meaning, Builtin):
+        return builtins.use(scope, meaning, arguments, tree.span)
+    if arguments is None:
+        return scope.passable(tree)
+    return builtins.construct(scope, name, meaning, arguments, tree.span)
+
+
+def _raise(error: Exception) -> ir.Expression:
+    raise error
+
+
+def usable(result: ir.Expression | ir.Statement, tree: syntax.Name | syntax.Call) -> ir.Expression:
+    if isinstance(result, ir.Expression):
+        return result
+    name = tree.name if isinstance(tree, syntax.Name) else tree.function.name
+    if isinstance(result, ir.Do) and not result.call.function.writes_state:
+        raise mistake("E331", f"`{name}` gives no value", tree.span, "end each of its paths with `return …`")
+    chain = [name]
+    while isinstance(result, ir.Do):
+        result = next(node for node in ir.walk(*result.call.function.body) if ir.writes(node))  # type: ignore[assignment]
+        result = ir.Do(result) if isinstance(result, ir.Call) else result
+        chain.append(result.call.function.name if isinstance(result, ir.Do) else result.span.text.split("\n")[0])
+    notes = [" → ".join(f"`{link}`" for link in chain)] if len(chain) > 1 else []
+    help = "call it in a `do`, as a whole statement or as the whole right side of a `let` or an assignment"
+    raise mistake("E330", f"`{name}` changes the state, so it cannot be part of an expression", tree.span, help, notes)
+
+
+def _call(scope: Scope, tree: syntax.Call) -> ir.Expression:
+    return usable(invoke(scope, tree), tree)
+
+
+def _generator(scope: Scope, tree: syntax.Generator) -> ir.Expression:
+    help = "wrap it in `any`, `all`, `count`, `sum`, `min`, `max`, `set`, `bag`, `union`, `first` or `best`"
+    raise mistake("E304", "a generator cannot stand here", tree.span, help)
+
+
+def _set(scope: Scope, tree: syntax.SetOf) -> ir.Expression:
+    context = scope.context
+    values = agree(context, scope.values(tree.items), MIX)
+    if not values:
+        return ir.Const(EMPTY, 0)
+    singles = [value for value in values if isinstance(value.type, Scalar)]
+    parts = [as_set(context, value) for value in values if not isinstance(value.type, Scalar)]
+    if singles:
+        element = common(context, singles, MIX)
+        type = as_set(context, ir.Get(element, ir.Local("", element), span=tree.span)).type
+        fitted = tuple(convert(context, value, innermost(type).or_none()) for value in singles)
+        parts.append(context.folder(ir.Make(type, fitted, span=tree.span)))
+    return chained(context, parts, ["|"] * (len(parts) - 1), operators.set_operation)
+
+
+def _list(scope: Scope, tree: syntax.ListOf) -> ir.Expression:
+    return list_of(scope.context, scope.values(tree.items), tree.span)
+
+
+def list_of(context: Context, values: list[ir.Expression], span: Span) -> ir.Expression:
+    values = agree(context, values, MIX)
+    if not values:
+        return ir.Const(ListOf(NOTHING, 0), ())
+    longest = sum(value.type.longest if isinstance(value.type, ListOf) else 1 for value in values)
+    if longest > limits.VALUES:
+        raise mistake("E500", f"this list has over {limits.VALUES:,} items", span, "shorten it")
+    if all(isinstance(value.type, Scalar | SetOf) for value in values):
+        element = common(context, values, MIX)
+        assert isinstance(element, Scalar | SetOf)
+        fitted = tuple(convert(context, value, element) for value in values)
+        return context.folder(ir.Make(ListOf(element, len(fitted)), fitted, span=span))
+    start = ir.Const(ListOf(NOTHING, 0), (), span=span)
+    return chained(context, [start, *values], ["+"] * len(values), operators.list_operation)
+
+
+def chained(
+    context: Context, operands: list[ir.Expression], signs: list[str], apply: Callable[..., ir.Expression]
+) -> ir.Expression:
+    result, spilled = operands[0], []
+    for done, (sign, operand) in enumerate(zip(signs, operands[1:], strict=True), 1):
+        span = operands[0].span.to(operand.span)
+        result = replace(apply(context, sign, result, operand, span), span=span)
+        if done % LONGEST_NESTED_CHAIN == 0 and done < len(signs) and not isinstance(result, ir.Const):
+            spilled.append(ir.Assign(ir.Local("so far", result.type), result))
+            result = ir.Get(result.type, spilled[-1].local, span=span)
+    return ir.Let(result.type, tuple(spilled), result) if spilled else result
+
+
+def _chain(scope: Scope, tree: syntax.Chain) -> ir.Expression:
+    sign = tree.operators[0]
+    if sign not in ("and", "or"):
+        return chained(scope.context, scope.values(tree.operands), list(tree.operators), operators.binary)
+    undecided = []
+    for test in each(partial(scope.condition, operand) for operand in tree.operands):
+        if not isinstance(test, ir.Const):
+            undecided.append(test)
+        elif bool(test.value) == (sign == "or"):
+            if not undecided:
+                return test
+            undecided.append(test)
+            break
+    if len(undecided) < 2:
+        return undecided[0] if undecided else ir.Const(BOOL, sign == "and")
+    return ir.Logic(BOOL, sign, tuple(undecided))
+
+
+def _unary(scope: Scope, tree: syntax.Unary) -> ir.Expression:
+    if tree.operator == "not":
+        return scope.context.folder(ir.Not(BOOL, scope.condition(tree.operand)))
+    if isinstance(tree.operand, syntax.Literal) and type(tree.operand.value) is int:
+        return _literal(scope, syntax.Literal(tree.span, -tree.operand.value))
+    return operators.arithmetic(scope.context, "-", ir.Const(number(0, 0), 0), scope.value(tree.operand), tree.span)
+
+
+def _comparison(scope: Scope, tree: syntax.Comparison) -> ir.Expression:
+    context = scope.context
+    if tree.operator not in ("in", "not in"):
+        left, right = scope.values([tree.left, tree.right])
+        return operators.compare(context, tree.operator, left, right, tree.span)
+    left, right = each([lambda: scope.value(tree.left), lambda: scope.keys_of(scope.raw(tree.right))])
+    found = operators.contains(context, left, right, tree.span)
+    return found if tree.operator == "in" else context.folder(ir.Not(BOOL, found))
+
+
+def _range(scope: Scope, tree: syntax.Range) -> ir.Expression:
+    first, last = scope.values([tree.first, tree.last])
+    return operators.span_of_values(scope.context, first, last, tree.span)
+
+
+def _conditional(scope: Scope, tree: syntax.Conditional) -> ir.Expression:
+    then, test, otherwise = each(
+        [lambda: scope.value(tree.then), lambda: scope.condition(tree.condition), lambda: scope.value(tree.otherwise)]
+    )
+    what = "choose between {0} and {1}"
+    branches = unify(scope.context, [then, otherwise], what)
+    if isinstance(test, ir.Const):
+        return branches[0 if test.value else 1]
+    return ir.Choose(common(scope.context, branches, what), test, *branches)
+
+
+def _attribute(scope: Scope, tree: syntax.Attribute) -> ir.Expression:
+    if isinstance(tree.target, syntax.Name) and resolve(scope, tree.target) is builtins.LAST:
+        return scope.context.actions.last(tree.attribute)
+    return attribute(scope, scope.value(tree.target), tree.attribute, tree.span)
+
+
+def _index(scope: Scope, tree: syntax.Index) -> ir.Expression:
+    variable, indexes = indexed_variable(scope, tree)
+    if variable and variable.per:
+        count = len(variable.per)
+        read = ir.Read(variable.type, variable, indexes_of(scope, variable, indexes[:count], tree.span), span=tree.span)
+        value, keys = read, scope.values(indexes[count:])
+    else:
+        value, *keys = each([partial(scope.passable, tree.target), *(partial(scope.value, i) for i in tree.indexes)])  # type: ignore[assignment]
+    result: ir.Expression = value
+    for key in keys:
+        result = _item(scope.context, result, key, tree.span)
+    return result
+
+
+def indexed_variable(scope: Scope, tree: syntax.Expression) -> tuple[ir.Variable | None, list[syntax.Expression]]:
+    """The variable at the root of `x[a, b]` or `x[a][b]`, if it is one, and all the indexes."""
+    indexes: list[syntax.Expression] = []
+    while isinstance(tree, syntax.Index):
+        indexes[:0], tree = tree.indexes, tree.target
+    meaning = resolve(scope, tree) if isinstance(tree, syntax.Name) else None
+    return meaning if isinstance(meaning, ir.Variable) else None, indexes
+
+
+def indexes_of(scope: Scope, variable: ir.Variable, trees: Any, span: Span) -> tuple[ir.Expression, ...]:
+    if len(trees) != len(variable.per):
+        nouns = [describe(type).split(" ", 1)[1] for type in variable.per]
+        if not nouns:
+            raise mistake("E305", f"`{variable.name}` takes no index", span, "give it a `per`, or drop the brackets")
+        example = ", ".join("me" if noun == "player" else noun.upper() for noun in nouns)
+        message = f"`{variable.name}` has an entry for each {' and '.join(nouns)}"
+        raise mistake("E305", message, span, f"say which: `{variable.name}[{example}]`")
+    values, purpose = scope.values(trees), f"be an index of `{variable.name}`"
+    return tuple(convert(scope.context, value, type, purpose) for value, type in zip(values, variable.per, strict=True))
+
+
+def _item(context: Context, target: ir.Expression, key: ir.Expression, span: Span) -> ir.Expression:
+    if isinstance(target.type, ListOf):
+        element: Type = target.type.element
+        type = element.or_none() if isinstance(element, Scalar) else element
+        return context.folder(ir.Item(type, target, as_number(context, key, "be an index"), span=span))
+    family = context.families.get(target.type.words) if isinstance(target.type, Scalar) else None
+    if family is None:
+        message = f"{quoted(target)} is {describe(target.type)}, so it takes no index"
+        help = "only tables, lists and variables with a `per` do; `first(…)` takes an item of a set or bag"
+        raise mistake("E305", message, span, help)
+    keys = (target, _table_key(context, family, key))[-len(family.values.keys) :]
+    return look_up(context, family.values, *keys, span=span)
+
+
+def _table_key(context: Context, family: Family, key: ir.Expression) -> ir.Expression:
+    wanted = family.values.keys[-1]
+    if isinstance(key.type, Scalar) and wanted.words is NOTHING.words:
+        return key
+    if isinstance(key.type, Scalar) and key.type.words and is_number(wanted):
+        words = key.type.words
+        numbered = {(at,): int(label) for at, label in enumerate(words.labels) if label.isdecimal()}
+        if numbered:  # the table's keys are literal numbers, which stand for those words
+            type = number(min(numbered.values()), max(numbered.values()))
+            return look_up(
+                context, ir.Table(family.values.name, (word_type(words),), type, numbered), key, span=key.span
+            )
+    adapted = adapt(context, key, wanted.words)
+    if adapted is None or not isinstance(key.type, Scalar) or key.type == NONE:
+        raise mismatch(key, describe(wanted), f"each key of `{family.values.name}` is {describe(wanted)}")
+    return adapted
+
+
+CHECKS: dict[type, Callable[[Scope, Any], ir.Expression]] = {
+    syntax.Literal: _literal,
+    syntax.Name: _name,
+    syntax.ListOf: _list,
+    syntax.SetOf: _set,
+    syntax.Unary: _unary,
+    syntax.Chain: _chain,
+    syntax.Comparison: _comparison,
+    syntax.Range: _range,
+    syntax.Conditional: _conditional,
+    syntax.Call: _call,
+    syntax.Index: _index,
+    syntax.Attribute: _attribute,
+    syntax.Generator: _generator,
+}

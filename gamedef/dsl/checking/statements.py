@@ -1,0 +1,295 @@
+"""Checks a block of statements, widening each local's type until it covers all that is assigned to it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from gamedef.dsl import ir, limits
+from gamedef.dsl.checking import operators
+from gamedef.dsl.checking.coercion import (
+    adapt,
+    as_set,
+    convert,
+    innermost,
+    is_number,
+    join,
+    loop_over,
+    member_type,
+    mismatch,
+)
+from gamedef.dsl.checking.context import Context, each
+from gamedef.dsl.checking.expressions import indexed_variable, indexes_of, invoke
+from gamedef.dsl.checking.names import BUILTINS, Builtin, Define, resolve
+from gamedef.dsl.checking.scope import Scope, reference
+from gamedef.dsl.diagnostics import Mistake, mistake
+from gamedef.dsl.parsing import syntax
+from gamedef.dsl.types import BOOL, INT, BagOf, ListOf, Scalar, SetOf, Type, describe
+
+MOST_PASSES = 40
+Statements = list[ir.Statement]
+
+
+def stored(context: Context, variable: ir.Variable, value: ir.Expression) -> ir.Expression:
+    """A value as a variable holds it."""
+    type, purpose = variable.type, f"be stored in `{variable.name}`"
+    if adapt(context, value, innermost(type).words) is None:
+        raise mismatch(value, describe(type), f"`{variable.name}` holds {describe(type)}")
+    value = convert(context, value, type, purpose)
+    if variable not in context.allowed:
+        return value
+    same = {(item,): item for item in context.allowed[variable]}
+    refusal = f"`{{0}}` cannot {purpose}: it is not one of its values"
+    table = ir.Table(
+        variable.name, (innermost(type).required(),), innermost(type).required(), {**same}, refusal=refusal
+    )
+    local = ir.Local("value", value.type)
+    whole = ir.Get(value.type, local, span=value.span)
+    one = isinstance(value.type, Scalar)
+    binding, item = loop_over(as_set(context, whole) if one or isinstance(type, ListOf) else whole)
+    listed = ir.Compare(BOOL, "==", ir.Lookup(table.type, table, (item,), span=value.span), item)
+    # The choice makes the look-up's result a used one, so that no engine skips its fault.
+    checked = ir.Choose(type, ir.Reduce(BOOL, "all", (binding,), listed), whole, ir.Const(type, variable.start))
+    return context.folder(ir.Let(type, (ir.Assign(local, value),), checked, span=value.span))
+
+
+def _assigned_names(statement: syntax.Statement) -> set[str]:
+    if isinstance(statement, syntax.Assign):
+        return {statement.target.name} if isinstance(statement.target, syntax.Name) else set()
+    blocks = [statement.body] if isinstance(statement, syntax.For | syntax.While) else []
+    if isinstance(statement, syntax.If):
+        blocks = [*(body for _, body in statement.branches), statement.otherwise]
+    found: set[str] = set()
+    for block in blocks:
+        hidden: set[str] = set()
+        for inner in block:
+            found |= _assigned_names(inner) - hidden
+            if isinstance(inner, syntax.Let):
+                hidden.add(inner.name.name)
+    return found
+
+
+def always_returns(block: ir.Block) -> bool:
+    def breaks(body: ir.Block) -> bool:
+        inner = (b for s in body if isinstance(s, ir.If) for b in (*(body for _, body in s.branches), s.otherwise))
+        return any(isinstance(statement, ir.Break) for statement in body) or any(map(breaks, inner))
+
+    for statement in block:
+        if isinstance(statement, ir.Return):
+            return True
+        if isinstance(statement, ir.If) and always_returns(statement.otherwise):
+            if all(always_returns(body) for _, body in statement.branches):
+                return True
+        elif isinstance(statement, ir.While) and isinstance(statement.condition, ir.Const):
+            if statement.condition.value and not breaks(statement.body):
+                return True
+    return False
+
+
+class Body:
+    """One `do`, or the body of one typed copy of a `define`."""
+
+    def __init__(self, scope: Scope, trees: syntax.Block) -> None:
+        self.scope, self.context, self.trees = scope, scope.context, trees
+        self.returns: list[ir.Return] = []
+        self._widened: dict[syntax.Let, Type] = {}
+        self._lets: dict[ir.Local, tuple[syntax.Let, ir.Expression]] = {}
+        self._unsettled: syntax.Let | None = None
+        self._loops = 0
+
+    def check(self) -> ir.Block:
+        for _ in range(MOST_PASSES):
+            self._unsettled, self.returns = None, []
+            try:
+                block = self._block(self.scope, self.trees)
+            except Mistake:
+                if not self._unsettled:
+                    raise
+            if not self._unsettled:
+                return block
+        assert self._unsettled
+        name = self._unsettled.name
+        message = f"the members of `{name.name}` keep growing, so they have no bounds"
+        raise mistake("E310", message, name.span, "clamp them with `min` and `max`")
+
+    def _block(self, outer: Scope, trees: syntax.Block) -> ir.Block:
+        scope, later, assigned = outer.inner(), [], set[str]()
+        for tree in reversed(trees):
+            later.append(isinstance(tree, syntax.Let) and tree.name.name in assigned)
+            if isinstance(tree, syntax.Let):
+                assigned.discard(tree.name.name)
+            assigned |= _assigned_names(tree)
+        with self.context.deeper():
+            parts = each(partial(self._statement, scope, tree, later.pop()) for tree in trees)
+        return tuple(statement for part in parts for statement in part)
+
+    def _statement(self, scope: Scope, tree: syntax.Statement, reassigned: bool) -> Statements:
+        if isinstance(tree, syntax.Let):
+            statements = self._let(scope, tree, reassigned)
+        else:
+            check: Callable[[Scope, Any], Statements] = getattr(self, "_" + type(tree).__name__.lower())
+            statements = check(scope, tree)
+        for statement in statements:
+            statement.span = tree.span
+        return statements
+
+    def _outcome(self, scope: Scope, tree: syntax.Expression) -> ir.Expression | ir.Statement:
+        called = isinstance(tree, syntax.Name) and isinstance(resolve(scope, tree), Define | Builtin)
+        if isinstance(tree, syntax.Call) or called and isinstance(tree, syntax.Name):
+            return replace(invoke(scope, tree), span=tree.span)  # type: ignore[arg-type]
+        return scope.passable(tree)
+
+    def _right_side(self, scope: Scope, tree: syntax.Expression) -> tuple[Statements, ir.Expression]:
+        """A value that may come from a procedure, and the statements that get it."""
+        result = self._outcome(scope, tree)
+        if isinstance(result, ir.Expression):
+            return [], result
+        assert isinstance(tree, syntax.Name | syntax.Call)
+        if not isinstance(result, ir.Do) or result.call.function.type is None:
+            name = tree.name if isinstance(tree, syntax.Name) else tree.function.name
+            raise mistake("E331", f"`{name}` gives no value", tree.span, "call it as a statement of its own")
+        local = ir.Local("result", result.call.type)
+        return [ir.Assign(local, result.call)], ir.Get(local.type, local, span=tree.span)
+
+    def _let(self, scope: Scope, tree: syntax.Let, reassigned: bool) -> Statements:
+        name = tree.name.name
+        try:
+            before, value = self._right_side(scope, tree.value)
+        except Mistake:
+            scope.locals[name] = None
+            raise
+        if not reassigned and isinstance(value, ir.Const):
+            scope.locals[name] = value
+            return before
+        type = value.type
+        if reassigned:
+            type = self._widened.get(tree, type)
+            type = _unbounded(join(type, (adapt(self.context, value, innermost(type).words) or value).type) or type)
+        local = ir.Local(name, type, reassigned)
+        self._lets[local] = tree, value
+        scope.locals[name] = reference(local)
+        return [*before, ir.Assign(local, convert(self.context, value, type))]
+
+    def _assign(self, scope: Scope, tree: syntax.Assign) -> Statements:
+        targets: list[Any] = []
+        sides: list[tuple[Statements, ir.Expression]] = []
+        each(
+            [
+                lambda: targets.append(self._target(scope, tree.target)),
+                lambda: sides.append(self._right_side(scope, tree.value)),
+            ]
+        )
+        target, (before, value) = replace(targets[0], span=tree.target.span), sides[0]
+        value = scope.keys_of(value)
+        if tree.operator != "=":
+            value = replace(operators.binary(self.context, tree.operator[0], target, value, tree.span), span=tree.span)
+        if isinstance(target, ir.Read):
+            return [*before, ir.Store(target.variable, target.indexes, stored(self.context, target.variable, value))]
+        return [*before, ir.Assign(target.local, self._covered(target.local, value))]
+
+    def _covered(self, local: ir.Local, value: ir.Expression) -> ir.Expression:
+        tree, start = self._lets[local]
+        current = self._widened.get(tree, local.type)
+        if adapted := adapt(self.context, value, innermost(current).words):
+            value = adapted
+        elif innermost(current).words is innermost(start.type).words or innermost(current).size == 0:
+            current = (adapt(self.context, start, innermost(value.type).words) or start).type
+            current = (join(local.type, current) or current) if innermost(local.type).size == 0 else current
+        wider = join(current, value.type)
+        if wider is None:
+            help = f"`{local.name}` began as {describe(local.type)}; use another `let` for this"
+            raise mismatch(value, describe(local.type), help)
+        if isinstance(wider, ListOf) and isinstance(current, ListOf) and tree in self._widened:
+            wider = replace(wider, longest=limits.VALUES) if wider.longest > current.longest else wider
+        if isinstance(wider, SetOf | BagOf):
+            wider = replace(wider, element=member_type(wider.element, value.span))
+        if _unbounded(wider) != local.type:
+            self._widened[tree], self._unsettled = _unbounded(wider), tree
+            raise Mistake
+        return convert(self.context, value, local.type)
+
+    def _target(self, scope: Scope, tree: syntax.Expression) -> ir.Read | ir.Get:
+        variable, indexes = indexed_variable(scope, tree)
+        if variable and not (isinstance(variable.type, ListOf) and len(indexes) > len(variable.per)):
+            return ir.Read(variable.type, variable, indexes_of(scope, variable, indexes, tree.span))
+        if not isinstance(tree, syntax.Name):
+            scope.raw(tree)
+            help = "only locals and state can; a table is constant, and a list changes with `+=` and `-=`"
+            if isinstance(tree, syntax.Attribute):
+                help = "change the board with `put`, `take` and `clear`, and keep other facts in state `per: cell`"
+            raise mistake("E333", f"`{tree.span.text}` cannot be assigned", tree.span, help)
+        meaning, name = resolve(scope, tree), tree.name
+        if isinstance(meaning, ir.Get) and meaning.local in self._lets:
+            return meaning
+        if meaning is BUILTINS["next"]:
+            return self.context.read(self.context.state.next)
+        if name in scope.locals:
+            kind, help = "a parameter or a loop's variable", f"copy it first: `let {name} = {name}`"
+        elif name in self.context.names:
+            kind, help = self.context.names[name].kind, "declare what changes during play under `state`"
+        else:
+            kind = "a cell" if self.context.cell_named(name) else "built in"
+            help = (
+                "assign `next` to say who has the next turn" if name in ("me", "active") else "start a local with `let`"
+            )
+        raise mistake("E333", f"`{name}` is {kind}, so it cannot be assigned", tree.span, help)
+
+    def _if(self, scope: Scope, tree: syntax.If) -> Statements:
+        jobs: list[Callable[[], Any]] = []
+        for condition, body in tree.branches:
+            jobs += [partial(scope.condition, condition), partial(self._block, scope, body)]
+        *parts, otherwise = each([*jobs, partial(self._block, scope, tree.otherwise)])
+        return [ir.If(tuple(zip(parts[::2], parts[1::2], strict=True)), otherwise)]
+
+    def _loop(self, head: Callable[[], Any], scope: Scope, body: syntax.Block) -> list[Any]:
+        self._loops += 1
+        try:
+            return each([head, lambda: self._block(scope, body)])
+        finally:
+            self._loops -= 1
+
+    def _for(self, scope: Scope, tree: syntax.For) -> Statements:
+        inner = scope.inner()
+        (local, source), body = self._loop(lambda: inner.loop(tree.name, tree.source), inner, tree.body)
+        return [ir.For(local, source, body)]
+
+    def _while(self, scope: Scope, tree: syntax.While) -> Statements:
+        return [ir.While(*self._loop(lambda: scope.condition(tree.condition), scope, tree.body))]
+
+    def _break(self, scope: Scope, tree: syntax.Break) -> Statements:
+        if not self._loops:
+            raise mistake("E334", "`break` is outside any loop", tree.span, "write `return` to leave the block")
+        return [ir.Break()]
+
+    def _return(self, scope: Scope, tree: syntax.Return) -> Statements:
+        before, value = self._right_side(scope, tree.value) if tree.value else ([], None)
+        self.returns.append(ir.Return(value))
+        return [*before, self.returns[-1]]
+
+    def _evaluate(self, scope: Scope, tree: syntax.Evaluate) -> Statements:
+        result = self._outcome(scope, tree.value)
+        if isinstance(result, ir.Statement):
+            return [result]
+        help = "assign it, or write `return` before it"
+        if isinstance(tree.value, syntax.Comparison) and tree.value.operator == "==":
+            help = "write `=` to assign"
+        raise mistake("E335", "this value is worked out and then not used", tree.span, help)
+
+
+class Formula(Body):
+    """A body that is one bare expression, which it returns."""
+
+    def _evaluate(self, scope: Scope, tree: syntax.Evaluate) -> Statements:
+        result = self._outcome(scope, tree.value)
+        before: Statements = []
+        if isinstance(result, ir.Do) and result.call.function.type:
+            before.append(ir.Assign(local := ir.Local("result", result.call.type), result.call))
+            result = ir.Get(local.type, local, span=tree.span)
+        if isinstance(result, ir.Statement):
+            return [result]
+        self.returns.append(ir.Return(result))
+        return [*before, self.returns[-1]]
+
+
+def _unbounded(type: Type) -> Type:
+    return replace(INT, optional=type.optional) if isinstance(type, Scalar) and is_number(type) else type

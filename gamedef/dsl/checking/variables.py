@@ -1,0 +1,160 @@
+"""The `state` section."""
+
+import re
+from functools import partial
+
+from gamedef.dsl import ir, limits
+from gamedef.dsl.checking.coercion import member_type
+from gamedef.dsl.checking.context import Context, Declared, Lazy, each, excerpt, items, part, text_of
+from gamedef.dsl.checking.scope import constant
+from gamedef.dsl.checking.statements import stored
+from gamedef.dsl.checking.words import listed, number_range, type_of_list
+from gamedef.dsl.diagnostics import Mistake, mistake, suggest
+from gamedef.dsl.parsing import syntax
+from gamedef.dsl.parsing.parser import parse_expression
+from gamedef.dsl.reading.nodes import Entry, Node, Text
+from gamedef.dsl.types import BOOL, INT, TRUTH, BagOf, ListOf, Scalar, SetOf, Type, Value, blank, number
+
+COLLECTION = re.compile(r"\s*(set|bag|list)\s+of\s+")
+BUILT_IN = ("bool", "int", "player", "cell", "piece", "kind", "direction")
+OUR_SPELLING = {"boolean": "bool", "integer": "int", "number": "int"}
+
+
+def written_type(context: Context, node: Node, name: str) -> Declared:
+    """A single value's type: a name, a range or a list of words."""
+    if isinstance(node, Text) and (node.text.strip() in ("set", "bag", "list") or COLLECTION.match(node.text)):
+        message = "a type of single values is wanted here" if "of" in node.text else f"a {node.text} of what?"
+        raise mistake("E404", message, node.span, "a collection is `set of T`, `bag of T` or `list of T`, one deep")
+    tree = parse_expression(node) if isinstance(node, Text) else None
+    if isinstance(tree, syntax.Range):
+        return Declared(number_range(context, tree))
+    if tree is None or isinstance(tree, syntax.ListOf | syntax.SetOf):
+        declared = type_of_list(context, listed(node), name, node.span)
+        return Declared(_playing(context, declared.type), declared.values)
+    word = text_of(node)
+    if word in context.types:
+        context.used.add(word)
+        return context.types[word]()
+    if word == "cell":
+        context.board(node.span)
+        return Declared(context.cell_type)
+    types = [BOOL, INT, context.player_type, INT, context.piece_type, context.kind_type, context.direction_type]
+    if word in BUILT_IN:
+        if word == "direction":
+            context.board(node.span)
+        return Declared(types[BUILT_IN.index(word)])
+    if context.names_are_missing:
+        raise Mistake
+    help = suggest(OUR_SPELLING.get(word, word), [*BUILT_IN, *context.types])
+    if not isinstance(tree, syntax.Name):
+        help = f"give the type first, and then the value: `{{type: int, start: {word}}}`"
+    raise mistake("E404", f"there is no type `{word}`", node.span, help)
+
+
+def _playing(context: Context, type: Scalar) -> Scalar:
+    return context.player_type if type.words is context.player_type.words else type
+
+
+def footprint(type: Type) -> int:
+    """The bytes that one value needs."""
+    if isinstance(type, Scalar):
+        return 1 if type.size < 2**8 else 2 if type.size < 2**16 else 4
+    if isinstance(type, ListOf):
+        return 2 + type.longest * footprint(type.element)
+    return -(-type.element.size // 8) if isinstance(type, SetOf) else 2 * type.element.size
+
+
+class AuthorsVariable:
+    """Its type is known before its start, which may use the words that any later list makes."""
+
+    def __init__(self, context: Context, entry: Entry) -> None:
+        self.context, self.key, self.node = context, entry.key, entry.value
+        self.variable = Lazy(context, entry.key.text, entry.key.span, self._declare)
+
+    def _declare(self) -> ir.Variable:
+        context, name, node = self.context, self.key.text, part(self.node, "type")
+        assert node
+        shape = COLLECTION.match(node.text) if isinstance(node, Text) else None
+        if shape and isinstance(node, Text):
+            node = excerpt(node, shape.end(), len(node.text))
+        indexes = items(part(self.node, "per"))
+        declared, *per = each(partial(written_type, context, written, name) for written in [node, *indexes])
+        if context.was_dropped("state", name):
+            raise Mistake
+        type = self._collection(shape[1], declared, node) if shape else _single(declared)
+        if (longest := part(self.node, "max")) and not isinstance(type, ListOf):
+            raise mistake("E405", "only a list has a `max`", longest.span, "bound a number with its type: `0..10`")
+        variable = context.add_variable(
+            name,
+            type,
+            _usual_start(type, declared),
+            *(_index_type(index.type, written) for index, written in zip(per, indexes, strict=True)),
+            role="state",
+            seen_by=text_of(part(self.node, "seen_by"), "everyone"),
+            lasts_turn=text_of(part(self.node, "lasts")) == "turn",
+            span=self.key.span,
+        )
+        if declared.allowed is not None:
+            context.allowed[variable] = declared.allowed
+        if variable.seen_by == "owner" and variable.per[:1] != (context.player_type,):
+            span = (part(self.node, "seen_by") or node).span
+            raise mistake("E405", f"`{name}` has no owner", span, "make its first `per` `player`")
+        return variable
+
+    def _collection(self, shape: str, declared: Declared, node: Node) -> Type:
+        if shape != "list":
+            element = member_type(declared.type, node.span)
+            if element != declared.type:
+                raise mistake("E500", f"a type may have {limits.VALUES:,} values", node.span, "use a narrower range")
+            return SetOf(element) if shape == "set" else BagOf(element)
+        if written := part(self.node, "max"):
+            longest = constant(self.context, written, number(0, limits.INT_MAX), "be a length").value
+            if longest > limits.VALUES:
+                raise mistake("E500", f"a list may have {limits.VALUES:,} items", written.span, "lower its `max`")
+        elif declared.pack:
+            longest = len(declared.values or ())
+        else:
+            help = f"write `{{type: list of {text_of(node, '…')}, max: 20}}`"
+            raise mistake("E310", "a list needs a longest length", node.span, help)
+        return ListOf(_single(declared), longest)
+
+    def set_start(self) -> None:
+        variable = self.variable()
+        if node := part(self.node, "start"):
+            start = stored(self.context, variable, constant(self.context, node))
+            variable.start = self.context.folder.required(start).value
+
+
+def _single(declared: Declared) -> Scalar:
+    type = declared.type
+    return type.or_none() if declared.numbered or type.words and type.words is not TRUTH else type
+
+
+def _usual_start(type: Type, declared: Declared) -> Value:
+    if not isinstance(type, Scalar) or type.optional:
+        return blank(type)
+    return 0 if 0 in (declared.values or type.values) else type.low
+
+
+def _index_type(type: Scalar, node: Node) -> Scalar:
+    if not type.bounded:
+        raise mistake("E310", "a `per` type needs bounds", node.span, "write a range, such as `1..10`")
+    if type.size > limits.VALUES:
+        raise mistake("E500", f"a type may have {limits.VALUES:,} values", node.span, "use a narrower range")
+    return type
+
+
+def check_size(context: Context) -> None:
+    """Comes before any state is built."""
+    cells = SetOf(context.cell_type)
+    board = len(context.pieces) * (footprint(cells) + 2 * context.shape().shared.bit_count())
+    sizes = {v: v.entries * footprint(v.type) for v in context.variables if v.role == "state"}
+    if (total := board + sum(sizes.values())) > limits.STATE_BYTES:
+        largest = max(sizes, key=sizes.__getitem__, default=None)
+        blamed = (
+            largest.span
+            if largest and sizes[largest] > board
+            else (context.section("board") or context.document.root).span
+        )
+        message = f"a state would take {total:,} bytes, and the limit is 1 MB"
+        raise mistake("E501", message, blamed, "this is its largest part: give it fewer entries or a smaller type")
