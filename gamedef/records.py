@@ -17,7 +17,7 @@ from gamedef.state import State
 FORMAT = 1
 KIND = "saved game"
 HUMAN = "human"
-MOST_BYTES = 128 << 20
+MOST_BYTES = 48 << 20
 # Room for every move, and for a definition that is all commas or line ends. Counted before anything is built.
 MOST_ITEMS = limits.SAVED_MOVES + 2 * limits.SOURCE_BYTES
 SETTING_CODES = ("E410", "E411")  # a wrong player count or option
@@ -209,7 +209,7 @@ def _refusal(state: State, words: str) -> str:
 
 
 def _damaged(name: str, place: str, what: str) -> RecordError:
-    return RecordError(f"{name}: this saved game is damaged at {place}: {what}")
+    return RecordError(f"{name}: this saved game is damaged at {place}: {printable(what)}")
 
 
 def _too_long(name: str) -> RecordError:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gamedef.dsl.evaluator import RUN
-from gamedef.dsl.program import Begin, Decide, Finish, Jump, NewTurn, Phase, Position, Run
+from gamedef.dsl.program import Begin, Decide, Finish, Jump, Phase, Position, Run
 from gamedef.dsl.source import Span
 from gamedef.interpreter.evaluator import Workspace
 from gamedef.interpreter.secrecy import Secret
@@ -29,14 +29,16 @@ def trace(before: State | None, after: State, player: str | None, reveal: bool =
             yield "  (some steps depend on a secret, so only their outcome is shown)"
             yield from (f"    {change}" for change in changes(program, old, after._position, viewer, reveal))
             break
-        if isinstance(step, NewTurn):
+        changed = changes(program, old, new, viewer, reveal)
+        if old.step == program.first_turn:  # sets up each turn
             yield f"  turn {new.values[program.turns.offset]}: {program.players[new.values[program.active.offset]]}"
+            changed = (change for change in changed if not change.startswith(f"{program.next.name} "))
         elif isinstance(step, Begin):
             me = game._interpreter.evaluator.code(step.me)({RUN: Workspace(old)})
             yield f"  run  {_named(step.phase, step.phase.span)} for {program.players[me]}"
         elif isinstance(step, Jump) and step.skips and step.unless and new.step == step.target:
             yield f"  skip {_named(step.skips.phase, step.unless.span)}: {quoted(step.unless.span)} does not hold"
-        yield from (f"    {change}" for change in changes(program, old, new, viewer, reveal))
+        yield from (f"    {change}" for change in changed)
     rest = program.steps[after._step]
     if isinstance(rest, Finish):
         yield f"  end  {rest.reason or 'rule'} ({line_of(program.ends[rest.rule].span)})"

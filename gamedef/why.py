@@ -71,7 +71,6 @@ class _Inquiry:
         frame: Frame = {RUN: self.space, action.me: self.me}
         for binding, value in zip(action.parameters, values, strict=False):
             if not self.holds(binding.source, frame, value):
-                self.path.append(f"`{binding.local.name}` comes from {quoted(binding.source.span)}")
                 return self.of_member(binding.source, frame, value, spell(binding.local.type, value), wanted=True)
             frame[binding.local] = value
             if reason := self.of_all(binding.filters, frame):
@@ -119,7 +118,7 @@ class _Inquiry:
         if wanted and (inner := self.inside(node, frame)):
             return self.of_member(*inner, value, word, wanted)
         message = f"`{word}` is {'not in' if wanted else 'in'} {quoted(node.span)}"
-        return Reason(message, node.span, tuple(reversed(self.path)))
+        return Reason(message, node.span, (*self.worth(node, frame), *reversed(self.path)))
 
     def inside(self, node: ir.Expression, frame: Frame) -> tuple[ir.Expression, Frame] | None:
         """The expression that gives a node its value: a conditional's branch, or the body of a one-line `define`."""
@@ -150,8 +149,16 @@ class _Inquiry:
             parts = [node.value, node.collection]
         elif isinstance(node, ir.Truth) and isinstance(node.value.type, Scalar):  # a collection may show only its size
             parts = [node.value]
-        spelt = [(quoted(part.span), _short(spell(part.type, self.value(part, frame)))) for part in parts]
-        return [f"{text} is {value}" for text, value in spelt if text.strip("`") not in (value, "")]
+        return [note for part in parts for note in self.worth(part, frame)]
+
+    def worth(self, node: ir.Expression, frame: Frame) -> list[str]:
+        """A note of its value, unless that goes without saying or is too long to read."""
+        if isinstance(node, ir.Range):
+            value = f"{self.value(node.first, frame)}..{self.value(node.last, frame)}"
+        else:
+            value = spell(node.type, self.value(node, frame))
+        plain = node.span.text in (value, "") or len(value) > LONGEST_QUOTE
+        return [] if plain else [f"{quoted(node.span)} is {value}"]
 
 
 def _as_written(node: ir.Expression) -> bool:

@@ -95,6 +95,7 @@ def test_a_save_opens_the_same_however_it_was_saved_again(data):
         (changed(seats={"guide": "human"}), "`seats`"),
         (changed(players=["guide", "pèlerin"]), "`players`: its definition seats"),
         (changed(players=[]), "`players` or `options`"),
+        (changed(options={"but": "\x1b[2J"}), r"`<U\+001B>\[2J`"),
         (changed(options={"speed": 1}), "`players` or `options`.*speed"),
         (changed(definition=json.loads(TEXT)["definition"][:1]), "`definition`"),
         (
@@ -102,7 +103,7 @@ def test_a_save_opens_the_same_however_it_was_saved_again(data):
             r"(?s)`definition`: it does not load.*a\.yaml:1",
         ),
     ],
-    ids=range(21),
+    ids=range(22),
 )
 def test_damage_is_named_with_its_place(data, message):
     with pytest.raises(gamedef.RecordError, match=message):

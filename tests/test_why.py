@@ -34,6 +34,7 @@ def test_the_narrowest_part_is_blamed(state, words, message, line):
 
 
 def test_notes_give_the_values_and_the_way_there(state):
+    assert reason(state, "place b12").notes == ("`row(12)` is {a12, b12}", "it is part of `open` (words.yaml:17)")
     assert reason(state, "add 5").notes == ("`n` is 5", "`total` is 5", "it is part of `fair(n)` (words.yaml:27)")
 
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import click
 
-from gamedef.errors import DefinitionError, GamedefError, RuleFault, UsageError
+from gamedef.errors import DefinitionError, GamedefError, RuleFault, SettingError, UsageError
 
 AT_FAULT = 1
 WRONG_USAGE = 2
@@ -50,7 +50,9 @@ def reported() -> Iterator[None]:
 
 def show_error(error: GamedefError) -> None:
     has_heading = isinstance(error, DefinitionError | RuleFault) and not isinstance(error, UsageError)
-    show_diagnostics(str(error) if has_heading else f"error: {error}")
+    notes = [note for found in error.diagnostics for note in found.notes] if isinstance(error, SettingError) else []
+    unsaid = "".join(f"\n  = note: {note}" for note in notes if note not in str(error))
+    show_diagnostics(str(error) if has_heading else f"error: {error}{unsaid}")
 
 
 def show_diagnostics(text: str, err: bool = True) -> None:

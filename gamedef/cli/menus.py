@@ -11,9 +11,9 @@ from gamedef.cli.entry import form
 from gamedef.dsl.diagnostics import printable
 from gamedef.state import Move, State
 
-# Beyond these, the list beside the prompt gives only how each action's moves begin.
-MOST_ROWS = 8
-MOST_WORDS = 90
+# Of one action, in the list beside the prompt.
+MOST_ROWS = 6  # more run on as a paragraph
+MOST_MOVES = 90  # of more moves, only the first words are given
 
 
 def menu(state: State, whole: bool = False) -> RenderableType:
@@ -25,8 +25,10 @@ def menu(state: State, whole: bool = False) -> RenderableType:
     for name, moves in _grouped(state.moves(), lambda move: move.action).items():
         rows = list(_rows(moves))
         about = Text(" ".join(printable(actions[name].about).split()), "dim")
-        if not whole and (len(rows) > MOST_ROWS or len(moves) > MOST_WORDS):
+        if not whole and len(moves) > MOST_MOVES:
             rows = [(form(actions[name]), _summary(moves, actions[name].parameters[0].local.name))]
+        elif not whole and len(rows) > MOST_ROWS:
+            rows = [(name, "   ".join(f"{start.partition(' ')[2]}: {endings}" for start, endings in rows))]
         if about and (len(rows) > 1 or len(moves[0].args) > 1):
             table.add_row(Text(f"  {form(actions[name])}", "dim"), about)
             about = Text()
@@ -46,7 +48,7 @@ def _rows(moves: Sequence[Move]) -> Iterator[tuple[str, str]]:
 def _summary(moves: Sequence[Move], parameter: str) -> str:
     firsts = list(dict.fromkeys(str(move).split()[1] for move in moves))
     shown = _run(firsts).split()
-    words = " ".join(shown[: MOST_WORDS // 2]) + (" …" if len(shown) > MOST_WORDS // 2 else "")
+    words = " ".join(shown[: MOST_MOVES // 2]) + (" …" if len(shown) > MOST_MOVES // 2 else "")
     return f"{parameter.upper()}: {words}   (`/moves` lists all {len(moves):,})"
 
 

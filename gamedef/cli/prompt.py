@@ -99,10 +99,12 @@ class Prompt:
         return None
 
     def _is_move(self, line: str) -> bool:
-        """Whether a command's name is also that of a legal move, with or without its action."""
-        name = entry.atoms(line)[:1]
+        """Whether a command's name begins a move here, with or without its action."""
+        name, rest = entry.atoms(line)[:1], entry.atoms(line)[1:]
+        if rest and any(entry.atoms(action.name) == name for action in self.match.game._program.actions):
+            return True  # `save 3`, out of turn, names no file
         parts = (entry.atoms(str(move)) for move in self.state.moves())
-        return any(name == words[:1] or words[1:] == name for words in parts)
+        return any(name == words[:1] or words[1:] == (*name, *rest) for words in parts)
 
     def _ambiguous(self, line: str, found: list[Move]) -> None:
         self.say(f"`{shortened(line)}` fits {len(found):,} moves: {listing(found)}", "yellow")

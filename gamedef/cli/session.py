@@ -44,7 +44,8 @@ class Session:
             self._leave(mid_line=True)
             sys.exit(128 + stop.number)
         except RuleFault:
-            if not self.match.fault:
+            if not self.match.fault:  # a bot met it in looking ahead
+                self._leave()
                 raise
             self._release_screen()
             self.catch_up()

@@ -24,7 +24,7 @@ def test_version_and_help():
     ("arguments", "valid"),
     [
         (["paly"], "`play`"),
-        (["play", "ringz"], "`rings`"),
+        (["play", "ringz"], "`totem`"),
         (["rules", "rings", "--set", "pwns=3"], "`pawns`"),
         (["rules", "rings", "--set", "pawns=99"], "17"),
         (["rules", "rings", "--set", "pawns"], "NAME=VALUE"),

@@ -202,3 +202,12 @@ def test_a_definitions_text_stays_text(tmp_path, play, save):
         run("rules", tmp_path / "loud.yaml"),
     ):
         assert result.exit_code == 0 and "[red]A" in result.stdout and "\x1b" not in result.output
+
+
+def test_a_list_of_middling_length_runs_on(tmp_path, play):
+    (tmp_path / "mid.yaml").write_text(
+        "name: Mid\nplayers: [ann]\nactions:\n  pair:\n    with: a in 1..8, b in 1..2\n  bid:\n    with: n in 1..50\n"
+        "turn: [{choose: [pair, bid]}]\nend: [{when: true, winner: me}]\n"
+    )
+    shown = play(tmp_path / "mid.yaml").stdout
+    assert "pair  1: 1 2   2: 1 2   3: 1 2" in shown and "bid   1..50" in shown

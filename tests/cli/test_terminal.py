@@ -49,10 +49,13 @@ def finish(child):
     return child.before
 
 
-@pytest.mark.parametrize("name", ["rings", "totem", "mont_saint_michel"])
-def test_a_whole_game(spawn, save, name):
-    game, rng = gamedef.load(name), random.Random(1)
-    child = spawn(name, "--seat", "all=random", "--seat", f"{game.players[0]}=human")
+@pytest.mark.parametrize(
+    ("name", "options"), [("rings", {}), ("totem", {"turn_limit": 100}), ("mont_saint_michel", {})]
+)
+def test_a_whole_game(spawn, save, name, options):
+    game, rng = gamedef.load(name, options=options), random.Random(1)
+    flags = [f"--set={option}={value}" for option, value in options.items()]
+    child = spawn(name, "--seat", "all=random", "--seat", f"{game.players[0]}=human", *flags)
     state, typed = game.start(), []
     while child.expect([prompt(game.players[0]), "Game over: "]) == 0:
         history = saved_moves(save)
@@ -117,3 +120,25 @@ def test_no_color_gets_no_colour(spawn):
         screens.append(finish(child))
     assert "\x1b[31m" in screens[0]
     assert "m" not in {code[-1] for code in re.findall(r"\x1b\[[\d;?]*\w", screens[1])}
+
+
+def test_closing_the_terminal_ends_the_process_and_loses_no_move(spawn, save):
+    child = spawn(EXAMPLES / "rings.yaml", "--seat", "all=human")
+    child.sendline("ins n")
+    child.expect_exact("[Enter: rotate outer]")
+    child.ptyproc.fileobj.close()
+    child.wait()
+    assert saved_moves(save) == ["insert north"]
+    assert [path.name for path in save.parent.iterdir()] == [save.name]
+
+
+def test_a_file_changed_by_another_is_left_alone_and_the_game_saved_elsewhere(spawn, save, tmp_path):
+    child = spawn(EXAMPLES / "rings.yaml", "--seat", "all=human")
+    child.expect(prompt("white"))
+    save.write_text("another game")
+    child.sendline("ins n")
+    child.sendline("quit")
+    shown = finish(child)
+    (other,) = set(tmp_path.rglob("*.json")) - {save}
+    assert (save.read_text(), saved_moves(other)) == ("another game", ["insert north"])
+    assert "something else has changed it" in shown and other.name in shown
