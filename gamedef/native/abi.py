@@ -96,6 +96,7 @@ class Workspace(ctypes.Structure):
         super().__init__()
         self._state_bytes, self._turn_bytes = state_bytes, 8 * logs
         self._log = self._scratch = words(0)
+        self.listed = words(0)  # room for a caller's moves
         self._raised: list[BaseException] = []
         if threading.current_thread() is threading.main_thread():
             self._listen()

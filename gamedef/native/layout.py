@@ -98,4 +98,6 @@ class Layout:
         piles = decode(self.pile, handle, self.piles, len(program.board.pile_of))
         logs = len(program.logs)
         hashes = struct.unpack_from(f"<{turns * logs}Q", handle, self.size)
-        return Position(step, tuple(values), tuple(holding), tuple(piles), tuple(hashes[at::logs] for at in range(logs)))
+        return Position(
+            step, tuple(values), tuple(holding), tuple(piles), tuple(hashes[at::logs] for at in range(logs))
+        )

@@ -1,0 +1,1 @@
+"""Writes terms out as LLVM text."""

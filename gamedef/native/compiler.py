@@ -1,0 +1,59 @@
+"""Compiles a program's entry points, each with as much effort as its size allows."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from gamedef.native import Unavailable
+from gamedef.native.codegen.builder import Module
+from gamedef.native.codegen.perft import write_perft
+from gamedef.native.codegen.playouts import write_playouts
+from gamedef.native.codegen.stepping import write_stepping
+from gamedef.native.codegen.unit import Unit
+from gamedef.native.jit import Compiled, Cpu, compile_module
+from gamedef.native.layout import Layout
+from gamedef.native.optimiser.stages import Stages
+from gamedef.native.optimiser.terms import Effort, TooLarge, session
+
+
+class Attempt(NamedTuple):
+    effort: Effort
+    copies: int  # terms that the copies for the players may take in all
+    instructions: int
+    level: int  # LLVM's
+
+
+# The first that fits is taken.
+ATTEMPTS = (
+    Attempt(Effort(inline=600, unroll=1_200), copies=6_000, instructions=16_000, level=2),
+    Attempt(Effort(inline=60, unroll=150), copies=0, instructions=30_000, level=2),
+    Attempt(Effort(inline=8, unroll=0), copies=0, instructions=200_000, level=0),
+)
+WRITERS: dict[str, Callable[[Unit, Attempt], None]] = {
+    "stepping": lambda unit, attempt: write_stepping(unit, Stages(unit.layout.program, True)),
+    "playouts": lambda unit, attempt: write_playouts(unit, Stages(unit.layout.program, False), attempt.copies, False),
+    "traced": lambda unit, attempt: write_playouts(unit, Stages(unit.layout.program, False), attempt.copies, True),
+    "perft": lambda unit, attempt: write_perft(unit),
+}
+
+
+class Part(NamedTuple):
+    code: Compiled
+    scratch_bytes: int
+    attempt: Attempt
+
+
+def write(layout: Layout, part: str, cpu: Cpu, attempt: Attempt) -> Unit:
+    unit = Unit(layout, Module(attempt.instructions), cpu.deposit)
+    with session(attempt.effort):
+        WRITERS[part](unit, attempt)
+    return unit
+
+
+def compile_part(layout: Layout, part: str, cpu: Cpu, attempts: tuple[Attempt, ...]) -> Part:
+    for attempt in attempts:
+        try:
+            unit = write(layout, part, cpu, attempt)
+        except (TooLarge, RecursionError):
+            continue
+        return Part(compile_module(unit.module.text(), attempt.level, cpu), unit.scratch_bytes, attempt)
+    raise Unavailable("the definition is too large to compile in good time")

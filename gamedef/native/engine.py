@@ -1,0 +1,195 @@
+"""The engine that runs a program as machine code. Each part is compiled when it is first needed."""
+
+import ctypes
+import hashlib
+import struct
+import threading
+from ctypes import c_int64, c_void_p
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from gamedef.dsl.program import Decide, Position, Program
+from gamedef.native import Trap, Unavailable
+from gamedef.native.abi import Status, Workspace, words
+from gamedef.native.codegen import perft
+from gamedef.native.compiler import ATTEMPTS, Attempt, Part, compile_part
+from gamedef.native.jit import Cpu, host
+from gamedef.native.layout import Layout
+
+RawMove = tuple[int, ...]
+LARGEST_STACK = 1 << 30  # bytes, for perft
+MOST = (1 << 63) - 1
+_NUMBER = struct.Struct("<q").unpack_from
+
+
+class Totals(NamedTuple):
+    playouts: int
+    moves: int
+    wins: tuple[int, ...]  # by seat; a shared win counts for each winner
+    draws: int
+    nobody: int
+    unfinished: int
+
+
+class NativeEngine:
+    """Raises `Trap` where the interpreter raises `Fault`. Any method may raise `Unavailable`."""
+
+    def __init__(self, program: Program, cpu: Cpu | None = None, attempts: tuple[Attempt, ...] = ATTEMPTS) -> None:
+        self.program, self.layout = program, Layout(program)
+        self._cpu, self._attempts = cpu or host(), attempts
+        self._parts: dict[str, Part | Unavailable] = {}
+        self._scratch_bytes = 0
+        self._compiling = threading.RLock()
+        self._idle = threading.local()
+        self._lengths = [1 + len(action.parameters) for action in program.actions]
+        self._players = [
+            self.layout.offsets[step.me.variable if isinstance(step, Decide) else program.active]
+            for step in program.steps
+        ]
+
+    def start(self) -> bytes:
+        return self._advance(self.layout.encode(self.program.start), None)
+
+    def moves(self, handle: bytes) -> dict[RawMove, int]:
+        width, lengths, function = self.layout.move_words, self._lengths, self._list
+        workspace = self._borrow()
+        while True:
+            listed = workspace.listed
+            count = function(workspace.load(handle), ctypes.byref(workspace), listed, len(listed) // width)
+            if workspace.settle(count) and count * width <= len(listed):
+                break
+            workspace.listed = words(count * width)
+        flat = listed[: count * width]
+        self._idle.workspace = workspace
+        return {tuple(flat[at + 1 : at + 1 + lengths[flat[at + 1]]]): flat[at] for at in range(0, len(flat), width)}
+
+    def play(self, handle: bytes, move: RawMove) -> bytes:
+        return self._advance(handle, struct.pack(f"<{self._lengths[move[0]]}q", *move))
+
+    def rest(self, handle: bytes) -> tuple[int, int]:
+        (step,) = _NUMBER(handle)
+        return step, _NUMBER(handle, self._players[step])[0]
+
+    def position(self, handle: bytes) -> Position:
+        return self.layout.decode(handle)
+
+    def adopt(self, position: Position) -> bytes:
+        return self.layout.encode(position)
+
+    def playouts(self, handle: bytes, seed: int, count: int, max_moves: int) -> Totals:
+        """Plays uniformly random games. The same seed gives the same games."""
+        function, max_moves = self._playouts, max(0, min(max_moves, MOST))
+        workspace = self.workspace()
+        workspace.random = int.from_bytes(hashlib.blake2b(str(seed).encode(), digest_size=8).digest(), "little")
+        state = workspace.load(handle)
+        try:
+            while not workspace.settle(
+                function(state, ctypes.byref(workspace), min(count, MOST) - workspace.playouts, max_moves)
+            ):
+                workspace.random = workspace.game_random
+        except Trap:
+            raise Trap(self.playout_moves(handle, workspace.game_random, max_moves)) from None
+        wins = tuple(workspace.wins[: len(self.program.players)])
+        return Totals(
+            workspace.playouts, workspace.moves, wins, workspace.draws, workspace.nobody, workspace.unfinished
+        )
+
+    def playout_moves(self, handle: bytes, random: int, max_moves: int) -> list[RawMove]:
+        """The moves, up to its end or its fault, of the playout that began with that `Workspace.random`."""
+        attempt = self._part("playouts").attempt  # the same plans make the same draws
+        with_room = attempt._replace(instructions=2 * attempt.instructions)
+        function = self._part("traced", (with_room,)).code.function("playouts", c_void_p, c_void_p, c_int64, c_int64)
+        workspace, width, trace = self.workspace(), self.layout.move_words, words(0)
+        state = workspace.load(handle)
+        while True:
+            workspace.random, workspace.traced = random, 0
+            workspace.trace, workspace.trace_capacity = ctypes.addressof(trace), len(trace) // width
+            result = function(state, ctypes.byref(workspace), 1, max_moves)
+            if result == Status.FAULT or workspace.settle(result):
+                if workspace.traced <= workspace.trace_capacity:
+                    return [self._move_at(trace, at * width) for at in range(workspace.traced)]
+                trace = words(workspace.traced * width)
+
+    def perft(self, handle: bytes, depth: int) -> list[int]:
+        """How many sequences of moves there are of each length from 1 to `depth`."""
+        if depth < 1:
+            return []
+        functions = self.address("list"), self.address("play")
+        function = self._part("perft").code.function("perft", c_void_p, c_void_p, c_int64, c_void_p, c_void_p)
+        workspace, size = self.workspace(), max(1 << 16, 4 * self.layout.size)
+        while size <= LARGEST_STACK:
+            counts, stack = words(depth), words(size // 8)
+            ctypes.memmove(ctypes.byref(stack, perft.STATE), workspace.load(handle), self.layout.size)
+            workspace.trace, workspace.trace_capacity, workspace.traced = ctypes.addressof(stack), size, 0
+            result = function(ctypes.byref(workspace), counts, depth, *functions)
+            if result == Status.FAULT:
+                raise Trap(self._path(stack, workspace.traced))
+            if result == Status.STACK_FULL:
+                size *= 4
+            elif workspace.settle(result):
+                return list(counts)
+        raise Unavailable("the tree is too deep and wide for perft's stack")
+
+    def address(self, name: str) -> int:
+        """Of `list`, `play` or `playouts`, which `abi` describes."""
+        return self._part("playouts" if name == "playouts" else "stepping").code.address(name)
+
+    def workspace(self) -> Workspace:
+        """A new one, for this thread and for the functions that are compiled so far."""
+        workspace = Workspace(self.layout.size, len(self.program.logs))
+        workspace.reserve(self._scratch_bytes)
+        return workspace
+
+    def _part(self, name: str, attempts: tuple[Attempt, ...] = ()) -> Part:
+        with self._compiling:
+            if name not in self._parts:
+                try:
+                    self._parts[name] = part = compile_part(self.layout, name, self._cpu, attempts or self._attempts)
+                    self._scratch_bytes = max(self._scratch_bytes, part.scratch_bytes)
+                except Unavailable as reason:
+                    self._parts[name] = reason
+        found = self._parts[name]
+        if isinstance(found, Unavailable):
+            raise found
+        return found
+
+    @cached_property
+    def _list(self) -> Any:
+        return self._part("stepping").code.function("list", c_void_p, c_void_p, c_void_p, c_int64)
+
+    @cached_property
+    def _play(self) -> Any:
+        return self._part("stepping").code.function("play", c_void_p, c_void_p, c_void_p)
+
+    @cached_property
+    def _playouts(self) -> Any:
+        return self._part("playouts").code.function("playouts", c_void_p, c_void_p, c_int64, c_int64)
+
+    def _borrow(self) -> Workspace:
+        """This thread's workspace, taken away so that a signal handler that steps the game cannot get it too."""
+        workspace: Workspace | None = self._idle.__dict__.pop("workspace", None)
+        return self.workspace() if workspace is None else workspace
+
+    def _advance(self, handle: bytes, move: bytes | None) -> bytes:
+        function = self._play
+        workspace = self._borrow()
+        while True:
+            state = workspace.load(handle)
+            if workspace.settle(function(state, ctypes.byref(workspace), move)):
+                handle = workspace.handle(state)
+                self._idle.workspace = workspace
+                return handle
+
+    def _move_at(self, numbers: Any, at: int) -> RawMove:
+        return tuple(numbers[at + 1 : at + 1 + self._lengths[numbers[at + 1]]])
+
+    def _path(self, stack: Any, offset: int) -> list[RawMove]:
+        """The moves to a frame of perft's stack."""
+        path = []
+        while offset:
+            offset = stack[(offset + perft.PARENT) // 8]
+            latest = stack[(offset + perft.BEGUN) // 8] - 1
+            path.append(
+                self._move_at(stack, (offset + perft.STATE + self.layout.size) // 8 + latest * self.layout.move_words)
+            )
+        return path[::-1]

@@ -1,0 +1,80 @@
+"""Turns LLVM text into machine code for this computer."""
+
+import ctypes
+import sys
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from gamedef.native import Unavailable
+
+try:
+    import llvmlite.binding as llvm
+except (ImportError, OSError) as error:
+    raise Unavailable(f"llvmlite cannot be loaded ({error})") from error
+
+_SLOW_DEPOSIT = ("znver1", "znver2", "bdver4")  # have `pdep`, in microcode
+
+
+@dataclass(frozen=True)
+class Cpu:
+    name: str = ""  # with no features either, the least of the host's family
+    features: str = ""
+
+    @property
+    def deposit(self) -> bool:
+        return "+bmi2" in self.features.split(",") and self.name not in _SLOW_DEPOSIT
+
+
+@cache
+def host() -> Cpu:
+    if sys.byteorder != "little" or ctypes.sizeof(ctypes.c_void_p) != 8:
+        raise Unavailable("it needs a 64-bit little-endian computer")
+    try:
+        llvm.initialize_native_target()
+        llvm.initialize_native_asmprinter()
+        llvm.check_jit_execution()
+    except (RuntimeError, OSError) as error:
+        raise Unavailable(str(error)) from error
+    try:
+        features = llvm.get_host_cpu_features().flatten()
+    except RuntimeError:
+        features = ""
+    return Cpu(llvm.get_host_cpu_name(), features)
+
+
+class Compiled:
+    """Machine code, which lasts as long as this does."""
+
+    def __init__(self, engine: Any, context: Any) -> None:
+        self._engine, self._context = engine, context
+
+    def address(self, name: str) -> int:
+        return int(self._engine.get_function_address(name))
+
+    def function(self, name: str, *parameters: Any) -> Any:
+        """One that gives an int64, and runs without the GIL."""
+        return ctypes.CFUNCTYPE(ctypes.c_int64, *parameters)(self.address(name))
+
+    def __del__(self) -> None:
+        self._engine.close()  # before the context that its module lives in
+
+
+def compile_module(text: str, level: int = 2, cpu: Cpu | None = None) -> Compiled:
+    """`level` is LLVM's, from 0 to 3."""
+    native = host()
+    cpu = cpu or native
+    triple = llvm.get_process_triple()
+    machine = llvm.Target.from_triple(triple).create_target_machine(cpu.name, cpu.features, opt=level, jit=True)
+    context = llvm.create_context()  # the shared one would keep every game's constants for ever
+    module = llvm.parse_assembly(
+        f'target triple = "{triple}"\ntarget datalayout = "{machine.target_data}"\n{text}', context
+    )
+    module.verify()
+    options = llvm.create_pipeline_tuning_options(speed_level=level)
+    options.loop_unrolling = options.loop_vectorization = options.loop_interleaving = options.slp_vectorization = False
+    passes = llvm.create_pass_builder(machine, options)
+    passes.getModulePassManager().run(module, passes)
+    engine = llvm.create_mcjit_compiler(module, machine)
+    engine.finalize_object()
+    return Compiled(engine, context)

@@ -1,0 +1,166 @@
+"""Rules for loops: filter whole sets at once, do without the loop where that can be done, and unroll short ones."""
+
+from typing import Any
+
+from gamedef.dsl.limits import BAG_COUNT
+from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, members
+from gamedef.native.optimiser import forms, setwise, tables
+from gamedef.native.optimiser.terms import (
+    BOARD,
+    LOOPS,
+    Term,
+    const,
+    effort,
+    fresh,
+    make,
+    most_items,
+    raw,
+    rule,
+    scalar,
+    substitute,
+)
+
+MOST_UNROLLED = 16
+
+
+def neutral(op: str, type: Any) -> Term:
+    """The value of a round that a filter skips."""
+    if op in ("any", "sum"):
+        return scalar(0)
+    return forms.nothing() if type is None else forms.empty(type)
+
+
+def _filter_and_rest(term: Term) -> tuple[tuple[Term, ...], Term]:
+    body = term.args[1]
+    if term.op == "any" or term.op == "sum" and body.type.low >= 0 and body.type.high <= 1:
+        return forms.conjuncts(body), scalar(1)
+    if body.op == "choose" and body.args[2] is neutral(term.op, term.type):
+        return forms.conjuncts(body.args[0]), body.args[1]
+    if body.op == "choose" and body.args[1] is neutral(term.op, term.type):
+        return forms.conjuncts(forms.negate(body.args[0])), body.args[2]
+    return (), body
+
+
+@rule(*LOOPS)
+def _loop(term: Term) -> Term | None:
+    (source, body), variable = term.args, term.data
+    skipped = neutral(term.op, term.type)
+    if not most_items(source) or body is skipped:
+        return forms.seq(source, skipped)
+    if not isinstance(source.type, SetOf):
+        return _over_a_set(term) or _unrolled(term) or _typed(term)
+    if source.type.element != variable.type:
+        member = fresh("var", source.type.element)
+        return forms.loop(term.op, term.type, member, source, substitute(body, {variable: member}))
+    conditions, rest = _filter_and_rest(term)
+    steady = tuple(condition for condition in conditions if condition.uses.isdisjoint(body.writes))
+    fewer, left = setwise.narrowed(variable, source, steady)
+    if len(left) < len(steady):
+        kept = forms.every(*(condition for condition in conditions if condition in left or condition not in steady))
+        return forms.loop(term.op, term.type, variable, fewer, forms.choose(kept, rest, skipped))
+    return _at_once(term) or _unrolled(term) or _typed(term)
+
+
+def _typed(term: Term) -> Term:
+    source, body = term.args
+    type = term.type
+    if term.op == "sum":
+        most = most_items(source)
+        low, high = min(0, most * body.type.low), max(0, most * body.type.high)
+        type = Scalar(None, max(low, -forms.WIDEST), min(high, forms.WIDEST))
+    elif term.op in ("least", "greatest"):
+        type = body.type.or_none()
+    return raw(term.op, type, source, body, data=term.data)
+
+
+def _over_a_set(term: Term) -> Term | None:
+    """A loop over a bag or a list as one over the set of its values, where order and repeats can be done without."""
+    (source, body), variable = term.args, term.data
+    element = source.type.element
+    if not tables.is_small(element) or element.optional:
+        return None
+    ascending = source.op == "range" or source.constant and list(source.data) == sorted(set(source.data))
+    if isinstance(source.type, ListOf) and ascending:
+        return forms.loop(term.op, term.type, variable, forms.convert(SetOf(element), source), body)
+    is_bag = isinstance(source.type, BagOf)
+    if term.op in ("any", "gather", "least", "greatest") and (is_bag or not body.faults):
+        return forms.loop(term.op, term.type, variable, forms.convert(SetOf(element), source), body)
+    if term.op == "sum" and is_bag and max(-body.type.low, body.type.high) <= 1 << 31:
+        bag = fresh("var", source.type)
+        weighted = forms.calculate("*", body, make("tally", Scalar(None, 0, BAG_COUNT), bag, variable))
+        return forms.let(
+            bag, source, forms.loop("sum", term.type, variable, forms.convert(SetOf(element), bag), weighted)
+        )
+    return None
+
+
+def _at_once(term: Term) -> Term | None:
+    (source, body), variable, op = term.args, term.data, term.op
+    if body.faults and op != "for" or body.size > setwise.LARGEST_CONDITION:
+        return None
+    if op == "any" and variable not in body.uses:
+        return forms.every(forms.nonempty(source), body)
+    if op == "sum" and body.constant:
+        return forms.calculate("*", forms.size(source), body)
+    if op == "gather":
+        return setwise.image(variable, source, body) if source.pure or body.op == "single" else None
+    if op in ("least", "greatest") and tables.is_small(variable.type) and tables.basis(body) is variable:
+        values = list(tables.values_by(variable, body))
+        if None not in values and values in (sorted(values), sorted(values, reverse=True)):
+            end = "lowest" if (values == sorted(values)) == (op == "least") else "highest"
+            return _with_one(end, variable, source, body, scalar(None))
+    if op == "for" and body.op == "exit":
+        return _with_one("lowest", variable, source, body, forms.nothing())
+    if op == "for":
+        return _changed_at_once(variable, source, body)
+    return None
+
+
+def _with_one(end: str, variable: Term, source: Term, body: Term, otherwise: Term) -> Term:
+    held = fresh("var", source.type)
+    used = forms.let(variable, make(end, variable.type, held), body)
+    return forms.let(held, source, forms.choose(forms.nonempty(held), used, otherwise))
+
+
+def _changed_at_once(variable: Term, source: Term, body: Term) -> Term | None:
+    """A loop that only puts one piece on cells, clears them, or adds to a set."""
+    if body.faults or not source.pure:
+        return None
+    if body.op in ("put", "clear") and not any(BOARD in arg.uses for arg in body.args):
+        *piece, cells = body.args
+        if not any(variable in arg.uses for arg in piece) and (changed := setwise.image(variable, source, cells)):
+            return make(body.op, None, *piece, changed, data=body.data)
+    if body.op == "assign" and body.args[0].op in ("union", "minus"):
+        value = body.args[0]
+        kept, other = value.args
+        if kept is body.data and kept not in other.uses:
+            changed = forms.loop("gather", other.type, variable, source, other)
+            return forms.assign(kept, make(value.op, value.type, kept, changed))
+    return None
+
+
+def _unrolled(term: Term) -> Term | None:
+    (source, body), variable, op = term.args, term.data, term.op
+    count = most_items(source)
+    if count > (MOST_UNROLLED if effort().unroll else 1) or op in ("least", "greatest") and body.type.optional:
+        return None
+    if source.constant:
+        items = [const(source.type.element, item) for item in members(source.type, source.data)]
+    elif source.op == "make" and isinstance(source.type, ListOf) and source.pure and not source.uses & body.touches:
+        items = list(source.args)
+    else:
+        return None
+    rounds = [substitute(body, {variable: items[0]})]
+    if count > 1 and rounds[0].size * count > effort().unroll:
+        return None
+    rounds += [substitute(body, {variable: item}) for item in items[1:]]
+    if op in ("for", "ways"):
+        return forms.seq(*rounds)
+    if op == "any":
+        return forms.either(*rounds)
+    if op == "gather":
+        return forms.union(*rounds)
+    result = rounds[0]
+    for value in rounds[1:]:
+        result = forms.calculate({"sum": "+", "least": "min", "greatest": "max"}[op], result, value)
+    return result
