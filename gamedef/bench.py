@@ -35,31 +35,32 @@ class Tally:
 
 def bench(game: Game, seconds: float, seed: int) -> Tally:
     """Plays for about that long after compiling, and at least one playout."""
+    start = State._reached(game, None, game._interpreter.start)  # `game.start()` might compile what is not needed
     began = perf_counter()
     if native := game._engine.native:
         try:
-            return _native(game, native, seconds, Random(seed), began)
+            return _native(start, native, seconds, Random(seed), began)
         except Unavailable as reason:
             game._engine.give_up(reason)
         except Trap as trap:
             replay_trap(game, trap.moves)
-    return _interpreted(game, seconds, Random(seed))
+    return _interpreted(start, seconds, Random(seed))
 
 
-def _native(game: Game, native: "NativeEngine", seconds: float, rng: Random, began: float) -> Tally:
-    tally = Tally("native", dict.fromkeys(game.players, 0))
-    start = native.adopt(game.start()._position)
-    native.playouts(start, 0, 0, LONGEST_PLAYOUT)
+def _native(start: State, native: "NativeEngine", seconds: float, rng: Random, began: float) -> Tally:
+    tally = Tally("native", dict.fromkeys(start._game.players, 0))
+    handle = native.adopt(start._position)
+    native.playouts(handle, 0, 0, LONGEST_PLAYOUT)
     compiled, count = perf_counter(), 1
     tally.compile_seconds = compiled - began
     while not tally.playouts or tally.seconds < seconds:
-        batch = native.playouts(start, rng.getrandbits(63), count, LONGEST_PLAYOUT)
+        batch = native.playouts(handle, rng.getrandbits(63), count, LONGEST_PLAYOUT)
         tally.playouts += count
         tally.moves += batch.moves
         tally.draws += batch.draws
         tally.nobody += batch.nobody
         tally.unfinished += batch.unfinished
-        for player, wins in zip(game.players, batch.wins, strict=False):
+        for player, wins in zip(start._game.players, batch.wins, strict=True):
             tally.wins[player] += wins
         before, tally.seconds = tally.seconds, perf_counter() - compiled
         if tally.seconds - before < min(BATCH_SECONDS, seconds / 20):
@@ -67,9 +68,9 @@ def _native(game: Game, native: "NativeEngine", seconds: float, rng: Random, beg
     return tally
 
 
-def _interpreted(game: Game, seconds: float, rng: Random) -> Tally:
-    tally = Tally("interpreter", dict.fromkeys(game.players, 0))
-    start, began = game.start(), perf_counter()
+def _interpreted(start: State, seconds: float, rng: Random) -> Tally:
+    tally = Tally("interpreter", dict.fromkeys(start._game.players, 0))
+    began = perf_counter()
     # A game that goes on and on is cut off well after the time is up.
     cutoff = began + 2 * seconds + 5
     while not tally.playouts or tally.seconds < seconds:
