@@ -25,6 +25,8 @@ def bare_color(board: Board, cell: Cell) -> str:
     if board.style == "checkered" and board.grid == "hex":
         tone = (mark.x + 3 * (mark.x % 2)) // 2 % 3
         return (darker(board.color, 0.25), board.color, lighter(board.color, 0.45))[tone]
+    if board.style == "stacks" and (len(cell.marks) > 1 or cell.shades):
+        return darker(board.color, 0.36)
     if board.style in ("checkered", "stacks"):
         return lighter(board.color, 0.45) if (mark.column + mark.row) % 2 else darker(board.color, 0.25)
     if board.grid == "polar":

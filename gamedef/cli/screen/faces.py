@@ -101,7 +101,8 @@ class Faces:
         solid: bool = False,
     ) -> None:
         """A cell `room` wide, of which the first and last places are for brackets. If `solid`, a piece fills it."""
-        if (solid or self.busy) and self.pen.fills and cell.pieces and not cell.shared:
+        colorful = any(piece.owner and not piece.tone for piece, _ in cell.pieces)
+        if (solid or self.busy or colorful) and self.pen.fills and cell.pieces and not cell.shared:
             ground = cell.pieces[0][0].color
             sign = replace(self.pen, fills=False).sign(cell.pieces[0][0])  # its shape tells, now that its colour is ink
             face = [

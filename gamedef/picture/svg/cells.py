@@ -132,7 +132,7 @@ class CellPainter:
 
 
 def _engraved(ground: str) -> str:
-    return lighter(ground, 0.8) if luminance(ground) < 0.38 else darker(ground, 0.6)
+    return lighter(ground, 0.8) if luminance(ground) < 0.3 else darker(ground, 0.6)
 
 
 def _label(at: Point, label: Word | Piece, size: float, ground: str) -> str:

@@ -33,7 +33,6 @@ def _tray(geometry: Geometry, tray: Tray, heat: tuple[str, str] | None, holds: b
         color = color if heat else darker(board.color, 0.5) if dark else lighter(board.color, 0.62)
         outline = polyline([(left + 1, base), (x, base + onward * STACK_HEIGHT), (right - 1, base)]) + "Z"
     else:
-        color = color if heat or cell.shades else darker(board.color, 0.3)
         outline = rounded_box(left + 2, top + 2, right - 2, bottom - 2, 6)
     ground = tag("path", d=outline, fill=mix(color, LAST, 0.45 * cell.last), stroke=darker(board.color, 0.45))
     parts = [
