@@ -1,8 +1,12 @@
 """Write a board game's rules in one YAML file, then play it, check it, vary it and measure it."""
 
-from gamedef.errors import DefinitionError, GamedefError, IllegalMove, RecordError, RuleFault
-from gamedef.game import Game, load
-from gamedef.state import CHANCE, State
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from gamedef.errors import DefinitionError, GamedefError, IllegalMove, RecordError, RuleFault
+    from gamedef.game import Game, load
+    from gamedef.state import CHANCE, State
 
 __all__ = [
     "CHANCE",
@@ -15,3 +19,16 @@ __all__ = [
     "State",
     "load",
 ]
+_HOMES = {"CHANCE": "state", "State": "state", "Game": "game", "load": "game"}
+
+
+def __getattr__(name: str) -> Any:
+    """Imports on first use, so that `--help` and shell completion do not wait for the checker."""
+    if name not in __all__:
+        raise AttributeError(f"module 'gamedef' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"gamedef.{_HOMES.get(name, 'errors')}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

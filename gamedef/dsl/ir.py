@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 from math import prod
+from typing import Any
 
 from gamedef.dsl.source import NOWHERE, Span
 from gamedef.dsl.types import Scalar, Type, Value
@@ -75,7 +76,7 @@ class Table:
     name: str
     keys: tuple[Scalar, ...]
     type: Type
-    entries: dict[tuple[int, ...], Value] = field(repr=False)
+    entries: dict[Any, Value] = field(repr=False)  # by the tuple of keys
     default: Value = Missing.FAULT  # for any other key, `none` included
     refusal: str = ""  # words that fault, with `{0}`… for the keys, where "has no entry" would mislead
 

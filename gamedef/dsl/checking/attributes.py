@@ -57,4 +57,4 @@ def _coordinate(context: Context, name: str) -> ir.Table:
     else:
         found = {(cell,): getattr(marks[0], name) for cell, marks in enumerate(board.marks) if marks}
     type = number(min(found.values(), default=0), max(found.values(), default=0)).or_none()
-    return ir.Table(name, (context.cell_type,), type, dict(found), None)
+    return ir.Table(name, (context.cell_type,), type, found, None)

@@ -63,7 +63,7 @@ def construct(scope: Scope, name: syntax.Name, meaning: object, trees: Sequence[
         if len(trees) != 1:
             raise wrong_count(f"{name.name}(player)", len(trees), span)
         owned = {(piece.owner,): at for at, piece in enumerate(context.pieces) if piece.kind == name.name}
-        table = ir.Table(name.name, (context.player_type,), context.piece_type.or_none(), owned, None)  # type: ignore[arg-type]
+        table = ir.Table(name.name, (context.player_type,), context.piece_type.or_none(), owned, None)
         return look_up(context, context.once(("owned", name.name), lambda: table), _owner(scope, trees[0]), span=span)
     if isinstance(meaning, ir.Const) and isinstance(meaning.type, BagOf) and declared:
         words = meaning.type.element.words
@@ -148,7 +148,7 @@ def _draw(scope: Scope, span: Span) -> ir.Expression:
 def neighbour(context: Context, player: ir.Expression, by: int, span: Span) -> ir.Expression:
     type = context.player_type
     seats = {(seat,): (seat + by) % type.size for seat in type.values}
-    table = ir.Table("after" if by > 0 else "before", (type,), type.or_none(), dict(seats), None)
+    table = ir.Table("after" if by > 0 else "before", (type,), type.or_none(), seats, None)
     wanted = replace(type, high=limits.PLAYERS, optional=True)
     return look_up(context, context.once(table.name, lambda: table), convert(context, player, wanted), span=span)
 
@@ -253,7 +253,7 @@ def _cell(scope: Scope, span: Span, *trees: Tree) -> ir.Expression:
     context = scope.context
     places = context.board(span).at
     keys = tuple(number(1, max(place[axis] for place in places)) for axis in (0, 1))
-    table = context.once("cell", lambda: ir.Table("cell", keys, context.cell_type.or_none(), {**places}, None))
+    table = context.once("cell", lambda: ir.Table("cell", keys, context.cell_type.or_none(), places, None))
     return look_up(context, table, *each(partial(scope.value, tree, INT.or_none()) for tree in trees), span=span)
 
 
@@ -328,7 +328,7 @@ def _opposite(scope: Scope, span: Span, tree: Tree) -> ir.Expression:
     context = scope.context
     way, type = directions(context, scope.value(tree)), context.direction_type
     reverse = {(at,): at ^ 1 if context.grid == "polar" else (at + type.size // 2) % type.size for at in type.values}
-    table = context.once("opposite", lambda: ir.Table("opposite", (type,), type.or_none(), {**reverse}, None))
+    table = context.once("opposite", lambda: ir.Table("opposite", (type,), type.or_none(), reverse, None))
     if isinstance(way.type, Scalar):
         return look_up(context, table, way, span=span)
     binding, item = loop_over(way)
@@ -362,5 +362,5 @@ def _longest_line(scope: Scope, span: Span, tree: Tree) -> ir.Expression:
     if context.grid != "polar":
         return ir.Const(number(limits.INT_MAX, limits.INT_MAX), limits.INT_MAX)
     lengths = {(at,): spokes if at < 2 else limits.INT_MAX for at in type.values}
-    table = ir.Table("longest_line", (type,), number(spokes, limits.INT_MAX), {**lengths}, limits.INT_MAX)
+    table = ir.Table("longest_line", (type,), number(spokes, limits.INT_MAX), lengths, limits.INT_MAX)
     return look_up(context, table, scope.value(tree), span=span)

@@ -185,7 +185,8 @@ def agree(context: Context, values: Sequence[ir.Expression], what: str) -> list[
     words = next(words for words in candidates if words)
     first = next(value for value in values if innermost(value.type).words is words)
     odd = next(value for value in values if not adapt(context, value, words))
-    raise clash(context, *sorted((first, odd), key=list(values).index), what)
+    left, right = sorted((first, odd), key=values.index)
+    raise clash(context, left, right, what)
 
 
 def clash(context: Context, first: ir.Expression, second: ir.Expression, what: str) -> Mistake:
@@ -215,7 +216,8 @@ def common(context: Context, values: Sequence[ir.Expression], what: str) -> Type
     for value in ordered[1:]:
         joined = join(type, value.type)
         if joined is None:
-            raise clash(context, *sorted((ordered[0], value), key=list(values).index), what)
+            left, right = sorted((ordered[0], value), key=values.index)
+            raise clash(context, left, right, what)
         type = joined
     if isinstance(type, SetOf | BagOf):
         return replace(type, element=member_type(type.element, values[0].span.to(values[-1].span)))

@@ -34,8 +34,8 @@ def declare_pieces(context: Context) -> None:
     kind_of = {(at,): kinds.index[piece.kind] for at, piece in enumerate(context.pieces)}
     owner_of = {(at,): piece.owner for at, piece in enumerate(pieces)}
     context.attributes[type.words] = {
-        "kind": ir.Table("kind", (type,), context.kind_type.or_none(), {**kind_of}, None),
-        "owner": ir.Table("owner", (type,), context.player_type.or_none(), {**owner_of}, None),
+        "kind": ir.Table("kind", (type,), context.kind_type.or_none(), kind_of, None),
+        "owner": ir.Table("owner", (type,), context.player_type.or_none(), owner_of, None),
     }
     for at, kind in enumerate(owned):
         with context.reporting():
@@ -134,7 +134,7 @@ def _combinations(context: Context, name: str, node: Mapping) -> Declared:
     cards = {card: at for at, card in enumerate(sorted(set(dealt)))}
     types = [attribute.type for attribute in attributes]
     type = word_type(Words(name, tuple("-".join(map(spell, types, card)) for card in cards)))
-    context.makers[type.words] = ir.Table(name, tuple(types), type.or_none(), {**cards}, None)
+    context.makers[type.words] = ir.Table(name, tuple(types), type.or_none(), cards, None)
     context.attributes[type.words] = {
         entry.key.text: ir.Table(entry.key.text, (type,), of.or_none(), {(at,): c[i] for c, at in cards.items()}, None)
         for i, (entry, of) in enumerate(zip(named, types, strict=True))

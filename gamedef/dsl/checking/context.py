@@ -146,6 +146,20 @@ def each(work: Iterable[Callable[[], T]]) -> list[T]:
     return results
 
 
+def gather(*jobs: Callable[[], Any]) -> list[Any]:
+    """As `each`, for jobs whose results are unlike."""
+    return each(jobs)
+
+
+def despite(found: Mistake, *jobs: Callable[[], Any]) -> Mistake:
+    """A mistake, with any others that these jobs meet."""
+    try:
+        each(jobs)
+    except Mistake as more:
+        return Mistake(*found.diagnostics, *more.diagnostics)
+    return found
+
+
 @dataclass(eq=False)
 class Context:
     document: Document

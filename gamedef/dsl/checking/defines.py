@@ -9,7 +9,7 @@ from pathlib import Path
 from gamedef.dsl import ir, limits
 from gamedef.dsl.checking import builtins
 from gamedef.dsl.checking.coercion import as_number, common, convert, innermost, unify
-from gamedef.dsl.checking.context import Context, each, entries, items, part, text_of
+from gamedef.dsl.checking.context import Context, despite, each, entries, items, part, text_of
 from gamedef.dsl.checking.names import Define
 from gamedef.dsl.checking.scope import Scope, reference
 from gamedef.dsl.checking.statements import Body, Formula, always_returns
@@ -103,15 +103,14 @@ class Defines:
         try:
             arguments = each(partial(self._argument, scope, define, at, tree) for at, tree in enumerate(trees))
         except Mistake as found:
-            if not define.prelude:
-                each([partial(_reraise, found), lambda: self._function(define, None, span)])
-            raise
+            raise found if define.prelude else despite(found, partial(self._function, define, None, span)) from None
         copy = self._function(define, tuple(argument.type for argument in arguments), span)
         function = copy.outcome
         assert isinstance(function, ir.Function)
-        if len(function.body) == 1 and isinstance(only := function.body[0], ir.Return):
-            if isinstance(only.value, ir.Const) and all(isinstance(value, ir.Const) for value in arguments):
-                return replace(only.value, span=span)
+        only = function.body[0] if len(function.body) == 1 else None
+        if isinstance(only, ir.Return) and all(isinstance(value, ir.Const) for value in (only.value, *arguments)):
+            assert only.value
+            return replace(only.value, span=span)
         given = (replace(scope.me, span=span), *arguments) if copy.uses_me else tuple(arguments)
         call = ir.Call(function.type or BOOL, function, given, span=span)
         return self.context.folder(call) if function.type else call
@@ -216,10 +215,6 @@ class Defines:
         for statement, value in zip(body.returns, values, strict=True):
             statement.value = value
         return common(self.context, values, what)
-
-
-def _reraise(error: Mistake) -> Copy:
-    raise error
 
 
 def _path(context: Context, value: ir.Expression) -> ir.Expression:

@@ -1,6 +1,6 @@
 """Gives each expression its type, and each name its meaning."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -24,7 +24,7 @@ from gamedef.dsl.checking.coercion import (
     quoted,
     unify,
 )
-from gamedef.dsl.checking.context import Context, Family, each
+from gamedef.dsl.checking.context import Context, Family, despite, each, gather
 from gamedef.dsl.checking.names import Builtin, Define, resolve
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.diagnostics import Mistake, mistake
@@ -67,8 +67,7 @@ def invoke(scope: Scope, tree: syntax.Name | syntax.Call) -> ir.Expression | ir.
     try:
         meaning = resolve(scope, name, called=arguments is not None)
     except Mistake as unknown:
-        each([partial(_raise, unknown), *others])
-        raise
+        raise despite(unknown, *others) from None
     if isinstance(meaning, Define):
         call = scope.context.defines.call(scope, meaning, arguments or (), tree.span)
         procedure = isinstance(call, ir.Call) and (call.function.writes_state or call.function.type is None)
@@ -80,21 +79,16 @@ def invoke(scope: Scope, tree: syntax.Name | syntax.Call) -> ir.Expression | ir.
     return builtins.construct(scope, name, meaning, arguments, tree.span)
 
 
-def _raise(error: Exception) -> ir.Expression:
-    raise error
-
-
 def usable(result: ir.Expression | ir.Statement, tree: syntax.Name | syntax.Call) -> ir.Expression:
     if isinstance(result, ir.Expression):
         return result
     name = tree.name if isinstance(tree, syntax.Name) else tree.function.name
     if isinstance(result, ir.Do) and not result.call.function.writes_state:
         raise mistake("E331", f"`{name}` gives no value", tree.span, "end each of its paths with `return …`")
-    chain = [name]
-    while isinstance(result, ir.Do):
-        result = next(node for node in ir.walk(*result.call.function.body) if ir.writes(node))  # type: ignore[assignment]
-        result = ir.Do(result) if isinstance(result, ir.Call) else result
-        chain.append(result.call.function.name if isinstance(result, ir.Do) else result.span.text.split("\n")[0])
+    chain, change = [name], ir.children(result)[0] if isinstance(result, ir.Do) else result
+    while isinstance(change, ir.Call) and not change.function.prelude:
+        change = next(node for node in ir.walk(*change.function.body) if ir.writes(node))
+        chain.append(change.function.name if isinstance(change, ir.Call) else change.span.text.split("\n")[0])
     notes = [" → ".join(f"`{link}`" for link in chain)] if len(chain) > 1 else []
     help = "call it in a `do`, as a whole statement or as the whole right side of a `let` or an assignment"
     raise mistake("E330", f"`{name}` changes the state, so it cannot be part of an expression", tree.span, help, notes)
@@ -217,13 +211,15 @@ def _attribute(scope: Scope, tree: syntax.Attribute) -> ir.Expression:
 
 def _index(scope: Scope, tree: syntax.Index) -> ir.Expression:
     variable, indexes = indexed_variable(scope, tree)
+    result: ir.Expression
     if variable and variable.per:
         count = len(variable.per)
-        read = ir.Read(variable.type, variable, indexes_of(scope, variable, indexes[:count], tree.span), span=tree.span)
-        value, keys = read, scope.values(indexes[count:])
+        result = ir.Read(
+            variable.type, variable, indexes_of(scope, variable, indexes[:count], tree.span), span=tree.span
+        )
+        keys = scope.values(indexes[count:])
     else:
-        value, *keys = each([partial(scope.passable, tree.target), *(partial(scope.value, i) for i in tree.indexes)])  # type: ignore[assignment]
-    result: ir.Expression = value
+        result, keys = gather(partial(scope.passable, tree.target), partial(scope.values, tree.indexes))
     for key in keys:
         result = _item(scope.context, result, key, tree.span)
     return result
@@ -238,7 +234,9 @@ def indexed_variable(scope: Scope, tree: syntax.Expression) -> tuple[ir.Variable
     return meaning if isinstance(meaning, ir.Variable) else None, indexes
 
 
-def indexes_of(scope: Scope, variable: ir.Variable, trees: Any, span: Span) -> tuple[ir.Expression, ...]:
+def indexes_of(
+    scope: Scope, variable: ir.Variable, trees: Sequence[syntax.Expression], span: Span
+) -> tuple[ir.Expression, ...]:
     if len(trees) != len(variable.per):
         nouns = [describe(type).split(" ", 1)[1] for type in variable.per]
         if not nouns:

@@ -9,13 +9,13 @@ from gamedef.dsl.board import NO_BOARD
 from gamedef.dsl.diagnostics import mistake
 from gamedef.dsl.evaluator import RUN, Budget, Evaluator
 from gamedef.dsl.program import Fault
-from gamedef.dsl.types import ListOf, Scalar, Value, number
+from gamedef.dsl.types import ListOf, Scalar, Type, Value, number
 
 # Folding is optional, so it gets little: what is left unfolded runs in play.
 OPTIONAL_WORK = 300_000
 
 
-def constant(type: ir.Type, value: Value, like: ir.Node) -> ir.Const:
+def constant(type: Type, value: Value, like: ir.Node) -> ir.Const:
     """A constant, with the tightest type that still stands wherever `type` would."""
     if isinstance(type, Scalar) and value is not None:
         type = type.required() if type.words else number(value, value)

@@ -85,7 +85,9 @@ def lay_out(context: Context, node: Node) -> Layout:
     for mark, sign in drawn.items():
         marked[sign] = marked.get(sign, 0) | 1 << index[mark]
     steps, links = _connect(context, node, index, len(plain), len(cells))
-    numbers = {index[mark]: int(sign) for mark, sign in drawn.items() if NUMBER.fullmatch(sign)}
+    numbers: dict[int, str | int | bool] = {
+        index[mark]: int(sign) for mark, sign in drawn.items() if NUMBER.fullmatch(sign)
+    }
     board = Board(
         grid=grid,
         names=tuple(cells),
@@ -96,7 +98,7 @@ def lay_out(context: Context, node: Node) -> Layout:
         links=tuple(links),
         shared=0,
         regions={},
-        attributes={"number": {**numbers}} if numbers else {},
+        attributes={"number": numbers} if numbers else {},
     )
     return Layout(board, marked)
 

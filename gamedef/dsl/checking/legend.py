@@ -97,7 +97,7 @@ class Legend:
             found |= {(cell,): group[0] for cell in bits(self._marked(mark))}
         if type.words:
             name_attribute_type(context, key.text, key.span, Declared(type, tuple(group[0] for group in groups)))
-        return ir.Table(key.text, (context.cell_type,), type.or_none(), {**found}, None)
+        return ir.Table(key.text, (context.cell_type,), type.or_none(), found, None)
 
     def board(self) -> Board:
         context = self.context

@@ -1,6 +1,7 @@
 """The types of the operators, with interval arithmetic for numbers."""
 
 from dataclasses import replace
+from functools import partial
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.checking.coercion import (
@@ -142,8 +143,9 @@ def list_operation(context: Context, operator: str, left: Expression, right: Exp
         if holds_sets(left.type) and isinstance(right.type, SetOf):
             right = ir.Make(ListOf(right.type, 1), (right,), span=right.span)
         else:
-            size = right.type.element.size if isinstance(right.type, SetOf) else limits.VALUES
-            right = convert(context, right, ListOf(right.type.element, size))
+            element = innermost(right.type)
+            size = element.size if isinstance(right.type, SetOf) else limits.VALUES
+            right = convert(context, right, ListOf(element, size))
     added = right.type if isinstance(right.type, ListOf) else ListOf(bounds(right), 1)
     type = join(left.type, added)
     if not isinstance(type, ListOf):
@@ -184,7 +186,7 @@ def contains(context: Context, value: Expression, collection: Expression, span: 
     if is_nothing(value.type) or is_nothing(collection.type):
         return ir.Const(BOOL, False)
     if isinstance(collection, ir.Range):
-        return context.folder(shared(value, lambda one: _between(context, one, collection)))
+        return context.folder(shared(value, partial(_between, context, among=collection)))
     if isinstance(collection.type, Scalar):
         return context.folder(shared(value, lambda one: _and_some(one, ir.Compare(BOOL, "==", one, collection))))
     if isinstance(collection.type, ListOf) and isinstance(collection, ir.Const | ir.Lookup):

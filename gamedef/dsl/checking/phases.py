@@ -118,9 +118,7 @@ class Machine:
     def _in_seat_order(self, span: Span) -> tuple[ir.Binding, ir.Get]:
         context, type = self.context, self.context.player_type
         orders = {(seat,): (*range(seat, type.size), *range(seat)) for seat in type.values}
-        table = context.once(
-            "seat order", lambda: ir.Table("seat order", (type,), ListOf(type, type.size), {**orders}, ())
-        )
+        table = context.once("seat order", lambda: ir.Table("seat order", (type,), ListOf(type, type.size), orders, ()))
         return loop_over(look_up(context, table, read(context.state.active), span=span), "player")
 
     def _for_each(self, who: ir.Expression, player: ir.Variable, inside: Callable[[ir.Read], None]) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.checking.coercion import convert, look_up, mismatch, truth
-from gamedef.dsl.checking.context import Context, each
+from gamedef.dsl.checking.context import Context, each, gather
 from gamedef.dsl.diagnostics import Mistake, mistake
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import parse_expression
@@ -94,15 +94,11 @@ class Scope:
 
     def binding(self, tree: syntax.Binding, skip_none: bool = False) -> ir.Binding:
         """Adds its name to this scope."""
-        found: list[tuple[ir.Local, ir.Expression]] = []
-        tests: list[ir.Expression] = []
-        each(
-            [
-                lambda: found.append(self.loop(tree.name, tree.source, skip_none)),
-                lambda: tests.extend(each(partial(self.condition, test) for test in tree.filters)),
-            ]
+        (local, source), *tests = gather(
+            partial(self.loop, tree.name, tree.source, skip_none),
+            *(partial(self.condition, test) for test in tree.filters),
         )
-        return ir.Binding(*found[0], tuple(tests), span=tree.span)
+        return ir.Binding(local, source, tuple(tests), span=tree.span)
 
 
 def constant(context: Context, source: Node | syntax.Expression, want: Type | None = None, why: str = "") -> ir.Const:

@@ -18,7 +18,7 @@ from gamedef.dsl.checking.coercion import (
     member_type,
     mismatch,
 )
-from gamedef.dsl.checking.context import Context, each
+from gamedef.dsl.checking.context import Context, each, gather
 from gamedef.dsl.checking.expressions import indexed_variable, indexes_of, invoke
 from gamedef.dsl.checking.names import BUILTINS, Builtin, Define, resolve
 from gamedef.dsl.checking.scope import Scope, reference
@@ -40,9 +40,7 @@ def stored(context: Context, variable: ir.Variable, value: ir.Expression) -> ir.
         return value
     same = {(item,): item for item in context.allowed[variable]}
     refusal = f"`{{0}}` cannot {purpose}: it is not one of its values"
-    table = ir.Table(
-        variable.name, (innermost(type).required(),), innermost(type).required(), {**same}, refusal=refusal
-    )
+    table = ir.Table(variable.name, (innermost(type).required(),), innermost(type).required(), same, refusal=refusal)
     local = ir.Local("value", value.type)
     whole = ir.Get(value.type, local, span=value.span)
     one = isinstance(value.type, Scalar)
@@ -74,16 +72,14 @@ def always_returns(block: ir.Block) -> bool:
         inner = (b for s in body if isinstance(s, ir.If) for b in (*(body for _, body in s.branches), s.otherwise))
         return any(isinstance(statement, ir.Break) for statement in body) or any(map(breaks, inner))
 
-    for statement in block:
-        if isinstance(statement, ir.Return):
-            return True
-        if isinstance(statement, ir.If) and always_returns(statement.otherwise):
-            if all(always_returns(body) for _, body in statement.branches):
-                return True
-        elif isinstance(statement, ir.While) and isinstance(statement.condition, ir.Const):
-            if statement.condition.value and not breaks(statement.body):
-                return True
-    return False
+    def returns(statement: ir.Statement) -> bool:
+        if isinstance(statement, ir.If):
+            return all(map(always_returns, (*(body for _, body in statement.branches), statement.otherwise)))
+        if isinstance(statement, ir.While) and isinstance(statement.condition, ir.Const):
+            return bool(statement.condition.value) and not breaks(statement.body)
+        return isinstance(statement, ir.Return)
+
+    return any(map(returns, block))
 
 
 class Body:
@@ -136,7 +132,7 @@ class Body:
     def _outcome(self, scope: Scope, tree: syntax.Expression) -> ir.Expression | ir.Statement:
         called = isinstance(tree, syntax.Name) and isinstance(resolve(scope, tree), Define | Builtin)
         if isinstance(tree, syntax.Call) or called and isinstance(tree, syntax.Name):
-            return replace(invoke(scope, tree), span=tree.span)  # type: ignore[arg-type]
+            return replace(invoke(scope, tree), span=tree.span)
         return scope.passable(tree)
 
     def _right_side(self, scope: Scope, tree: syntax.Expression) -> tuple[Statements, ir.Expression]:
@@ -171,15 +167,10 @@ class Body:
         return [*before, ir.Assign(local, convert(self.context, value, type))]
 
     def _assign(self, scope: Scope, tree: syntax.Assign) -> Statements:
-        targets: list[Any] = []
-        sides: list[tuple[Statements, ir.Expression]] = []
-        each(
-            [
-                lambda: targets.append(self._target(scope, tree.target)),
-                lambda: sides.append(self._right_side(scope, tree.value)),
-            ]
+        target, (before, value) = gather(
+            partial(self._target, scope, tree.target), partial(self._right_side, scope, tree.value)
         )
-        target, (before, value) = replace(targets[0], span=tree.target.span), sides[0]
+        target = replace(target, span=tree.target.span)
         value = scope.keys_of(value)
         if tree.operator != "=":
             value = replace(operators.binary(self.context, tree.operator[0], target, value, tree.span), span=tree.span)
@@ -238,13 +229,13 @@ class Body:
         jobs: list[Callable[[], Any]] = []
         for condition, body in tree.branches:
             jobs += [partial(scope.condition, condition), partial(self._block, scope, body)]
-        *parts, otherwise = each([*jobs, partial(self._block, scope, tree.otherwise)])
+        *parts, otherwise = gather(*jobs, partial(self._block, scope, tree.otherwise))
         return [ir.If(tuple(zip(parts[::2], parts[1::2], strict=True)), otherwise)]
 
     def _loop(self, head: Callable[[], Any], scope: Scope, body: syntax.Block) -> list[Any]:
         self._loops += 1
         try:
-            return each([head, lambda: self._block(scope, body)])
+            return gather(head, partial(self._block, scope, body))
         finally:
             self._loops -= 1
 

@@ -8,7 +8,7 @@ from gamedef.dsl import ir, limits
 from gamedef.dsl.checking.coercion import MIX, agree, common, innermost, is_number
 from gamedef.dsl.checking.context import Context, Declared, Name, each, excerpt, items, poisoned
 from gamedef.dsl.checking.scope import constant
-from gamedef.dsl.diagnostics import Mistake, listing, mistake, suggest
+from gamedef.dsl.diagnostics import Diagnostic, Mistake, listing, mistake, suggest
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import parse_expression
 from gamedef.dsl.reading import nodes
@@ -149,7 +149,7 @@ def _mixed(context: Context, new: list[syntax.Name], old: list[ir.Const]) -> Mis
     if len(old) < len({tree.name for tree in new}):
         message = f"`{old[0].span.text}` is {describe(type)}, and the other words here are new"
         return mistake("E403", message, old[0].span, "rename it", [rule])
-    wrong = []
+    wrong: list[Diagnostic] = []
     for tree in {tree.name: tree for tree in reversed(new)}.values():
         choices = context.shape().extent if context.is_cell(type) else f"choose from {listing(type.words.labels)}"
         help = suggest(tree.name, () if context.is_cell(type) else type.words.labels, choices)
