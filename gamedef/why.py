@@ -7,9 +7,10 @@ from pathlib import PurePath
 from gamedef.dsl import ir
 from gamedef.dsl.diagnostics import Diagnostic, listing, printable
 from gamedef.dsl.evaluator import RUN, Frame
+from gamedef.dsl.limits import INT_MAX
 from gamedef.dsl.program import Decide, Fault
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import Scalar, SetOf, Value, spell
+from gamedef.dsl.types import BOOL, Scalar, SetOf, Value, spell
 from gamedef.interpreter.evaluator import Workspace
 from gamedef.interpreter.secrecy import Secret
 from gamedef.state import State
@@ -47,6 +48,15 @@ def why_not(state: State, action: ir.Action, values: Sequence[int], reveal: bool
         return Reason("the rules cannot be worked out for it", action.span)
 
 
+def why_false(state: State, condition: ir.Function) -> Reason | None:
+    """The part to blame if a loose expression is false, with the values that it met, secret or long. May fault."""
+    (body,) = condition.body
+    assert isinstance(body, ir.Return) and body.value
+    test = body.value if body.value.type == BOOL else ir.Truth(BOOL, body.value, span=body.value.span)
+    inquiry = _Inquiry(state, reveal=True, longest_value=INT_MAX)
+    return inquiry.of_all([test], {RUN: inquiry.space, condition.parameters[0]: state._me})
+
+
 def quoted(span: Span) -> str:
     return f"`{_short(printable(' '.join(span.text.split())))}`"
 
@@ -60,7 +70,8 @@ def _short(text: str) -> str:
 
 
 class _Inquiry:
-    def __init__(self, state: State, reveal: bool) -> None:
+    def __init__(self, state: State, reveal: bool, longest_value: int = LONGEST_QUOTE) -> None:
+        self.longest_value = longest_value
         interpreter = state._game._interpreter
         self.evaluator = interpreter.evaluator if reveal else interpreter.keepers[state._me]
         self.me = state._me
@@ -157,7 +168,7 @@ class _Inquiry:
             value = f"{self.value(node.first, frame)}..{self.value(node.last, frame)}"
         else:
             value = spell(node.type, self.value(node, frame))
-        plain = node.span.text in (value, "") or len(value) > LONGEST_QUOTE
+        plain = node.span.text in (value, "") or len(value) > self.longest_value
         return [] if plain else [f"{quoted(node.span)} is {value}"]
 
 

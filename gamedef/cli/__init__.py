@@ -14,6 +14,7 @@ COMMANDS = {
     "play": "playing:play",
     "resume": "playing:resume",
     "replay": "playing:replay",
+    "test": "testing:run_tests",
     "draw": "draw:draw",
     "perft": "measuring:perft",
     "bench": "measuring:bench",
