@@ -43,7 +43,7 @@ class Geometry:
         if function.name == "flood" and forms.shape(function.type) == self.cells:
             return make("flood", self.cells, *(as_set(self.cells, value) for value in arguments), data=self.links)
         if function.name == "line" and arguments[1].constant and arguments[1].data is not None:
-            among, length, directions = arguments
+            among, length, directions = [*arguments, forms.full(self.directions)][:3]
             return self._line(function, as_set(self.cells, among), length.data, as_set(self.directions, directions))
         return None
 
