@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 
 from gamedef.dsl import ir
 from gamedef.dsl.display import Display, Layer
@@ -15,6 +16,8 @@ from gamedef.picture.wardrobe import Wardrobe
 
 REGION_COLORS = ("grass", "water", "pink", "gold", "silver", "purple", "orange", "teal")
 MOST_LABELS = 3
+MOST_LAYERS = 64
+MOST_PATHS = 128
 
 Label = Word | Piece
 
@@ -45,7 +48,7 @@ class BoardPainter:
         shape, display, marked = self.shape, self.display, set(marked)
         if display.layers is None:
             self._paint_defaults()
-        for layer in display.layers or ():
+        for layer in (display.layers or [])[:MOST_LAYERS]:
             self._paint(layer)
         last = last_move(self.sight, {*display.arrows, *display.gates})
         held = self._pieces()
@@ -99,7 +102,7 @@ class BoardPainter:
         return held
 
     def _paths(self, paths: dict[str, ir.Function], last: set[str]) -> Iterator[Path]:
-        for name, function in paths.items():
+        for name, function in islice(paths.items(), MOST_PATHS):
             found = self.sight.value(function)
             if not isinstance(found, Unknown) and (cells := tuple(cell for cell in found if cell is not None)):
                 yield Path(name, cells, name in last)
@@ -115,10 +118,10 @@ class BoardPainter:
                 self._label(cell, layer.name, layer.label.type, self.sight.value(layer.label, cell))
 
     def _paint_defaults(self) -> None:
-        for at, (name, cells) in enumerate(self.shape.regions.items()):
+        for at, (name, cells) in enumerate(islice(self.shape.regions.items(), MOST_LAYERS)):
             look = self.wardrobe.named(name)
             self._shade(cells, Shade(name, look.color or COLORS[REGION_COLORS[at % len(REGION_COLORS)]], look.glyph))
-        for name, values in self.shape.attributes.items():
+        for name, values in islice(self.shape.attributes.items(), MOST_LABELS):
             words = tuple(dict.fromkeys(value for value in values.values() if isinstance(value, str)))
             for cell, value in values.items():
                 if isinstance(value, str):

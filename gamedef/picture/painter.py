@@ -1,6 +1,7 @@
 """From a state and a viewer to a picture."""
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from weakref import WeakKeyDictionary
 
 from gamedef.dsl import ir
@@ -14,6 +15,8 @@ from gamedef.picture.rows import RowPainter
 from gamedef.picture.sight import Sight
 from gamedef.picture.wardrobe import Wardrobe
 from gamedef.state import Move, State
+
+MOST_ROWS = 64
 
 _prepared: WeakKeyDictionary[Definition, tuple[Wardrobe, Components]] = WeakKeyDictionary()
 
@@ -37,17 +40,18 @@ def picture_of(state: State, viewer: str | None, *, reveal: bool = False, marked
         Seat(
             name,
             wardrobe.players[seat],
-            tuple(rows(seat)),
+            tuple(islice(rows(seat), MOST_ROWS)),
             to_move=result is None and seat == state._me,
             winner=result is not None and name in result.winners,
             viewing=name == viewer,
         )
         for seat, name in enumerate(sight.program.players)
     )
+    shared = tuple(islice(rows(None), MOST_ROWS))
     if not sight.program.board.grid:
-        return Picture(sight.program.name, None, tuple(rows(None)), seats, ())
+        return Picture(sight.program.name, None, shared, seats, ())
     board = BoardPainter(sight, display, wardrobe)
-    return Picture(sight.program.name, board.board(seats, marked), tuple(rows(None)), seats, board.legend())
+    return Picture(sight.program.name, board.board(seats, marked), shared, seats, board.legend())
 
 
 def thing_of(state: State, move: Move, parameter: int) -> Thing:

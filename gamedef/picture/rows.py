@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, product
 
-from gamedef.dsl import ir
+from gamedef.dsl import ir, limits
 from gamedef.dsl.display import Item
 from gamedef.dsl.looks import COLORS
 from gamedef.dsl.types import BagOf, ListOf, Scalar, Type, Value, members, size_of, spell
@@ -15,7 +15,6 @@ from gamedef.picture.sight import Sight, Unknown
 from gamedef.picture.wardrobe import Wardrobe
 
 MOST_THINGS = 60
-MOST_LINES = 64
 MOST_SPREAD = 14  # more cards than this make a pile, if they are hidden or their order matters
 MOST_DEFAULT_LINES = 16
 
@@ -32,7 +31,7 @@ class RowPainter:
             return
         type, keys = item.lines.type, self.sight.value(item.lines, me=seat)
         if not isinstance(keys, Unknown) and type and not isinstance(type, Scalar):
-            for key in dict.fromkeys(islice(members(type, keys), MOST_LINES)):
+            for key in dict.fromkeys(islice(members(type, keys), limits.VALUES)):
                 if key is not None:
                     yield from self._line(item, _title(spell(type.element, key)), seat, key)
 

@@ -48,8 +48,8 @@ def text_of(**changes):
     return yaml.safe_dump(merged, allow_unicode=True, sort_keys=False, width=10_000)
 
 
-def played(*moves, **changes):
-    return after(rebuild((("game.yaml", text_of(**changes)),), None, None, "interpreter"), *moves)
+def played(*moves, settings=None, **changes):
+    return after(rebuild((("game.yaml", text_of(**changes)),), None, settings, "interpreter"), *moves)
 
 
 @cache

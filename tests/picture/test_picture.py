@@ -88,6 +88,12 @@ def test_an_item_that_faults_is_left_out():
     assert rows(picture_of(played("place a1", display=display), None))["share"] == (Word("12"),)
 
 
+def test_a_display_that_takes_too_long_is_cut_short(monkeypatch):
+    monkeypatch.setattr("gamedef.picture.sight.MOST_SECONDS", -1)
+    picture = picture_of(played("place a1", display={"show": {"turn": "turns"}}), None)
+    assert (picture.rows, cells(picture, lambda cell: cell.pieces)) == ((), {"a1"})
+
+
 @pytest.mark.parametrize("display", [None, {"show": {"deck": "deck"}, "show_each": {"hand": "hand[me]"}}])
 def test_only_a_hands_owner_sees_its_faces(display):
     state = played(*DEAL, **DEALING, display=display)

@@ -57,7 +57,7 @@ def _spacings(faces: Faces) -> Iterator[Spacing]:
     if board.links and (rows <= MOST_SPACED_ROWS or board.grid != "square"):
         if board.grid == "graph":
             yield Spacing(roomy, (roomy + 6) // 2 * 2, 2)
-        yield Spacing(roomy, (roomy + 4) // 2 * 2, 2)
+        yield Spacing(roomy, (roomy + 6) // 4 * 4 if hex else (roomy + 4) // 2 * 2, 2)
     elif board.grid == "square" and board.style != "checkered" and rows <= 4 and len(board.marks) == rows * columns:
         yield Spacing(roomy, roomy + 3 + (roomy + 1) % 2, 2, ruled=True)
     for face in widths:
@@ -106,13 +106,20 @@ class _Grid:
 
     def _cell(self, cell: Cell) -> Iterator[tuple[Cell, int, int, int]]:
         faces, spacing, stretches = self.faces, self.spacing, runs(cell.marks)
+        if not stretches:  # the hub of a polar board that is unrolled
+            faces.cramped[cell.name] = cell
+        # A tall cell has its name on one line and its contents on the next.
+        tall = len(stretches) > 1 and all(
+            a[0].row == b[0].row + 1 and abs(a[0].x - b[0].x) < 2 for a, b in pairwise(stretches)
+        )
+        holder = int(tall and not self.captions)
         for at, run in enumerate(stretches):
             (y, left), room = self.place(run[0]), spacing.room + (len(run) - 1) * spacing.across
             inside = room - 2 if len(run) > 1 or spacing.across >= spacing.room else spacing.face
-            if at > 1:
-                face = []
-            elif cell.named and at == 0 and not self.captions:
-                face = faces.captioned(cell, inside if faces.brackets(cell) else inside + 1, len(stretches) == 1)
+            if cell.named and not self.captions and at != holder or at > holder:
+                face = [] if tall and at else faces.captioned(cell, inside + 1, with_contents=False)
+            elif cell.named and not self.captions and not tall:
+                face = faces.captioned(cell, inside if faces.brackets(cell) else inside + 1, with_contents=True)
             else:
                 face = faces.face(cell, inside, self._empty(cell))
             if (
@@ -131,7 +138,7 @@ class _Grid:
                 mark.row == run[0].row - 1 and mark.column == run[0].column for mark in cell.marks
             ):
                 self.canvas.fill(y + 1, left, room, self._tone(cell))
-            if at == min(1, len(stretches) - 1):
+            if at == holder:
                 yield cell, y, left, room
 
     def _caption(self, cell: Cell, y: int, left: int, room: int) -> None:
@@ -209,7 +216,7 @@ class _Grid:
                 self.canvas.write(y, left, Ink(edge * room, color, color))
                 self.canvas.centre(y, left + (side == "right"), room, band)
             out[side] += 1 if side in ("top", "bottom") else cell_len(sign) + 1
-        if not mostly_named(self.board):
+        if not self.captions:
             self._coordinates(out)
 
     def _gates(self, out: dict[str, int]) -> None:

@@ -14,9 +14,11 @@ from gamedef.cli.screen.pen import NEUTRAL_GROUND, Ink, Pen, to_ascii
 from gamedef.cli.screen.polar import polar
 from gamedef.cli.screen.stacks import stacks
 from gamedef.picture.colors import darker
-from gamedef.picture.model import Picture
+from gamedef.picture.model import Board, Picture
 
 NARROWEST = 20
+MOST_PLACES = 10_000
+MOST_LINKS = 5_000
 
 
 def draw(picture: Picture, width: int = 80) -> RenderableType:
@@ -51,6 +53,9 @@ class _Screen:
         if picture.board is None or not picture.board.marks:
             return stacked([panels.shared(width), panels.players(width)])
         faces = Faces(picture.board, pen)
+        if _is_too_sprawling(picture.board):
+            faces.cramped = {cell.name: cell for cell in picture.board.cells if cell.pieces}
+            return stacked([overflow(faces, width), panels.players(width), panels.shared(width)])
         special = polar if picture.board.grid == "polar" else stacks if picture.board.style == "stacks" else None
         board = (special and special(faces, width) or grid(faces, width)).lines(pen, width)
         notes = overflow(faces, width) + legend(picture, faces, width)
@@ -61,6 +66,13 @@ class _Screen:
             if block_width(side) <= room and len(side) <= max(len(board), len(below)) + 2:
                 return stacked([beside([board, [Text()] * (len(side) < len(board)) + side]), notes])
         return stacked([board, notes, _beside_if_they_fit(panels.players(width), panels.shared(width), width)])
+
+
+def _is_too_sprawling(board: Board) -> bool:
+    """A map may be nearly all holes. Such a board is listed, since drawing it could take hours."""
+    marks = board.marks
+    places = max(max(mark.column, abs(mark.x) // 2) for mark in marks) * max(mark.row for mark in marks)
+    return places > MOST_PLACES or len(board.links) > MOST_LINKS
 
 
 def _beside_if_they_fit(left: Block, right: Block, width: int) -> Block:

@@ -52,7 +52,8 @@ def _entries(picture: Picture, faces: Faces) -> Iterator[Text]:
 
 
 def _contents(faces: Faces, cell: Cell) -> Text:
-    pen, text = faces.pen, Text(cell.name)
+    pen, brackets = faces.pen, faces.brackets(cell) if not cell.marks else ""
+    text = Text(brackets[:1] + cell.name + brackets[1:])
     if cell.named and cell.marks:
         text.append(pen.text(Ink(f" ({letters(cell.marks[0].column)}{cell.marks[0].row})", FAINT)))
     parts = [Text.assemble(pen.chip(piece), f"×{count}" * (count > 1)) for piece, count in cell.pieces]

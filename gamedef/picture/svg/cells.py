@@ -99,6 +99,9 @@ class CellPainter:
         faint = mix(ink_on(color), color, 0.3)
         signs = [shade for shade in cell.shades if shade.glyph]
         if cell.named and cell.marks:
+            for point in self.geometry.points(cell):
+                if abs(point[0] - x) >= width / 2 + CELL / 4 or abs(point[1] - y) >= height / 2 + CELL / 4:
+                    yield text(point, cell.name, 12, faint, most=0.8 * CELL)  # an outlying part of it
             below = self.on_lines and len(cell.marks) == 1
             yield text(
                 (x, y + height / 2 + (6 if below else -14)),

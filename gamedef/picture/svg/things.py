@@ -5,7 +5,7 @@ from gamedef.picture.colors import CARD_BACK, INK, PAPER, darker, ink_on, legibl
 from gamedef.picture.faces import MOST_TOKENS, card_color, pips
 from gamedef.picture.ground import Point
 from gamedef.picture.model import Card, Die, Heap, Piece, Thing, Word
-from gamedef.picture.svg.icons import glyph
+from gamedef.picture.svg.icons import PATHS, glyph
 from gamedef.picture.svg.markup import Drawing, placed, stroke, tag, text, text_width
 
 CARD_WIDTH, CARD_HEIGHT = 58, 82
@@ -21,6 +21,7 @@ def piece(at: Point, drawn: Piece, size: float) -> str:
     edge = darker(color, 0.62)
     stamp = mix(ink_on(color), color, 0.12)
     emblem = "" if drawn.tone else drawn.owner
+    alone = drawn.glyph if not drawn.owner else drawn.owner if drawn.bare and not drawn.glyph else ""
     if drawn.glyph in FIGURES:
         small = drawn.glyph != "person"
         parts = [
@@ -28,19 +29,19 @@ def piece(at: Point, drawn: Piece, size: float) -> str:
             glyph(origin, drawn.glyph, 100, color, lighter(color, 0.7) if luminance(color) < 0.1 else edge, edge),
             glyph((0, 20 if small else 8), emblem, 21 if small else 30, stamp, color) if emblem else "",
         ]
-    elif not drawn.glyph and drawn.bare and drawn.owner != "disc" or drawn.glyph and not drawn.owner:
-        parts = [glyph(origin, drawn.glyph or drawn.owner, 92, color, edge, edge)]
+    elif alone in PATHS and alone != "disc":
+        parts = [glyph(origin, alone, 92, color, edge, edge)]
     else:
         parts = [
             tag("circle", cx=1, cy=5, r=47, fill="#000", opacity=0.25),
             tag("circle", r=46, fill=color, stroke=edge, stroke_width=3),
             stroke("M-36-14A39 39 0 0 1 2-39", "#fff", 5, 0.4),
         ]
-        if drawn.glyph:
+        if drawn.glyph and alone != "disc":
             parts.append(glyph((0, -8 * bool(emblem)), drawn.glyph, 44 if emblem else 54, stamp, color))
             parts.append(glyph((0, 28), emblem, 22, stamp, color) if emblem else "")
-        elif emblem:
-            parts.append(glyph(origin, emblem, 40, stamp, color))
+        elif emblem and alone != "disc":
+            parts.append(glyph(origin, emblem, 54 if drawn.bare else 40, stamp, color))
         else:
             parts.append(tag("circle", r=29, fill="none", stroke=stamp, stroke_width=2.5, opacity=0.22))
     return placed(at, *parts, scale=size / 100)

@@ -100,6 +100,19 @@ def test_who_is_on_a_shared_cell_is_told_even_if_it_does_not_fit():
     assert re.search(r"bec \(c1\):( .×2){7}", shown(loaded("mont_saint_michel", 7).start()))
 
 
+def test_rings_that_do_not_fit_are_unrolled_with_their_hub():
+    text = shown(
+        played("place c2", "place middle", board={"grid": "polar", "size": [24, 8], "hub": "middle"}), width=60
+    )
+    assert "2  · · ● ·" in text
+    assert "[middle]: ○" in text
+
+
+def test_a_board_that_is_nearly_all_holes_is_listed():
+    board = {"grid": "square", "map": "- " * 600 + ".\n" + "-\n" * 600 + ".\n"}
+    assert shown(played("place a1", board=board)).startswith("a1: ●\n")
+
+
 def test_a_shade_has_a_sign_where_there_is_no_colour():
     picture = picture_of(played(display={"cells": {"swamp": {"where": "a1", "color": "green"}}}), None)
     assert "1  ░  ·" in screen(picture) and "░ swamp" in screen(picture)
