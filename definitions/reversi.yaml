@@ -11,7 +11,6 @@ components: {pieces: [disc]}
 
 define:
   middle: cell(size // 2, size // 2)
-  outflanking: empty & union(step(slide(mine, d, theirs), d) for d in directions)
   flipped(at, d): |
     let run = slide(at, d, theirs)
     return run if step(run, d) & mine else {}
@@ -19,7 +18,7 @@ define:
 actions:
   place:
     about: Place a disc, and turn every run that it outflanks.
-    with: to in outflanking
+    with: to in empty & hop(mine, directions, theirs)
     do: put(disc(me), to | union(flipped(to, d) for d in directions))
   pass:
     about: Allowed only when there is nowhere to place a disc.

@@ -23,6 +23,8 @@ define:
       reached |= run
     return reached
 
+  hop(from, dirs, over): union(step(slide(from, d, over), d) for d in set(dirs))
+
   line(cells, n, dirs = directions): |
     let among = set(cells)
     for d in set(dirs):
@@ -67,6 +69,7 @@ takes:
   edge: [directions]
   move: [cell, cell, piece]
   slide: [cells, directions, cells]
+  hop: [cells, directions, cells]
   line: [cells, number, directions]
   flood: [cells, cells]
   push: [piece, path]
