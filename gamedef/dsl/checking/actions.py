@@ -1,13 +1,11 @@
 """The `actions` section, and the variables that keep `last`."""
 
-from collections.abc import Callable
 from functools import cached_property, partial
 from math import prod
-from typing import Any
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.checking.coercion import holds_sets, is_nothing, join_scalars
-from gamedef.dsl.checking.context import Context, check_name, each, entries, items, part, text_of
+from gamedef.dsl.checking.context import Context, check_name, each, entries, gather, items, part, text_of
 from gamedef.dsl.checking.defines import function_of
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.statements import Body
@@ -49,7 +47,8 @@ class Actions:
         self.entries = {entry.key.text: entry for entry in entries(context.section("actions"))}
         self.names = {name: index for index, name in enumerate(self.entries)}
         self.lasts: dict[str, ir.Variable] = {}
-        self._checked: dict[str, tuple[ir.Action, Scope] | Mistake] = {}
+        self._checked: dict[str, ir.Action | Mistake] = {}
+        self._scopes: dict[str, Scope] = {}  # with each action's parameters
         self._heights: dict[str, int] = {}
         self._guesses: dict[str, Scalar] = {}
 
@@ -57,11 +56,11 @@ class Actions:
         if self.context.was_dropped("actions", name, "with"):
             raise Mistake
         node = part(self.entries[name].value, "with")
-        return self.context.once(("with", name), lambda: parse_bindings(node) if items(node) else ())  # type: ignore[arg-type]
+        return self.context.once(("with", name), partial(parse_bindings, node)) if node and items(node) else ()
 
     def statements(self, name: str) -> syntax.Block:
         node = part(self.entries[name].value, "do")
-        return self.context.once(("do", name), lambda: parse_block(node) if items(node) else ())  # type: ignore[arg-type]
+        return self.context.once(("do", name), partial(parse_block, node)) if node and items(node) else ()
 
     @cached_property
     def parameter_names(self) -> dict[str, list[str]]:
@@ -103,13 +102,13 @@ class Actions:
         checked = self._checked[name]
         if isinstance(checked, Mistake):
             raise Mistake(*checked.diagnostics)
-        return checked[0]
+        return checked
 
     def _scope(self) -> tuple[ir.Local, Scope]:
         me = ir.Local("me", self.context.player_type)
         return me, Scope(self.context, ir.Get(me.type, me))
 
-    def _check(self, name: str) -> tuple[ir.Action, Scope]:
+    def _check(self, name: str) -> ir.Action:
         entry = self.entries[name]
         node, (me, scope), trees = entry.value, self._scope(), self._bindings(name)
         ensure = part(node, "ensure")
@@ -117,21 +116,18 @@ class Actions:
         def condition(written: Node) -> ir.Expression:
             return scope.condition(parse_expression(written))
 
-        jobs: list[Callable[[], Any]] = [
-            lambda: check_name(name, entry.key.span),
-            lambda: self._parameters(scope, trees),
+        self._scopes[name] = scope
+        _, parameters, when, effect, ensured = gather(
+            partial(check_name, name, entry.key.span),
+            partial(self._parameters, scope, trees),
             lambda: each(partial(condition, written) for written in items(part(node, "when"))),
-            lambda: (effect_of(scope, self.statements(name)), condition(ensure)) if ensure else ((), None),
-        ]
-        try:
-            _, parameters, when, (effect, ensured) = each(jobs)
-        except Mistake:
-            self.context.memo["scope", name] = scope  # the `do` may have mistakes of its own
-            raise
+            lambda: effect_of(scope, self.statements(name)) if ensure else (),
+            lambda: condition(ensure) if ensure else None,
+        )
         seen_by, about = text_of(part(node, "seen_by"), "everyone"), text_of(part(node, "about"))
         action = ir.Action(name, self.names[name], me, parameters, tuple(when), effect, ensured, seen_by, about)
         action.span = entry.key.span
-        return action, scope
+        return action
 
     def _parameters(self, scope: Scope, trees: tuple[syntax.Binding, ...]) -> tuple[ir.Binding, ...]:
         bindings = each(partial(self._parameter, scope, tree, at) for at, tree in enumerate(trees))
@@ -173,16 +169,16 @@ class Actions:
         sound = {}
         for name, entry in self.entries.items():
             with self.context.reporting():
-                sound[name] = each([partial(self.legality, name, entry.key.span), partial(self._effect, name)])[0]
+                sound[name], _ = gather(partial(self.legality, name, entry.key.span), partial(self._add_effect, name))
         return sound
 
-    def _effect(self, name: str) -> Any:
-        checked, trees = self._checked[name], self.statements(name)
-        if not isinstance(checked, Mistake):
-            action, scope = checked
-            action.effect = action.effect if action.ensure else effect_of(scope, trees)
-        elif scope := self.context.memo.get(("scope", name)):  # type: ignore[assignment]
-            effect_of(scope, trees)
+    def _add_effect(self, name: str) -> None:
+        """The `do` of a wrong action is checked too, for mistakes of its own."""
+        action, trees = self._checked[name], self.statements(name)
+        if name in self._scopes and not part(self.entries[name].value, "ensure"):
+            effect = effect_of(self._scopes[name], trees)
+            if isinstance(action, ir.Action):
+                action.effect = effect
 
     # `last`
 
@@ -247,7 +243,8 @@ class Actions:
 
     def _trial(self, name: str, guess: Scalar, span: Span) -> Scalar:
         joined, first = NONE, ""
-        saved, self._checked = self._checked, dict(self._checked)
+        saved = self._checked, self._scopes
+        self._checked, self._scopes = dict(self._checked), dict(self._scopes)
         self._guesses[name] = guess
         try:
             with self.context.defines.aside(), self.context.deeper():
@@ -258,7 +255,7 @@ class Actions:
                         raise mistake("E301", message, span, "rename one of the two parameters")
                     joined, first = wider, first or owner
         finally:
-            self._checked = saved
+            self._checked, self._scopes = saved
             del self._guesses[name]
         return joined
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.checking.coercion import (
@@ -26,11 +26,13 @@ from gamedef.dsl.source import Span
 from gamedef.dsl.types import BOOL, INT, BagOf, Scalar, SetOf, describe, number, pack
 
 Tree = syntax.Expression
-Check = Callable[..., Any]
+Check = TypeVar("Check", bound=Callable[..., Any])
 ANY_NUMBER = 1_000_000
 
 
 def builtin(signature: str, fewest: int | None = None, most: int | None = None) -> Callable[[Check], Check]:
+    """Adds a built-in name. Its check takes the scope, the span and each argument's tree."""
+
     def register(check: Check) -> Check:
         counts = None if fewest is None else range(fewest, (most or fewest) + 1)
         BUILTINS[signature.split("(")[0]] = Builtin(signature, check, counts)

@@ -192,11 +192,9 @@ class Checker:
             self._machine.lower()
         with context.reporting():
             payoff = check_payoff(context)
-        used = set(context.used)
         for define in self._defines:
             with context.reporting():
                 context.defines.check_unused(define)
-        context.used = used
         if not context.failed:
             self._check_places()
             context.actions.keep_unread(self._actions)

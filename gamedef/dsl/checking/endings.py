@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.checking.coercion import convert, innermost, is_nothing, loop_over, mismatch
-from gamedef.dsl.checking.context import Context, each, items, part, text_of
+from gamedef.dsl.checking.context import Context, gather, items, part, text_of
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import parse_expression
@@ -43,27 +42,30 @@ def check_endings(context: Context) -> list[Ending]:
     scope, endings = Scope(context, context.read(context.state.active)), []
     for node in items(context.section("end")):
         with context.reporting():
-            when, settle = each([partial(_when, scope, node), partial(_winner, scope, node)])
+            when, settle = gather(partial(_when, scope, node), partial(_winner, scope, node))
             winner = part(node, "winner") or node
             rule = EndRule(text_of(part(node, "name")) or None, when, text_of(winner, winner.span.text), node.span)
             endings.append(Ending(rule, settle))
     return endings
 
 
-def _when(scope: Scope, rule: Node) -> Any:
+def _when(scope: Scope, rule: Node) -> ir.Expression:
     return scope.condition(parse_expression(part(rule, "when") or rule))
 
 
-def _winner(scope: Scope, rule: Node) -> Any:
+def _winner(scope: Scope, rule: Node) -> ir.Block:
     return _settle(scope, parse_expression(part(rule, "winner") or rule))
 
 
 def _settle(scope: Scope, tree: syntax.Expression) -> ir.Block:
     context, state, everyone = scope.context, scope.context.state, all_players(scope.context)
     if isinstance(tree, syntax.Conditional):
-        jobs: list[Any] = [partial(scope.condition, tree.condition), partial(_settle, scope, tree.then)]
         with context.deeper():
-            test, then, otherwise = each([*jobs, partial(_settle, scope, tree.otherwise)])
+            test, then, otherwise = gather(
+                partial(scope.condition, tree.condition),
+                partial(_settle, scope, tree.then),
+                partial(_settle, scope, tree.otherwise),
+            )
         return (ir.If(((test, then),), otherwise),)
     drawn: ir.Expression
     if isinstance(tree, syntax.Name) and tree.name in OUTCOMES and not _names_players(scope, tree):

@@ -59,10 +59,7 @@ def lay_out(context: Context, node: Node) -> Layout:
             raise Mistake
         raise mistake("E420", "the board has no cells", node.span, "add `size: [8, 8]`, or draw a `map`")
     legend = {entry.key.text: text_of(part(entry.value, "name")) for entry in entries(part(node, "legend"))}
-    if isinstance(drawing, Text):
-        drawn = _drawn(context, drawing, legend)
-    else:
-        drawn = _sized(context, size or node)
+    drawn = _drawn(context, drawing, legend) if isinstance(drawing, Text) else _sized(context, size or node)
     hub = part(node, "hub")
     if hub and grid != "polar":
         raise mistake("E420", "only a polar board has a `hub`", hub.span, "name a cell in the `legend` instead")

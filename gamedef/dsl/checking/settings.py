@@ -10,6 +10,7 @@ from gamedef.dsl.checking.context import Context, Declared, Lazy, entries, items
 from gamedef.dsl.checking.scope import constant
 from gamedef.dsl.checking.words import listed, number_range, type_of_list
 from gamedef.dsl.diagnostics import Mistake, listing, mistake, suggest
+from gamedef.dsl.parsing.parser import is_name
 from gamedef.dsl.program import Option, Seating
 from gamedef.dsl.reading.nodes import Entry, Node, Text
 from gamedef.dsl.source import Span
@@ -117,10 +118,10 @@ class Options:
         if among and among.type.words and written not in among.type.words.index:
             help = suggest(written, (spell(among.type, value) for value in among.values or among.type.values))
             raise mistake("E401", f"`{written}` is not one of the values of `{name}`", node.span, help)
-        if not among and written.isidentifier() and isinstance(node, Text) and node.value == written:
-            if written not in context.names and not context.word(written, node.span):
-                help = f"a word needs its fellows: `{name}: {{default: {written}, values: [{written}, …]}}`"
-                raise mistake("E401", f"`{written}` is not a number or a truth value", node.span, help)
+        word = is_name(written) and isinstance(node, Text) and node.value == written
+        if word and not among and written not in context.names and not context.word(written, node.span):
+            help = f"a word needs its fellows: `{name}: {{default: {written}, values: [{written}, …]}}`"
+            raise mistake("E401", f"`{written}` is not a number or a truth value", node.span, help)
         default = constant(context, node, among.type if among and among.type.words else None)
         if not isinstance(default.type, Scalar) or default.value is None:
             message = f"an option is a number, a truth value or a word, not {describe(default.type)}"

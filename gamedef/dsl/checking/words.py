@@ -46,17 +46,14 @@ def number_range(context: Context, source: Node | syntax.Expression) -> Scalar:
 
 def type_of_list(context: Context, written: Sequence[Listed], name: str, span: Span, fresh: bool = False) -> Declared:
     """The type of a list's items. With `fresh`, no word may exist already."""
-    if (
-        len(written) == 1
-        and not fresh
-        and isinstance(only := written[0][0], syntax.Name)
-        and only.name in context.types
-    ):
-        if only.name != name or context.types[name] not in context.pending:
-            context.used.add(only.name)
-            known = context.types[only.name]()
-            values = tuple(dict.fromkeys(known.values or _within_limit(known.type, span).values))
-            return Declared(known.type, values * written[0][1])
+    alias = only.name if len(written) == 1 and isinstance(only := written[0][0], syntax.Name) and not fresh else ""
+    if alias in context.types and not (alias == name and context.types[name] in context.pending):
+        context.used.add(alias)
+        known = context.types[alias]()
+        values = tuple(dict.fromkeys(known.values or _within_limit(known.type, span).values))
+        if len(values) * written[0][1] > limits.VALUES:
+            raise too_many(span)
+        return Declared(known.type, values * written[0][1])
     type, groups = values_of(context, [tree for tree, _ in written], name, fresh)
     if sum(len(group) * copies for group, (_, copies) in zip(groups, written, strict=True)) > limits.VALUES:
         raise too_many(span)
@@ -132,7 +129,9 @@ def _make_type(
     old = [value for value in known.values() if not is_number(innermost(value.type))]
     if old:
         raise _mixed(context, new, old)
-    spelled = [[str(item) for item in _items(known[t])] if t in known else [t.name] for t in trees]  # type: ignore[attr-defined]
+    labels = {tree: [str(item) for item in _items(value)] for tree, value in known.items()}
+    labels |= {tree: [tree.name] for tree in new}
+    spelled = [labels[tree] for tree in trees]
     words = Words(name, tuple(dict.fromkeys(label for group in spelled for label in group)))
     type = word_type(words)
     firsts = {tree.name: tree for tree in reversed(new)}.values()
