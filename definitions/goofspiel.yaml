@@ -40,6 +40,7 @@ turn:
       let highest = best(offer[p] for p in players)
       if count(highest) == 1:
         points[first(highest)] += prize
+      next = me  # a turn is a whole round, so the seats always pick in the same order
 
 end:
   - name: no prizes left
