@@ -174,7 +174,10 @@ class Report:
         self.seconds, self.limit = seconds, limit
         self.missed: list[str] = []
         self._peers: dict[str, tuple[Speed, float | None]] = {}
-        print("| definition | playouts/s | moves each | peer's playouts/s | peer's moves each | × peer | % of limit.c", end="")
+        print(
+            "| definition | playouts/s | moves each | peer's playouts/s | peer's moves each | × peer | % of limit.c",
+            end="",
+        )
         print(" | compile s | MB |\n|---|--:|--:|--:|--:|--:|--:|--:|--:|")
 
     def row(self, label: str, source: str | Path, game: str) -> tuple[float, float | None]:
@@ -184,7 +187,10 @@ class Report:
         if game not in self._peers:
             name = (SMALL | OTHERS).get(game)
             peer = openspiel_speed(name, self.seconds) if name else interpreter_speed(game, 2 * self.seconds)
-            self._peers[game] = peer, limit_speed(self.limit, game, self.seconds) if self.limit and game in SMALL else None
+            self._peers[game] = (
+                peer,
+                limit_speed(self.limit, game, self.seconds) if self.limit and game in SMALL else None,
+            )
         peer, limit = self._peers[game]
         ratio, share = speed.times(peer), limit and 100 * speed.playouts / limit
         cells = [label, f"{speed.playouts:,.0f}", f"{speed.length:.1f}", f"{peer.playouts:,.0f}", f"{peer.length:.1f}"]

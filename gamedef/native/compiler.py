@@ -19,15 +19,16 @@ class Attempt(NamedTuple):
     effort: Effort
     copies: int  # terms that the copies for the players may take in all
     instructions: int
-    level: int  # LLVM's
+    level: int  # for `compile_module`
 
 
 # The first that fits is taken.
 ATTEMPTS = (
-    Attempt(Effort(inline=600, unroll=1_200), copies=6_000, instructions=16_000, level=2),
-    Attempt(Effort(inline=60, unroll=150), copies=0, instructions=30_000, level=2),
+    Attempt(Effort(inline=600, unroll=1_200), copies=6_000, instructions=16_000, level=1),
+    Attempt(Effort(inline=60, unroll=150), copies=0, instructions=30_000, level=1),
     Attempt(Effort(inline=8, unroll=0), copies=0, instructions=200_000, level=0),
 )
+SMALL = 1_500  # instructions, for which all of LLVM's passes take little time
 WRITERS: dict[str, Callable[[Unit, Attempt], None]] = {
     "stepping": lambda unit, attempt: write_stepping(unit, Stages(unit.layout.program, True)),
     "playouts": lambda unit, attempt: write_playouts(unit, Stages(unit.layout.program, False), attempt.copies, False),
@@ -43,7 +44,7 @@ class Part(NamedTuple):
 
 
 def write(layout: Layout, part: str, cpu: Cpu, attempt: Attempt) -> Unit:
-    unit = Unit(layout, Module(attempt.instructions), cpu.deposit)
+    unit = Unit(layout, Module(attempt.instructions), cpu)
     with session(attempt.effort):
         WRITERS[part](unit, attempt)
     return unit
@@ -55,5 +56,7 @@ def compile_part(layout: Layout, part: str, cpu: Cpu, attempts: tuple[Attempt, .
             unit = write(layout, part, cpu, attempt)
         except (TooLarge, RecursionError):
             continue
-        return Part(compile_module(unit.module.text(), attempt.level, cpu), unit.scratch_bytes, attempt)
+        is_small = attempt.instructions - unit.module.room <= SMALL
+        level = 2 if attempt.level and is_small else attempt.level
+        return Part(compile_module(unit.module.text(), level, cpu), unit.scratch_bytes, attempt)
     raise Unavailable("the definition is too large to compile in good time")

@@ -14,6 +14,10 @@ except (ImportError, OSError) as error:
     raise Unavailable(f"llvmlite cannot be loaded ({error})") from error
 
 _SLOW_DEPOSIT = ("znver1", "znver2", "bdver4")  # have `pdep`, in microcode
+_PASSES = {
+    0: ("sroa", "simplify_cfg"),
+    1: ("sroa", "simplify_cfg", "sccp", "instruction_combine", "jump_threading", "aggressive_dce", "simplify_cfg"),
+}
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,11 @@ class Cpu:
     @property
     def deposit(self) -> bool:
         return "+bmi2" in self.features.split(",") and self.name not in _SLOW_DEPOSIT
+
+    @property
+    def vectors(self) -> bool:
+        """Whether it can shift four words, each by its own distance, at once."""
+        return "+avx2" in self.features.split(",")
 
 
 @cache
@@ -61,11 +70,13 @@ class Compiled:
 
 
 def compile_module(text: str, level: int = 2, cpu: Cpu | None = None) -> Compiled:
-    """`level` is LLVM's, from 0 to 3."""
+    """Levels 2 and 3 are LLVM's own. Level 1 takes a third of the time, and loses about a tenth of the speed."""
     native = host()
     cpu = cpu or native
     triple = llvm.get_process_triple()
-    machine = llvm.Target.from_triple(triple).create_target_machine(cpu.name, cpu.features, opt=level, jit=True)
+    machine = llvm.Target.from_triple(triple).create_target_machine(
+        cpu.name, cpu.features, opt=level and max(level, 2), jit=True
+    )
     context = llvm.create_context()  # the shared one would keep every game's constants for ever
     module = llvm.parse_assembly(
         f'target triple = "{triple}"\ntarget datalayout = "{machine.target_data}"\n{text}', context
@@ -74,7 +85,10 @@ def compile_module(text: str, level: int = 2, cpu: Cpu | None = None) -> Compile
     options = llvm.create_pipeline_tuning_options(speed_level=level)
     options.loop_unrolling = options.loop_vectorization = options.loop_interleaving = options.slp_vectorization = False
     passes = llvm.create_pass_builder(machine, options)
-    passes.getModulePassManager().run(module, passes)
+    manager = passes.getModulePassManager() if level > 1 else llvm.create_new_module_pass_manager()
+    for name in _PASSES.get(level, ()):
+        getattr(manager, f"add_{name}_pass")()
+    manager.run(module, passes)
     engine = llvm.create_mcjit_compiler(module, machine)
     engine.finalize_object()
     return Compiled(engine, context)

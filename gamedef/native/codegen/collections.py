@@ -9,14 +9,14 @@ from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf
 from gamedef.native.codegen import bits
 from gamedef.native.codegen.builder import FALSE, TRUE, ZERO, Val, number
 from gamedef.native.codegen.control import held_as
-from gamedef.native.codegen.sets import Sets
+from gamedef.native.codegen.lanes import Lanes
 from gamedef.native.layout import NONE, bag_lanes, size_in_bytes
 from gamedef.native.optimiser.terms import Term
 
 NO_COUNTS = Val("", "zeroinitializer")
 
 
-class Collections(Sets):
+class Collections(Lanes):
     # Going through
 
     @contextmanager

@@ -9,7 +9,7 @@ from gamedef.native.codegen import bits
 from gamedef.native.codegen.builder import FALSE, TRUE, ZERO, Val, number
 from gamedef.native.codegen.unit import Frame, Unit
 from gamedef.native.layout import NONE, encode, size_in_bytes
-from gamedef.native.optimiser.terms import FAULT, Term
+from gamedef.native.optimiser.terms import FAULT, Term, walk
 
 SPECULATED = 40  # instructions that are cheaper to run for nothing than to branch round
 _NAMES = {
@@ -38,6 +38,7 @@ class Control(Frame):
         self.bound: dict[Term, Val] = {}  # a variable's value, or a mutable's address
         self.known: dict[Term, Val] = {}  # what is worked out on every path to here
         self.kept: dict[Term, tuple[Val, Val]] = {}  # places of a result, and of whether it is still good
+        self.needed_soon: set[Term] = set()  # kept results that cost nothing to ask for now
         self._exits: dict[Term, tuple[str, Val]] = {}
 
     def keep(self, terms: Iterable[Term]) -> None:
@@ -192,10 +193,13 @@ class Control(Frame):
         return ZERO if term.type is None else b.phi(ways)
 
     def _and(self, term: Term) -> Val:
-        b, result = self.b, self.test(term.args[0])
+        operands = list(term.args)
+        if self.needed_soon and not term.faults:
+            operands.sort(key=lambda operand: self.needed_soon.isdisjoint(walk(operand)))
+        b, result = self.b, self.test(operands[0])
         settled, after = TRUE if term.op == "or" else FALSE, b.label()
         ways, outer = [], None
-        for operand in term.args[1:]:
+        for operand in operands[1:]:
             if self.is_cheap(operand):
                 result = b.op(term.op, result, self.test(operand))
                 continue
@@ -213,7 +217,8 @@ class Control(Frame):
         self.known = outer
         return b.phi(ways)
 
-    _or = _and
+    def _or(self, term: Term) -> Val:
+        return self._and(term)
 
     def _block(self, term: Term) -> Val:
         b, outer = self.b, self._exits.get(term.data)

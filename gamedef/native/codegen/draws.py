@@ -61,7 +61,7 @@ class Draw(ABC, Generic[Plan]):
             self.emitter.known[term] = self.emitter.value(constant)
 
     def member(self, type: SetOf, members: Val, rank: Val) -> tuple[Val, Val]:
-        place, bit = bits.nth(self.b, members, rank, self.emitter.unit.deposit)
+        place, bit = bits.nth(self.b, members, rank, self.emitter.unit.cpu.deposit)
         return self.b.op("add", place, type.element.low), bit
 
     @abstractmethod

@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 
 from gamedef.dsl import limits
 from gamedef.dsl.program import Begin, Decide, Finish, Jump, NewTurn, Run
+from gamedef.native.abi import Workspace
 from gamedef.native.codegen.builder import ZERO, Builder, Val
 from gamedef.native.codegen.emitter import Emitter
 from gamedef.native.codegen.unit import WORKSPACE, Unit
-from gamedef.native.abi import Workspace
 from gamedef.native.optimiser.stages import Stage, Stages
 
 
@@ -62,9 +62,9 @@ class Machine(Emitter, ABC):
             at, copy, handover = key = self._pending.pop()
             self.b.begin(self._labels[key])
             self.known = {}
-            self._write_step(at, copy, handover)
+            self.write_step(at, copy, handover)
 
-    def _write_step(self, at: int, copy: int | None, handover: bool) -> None:
+    def write_step(self, at: int, copy: int | None, handover: bool) -> None:
         b, step, stage = self.b, self.program.steps[at], self.copies[copy][at]
         if isinstance(step, Decide | Finish):
             self.rest(at, copy)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from gamedef.dsl.program import Decide
+from gamedef.dsl.program import Decide, Jump
 from gamedef.dsl.types import SetOf
 from gamedef.native import abi
 from gamedef.native.codegen import bits
@@ -14,7 +14,7 @@ from gamedef.native.optimiser import forms, pools
 from gamedef.native.optimiser.actions import may_try_too_many
 from gamedef.native.optimiser.reuse import worth_keeping
 from gamedef.native.optimiser.stages import Offer, Stage, Stages
-from gamedef.native.optimiser.terms import BOARD, LOG, Term, scalar, walk
+from gamedef.native.optimiser.terms import BOARD, FREE_ROUNDS, LOG, Term, scalar, walk
 
 COUNT, MAX_MOVES = Val("i64", "%count"), Val("i64", "%max_moves")
 LARGEST_RESIDENT = 256  # bytes
@@ -54,6 +54,11 @@ class _Playouts(Machine):
         }
         roots = self._roots()
         self.keep(worth_keeping(roots))
+        self._asked: dict[int | None, set[Term]] = {}  # by copy: the kept results that its decisions ask for
+        for (_, copy), plans in self.pools.items():
+            parts = [part for pool in plans for part in pool.parts]
+            self._asked.setdefault(copy, set()).update(self.kept.keys() & walk(*parts))
+        self.has_budget = any(root.rounds > FREE_ROUNDS for root, _ in roots)
         self._house_state([root for root, _ in roots])
 
     def _plan(self, step: Decide, stage: Stage) -> list[pools.Pool]:
@@ -70,6 +75,11 @@ class _Playouts(Machine):
                     roots += [(test, offer.action.variables) for test in pool.tests]
                     roots += [(term, ()) for term in (offer.effect, offer.action.ensure, offer.record) if term]
         return roots
+
+    def write_step(self, at: int, copy: int | None, handover: bool) -> None:
+        following = None if copy is None else (copy + 1) % len(self.program.players)
+        self.needed_soon = self._asked.get(following, set()) if isinstance(self.program.steps[at], Jump) else set()
+        super().write_step(at, copy, handover)
 
     def _house_state(self, roots: list[Term]) -> None:
         """Small parts that no routine sees get local variables, which LLVM can keep in registers."""

@@ -10,6 +10,14 @@ from gamedef.native.optimiser.terms import Moves, Term, everything, moved, suppo
 MOST_SHIFTS = 24  # with more, it is quicker to look each member up
 
 
+def longest_slide(slide: Term) -> int:
+    """In steps, for one that has a single distance."""
+    longest, front = 0, support(slide.args[0])
+    while front := moved(front, slide.data) & support(slide.args[1]):
+        longest += 1
+    return longest
+
+
 class Sets(Control):
     remembers_floods = False  # worth it only in a function that runs for many moves
 
@@ -79,10 +87,7 @@ class Sets(Control):
         if len(moves) != 1:
             front = b.op("and", self._moved(term.type, start, moves, support(origin)), free)
             return self._fill(term, front, free)
-        ((mask, distance),), longest = moves, 0
-        front = support(origin)
-        while front := moved(front, moves) & support(through):
-            longest += 1
+        ((mask, distance),), longest = moves, longest_slide(term)
         passable = b.op("and", free, moved(mask, moves))
         reached, leap = b.op("and", bits.shift(b, start, distance), passable), 1
         while leap < longest:

@@ -7,6 +7,7 @@ from typing import Any
 from gamedef.dsl import ir, limits
 from gamedef.native import abi
 from gamedef.native.codegen.builder import NULL, Builder, Module, Val, number
+from gamedef.native.jit import Cpu
 from gamedef.native.layout import Layout, size_in_bytes
 from gamedef.native.optimiser.terms import BOARD, LOG, Routine, TooLarge
 
@@ -43,7 +44,7 @@ declare i32 @clock()"""
 class Unit:
     layout: Layout
     module: Module
-    deposit: bool  # whether the CPU has a quick `pdep`
+    cpu: Cpu
     scratch_bytes: int = 0
 
     def __post_init__(self) -> None:
@@ -70,6 +71,7 @@ class Frame:
         self.resident: dict[Any, Val] = {}  # parts of the state that lie in local variables instead
         self.status, self.way_out, self.fault = b.slot("i64", number(0)), b.label(), b.label()
         self.fuel = self.field("fuel")
+        self.has_budget = True  # whether anything that it runs is charged
         self._stack_bytes = 0
 
     def field(self, name: str) -> Val:
@@ -109,7 +111,8 @@ class Frame:
         self.require(self.b.compare("sge", self.b.increase(self.field("work"), -1), 0))
 
     def renew_budget(self) -> None:
-        self.b.store(number(limits.WORK), self.field("work"))
+        if self.has_budget:
+            self.b.store(number(limits.WORK), self.field("work"))
 
     def begin_way_out(self) -> Val:
         """Call once the rest is written. Gives the status."""

@@ -68,7 +68,7 @@ class Geometry:
         for at, moves in enumerate(self.shifts):
             same = [other for other, theirs in enumerate(self.shifts) if theirs in (moves, backwards(moves))]
             too_long = any(length > table.entries.get((at,), table.default) for table in tables)
-            if at == same[0] and not too_long:
+            if at == max(same, key=lambda other: sum(distance for _, distance in self.shifts[other])) and not too_long:
                 wanted = forms.either(*(forms.contains(directions, scalar(other)) for other in same))
                 ends = forms.union(
                     ends, forms.choose(wanted, self._ends(among, length, moves), forms.empty(self.cells))

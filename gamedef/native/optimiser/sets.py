@@ -166,7 +166,7 @@ def _nonempty(term: Term) -> Term | None:
     if collection.op == "choose" and collection.args[2].constant:
         condition, then, otherwise = collection.args
         return forms.choose(condition, forms.nonempty(then), forms.nonempty(otherwise))
-    if collection.op == "union" and any(arg.op in ("choose", "union") or not arg.pure for arg in collection.args):
+    if collection.op == "union" and not collection.pure:
         return None if collection.faults else forms.either(*map(forms.nonempty, collection.args))
     if collection.op == "gather" and not collection.faults:
         source, body = collection.args

@@ -8,7 +8,7 @@ from typing import Any
 from gamedef.dsl.operations import membership
 from gamedef.dsl.types import Scalar, SetOf, Value, pack, size_of
 from gamedef.native.optimiser import forms
-from gamedef.native.optimiser.terms import FAULT, Table, Term, const, make, moved, raw, rule, scalar
+from gamedef.native.optimiser.terms import BOOL, FAULT, Table, Term, const, make, moved, raw, rule, scalar
 
 SMALL = 1_100  # values of a scalar that is worth a table: every cell of the largest board, and a few more
 
@@ -184,6 +184,8 @@ def _tighten_lookup(term: Term) -> Term | None:
         type = forms.join(scalar_type(value) for value in distinct if value is not FAULT)
         if values == keys:
             return key
+        if key.type == BOOL and values == [1, 0]:
+            return forms.negate(key)
         if distinct == {0, 1} and is_small(key.type):
             members = SetOf(key.type.required())
             flipped = key.type.optional and values[-1] == 1

@@ -301,7 +301,7 @@ class Translator:
     def _store(self, node: ir.Store) -> Term:
         operands = self.terms((node.value, *node.indexes))
         if not (self.everything or node.variable.needed):
-            return forms.seq(*operands, forms.nothing())
+            return forms.seq(*operands, forms.nothing()) if node.variable.role == "state" else forms.nothing()
         return make("store", None, *operands, data=node.variable)
 
     def _reset(self, node: ir.Reset) -> Term:
