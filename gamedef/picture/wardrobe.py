@@ -81,7 +81,10 @@ class Wardrobe:
             return Die(self.named(spell(type, value)))
         if form == "cards":
             return self.card(type, value)
-        return Word(spell(type, value)) if form == "text" else self.word(type, value)
+        word = Word(spell(type, value)) if form == "text" else self.word(type, value)
+        if isinstance(word, Piece) and type.words is self.program.player_type.words:
+            return Word(word.name, "ring" if word.tone == "light" else word.owner, word.color)
+        return word
 
     def card(self, type: Scalar, value: int) -> Card:
         parts = _attributes(spell(type, value))
@@ -138,21 +141,25 @@ class Wardrobe:
             }
         glyphs = {kind: self._look(kind).glyph or icon for kind, icon in icons.items()}
         plain = [kind for kind in kinds if not glyphs[kind]]
-        return glyphs | initials(plain) if len(plain) > 1 else glyphs
+        glyphs |= initials(plain) if len(plain) > 1 else {}
+        return {
+            kind: "" if glyph == "disc" else glyph for kind, glyph in glyphs.items()
+        }  # a disc needs no stamp of one
 
     def _dress_pieces(self) -> tuple[Piece, ...]:
         pieces = self.program.pieces
         kinds = list(dict.fromkeys(piece.kind for piece in pieces if piece.owner is not None))
         glyphs = self._kind_glyphs(kinds)
         taken = {*glyphs.values(), *(player.owner for player in self.players)}
-        spare = (shape for shape in ("square", *reversed(SHAPES[3:])) if shape not in taken)
+        heaped = ("dot",) if len(pieces) == 1 and self.program.board.shared else ()  # counted, like seeds
+        spare = (shape for shape in (*heaped, "square", *reversed(SHAPES[3:])) if shape not in taken)
         neutral = initials(piece.kind for piece in pieces if piece.owner is None)
         dressed = []
         for piece in pieces:
             own = self._look(piece.label)
             if piece.owner is None:
                 glyph = own.glyph or _icon_named(piece.kind) or next(spare, neutral[piece.kind])
-                color = self.color(own.color) or color_named(piece.kind) or COLORS["brown"]
+                color = self.color(own.color) or color_named(piece.kind) or COLORS["white" if heaped else "brown"]
                 dressed.append(Piece(piece.label, color, glyph))
                 continue
             player = self.players[piece.owner]

@@ -27,7 +27,8 @@ RULES = {
     "actions": {"place": {"with": "to in cells, what in [stone(me), king(me), rock]", "do": "put(what, to)"}},
 }
 VALUES = """
-    0; -7; 2000000000; true; none; {}; []; me; viewer; players; cells; occupied; last.to; last.what; rock; king; cup; pack
+    0; -7; 2000000000; true; none; {}; []; me; viewer; players; cells; occupied; last.to; last.what; rock; king
+    cup; pack
     die; sky; card; held[me]; held[viewer]; top(pack); weather[1]; [none, 1]; [cells, empty]; directions; 1..4000
     a1; [a1]; [a1, a1]; [last.to, none]; 1 // count(occupied); first(card); first(card).suit; count(cells); bag(cells)
 """

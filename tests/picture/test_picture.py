@@ -40,6 +40,22 @@ def test_pieces_stand_where_they_were_put():
     assert [seat.to_move for seat in picture.seats] == [True, False]
 
 
+@pytest.mark.parametrize(
+    ("kinds", "glyphs"),
+    [
+        (["disc"], [""]),
+        (["pawn"], [""]),
+        (["man", "king"], ["", "crown"]),
+        (["pawn", "rook", "king"], ["pawn", "rook", "king"]),
+        (["spy", "scout", "flag"], ["S", "Sc", "flag"]),
+    ],
+)
+def test_kinds_of_piece_look_as_their_names_suggest(kinds, glyphs):
+    placing = {"place": {"with": f"k in [{', '.join(kinds)}]", "do": "put(piece(k, me), first(empty))"}}
+    state = played(*(f"place {kind}" for kind in kinds), components={"pieces": kinds}, actions=placing)
+    assert [piece.glyph for cell in picture_of(state, None).board.cells for piece, _ in cell.pieces] == glyphs
+
+
 def test_marked_cells_are_those_asked_for():
     assert cells(picture_of(played(), None, marked=["a1", "f5", "nowhere"]), lambda cell: cell.marked) == {"a1", "f5"}
 

@@ -71,7 +71,9 @@ class Faces:
         least = 3 if any(cell.shared for cell in single) else 2 if self.busy else 1
         narrow = (cell for cell in self.board.cells if cell.named and {len(run) for run in runs(cell.marks)} == {1})
         names = [cell_len(cell.name) for cell in narrow if self.board.grid != "polar" and not mostly_named(self.board)]
-        return list(range(min(max(widest, least, *names), WIDEST_FACE), 0, -1))
+        return list(
+            range(min(max(widest, least, *(name for name in names if name <= WIDEST_FACE)), WIDEST_FACE), 0, -1)
+        )
 
     def face(self, cell: Cell, width: int, empty: str = "·") -> list[Ink]:
         parts, pieces = self.parts(cell), len(cell.pieces)

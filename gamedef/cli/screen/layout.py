@@ -43,6 +43,8 @@ class _Screen:
         pen = Pen(fills, options.ascii_only, darker(board.color, 0.16) if board else NEUTRAL_GROUND)
         width = max(1, min(self.width, options.max_width))
         for line in self._lines(pen, max(width, NARROWEST)):
+            if not pen.fills:
+                line.rstrip()
             for part in line.wrap(console, width, overflow="fold") if line.cell_len > width else (line,):
                 for text, style, _ in part.render(console):
                     yield Segment(to_ascii(text) if pen.ascii else text, style)
@@ -60,12 +62,12 @@ class _Screen:
         board = (special and special(faces, width) or grid(faces, width)).lines(pen, width)
         notes = overflow(faces, width) + legend(picture, faces, width)
         room = width - block_width(board) - GAP
-        if room >= NARROWEST:
-            side = stacked([panels.players(room), panels.shared(room)])
-            below = stacked([panels.players(width), panels.shared(width)])
-            if block_width(side) <= room and len(side) <= max(len(board), len(below)) + 2:
+        players, shared = panels.players(width), panels.shared(width)
+        if room >= block_width(players):
+            side = stacked([players, panels.shared(room)])
+            if block_width(side) <= room and len(side) <= max(len(board), len(players) + len(shared)) + 2:
                 return stacked([beside([board, [Text()] * (len(side) < len(board)) + side]), notes])
-        return stacked([board, notes, _beside_if_they_fit(panels.players(width), panels.shared(width), width)])
+        return stacked([board, notes, _beside_if_they_fit(players, shared, width)])
 
 
 def _is_too_sprawling(board: Board) -> bool:

@@ -1,6 +1,7 @@
 """The rows beside the board, and the players with what each has."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -45,6 +46,11 @@ def flowed(blocks: Sequence[Block], width: int) -> Block:
     return [line for shelf in shelves for line in beside(shelf)]
 
 
+def _aligned(block: Block, width: int) -> Block:
+    """To the right, as figures are."""
+    return [Text(" " * (width - line.cell_len)).append(line) if line.plain else line for line in block]
+
+
 class Panels:
     def __init__(self, picture: Picture, pen: Pen) -> None:
         self.picture = picture
@@ -66,17 +72,20 @@ class Panels:
             headings = [self._title(title) for title in titles]
             values = [[self._value(seat, title) for title in titles] for seat in seats]
             down = beside([[Text(), *names], *map(list, zip(headings, *values, strict=True))], 2)
-            along = beside([[Text(), *headings], *([name, *row] for name, row in zip(names, values, strict=True))])
+            columns = [[name, *_aligned(row, name.cell_len)] for name, row in zip(names, values, strict=True)]
+            along = beside([[Text(), *headings], *columns])
             for table in (down, along) if len(titles) <= max(5, len(seats)) else (along, down):
                 if block_width(table) <= width:
                     return table
-        parts = []
-        for seat, name in zip(seats, names, strict=True):
-            boxed = seat in holders and (len(seats) <= MOST_BOXED_HANDS or seat.viewing)
-            parts.append(self._part(name, seat.rows, width, boxed))
-        return (
-            stacked(parts) if holders and len(seats) <= MOST_BOXED_HANDS else [line for part in parts for line in part]
-        )
+        for name in names:
+            name.pad_right(block_width(names) - name.cell_len)
+        few = len(seats) <= MOST_BOXED_HANDS
+        boxed = [seat in holders and (few or seat.viewing) for seat in seats]
+        parts = [self._part(name, seat.rows, width, box) for name, seat, box in zip(names, seats, boxed, strict=True)]
+        if sum(block_width(part) + 2 * GAP for part in parts) <= width and any(boxed):
+            return beside(parts, 2 * GAP)
+        runs = groupby(zip(boxed, parts, strict=True), key=lambda pair: pair[0] and id(pair[1]))
+        return stacked([[line for _, part in run for line in part] for _, run in runs])
 
     def _part(self, name: Text, rows: Sequence[Row], width: int, boxed: bool) -> Block:
         """A player's name, with their small rows after it and their hands below."""

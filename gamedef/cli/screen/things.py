@@ -95,6 +95,7 @@ def _box(thing: Thing, pen: Pen) -> list[list[Ink]]:
         spots = pips(thing)
         dots = ["".join(" ●" if (x, y) in spots else "  " for x in (-1, 0, 1)) + " " for y in (-1, 0, 1)]
         inside = max([7, *(cell_len(line) + 2 for line in face)])
+        color, ground = (color, ground) if face else ("", CARD_BACK)
         lines = dots if spots else [_centred(line, inside) for line in ["", *(face or ["?"]), ""][-3:]]
     elif face:
         inside = max(3, *map(cell_len, face))

@@ -14,6 +14,7 @@ PADDING = 12
 SIDE_WIDTH = 320
 TABLE_WIDTH = 760
 CLOTH = "#f3eee3"
+BAIZE = "#23603f"
 QUIET = "#6d6557"
 LINE = "#d9d1c0"
 
@@ -30,14 +31,15 @@ def table_drawing(picture: Picture) -> Drawing:
         else:
             body = _flow([left, side], left.width + MARGIN + side.width + 1, MARGIN, align=0)
     else:
-        hands = any(len(row.things) > 4 for seat in picture.seats for row in seat.rows)
-        width = TABLE_WIDTH if hands else (TABLE_WIDTH - 10) / 2
+        hands = any(len(row.things) > 7 and row.things[0] != Card(()) for seat in picture.seats for row in seat.rows)
+        width = TABLE_WIDTH if hands and len(picture.seats) <= 3 else (TABLE_WIDTH - 10) / 2
         seats = _flow((_seat(seat, width) for seat in picture.seats), TABLE_WIDTH + 1, 10, align=0)
         body = _column([_shared(picture, TABLE_WIDTH), seats], 10)
-    title = text((0, 14), picture.title, 26, INK, anchor="start", bold=True, most=body.width)
+    ground = CLOTH if picture.board else BAIZE
+    title = text((0, 14), picture.title, 26, ink_on(ground), anchor="start", bold=True, most=body.width)
     whole = _column([Drawing(title, 0, 30), body], 14)
     width, height = whole.width + 2 * MARGIN, whole.height + 2 * MARGIN
-    cloth = tag("rect", width=width, height=height, rx=12, fill=CLOTH)
+    cloth = tag("rect", width=width, height=height, rx=12, fill=ground)
     return Drawing(tag("g", cloth, placed((MARGIN, MARGIN), whole.markup), color=INK), width, height)
 
 
@@ -108,7 +110,7 @@ def _rows(rows: Sequence[Row], width: float) -> Drawing:
             small.append(_flow([_caption(row.title, indent)._replace(width=indent), drawn], 1e9, 10))
         else:
             large.append(_column([_caption(row.title), drawn], 4))
-    return _column([_flow(large, width, MARGIN, align=0), _column(small, 1)], 8)
+    return _flow([*large, *[_column(small, 1)] * bool(small)], width, MARGIN, align=0)
 
 
 def _panel(content: Drawing, width: float, edge: str = LINE) -> Drawing:
