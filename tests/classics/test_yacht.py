@@ -10,7 +10,20 @@ import pytest
 import gamedef
 from tests.classics.odds import assert_same_shares, lots, seat
 
-BOXES = "ones twos threes fours fives sixes choice four_of_a_kind full_house little_straight big_straight yacht".split()
+BOXES = [
+    "ones",
+    "twos",
+    "threes",
+    "fours",
+    "fives",
+    "sixes",
+    "choice",
+    "four_of_a_kind",
+    "full_house",
+    "little_straight",
+    "big_straight",
+    "yacht",
+]
 KEEP_ALL, FIRST_BOX = 0, 32
 
 
