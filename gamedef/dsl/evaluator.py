@@ -21,6 +21,8 @@ RUN = "run"  # the frame's key for its `Budget`, which the interpreter extends w
 # A statement gives None to go on, BREAK, or a tuple of the value that it returns.
 BREAK = "break"
 
+UNWATCHED_WORK = 2_000
+
 COMPARISONS = {
     "==": operator.eq,
     "!=": operator.ne,
@@ -38,6 +40,30 @@ class Budget:
 
     def __init__(self, work: int = limits.WORK) -> None:
         self.work = work
+
+    def snapshot(self) -> object:
+        """All that a loop could change, apart from its frame."""
+        return None
+
+
+class CircleWatch:
+    """Spots a `while` that is back where it was, which would only use up the budget after some seconds."""
+
+    ROUNDS = 64  # compared one after another, between ever longer pauses
+
+    def __init__(self) -> None:
+        self._seen: object = None
+        self._rounds = 0
+
+    def is_back(self, frame: Frame) -> bool:
+        now = dict(frame), frame[RUN].snapshot()
+        if self._rounds % self.ROUNDS == 0:
+            self._seen, now = now, ({}, None)
+        self._rounds += 1
+        return now == self._seen
+
+    def pause(self) -> int:
+        return 0 if self._rounds % self.ROUNDS else UNWATCHED_WORK << 2 * (self._rounds // self.ROUNDS)
 
 
 def overworked(span: Span) -> Fault:
@@ -303,10 +329,14 @@ class Evaluator:
 
         def run(frame: Frame) -> Any:
             budget = frame[RUN]
+            alarm, watch = max(budget.work - UNWATCHED_WORK, 0), None
             while condition(frame):
                 budget.work -= 1
-                if budget.work < 0:
-                    raise overworked(node.span)
+                if budget.work < alarm:
+                    watch = watch or CircleWatch()
+                    if budget.work < 0 or watch.is_back(frame):
+                        raise overworked(node.span)
+                    alarm = max(budget.work - watch.pause(), 0)
                 if signal := body(frame):
                     return None if signal is BREAK else signal
             return None

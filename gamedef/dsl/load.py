@@ -62,6 +62,7 @@ def _checked(read: Callable[[list[Diagnostic]], Document], players: int | None, 
         display = check_display(checker, document.root.get("display"))
         program = checker.program()
     except Mistake as found:
+        assert report or found.diagnostics, "the checker gave up without saying why"
         raise Mistake(*in_order([*report, *found.diagnostics])) from None
     return Definition(document, program, display, checker)
 

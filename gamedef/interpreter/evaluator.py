@@ -30,6 +30,9 @@ class Workspace(Budget):
         self.piles = list(position.piles)
         self.logs = position.logs
 
+    def snapshot(self) -> object:
+        return self.position(0)
+
     def position(self, step: int) -> Position:
         return Position(step, tuple(self.values), tuple(self.holding), tuple(self.piles), self.logs)
 

@@ -176,6 +176,9 @@ def adapt(context: Context, value: ir.Expression, words: Words | None) -> ir.Exp
 def agree(context: Context, values: Sequence[ir.Expression], what: str) -> list[ir.Expression]:
     """The values, all of the same words. `what` completes "cannot …" with `{0}` and `{1}` for two of their types."""
     candidates = list(dict.fromkeys(innermost(value.type).words for value in values if not is_nothing(value.type)))
+    if len(candidates) == 1 and any(value.type == NOTHING for value in values):
+        known = next(innermost(value.type) for value in values if not is_nothing(value.type))
+        return [convert(context, value, known) if value.type == NOTHING else value for value in values]
     if len(candidates) < 2:
         return list(values)
     for words in candidates:
@@ -248,6 +251,8 @@ def convert(context: Context, value: ir.Expression, type: Type, purpose: str = "
 
 
 def _from_scalar(context: Context, value: ir.Expression, found: Scalar, type: Type, purpose: str) -> ir.Expression:
+    if found == NOTHING and isinstance(type, Scalar):  # an item of `{}`, in a loop that never runs
+        return ir.Const(type, type.low if type.size else None, span=value.span)
     if is_nothing(found):
         if isinstance(type, Scalar) and not type.optional:
             raise mismatch(value, describe(type))

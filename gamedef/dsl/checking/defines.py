@@ -93,8 +93,13 @@ class Defines:
             self.copies, self._stack, self._below = saved
 
     def check_unused(self, define: Define) -> None:
-        if not any(known is define for known, _ in self.copies):
+        if define in self._bodies:
+            return
+        try:
             self._function(define, None if define.signature.parameters else (), define.signature.name.span)
+        except Mistake as found:
+            if found.diagnostics:  # with no arguments to go by, it gives up quietly on whatever reads them
+                raise
 
     def call(self, scope: Scope, define: Define, trees: Sequence[syntax.Expression], span: Span) -> ir.Expression:
         parameters = define.signature.parameters

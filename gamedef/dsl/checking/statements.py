@@ -43,8 +43,7 @@ def stored(context: Context, variable: ir.Variable, value: ir.Expression) -> ir.
     table = ir.Table(variable.name, (innermost(type).required(),), innermost(type).required(), same, refusal=refusal)
     local = ir.Local("value", value.type)
     whole = ir.Get(value.type, local, span=value.span)
-    one = isinstance(value.type, Scalar)
-    binding, item = loop_over(as_set(context, whole) if one or isinstance(type, ListOf) else whole)
+    binding, item = loop_over(as_set(context, whole))
     listed = ir.Compare(BOOL, "==", ir.Lookup(table.type, table, (item,), span=value.span), item)
     # The choice makes the look-up's result a used one, so that no engine skips its fault.
     checked = ir.Choose(type, ir.Reduce(BOOL, "all", (binding,), listed), whole, ir.Const(type, variable.start))
