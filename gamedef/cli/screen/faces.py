@@ -6,8 +6,8 @@ from itertools import cycle
 from rich.cells import cell_len
 
 from gamedef.cli.screen.canvas import Canvas
-from gamedef.cli.screen.pen import FAINT, Ink, Pen, width_of
-from gamedef.picture.colors import LAST, MARKED, darker, ink_on, legible, mix
+from gamedef.cli.screen.pen import FAINT, Ink, Pen, toned_down, width_of
+from gamedef.picture.colors import LAST, MARKED, ink_on, legible, mix
 from gamedef.picture.ground import color_of, mostly_named, runs
 from gamedef.picture.model import Board, Cell, Piece, Shade, Word
 
@@ -29,15 +29,14 @@ class Faces:
         self.cramped: dict[str, Cell] = {}  # those whose contents did not fit, to be listed below the board
 
     def ground(self, cell: Cell) -> str:
-        # Darker than on paper, so that white pieces show without an outline.
         color = color_of(self.board, cell)
-        color = color if self.busy else darker(color, 0.16)
+        color = color if self.busy else toned_down(color)
         if cell.marked:
             return mix(color, MARKED, 0.6)
         return mix(color, LAST, 0.45) if cell.last else color
 
     def ground_between(self) -> str:
-        return darker(self.board.color, 0 if self.busy else 0.16)
+        return self.board.color if self.busy else toned_down(self.board.color)
 
     def sign(self, shade: Shade) -> str:
         return self.pen.glyph(shade.glyph) or self._signs.get(shade, "")

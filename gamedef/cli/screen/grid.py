@@ -213,7 +213,15 @@ class _Grid:
             band = Ink(sign, ink_on(color), color) if self.faces.pen.fills else Ink(sign, color)
             for y, left, room in self._along(side, out[side], cell_len(sign) + 1):
                 edge = " " if self.faces.pen.fills else "═" if side in ("top", "bottom") else "║"
-                self.canvas.write(y, left, Ink(edge * room, color, color))
+                span = room + (self.spacing.ruled and side in ("top", "bottom"))
+                if self.faces.pen.fills and seat.piece.tone:  # black or white alone may be the terminal's own ground
+                    self.canvas.write(
+                        y,
+                        left,
+                        Ink(("━" if side in ("top", "bottom") else "┃") * span, color, self.faces.ground_between()),
+                    )
+                    continue
+                self.canvas.write(y, left, Ink(edge * span, color, color))
                 self.canvas.centre(y, left + (side == "right"), room, band)
             out[side] += 1 if side in ("top", "bottom") else cell_len(sign) + 1
         if not self.captions:

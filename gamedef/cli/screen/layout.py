@@ -10,10 +10,9 @@ from gamedef.cli.screen.faces import Faces
 from gamedef.cli.screen.grid import grid
 from gamedef.cli.screen.legend import legend, overflow
 from gamedef.cli.screen.panels import GAP, Block, Panels, beside, block_width, stacked
-from gamedef.cli.screen.pen import NEUTRAL_GROUND, Ink, Pen, to_ascii
+from gamedef.cli.screen.pen import NEUTRAL_GROUND, Ink, Pen, to_ascii, toned_down
 from gamedef.cli.screen.polar import polar
 from gamedef.cli.screen.stacks import stacks
-from gamedef.picture.colors import darker
 from gamedef.picture.model import Board, Picture
 
 NARROWEST = 20
@@ -40,7 +39,7 @@ class _Screen:
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         board = self.picture.board
         fills = console.color_system in ("256", "truecolor") and not console.no_color
-        pen = Pen(fills, options.ascii_only, darker(board.color, 0.16) if board else NEUTRAL_GROUND)
+        pen = Pen(fills, options.ascii_only, toned_down(board.color) if board else NEUTRAL_GROUND)
         width = max(1, min(self.width, options.max_width))
         for line in self._lines(pen, max(width, NARROWEST)):
             if not pen.fills:

@@ -11,15 +11,15 @@ from rich.text import Text
 
 from gamedef.dsl.diagnostics import printable
 from gamedef.dsl.looks import ICONS
-from gamedef.picture.colors import contrast, ink_on, legible, mix
+from gamedef.picture.colors import contrast, darker, ink_on, legible, luminance, mix
 from gamedef.picture.model import Piece, Word
 
 FAINT = "faint"  # in place of a colour
 BARE = "bare"  # in place of a ground: the terminal's own, under a colour that is not to be adjusted
 NEUTRAL_GROUND = "#7d8288"
 _TO_ASCII = str.maketrans(
-    "─│╱╲╳┼┌┐└┘├┤┬┴╭╮╰╯·×…–▸←→↑↓↖↗↘↙↻↺░▒●═║▀▄",
-    "-|/\\X+++++++++..''.x~-><>^v\\/\\/><:#o=|  ",
+    "─│╱╲╳┼┌┐└┘├┤┬┴╭╮╰╯·×…–▸←→↑↓↖↗↘↙↻↺░▒●═║▀▄━┃",
+    "-|/\\X+++++++++..''.x~-><>^v\\/\\/><:#o=|  =|",
 )
 
 
@@ -46,6 +46,11 @@ def to_ascii(text: str) -> str:
         return text
     plain = (unicodedata.normalize("NFD", each)[0] for each in text.translate(_TO_ASCII))
     return "".join(each if each.isascii() else "." if "⠀" <= each <= "⣿" else "?" * cell_len(each) for each in plain)
+
+
+def toned_down(ground: str) -> str:
+    """A light ground is darker than on paper, so that white pieces show without an outline."""
+    return darker(ground, 0.16) if luminance(ground) > 0.3 else ground
 
 
 def on_any_ground(color: str) -> str:

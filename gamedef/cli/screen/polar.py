@@ -133,7 +133,7 @@ class _Rings:
         for spoke in range(1, self.spokes + 1):
             right, down = bearing((spoke - 1) / self.spokes)
             upright = abs(down) > 0.95
-            y, x = self.place(spoke, (0 if self.faces.pen.fills else 0.5) if upright else 0.2)
+            y, x = self.place(spoke, (0 if self.faces.pen.fills else 0.5) if upright else 0.2 if abs(down) < 0.1 else 0)
             inks, name = [Ink(letters(spoke), FAINT)], Ink("")
             if path := gates.get(spoke):
                 inks = [Ink(arrow(-right, -down), bold=True), Ink(" "), *inks]

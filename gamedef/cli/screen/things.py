@@ -1,7 +1,6 @@
 """Dice, cards, tokens and words: in a line, or as boxes several lines tall."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -66,8 +65,11 @@ def _heap(heap: Heap, pen: Pen) -> Text:
         return Text.assemble(_small(top, pen), f"×{count}")
     if not count:
         return pen.text(Ink("–", FAINT))
-    sign = replace(pen, fills=False).sign(top)
-    return pen.text(Ink(sign * count if 0 < count <= MOST_TOKENS else f"{sign} ×{count}", top.color))
+    few = 0 < count <= MOST_TOKENS
+    signs, number = pen.sign(top) * (count if few else 1), "" if few else f" ×{count}"
+    if pen.fills and top.tone:  # only the board's ground shows black and white for what they are
+        return pen.text(Ink(f" {signs} ", top.color, pen.ground), Ink(number))
+    return pen.text(Ink(signs + number, top.color))
 
 
 def _face(thing: Die | Card, pen: Pen) -> list[str]:
