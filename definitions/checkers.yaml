@@ -58,8 +58,8 @@ turn:
 
 end:
   - {name: no move left, when: "not can(move, other) and not can(jump, other)", winner: me}
-  - {name: forty moves, when: quiet_turns == 80, winner: draw}
-  - {name: threefold repetition, when: repeats == 2, winner: draw}
+  - {name: forty moves, when: quiet_turns >= 80, winner: draw}
+  - {name: threefold repetition, when: repeats >= 2, winner: draw}
 
 display:
   style: checkered

@@ -123,8 +123,8 @@ end:
   - {name: checkmate, when: in_check(other) and stuck(other), winner: me}
   - {name: stalemate, when: stuck(other), winner: draw}
   - {name: insufficient material, when: too_few_pieces, winner: draw}
-  - {name: fifty moves, when: quiet_turns == 100, winner: draw}
-  - {name: threefold repetition, when: "repeats(castling, skipped) == 2", winner: draw}
+  - {name: fifty moves, when: quiet_turns >= 100, winner: draw}
+  - {name: threefold repetition, when: "repeats(castling, skipped) >= 2", winner: draw}
 
 display:
   style: checkered

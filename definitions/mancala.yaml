@@ -61,7 +61,6 @@ end:
 
 display:
   style: pits
-  goals: {bottom: south, top: north}
   cells:
     not in use: {where: "cells - side[south] - side[north] - {south_store, north_store}", color: stone}
   show_each:

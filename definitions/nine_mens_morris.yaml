@@ -70,8 +70,8 @@ turn:
 end:
   - {name: two men left, when: men_left(other) < 3, winner: me}
   - {name: blocked, when: "not can(place, other) and not can(move, other)", winner: me}
-  - {name: fifty moves, when: quiet_turns == 100, winner: draw}
-  - {name: threefold repetition, when: repeats(in_hand) == 2, winner: draw}
+  - {name: fifty moves, when: quiet_turns >= 100, winner: draw}
+  - {name: threefold repetition, when: repeats(in_hand) >= 2, winner: draw}
 
 display:
   show_each:
