@@ -200,6 +200,8 @@ def clash(context: Context, first: ir.Expression, second: ir.Expression, what: s
         help = "for what stands on a cell, write `.owner`, `.kind` or `.piece` after it"
     elif context.piece_type.words in kinds and None not in kinds:
         help = "a piece has a `.kind` and an `.owner`, and `kind(player)` is a piece"
+    elif None in kinds and context.player_type.words in kinds:
+        help = "a player is written by name, or as `me` or `other`, and is not a number"
     elif None in kinds and (words := next(filter(None, kinds), None)) and words is not TRUTH:
         help = f"the values of `{words.name}` are {listing(words.labels)}; a table can give each a number"
     message = "cannot " + what.format(describe(first.type), describe(second.type))

@@ -238,6 +238,7 @@ class Context:
         check_name(name, span)
         if earlier := self.names.get(name):
             note = f"it is {earlier.kind} at {earlier.span}"
+            earlier.meaning = poisoned  # a use could mean either
             raise mistake("E201", f"the name `{name}` is taken", span, "rename one of the two", [note])
         self.names[name] = Name(kind, span, meaning, word)
 

@@ -58,6 +58,7 @@ class Defines:
         self.copies: dict[tuple[Define, Types], Copy] = {}
         self._bodies: dict[Define, syntax.Block] = {}
         self._stack: list[tuple[object, str]] = []
+        self._authors_copies = 0
         self._below = 0  # the deepest calls seen under the copy being checked
 
     @property
@@ -85,12 +86,12 @@ class Defines:
     @contextmanager
     def aside(self) -> Iterator[None]:
         """For a trial, whose typed copies are forgotten."""
-        saved = self.copies, self._stack, self._below
+        saved = self.copies, self._stack, self._below, self._authors_copies
         self.copies, self._stack = dict(self.copies), []
         try:
             yield
         finally:
-            self.copies, self._stack, self._below = saved
+            self.copies, self._stack, self._below, self._authors_copies = saved
 
     def check_unused(self, define: Define) -> None:
         if define in self._bodies:
@@ -141,7 +142,8 @@ class Defines:
         context = self.context
         self.refuse_circle(define, define.name, span)
         if (define, types) not in self.copies:
-            if len(self.copies) >= limits.TYPED_COPIES + len(self.prelude) and not define.prelude:
+            self._authors_copies += not define.prelude
+            if self._authors_copies > limits.TYPED_COPIES and not define.prelude:
                 self._refuse_more_copies(span)
             self.copies[define, types] = self._measured(define, types, span)
         copy = self.copies[define, types]
@@ -173,7 +175,7 @@ class Defines:
 
     def _blamed(self, define: Define, types: Types, found: Diagnostic, span: Span) -> Diagnostic:
         if define.prelude:
-            return replace(found, span=span, notes=())
+            return replace(found, span=span, notes=()) if found.span.file is define.signature.span.file else found
         if types and found.code.startswith("E3") and not any(note.startswith("in `") for note in found.notes):
             return replace(found, notes=(*found.notes, f"in `{define.name}`, as called at {span}"))
         return found

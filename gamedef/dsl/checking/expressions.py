@@ -43,9 +43,6 @@ def _literal(scope: Scope, tree: syntax.Literal) -> ir.Expression:
     value = tree.value
     if value is None or isinstance(value, bool):
         return ir.Const(NONE if value is None else BOOL, value)
-    if not limits.INT_MIN <= value <= limits.INT_MAX:
-        help = f"whole numbers run from {limits.INT_MIN:,} to {limits.INT_MAX:,}"
-        raise mistake("E311", "this number does not fit in 32 bits", tree.span, help)
     return ir.Const(number(value, value), value)
 
 
@@ -172,8 +169,6 @@ def _chain(scope: Scope, tree: syntax.Chain) -> ir.Expression:
 def _unary(scope: Scope, tree: syntax.Unary) -> ir.Expression:
     if tree.operator == "not":
         return scope.context.folder(ir.Not(BOOL, scope.condition(tree.operand)))
-    if isinstance(tree.operand, syntax.Literal) and type(tree.operand.value) is int:
-        return _literal(scope, syntax.Literal(tree.span, -tree.operand.value))
     return operators.arithmetic(scope.context, "-", ir.Const(number(0, 0), 0), scope.value(tree.operand), tree.span)
 
 

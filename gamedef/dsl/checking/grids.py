@@ -107,8 +107,6 @@ def _wrong_size(cells: int, span: Span) -> Mistake:
 
 
 def _sized(context: Context, node: Node) -> dict[Mark, str]:
-    if len(items(node)) != 2:
-        raise mistake("E420", "a `size` is two numbers", node.span, "write `[columns, rows]`")
     columns, rows = (value.value for value in each(partial(constant, context, side, INT) for side in items(node)))
     if min(columns, rows) < 1 or columns * rows > limits.CELLS:
         raise _wrong_size(max(columns, 0) * rows, node.span)
