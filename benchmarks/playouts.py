@@ -94,7 +94,7 @@ def first_choice(program: Program) -> Position:
 
 
 def native_speed(source: str | Path, seconds: float) -> tuple[Speed, float, float, float]:
-    """Also the seconds that compiling the playouts takes, the process's megabytes then, and what playing adds to them."""
+    """Also the seconds that compiling takes, the process's megabytes then, and what playing adds to them."""
     program = load_definition(source).program
     native = NativeEngine(program)
     handle, began = native.adopt(first_choice(program)), time.process_time()

@@ -92,6 +92,8 @@ class Workspace(ctypes.Structure):
         ("traced", c_int64),
     ]
 
+    log_capacity: int
+
     def __init__(self, state_bytes: int, logs: int) -> None:
         super().__init__()
         self._state_bytes, self._turn_bytes = state_bytes, 8 * logs
@@ -147,6 +149,11 @@ class Workspace(ctypes.Structure):
         next(listener)
         self._poll = Poll(listener.__next__)
         self.poll = ctypes.cast(self._poll, c_void_p).value
+
+
+def offset_of(field: str) -> int:
+    """Of a field of the workspace, in bytes."""
+    return int(getattr(Workspace, field).offset)
 
 
 def _run_signal_handlers(raised: list[BaseException]) -> Iterator[int]:

@@ -2,6 +2,7 @@
 
 import ctypes
 import sys
+import weakref
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -56,7 +57,9 @@ class Compiled:
     """Machine code, which lasts as long as this does."""
 
     def __init__(self, engine: Any, context: Any) -> None:
-        self._engine, self._context = engine, context
+        self._engine = engine
+        # Left to the cycle collector, the context could be freed before the module that lives in it.
+        weakref.finalize(self, _close, engine, context).atexit = False
 
     def address(self, name: str) -> int:
         return int(self._engine.get_function_address(name))
@@ -65,8 +68,10 @@ class Compiled:
         """One that gives an int64, and runs without the GIL."""
         return ctypes.CFUNCTYPE(ctypes.c_int64, *parameters)(self.address(name))
 
-    def __del__(self) -> None:
-        self._engine.close()  # before the context that its module lives in
+
+def _close(engine: Any, context: Any) -> None:
+    engine.close()
+    context.close()
 
 
 def compile_module(text: str, level: int = 2, cpu: Cpu | None = None) -> Compiled:
@@ -78,9 +83,8 @@ def compile_module(text: str, level: int = 2, cpu: Cpu | None = None) -> Compile
         cpu.name, cpu.features, opt=level and max(level, 2), jit=True
     )
     context = llvm.create_context()  # the shared one would keep every game's constants for ever
-    module = llvm.parse_assembly(
-        f'target triple = "{triple}"\ntarget datalayout = "{machine.target_data}"\n{text}', context
-    )
+    target = f'target triple = "{triple}"\ntarget datalayout = "{machine.target_data}"\n'
+    module = llvm.parse_assembly(target + text, context)
     module.verify()
     options = llvm.create_pipeline_tuning_options(speed_level=level)
     options.loop_unrolling = options.loop_vectorization = options.loop_interleaving = options.slp_vectorization = False

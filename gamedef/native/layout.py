@@ -1,7 +1,7 @@
 """Where each part of a position lies in a state's bytes.
 
-A scalar is an int64, with NONE for `none`. A set is whole 64-bit words. A bag is a padded row of 16-bit counts. A list is
-its length and then its items. The board is a set of cells for each piece, and a bag for each shared cell.
+A scalar is an int64, with NONE for `none`. A set is whole 64-bit words. A bag is a padded row of 16-bit counts. A list
+is its length and then its items. The board is a set of cells for each piece, and a bag for each shared cell.
 """
 
 import struct

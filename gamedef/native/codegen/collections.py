@@ -87,9 +87,10 @@ class Collections(Lanes):
             return b.op("and", b.compare("sle", first, value), b.compare("sle", value, last))
         if isinstance(collection.type, BagOf):
             return b.compare("ne", self._tally(term), 0)
-        if isinstance(collection.type, ListOf):
-            return b.compare("ne", self._find(term), NONE)
         members, value = self.values(term.args)
+        if isinstance(collection.type, ListOf):
+            found = self.first_place(collection.type, members, value)
+            return b.op("and", b.compare("ne", found, NONE), b.compare("ne", value, NONE))
         place, inside = bits.place_in(b, collection.type.element, value, wanted.type)
         held = bits.has(b, members, place)
         return held if inside is TRUE else b.op("and", inside, held)
@@ -104,16 +105,20 @@ class Collections(Lanes):
             b.increase(total, b.resize(b.compare("eq", item, value)))
         return b.load("i64", total)
 
-    def _find(self, term: Term) -> Val:
-        b, (items, value) = self.b, self.values(term.args)
-        found = self.first_place(term.args[0].type, items, value)
-        return b.select(b.compare("eq", value, NONE), number(NONE), found)
+    def _distinct(self, term: Term) -> Val:
+        b, (source,), result = self.b, self.values(term.args), self.new(term.type)
+        with self.items(term.args[0].type, source) as item, b.when(b.compare("ne", item, NONE)):
+            earlier = self.first_place(term.type, result, item)
+            with b.when(b.compare("eq", earlier, NONE)):
+                self.add_one(term.type, result, item, term.type.element)
+        return result
 
     def first_place(self, type: ListOf, items: Val, value: Val) -> Val:
         b, done = self.b, self.b.label()
         found = b.variable(number(NONE))
         with b.counting(b.load("i64", items)) as at:
-            with b.when(b.compare("eq", self.fetch(type.element, self.item_place(type, items, at)), value)):
+            item = self.fetch(type.element, self.item_place(type, items, at))
+            with b.when(b.compare("eq", item, value)):
                 b.store(at, found)
                 b.leave(done)
         b.enter(done)
@@ -167,7 +172,7 @@ class Collections(Lanes):
         if (
             isinstance(type, ListOf)
             and isinstance(source, ListOf)
-            and (found == type.element or type.element.covers(found))
+            and (found == type.element or isinstance(type.element, Scalar) and type.element.covers(found))
         ):
             self.require(b.compare("ule", b.load("i64", collection), type.longest))
             return collection
@@ -176,7 +181,8 @@ class Collections(Lanes):
         with self.items(
             *((SetOf(found), self.present(source, collection)) if each_once else (source, collection))
         ) as item:
-            self.check_fit(item, found, type.element if isinstance(type, ListOf) else type.element.or_none())
+            wanted: Any = type.element if isinstance(type, ListOf) else type.element.or_none()
+            self.check_fit(item, found, wanted)
             if isinstance(type, SetOf):
                 b.store(b.op("or", b.load(held_as(type), result), self.singleton(type, item, found)), result)
             elif each_once:
@@ -233,7 +239,6 @@ class Collections(Lanes):
         elif isinstance(type, ListOf):
             self.require(b.compare("ule", b.load("i64", collection), type.longest))
             with self.items(right, other) as item:
-                self.burn(type.longest)
                 change_one(type, collection, item, right.element)
         else:
             with self.chunks(type) as (vector, at, size):

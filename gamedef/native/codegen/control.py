@@ -287,9 +287,6 @@ class Control(Frame):
             _, fits = bits.place_in(self.b, wanted, value, found)
             self.require(self.b.op("or", fits, self.b.compare("eq", value, NONE)) if wanted.optional else fits)
 
-    def _some(self, term: Term) -> Val:
-        return self.b.external("i64", "llvm.smax.i64", self.value(term.args[0]), number(term.type.low))
-
     def _slot(self, term: Term) -> Val:
         place, inside = bits.place_in(self.b, term.data, self.value(term.args[0]), term.args[0].type)
         return self.b.select(inside, place, term.data.size)

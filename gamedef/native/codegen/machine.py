@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 from gamedef.dsl import limits
 from gamedef.dsl.program import Begin, Decide, Finish, Jump, NewTurn, Run
-from gamedef.native.abi import Workspace
+from gamedef.native.abi import offset_of
 from gamedef.native.codegen.builder import ZERO, Builder, Val
 from gamedef.native.codegen.emitter import Emitter
 from gamedef.native.codegen.unit import WORKSPACE, Unit
@@ -15,7 +15,7 @@ def entry_point(unit: Unit, name: str, *parameters: Val) -> str:
     """Writes a function of the C interface, and gives the header of the one that it calls to do the work."""
     listed = "".join(f", {parameter}" for parameter in parameters)
     b = Builder(unit.module, f"i64 @{name}(ptr %given, ptr %workspace{listed}) nounwind")
-    scratch = b.load("ptr", b.at(WORKSPACE, Workspace.scratch.offset))
+    scratch = b.load("ptr", b.at(WORKSPACE, offset_of("scratch")))
     b.do(f"ret {b.call('i64', f'@run.{name}', Val('ptr', '%given'), WORKSPACE, scratch, *parameters)}")
     b.finish()
     return (

@@ -3,8 +3,8 @@
     int64 perft(Workspace *, int64 *counts, int64 depth, list, play)
 
 Its stack is `Workspace.trace`, of `trace_capacity` bytes, and begins with the root's frame. A frame holds its parent's
-offset, its number of moves, how many of them were begun, a state, and the moves. `Workspace.traced` is left at the offset
-of the frame in which it stopped.
+offset, its number of moves, how many of them were begun, a state, and the moves. `Workspace.traced` is left at the
+offset of the frame in which it stopped.
 """
 
 from gamedef.native import abi

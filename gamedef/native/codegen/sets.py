@@ -111,7 +111,7 @@ class Sets(Control):
         start = b.op("and", seed, within)
         if not self.remembers_floods or term.args[0].op in ("single", "lookup"):
             return self._fill(term, start, within)
-        # What this flood reached last time is reached again, as long as it is still within and its seeds are still seeds.
+        # What this flood reached last time is reached again, if it is all still within, and no seed was lost.
         old_start, old_result = (b.slot(seed.type, number(0, seed.type)) for _ in range(2))
         before = b.load(seed.type, old_result)
         lost = b.op("or", bits.without(b, before, within), bits.without(b, b.load(seed.type, old_start), start))

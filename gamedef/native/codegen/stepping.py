@@ -59,6 +59,7 @@ def _write_list(unit: Unit, stages: list[Stage]) -> None:
         emitter.known = {}
         for offer in stages[at].offers:
             emitter.bind(offer.action.me, emitter.value(me))
+        emitter.burn(loops.cost)
         emitter.run(loops)
         b.branch(b.compare("ne", b.load("i64", found), 0), done, emitter.fault, likely=True)
     b.begin(done)

@@ -19,13 +19,13 @@ FUEL = 1 << 22
 POLL_TICKS = 30 if os.name == "nt" else 30_000  # of C's `clock`: 30 ms
 
 POLL = f"""define internal i64 @poll(ptr %workspace) cold noinline nounwind {{
-  %poller = getelementptr i8, ptr %workspace, i64 {abi.Workspace.poll.offset}
+  %poller = getelementptr i8, ptr %workspace, i64 {abi.offset_of("poll")}
   %poll = load ptr, ptr %poller
   %listening = icmp ne ptr %poll, null
   br i1 %listening, label %look, label %carry_on
 look:
   %ticks = call i32 @clock()
-  %place = getelementptr i8, ptr %workspace, i64 {abi.Workspace.polled.offset}
+  %place = getelementptr i8, ptr %workspace, i64 {abi.offset_of("polled")}
   %before = load i32, ptr %place
   %passed = sub i32 %ticks, %before
   %due = icmp ugt i32 %passed, {POLL_TICKS}
@@ -75,7 +75,7 @@ class Frame:
         self._stack_bytes = 0
 
     def field(self, name: str) -> Val:
-        return self.b.at(WORKSPACE, getattr(abi.Workspace, name).offset)
+        return self.b.at(WORKSPACE, abi.offset_of(name))
 
     def address(self, part: Any) -> Val:
         return self.resident.get(part) or self.b.at(self.state, self.unit.region(part)[0])

@@ -1,5 +1,6 @@
 """An action in terms, and the loops that go through its moves in the language's order."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -7,8 +8,7 @@ from typing import Any
 from gamedef.dsl import limits
 from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf
 from gamedef.native.optimiser import forms, tables
-from gamedef.native.optimiser.loops import neutral
-from gamedef.native.optimiser.terms import BOOL, Term, const, fresh, make, most_items, scalar, substitute
+from gamedef.native.optimiser.terms import BOOL, FAULT, Term, fresh, make, most_items, scalar, substitute
 
 
 @dataclass(frozen=True)
@@ -62,29 +62,27 @@ class Action:
 
 def each_value(op: str, type: Any, parameter: Parameter, body: Callable[[Term], Term]) -> Term:
     """A loop over a parameter's distinct values, each where it first comes. `body` is given the value's repeats."""
-    variable, source, skipped = parameter.variable, parameter.source, neutral(op, type)
-    if source.constant and isinstance(source.type, ListOf) and len(set(source.data) - {None}) == len(source.data):
-        return forms.loop(
-            op, type, variable, const(ListOf(variable.type, len(source.data)), source.data), body(scalar(1))
-        )
+    variable, source = parameter.variable, parameter.source
     if isinstance(source.type, SetOf) or source.op == "range":
         return forms.loop(op, type, variable, source, body(scalar(1)))
     held = fresh("var", source.type)
     inner = body(make("tally", Scalar(None, 0, most_repeats(source)), held, variable))
     if isinstance(source.type, BagOf) or op == "any" and not inner.faults and tables.is_small(variable.type):
-        return forms.let(held, source, forms.loop(op, type, variable, forms.convert(SetOf(variable.type), held), inner))
-    at = fresh("var", Scalar(None, 0, source.type.longest - 1))
-    item = make("item", source.type.element.or_none(), held, at)
-    is_new = forms.equal(make("find", at.type.or_none(), held, item), at)
-    rounds = forms.choose(is_new, forms.let(variable, make("some", variable.type, item), inner), skipped)
-    places = make("range", ListOf(at.type, at.type.size), scalar(0), forms.calculate("-", forms.size(held), 1))
-    return forms.let(held, source, forms.loop(op, type, at, places, rounds))
+        values = forms.convert(SetOf(variable.type), held)
+    else:
+        values = make("distinct", ListOf(variable.type, parameter.most_values), held)
+    return forms.let(held, source, forms.loop(op, type, variable, values, inner))
 
 
 def most_repeats(source: Term) -> int:
     if isinstance(source.type, BagOf):
         return int(max(source.data, default=0)) if source.constant else limits.BAG_COUNT
-    return most_items(source) if isinstance(source.type, ListOf) and source.op != "range" else 1
+    if isinstance(source.type, SetOf) or source.op == "range":
+        return 1
+    if source.constant or source.op == "lookup":
+        lists = (source.data,) if source.constant else (*source.data.values, source.data.default)
+        return max((max(Counter(items).values(), default=1) for items in lists if items is not FAULT), default=1)
+    return most_items(source)
 
 
 def has_move(action: Action) -> Term:

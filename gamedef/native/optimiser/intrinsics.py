@@ -67,7 +67,7 @@ class Geometry:
         ends = forms.empty(self.cells)
         for at, moves in enumerate(self.shifts):
             same = [other for other, theirs in enumerate(self.shifts) if theirs in (moves, backwards(moves))]
-            too_long = any(length > table.entries.get((at,), table.default) for table in tables)
+            too_long = any(length > int(table.entries.get((at,)) or table.default) for table in tables)
             if at == max(same, key=lambda other: sum(distance for _, distance in self.shifts[other])) and not too_long:
                 wanted = forms.either(*(forms.contains(directions, scalar(other)) for other in same))
                 ends = forms.union(

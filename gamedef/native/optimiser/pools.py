@@ -1,7 +1,7 @@
 """Plans for drawing a random move of an action without listing the moves.
 
-A pool holds candidates, among which is every legal move. A playout draws one, tries the pool's `tests` and `ensure`, and
-on failure removes it and draws again, which keeps the draw uniform.
+A pool holds candidates, among which is every legal move. A playout draws one, tries the pool's `tests` and `ensure`,
+and on failure removes it and draws again, which keeps the draw uniform.
 """
 
 from dataclasses import dataclass, field, replace
@@ -84,7 +84,10 @@ class Reservoir(Pool):
 
 
 def plan(action: Action, weighted: bool, alone: bool, listed: bool) -> Pool:
-    """`alone`: no other action is offered, so weights that are all alike do not matter. `listed`: go through them all."""
+    """`alone`: no other action is offered, so weights that are all alike do not matter.
+
+    `listed`: go through every move, to count the tries against their limit.
+    """
     parameters = [_without_repeats(parameter, weighted, alone) for parameter in action.parameters]
     if not listed and all(parameters):
         simple = replace(action, parameters=tuple(parameter for parameter in parameters if parameter))
@@ -113,7 +116,7 @@ def _without_repeats(parameter: Parameter, weighted: bool, alone: bool) -> Param
 
 def _product(action: Action) -> Pool | None:
     gate, *levels = action.conditions_by_level()
-    factors = []
+    factors: list[Term] = []
     for parameter, conditions in zip(action.parameters, levels, strict=True):
         source, left = parameter.source, conditions
         if isinstance(source.type, SetOf):

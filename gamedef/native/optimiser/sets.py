@@ -191,6 +191,11 @@ def _range(term: Term) -> Term | None:
     return None
 
 
+@rule("tally")
+def _tally(term: Term) -> Term | None:
+    return None if term.type.high > 1 else forms.contains(*term.args)
+
+
 @rule("make")
 def _make(term: Term) -> Term | None:
     if all(item.constant for item in term.args):

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from itertools import repeat
 from typing import Any
 
-from gamedef.dsl.operations import membership
-from gamedef.dsl.types import Scalar, SetOf, Value, pack, size_of
+from gamedef.dsl.operations import membership, tally
+from gamedef.dsl.types import BagOf, Scalar, SetOf, Value, pack, size_of
 from gamedef.native.optimiser import forms
 from gamedef.native.optimiser.terms import BOOL, FAULT, Table, Term, const, make, moved, raw, rule, scalar
 
@@ -28,6 +28,10 @@ def _span(element: Scalar, first: int, last: int) -> int:
 
 def _lowest(element: Scalar, mask: int) -> int:
     return element.low + (mask & -mask).bit_length() - 1 if mask else element.high
+
+
+def _tally(type: Any, items: Value, value: int | None) -> Value:
+    return tally(type.element.low, items, value) if isinstance(type, BagOf) else items.count(value)
 
 
 def _slide(term: Term, origin: int, through: int) -> int:
@@ -79,7 +83,8 @@ MEANINGS: dict[str, Callable[[Term], Callable[..., Value]]] = {
     "nonempty": lambda term: lambda value: int(size_of(term.args[0].type, value) > 0),
     "size": lambda term: lambda value: size_of(term.args[0].type, value),
     "contains": lambda term: membership(term.args[0].type),
-    "some": lambda term: lambda value: term.type.low if value is None else value,
+    "distinct": _plainly(lambda items: tuple(item for item in dict.fromkeys(items) if item is not None)),
+    "tally": lambda term: lambda items, value: _tally(term.args[0].type, items, value),
     "present": lambda term: lambda bag: sum(1 << at for at, count in enumerate(bag) if count),
     "members": lambda term: lambda items: pack(term.type, items),
     "item": lambda term: lambda items, at: items[at] if 0 <= at < len(items) else forms.empty(term.type).data,

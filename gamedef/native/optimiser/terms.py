@@ -14,8 +14,8 @@ are as tight as its operands allow. The operators, with their arguments and afte
     lookup(key; Table)  slot(key; Scalar): a key's place in a range  rank(key; values): its place among values
     union inter minus  single(value)  span(first, last)  lowest highest (of a set; any value of the type if it is empty)
     spread(set; Moves)  slide(origin, through; Moves)  flood(seed, within; Moves)
-    nonempty size contains tally find item  make(…)  range(first, last)  convert  add remove (bag or list, other)
-    present(bag)  members(list): the set of its values, which all fit    some(value): `none` as any other value
+    nonempty size contains tally item  make(…)  range(first, last)  convert  add remove (bag or list, other)
+    present(bag)  members(list): the set of its values, which all fit    distinct(list): no repeats, nor `none`
     read(indexes…; Variable)  store(value, indexes…; Variable)  reset(; Variable)  repeats(; log, what it reads)
     holding(pieces)  piece_at(cell; shared cells, the type of a set of cells)  pile(cell)
     put(piece, cells; shared cells)  take(piece, cell)  clear(cells)
@@ -43,10 +43,12 @@ LOOPS = frozenset({"for", "ways", "any", "sum", "gather", "least", "greatest"})
 BINDERS = LOOPS | {"let"}
 FREE_ROUNDS = 4_096  # a loop that cannot run more rounds than this is not worth charging to the budget
 MOST_TERMS = 400_000
+LARGEST_MEASURED = 2_000  # beyond this, a size is only "very large"
 _NOTHING: frozenset[Any] = frozenset()
 _IMPURE = BINDERS | {"seq", "block", "while", "call", "trial"}
 _FAULTING = frozenset({"fit", "guard", "while", "trial", "take", "convert", "add", "remove", "hook"})
 _SIZES = {"const": 0, "var": 0, "let": 0, "seq": 0, "slide": 12, "flood": 30, "piece_at": 8}
+_LOOKS = frozenset({"item", "let", "seq", "choose"})  # take no longer for a long list
 _COSTS = {"flood": 100, "repeats": 200, "//": 8, "%": 8, "rank": 50}
 
 
@@ -101,7 +103,9 @@ class Term:
         self.faults: bool = op in _FAULTING
         self.pure: bool = op not in _IMPURE  # may be worked out anywhere that what it uses is the same
         self.size: int = _own_size(self)
-        self.own_cost: int = (_COSTS.get(op) or self.size) + sum(_bulk(arg.type) for arg in args)
+        self.own_cost: int = (_COSTS.get(op) or self.size) + sum(_bulk(arg.type) for arg in args if op not in _LOOKS)
+        if op == "distinct" or op == "remove" and isinstance(args[1].type, ListOf):
+            self.own_cost *= 1 + _bulk(args[0].type)
         self.cost: int = self.own_cost  # roughly, the most instructions that run without a look at the clock
         self.rounds: int = 0  # the most loop rounds that it can run
         for arg in args:
@@ -116,6 +120,13 @@ class Term:
         self._add_own_effects()
         self.pure = self.pure and not self.faults and not self.touches
         if self.pure and self.size > 32:  # shared parts are worked out once
+            self._measure_shared()
+
+    def _measure_shared(self) -> None:
+        largest = max(self.args, key=lambda arg: arg.size, default=self)
+        if largest.size > LARGEST_MEASURED:
+            self.size, self.cost = largest.size + 1, min(self.cost, largest.cost + LARGEST_MEASURED)
+        else:
             parts = list(walk(self))
             self.size, self.cost = sum(map(_own_size, parts)), sum(part.own_cost for part in parts)
 
@@ -259,6 +270,7 @@ def scalar(value: int | None) -> Term:
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     """The term with variables, or reads of the state that it does not write, replaced."""
     affected = frozenset().union(*(old.uses for old in values))
+    incoming = frozenset().union(*(new.uses for new in values.values()))
     done = dict(values)
 
     def visit(term: Term) -> Term:
@@ -274,11 +286,13 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
         first = visit(term.args[0])
         if term.op == "choose" and first.constant:
             return visit(term.args[1 if first.data else 2])
-        if term.op in BINDERS and term.data in values:
-            rest = [substitute(term.args[1], {old: new for old, new in values.items() if old is not term.data})]
-        else:
-            rest = [visit(arg) for arg in term.args[1:]]
-        return make(term.op, term.type, first, *rest, data=term.data)
+        if term.op in BINDERS and term.data.op == "var" and (term.data in values or term.data in incoming):
+            own = fresh("var", term.data.type)  # the same variable is bound again inside
+            return make(term.op, term.type, first, substitute(term.args[1], {**values, term.data: own}), data=own)
+        if term.op == "let" and term.data in values:
+            others = {old: new for old, new in values.items() if old is not term.data}
+            return make("let", term.type, first, substitute(term.args[1], others), data=term.data)
+        return make(term.op, term.type, first, *[visit(arg) for arg in term.args[1:]], data=term.data)
 
     return visit(term)
 

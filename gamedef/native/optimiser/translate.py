@@ -1,6 +1,7 @@
 """From the checked program's expressions and statements to terms."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import product
 from math import prod
 from typing import Any
@@ -76,7 +77,7 @@ class Translator:
                 source = self.term(binding.source)
                 variable = self._bind(binding.local, source.type.element.required())
                 parameters.append(Parameter(variable, source, self._conditions(binding.filters)))
-            when, ensure = self._conditions(action.when), action.ensure and self.term(action.ensure)
+            when, ensure = self._conditions(action.when), self.term(action.ensure) if action.ensure else None
             self._actions[action] = Action(action.index, me, tuple(parameters), when, self.block(action.effect), ensure)
         return self._actions[action]
 
@@ -250,9 +251,9 @@ class Translator:
 
     def _call(self, node: ir.Call) -> Term:
         function, arguments = node.function, self.terms(node.arguments)
-        if function.prelude and function.name in ("slide", "line", "flood"):
-            if found := self._holding_values(arguments, lambda held: self.geometry.intrinsic(function, held)):
-                return found
+        intrinsic = partial(self.geometry.intrinsic, function)
+        if function.prelude and (found := self._holding_values(arguments, intrinsic)):
+            return found
         if function not in self._routines:
             self._routines[function] = self._routine(function)
         return make("call", shape(function.type), *arguments, data=self._routines[function])

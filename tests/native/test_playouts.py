@@ -1,0 +1,156 @@
+"""Playouts are uniform, bounded, repeatable and can be interrupted."""
+
+import _thread
+import math
+import random
+import statistics
+import threading
+from collections import Counter
+
+import pytest
+
+from gamedef.interpreter.engine import Interpreter
+from gamedef.native.engine import NativeEngine
+from tests.native.support import program_from, program_of
+
+
+def test_tic_tac_toe_has_its_exact_odds():
+    native, count = NativeEngine(program_of("tic_tac_toe")), 2_000_000
+    totals = native.playouts(native.start(), 1, count, 100)
+    assert (totals.playouts, totals.nobody, totals.unfinished) == (count, 0, 0)
+    shares = [100 * games / count for games in (*totals.wins, totals.draws)]
+    assert shares == pytest.approx([58.49, 28.81, 12.70], abs=0.15)
+    assert native.perft(native.start(), 9) == [9, 72, 504, 3024, 15120, 54720, 148176, 200448, 127872]
+
+
+@pytest.mark.parametrize(("name", "games"), [("connect_four", 150), ("liars_dice", 500), ("leduc_poker", 600)])
+def test_wins_and_lengths_match_the_interpreter(name, games):
+    program, rng = program_of(name), random.Random(0)
+    interpreter, lengths, first_wins = Interpreter(program), [], []
+    for _ in range(games):
+        position, length = interpreter.start(), 0
+        while moves := interpreter.moves(position):
+            weights = list(moves.values()) if program.steps[position.step].chance else None
+            position, length = interpreter.play(position, rng.choices(list(moves), weights)[0]), length + 1
+        lengths.append(length)
+        first_wins.append(int(position.values[program.winners.offset] == 1))
+    native = NativeEngine(program)
+    totals = native.playouts(native.start(), 0, 100_000, 1_000)
+    for sample, total in ((lengths, totals.moves), (first_wins, totals.wins[0])):
+        error = statistics.stdev(sample) / math.sqrt(games)
+        assert total / totals.playouts == pytest.approx(statistics.mean(sample), abs=4 * error)
+
+
+DRAWS = """
+name: Draws
+players: [a, b]
+board:
+  grid: square
+  map: |
+    . B . .
+    A . A B
+    . A . .
+  legend: {{A: {{piece: pawn(a)}}, B: {{piece: pawn(b)}}}}
+components: {{pieces: [pawn], dice: {{die: [1, 1, 1, 2, 3, 3]}}}}
+state:
+  sack: {{type: bag of die, start: die}}
+  row: {{type: list of die, max: 4, start: [3, 1, 3]}}
+  zero: int
+actions:
+  shifted: {{with: "from in mine, to in step(from, {{north, east, southwest}}) - mine"}}
+  fixed: {{with: "from in mine, d in orthogonal if step(from, d) in empty"}}
+  both: {{with: "from in theirs, n in 1..3"}}
+  rows: {{with: "from in mine, to in flood(around(from), empty) - a1 if (zero + to.row) % 3"}}
+  tested: {{with: "to in empty if (zero + to.column) % 2", do: "put(pawn(me), to)", ensure: "not line(mine, 3)"}}
+  tried: {{with: "from in mine, to in around(from)", do: "move(from, to)", ensure: "count(mine) == 3 and not b2.piece"}}
+  never: {{with: to in cells, when: zero + 1 < 0}}
+  plain: {{}}
+  rolled: {{with: x in die}}
+  drawn: {{with: "x in sack, y in row if x != y"}}
+  twice: {{with: "x in sack, y in die"}}
+turn:
+  - {kind}: [shifted, fixed, both, rows, tested, tried, never, plain, rolled, drawn, twice]
+end:
+  - {{when: turns == 1, winner: me}}
+"""
+
+
+@pytest.mark.parametrize("kind", ["choose", "chance"])
+def test_every_way_of_drawing_has_the_interpreters_odds(kind, tmp_path):
+    program = program_from(DRAWS.format(kind=kind), tmp_path)
+    interpreter, native, rng = Interpreter(program), NativeEngine(program), random.Random(0)
+    moves = interpreter.moves(interpreter.start())
+    weights = moves if kind == "chance" else dict.fromkeys(moves, 1)
+    start, count = native.start(), 12_000
+    seen = Counter(native.playout_moves(start, rng.getrandbits(64), 1)[0] for _ in range(count))
+    assert seen.keys() == moves.keys()
+    expected = {move: count * weight / sum(weights.values()) for move, weight in weights.items()}
+    chi_squared, freedom = sum((seen[move] - mean) ** 2 / mean for move, mean in expected.items()), len(moves) - 1
+    assert chi_squared < freedom + 4 * math.sqrt(2 * freedom)
+
+
+ENDLESS = """
+name: Endless
+players: [a, b]
+state: {{n: int, row: {{type: list of 0..9, max: 4096}}}}
+actions:
+  wait:
+    do: |
+      {effect}
+turn: [{{choose: wait}}]
+end: [{{when: "{ending}", winner: nobody}}]
+"""
+
+
+def endless(folder, effect="n = 0", ending="n < 0"):
+    return NativeEngine(program_from(ENDLESS.format(effect=effect, ending=ending), folder))
+
+
+def test_a_game_that_never_ends_is_cut_off(tmp_path):
+    native = endless(tmp_path)
+    assert native.playouts(native.start(), 0, 3, 1_000) == (3, 3_000, (0, 0), 0, 0, 3)
+
+
+def test_a_finished_game_is_counted_as_it_stands(tmp_path):
+    native = endless(tmp_path, "n = -1")
+    over = native.play(native.start(), (0,))
+    assert native.playouts(over, 0, 5, 0) == (5, 0, (0, 0), 0, 5, 0)
+    assert native.playouts(native.start(), 0, 5, 1) == (5, 5, (0, 0), 0, 5, 0)
+    assert native.perft(over, 2) == [0, 0]
+
+
+def test_the_log_grows_with_the_game(tmp_path):
+    native = endless(tmp_path, ending="repeats == 1500")
+    assert native.playouts(native.start(), 0, 2, 10_000) == (2, 6_000, (0, 0), 0, 2, 0)
+    assert native.perft(native.start(), 3_005) == [1] * 3_000 + [0] * 5
+
+
+def test_a_seed_gives_the_same_games_on_any_thread():
+    native, results = NativeEngine(program_of("pig")), []
+    threads = [
+        threading.Thread(target=lambda: results.append(native.playouts(native.start(), 7, 2_000, 10_000)))
+        for _ in range(3)
+    ]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert results == [native.playouts(native.start(), 7, 2_000, 10_000)] * 3
+    assert results[0] != native.playouts(native.start(), 8, 2_000, 10_000)
+
+
+SLOW_MOVE = "while count(row) < 4096:\n        row += 1\n      for i in 1..9000000:\n        n = count(row - row)"
+
+
+@pytest.mark.parametrize("effect", ["n = 0", SLOW_MOVE], ids=["many moves", "one slow move"])
+def test_ctrl_c_stops_a_batch(effect, tmp_path):
+    """The timer's thread could not run at all if the batch held the GIL."""
+    native = endless(tmp_path, effect)
+    start = native.start()
+    native.playouts(start, 0, 0, 0)
+    timer = threading.Timer(0.05, _thread.interrupt_main)
+    with pytest.raises(KeyboardInterrupt):
+        timer.start()
+        native.playouts(start, 0, 1 << 60, 1 << 60)
+    timer.join()
+    assert native.playouts(start, 0, 1, 0).unfinished == 1
