@@ -60,7 +60,8 @@ def mancala():
     return Pairing("mancala", "mancala", words)
 
 
-MORRIS_POINTS = "a7 d7 g7 b6 d6 f6 c5 d5 e5 a4 b4 c4 e4 f4 g4 c3 d3 e3 b2 d2 f2 a1 d1 g1".split()
+MORRIS_ROWS = {7: "adg", 6: "bdf", 5: "cde", 4: "abcefg", 3: "cde", 2: "bdf", 1: "adg"}
+MORRIS_POINTS = [f"{letter}{row}" for row, letters in MORRIS_ROWS.items() for letter in letters]
 
 
 class MorrisReferee(Referee):
@@ -141,7 +142,7 @@ def chess():
 
 
 class GoReferee(Referee):
-    """OpenSpiel calls any repeated board a draw. Superko forbids it if the same player is to move, and else allows it."""
+    """OpenSpiel calls any repeated board a draw. Superko forbids it only with the same player to move."""
 
     def __init__(self):
         self.last_movers = {}  # by board
