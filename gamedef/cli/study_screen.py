@@ -1,0 +1,176 @@
+"""A study in the terminal: its progress bar, its tables and its verdicts."""
+
+import re
+import sys
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from rich.cells import cell_len, chop_cells
+from rich.console import Console, RenderableType
+from rich.table import Table as Grid
+from rich.text import Text
+
+from gamedef.cli.common import console
+from gamedef.dsl.diagnostics import printable
+from gamedef.lab import words
+from gamedef.lab.figures import Figures
+from gamedef.lab.findings import Findings
+from gamedef.lab.study import Progress
+from gamedef.lab.tables import Cell, Table, tables_of, verdict_table
+
+WIDEST = 80
+NAME_WIDTH = 20
+FIGURE_WIDTH = 10
+MOST_IN_SENTENCES = 3  # variants, before their verdicts become a table
+REDRAW_SECONDS = 0.1
+LOG_SECONDS = 5.0  # between lines of progress, where standard error is no terminal
+_KEPT_SPACE = "\ue000"  # stands for a space that rich must not strip; `printable` keeps it out of names
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """Draws only when told of progress: a thread of its own would make forking workers unsafe."""
+    if not sys.stderr.isatty():
+        yield _progress_lines()
+        return
+    from rich import progress
+
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeRemainingColumn()
+    bar = progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        *columns,
+        console=console(stderr=True),
+        auto_refresh=False,
+        transient=True,
+        redirect_stdout=False,
+        redirect_stderr=False,
+    )
+    tasks: dict[str, progress.TaskID] = {}
+    drawn = 0.0
+
+    def update(stage: str, done: int, total: int) -> None:
+        nonlocal drawn
+        if stage not in tasks:
+            tasks[stage] = bar.add_task(stage, total=total)
+        bar.update(tasks[stage], completed=done)
+        if done == total or time.monotonic() - drawn > REDRAW_SECONDS:
+            drawn = time.monotonic()
+            bar.refresh()
+
+    with bar:
+        yield update
+
+
+def _progress_lines() -> Progress:
+    told = time.monotonic()
+
+    def update(stage: str, done: int, total: int) -> None:
+        nonlocal told
+        if time.monotonic() - told > LOG_SECONDS:
+            told = time.monotonic()
+            print(f"{stage}: {done:,} of {total:,}", file=sys.stderr, flush=True)
+
+    return update
+
+
+def show(findings: Findings) -> None:
+    screen = _Screen(console())
+    variants = findings.variants
+    if not findings.compares:
+        screen.line(findings.baseline.label, "bold")
+    for line in words.introduction(findings):
+        screen.line(line)
+    most = max(1, (screen.width - NAME_WIDTH) // FIGURE_WIDTH)
+    size = -(-len(variants) // -(-len(variants) // most))  # groups of even size
+    for at in range(0, len(variants), size):
+        screen.tables(tables_of(findings, variants[at : at + size]))
+    screen.line("")
+    for line in words.legend(findings):
+        screen.line(line, "dim")
+    if not findings.compares:
+        screen.facts("", [*words.summary(findings.baseline), *words.notes(findings.baseline)])
+        return
+    _show_notes(screen, variants)
+    if len(findings.others) > MOST_IN_SENTENCES:
+        screen.tables([verdict_table(findings)])
+        return
+    for figures in findings.others:
+        verdicts = [(verdict.question, verdict.words) for verdict in words.verdicts(findings, figures)]
+        screen.facts(f"{figures.label}, beside {findings.baseline.label}", verdicts)
+
+
+def _show_notes(screen: "_Screen", variants: Sequence[Figures]) -> None:
+    """Variants with the same notes share them."""
+    groups: dict[tuple[tuple[str, str], ...], list[str]] = {}
+    for figures in variants:
+        groups.setdefault(tuple(words.notes(figures)), []).append(figures.label)
+    for notes, labels in groups.items():
+        screen.facts("In every variant" if len(groups) == 1 else f"In {', '.join(labels)}", notes)
+
+
+class _Screen:
+    def __init__(self, out: Console) -> None:
+        self.out, self.width = out, min(out.width, WIDEST)
+
+    def line(self, text: str, style: str = "") -> None:
+        self._print(Text(_plain(text), style))
+
+    def facts(self, title: str, pairs: Iterable[tuple[str, str]]) -> None:
+        grid = Grid.grid(padding=(0, 2))
+        grid.add_column(style="bold", no_wrap=True)
+        grid.add_column(overflow="fold")
+        for heading, sentence in pairs:
+            grid.add_row(f"  {heading}" if title else heading, _plain(sentence))
+        if grid.row_count:
+            self.line("")
+            if title:
+                self.line(title, "bold")
+            self._print(grid)
+
+    def tables(self, tables: Sequence[Table]) -> None:
+        """As one table, so that their columns line up."""
+        columns = len(tables[0].headings) - 1
+        room = max(FIGURE_WIDTH, (self.width - NAME_WIDTH) // columns) - 2
+        cells = [[row[at] for table in tables for _, row in table.rows] for at in range(columns)]
+        spans = [max(len(cell.interval) for cell in column) for column in cells]
+        has_stars = any(spans)
+        if max(spans) + FIGURE_WIDTH > room:
+            spans = [0] * columns
+        grid = Grid.grid(padding=(0, 0, 0, 2))
+        grid.add_column(overflow="fold", vertical="bottom")
+        for _ in range(columns):
+            grid.add_column(justify="right", overflow="fold", vertical="bottom", no_wrap=True)
+        for table in tables:
+            grid.add_row()
+            grid.add_row(*(Text(_folded(heading, room), "bold") for heading in table.headings))
+            for name, row in table.rows:
+                grid.add_row(_plain(name), *(_figure(*pair, has_stars) for pair in zip(row, spans, strict=True)))
+        self._print(grid)
+
+    def _print(self, shown: RenderableType) -> None:
+        """With no spaces at the ends of lines."""
+        for segments in self.out.render_lines(shown, self.out.options.update(width=self.width), pad=False):
+            line = Text.assemble(*((part.text.replace(_KEPT_SPACE, " "), part.style or "") for part in segments))
+            line.rstrip()
+            self.out.print(line, soft_wrap=True)
+
+
+def _figure(cell: Cell, span: int, has_stars: bool) -> Text:
+    text = Text.assemble((cell.text + ("*" if cell.starred else _KEPT_SPACE * has_stars), "bold" * cell.starred))
+    return text.append(f" {cell.interval:{_KEPT_SPACE}>{span}}", "dim") if span else text
+
+
+def _folded(heading: str, room: int) -> str:
+    """Breaks between words, or else before a value or after a `_`."""
+    lines = [""]
+    for part in re.split(r"(?= )|(?==)|(?<=_)", _plain(heading)):
+        if cell_len(lines[-1] + part) <= room:
+            lines[-1] += part
+        else:
+            lines += chop_cells(part.strip(), room)
+    return "\n".join(filter(None, lines))
+
+
+def _plain(text: str) -> str:
+    return printable(text).replace("\n", " ")

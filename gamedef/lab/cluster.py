@@ -1,0 +1,70 @@
+"""Plays on a Dask cluster, whose scheduler gives a dead worker's batches to another."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from gamedef.dsl.diagnostics import printable
+from gamedef.errors import GamedefError, UsageError
+from gamedef.lab.dealer import Dealer
+from gamedef.lab.series import Batch
+from gamedef.lab.worker import play_batch
+
+CONNECT_SECONDS = 10
+LOOK_SECONDS = 2  # between looks at how many workers there are
+INSTALL = 'pip install ".[dask]"'
+
+
+class Cluster:
+    def __init__(self, address: str, say: Callable[[str], None]) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise UsageError(f"`--scheduler` needs Dask: in a clone of gamedef, run `{INSTALL}`") from None
+        self._dask: Any = distributed
+        self._address, self._say = printable(address), say
+        self._log = logging.getLogger("distributed")
+        self._level = self._log.level
+        self._log.setLevel(logging.CRITICAL)  # it logs a traceback for what is worded here
+        try:
+            self._client = self._dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, RuntimeError) as error:
+            self._log.setLevel(self._level)
+            raise UsageError(f"cannot reach a Dask scheduler at `{self._address}`: {printable(str(error))}") from None
+
+    def play(self, dealer: Dealer) -> None:
+        from concurrent.futures import CancelledError
+
+        try:
+            self._play(dealer)
+        except GamedefError:
+            raise
+        except self._dask.KilledWorker:
+            raise GamedefError("one batch of games has killed several workers: see their logs") from None
+        except (OSError, CancelledError, self._dask.client.ClosedClientError):
+            raise GamedefError(f"the Dask scheduler at `{self._address}` has gone") from None
+        except Exception as error:
+            advice = "every worker needs this release of gamedef, and the module of any bot of your own"
+            raise GamedefError(f"the cluster could not play a batch ({printable(repr(error))}): {advice}") from None
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self._client.close(timeout=2)
+        self._log.setLevel(self._level)
+
+    def _play(self, dealer: Dealer) -> None:
+        running: dict[Any, Batch] = {}
+        had_workers = True
+        while running or dealer.open:
+            threads = sum(self._client.nthreads().values())
+            if had_workers and not threads:
+                self._say("waiting for a worker to join the cluster")
+            had_workers = threads > 0
+            # Only a few batches are out at once, so that memory does not grow with the study.
+            while len(running) < 2 * max(1, threads) and (batch := dealer.deal(None, max(1, threads))):
+                running[self._client.submit(play_batch, batch, pure=False)] = batch
+            with suppress(TimeoutError):
+                self._dask.wait(list(running), LOOK_SECONDS, "FIRST_COMPLETED")
+            for future in [future for future in running if future.done()]:
+                dealer.take(running.pop(future), future.result())

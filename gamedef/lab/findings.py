@@ -1,0 +1,75 @@
+"""A study's figures side by side, with each variant tested against the baseline."""
+
+from dataclasses import dataclass
+
+from gamedef.lab.estimates import Share, holm, p_value
+from gamedef.lab.figures import Figures, Key
+from gamedef.lab.study import Study
+
+# Over all the tests of a study. A designer runs many studies, and one false finding in 20 would be too many.
+NOISE_LEVEL = 0.01
+_ONLY_IF_SEEN = ("nobody", "unfinished", "shared_wins")
+
+
+@dataclass(frozen=True)
+class Difference:
+    key: Key
+    before: float
+    after: float
+    p: float  # adjusted
+
+    @property
+    def beyond_noise(self) -> bool:
+        return self.p < NOISE_LEVEL
+
+
+class Findings:
+    """Of the variants with a finished game, of which there must be one. `baseline` indexes `study.variants`."""
+
+    def __init__(self, study: Study, baseline: int = 0) -> None:
+        self.study = study
+        self.variants = [Figures(variant) for variant in study.variants if variant.tally]
+        wanted = study.variants[baseline]
+        self.baseline = next((found for found in self.variants if found.variant is wanted), self.variants[0])
+        self.others = [figures for figures in self.variants if figures is not self.baseline]
+        self.keys = self._keys()
+        self.differences = self._differences()
+
+    @property
+    def compares(self) -> bool:
+        return len(self.study.variants) > 1
+
+    def title(self, key: Key) -> str:
+        return next(figures.measures[key].title for figures in self.variants if key in figures.measures)
+
+    def _keys(self) -> list[Key]:
+        """The measures worth showing, with those of a kind together."""
+        keys = dict.fromkeys(key for figures in self.variants for key in figures.measures if self._tells(figures, key))
+        return sorted(keys, key=lambda key: _ORDER.index(key.measure))
+
+    def _tells(self, figures: Figures, key: Key) -> bool:
+        estimate = figures.measures[key].estimate
+        if key.measure == "wins_by_order":  # else it repeats the wins by seat
+            beginners = {player for found in self.variants for player, games in found.began.items() if games}
+            return beginners != {figures.players[0]}
+        return key.measure not in _ONLY_IF_SEEN or isinstance(estimate, Share) and estimate.count > 0
+
+    def _differences(self) -> dict[Figures, dict[Key, Difference]]:
+        base = self.baseline.measures
+        pairs = [
+            (figures, key, base[key].estimate, figures.measures[key].estimate)
+            for figures in self.others
+            for key in self.keys
+            if key in base and key in figures.measures
+        ]
+        adjusted = holm([p_value(before, after) for _, _, before, after in pairs])
+        found: dict[Figures, dict[Key, Difference]] = {figures: {} for figures in self.variants}
+        for (figures, key, before, after), p in zip(pairs, adjusted, strict=True):
+            found[figures][key] = Difference(key, before.value, after.value, p)
+        return found
+
+
+_ORDER = (
+    *("wins", "draws", "nobody", "unfinished", "shared_wins", "wins_by_order", "payoff", "win_gap", "payoff_gap"),
+    *("turns", "choices", "choices_per_turn", "skill", "ending"),
+)

@@ -1,0 +1,79 @@
+"""The variants that `--vary` asks for."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from itertools import product
+from math import prod
+
+from gamedef.dsl.diagnostics import printable, suggest
+from gamedef.errors import UsageError
+from gamedef.game import Game, rebuild
+
+PLAYERS = "players"  # unless the game has an option of that name
+MOST_VARIANTS = 200
+_RANGE = re.compile(r"(-?[0-9]{1,10})\s*\.\.\s*(-?[0-9]{1,10})")
+
+
+def variations(game: Game, asked: Sequence[str]) -> tuple[dict[str, Game], int]:
+    """Every combination, by its label, and the baseline's index: that of `game` itself if it is there, or else 0."""
+    axes: dict[str, list[str]] = {}
+    for text in asked:
+        name, equals, listed = (part.strip() for part in unicodedata.normalize("NFC", text).partition("="))
+        if name in axes:
+            raise UsageError(f"`--vary` names `{name}` twice: list its values once, apart by commas")
+        everything = _all_values(game, name)
+        axes[name] = _values(listed, text) if equals or not everything else _values(everything, text)
+    if (count := prod(map(len, axes.values()))) > MOST_VARIANTS:
+        raise UsageError(f"`--vary` makes {count:,} variants, and a sweep may have at most {MOST_VARIANTS}")
+    games = {}
+    for values in product(*axes.values()):
+        chosen = dict(zip(axes, values, strict=True))
+        games[" ".join(f"{name}={value}" for name, value in chosen.items())] = _varied(game, chosen)
+    if len(games) < 2:
+        raise UsageError("a sweep needs at least two values: `gamedef simulate --set NAME=VALUE` plays one")
+    identities = [found._identity for found in games.values()]
+    return games, identities.index(game._identity) if game._identity in identities else 0
+
+
+def _varied(game: Game, chosen: Mapping[str, str]) -> Game:
+    files, players, options = game._identity
+    changed = dict(chosen)
+    if PLAYERS in changed and PLAYERS not in game._program.options:
+        text = changed.pop(PLAYERS)
+        if not re.fullmatch("[0-9]{1,10}", text):
+            raise UsageError(f"`{printable(text)}` is not a number of players")
+        players = int(text)
+    return rebuild(files, players, {**dict(options), **changed}, game._engine_name)
+
+
+def _all_values(game: Game, name: str) -> str:
+    """As `--vary` would list them, or nothing for a number without a range."""
+    options, counts = game._program.options, game._program.seating.counts
+    if name == PLAYERS and name not in options:
+        return f"{counts[0]}..{counts[-1]}"
+    if name not in options:
+        raise UsageError(f"there is no option `{printable(name)}` to vary: {suggest(name, [*options, PLAYERS])}")
+    option = options[name]
+    if isinstance(option.value, bool):
+        return "false,true"
+    return "{}..{}".format(*option.range) if option.range else ",".join(map(str, option.values or ()))
+
+
+def _values(listed: str, text: str) -> list[str]:
+    values: list[str] = []
+    for item in (part.strip() for part in listed.removeprefix("[").removesuffix("]").split(",")):
+        if bounds := _RANGE.fullmatch(item):
+            low, high = map(int, bounds.groups())
+            if low > high:
+                raise UsageError(f"the range `{item}` is empty: write `{high}..{low}`")
+            if high - low >= MOST_VARIANTS:
+                raise UsageError(
+                    f"`{item}` has {high - low + 1:,} values, and a sweep may have at most {MOST_VARIANTS}"
+                )
+            values += map(str, range(low, high + 1))
+        elif item and ".." not in item:
+            values.append(item)
+        else:
+            raise UsageError(f"write `--vary NAME=1..5` or `--vary NAME=A,B,C`, not `{printable(text)}`")
+    return list(dict.fromkeys(values))

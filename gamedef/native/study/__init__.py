@@ -1,0 +1,1 @@
+"""Plays random games and counts what happens in them. Only `driver` loads llvmlite."""
