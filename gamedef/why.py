@@ -152,7 +152,12 @@ class _Inquiry:
         if isinstance(node, ir.Not):
             return self.operands(node.value, frame)
         if isinstance(node, ir.Logic):
-            return [note for part in node.operands[:1] for note in self.operands(part, frame)]
+            notes = []
+            for part in node.operands:  # as far as they were worked out
+                notes += self.operands(part, frame)
+                if bool(self.value(part, frame)) == (node.operator == "or"):
+                    break
+            return list(dict.fromkeys(notes))
         parts: list[ir.Expression] = []
         if isinstance(node, ir.Compare):
             parts = [node.left, node.right]

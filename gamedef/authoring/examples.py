@@ -1,9 +1,10 @@
 """Runs rule examples against their game."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from gamedef.authoring.example_file import Example, ExampleFile, read_examples
 from gamedef.dsl import ir
@@ -90,28 +91,19 @@ class _Case:
     def __init__(self, games: _Games, example: Example) -> None:
         self.example, self.game = example, games.of(example)
         definition, program = self.game._definition, self.game._program
-        self.given: ir.Function | None = None
-        self.expect: list[ir.Function] = []
-        self.play: list[_Written] = []
-        self.legal: list[_Written] = []
-        self.illegal: list[_Written] = []
 
-        def read_given() -> None:
-            self.given = example.given and definition.procedure(example.given)
+        def moves(texts: Sequence[Text], whole: bool = True) -> list[_Written]:
+            return each(partial(_read_move, program, text, whole) for text in texts)
 
-        def read_moves(into: list[_Written], texts: Sequence[Text], whole: bool) -> None:
-            into += each(partial(_read_move, program, text, whole) for text in texts)
-
-        each(
-            [
-                read_given,
-                lambda: self.expect.extend(each(partial(definition.expression, node) for node in example.expect)),
-                partial(read_moves, self.play, example.play, True),
-                partial(read_moves, self.legal, example.legal, True),
-                partial(read_moves, self.illegal, example.illegal, False),
-                *(partial(self._check_winner, name) for name in example.winner),
-            ]
-        )
+        jobs: list[Callable[[], Any]] = [
+            lambda: definition.procedure(example.given) if example.given else None,
+            lambda: each(partial(definition.expression, node) for node in example.expect),
+            lambda: moves(example.play),
+            lambda: moves(example.legal),
+            lambda: moves(example.illegal, whole=False),
+            lambda: each(partial(self._check_winner, name) for name in example.winner),
+        ]
+        self.given, self.expect, self.play, self.legal, self.illegal, _ = each(jobs)
 
     def _check_winner(self, name: Text) -> None:
         known = [*self.game.players, *(OUTCOMES if len(self.example.winner) == 1 else ())]
@@ -162,10 +154,8 @@ class _Case:
         wanted, players = {name.text for name in self.example.winner}, set(self.game.players)
         if wanted <= players:  # as in an end rule, naming all of several players is a draw
             return wanted == (players if result.draw and len(players) > 1 else set(result.winners))
-        winners = set(result.winners)
-        return {"draw": result.draw, "nobody": not winners and not result.draw, "everyone": winners == players}[
-            wanted.pop()
-        ]
+        outcome = "draw" if result.draw else {0: "nobody", len(players): "everyone"}.get(len(result.winners))
+        return wanted == {outcome}
 
     def _refusal(self, state: State, move: _Written) -> Diagnostic:
         notes = [_situation(state)]

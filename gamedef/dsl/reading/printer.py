@@ -38,7 +38,7 @@ def _short_form(node: Node, path: Path) -> Node:
 
 
 def _entry(entry: Entry, path: Path, indent: str) -> Iterator[str]:
-    return _value(f"{indent}{_scalar(entry.key)}:", _short_form(entry.value, path), path, indent + "  ")
+    return _value(f"{indent}{scalar(entry.key)}:", _short_form(entry.value, path), path, indent + "  ")
 
 
 def _value(head: str, node: Node, path: Path, indent: str) -> Iterator[str]:
@@ -70,11 +70,11 @@ def _on_one_line(head: str, node: Node, path: Path) -> str | None:
 
 def _flow(node: Node, path: Path) -> str:
     if isinstance(node, Text):
-        return _scalar(node, in_brackets=True)
+        return scalar(node, in_brackets=True)
     if isinstance(node, Sequence):
         return "[" + ", ".join(_flow(item, (*path, at)) for at, item in enumerate(node.items)) + "]"
     entries = (
-        _scalar(entry.key, in_brackets=True)
+        scalar(entry.key, in_brackets=True)
         + ("" if is_empty(entry.value) else ": " + _flow(_short_form(entry.value, (*path, key)), (*path, key)))
         for key, entry in node.entries.items()
     )
@@ -84,13 +84,13 @@ def _flow(node: Node, path: Path) -> str:
 def _text(head: str, node: Text, indent: str) -> Iterator[str]:
     text = node.text
     if "\n" not in text or not text.strip() or text.endswith("\n\n") or printable(text) != text:
-        yield f"{head} {_scalar(node)}"
+        yield f"{head} {scalar(node)}"
         return
     yield f"{head} |" + "2" * text.lstrip("\n").startswith(" ") + "-" * (not text.endswith("\n"))
     yield from (indent + line if line else "" for line in text.removesuffix("\n").split("\n"))
 
 
-def _scalar(node: Text, in_brackets: bool = False) -> str:
+def scalar(node: Text, in_brackets: bool = False) -> str:
     text = node.text
     special = _NEEDS_QUOTES.search(text) or in_brackets and _NEEDS_QUOTES_IN_BRACKETS.search(text)
     if not special and text.isprintable() and meaning(text, "") is not None:

@@ -1,0 +1,63 @@
+"""The text of a new definition, or of a new variant."""
+
+import os
+import re
+from pathlib import Path
+
+from gamedef.dsl.checking.context import entries, part, text_of
+from gamedef.dsl.diagnostics import printable
+from gamedef.dsl.load import Definition
+from gamedef.dsl.reading.library import shipped
+from gamedef.dsl.reading.nodes import Text, walk
+from gamedef.dsl.reading.printer import scalar
+from gamedef.dsl.source import NOWHERE
+
+MOST_NAMES_SHOWN = 12
+
+
+def new_game(path: Path) -> str:
+    starter = Path(__file__).with_name("starter.yaml").read_text(encoding="utf-8")
+    return starter.replace("NAME", _title(path), 1)
+
+
+def new_variant(path: Path, source: str, base: Definition) -> str:
+    """It changes nothing but the name, and its comments show what there is to change."""
+    program, root = base.program, base.document.root
+    if source not in shipped():
+        source = Path(os.path.relpath(os.path.realpath(base.document.files[0][0]), path.parent.resolve())).as_posix()
+        source = f"./{source}" if source in shipped() else source
+    options = [f"  {name}: {_quoted(text_of(part(root, 'options', name, 'default')))}" for name in program.options]
+    phases = (
+        text_of(part(node, "name")) for key in ("setup", "turn") if (top := root.get(key)) for _, node in walk(top)
+    )
+    names = {
+        "actions": [action.name for action in program.actions],
+        "define": [entry.key.text for entry in entries(root.get("define"))],
+        "named phases": list(filter(None, phases)),
+        "end rules": [rule.name for rule in program.ends if rule.name],
+    }
+    comments = [
+        "Write only what differs: mappings merge key by key, `null` removes a key, and `inherit` in a list",
+        "stands for the base's items. `gamedef expand` prints the merged rules. The base has:",
+        *(f"  {kind}: {_some(found)}" for kind, found in names.items() if found),
+        *(["", "options:", *options] if options else []),
+        "",
+        "end:",
+        "  - inherit",
+        "  - {name: out of time, when: turns >= 20, winner: draw}",
+    ]
+    lines = [f"extends: {_quoted(source)}", f"name: {_title(path)}", ""]
+    return "\n".join([*lines, *(f"# {printable(line)}".rstrip() if line else "" for line in comments)]) + "\n"
+
+
+def _some(names: list[str]) -> str:
+    return " ".join(", ".join(names[:MOST_NAMES_SHOWN]).split()) + ", …" * (len(names) > MOST_NAMES_SHOWN)
+
+
+def _title(path: Path) -> str:
+    words = " ".join(re.sub(r"[_-]", " ", printable(path.stem)).split()) or "My game"
+    return _quoted(words[0].upper() + words[1:])
+
+
+def _quoted(text: str) -> str:
+    return scalar(Text(text, text, NOWHERE))

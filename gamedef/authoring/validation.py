@@ -1,0 +1,115 @@
+"""All that `gamedef validate` finds: mistakes at every setting, warnings, and what goes wrong in trial games."""
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
+
+from gamedef.authoring.trials import Trial
+from gamedef.dsl.diagnostics import Diagnostic, Mistake
+from gamedef.dsl.load import Definition, in_order, load_definition, load_files
+from gamedef.dsl.program import Option, Program
+from gamedef.dsl.warnings import warnings_of
+from gamedef.errors import USAGE_CODES
+from gamedef.game import Game
+
+MOST_SETTINGS = 64
+MOST_CHARACTERS_CHECKED = 2_000_000  # each setting reads the definition again
+MOST_VALUES_TRIED = 8
+# For all settings together: the interpreter's work, and the nodes that are compiled. Each comes to a second or two.
+INTERPRETED_WORK = 400_000
+LEAST_WORK = 20_000
+COMPILED_NODES = 1_500
+MOST_NODES = 4_000
+
+
+@dataclass(frozen=True)
+class Setting:
+    players: int | None
+    options: Mapping[str, Any]
+    is_played: bool = True
+    extreme: int = 0  # the size of the value at which it tries an option
+
+    @property
+    def flags(self) -> str:
+        players = [f"--players {self.players}"] * (self.players is not None)
+        return " ".join([*players, *(f"--set {name}={value}" for name, value in self.options.items())])
+
+
+@dataclass(frozen=True)
+class Report:
+    diagnostics: list[Diagnostic]
+    settings: int = 0  # at which games were played
+    games: int = 0  # that were played to their end
+
+
+def validate(
+    source: str | os.PathLike[str],
+    players: int | None = None,
+    options: Mapping[str, Any] | None = None,
+    static: bool = False,
+    seed: int = 0,
+    engine: str = "auto",
+) -> Report:
+    """What the caller gives stays fixed, and the rest is varied, one thing at a time."""
+    asked = Setting(players, dict(options or {}))
+    try:
+        definition = load_definition(source, players, options)
+    except Mistake as mistake:
+        return Report(list(mistake.diagnostics))
+    findings = {_identity(warning): warning for warning in warnings_of(definition)}
+    loaded = [(asked, definition)]
+    files = definition.document.files
+    most = min(MOST_SETTINGS, MOST_CHARACTERS_CHECKED // sum(len(text) for _, text in files) + 2)
+    for setting in islice(_variations(definition.program, asked), most):
+        try:
+            loaded.append((setting, load_files(files, setting.players, setting.options)))
+        except Mistake as mistake:
+            # One option's range may depend on another, or on the players.
+            for found in (found for found in mistake.diagnostics if found.code not in USAGE_CODES):
+                findings.setdefault(_identity(found), replace(found, notes=(*found.notes, f"with `{setting.flags}`")))
+    trials = [] if static else _play([pair for pair in loaded if pair[0].is_played], seed, engine, findings)
+    return Report(in_order(list(findings.values())), len(trials), sum(trial.ended for trial in trials))
+
+
+def _identity(found: Diagnostic) -> tuple[str, str]:
+    return found.code, str(found.span)
+
+
+def _variations(program: Program, asked: Setting) -> Iterator[Setting]:
+    counts = [] if asked.players else [count for count in program.seating.counts if count != len(program.players)]
+    ends = program.seating.counts[0], program.seating.counts[-1]
+    yield from (Setting(count, asked.options) for count in counts if count in ends)
+    yield from (Setting(count, asked.options, is_played=False) for count in counts if count not in ends)
+    for option in program.options.values():
+        for value in _extremes(option) if option.name not in asked.options else ():
+            if value != str(option.value).lower() and value != str(option.value):
+                size = abs(int(value)) if type(option.value) is int else 0
+                yield Setting(asked.players, {**asked.options, option.name: value}, extreme=size)
+
+
+def _extremes(option: Option) -> list[str]:
+    """A number with no `range` has none."""
+    if isinstance(option.value, bool):
+        return ["false", "true"]
+    values = list(option.values or map(str, option.range or ()))
+    return list(dict.fromkeys(values if len(values) <= MOST_VALUES_TRIED else [values[0], values[-1]]))
+
+
+def _play(
+    loaded: list[tuple[Setting, Definition]], seed: int, engine: str, findings: dict[tuple[str, str], Diagnostic]
+) -> list[Trial]:
+    trials = [Trial(Game(definition, engine), setting.flags, seed, findings) for setting, definition in loaded]
+    for at, trial in enumerate(trials):
+        trial.interpret(max(LEAST_WORK, INTERPRETED_WORK * (1 if at else 2) // (len(trials) + 3)))
+    # Compiling is the dear part: it goes to the setting that was asked for, then to those that have been played least.
+    compiled = 0
+    for trial in [trials[0], *sorted(trials[1:], key=lambda trial: trial.ended)]:
+        size = trial.explorer.size
+        if not trial.is_settled and compiled + size <= (COMPILED_NODES if compiled else MOST_NODES):
+            compiled += size
+            trial.compile_and_play()
+    for (setting, _), trial in zip(loaded, trials, strict=True):
+        trial.doubt_the_end(setting.extreme)
+    return trials

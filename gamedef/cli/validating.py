@@ -1,0 +1,93 @@
+"""`gamedef validate`: every mistake and warning in some definitions, as text or as JSON."""
+
+import json
+import sys
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from gamedef.cli.common import GAME, announce_seed, seed_option, settings
+from gamedef.cli.failures import AT_FAULT, WRONG_USAGE, show_diagnostics
+from gamedef.dsl.diagnostics import Diagnostic, printable
+from gamedef.errors import USAGE_CODES
+
+if TYPE_CHECKING:
+    from gamedef.authoring.validation import Report
+
+USUAL_SEED = 0  # so that a file that passes today passes tomorrow
+
+
+@click.command()
+@click.argument("sources", metavar="GAME...", nargs=-1, required=True, type=GAME)
+@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="How to report.")
+@click.option("--static", is_flag=True, help="Play no trial games.")
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@settings
+@seed_option
+def validate(
+    sources: tuple[str, ...],
+    form: str,
+    static: bool,
+    strict: bool,
+    players: int | None,
+    options: dict[str, str],
+    seed: int | None,
+) -> None:
+    """Check definitions, and try them in random games."""
+    from gamedef.authoring import validation
+
+    seed = USUAL_SEED if seed is None else seed
+    if not static:
+        announce_seed(seed)
+    definitions = [source for source in sources if not source.endswith(".test.yaml")] or sources  # as from `*.yaml`
+    found: dict[str, Diagnostic] = {}
+    status = 0
+    for source in dict.fromkeys(definitions):
+        report = validation.validate(source, players, options, static, seed)
+        status = max(status, _status(report.diagnostics, strict))
+        for diagnostic in report.diagnostics:
+            if str(diagnostic) not in found and form == "text":  # variants may share a base's mistake
+                show_diagnostics(f"{diagnostic}\n")
+            found[str(diagnostic)] = diagnostic
+        if form == "text":
+            click.echo(f"{printable(source)}: {_summary(report)}")
+    if form == "json":
+        click.echo(json.dumps([_as_json(diagnostic) for diagnostic in found.values()], indent=2))
+    elif found:
+        click.echo(f"`gamedef explain {next(iter(found.values())).code}` says more, with an example.", err=True)
+    sys.exit(status)
+
+
+def _status(diagnostics: Iterable[Diagnostic], strict: bool) -> int:
+    failing = [found for found in diagnostics if strict or found.severity == "error"]
+    # A base that is missing is the fault of the file that names it.
+    if failing and all(
+        found.code in USAGE_CODES and not (found.code == "E001" and found.span.text) for found in failing
+    ):
+        return WRONG_USAGE
+    return AT_FAULT if failing else 0
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _summary(report: "Report") -> str:
+    severities = [found.severity for found in report.diagnostics]
+    verdict = ", ".join(_counted(severities.count(kind), kind) for kind in ("error", "warning") if kind in severities)
+    if not report.settings or "error" in severities:
+        return verdict or "ok"
+    return f"{verdict or 'ok'} ({_counted(report.games, 'random game')} at {_counted(report.settings, 'setting')})"
+
+
+def _as_json(found: Diagnostic) -> dict[str, Any]:
+    return {
+        "file": found.file,
+        "line": found.line,
+        "column": found.column,
+        "severity": found.severity,
+        "code": found.code,
+        "message": found.message,
+        "help": "\n".join(filter(None, [*found.notes, found.help])),
+    }

@@ -1,0 +1,10 @@
+"""What is legal and probably wrong. Loading a game does not look for it."""
+
+from gamedef.dsl.diagnostics import Diagnostic
+from gamedef.dsl.load import Definition, in_order
+from gamedef.dsl.warnings.leaks import leaks
+from gamedef.dsl.warnings.unused import unused
+
+
+def warnings_of(definition: Definition) -> list[Diagnostic]:
+    return in_order([*unused(definition), *leaks(definition)])

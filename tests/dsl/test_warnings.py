@@ -1,0 +1,126 @@
+import pytest
+
+from gamedef.dsl.load import load_files
+from gamedef.dsl.warnings import warnings_of
+from tests.support import completed
+
+
+def found(text, *bases):
+    files = [text, *map(completed, bases)] if bases else [completed(text)]
+    return warnings_of(load_files([(f"{at}.yaml", each) for at, each in enumerate(files)]))
+
+
+def places(text, *bases):
+    return [(warning.code, warning.span.text) for warning in found(text, *bases)]
+
+
+BOARD = "board: {grid: square, map: '. w', legend: {w: water}}\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "warnings"),
+    [
+        ("actions: {go: {}, stay: {}}", [("W100", "stay")]),
+        ("actions: {go: {when: can(ask)}, ask: {when: turns}, _spare: {}}", []),
+        ("state: {n: int}\nactions: {go: {when: can(add)}, add: {do: n += 1}}", [("W100", "add")]),
+        ("state: {n: int}\nactions: {go: {when: can(add)}, add: {do: n += 1, ensure: n}}", []),
+        ("options: {a: 1, _b: 2}\nstate: {c: int}\ntables: {d: {1: 2}}", [("W101", name) for name in "acd"]),
+        ("components: {pieces: [a], neutral: [b], dice: {c: 1..2}, cards: {d: [x]}}", [("W101", n) for n in "abcd"]),
+        ("types: {a: [x, y], b: [z], c: 1..3}\nactions: {go: {with: 'w in {z}'}}", [("W101", "a"), ("W101", "c")]),
+        ("options: {a: 1}\ndefine: {b: a, 'c(x = a)': b + x}", [("W101", "c")]),
+        ("options: {a: 1}\nstate: {n: 0..a}\nactions: {go: {do: n = 0}}", []),
+        ("options: {a: 1}\ndisplay: {show: {goal: a}}", []),
+        ("actions: {go: {do: [let a = 1, let b = a, let _c = 2]}}", [("W101", "b")]),
+        (BOARD, []),
+        (BOARD + "display: {cells: {first: {where: a1, color: red}}}", [("W101", "water")]),
+        ("state: {n: int}\nactions: {go: {when: n == 0}}", [("W102", "n")]),
+        ("state: {n: int}\ndefine: {bump: n += 1}\nactions: {go: {when: n == 0}}", [("W101", "bump")]),
+        ("state: {n: int}\ndefine: {bump: n += 1}\nsetup: [{do: bump}]", []),
+        ("options: {on: false}\nstate: {n: int}\nactions:\n  go:\n    do: |\n      if on:\n        n += 1", []),
+        ("state: {n: int}\nactions: {go: {do: n += 1}}\nturn: [{choose: go, by: players, together: true}]", []),
+    ],
+)
+def test_what_is_forgotten(text, warnings):
+    assert places(text) == warnings
+
+
+def test_a_variant_that_mistypes_a_name_is_told_the_base_s():
+    base = "options: {length: 3}\ndefine: {reached: turns > length}\nend: [{when: reached, winner: me}]"
+    variant = "extends: base\noptions: {lenght: 4}\ndefine: {reachd: true}\nactions: {og: {when: true}}"
+    assert [warning.help.split("`")[1] for warning in found(variant, base)] == ["length", "reached", "go"]
+
+
+def test_a_variant_may_leave_names_of_its_base_unused():
+    base = "options: {length: 3}\nend: [{when: turns > length, winner: me}]"
+    assert places("extends: base\nend: [{when: true, winner: me}]", base) == []
+
+
+def test_a_variant_that_drops_an_action_is_told_of_inherit():
+    (warning,) = found("extends: base\nactions: {run: {}}\nturn: [{choose: run}]", "about: plain")
+    assert (warning.code, warning.file) == ("W100", "1.yaml") and "`inherit`" in warning.help
+
+
+SECRETS = """
+components: {cards: {card: 1..3}}
+state:
+  deck: {type: bag of card, seen_by: nobody}
+  hand: {type: bag of card, per: player, seen_by: owner}
+  shown: int
+define:
+  held(p): hand[p]
+  own: held(me)
+  size(cards): count(cards)
+  total(cards): sum(cards)
+  mine_too: |
+    let p = me
+    return hand[p]
+actions:
+  hide: {with: n in 1..3, seen_by: me}
+  discard: {with: "c in hand[me]"}
+  go: %s
+turn: [%s]
+display: %s
+"""
+
+
+def leaks(action="{}", phase="{choose: go}", display="{}"):
+    return [(code, text) for code, text in places(SECRETS % (action, phase, display)) if code.startswith("W2")]
+
+
+@pytest.mark.parametrize(
+    ("condition", "secret"),
+    [
+        ("1 in deck", "deck"),
+        ("count(deck, 1)", "deck"),
+        ("count(set(deck))", "deck"),
+        ("count(c for c in deck if c > 1)", "deck"),
+        ("total(deck)", "deck"),
+        ("1 in hand[other]", "hand[other]"),
+        ("any(1 in hand[p] for p in players)", "hand[p]"),
+        ("1 in own and 1 in held(other)", "hand[p]"),
+        ("can(discard, other)", "hand[me]"),
+        ("last.n == 1", "last.n"),
+        ("deck and count(deck) > 1 and not hand[other] and deck != {} and size(deck)", None),
+        ("count(c for c in deck) and any(count(hand[p]) for p in players)", None),
+        ("1 in hand[me] and 1 in own and 1 in mine_too and total(hand[me]) and can(discard)", None),
+        ("1 in hand[active]", None),
+    ],
+)
+def test_conditions_that_give_a_secret_away(condition, secret):
+    assert leaks(f"{{when: '{condition}'}}") == [("W200", secret)] * bool(secret)
+
+
+def test_where_a_secret_may_be_read():
+    assert leaks("{with: c in deck}") == [("W200", "deck")]
+    assert leaks("{with: c in deck}", phase="{chance: go}") == []
+    assert leaks("{do: shown = sum(deck)}") == []
+    assert leaks("{ensure: 1 in deck}") == [("W200", "deck")]
+    assert leaks("{do: shown = sum(deck), ensure: shown > 1}") == [("W200", "deck")]
+    assert leaks("{do: 'hand[me] += first(deck)', ensure: 'count(hand[me]) < 3'}") == []
+    assert leaks("{when: '1 in hand[active]'}", phase="{choose: go, by: players}") == [("W200", "hand[active]")]
+
+
+def test_displays_that_depend_on_a_secret():
+    assert leaks(display="{show: {a: sum(deck)}}") == [("W201", "deck")]
+    assert leaks(display="{show: {a: deck, b: count(deck)}, show_each: {c: 'sum(hand[me])'}}") == []
+    assert leaks(display="{show: {a: {value: 'sum(hand[viewer])', when: viewer}}}") == []
