@@ -1,17 +1,15 @@
 """A game being played: who sits where, the moves so far, its lots and its file. It knows no terminal and no page."""
 
 import hashlib
-import traceback
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice
 from random import Random
-from typing import Any, Protocol
 
 from gamedef import views
+from gamedef.briefing import Chooser, ask, bot_failure
 from gamedef.dsl import limits
-from gamedef.dsl.diagnostics import printable
 from gamedef.dsl.program import Decide
 from gamedef.errors import GamedefError, RecordError, RuleFault
 from gamedef.game import Game
@@ -23,40 +21,12 @@ from gamedef.storage import SaveFile
 STATES_KEPT = 1_000
 FAULTS_WITHOUT_VALUES = frozenset({"E600", "E610", "E611", "E612"})
 
-
-class Chooser(Protocol):
-    def choose(self, view: dict[str, Any], history: Sequence[str], moves: Sequence[Move]) -> Move | str: ...
-
-
 Hire = Callable[[str], Callable[[Game, str, Random], Chooser]]  # `bots.seats.bot_maker`, which lies above this layer
 
 
 def lot(seed: int, purpose: str, number: int) -> int:
     """256 random bits that depend on the arguments alone. Saved games rely on this never changing."""
     return int.from_bytes(hashlib.sha256(f"{seed} {purpose} {number}".encode()).digest(), "big")
-
-
-def ask(bot: Chooser, state: State) -> tuple[Move, str]:
-    """The bot's move for the player whose turn it is, and its remark."""
-    player, moves = state.to_move, state.moves()
-    try:
-        answer = bot.choose(state.view(player), state.history(player), list(moves))
-    except GamedefError:
-        raise
-    except Exception as error:
-        raise _bot_failure(player, error) from error
-    remark = str(getattr(bot, "remark", "") or "")
-    if remark:
-        bot.remark = ""  # type: ignore[attr-defined]
-    for move in moves:
-        if str(move) == str(answer):
-            return move, printable(remark)
-    raise GamedefError(f"the bot for {player} chose something that is not one of its legal moves")
-
-
-def _bot_failure(player: str | None, error: Exception) -> GamedefError:
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    return GamedefError(f"the bot for {player} failed at {place.filename}:{place.lineno}: {error!r}")
 
 
 class Match:
@@ -146,7 +116,7 @@ class Match:
             except GamedefError:
                 raise
             except Exception as error:
-                raise _bot_failure(player, error) from error
+                raise bot_failure(player, error) from error
         bot, rng = self._bots[player, who]
         rng.seed(lot(self.seed, "bot", self.played))  # so that a resumed game's bots draw the same lots
         return ask(bot, self.state)

@@ -2,31 +2,44 @@
 
 import unicodedata
 from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
 from random import Random
 
 from gamedef.bots.bot import Bot, RandomBot
+from gamedef.bots.budget import DEFAULT, Budget, parse_budget
+from gamedef.bots.users import names_a_class, users_bot
 from gamedef.dsl.diagnostics import listing, printable
 from gamedef.errors import UsageError
 from gamedef.game import Game
 from gamedef.records import HUMAN
 
-BEST = "random"  # the default opponent, who also gives hints
+BEST = "mcts"  # the default opponent, who also gives hints
 EVERY_SEAT = "all"
-CHOICES = (HUMAN, "random")
+CHOICES = (HUMAN, "random", "mcts", "mcts:2000", "mcts:1s", "my_module:MyBot")
 
 BotMaker = Callable[[Game, str, Random], Bot]
 
 
 def is_built_in(who: str) -> bool:
     """Whether seating them runs only our own code. A saved game or a web page may ask for no other."""
-    return who == HUMAN or _built_in(who) is not None
+    return who in (HUMAN, "random") or _budget(who) is not None
 
 
-def bot_maker(who: str) -> BotMaker:
-    maker = _built_in(who)
-    if maker is None:
-        raise UsageError(f"there is no bot `{printable(who)}`: choose from {listing(CHOICES)}")
-    return maker
+def bot_maker(who: str, most_seconds: float = float("inf")) -> BotMaker:
+    """A built-in bot ends each search after `most_seconds`, whatever its budget."""
+    if who == "random":
+        return RandomBot
+    if budget := _budget(who):
+        from gamedef.bots.mcts import MctsBot
+
+        return partial(MctsBot, budget=replace(budget, seconds=min(budget.seconds, most_seconds)))
+    if who.startswith("mcts:"):
+        fix = "give a number of simulations, `mcts:2000`, or a time, `mcts:1s` or `mcts:50ms`, above zero"
+        raise UsageError(f"there is no bot `{printable(who)}`: {fix}")
+    if names_a_class(who):
+        return users_bot(who)
+    raise UsageError(f"there is no bot `{printable(who)}`: choose from {listing(CHOICES)}")
 
 
 def assign(game: Game, wanted: Mapping[str, str], defaults: Mapping[str, str] | None = None) -> dict[str, str]:
@@ -43,5 +56,6 @@ def assign(game: Game, wanted: Mapping[str, str], defaults: Mapping[str, str] | 
     return seats
 
 
-def _built_in(who: str) -> BotMaker | None:
-    return RandomBot if who == "random" else None
+def _budget(who: str) -> Budget | None:
+    name, colon, amount = who.partition(":")
+    return None if name != "mcts" else parse_budget(amount) if colon else DEFAULT

@@ -1,0 +1,180 @@
+"""What a search needs to know of a game, worked out once, and the way back from words and views to numbers."""
+
+import struct
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from gamedef.dsl import ir, limits
+from gamedef.dsl.program import Decide, Finish, Position, Program, Run
+from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, Type, Value, blank, pack, spell
+from gamedef.game import Game
+from gamedef.interpreter.secrecy import sees
+from gamedef.native.layout import Layout, size_in_bytes
+from gamedef.native.search import rules
+from gamedef.native.search.sampler import ANY, MOST_PARAMETERS
+from gamedef.views import CHANCE, HIDDEN
+
+MOST_MOVES_REMEMBERED = 100_000
+Part = tuple[int, int, int]  # the fields of `rules.Part`
+
+_known: WeakKeyDictionary[Game, "Blueprint"] = WeakKeyDictionary()
+
+
+def to_words(data: bytes) -> list[int]:
+    return list(struct.unpack(f"<{len(data) // 8}q", data))
+
+
+def to_bytes(words: Sequence[int]) -> bytes:
+    return struct.pack(f"<{len(words)}q", *words)
+
+
+def blueprint_of(game: Game) -> "Blueprint":
+    if game not in _known:
+        _known[game] = Blueprint(game._program, game._interpreter.start())
+    return _known[game]
+
+
+class Blueprint:
+    def __init__(self, program: Program, start: Position) -> None:
+        self.program, self.layout = program, Layout(program)
+        self.start = to_words(self.layout.encode(start))
+        decisions = [step for step in program.steps if isinstance(step, Decide)]
+        offered = {offer.action for step in decisions for offer in step.offers}
+        self.hides_moves = any(action.seen_by != "everyone" and action.parameters for action in offered)
+        self.has_picks = any(step.together for step in decisions)
+        self.tables: dict[type, Any] = {}  # for each kind of host, its copy of what `Rules` only reads
+        self._actions = {action.name: action for action in program.actions}
+        self._moves: dict[str, list[int]] = {}
+        self._steps = {_look(step): at for at, step in enumerate(program.steps) if isinstance(step, Decide | Finish)}
+
+    @cached_property
+    def top(self) -> int:
+        """No return is greater."""
+        program = self.program
+        nodes = ir.walk(*(node for step in program.steps if isinstance(step, Run) for node in step.body))
+        stored = (node.value for node in nodes if isinstance(node, ir.Store) and node.variable is program.returns)
+        types = ((value.value if isinstance(value, ir.Convert) else value).type for value in stored)
+        return max((type.high for type in types if isinstance(type, Scalar)), default=limits.INT_MAX)
+
+    def stops(self) -> Iterator[tuple[int, int, int, bool]]:
+        """Each step at which a state can rest, and the fields of its `rules.Stop`."""
+        for at, step in enumerate(self.program.steps):
+            if isinstance(step, Decide):
+                yield at, self._steps[_look(step)], self.layout.offsets[step.me.variable] // 8, step.together
+            elif isinstance(step, Finish):
+                yield at, self._steps[None], rules.AT_MOVER, False
+
+    @cached_property
+    def kinds(self) -> list[int]:
+        """As `Sampler.kinds`."""
+        numbers: dict[object, int] = {}
+        kinds = [0] * (MOST_PARAMETERS * len(self.program.actions))
+        for action in self.program.actions:
+            for place, type in enumerate(_parameter_types(action)):
+                kinds[action.index * MOST_PARAMETERS + place] = numbers.setdefault(type.words, len(numbers) + 1)
+        return kinds
+
+    def parts(self, viewer: int) -> list[Part]:
+        """Where a state holds all that `views.view` shows of the board and the variables."""
+        layout = self.layout
+        parts = [
+            (rules.MEMBERS, layout.holding // 8, (layout.piles - layout.holding) // 8),
+            (rules.COUNTS, layout.piles // 8, (layout.board_end - layout.piles) // 8),
+        ]
+        for variable in self._shown:
+            words = size_in_bytes(variable.type) // 8
+            for entry in range(variable.entries):
+                part = _part(
+                    variable.type, layout.offsets[variable] // 8 + entry * words, sees(viewer, variable, entry)
+                )
+                how, at, length = parts[-1]
+                if part and how < rules.ITEMS and part[:2] == (how, at + length):
+                    parts[-1] = how, at, length + part[2]
+                elif part:
+                    parts.append(part)
+        return parts
+
+    def move(self, words: str) -> list[int]:
+        """As it is listed, with ANY for each `?`. Raises `LookupError` or `ValueError` if it is no move of the game."""
+        listed = self._moves.get(words)
+        if listed is None:
+            listed = [1, *self._numbers(words.split(" "))]
+            listed += [0] * (self.layout.move_words - len(listed))
+            if len(self._moves) < MOST_MOVES_REMEMBERED:
+                self._moves[words] = listed
+        return listed
+
+    def picture(self, view: dict[str, Any], viewer: int) -> list[int]:
+        """A state that looks like the view of a game that is not over. What is hidden in it is made up."""
+        program = self.program
+        at = self._steps[view["phase"], view["to_move"] == CHANCE]
+        step, values = program.steps[at], list(program.start.values)
+        assert isinstance(step, Decide)
+        values[step.me.variable.offset] = program.players.index(view["me"])
+        for variable in self._shown:
+            for entry, shown in enumerate(_flattened(variable.per, view["state"][variable.name])):
+                read = _value if sees(viewer, variable, entry) else _stand_in
+                values[variable.offset + entry] = read(variable.type, shown)
+        holding, piles = [0] * len(program.pieces), [(0,) * len(program.pieces)] * len(program.board.pile_of)
+        for name, held in view["board"].items():
+            cell = _value(program.cell_type, name)
+            for label in held if isinstance(held, list) else [held]:
+                holding[_value(program.piece_type, label)] |= 1 << cell
+            if isinstance(held, list):
+                piles[program.board.pile_of[cell]] = _value(BagOf(program.piece_type), held)
+        return to_words(self.layout.encode(Position(at, tuple(values), tuple(holding), tuple(piles))))
+
+    @cached_property
+    def _shown(self) -> list[ir.Variable]:
+        return [variable for variable in self.layout.offsets if variable.role == "state"]
+
+    def _numbers(self, words: list[str]) -> list[int]:
+        if words == [HIDDEN]:
+            return [ANY] * (self.layout.move_words - 1)
+        action = self._actions[words[0]]
+        typed = zip(_parameter_types(action), words[1:], strict=True)
+        return [action.index, *(ANY if w == HIDDEN else t.words.index[w] if t.words else int(w) for t, w in typed)]
+
+
+def _look(step: Decide | Finish) -> tuple[str, bool] | None:
+    return (step.phase.label, step.chance) if isinstance(step, Decide) else None
+
+
+def _parameter_types(action: ir.Action) -> list[Scalar]:
+    return [binding.local.type for binding in action.parameters if isinstance(binding.local.type, Scalar)]
+
+
+def _part(type: Type, at: int, seen: bool) -> Part | None:
+    words = size_in_bytes(type) // 8
+    if isinstance(type, SetOf):
+        return rules.MEMBERS if seen else rules.SET_SIZE, at, words
+    if isinstance(type, BagOf):
+        return rules.COUNTS if seen else rules.BAG_SIZE, at, words
+    if isinstance(type, ListOf):
+        return (rules.ITEMS, at, size_in_bytes(type.element) // 8) if seen else (rules.NUMBERS, at, 1)
+    return (rules.NUMBERS, at, 1) if seen else None
+
+
+def _flattened(per: tuple[Scalar, ...], nested: Any) -> list[Any]:
+    if not per:
+        return [nested]
+    return [entry for index in per[0].values for entry in _flattened(per[1:], nested[spell(per[0], index)])]
+
+
+def _value(type: Type, shown: Any) -> Value:
+    """The reverse of `types.plain`."""
+    if not isinstance(type, Scalar):
+        return pack(type, (_value(type.element, item) for item in shown))
+    return type.words.index[shown] if type.words and isinstance(shown, str) else shown
+
+
+def _stand_in(type: Type, shown: Any) -> Value:
+    """Any value of the size that is seen."""
+    if isinstance(type, Scalar):
+        return None
+    size = shown["size"]
+    if isinstance(type, BagOf):
+        return tuple(max(0, min(size - at * limits.BAG_COUNT, limits.BAG_COUNT)) for at in range(type.element.size))
+    return (1 << size) - 1 if isinstance(type, SetOf) else (blank(type.element),) * size

@@ -1,0 +1,63 @@
+"""The bot that searches."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from random import Random
+
+from gamedef.bots.beliefs import Belief, Certainty, View
+from gamedef.bots.blueprint import blueprint_of
+from gamedef.bots.bot import Bot, RandomBot
+from gamedef.bots.budget import DEFAULT, Budget
+from gamedef.bots.searching import Finding, search, search_kind
+from gamedef.bots.simulator import Simulator
+from gamedef.game import Game
+from gamedef.native import Unavailable
+from gamedef.state import Move
+
+NO_WORLD = "found no way to explain what it has seen, and plays at random"
+
+
+class MctsBot(Bot):
+    def __init__(self, game: Game, player: str, rng: Random, budget: Budget = DEFAULT) -> None:
+        super().__init__(game, player, rng)
+        self.budget = budget
+        self.latest = Finding(None, 0, 0)  # of its latest search
+        self._seat = game.players.index(player)
+        self._belief_seed = rng.getrandbits(62)
+        if blueprint_of(game).hides_moves:  # otherwise it needs no earlier views, which take time to make
+            self.observe = self._observe
+
+    def choose(self, view: View, history: Sequence[str], moves: Sequence[Move]) -> Move:
+        if len(moves) == 1:
+            return moves[0]
+        try:
+            self.latest = self._search(view, list(history), len(moves))
+        except Unavailable as reason:
+            self.game._engine.give_up(reason)
+            del self._simulator, self._belief
+            self.latest = self._search(view, list(history), len(moves))
+        best = next((move for move in moves if move._raw == self.latest.move), None)
+        return best or RandomBot(self.game, self.player, self.rng).choose(view, history, moves)
+
+    def _search(self, view: View, history: list[str], choices: int) -> Finding:
+        simulator, belief, seed = self._simulator, self._belief, self.rng.getrandbits(62)
+        simulator.host.prepare(search_kind(simulator).run, *belief.methods)  # compiling is not thinking time
+        deadline = self.budget.clock() + self.budget.seconds
+        if not belief.prepare(view, history, seed + 1):
+            self.remark = NO_WORLD
+            return Finding(None, 0, 0)
+        return simulator.attempt(lambda: search(simulator, self._seat, choices, self.budget, deadline), seed)
+
+    def _observe(self, view: View, played: int) -> None:
+        assert isinstance(self._belief, Belief)
+        self._belief.observe(view, played)
+
+    @cached_property
+    def _simulator(self) -> Simulator:
+        return Simulator(self.game)
+
+    @cached_property
+    def _belief(self) -> Belief | Certainty:
+        if self._simulator.blueprint.hides_moves:
+            return Belief(self._simulator, self._seat, self.budget.effort, self._belief_seed)
+        return Certainty(self._simulator)

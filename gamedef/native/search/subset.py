@@ -1,0 +1,41 @@
+"""The subset of Python that `translator` compiles, and the few words that it adds.
+
+Values are `int` (64 bits), `float`, `bool`, records, and lists of numbers or of records. A local keeps the type of its
+first value. There are assignments, `if`, `while`, `for` over a `range`, calls of annotated functions and methods,
+`min`, `max`, `sqrt`, `log`, `exp`, `int`, `float` and the functions below. Other names are constants.
+
+Compiled code allocates nothing and checks no index. `//` and `%` need operands that are not negative, and a product
+that may overflow must be masked, so that Python and machine code agree.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, get_type_hints
+
+Function = Callable[..., int]  # a C function of pointers and int64s, by its address
+
+
+class Record:
+    """Its annotations are its fields, each 8 bytes and zero at first. A list or a record in a field is a pointer."""
+
+    def __init_subclass__(cls) -> None:
+        for name, type in cls.__annotations__.items():
+            setattr(cls, name, 0.0 if type is float else 0)
+
+
+@cache
+def fields(record: type) -> dict[str, Any]:
+    return get_type_hints(record)
+
+
+def record_bytes(record: type) -> int:
+    return 8 * len(fields(record))
+
+
+def copy(target: list[Any], to: int, source: list[Any], start: int, count: int) -> None:
+    """Of numbers."""
+    target[to : to + count] = source[start : start + count]
+
+
+def ones(word: int) -> int:
+    return (word & (1 << 64) - 1).bit_count()
