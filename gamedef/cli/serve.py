@@ -1,0 +1,44 @@
+"""`gamedef serve`: a table in the browser."""
+
+from contextlib import suppress
+
+import click
+
+from gamedef.cli.common import GAME, announce_seed, seed_option, settings
+from gamedef.cli.failures import show_diagnostics
+from gamedef.errors import UsageError
+
+
+@click.command()
+@click.argument("source", metavar="[GAME]", type=GAME, required=False)
+@click.option("--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="8000 if absent; 0 takes any.")
+@click.option("--host", default="127.0.0.1", metavar="H", help="Where to listen; 0.0.0.0 lets other machines in.")
+@settings
+@seed_option
+def serve(
+    source: str | None, port: int, host: str, players: int | None, options: dict[str, str], seed: int | None
+) -> None:
+    """Play in a browser.
+
+    Offers the shipped games, or else GAME alone, which is reloaded whenever it or one of its bases is saved.
+    Tables are kept in your data folder, and are there again after a restart. Each has a secret seed of its own,
+    unless you give --seed.
+    """
+    from gamedef.game import load
+    from gamedef.storage import data_folder
+    from gamedef.web.room import Settings
+    from gamedef.web.server import Server
+
+    if source is not None:
+        load(source, players, options, "interpreter").start()
+    elif players is not None or options:
+        raise UsageError("`--players` and `--set` need a GAME")
+    server = Server(Settings(data_folder(), source, players, options, seed, tell=show_diagnostics), host, port)
+    if seed is not None:
+        announce_seed(seed)
+    click.echo(f"Open {server.address}/")
+    if server.room.address not in ("", server.address):
+        click.echo(f"On other machines, open {server.room.address}/")
+    show_diagnostics(f"Watching {source}. Ctrl-C stops the server." if source else "Ctrl-C stops the server.")
+    with suppress(KeyboardInterrupt):
+        server.serve_until_stopped()

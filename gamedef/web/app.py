@@ -1,0 +1,175 @@
+"""The addresses that pages ask for, and the reading of their requests."""
+
+import json
+import re
+from http import HTTPStatus
+from pathlib import Path
+from typing import Any, TypeVar
+
+from starlette.applications import Starlette
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+from starlette.types import ASGIApp
+
+from gamedef.bots.seats import BEST, is_built_in
+from gamedef.dsl import limits
+from gamedef.web.guard import Guard
+from gamedef.web.limits import Refusal
+from gamedef.web.room import Room
+from gamedef.web.table import RESTART, UNDO, Table
+
+BOTS = {"random": "Bot: random", "mcts:100": "Bot: easy", BEST: "Bot: strong", "mcts:5s": "Bot: 5 s a move"}
+MEDIA = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+STATIC = {path.name: path for path in (Path(__file__).parent / "static").iterdir() if path.suffix in MEDIA}
+
+Field = TypeVar("Field")
+
+
+def make_app(room: Room, host: str) -> ASGIApp:
+    api = _Api(room)
+    routes = [
+        Route("/", lambda request: _static("start.html")),
+        Route("/table/{token}", lambda request: _static("table.html")),
+        Route("/static/{name}", lambda request: _static(request.path_params["name"])),
+        Route("/api/games", api.games),
+        Route("/api/games/{name}", api.game),
+        Route("/api/tables", api.open, methods=["POST"]),
+        Route("/api/uploads", api.upload, methods=["POST"]),
+        Route("/api/tables/{token}", api.look),
+        Route("/api/tables/{token}/save", api.download),
+        Route("/api/tables/{token}/{verb}", api.act, methods=["POST"]),
+    ]
+    return Guard(Starlette(routes=routes, exception_handlers={Refusal: _refused}), host)
+
+
+class _Api:
+    def __init__(self, room: Room) -> None:
+        self.room = room
+
+    async def games(self, request: Request) -> Response:
+        room, catalogue = self.room, self.room.catalogue
+        if not await room.news.after(request.query_params.get("after"), room.limits.poll_seconds):
+            return Response(status_code=HTTPStatus.NO_CONTENT)
+        return _json(
+            {
+                "tag": room.news.tag,
+                "games": list(catalogue.sources),
+                "bots": [{"who": who, "label": label} for who, label in BOTS.items() if is_built_in(who)],
+                "best": BEST,
+                "watching": bool(catalogue.watched),
+                "problem": (await catalogue.watched_reading()).problem if catalogue.watched else "",
+                "upload_bytes": room.limits.upload_bytes,
+            }
+        )
+
+    async def game(self, request: Request) -> Response:
+        return _json(await self.room.catalogue.preview(request.path_params["name"], _number(request, "players")))
+
+    async def open(self, request: Request) -> Response:
+        fields = {"options": {}, "apart": False} | await self._fields(request)
+        seats, options = _field(fields, "seats", list), _field(fields, "options", dict)
+        if not 0 < len(seats) <= limits.PLAYERS or not all(isinstance(who, str) for who in seats):
+            raise _misshapen("`seats` must say who plays each seat")
+        if not all(isinstance(value, int | str) for value in options.values()):
+            raise _misshapen("an option is a whole number, a truth value or a word")
+        token = await self.room.open(_field(fields, "game", str), seats, options, _field(fields, "apart", bool))
+        return _json({"token": token}, HTTPStatus.CREATED)
+
+    async def upload(self, request: Request) -> Response:
+        data = await _body(request, self.room.limits.upload_bytes)
+        return _json({"token": await self.room.upload(data, "apart" in request.query_params)}, HTTPStatus.CREATED)
+
+    async def look(self, request: Request) -> Response:
+        """With `after`, waits until there is something newer than that tag."""
+        table, role = self.room.find(request.path_params["token"])
+        table.visit()
+        wait = 0 if "brief" in request.query_params else self.room.limits.poll_seconds
+        if not await table.news.after(request.query_params.get("after"), wait):
+            return Response(status_code=HTTPStatus.NO_CONTENT)
+        return await _scene(request, table, role)
+
+    async def download(self, request: Request) -> Response:
+        table, role = self.room.find(request.path_params["token"])
+        stem = "-".join(re.findall(r"[a-z0-9]+", table.sheet.title[:40].lower())) or "game"
+        headers = {"content-disposition": f'attachment; filename="{stem}.json"'}
+        return Response(await table.download(role), media_type="application/json", headers=headers)
+
+    async def act(self, request: Request) -> Response:
+        table, role = self.room.find(request.path_params["token"])
+        verb, fields = request.path_params["verb"], await self._fields(request)
+        revision = _field(fields, "revision", int)
+        if verb == "hint":
+            return _json(await table.hint(role, revision))
+        if verb == "why":
+            return _json(await table.explain(role, revision, _field(fields, "move", str)))
+        if verb == "move":
+            await table.play(role, revision, _field(fields, "move", str))
+        elif verb in (UNDO, RESTART):
+            await table.propose(role, revision, verb)
+        elif verb == "answer":
+            await table.answer(role, revision, _field(fields, "what", str), _field(fields, "agree", bool))
+        else:
+            raise Refusal(HTTPStatus.NOT_FOUND, "A table cannot do that.")
+        return await _scene(request, table, role)
+
+    async def _fields(self, request: Request) -> dict[str, Any]:
+        try:
+            fields = json.loads(await _body(request, self.room.limits.request_bytes))
+        except (ValueError, RecursionError):
+            fields = None
+        if not isinstance(fields, dict):
+            raise _misshapen("it must be a JSON object")
+        return fields
+
+
+async def _scene(request: Request, table: Table, role: str) -> Response:
+    return _json(await table.look(role, request.query_params.get("as"), _number(request, "step")))
+
+
+async def _body(request: Request, most: int) -> bytes:
+    # Another site's page cannot send this type without asking first, even from a browser that names no origin.
+    if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
+        raise Refusal(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "A request must be sent as `application/json`.")
+    data = bytearray()
+    try:
+        async for chunk in request.stream():
+            data += chunk
+            if len(data) > most:
+                raise Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"That is more than the limit of {most >> 10:,} KB.")
+    except ClientDisconnect:
+        raise _misshapen("it was cut off") from None
+    return bytes(data)
+
+
+def _field(fields: dict[str, Any], name: str, shape: type[Field]) -> Field:
+    value = fields.get(name)
+    if not isinstance(value, shape) or type(value) is not shape:
+        raise _misshapen(f"`{name}` is missing or of the wrong kind")
+    return value
+
+
+def _number(request: Request, name: str) -> int | None:
+    text = request.query_params.get(name)
+    if text is not None and not re.fullmatch(r"[0-9]{1,9}", text):
+        raise _misshapen(f"`{name}` must be a whole number")
+    return None if text is None else int(text)
+
+
+def _misshapen(what: str) -> Refusal:
+    return Refusal(HTTPStatus.BAD_REQUEST, f"The request cannot be read: {what}.")
+
+
+def _json(value: object, status: int = HTTPStatus.OK) -> Response:
+    return Response(json.dumps(value, separators=(",", ":")), status, media_type="application/json")
+
+
+def _static(name: str) -> Response:
+    if name not in STATIC:
+        raise Refusal(HTTPStatus.NOT_FOUND, "There is no such file.")
+    return Response(STATIC[name].read_bytes(), media_type=MEDIA[STATIC[name].suffix])
+
+
+async def _refused(request: Request, refusal: Exception) -> Response:
+    assert isinstance(refusal, Refusal)
+    return _json({"error": refusal.message}, refusal.status)
