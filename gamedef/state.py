@@ -62,7 +62,7 @@ def unwind(latest: Played | None) -> list[Played]:
 
 
 def rule_fault(fault: Fault, latest: Played | None) -> RuleFault:
-    diagnostic = Diagnostic(fault.code, fault.message, fault.span, fault.help)
+    diagnostic = Diagnostic(fault.code, fault.message, fault.span, fault.help, tuple(fault.notes))
     return RuleFault(diagnostic, [str(played.move) for played in unwind(latest)])
 
 

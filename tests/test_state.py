@@ -54,7 +54,10 @@ def test_an_illegal_move_names_the_nearest_legal_one():
 
 
 def test_a_move_of_another_game_is_taken_by_its_words():
-    first, second = (game_of(f"actions: {{go: {{with: x in {xs}}}}}\ntypes: {{t: {t}}}") for xs, t in (("t", "[a, b]"), ("t", "[b, c]")))
+    first, second = (
+        game_of(f"actions: {{go: {{with: x in {xs}}}}}\ntypes: {{t: {t}}}")
+        for xs, t in (("t", "[a, b]"), ("t", "[b, c]"))
+    )
     assert second.start().play(first.start().moves()[1]).history() == ["go b"]
     with pytest.raises(gamedef.IllegalMove):
         second.start().play(first.start().moves()[0])

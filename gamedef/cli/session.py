@@ -1,5 +1,6 @@
 """Runs a match at the terminal: whose screen it is, what they are told, and keeping the game saved."""
 
+import os
 import shlex
 import sys
 from collections.abc import Callable, Iterable
@@ -168,5 +169,6 @@ class Session:
             path = str(self.match.file.path)
             own_bots = [f"--seat={player}={who}" for player, who in self.match.seats.items() if not is_built_in(who)]
             flags = own_bots if command == "resume" else []
-            line = shlex.join(["gamedef", command, f"./{path}" if path.startswith("-") else path, *flags])
+            program = os.environ.get("GAMEDEF_COMMAND", "gamedef")  # the checkout's script is not on the PATH
+            line = shlex.join([program, command, f"./{path}" if path.startswith("-") else path, *flags])
             click.echo(words + printable(line), err=True)

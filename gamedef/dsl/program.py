@@ -165,3 +165,4 @@ class Fault(Exception):
         self.message = message
         self.span = span
         self.help = help
+        self.notes: list[str] = []

@@ -76,8 +76,13 @@ class StateEvaluator(Evaluator):
         def run(frame: Frame) -> Any:
             space = frame[RUN]
             before = space.position(0)
-            effect(frame)
-            holds = ensure(frame)
+            try:
+                effect(frame)
+                holds = ensure(frame)
+            except Fault as fault:
+                words = [action.name, *(spell(part.local.type, frame[part.local]) for part in action.parameters)]
+                fault.notes.append(f"this came up in trying `{' '.join(words)}`, to see whether its `ensure` holds")
+                raise
             space.lay_out(before)
             return holds
 

@@ -31,7 +31,12 @@ turn: [{choose: go}, {choose: fail}]
         ("each[n] = 1", "E601", "`0` cannot be an index of `each`: it is outside 1..2", "n"),
         ("score[green] = 1", "E601", "`green` cannot be an index of `score`: it is not in this game", "green"),
         ("n = big + 1", "E602", "the result, 2,147,483,648, does not fit in 32 bits", "big + 1"),
-        ("n = (-big - 1) // (n - 1)", "E602", "the result, 2,147,483,648, does not fit in 32 bits", "(-big - 1) // (n - 1)"),
+        (
+            "n = (-big - 1) // (n - 1)",
+            "E602",
+            "the result, 2,147,483,648, does not fit in 32 bits",
+            "(-big - 1) // (n - 1)",
+        ),
         ("n = 1 % n", "E603", "division by zero", "1 % n"),
         ("clear(home[other])", "E604", "`home` has no entry for `blue`", "home[other]"),
         ("face = n + 2", "E604", "`2` cannot be stored in `face`: it is not one of its values", "n + 2"),
@@ -80,3 +85,9 @@ def test_too_many_ways_to_bind(engine):
 def test_a_fault_in_a_branch_that_is_not_taken_is_not_met(engine):
     text = "state: {n: int}\nactions: {go: {do: n = 1 // 0 if n else 4, when: not n or 4 // n}}"
     assert after(game_of(text, engine=engine), "go").eval("n") == 4
+
+
+def test_a_fault_in_trying_a_move_names_that_move(engine):
+    text = "state: {n: 0..1}\nactions: {go: {with: x in 1..2, do: n = x, ensure: n > 0}}"
+    with pytest.raises(gamedef.RuleFault, match="in trying `go 2`"):
+        game_of(text, engine=engine).start()

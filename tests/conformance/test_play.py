@@ -170,8 +170,14 @@ def test_procedures_change_the_state_and_return(engine):
         ("clear(cells - a1)", {"a1": "pawn-red"}),
         ("move(a1, e1)", {"b1": "pawn-blue", "d1": "rock", "e1": ["pawn-red", "pawn-red"]}),
         ("move(e1, b1, pawn(me))", {"a1": "pawn-red", "b1": "pawn-red", "d1": "rock"}),
-        ("out = push(rock, a1..d1)", {"a1": "rock", "b1": "pawn-red", "c1": "pawn-blue", "d1": "rock", "e1": ["pawn-red"]}),
-        ("out = push(rock, b1..a1)", {"a1": "pawn-blue", "b1": "rock", "d1": "rock", "e1": ["pawn-red"], "out": "pawn-red"}),
+        (
+            "out = push(rock, a1..d1)",
+            {"a1": "rock", "b1": "pawn-red", "c1": "pawn-blue", "d1": "rock", "e1": ["pawn-red"]},
+        ),
+        (
+            "out = push(rock, b1..a1)",
+            {"a1": "pawn-blue", "b1": "rock", "d1": "rock", "e1": ["pawn-red"], "out": "pawn-red"},
+        ),
         ("rotate(a1..d1)", {"a1": "rock", "b1": "pawn-red", "c1": "pawn-blue", "e1": ["pawn-red"]}),
     ],
 )
