@@ -70,14 +70,14 @@ def test_a_changed_card_shows_to_the_same_players():
         ours, theirs = [game.start()] * 2, [dealt.clone(), dealt.clone()]
         alike, changed_at = [True] * 3, rng.randrange(15)
         for at in range(60):
-            if ours[0].result or ours[1].result:
-                break
             shared = [pair for pair in choices(game, ours[0], theirs[0]) if pair[0] in ours[1].moves()]
             if not shared:
                 break
             picked = rng.sample(shared, 2) if at == changed_at else [rng.choice(shared)] * 2
             ours = [state.play(move) for state, (move, _) in zip(ours, picked, strict=True)]
             theirs = [state.child(action) for state, (_, action) in zip(theirs, picked, strict=True)]
+            if ours[0].result:  # the returns tell something of every hand
+                break
             if at < 15:  # OpenSpiel shows nothing until the deal is over
                 continue
             for seat, player in enumerate(game.players):
