@@ -1,0 +1,262 @@
+"""What one viewer may see of a state, as an array of fixed shape.
+
+Every part is written into one flat vector. Where the board has places, a constant index then gathers it into planes.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import product
+from math import prod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamedef.adapters.common import LARGEST_SPACE
+from gamedef.adapters.numbering import whole
+from gamedef.dsl import ir, limits
+from gamedef.dsl.board import Board
+from gamedef.dsl.diagnostics import printable
+from gamedef.dsl.program import Decide, Program
+from gamedef.dsl.types import TRUTH, BagOf, ListOf, Scalar, SetOf, Type, Value, members, size_of, spell
+from gamedef.errors import UsageError
+from gamedef.game import Game
+from gamedef.interpreter.secrecy import sees
+from gamedef.state import State
+
+Array = NDArray[np.float32]
+Labels = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Block:
+    """A run of the flat vector, with a label for each place along each of its axes."""
+
+    name: str
+    start: int
+    axes: tuple[Labels, ...]
+    low: int
+    high: int
+
+    @property
+    def size(self) -> int:
+        return prod(map(len, self.axes))
+
+    def names(self, axes: Sequence[Labels]) -> Iterator[str]:
+        return (f"{self.name}[{', '.join(labels)}]" if labels else self.name for labels in product(*axes))
+
+
+def observed(program: Program) -> list[ir.Variable]:
+    """The author's variables, and each `last` that the rules read and everyone saw."""
+    return [
+        variable
+        for variable in program.variables
+        if variable.role == "state" or variable.role == "last" and variable.needed and variable.seen_by == "everyone"
+    ]
+
+
+class Encoder:
+    """`shape` is (rows, columns, planes) where the board has places, and otherwise flat."""
+
+    def __init__(self, game: Game) -> None:
+        self._game, program = game, game._program
+        self._program, self._cells = program, program.board.names
+        self._blocks: list[Block] = []
+        self._length = 0
+        self._viewers = (*range(len(program.players)), None)
+        self._contents: dict[int | None, list[tuple[int, Type, int]]] = {viewer: [] for viewer in self._viewers}
+        self._sizes: list[tuple[int, Type, int]] = []
+        self._lay_out_board()
+        self._lay_out_situation()
+        for variable in observed(program):
+            self._lay_out_variable(variable)
+        self._places = _places(program.board)
+        self._index = self._planes() if self._places else None
+        self.shape = (self._length,) if self._index is None else self._index.shape
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Encoder, (self._game,)
+
+    def observe(self, state: State, viewer: int | None) -> Array:
+        position, flat = state._position, np.zeros(self._length + 1, np.float32)
+        if self._board_size:
+            held, width = 0, len(self._cells)
+            for cells in reversed(position.holding):
+                held = held << width | cells
+            packed = np.frombuffer(held.to_bytes(self._board_size // 8 + 1, "little"), np.uint8)
+            flat[: self._board_size] = np.unpackbits(packed, count=self._board_size, bitorder="little")
+            if position.piles:
+                flat[self._piles] = position.piles
+        flat[self._on_board] = 1
+        if viewer is not None:
+            flat[self._viewer + viewer] = 1
+        if (phase := self._phases.get(state._step)) is not None:
+            flat[phase] = flat[self._me + state._me] = 1
+        values = position.values
+        for slot, type, at in self._contents[viewer]:
+            self._write(flat, at, type, values[slot])
+        for slot, type, at in self._sizes:
+            assert not isinstance(type, Scalar)
+            flat[at] = size_of(type, values[slot])
+        return self._arranged(flat)
+
+    def bounds(self) -> tuple[Array, Array]:
+        low, high = np.zeros((2, self._length + 1), np.float32)
+        high[-1] = 1
+        for block in self._blocks:
+            run = slice(block.start, block.start + block.size)
+            low[run], high[run] = min(block.low, 0), max(block.high, 1)
+        return self._arranged(low), self._arranged(high)
+
+    def names(self) -> tuple[str, ...]:
+        """Of each plane, or each number of a flat observation."""
+        if self._index is None:
+            return tuple(name for block in self._blocks for name in block.names(block.axes))
+        names: list[str] = []
+        for block in self._blocks:
+            if (axis := self._cell_axis(block)) is None:
+                names += block.names(block.axes)
+            else:
+                others = block.axes[:axis] + block.axes[axis + 1 :]
+                names += block.names(others)
+                names += block.names((*others, [self._cells[cell] for cell in self._unplaced]))
+        return tuple(names)
+
+    def _arranged(self, flat: Array) -> Array:
+        """The last number of `flat` is the 0 that a hole shows."""
+        return flat[:-1] if self._index is None else flat.take(self._index)
+
+    # The flat vector
+
+    def _add(self, name: str, *axes: Labels, low: int = 0, high: int = 1) -> int:
+        block = Block(name, self._length, axes, low, high)
+        self._blocks.append(block)
+        self._length += block.size
+        if self._length > LARGEST_SPACE:
+            largest = max(self._blocks, key=lambda block: block.size)
+            factors = " × ".join(f"{len(axis):,}" for axis in largest.axes)
+            raise UsageError(
+                f"an observation of {printable(self._game.name)} would have over {LARGEST_SPACE:,} numbers: "
+                f"`{largest.name}` takes {largest.size:,} ({factors}). Give it a smaller type, `per` or `max`"
+            )
+        return block.start
+
+    def _lay_out_board(self) -> None:
+        board, pieces = self._program.board, [piece.label for piece in self._program.pieces]
+        self._add("board", pieces, self._cells, high=limits.BAG_COUNT if board.shared else 1)
+        self._board_size = self._length
+        self._piles = np.array([range(cell, self._board_size, len(self._cells)) for cell in board.pile_of], np.intp)
+        self._on_board = slice(self._add("cells", self._cells), self._length)
+
+    def _lay_out_situation(self) -> None:
+        """Phases go by the label that players see, since which of two alike it is may be a secret."""
+        self._viewer, self._me = (self._add(name, self._program.players) for name in ("viewer", "me"))
+        labels = {
+            at: step.phase.label + " (chance)" * step.chance
+            for at, step in enumerate(self._program.steps)
+            if isinstance(step, Decide)
+        }
+        distinct = list(dict.fromkeys(labels.values()))
+        first = self._add("phase", distinct)
+        self._phases = {at: first + distinct.index(label) for at, label in labels.items()}
+
+    def _lay_out_variable(self, variable: ir.Variable) -> None:
+        per, entries = [self._labels(index) for index in variable.per], range(variable.entries)
+        type = whole(self._program, variable.type) if isinstance(variable.type, Scalar) else variable.type
+        if variable.seen_by != "nobody":
+            axes, low, high = self._form(type)
+            first, width = self._add(variable.name, *per, *axes, low=low, high=high), prod(map(len, axes))
+            for viewer, entry in product(self._viewers, entries):
+                if sees(viewer, variable, entry):
+                    self._contents[viewer].append((variable.offset + entry, type, first + entry * width))
+        if isinstance(type, ListOf) or variable.seen_by != "everyone" and not isinstance(type, Scalar):
+            first = self._add(f"count({variable.name})", *per, high=most_items(type))
+            self._sizes += [(variable.offset + entry, type, first + entry) for entry in entries]
+
+    def _labels(self, type: Scalar) -> Labels:
+        labels = tuple(spell(type, value) for value in type.values)
+        return self._cells if type.words is self._program.cell_type.words and labels == self._cells else labels
+
+    def _form(self, type: Type) -> tuple[tuple[Labels, ...], int, int]:
+        """The axes that a value takes, and its least and greatest numbers."""
+        if isinstance(type, ListOf):
+            axes, low, high = self._form(_item_type(type))
+            return ([str(at) for at in range(type.longest)], *axes), low, high
+        if not isinstance(type, Scalar):
+            return (self._labels(type.element),), 0, limits.BAG_COUNT if isinstance(type, BagOf) else 1
+        if _is_word(type):
+            return (self._labels(type),), 0, 1
+        return (("value", "present"),) if type.optional else (), type.low, type.high
+
+    def _write(self, flat: Array, at: int, type: Type, value: Value) -> None:
+        if isinstance(type, Scalar):
+            if value is None:
+                return
+            if _is_word(type):
+                flat[at + value - type.low] = 1
+            elif type.optional:
+                flat[at], flat[at + 1] = value, 1
+            else:
+                flat[at] = value
+        elif isinstance(type, SetOf):
+            for member in members(type, value):
+                flat[at + member - type.element.low] = 1
+        elif isinstance(type, BagOf):
+            flat[at : at + len(value)] = value
+        else:
+            element = _item_type(type)
+            width = element.size if _is_word(element) else 1 + element.optional
+            for place, item in enumerate(value):
+                self._write(flat, at + place * width, element, item)
+
+    # Planes
+
+    @property
+    def _unplaced(self) -> list[int]:
+        return [cell for cell, marks in enumerate(self._program.board.marks) if not marks]
+
+    def _cell_axis(self, block: Block) -> int | None:
+        return next((at for at, axis in enumerate(block.axes) if axis is self._cells), None)
+
+    def _planes(self) -> NDArray[np.intp] | None:
+        """What has no place on the board fills a plane. None if the planes would be too large."""
+        rows, columns = (1 + max(place[axis] for place in self._places) for axis in (0, 1))
+        by_cell = []  # for each plane, where each cell's number lies, and then a hole's
+        for block in self._blocks:
+            runs: NDArray[np.intp] = np.arange(block.start, block.start + block.size)
+            if block.size and (axis := self._cell_axis(block)) is not None:
+                runs = np.moveaxis(runs.reshape(*map(len, block.axes)), axis, -1).reshape(-1, len(self._cells))
+                by_cell.append(np.pad(runs, ((0, 0), (0, 1)), constant_values=self._length))
+                runs = runs[:, self._unplaced].ravel()
+            by_cell.append(np.broadcast_to(runs[:, None], (len(runs), len(self._cells) + 1)))
+        if rows * columns * sum(map(len, by_cell)) > LARGEST_SPACE:
+            return None
+        grid = [[self._places.get((row, column), -1) for column in range(columns)] for row in range(rows)]
+        return np.ascontiguousarray(np.concatenate(by_cell).T[np.array(grid)])
+
+
+def _is_word(type: Scalar) -> bool:
+    return type.words is not None and type.words is not TRUTH
+
+
+def _item_type(type: ListOf) -> Scalar:
+    assert isinstance(type.element, Scalar)  # only a table holds a list of sets
+    return type.element
+
+
+def most_items(type: Type) -> int:
+    if isinstance(type, ListOf):
+        return type.longest
+    assert not isinstance(type, Scalar)
+    return type.element.size * (limits.BAG_COUNT if isinstance(type, BagOf) else 1)
+
+
+def _places(board: Board) -> dict[tuple[int, int], int]:
+    """The cell at each row and column, from 0. Hex rows are sheared, so that a direction is one offset everywhere."""
+    places = {
+        (mark.row - 1, (mark.x - mark.row) // 2 if board.grid == "hex" else mark.column - 1): cell
+        for cell, marks in enumerate(board.marks)
+        for mark in marks
+    }
+    left = min((column for _, column in places), default=0) if board.grid == "hex" else 0
+    return {(row, column - left): cell for (row, column), cell in places.items()}

@@ -1,0 +1,250 @@
+"""Any definition as an OpenSpiel game. Importing this registers the game `gamedef`, which serialising needs."""
+
+import base64
+import json
+import os
+import zlib
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from gamedef.adapters.common import MAX_MOVES, move_limit, needing
+
+with needing("openspiel"):
+    import pyspiel  # isort: skip
+    import numpy as np
+
+import gamedef
+from gamedef.adapters.numbering import Numbering
+from gamedef.adapters.observations import Encoder
+from gamedef.adapters.payoffs import payoffs_of
+from gamedef.adapters.recall import Moment
+from gamedef.dsl import limits
+from gamedef.dsl.diagnostics import printable
+from gamedef.dsl.reading.library import shipped
+from gamedef.errors import IllegalMove, UsageError
+from gamedef.game import rebuild
+from gamedef.narration import has_secrets
+
+__all__ = ["load"]
+Parameters = dict[str, Any]
+# `options` is `name:value;…`. `text` packs the files of a definition that is not shipped.
+PARAMETERS: Parameters = {"game": "", "players": 0, "options": "", "max_moves": MAX_MOVES, "text": ""}
+CHANCE, TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
+Kind = pyspiel.GameType
+
+
+def load(
+    game: str | os.PathLike[str],
+    players: int | None = None,
+    options: Mapping[str, int | bool | str] | None = None,
+    max_moves: int = MAX_MOVES,
+) -> "Game":
+    """A `pyspiel.Game` for a shipped game, by its name, or for any definition, by its path."""
+    limit, loaded = move_limit(max_moves), gamedef.load(game, players, options)
+    changed = [option for option in loaded._program.options.values() if option.value != option.default]
+    parameters = {
+        "players": len(loaded.players),
+        "options": ";".join(f"{option.name}:{_written(option.value)}" for option in changed),
+        "max_moves": limit,
+    }
+    if isinstance(game, str) and game in shipped():
+        return _created(parameters | {"game": game})
+    # As a saved game does, it carries its text: the file may change, or be on another machine.
+    packed = base64.urlsafe_b64encode(zlib.compress(json.dumps(loaded._definition.document.files).encode()))
+    return _created(parameters | {"text": packed.decode().rstrip("=")})
+
+
+def _created(parameters: Parameters) -> "Game":
+    given = PARAMETERS | parameters
+    if not given["text"] and given["game"] not in shipped():
+        return load(given["game"], given["players"] or None, _options(given["options"]), given["max_moves"])
+    return _cached(**given)
+
+
+@lru_cache(maxsize=8)
+def _cached(game: str, players: int, options: str, max_moves: int, text: str) -> "Game":
+    """Each state that is deserialised loads its game again, and must not check and compile it again."""
+    if text:
+        files = json.loads(zlib.decompress(base64.urlsafe_b64decode(text + "==")))
+        loaded = rebuild(tuple((name, body) for name, body in files), players or None, _options(options))
+    else:
+        loaded = gamedef.load(game, players or None, _options(options))
+    given = {"game": game, "players": len(loaded.players), "options": options, "max_moves": max_moves, "text": text}
+    return Game(loaded, {name: value for name, value in given.items() if value != PARAMETERS[name]})
+
+
+def _written(value: int | bool | str) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _options(written: str) -> dict[str, str]:
+    return {name: value for name, _, value in (pair.partition(":") for pair in written.split(";") if pair)}
+
+
+def _game_type(**traits: Any) -> Any:
+    return Kind(
+        short_name="gamedef",
+        dynamics=Kind.Dynamics.SEQUENTIAL,
+        reward_model=Kind.RewardModel.TERMINAL,
+        provides_information_state_string=True,
+        provides_information_state_tensor=False,
+        provides_observation_string=True,
+        provides_observation_tensor=True,
+        parameter_specification=PARAMETERS,
+        **traits,
+    )
+
+
+class Game(pyspiel.Game):  # type: ignore[misc]
+    def __init__(self, game: gamedef.Game, parameters: Parameters) -> None:
+        program, secrets = game._program, has_secrets(game._program)
+        choices, outcomes, encoder = Numbering(game), Numbering(game, chance=True), Encoder(game)
+        payoffs, max_moves = payoffs_of(program), move_limit(parameters.get("max_moves", MAX_MOVES))
+        utility = Kind.Utility.GENERAL_SUM
+        if len(game.players) > 1 and (payoffs.zero_sum or payoffs.identical):
+            utility = Kind.Utility.ZERO_SUM if payoffs.zero_sum else Kind.Utility.IDENTICAL
+        game_type = _game_type(
+            long_name=" ".join(printable(game.name).split()),
+            chance_mode=Kind.ChanceMode.EXPLICIT_STOCHASTIC if outcomes.size else Kind.ChanceMode.DETERMINISTIC,
+            information=Kind.Information.IMPERFECT_INFORMATION if secrets else Kind.Information.PERFECT_INFORMATION,
+            utility=utility,
+            min_num_players=program.seating.counts[0],
+            max_num_players=program.seating.counts[-1],
+        )
+        low, high = (payoffs.low, payoffs.high) if payoffs.low < payoffs.high else (-1, 1)  # OpenSpiel wants a gap
+        info = pyspiel.GameInfo(
+            num_distinct_actions=choices.size,
+            max_chance_outcomes=outcomes.size,
+            num_players=len(game.players),
+            min_utility=low,
+            max_utility=high,
+            utility_sum=0.0 if utility == Kind.Utility.ZERO_SUM else None,
+            max_game_length=max_moves,
+        )
+        super().__init__(game_type, info, parameters)
+        self._parameters, self._max_moves, self._encoder = parameters, max_moves, encoder
+        self._choices, self._outcomes = choices, outcomes
+        self._start = Moment(game.start(), secrets)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _created, (self._parameters,)
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:
+        """What each place along an observation's first axis stands for."""
+        return self._encoder.names()
+
+    def new_initial_state(self) -> "State":
+        return State(self)
+
+    def max_chance_nodes_in_history(self) -> int:
+        return self._max_moves if self._outcomes.size else 0
+
+    def make_py_observer(self, iig_obs_type: Any = None, params: Parameters | None = None) -> "Observer | None":
+        """None for a kind that no seat and no onlooker has, as `open_spiel.python.observation` asks."""
+        if isinstance(iig_obs_type, dict):  # OpenSpiel's C++ leaves out the type, and passes the parameters first
+            iig_obs_type, params = None, iig_obs_type
+        if params:
+            raise UsageError(f"an observer takes no parameters, and was given {params}")
+        kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
+        if not kind.public_info or kind.private_info == pyspiel.PrivateInfoType.ALL_PLAYERS:
+            return None
+        return Observer(self._encoder, kind.perfect_recall, kind.private_info == pyspiel.PrivateInfoType.NONE)
+
+
+class State(pyspiel.State):  # type: ignore[misc]
+    """OpenSpiel copies and pickles every attribute, so there are few, and each is immutable."""
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(game)
+        self._reach(game._start, game)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _deserialised, (self.get_game(), self.serialize())
+
+    def __str__(self) -> str:
+        return "\n".join(self._moment.state.history())
+
+    def current_player(self) -> int:
+        return self._player
+
+    def is_terminal(self) -> bool:
+        return self._player == TERMINAL
+
+    def returns(self) -> list[float]:
+        state = self._moment.state
+        result = state.result
+        return list(map(float, result.returns)) if result else [0.0] * len(state._game.players)
+
+    def chance_outcomes(self) -> list[tuple[int, float]]:
+        if self._player != CHANCE:
+            return []
+        state = self._moment.state
+        total, numbers = sum(state._legal.values()), self.get_game()._outcomes.legal(state)
+        return sorted(zip(numbers, (weight / total for weight in state._legal.values()), strict=True))
+
+    def _legal_actions(self, player: int) -> list[int]:
+        return sorted(self.get_game()._choices.legal(self._moment.state))
+
+    def _apply_action(self, action: int) -> None:
+        if self._player == TERMINAL:
+            raise IllegalMove(f"action {action} cannot be played: the game is over")
+        game = self.get_game()
+        numbering = game._outcomes if self._player == CHANCE else game._choices
+        self._reach(self._moment.followed_by(numbering.play(self._moment.state, action)), game)
+
+    def _action_to_string(self, player: int, action: int) -> str:
+        game = self.get_game()
+        return str((game._outcomes if player == CHANCE else game._choices).move(action))
+
+    def _reach(self, moment: Moment, game: Game) -> None:
+        self._moment, mover = moment, moment.state.to_move
+        if mover is None or moment.moves >= game._max_moves:
+            self._player = TERMINAL
+        else:
+            self._player = CHANCE if mover == gamedef.CHANCE else moment.state._me
+
+
+def _deserialised(game: Game, text: str) -> Any:
+    return game.deserialize_state(text)
+
+
+class Observer:
+    """With perfect recall there is only a string, as a history has no bound that a tensor could have."""
+
+    def __init__(self, encoder: Encoder, perfect_recall: bool, onlooker: bool) -> None:
+        self._encoder, self._onlooker = encoder, onlooker
+        shape = (encoder.shape[-1], *encoder.shape[:-1])  # planes come first here
+        self.tensor = None if perfect_recall else np.zeros(np.prod(shape), np.float32)
+        self.dict = {} if self.tensor is None else {"observation": self.tensor.reshape(shape)}
+
+    def set_from(self, state: State, player: int) -> None:
+        if self.tensor is not None:
+            seen = self._encoder.observe(state._moment.state, None if self._onlooker else player)
+            self.dict["observation"][...] = seen.transpose(2, 0, 1) if seen.ndim > 1 else seen
+
+    def string_from(self, state: State, player: int) -> str:
+        viewer = None if self._onlooker else player
+        return state._moment.memory(viewer) if self.tensor is None else state._moment.sight(viewer)
+
+
+class _Factory:
+    """OpenSpiel lets go of this after Python has shut down, which crashes unless it is a class: one is never freed."""
+
+    def __new__(cls, parameters: Parameters) -> Any:
+        return _created(parameters)
+
+
+pyspiel.register_game(
+    _game_type(
+        long_name="A gamedef definition",
+        chance_mode=Kind.ChanceMode.EXPLICIT_STOCHASTIC,
+        information=Kind.Information.IMPERFECT_INFORMATION,
+        utility=Kind.Utility.GENERAL_SUM,
+        min_num_players=1,
+        max_num_players=limits.PLAYERS,
+        default_loadable=False,
+    ),
+    _Factory,
+)

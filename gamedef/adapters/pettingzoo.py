@@ -1,0 +1,160 @@
+"""Any definition as a PettingZoo AEC environment."""
+
+import io
+import os
+import random
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from gamedef.adapters.common import MAX_MOVES, move_limit, needing, whole_number
+
+with needing("pettingzoo"):
+    import numpy as np
+    from pettingzoo import AECEnv  # isort: skip
+    from gymnasium import logger, spaces
+
+from gamedef.adapters.numbering import Numbering
+from gamedef.adapters.observations import Encoder
+from gamedef.dsl.diagnostics import listing, printable
+from gamedef.errors import UsageError
+from gamedef.game import Game, load
+from gamedef.state import CHANCE, State
+
+__all__ = ["env"]
+RENDER_MODES = ("ansi", "human")
+
+
+def env(
+    game: str | os.PathLike[str],
+    players: int | None = None,
+    options: Mapping[str, int | bool | str] | None = None,
+    render_mode: str | None = None,
+    max_moves: int = MAX_MOVES,
+) -> "Environment":
+    """An environment for a shipped game, by its name, or for any definition, by its path."""
+    if render_mode is not None and render_mode not in RENDER_MODES:
+        raise UsageError(f"there is no render mode {render_mode!r}: choose from {listing(RENDER_MODES)}")
+    return Environment(load(game, players, options), render_mode, move_limit(max_moves))
+
+
+class Environment(AECEnv):  # type: ignore[misc]
+    """The agents are the players. Chance moves are drawn between their steps."""
+
+    def __init__(self, game: Game, render_mode: str | None, max_moves: int) -> None:
+        super().__init__()
+        self._game, self._max_moves = game, max_moves
+        self._numbering, self._encoder = Numbering(game), Encoder(game)
+        if not self._numbering.size:
+            raise UsageError(f"nobody has a choice in {printable(game.name)}: an environment needs a `choose` phase")
+        self._rng = random.Random()
+        self._state: State | None = None
+        self._moves = 0
+        self._waiting_for: str | None = None
+        self.render_mode = render_mode
+        self.metadata = {
+            "name": printable(game.name),
+            "render_modes": list(RENDER_MODES),
+            "is_parallelizable": False,
+            "render_fps": 2,
+        }
+        self.possible_agents = list(game.players)
+        low, high = self._encoder.bounds()
+        self.action_spaces = {agent: spaces.Discrete(self._numbering.size) for agent in game.players}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(low, high, dtype=np.float32),
+                action_mask=spaces.Box(0, 1, (self._numbering.size,), np.int8),
+            )
+            for agent in game.players
+        }
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    @cached_property
+    def feature_names(self) -> tuple[str, ...]:
+        """What each place along an observation's last axis stands for."""
+        return self._encoder.names()
+
+    def action_to_string(self, action: int) -> str:
+        return str(self._numbering.move(action))
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """A game's options fix its spaces, so they are given to `env`, and these are ignored."""
+        if seed is not None:
+            if (number := whole_number(seed)) is None:
+                raise UsageError(f"a seed is a whole number, not {seed!r}")
+            self._rng.seed(number)
+        self.agents = list(self.possible_agents)
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self._arrive(self._start, 0)
+
+    def step(self, action: int | None) -> None:
+        state = self._current()
+        if not self.agents:
+            logger.warn("step() was called after every agent had finished: call reset()")
+        elif self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+            self._was_dead_step(action)
+        else:
+            self._arrive(self._numbering.play(state, action), self._moves + 1)
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        state, mask = self._current(), np.zeros(self._numbering.size, np.int8)
+        if agent == self._waiting_for:
+            mask.put(self._numbering.legal(state), 1)
+        return {"observation": self._encoder.observe(state, self._game._seat(agent)), "action_mask": mask}
+
+    def render(self) -> str | None:
+        """Draws what an onlooker sees."""
+        if self.render_mode is None:
+            logger.warn("render() draws nothing unless env() is given a render_mode")
+            return None
+        from rich.console import Console
+
+        from gamedef.cli.screen import draw
+        from gamedef.picture import picture_of
+
+        screen = draw(picture_of(self._current(), None))
+        if self.render_mode == "human":
+            Console().print(screen)
+            return None
+        Console(file=(text := io.StringIO()), width=80, color_system=None, force_jupyter=False).print(screen)
+        return text.getvalue()
+
+    def close(self) -> None:
+        """Nothing is held open."""
+
+    @cached_property
+    def _start(self) -> State:
+        return self._game.start()
+
+    def _current(self) -> State:
+        if self._state is None:
+            raise UsageError("there is no game yet: call reset() first")
+        return self._state
+
+    def _arrive(self, state: State, moves: int) -> None:
+        while (mover := state.to_move) == CHANCE and moves < self._max_moves:
+            (raw,) = self._rng.choices(list(state._legal), list(state._legal.values()))
+            state, moves = state.play(state._game._move(raw)), moves + 1
+        self._state, self._moves = state, moves
+        self._waiting_for = mover if moves < self._max_moves else None
+        if mover is None:
+            result = state.result
+            assert result
+            self.rewards = dict(zip(self.agents, map(float, result.returns), strict=True))
+            self._accumulate_rewards()
+            self.terminations = dict.fromkeys(self.agents, True)
+        elif self._waiting_for is None:
+            self.truncations = dict.fromkeys(self.agents, True)
+        self.agent_selection = self._waiting_for or self.agents[0]
+        if self.render_mode == "human":
+            self.render()

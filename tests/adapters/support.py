@@ -1,0 +1,47 @@
+import random
+import textwrap
+
+from gamedef.dsl.reading.library import shipped
+
+SHIPPED = list(shipped())
+
+# Ann may peek at a hidden coin. It is shown to her for one move, by a variable and never by a move's words.
+PEEK = """
+name: Peek
+players: [ann, bob]
+types: {side: [heads, tails]}
+state:
+  coin: {type: side, seen_by: nobody}
+  glimpse: {type: side, per: player, seen_by: owner}
+actions:
+  toss: {with: s in side, seen_by: nobody, do: coin = s}
+  peek: {do: "glimpse[me] = coin"}
+  forget: {do: "glimpse[me] = none"}
+  guess: {with: g in side}
+setup: [chance: toss]
+turn: [choose: peek, choose: forget, choose: guess]
+end: [{when: true, winner: me if last.g == coin else other}]
+"""
+
+
+def written(folder, text):
+    path = folder / "game.yaml"
+    path.write_text(textwrap.dedent(text), encoding="utf-8")
+    return path
+
+
+def after(state, *moves):
+    for move in moves:
+        state = state.play(move)
+    return state
+
+
+def random_states(game, games, most_moves):
+    rng = random.Random(0)
+    for _ in range(games):
+        state = game.start()
+        for _ in range(most_moves):
+            yield state
+            if state.result:
+                break
+            state = state.play(rng.choice(state.moves()))
