@@ -10,6 +10,10 @@ import gamedef
 from gamedef.cli import main
 from gamedef.dsl.reading.library import shipped
 
+STUDY = (
+    "--players --set --games --seat --max-turns --skill-games --strong --weak --seed --jobs --scheduler --engine "
+    "--json --csv --report"
+)
 COMMANDS = {
     "list": "",
     "rules": "--players --set",
@@ -22,9 +26,9 @@ COMMANDS = {
     "expand": "--players --set",
     "explain": "",
     "schema": "",
-    "simulate": "--players --set --games --seat --max-turns --skill-games --strong --weak --seed --jobs --scheduler --engine --json --csv --report",
-    "compare": "--players --set --games --seat --max-turns --skill-games --strong --weak --seed --jobs --scheduler --engine --json --csv --report",
-    "sweep": "--players --set --vary --games --seat --max-turns --skill-games --strong --weak --seed --jobs --scheduler --engine --json --csv --report",
+    "simulate": STUDY,
+    "compare": STUDY,
+    "sweep": f"{STUDY} --vary",
     "serve": "--port --host --players --set --seed",
     "draw": "-o --output --players --set",
     "perft": "--players --set --engine --json",

@@ -120,7 +120,8 @@ one.rank > ace and has(3) and not has(queen) and one.rank != (2 if no else 4) an
 deck[0] == card(ace, clubs) and deck[1] == card(ace, hearts) and top(deck) == card(queen, hearts)
 card(one.rank, clubs) < one and chip(n, pink) == none and chip(above, pink).worth == 2 and deck[99].suit == none
 score[one.rank] == 1 and score[ace] == 11 and band[above] == low and level[band[n - 1]] == 1 and wins[no] == -1
-count(band) == 7 and 100 in band and n not in band and first(backwards) == 3 and first(k for k in backwards if k < n - 4) == 1
+count(band) == 7 and 100 in band and n not in band
+first(backwards) == 3 and first(k for k in backwards if k < n - 4) == 1
 partner[who] == blue and partner[green] == none and set(partner) == players and look(partner, who) == blue
 deep[above][who] == [1] and deep[above + 1, blue] == [1, 2] and set(deep[above]) == {red} and first(deep[3]) == blue
 players == {red, blue, green} and grey not in players and who != grey and nobody_yet != grey
@@ -180,7 +181,8 @@ step(e3, d) == none and step(home, directions) == {} and around(home) == {c4, e3
 around(c) == {b1, a2, c2, b3} and around(theirs) == {a1, a2, a3, b1, b2} and around(nowhere) == {}
 a1..b2 == [a1, b1, a2, b2] and e3..c2 == [e3, c3, e2, d2, c2] and opposite(diagonal) == diagonal
 row(two) == set(a2..e2) and column(two - 1) == set(a1..a4) and edge(opposite(d)) == row(1) | home
-slide(c, orthogonal, empty) == {b1, c2, d2, e2} and slide(theirs, d, empty) == {a3, a4} and slide(nowhere, d, cells) == {}
+slide(c, orthogonal, empty) == {b1, c2, d2, e2} and slide(theirs, d, empty) == {a3, a4}
+slide(nowhere, d, cells) == {}
 line(mine, two) and not line(mine, two + 1) and line(theirs, 2, d) and not line(theirs, 2, east) and line(c, 1)
 flood(c, mine) == {b2, b3, c3} and flood(c, empty) == {} and flood(c, occupied) == camp
 """
