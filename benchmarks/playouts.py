@@ -7,6 +7,7 @@ with 1 if a goal is missed.
 """
 
 import argparse
+import math
 import multiprocessing
 import random
 import resource
@@ -64,9 +65,9 @@ class Speed:
         return self.playouts * self.length
 
     def times(self, other: "Speed") -> float:
-        """By playouts, or by moves where the two split a turn differently."""
+        """By playouts. Where the two split a turn differently, by playouts or by moves, whichever is less."""
         alike = abs(self.length / other.length - 1) < 0.1
-        return self.playouts / other.playouts if alike else self.moves / other.moves
+        return min(self.playouts / other.playouts, math.inf if alike else self.moves / other.moves)
 
 
 def rate(run: Callable[[int], object], seconds: float) -> float:

@@ -17,6 +17,10 @@ the C calling convention, and every number is an int64.
         from `Workspace.random`, which it advances and which may start as any number, and adds to the workspace's
         totals. `Workspace.returns` holds the last game's returns by seat: zeros if it was cut off.
 
+    int64 traced(const State *, Workspace *, int64 count, int64 max_moves)
+        Plays the same games as `playouts`, and appends each move to `Workspace.trace` as `list` would write it, but
+        with its MOVER in place of its weight. `traced` counts the moves; those past `trace_capacity` are not written.
+
 A result below zero is a `Status`, after which a state given to `list` or `play` is rubbish.
 
 A state is `layout.size` bytes, aligned to 8, with no pointers, so it may be copied freely. A handle is a state followed

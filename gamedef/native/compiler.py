@@ -24,7 +24,8 @@ class Attempt(NamedTuple):
 
 # The first that fits is taken.
 ATTEMPTS = (
-    Attempt(Effort(inline=600, unroll=1_200), copies=6_000, instructions=16_000, level=1),
+    Attempt(Effort(inline=600, unroll=1_200), copies=6_000, instructions=24_000, level=1),
+    Attempt(Effort(inline=600, unroll=1_200), copies=0, instructions=24_000, level=1),
     Attempt(Effort(inline=60, unroll=150), copies=0, instructions=30_000, level=1),
     Attempt(Effort(inline=8, unroll=0), copies=0, instructions=200_000, level=0),
 )

@@ -96,9 +96,7 @@ class NativeEngine:
 
     def playout_moves(self, handle: bytes, random: int, max_moves: int) -> list[RawMove]:
         """The moves, up to its end or its fault, of the playout that began with that `Workspace.random`."""
-        attempt = self._part("playouts").attempt  # the same plans make the same draws
-        with_room = attempt._replace(instructions=2 * attempt.instructions)
-        function = self._part("traced", (with_room,)).code.function("playouts", c_void_p, c_void_p, c_int64, c_int64)
+        function = self._part("traced").code.function("playouts", c_void_p, c_void_p, c_int64, c_int64)
         workspace, width, trace = self.workspace(), self.layout.move_words, words(0)
         state = workspace.load(handle)
         while True:
@@ -131,8 +129,10 @@ class NativeEngine:
         raise Unavailable("the tree is too deep and wide for perft's stack")
 
     def address(self, name: str) -> int:
-        """Of `list`, `play` or `playouts`, which `abi` describes."""
-        return self._part("playouts" if name == "playouts" else "stepping").code.address(name)
+        """Of `list`, `play`, `playouts` or `traced`, which `abi` describes."""
+        if name in ("list", "play"):
+            return self._part("stepping").code.address(name)
+        return self._part(name).code.address("playouts")
 
     def workspace(self) -> Workspace:
         """A new one, for this thread and for the functions that are compiled so far."""
@@ -140,11 +140,11 @@ class NativeEngine:
         workspace.reserve(self._scratch_bytes)
         return workspace
 
-    def _part(self, name: str, attempts: tuple[Attempt, ...] = ()) -> Part:
+    def _part(self, name: str) -> Part:
         with self._compiling:
             if name not in self._parts:
                 try:
-                    self._parts[name] = part = compile_part(self.layout, name, self._cpu, attempts or self._attempts)
+                    self._parts[name] = part = compile_part(self.layout, name, self._cpu, self._attempts)
                     self._scratch_bytes = max(self._scratch_bytes, part.scratch_bytes)
                 except Unavailable as reason:
                     self._parts[name] = reason

@@ -8,7 +8,7 @@ from gamedef.native.jit import Cpu
 from tests.native.support import ROOT, check_playout, lock_step, program_of
 
 GAMES = sorted((ROOT / "tests/native/games").glob("*.yaml"))
-WAYS = {"host": (None, ATTEMPTS), "plain cpu": (Cpu(), ATTEMPTS[1:]), "least effort": (None, ATTEMPTS[2:])}
+WAYS = {"host": (None, ATTEMPTS), "plain cpu": (Cpu(), ATTEMPTS[-2:]), "least effort": (None, ATTEMPTS[-1:])}
 
 
 @pytest.mark.parametrize("way", WAYS)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial, reduce
 from typing import Any
 
 from gamedef.dsl.limits import BAG_COUNT
@@ -13,6 +14,7 @@ from gamedef.native.codegen.lanes import Lanes
 from gamedef.native.layout import NONE, bag_lanes, size_in_bytes
 from gamedef.native.optimiser.terms import Term
 
+FEW_COUNTS = 6  # are read one by one, since a vector load has to wait for a count that was just stored
 NO_COUNTS = Val("", "zeroinitializer")
 
 
@@ -32,6 +34,9 @@ class Collections(Lanes):
     def count_at(self, bag: Val, place: Val) -> Val:
         return self.b.resize(self.b.load("i16", self.b.at(bag, place, 2)))
 
+    def _counts(self, type: BagOf, bag: Val) -> list[Val]:
+        return [self.count_at(bag, number(at)) for at in range(type.element.size)]
+
     @contextmanager
     def items(self, type: Any, collection: Val) -> Iterator[Val]:
         b = self.b
@@ -49,10 +54,13 @@ class Collections(Lanes):
 
     def present(self, type: BagOf, bag: Val) -> Val:
         b, register = self.b, bits.register(SetOf(type.element))
+        if type.element.size <= FEW_COUNTS:
+            held = (b.resize(b.compare("ne", count, 0)) for count in self._counts(type, bag))
+            return reduce(partial(b.op, "or"), (b.op("shl", bit, at) for at, bit in enumerate(held)), ZERO)
         found = b.slot(register)
         with self.chunks(type) as (vector, at, size):
-            held = b.compare("ne", b.load(vector, b.at(bag, at, size)), NO_COUNTS)
-            b.store(b.resize(b.cast("bitcast", held, f"i{size // 2}")), b.at(found, at, 8))
+            lanes = b.compare("ne", b.load(vector, b.at(bag, at, size)), NO_COUNTS)
+            b.store(b.resize(b.cast("bitcast", lanes, f"i{size // 2}")), b.at(found, at, 8))
         return b.load(register, found)
 
     def _present(self, term: Term) -> Val:
@@ -74,6 +82,8 @@ class Collections(Lanes):
         b = self.b
         if not isinstance(type, BagOf):
             return bits.count(b, collection) if isinstance(type, SetOf) else b.load("i64", collection)
+        if type.element.size <= FEW_COUNTS:
+            return reduce(partial(b.op, "add"), self._counts(type, collection), ZERO)
         total = b.variable(ZERO)
         with self.chunks(type) as (vector, at, size):
             counts = b.cast("zext", b.load(vector, b.at(collection, at, size)), f"<{size // 2} x i32>")

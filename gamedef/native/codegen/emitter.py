@@ -37,7 +37,7 @@ class Emitter(State):
         # What cannot fault or write is free, as it may have been moved to where the interpreter would not run it.
         if self.metered and term.op != "ways" and (term.faults or term.writes):
             self.charge()
-        if term.rounds > FREE_ROUNDS:
+        if term.is_long:
             self.burn(term.cost)
 
     @contextmanager
@@ -106,7 +106,7 @@ class Emitter(State):
             self.charge()
             self.burn(term.cost)
         pair = b.call(f"{{{type}, i64}}", self._routine(term), self.state, WORKSPACE, SCRATCH, place, *arguments)
-        if routine.body.faults:  # as all do that look at the clock
+        if routine.body.faults or routine.body.rounds:
             status = b.emit("i64", f"extractvalue {pair}, 1")
             self.stop_if(b.compare("ne", status, 0), status)
         self.wrote(*term.writes)

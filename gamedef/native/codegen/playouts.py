@@ -23,7 +23,7 @@ LARGEST_RESIDENT = 256  # bytes
 def write_playouts(unit: Unit, stages: Stages, room: int, traced: bool) -> None:
     """There is a copy of the code for each player if that takes no more than `room` terms.
 
-    A `traced` function also writes its moves to `Workspace.trace`, without their weights.
+    A `traced` function also writes its moves to `Workspace.trace`.
     """
     seats = range(len(stages.program.players))
     first = stages.when_active(0)
@@ -129,6 +129,7 @@ class _Playouts(Machine):
             offset, size = self.unit.region(part)
             b.copy(place, b.at(STATE, offset), size)
         self.wrote(*self.parts)
+        self.begin_sieve()
         starts = {at: b.label() for at, step in enumerate(self.program.steps) if isinstance(step, Decide)}
         b.switch(b.load("i64", b.at(STATE, abi.STEP)), starts, self.over)
         for at, label in starts.items():
@@ -200,16 +201,18 @@ class _Playouts(Machine):
             b.begin(accepted)
         b.increase(self.moves_left, -1)
         if self.traced:
-            self._trace([number(action.index), *self.values(action.variables)])
+            mover = number(abi.CHANCE) if draw.weighted else self.value(action.me)
+            self._trace([mover, number(action.index), *self.values(action.variables)])
         self.begin_move()
         if not ensure:
             self.run(offer.effect)
         self.run(offer.record)
 
     def _trace(self, words: list[Val]) -> None:
-        b = self.b
+        b, room = self.b, self.unit.module.room
         at = b.op("sub", b.increase(self.field("traced"), 1), 1)
         with b.when(b.compare("slt", at, b.load("i64", self.field("trace_capacity")))):
             place = b.at(b.load("ptr", self.field("trace")), at, 8 * self.layout.move_words)
-            for offset, word in enumerate(words, 1):
+            for offset, word in enumerate(words):
                 b.store(word, b.at(place, offset, 8))
+        self.unit.module.room = room  # so that it is compiled with the same effort as the untraced, and draws alike

@@ -13,13 +13,16 @@ from gamedef.native.codegen.collections import Collections
 from gamedef.native.codegen.unit import PILES
 from gamedef.native.layout import NONE, encode, size_in_bytes
 from gamedef.native.optimiser import forms
-from gamedef.native.optimiser.terms import BOARD, LOG, Term, make, raw, support
+from gamedef.native.optimiser.terms import BOARD, LOG, Term, everything, raw, support
 
 MOST_UNROLLED_WORDS = 32  # of the board
+SIEVE_WORDS = 256
 FEW_PIECES = 4  # are picked among without indexing, so that the board can stay in registers
 
 
 class State(Collections):
+    sieve: Val | None = None
+
     # Variables
 
     def entry_place(self, variable: ir.Variable, indexes: Sequence[Term]) -> Val:
@@ -99,11 +102,11 @@ class State(Collections):
             self._update(found, "or", cells if sure else b.select(bits.has(b, wanted, piece), cells, 0))
         return b.load(self._register, found)
 
-    def _cell(self, cell: Term) -> Val:
-        return self.value(forms.single(forms.shape(self.layout.cells), cell))
+    def _cell(self, cell: Term) -> Term:
+        return raw("single", self.layout.cells, cell) if not cell.constant else forms.single(self.layout.cells, cell)
 
     def _piece_at(self, term: Term) -> Val:
-        b, cell = self.b, self._cell(term.args[0])
+        b, cell = self.b, self.value(self._cell(term.args[0]))
         found, sorts = b.variable(number(NONE)), b.variable(ZERO)
         for piece, place in self._each_piece():
             held = b.compare("ne", b.op("and", b.load(cell.type, place), cell), 0)
@@ -115,17 +118,31 @@ class State(Collections):
         return b.load("i64", found)
 
     @contextmanager
-    def _each_pile(self, cells: Val) -> Iterator[Val]:
-        b, shared = self.b, self.program.board.shared
-        piles = [self.program.board.pile_of.get(cell, 0) for cell in range(shared.bit_length())]
-        with bits.each_bit(b, b.op("and", cells, shared)) as cell:
-            yield b.at(
-                self.address(PILES), self.entry(self.layout.cells.element, piles, cell), size_in_bytes(self.layout.pile)
+    def _each_pile(self, where: Term) -> Iterator[Val]:
+        """Goes through the shared cells of a set."""
+        b, board = self.b, self.program.board
+        shared = b.op("and", self.value(where), board.shared)
+        if where.op == "single":
+            cell, inside = bits.place_in(b, self.layout.cells.element, self.value(where.args[0]), where.args[0].type)
+            with b.when(inside if board.shared == everything(self.layout.cells) else b.compare("ne", shared, 0)):
+                yield self._pile_at(cell)
+        else:
+            with bits.each_bit(b, shared) as cell:
+                yield self._pile_at(cell)
+
+    def _pile_at(self, cell: Val) -> Val:
+        board = self.program.board
+        if board.shared & board.shared + 1:
+            cell = self.entry(
+                self.layout.cells.element, [board.pile_of.get(at, 0) for at in range(len(board.names))], cell
             )
+        return self.b.at(self.address(PILES), cell, size_in_bytes(self.layout.pile))
 
     def _pile(self, term: Term) -> Val:
-        b, cell, shared = self.b, self._cell(term.args[0]), self.program.board.shared
-        found = b.slot("ptr")
+        b, where, shared = self.b, self._cell(term.args[0]), self.program.board.shared
+        if shared == everything(self.layout.cells) and self.layout.cells.element.covers(term.args[0].type):
+            return self._pile_at(self.value(term.args[0]))
+        cell, found = self.value(where), b.slot("ptr")
         with b.when(b.compare("eq", b.op("and", cell, shared), 0)):
             bag = self.new(term.type)
             for piece, place in self._each_piece():
@@ -133,9 +150,16 @@ class State(Collections):
                 b.store(b.resize(held, "i16"), b.at(bag, piece, 2))
             b.store(bag, found)
         if shared:
-            with self._each_pile(cell) as pile:
+            with self._each_pile(where) as pile:
                 b.store(pile, found)
         return b.load("ptr", found)
+
+    def _cells_of(self, piece: Term) -> Val:
+        b = self.b
+        if len(self.program.pieces) <= FEW_PIECES:
+            return self.value(raw("holding", self.layout.cells, forms.single(SetOf(self.layout.pile.element), piece)))
+        at, inside = bits.place_in(b, self.layout.pile.element, self.value(piece), piece.type)
+        return b.select(inside, b.load(self._register, self._plane(at)), 0)
 
     def _change_plane(self, piece: Term, how: str, cells: Val) -> None:
         """Adds or flips cells of a piece, unless it is `none`."""
@@ -155,21 +179,17 @@ class State(Collections):
             self._update(place, "and", kept)
         self._change_plane(piece, "or", cells)
         if shared & support(where) and self.program.pieces:
-            with self._each_pile(cells) as pile:
+            with self._each_pile(where) as pile:
                 self.recount(self.layout.pile, pile, value, piece.type, number(1))
         self.wrote(BOARD)
 
     def _take(self, term: Term) -> None:
         b, (piece, where) = self.b, term.args
-        value, cell = self.value(piece), self._cell(where)
-        if piece.op == "piece_at" and piece.args[0] is where:
-            self.require(b.compare("ne", value, NONE))
-        else:
-            holding = make("holding", self.layout.cells, forms.single(SetOf(self.layout.pile.element), piece))
-            self.require(b.compare("ne", b.op("and", self.value(holding), cell), 0))
+        value, cell = self.values((piece, self._cell(where)))
+        self.require(b.compare("ne", b.op("and", self._cells_of(piece), cell), 0))
         emptied = b.variable(cell)
         if self.program.board.shared and self.program.pieces:
-            with self._each_pile(cell) as pile:
+            with self._each_pile(self._cell(where)) as pile:
                 left = self.recount(self.layout.pile, pile, value, piece.type, number(-1))
                 b.store(b.select(b.compare("eq", left, 0), cell, 0), emptied)
         self._change_plane(piece, "xor", b.load(cell.type, emptied))
@@ -181,7 +201,7 @@ class State(Collections):
         for _, place in self._each_piece():
             self._update(place, "and", kept)
         if self.program.board.shared & support(term.args[0]):
-            with self._each_pile(cells) as pile:
+            with self._each_pile(term.args[0]) as pile:
                 self.b.zero(pile, size_in_bytes(self.layout.pile))
         self.wrote(BOARD)
 
@@ -231,18 +251,42 @@ class State(Collections):
     def _repeats(self, term: Term) -> Val:
         b, log = self.b, term.data[0]
         wanted, found = self._fingerprint(log, self.program.next), b.variable(ZERO)
-        with b.counting(b.load("i64", self.address(LOG))) as turn:
+        turns = b.load("i64", self.address(LOG))
+        if self.sieve:
+            place, bit = self._sieve_bit(self.sieve, wanted)
+            turns = b.select(b.compare("ne", b.op("and", b.load("i64", place), bit), 0), turns, 0)
+        with b.counting(turns) as turn:
             b.increase(found, b.resize(b.compare("eq", b.load("i64", self._log_place(log, turn)), wanted)))
         return b.load("i64", found)
+
+    def _sieve_bit(self, sieve: Val, fingerprint: Val) -> tuple[Val, Val]:
+        b = self.b
+        word = b.op("and", b.op("lshr", fingerprint, 6), SIEVE_WORDS - 1)
+        return b.at(sieve, word, 8), bits.bit(b, "i64", b.op("and", fingerprint, 63))
+
+    def _sift(self, fingerprint: Val) -> None:
+        if self.sieve:
+            place, bit = self._sieve_bit(self.sieve, fingerprint)
+            self._update(place, "or", bit)
+
+    def begin_sieve(self) -> None:
+        """From here on, `repeats` searches the log only if a bit says that it may find something."""
+        if self.program.logs:
+            b, self.sieve = self.b, self.storage(8 * SIEVE_WORDS)
+            b.zero(self.sieve, 8 * SIEVE_WORDS)
+            with b.counting(b.op("mul", b.load("i64", self.address(LOG)), len(self.program.logs))) as at:
+                self._sift(b.load("i64", b.at(b.load("ptr", self.field("log")), at, 8)))
 
     def log_turn(self) -> None:
         if self.program.logs:
             b = self.b
             turn = b.load("i64", self.address(LOG))
             self.stop_if(b.compare("sge", turn, b.load("i64", self.field("log_capacity"))), Status.LOG_FULL)
-            self.burn(1_000)
+            self.burn(200)
             for log in range(len(self.program.logs)):
-                b.store(self._fingerprint(log, self.program.active), self._log_place(log, turn))
+                fingerprint = self._fingerprint(log, self.program.active)
+                b.store(fingerprint, self._log_place(log, turn))
+                self._sift(fingerprint)
             b.increase(self.address(LOG), 1)
             self.wrote(LOG)
 

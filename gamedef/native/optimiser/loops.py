@@ -18,9 +18,11 @@ from gamedef.native.optimiser.terms import (
     rule,
     scalar,
     substitute,
+    support,
 )
 
 MOST_UNROLLED = 16
+MOST_GUARDED, LARGEST_GUARDED = 8, 80
 
 
 def neutral(op: str, type: Any) -> Term:
@@ -49,6 +51,8 @@ def _loop(term: Term) -> Term | None:
         return forms.seq(source, skipped)
     if not isinstance(source.type, SetOf):
         return _over_a_set(term) or _unrolled(term) or _typed(term)
+    if source.op == "single" and source.type.element.covers(source.args[0].type):
+        return forms.let(variable, source.args[0], body)
     if source.type.element != variable.type:
         member = fresh("var", source.type.element)
         return forms.loop(term.op, term.type, member, source, substitute(body, {variable: member}))
@@ -56,6 +60,9 @@ def _loop(term: Term) -> Term | None:
     steady = tuple(condition for condition in conditions if condition.uses.isdisjoint(body.writes))
     fewer, left = setwise.narrowed(variable, source, steady)
     if len(left) < len(steady):
+        is_roundabout = fewer.size > 2 * sum(condition.size for condition in steady) + 8
+        if is_roundabout and source.constant and (unrolled := _unrolled(term)):
+            return unrolled
         kept = forms.every(*(condition for condition in conditions if condition in left or condition not in steady))
         return forms.loop(term.op, term.type, variable, fewer, forms.choose(kept, rest, skipped))
     return _at_once(term) or _unrolled(term) or _typed(term)
@@ -148,6 +155,13 @@ def _unrolled(term: Term) -> Term | None:
         items = [const(source.type.element, item) for item in members(source.type, source.data)]
     elif source.op == "make" and isinstance(source.type, ListOf) and source.pure and not source.uses & body.touches:
         items = list(source.args)
+    elif isinstance(source.type, SetOf) and source.pure and body.pure and count <= MOST_GUARDED and term.type:
+        # Branch-free code for each value that it may have.
+        skipped, possible = neutral(op, term.type), const(source.type, support(source))
+        if op in ("least", "greatest") or body.size > LARGEST_GUARDED:
+            return None
+        guarded = forms.choose(forms.contains(source, variable), body, skipped)
+        return _unrolled(raw(op, term.type, possible, guarded, data=variable))
     else:
         return None
     rounds = [substitute(body, {variable: items[0]})]

@@ -1,11 +1,10 @@
 """Rules for sets, bags, lists and the board."""
 
-from gamedef.dsl.limits import BAG_COUNT
-from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, members, pack
+from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf
 from gamedef.native.optimiser import forms, tables
 from gamedef.native.optimiser.terms import (
+    FAULT,
     Moves,
-    Table,
     Term,
     const,
     everything,
@@ -38,6 +37,15 @@ def _is_complement(term: Term) -> bool:
     return term.op == "minus" and term.args[0] is forms.full(term.type)
 
 
+@rule("union", "inter", "minus")
+def _of_holdings(term: Term) -> Term | None:
+    left, right = term.args
+    if left.op == right.op == "holding" and (term.op == "union" or not left.data):
+        pieces = make(term.op, left.args[0].type, left.args[0], right.args[0])
+        return make("holding", term.type, pieces, data=left.data)
+    return None
+
+
 @rule("union")
 def _union(term: Term) -> Term | None:
     left, right = term.args
@@ -46,10 +54,20 @@ def _union(term: Term) -> Term | None:
             return other
         if one.constant and not support(other) & ~one.data:
             return forms.seq(other, one)
-    if left.op == right.op == "holding":
-        return make("holding", term.type, forms.union(left.args[0], right.args[0]))
     if left.op == right.op == "spread" and left.args == right.args:
         return forms.spread(term.type, left.args[0], left.data + right.data)
+    if right.op == "choose" and right.args[2] is forms.empty(term.type) and not term.faults:
+        return _joined_branch(left, right)
+    return None
+
+
+def _joined_branch(members: Term, branch: Term) -> Term | None:
+    """The union, where `members` has a part that is there on the same condition."""
+    condition, extra, nowhere = branch.args
+    if members.op == "choose" and members.args[0] is condition and members.args[2] is nowhere:
+        return forms.choose(condition, forms.union(members.args[1], extra), nowhere)
+    if members.op == "union" and (joined := _joined_branch(members.args[1], branch)):
+        return forms.union(members.args[0], joined)
     return None
 
 
@@ -91,7 +109,28 @@ def _spread(term: Term) -> Term | None:
             for second, far in moves
         )
         return forms.spread(term.type, source.args[0], chained)
-    return raw("spread", term.type, source, data=moves)
+    return _branch_first(term) or raw("spread", term.type, source, data=moves)
+
+
+def is_one_at_most(members: Term) -> bool:
+    if members.op == "lookup":
+        return all(
+            value is not FAULT and not value & value - 1 for value in (*members.data.values, members.data.default)
+        )
+    return members.op == "single"
+
+
+@rule("slide")
+def _branch_first(term: Term) -> Term | None:
+    """From a set that is either one cell or empty, as a test and then a look-up."""
+    source, *others = term.args
+    nowhere = forms.empty(term.type)
+    if source.op == "inter" and source.pure:
+        for one in filter(is_one_at_most, source.args):
+            return forms.choose(forms.nonempty(source), make(term.op, term.type, one, *others, data=term.data), nowhere)
+    if source.op == "choose" and source.args[2] is forms.empty(source.type) and not term.faults:
+        return forms.choose(source.args[0], make(term.op, term.type, source.args[1], *others, data=term.data), nowhere)
+    return None
 
 
 @rule("slide", "flood")
@@ -139,6 +178,10 @@ def _contains(term: Term) -> Term | None:
         return None
     if collection.op == "single" and type.element.covers(collection.args[0].type):
         return forms.equal(collection.args[0], value)
+    if value.constant and (
+        value.data < type.element.low or not support(collection) >> value.data - type.element.low & 1
+    ):
+        return forms.seq(collection, scalar(0))
     if collection.constant and not collection.data:
         return forms.seq(value, scalar(0))
     return None
@@ -147,7 +190,7 @@ def _contains(term: Term) -> Term | None:
 def piece_test(cells: SetOf, collection: Term, value: Term) -> Term:
     """Whether the piece on a cell is in a set, asked of the cells that hold such pieces."""
     pieces = forms.recast(SetOf(value.type.required()), collection)
-    return forms.contains(make("holding", cells, pieces), value.args[0])
+    return forms.contains(make("holding", cells, pieces, data=0), value.args[0])
 
 
 @rule("contains")
@@ -168,6 +211,10 @@ def _nonempty(term: Term) -> Term | None:
         return forms.choose(condition, forms.nonempty(then), forms.nonempty(otherwise))
     if collection.op == "union" and not collection.pure:
         return None if collection.faults else forms.either(*map(forms.nonempty, collection.args))
+    if collection.op == "inter":
+        for one, other in (collection.args, collection.args[::-1]):
+            if one.op == "single" and other.op != "single":
+                return forms.contains(other, one.args[0])
     if collection.op == "gather" and not collection.faults:
         source, body = collection.args
         return forms.loop("any", term.type, collection.data, source, forms.nonempty(body))
@@ -196,38 +243,11 @@ def _tally(term: Term) -> Term | None:
     return None if term.type.high > 1 else forms.contains(*term.args)
 
 
-@rule("make")
-def _make(term: Term) -> Term | None:
-    if all(item.constant for item in term.args):
-        return const(term.type, pack(term.type, [item.data for item in term.args]))
-    return None
-
-
-def _converted(source: Term, value: object, type: SetOf | BagOf | ListOf) -> object:
-    """A constant collection as another type, or None if that faults or is not worth working out."""
-    items = list(members(source.type, value))
-    if isinstance(type.element, Scalar):
-        element = type.element if isinstance(type, ListOf) else type.element.or_none()
-        if not all(map(element.holds, items)):
-            return None
-    return None if len(items) > (type.longest if isinstance(type, ListOf) else BAG_COUNT) else pack(type, items)
-
-
 @rule("convert")
 def _convert(term: Term) -> Term | None:
     (value,), type = term.args, term.type
     if value.type == type and value.op != "range":
         return value
-    if (
-        value.constant
-        and most_items(value) <= BAG_COUNT
-        and (result := _converted(value, value.data, type)) is not None
-    ):
-        return const(type, result)
-    if value.op == "lookup" and not value.faults and len(value.data.values) * most_items(value) <= 20_000:
-        results = [_converted(value, entry, type) for entry in (*value.data.values, value.data.default)]
-        if None not in results:
-            return make("lookup", type, *value.args, data=Table(value.data.low, tuple(results[:-1]), results[-1]))
     found = value.type.element
     if isinstance(type, SetOf):
         return _as_set(type, value)

@@ -5,12 +5,16 @@ from collections.abc import Callable, Sequence
 from itertools import repeat
 from typing import Any
 
-from gamedef.dsl.operations import membership, tally
+from gamedef.dsl import ir
+from gamedef.dsl.operations import combiner, converter, membership, tally
+from gamedef.dsl.program import Fault
 from gamedef.dsl.types import BagOf, Scalar, SetOf, Value, pack, size_of
+from gamedef.native.layout import size_in_bytes
 from gamedef.native.optimiser import forms
 from gamedef.native.optimiser.terms import BOOL, FAULT, Table, Term, const, make, moved, raw, rule, scalar
 
 SMALL = 1_100  # values of a scalar that is worth a table: every cell of the largest board, and a few more
+LARGEST_OF_COLLECTIONS = 1 << 15  # bytes in a table of bags or lists
 
 
 def _slot(domain: Scalar, key: int | None) -> int:
@@ -44,6 +48,24 @@ def _slide(term: Term, origin: int, through: int) -> int:
 
 def _settle(stop: int, *values: Value) -> Value:
     return next((value for value in values if value is FAULT or value == stop), 1 - stop)
+
+
+def _checked(term: Term) -> Callable[..., Value]:
+    """The interpreter's own meaning of an operator on collections."""
+    operands = [ir.Const(arg.type, None) for arg in term.args]
+    meaning: Callable[..., Value]
+    if term.op == "convert":
+        meaning = converter(ir.Convert(term.type, operands[0]))
+    else:
+        meaning = combiner(ir.Combine(term.type, "+" if term.op == "add" else "-", *operands))
+
+    def attempt(*values: Value) -> Value:
+        try:
+            return meaning(*values)
+        except Fault:
+            return FAULT
+
+    return attempt
 
 
 def _plainly(function: Callable[..., Value]) -> Callable[[Term], Callable[..., Value]]:
@@ -83,6 +105,10 @@ MEANINGS: dict[str, Callable[[Term], Callable[..., Value]]] = {
     "nonempty": lambda term: lambda value: int(size_of(term.args[0].type, value) > 0),
     "size": lambda term: lambda value: size_of(term.args[0].type, value),
     "contains": lambda term: membership(term.args[0].type),
+    "add": _checked,
+    "remove": _checked,
+    "convert": _checked,
+    "make": lambda term: lambda *items: pack(term.type, items),
     "distinct": _plainly(lambda items: tuple(item for item in dict.fromkeys(items) if item is not None)),
     "tally": lambda term: lambda items, value: _tally(term.args[0].type, items, value),
     "present": lambda term: lambda bag: sum(1 << at for at, count in enumerate(bag) if count),
@@ -121,7 +147,8 @@ def basis(term: Term) -> Term:
         if term.op in MEANINGS and term.type is not None:
             bases = {basis(arg) for arg in term.args if not arg.constant}
             if len(bases) == 1 and is_small((only := bases.pop()).type):
-                term.basis = only
+                entry = 1 if isinstance(term.type, Scalar | SetOf) else size_in_bytes(term.type)
+                term.basis = only if entry * only.type.size <= LARGEST_OF_COLLECTIONS else term
     return term.basis
 
 
@@ -158,7 +185,7 @@ def slot(key: Term, among: Scalar) -> Term:
 
 @rule(*MEANINGS)
 def _work_out(term: Term) -> Term | None:
-    if term.type is None or not term.args:
+    if term.type is None:
         return None
     if all(arg.constant for arg in term.args):
         value = MEANINGS[term.op](term)(*(arg.data for arg in term.args))
@@ -166,7 +193,9 @@ def _work_out(term: Term) -> Term | None:
     key = basis(term)
     if key is term or not key.type.size or term.op == "lookup" and term.args[0] is key:
         return None
-    if term.op in ("lookup", "slide", "flood") or any(arg is not key and not arg.constant for arg in term.args):
+    if term.op in ("lookup", "slide", "flood", "item", "tally") or any(
+        arg is not key and not arg.constant for arg in term.args
+    ):
         is_light = term.op in ("+", "-", "not", "single") and term.size <= key.size + 2
         if not is_light or term.args[0].op == "lookup":
             return table(term.type, key, values_by(key, term))
@@ -191,6 +220,10 @@ def _tighten_lookup(term: Term) -> Term | None:
             return key
         if key.type == BOOL and values == [1, 0]:
             return forms.negate(key)
+        if distinct == {0, 1} and key.op != "piece_at" and 1 in (values.count(0), values.count(1)):
+            odd = int(values.count(1) == 1)
+            test = raw("==", BOOL, key, scalar(keys[values.index(odd)])) if key.type != BOOL else key
+            return test if odd else raw("not", BOOL, test)
         if distinct == {0, 1} and is_small(key.type):
             members = SetOf(key.type.required())
             flipped = key.type.optional and values[-1] == 1
@@ -201,6 +234,8 @@ def _tighten_lookup(term: Term) -> Term | None:
             offsets = {value - at for at, value in enumerate(values, key.type.low)}
             if len(offsets) == 1:
                 return raw("+", type, key, scalar(offsets.pop()))
+    if isinstance(type, SetOf) and values == [_single(type.element, value) for value in keys]:
+        return raw("single", type, key)
     return raw("lookup", type, key, data=exact)
 
 

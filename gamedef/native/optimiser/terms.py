@@ -17,7 +17,7 @@ are as tight as its operands allow. The operators, with their arguments and afte
     nonempty size contains tally item  make(…)  range(first, last)  convert  add remove (bag or list, other)
     present(bag)  members(list): the set of its values, which all fit    distinct(list): no repeats, nor `none`
     read(indexes…; Variable)  store(value, indexes…; Variable)  reset(; Variable)  repeats(; log, what it reads)
-    holding(pieces)  piece_at(cell; shared cells, the type of a set of cells)  pile(cell)
+    holding(pieces; shared cells)  piece_at(cell; shared cells, the type of a set of cells)  pile(cell)
     put(piece, cells; shared cells)  take(piece, cell)  clear(cells)
     trial(effect, condition): whether the condition holds after the effect, which is then undone
 """
@@ -42,6 +42,7 @@ Moves = tuple[tuple[int, int], ...]  # pairs of a mask and the distance by which
 LOOPS = frozenset({"for", "ways", "any", "sum", "gather", "least", "greatest"})
 BINDERS = LOOPS | {"let"}
 FREE_ROUNDS = 4_096  # a loop that cannot run more rounds than this is not worth charging to the budget
+LONG_LOOP = 3_000  # instructions
 MOST_TERMS = 400_000
 LARGEST_MEASURED = 2_000  # beyond this, a size is only "very large"
 _NOTHING: frozenset[Any] = frozenset()
@@ -167,13 +168,16 @@ class Term:
         if op in LOOPS:
             source, body = self.args
             self.rounds = source.rounds + most_items(source) * (1 + body.rounds)
-            if self.rounds > FREE_ROUNDS:
-                self.faults = True
-            else:
-                self.cost += most_items(source) * (body.cost + 3)
+            self.faults |= self.rounds > FREE_ROUNDS
+            self.cost += 0 if self.is_long else most_items(source) * (body.cost + 3)
 
     def _write(self, target: Any) -> None:
         self.writes, self.touches = self.writes | {target}, self.touches | {target}
+
+    @property
+    def is_long(self) -> bool:
+        """Whether a loop accounts for its running time round by round, and not as a part of what is around it."""
+        return self.op == "while" or most_items(self.args[0]) * (self.args[1].cost + 3) > LONG_LOOP
 
     @property
     def constant(self) -> bool:
@@ -187,6 +191,8 @@ class Term:
 
 
 def _own_size(term: Term) -> int:
+    if term.op == "holding":
+        return min(32, support(term.args[0]).bit_count() * (1 if term.args[0].constant else 3))
     return 3 * min(len(term.data), 24) if term.op == "spread" else _SIZES.get(term.op, 1)
 
 

@@ -275,7 +275,7 @@ class Translator:
         return make("read", shape(variable.type), *indexes, data=variable)
 
     def _holding(self, node: ir.Holding) -> Term:
-        return make("holding", self.cells, as_set(self.pieces, self.term(node.pieces)))
+        return make("holding", self.cells, as_set(self.pieces, self.term(node.pieces)), data=self.program.board.shared)
 
     def _pieceat(self, node: ir.PieceAt) -> Term:
         facts = (self.program.board.shared, self.cells)
