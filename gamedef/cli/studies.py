@@ -181,6 +181,8 @@ def _check(request: Request) -> None:
     """Before the games are played, so that none is played in vain."""
     if request.as_json and request.csv == STANDARD_OUTPUT:
         raise click.UsageError("--json and --csv cannot both be printed: write `--csv FILE.csv`")
+    if request.scheduler is not None and not request.scheduler.strip():
+        raise click.UsageError("--scheduler needs an address, such as tcp://HOST:8786")
     if request.jobs and request.scheduler is not None:
         raise click.UsageError("--jobs counts this computer's cores, and --scheduler uses a cluster's: choose one")
     csv = None if request.csv == STANDARD_OUTPUT else request.csv
@@ -211,12 +213,14 @@ def _study(games: Mapping[str, "Game"], request: Request, baseline: int = 0) -> 
     except GameFailed as failure:
         _report_failure(failure)
         sys.exit(AT_FAULT)
-    if not any(variant.tally for variant in study.variants):
-        click.echo("interrupted before any game was finished", err=True)
-        sys.exit(INTERRUPTED)
-    _deliver(Findings(study, baseline), request)
+    played = any(variant.tally for variant in study.variants)
+    if played:
+        _deliver(Findings(study, baseline), request)
+    if study.trouble:
+        raise study.trouble
     if study.interrupted:
-        click.echo("interrupted: the figures are of the games that were finished", err=True)
+        what = ": the figures are of the games that were finished" if played else " before any game was finished"
+        click.echo(f"interrupted{what}", err=True)
         sys.exit(INTERRUPTED)
 
 

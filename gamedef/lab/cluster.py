@@ -2,12 +2,13 @@
 
 import logging
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from typing import Any
 
 from gamedef.dsl.diagnostics import printable
 from gamedef.errors import GamedefError, UsageError
-from gamedef.lab.dealer import Dealer
+from gamedef.lab.dealer import Dealer, WorkersLost
 from gamedef.lab.series import Batch
 from gamedef.lab.worker import play_batch
 
@@ -34,19 +35,18 @@ class Cluster:
             raise UsageError(f"cannot reach a Dask scheduler at `{self._address}`: {printable(str(error))}") from None
 
     def play(self, dealer: Dealer) -> None:
-        from concurrent.futures import CancelledError
-
         try:
-            self._play(dealer)
+            with self._client.as_current():
+                self._play(dealer)
         except GamedefError:
             raise
         except self._dask.KilledWorker:
-            raise GamedefError("one batch of games has killed several workers: see their logs") from None
+            raise WorkersLost("one batch of games has killed several workers: see their logs") from None
         except (OSError, CancelledError, self._dask.client.ClosedClientError):
-            raise GamedefError(f"the Dask scheduler at `{self._address}` has gone") from None
+            raise WorkersLost(f"the Dask scheduler at `{self._address}` has gone") from None
         except Exception as error:
             advice = "every worker needs this release of gamedef, and the module of any bot of your own"
-            raise GamedefError(f"the cluster could not play a batch ({printable(repr(error))}): {advice}") from None
+            raise WorkersLost(f"the cluster could not play a batch ({printable(repr(error))}): {advice}") from None
 
     def close(self) -> None:
         with suppress(OSError):

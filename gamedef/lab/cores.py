@@ -14,8 +14,7 @@ from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from gamedef.errors import GamedefError
-from gamedef.lab.dealer import Dealer, Experience
+from gamedef.lab.dealer import Dealer, Experience, WorkersLost
 from gamedef.lab.series import Batch
 from gamedef.lab.worker import play_batch_quietly
 
@@ -87,7 +86,7 @@ class Cores:
             self._helpers.remove(helper)
             self._deaths[batch] += 1
             if self._deaths[batch] == MOST_TRIES:
-                raise GamedefError(
+                raise WorkersLost(
                     f"{MOST_TRIES} workers in a row died in the batch from game {batch.numbers.start + 1:,}: "
                     "a bot may have ended its process, or memory may have run out"
                 ) from None

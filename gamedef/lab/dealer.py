@@ -3,12 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from gamedef.errors import GamedefError
 from gamedef.lab.series import Batch, Rules, Series
 from gamedef.lab.tally import Tally
 from gamedef.lab.worker import Answer, Failure
 
 BATCH_SECONDS = 0.2  # about what Ctrl-C or a dead worker loses
-LARGEST_BATCH = 8_192  # games: this bounds the memory
+LARGEST_BATCH = 4_096  # games: this bounds the memory
+
+
+class WorkersLost(GamedefError):
+    """The study cannot go on, though nothing is wrong with the games so far."""
 
 
 @dataclass

@@ -1,14 +1,16 @@
 """Findings as one HTML file that needs nothing else."""
 
+import re
 from collections import deque
 from collections.abc import Iterator
 from importlib.resources import files
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from gamedef.dsl.diagnostics import printable
+from gamedef.errors import GamedefError
 from gamedef.game import Game
 from gamedef.lab import words
 from gamedef.lab.figures import Figures
@@ -38,6 +40,7 @@ def as_html(findings: Findings) -> str:
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, finalize=_safe
     )
+    environment.filters["prose"] = _prose
     template = environment.from_string((files("gamedef.lab") / "report.html").read_text(encoding="utf-8"))
     variants = findings.variants
     groups = [variants[at : at + COLUMNS] for at in range(0, len(variants), COLUMNS)]
@@ -69,23 +72,30 @@ def heat_maps(figures: Figures) -> list[tuple[str, Markup]]:
 def stories(figures: Figures) -> Iterator[Story]:
     """The shortest game that each end rule ended, with its secrets shown."""
     game = _interpreted(figures)
-    table = Table(game)
-
-    def moves_of(example: Example) -> tuple[str, ...]:
-        return table.moves_of(figures.variant.series, example.number) if example.moves is None else example.moves
-
     for rule, example in sorted(figures.tally.examples.items()):
-        states = deque(Record(game, {}, 0, moves_of(example)).states(), MOST_MOVES_TOLD + 1)
-        untold = example.length - MOST_MOVES_TOLD
-        events = [str(event) for event in story([*states] if untold > 0 else [None, *states], None, reveal=True)]
-        events[:0] = [f"… {words.counted(untold, 'earlier move')}"] if untold > 0 else []
-        picture = Markup(table_svg(picture_of(states[-1], None, reveal=True)))
-        yield Story(figures.ending_names[rule], example.length, events, outcome(states[-1]), picture)
+        try:
+            yield _story(game, figures, figures.ending_names[rule], example)
+        except GamedefError as error:  # a fault in work that native code had no need to do
+            yield Story(figures.ending_names[rule], example.length, str(error).split("\n"), "", Markup())
+
+
+def _story(game: Game, figures: Figures, ending: str, example: Example) -> Story:
+    moves = Table(game).moves_of(figures.variant.series, example.number) if example.moves is None else example.moves
+    states = deque(Record(game, {}, 0, moves).states(), MOST_MOVES_TOLD + 1)
+    untold = example.length - MOST_MOVES_TOLD
+    events = [str(event) for event in story([*states] if untold > 0 else [None, *states], None, reveal=True)]
+    events[:0] = [f"… {words.counted(untold, 'earlier move')}"] if untold > 0 else []
+    picture = Markup(table_svg(picture_of(states[-1], None, reveal=True)))
+    return Story(ending, example.length, events, outcome(states[-1]), picture)
 
 
 def _interpreted(figures: Figures) -> Game:
     """A few games are not worth compiling for."""
     return Game(figures.variant.game._definition, "interpreter")
+
+
+def _prose(text: str) -> Markup:
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(printable(text))))
 
 
 def _safe(value: Any) -> Any:

@@ -8,7 +8,7 @@ from typing import Protocol
 from gamedef.bots.seats import assign, bot_maker
 from gamedef.errors import GamedefError, UsageError
 from gamedef.game import Game
-from gamedef.lab.dealer import Dealer
+from gamedef.lab.dealer import Dealer, WorkersLost
 from gamedef.lab.series import RANDOM, Rules, Series
 from gamedef.lab.settings import BOT_GAMES, RANDOM_GAMES, SKILL_GAMES, Settings
 from gamedef.lab.tally import LENGTHS, Tally
@@ -54,6 +54,7 @@ class Study:
     seed: int
     variants: list[Variant] = field(default_factory=list)
     interrupted: bool = False
+    trouble: WorkersLost | None = None  # what interrupted it, if not the user
 
     def add(self, label: str, game: Game) -> None:
         settings = self.settings
@@ -67,7 +68,7 @@ class Study:
         self.variants.append(Variant(label, game, series))
 
     def run(self, pool: Pool, progress: Progress) -> None:
-        """Closes the pool. Ctrl-C leaves the games that were finished. Raises `GameFailed` for the first fault."""
+        """Closes the pool. If interrupted, it keeps the finished games. Raises `GameFailed` for the first fault."""
         try:
             self._stage(pool, [variant.series for variant in self.variants], partial(progress, "games"))
             for index, variant in enumerate(self.variants):
@@ -77,6 +78,8 @@ class Study:
                 self._stage(pool, matches, partial(progress, "skill"))
         except KeyboardInterrupt:
             self.interrupted = True
+        except WorkersLost as trouble:
+            self.interrupted, self.trouble = True, trouble
         finally:
             pool.close()
 
@@ -108,6 +111,8 @@ class Study:
             variant.no_skill = "`--skill-games` is 0"
         elif seats == 1:
             variant.no_skill = "a match needs two players; seat a bot with `--seat` instead"
+        elif not settings.skill_games and tally.interpreted:
+            variant.no_skill = "bots are slow in the interpreter; `--skill-games` plays a match anyway"
         elif not settings.skill_games and all(outcome.rule == CUT_OFF for outcome in tally.outcomes):
             variant.no_skill = "no game finished; `--skill-games` plays a match anyway"
         elif not settings.skill_games and affordable < FEWEST_SKILL_GAMES:

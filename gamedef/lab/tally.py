@@ -47,6 +47,7 @@ class Tally:
     examples: dict[int, Example]  # the shortest game that each end rule ended
     remarks: int  # moves at which a bot had something to say
     remark: str  # one such thing
+    interpreted: int = 0  # games played with no native code to hand
 
     @property
     def games(self) -> int:

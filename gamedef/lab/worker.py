@@ -38,8 +38,10 @@ class Answer(NamedTuple):
     seconds: float
 
 
-class _Failed(Exception):
-    """Holds a `Failure`."""
+class _Failed(GamedefError):
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(failure.message)
+        self.failure = failure
 
 
 def play_batch(batch: Batch) -> Answer:
@@ -47,7 +49,7 @@ def play_batch(batch: Batch) -> Answer:
     try:
         return Answer(table_for(batch.series.rules).play(batch), time.perf_counter() - began)
     except _Failed as failed:
-        return Answer(failed.args[0], time.perf_counter() - began)
+        return Answer(failed.failure, time.perf_counter() - began)
 
 
 def play_batch_quietly(batch: Batch) -> Answer:
@@ -70,7 +72,8 @@ class Table:
         if not sheet:
             sheet = Sheet(self.watch, len(batch.numbers))
             moves = [self._play(batch.series, number, sheet, at, remarks) for at, number in enumerate(batch.numbers)]
-        return tally_of(self.watch.program, batch, sheet, moves, remarks)
+        tally = tally_of(self.watch.program, batch, sheet, moves, remarks)
+        return tally if self.game._engine.native else replace(tally, interpreted=tally.games)
 
     def moves_of(self, series: Series, number: int) -> tuple[str, ...]:
         return self._play(series, number, Sheet(self.watch, 1), 0, Counter())
