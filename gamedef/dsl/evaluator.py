@@ -5,7 +5,7 @@ A node is turned once into a closure over a frame, which maps each local to its 
 
 import operator
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from gamedef.dsl import ir, limits, operations
@@ -47,23 +47,38 @@ class Budget:
 
 
 class CircleWatch:
-    """Spots a `while` that is back where it was, which would only use up the budget after some seconds."""
+    """Spots a `while` that cannot end, which would only use up the budget after some seconds."""
 
     ROUNDS = 64  # compared one after another, between ever longer pauses
 
-    def __init__(self) -> None:
+    def __init__(self, loop: ir.While) -> None:
+        self._stuck = _cannot_change(loop)
         self._seen: object = None
         self._rounds = 0
 
-    def is_back(self, frame: Frame) -> bool:
+    def is_endless(self, frame: Frame) -> bool:
         now = dict(frame), frame[RUN].snapshot()
         if self._rounds % self.ROUNDS == 0:
             self._seen, now = now, ({}, None)
         self._rounds += 1
-        return now == self._seen
+        return self._stuck or now == self._seen
 
     def pause(self) -> int:
         return 0 if self._rounds % self.ROUNDS else UNWATCHED_WORK << 2 * (self._rounds // self.ROUNDS)
+
+
+@lru_cache(maxsize=64)
+def _cannot_change(loop: ir.While) -> bool:
+    """Whether a loop has no way out, and writes nothing that its condition reads."""
+    if any(isinstance(node, ir.Break | ir.Return) for node in ir.walk(*loop.body)):
+        return False
+    read = {_place(node) for node in ir.walk(loop.condition, into_calls=True) if isinstance(node, ir.Reading | ir.Get)}
+    written = (node for node in ir.walk(*loop.body, into_calls=True) if isinstance(node, ir.Assign) or ir.writes(node))
+    return read.isdisjoint(_place(node) for node in written if not isinstance(node, ir.Call))
+
+
+def _place(node: ir.Node) -> object:
+    return getattr(node, "variable", None) or getattr(node, "local", "board")
 
 
 def overworked(span: Span) -> Fault:
@@ -333,8 +348,8 @@ class Evaluator:
             while condition(frame):
                 budget.work -= 1
                 if budget.work < alarm:
-                    watch = watch or CircleWatch()
-                    if budget.work < 0 or watch.is_back(frame):
+                    watch = watch or CircleWatch(node)
+                    if budget.work < 0 or watch.is_endless(frame):
                         raise overworked(node.span)
                     alarm = max(budget.work - watch.pause(), 0)
                 if signal := body(frame):

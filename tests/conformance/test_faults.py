@@ -48,7 +48,8 @@ turn: [{choose: go}, {choose: fail}]
         ("b -= 3", "E607", "`3` cannot be taken out: it is not in the bag", "b -= 3"),
         ("move(a1, b1)", "E607", "there is no piece to take from `a1`", "move(a1, b1)"),
         ("for p in players: put(pawn(p), b1)\n      who = b1.owner", "E608", "`b1` holds unlike pieces", "b1.owner"),
-        ("while small < 2: n = 1 - n", "E610", "more than 10,000,000 loop rounds", "while small < 2:"),
+        ("while n < 2: n = 1 - n", "E610", "more than 10,000,000 loop rounds", "while n < 2:"),
+        ("while small < 2: n += 1", "E610", "more than 10,000,000 loop rounds", "while small < 2:"),
     ],
 )
 def test_faults_in_an_effect(effect, code, message, place, engine):
@@ -91,3 +92,8 @@ def test_a_fault_in_trying_a_move_names_that_move(engine):
     text = "state: {n: 0..1}\nactions: {go: {with: x in 1..2, do: n = x, ensure: n > 0}}"
     with pytest.raises(gamedef.RuleFault, match="in trying `go 2`"):
         game_of(text, engine=engine).start()
+
+
+def test_a_long_loop_that_ends_is_no_fault(engine):
+    text = "state: {n: int}\ndefine: {far: n >= 50000, bump: n += 1}\nactions: {go: {do: 'while not far: bump'}}"
+    assert after(game_of(text, engine=engine), "go").eval("n") == 50000

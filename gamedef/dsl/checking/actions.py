@@ -1,12 +1,14 @@
-"""The `actions` section, and the variables that keep `last`."""
+"""The `actions` section."""
 
+from contextlib import suppress
 from functools import cached_property, partial
 from math import prod
 
 from gamedef.dsl import ir, limits
-from gamedef.dsl.checking.coercion import holds_sets, is_nothing, join_scalars
+from gamedef.dsl.checking.coercion import holds_sets
 from gamedef.dsl.checking.context import Context, check_name, each, entries, gather, items, part, text_of
 from gamedef.dsl.checking.defines import function_of
+from gamedef.dsl.checking.lasts import Lasts
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.statements import Body
 from gamedef.dsl.diagnostics import Mistake, mistake, suggest
@@ -14,9 +16,7 @@ from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import parse_bindings, parse_block, parse_expression
 from gamedef.dsl.reading.nodes import Node
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import NONE, ListOf, Scalar, SetOf, describe, number, size_of
-
-MOST_GUESSES = 6
+from gamedef.dsl.types import NONE, ListOf, Scalar, SetOf, size_of
 
 
 def effect_of(scope: Scope, trees: syntax.Block) -> ir.Block:
@@ -46,11 +46,10 @@ class Actions:
         self.context = context
         self.entries = {entry.key.text: entry for entry in entries(context.section("actions"))}
         self.names = {name: index for index, name in enumerate(self.entries)}
-        self.lasts: dict[str, ir.Variable] = {}
+        self.lasts = Lasts(self)
         self._checked: dict[str, ir.Action | Mistake] = {}
         self._scopes: dict[str, Scope] = {}  # with each action's parameters
         self._heights: dict[str, int] = {}
-        self._guesses: dict[str, Scalar] = {}
 
     def _bindings(self, name: str) -> tuple[syntax.Binding, ...]:
         if self.context.was_dropped("actions", name, "with"):
@@ -124,7 +123,7 @@ class Actions:
             lambda: effect_of(scope, self.statements(name)) if ensure else (),
             lambda: condition(ensure) if ensure else None,
         )
-        seen_by, about = text_of(part(node, "seen_by"), "everyone"), text_of(part(node, "about"))
+        seen_by, about = self.seen_by(name), text_of(part(node, "about"))
         action = ir.Action(name, self.names[name], me, parameters, tuple(when), effect, ensured, seen_by, about)
         action.span = entry.key.span
         return action
@@ -180,89 +179,22 @@ class Actions:
             if isinstance(action, ir.Action):
                 action.effect = effect
 
-    # `last`
+    def seen_by(self, name: str) -> str:
+        return text_of(part(self.entries[name].value, "seen_by"), "everyone")
 
-    def last(self, tree: syntax.Name) -> ir.Expression:
-        name = tree.name
-        if name not in self.parameter_names:
-            if self.context.was_dropped("actions") or self.context.failed and not self.parameter_names:
-                raise Mistake
-            raise mistake("E205", f"no action has a parameter `{name}`", tree.span, suggest(name, self.parameter_names))
-        if name in self._guesses:
-            return ir.Read(self._guesses[name], ir.Variable(f"last.{name}", self._guesses[name], (), None))
-        if name not in self.lasts:
-            type = self._type_of_last(name, tree.span)
-            if self._guesses or self.context.sealed:  # part of a trial, of which nothing is kept
-                return ir.Read(type, ir.Variable(f"last.{name}", type, (), None))
-            self._keep(name, type)
-        return self.context.read(self.lasts[name])
-
-    def _keep(self, name: str, type: Scalar) -> None:
-        secret = any(
-            text_of(part(self.entries[a].value, "seen_by"), "everyone") != "everyone"
-            for a in self.parameter_names[name]
-        )
-        self.lasts[name] = self.context.add_variable(
-            f"last.{name}",
-            type,
-            None,
-            role="last",
-            seen_by="nobody" if secret else "everyone",
-            lasts_turn=True,
-            needed=False,
-        )
-
-    def keep_unread(self, actions: dict[str, ir.Action]) -> None:
-        """A `last` for every other parameter that has one type, for `eval` and displays."""
-        for name, owners in self.parameter_names.items():
-            types = [b.local.type for owner in owners for b in actions[owner].parameters if b.local.name == name]
-            joined: Scalar | None = NONE
-            for type in types:
-                joined = join_scalars(joined, type) if joined and isinstance(type, Scalar) else None
-            if joined and name not in self.lasts:
-                self._keep(name, joined)
-
-    def _type_of_last(self, name: str, span: Span) -> Scalar:
-        """The parameter's collection may itself read `last`, so guess, and check until the guess covers it."""
-        context = self.context
-        starts = [NONE, *([context.cell_type.or_none()] if context.grid else []), number(0, 0).or_none()]
-        failures = []
-        for guess in starts:
-            try:
-                for _ in range(MOST_GUESSES):
-                    found = self._trial(name, guess, span)
-                    if found == guess or found.words is guess.words and guess.covers(found) and guess is not starts[-1]:
-                        return found if not is_nothing(found) else guess
-                    guess = found if found.words is not guess.words else join_scalars(guess, found) or found
-                help = "bound it with `min` and `max`, or keep the value in a variable with a range"
-                raise mistake("E310", f"`last.{name}` grows from itself, so it has no bounds", span, help)
-            except Mistake as found_wrong:
-                failures.append(found_wrong)
-        # The actions report their own mistakes, so only those about this `last` are kept.
-        raise Mistake(*[wrong for failure in failures for wrong in failure.diagnostics if wrong.span == span][:1])
-
-    def _trial(self, name: str, guess: Scalar, span: Span) -> Scalar:
-        joined, first = NONE, ""
-        saved = self._checked, self._scopes
+    def trial_types(self, parameter: str) -> dict[str, Scalar]:
+        """A parameter's type in each action where that can be told yet. Nothing of the trial is kept."""
+        found, saved = {}, (self._checked, self._scopes)
         self._checked, self._scopes = dict(self._checked), dict(self._scopes)
-        self._guesses[name] = guess
-        try:
-            with self.context.defines.aside(), self.context.deeper():
-                for owner in self.parameter_names[name]:
-                    type = self._parameter_type(owner, name)
-                    if not (wider := join_scalars(joined, type)):
-                        message = f"`{name}` is {describe(joined)} in `{first}`, and {describe(type)} in `{owner}`"
-                        raise mistake("E301", message, span, "rename one of the two parameters")
-                    joined, first = wider, first or owner
-        finally:
-            self._checked, self._scopes = saved
-            del self._guesses[name]
-        return joined
-
-    def _parameter_type(self, action: str, name: str) -> Scalar:
-        scope = self._scope()[1]
-        for tree in self._bindings(action):
-            type = scope.loop(tree.name, tree.source, skip_none=True)[0].type
-            if tree.name.name == name and isinstance(type, Scalar):
-                return type
-        raise Mistake
+        with self.context.defines.aside(), self.context.deeper():
+            for action in self.parameter_names[parameter]:
+                scope = self._scope()[1]
+                for tree in self._bindings(action):
+                    with suppress(Mistake):  # the action reports it when its own turn comes
+                        type = scope.loop(tree.name, tree.source, skip_none=True)[0].type
+                        if tree.name.name == parameter and isinstance(type, Scalar):
+                            found[action] = type
+                    if tree.name.name == parameter:
+                        break
+        self._checked, self._scopes = saved
+        return found

@@ -16,6 +16,8 @@ def attribute(scope: Scope, target: ir.Expression, tree: syntax.Name, span: Span
     context, name, type = scope.context, tree.name, target.type
     if not isinstance(type, Scalar):
         help = f"ask it of each item, as in `any(x.{name} for x in …)`, or of `first(…)`"
+        if name in ("count", "size", "length", "len"):
+            help = f"write `count({target.span.text})`"
         raise mistake("E205", f"{quoted(target)} is {describe(type)}, which has no `.{name}`", tree.span, help)
     if type == NONE:
         empty = BagOf(context.piece_type)
@@ -34,9 +36,26 @@ def attribute(scope: Scope, target: ir.Expression, tree: syntax.Name, span: Span
     if context.names_are_missing:
         raise Mistake
     help = suggest(name, known) if known else "only cells, pieces and cards with attributes have any"
-    if name in context.names and context.names[name].kind in ("a variable", "a table"):
-        help = f"write `{name}[{target.span.text}]`"
+    help = _meant(context, type, target.span.text, name) or help
     raise mistake("E205", f"{describe(type)} has no `.{name}`", tree.span, help)
+
+
+def _meant(context: Context, type: Scalar, target: str, name: str) -> str:
+    """Our spelling of what other languages would ask with a dot."""
+    own = context.names.get(name)
+    if own and own.kind == "a variable" and not context.section("state", name, "per"):
+        return f"`{name}` is one variable for the whole game: write it bare, or give it a `per`"
+    if own and own.kind in ("a variable", "a table"):
+        return f"write `{name}[{target}]`"
+    if not context.is_cell(type):
+        return ""
+    if context.direction_named(name):
+        return f"write `step({target}, {name})`"
+    if name in ("empty", "occupied") or own and own.kind == "a region":
+        return f"write `{target} in {name}`"
+    if name in ("neighbours", "neighbors", "adjacent"):
+        return f"write `around({target})`"
+    return f"a region is a set of cells: write `{target} in NAME`" if name == "region" else ""
 
 
 def _of_cell(context: Context, cell: ir.Expression, name: str, span: Span) -> ir.Expression:

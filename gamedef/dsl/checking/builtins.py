@@ -49,9 +49,17 @@ def wrong_count(signature: str, given: int, span: Span) -> Mistake:
     return mistake("E303", f"`{name}` cannot be used with {count}", span, f"write it as `{signature}`")
 
 
+MEANT_BARE = {
+    "all": "write `players` or `cells` for all of those, or `all(CONDITION for x in COLLECTION)`",
+    "cell": "write `cells` for all of them, or `cell(column, row)` for one",
+}
+
+
 def use(scope: Scope, known: Builtin, trees: Sequence[Tree] | None, span: Span) -> ir.Expression | ir.Statement:
     trees = trees or ()
     if len(trees) not in (known.counts or range(1)):
+        if span.text in MEANT_BARE:
+            raise mistake("E303", f"`{span.text}` cannot stand alone", span, MEANT_BARE[span.text])
         raise wrong_count(known.signature, len(trees), span)
     result: ir.Expression | ir.Statement = replace(known.check(scope, span, *trees), span=span)
     return result
@@ -104,6 +112,8 @@ def one_or_many(context: Context, value: ir.Expression, type: Scalar) -> ir.Expr
 
 
 def _hint(context: Context, value: ir.Expression, wanted: Scalar) -> str:
+    if (own := context.names.get(value.span.text)) and context.direction_named(value.span.text):
+        return f"it is {own.kind} of yours, which hides the direction: rename it"
     owns = (context.player_type.words, context.kind_type.words, context.piece_type.words)
     if context.is_cell(wanted) and innermost(value.type).words in owns:
         return f"the cells that hold it are `holding({value.span.text})`"
@@ -119,9 +129,9 @@ def _piece(scope: Scope, tree: Tree) -> ir.Expression:
     return piece_argument(scope.context, scope.value(tree))
 
 
-def piece_argument(context: Context, value: ir.Expression) -> ir.Expression:
+def piece_argument(context: Context, value: ir.Expression, owner: str = "me") -> ir.Expression:
     if isinstance(value.type, Scalar) and value.type.words is context.kind_type.words:
-        raise mismatch(value, "a piece", f"say whose it is: `{value.span.text}(me)`")
+        raise mismatch(value, "a piece", f"say whose it is: `{value.span.text}({owner})`")
     return convert(context, value, context.piece_type.or_none())
 
 

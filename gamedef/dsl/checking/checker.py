@@ -197,7 +197,7 @@ class Checker:
                 context.defines.check_unused(define)
         if not context.failed:
             self._check_places()
-            context.actions.keep_unread(self._actions)
+            context.actions.lasts.keep_unread(self._actions)
             self._machine.finish(payoff)
 
     def _check_places(self) -> None:

@@ -29,6 +29,7 @@ from gamedef.dsl.types import (
 
 EMPTY = SetOf(NOTHING)
 MIX = "mix {0} with {1}"
+AN_ITEM = "an item"  # of a bare collection; no name of an author's has a space
 
 
 def innermost(type: Type) -> Scalar:
@@ -60,6 +61,9 @@ def mismatch(value: ir.Expression, wanted: str, help: str = "") -> Mistake:
     elif not help and not isinstance(value.type, Scalar) and not wanted.startswith(("a set", "a list", "a bag")):
         help = "take one of its items with `first(…)`, or measure it with `count(…)`"
     found = "" if value.span.text == "none" else f" is {describe(value.type)}"
+    if isinstance(value, ir.Get) and value.local.name == AN_ITEM:
+        found = f" holds {describe(SetOf(innermost(value.type))).removeprefix('a set of ')}"
+        help = help or f"take {wanted} from each with a generator: `… for x in {value.span.text}`"
     message = (
         f"{wanted} is wanted here, but {quoted(value)}{found}" if found else f"{wanted} is wanted here, not `none`"
     )
@@ -124,7 +128,7 @@ def shared(value: ir.Expression, use: Callable[[ir.Expression], ir.Expression]) 
     return ir.Let(body.type, (ir.Assign(local, value),), body, span=value.span)
 
 
-def loop_over(source: ir.Expression, name: str = "item") -> tuple[ir.Binding, ir.Get]:
+def loop_over(source: ir.Expression, name: str = AN_ITEM) -> tuple[ir.Binding, ir.Get]:
     assert not isinstance(source.type, Scalar)
     local = ir.Local(name, source.type.element)
     return ir.Binding(local, source, (), span=source.span), ir.Get(local.type, local, span=source.span)
@@ -198,6 +202,8 @@ def clash(context: Context, first: ir.Expression, second: ir.Expression, what: s
     help = "make both the same type"
     if any(context.is_cell(innermost(value.type)) for value in (first, second)) and None not in kinds:
         help = "for what stands on a cell, write `.owner`, `.kind` or `.piece` after it"
+    elif kinds == {context.kind_type.words, context.player_type.words} and what.startswith("combine"):
+        help = f"only a move spells a piece with a dash: write `{first.span.text}({second.span.text})`"
     elif context.piece_type.words in kinds and None not in kinds:
         help = "a piece has a `.kind` and an `.owner`, and `kind(player)` is a piece"
     elif None in kinds and context.player_type.words in kinds:
@@ -235,7 +241,7 @@ def convert(context: Context, value: ir.Expression, type: Type, purpose: str = "
         return value
     adapted = adapt(context, value, innermost(type).words)
     if adapted is None or isinstance(type, Scalar) and not isinstance(value.type, Scalar):
-        raise mismatch(value, describe(type))
+        raise mismatch(value, describe(type), _in_its_place(context, value, type))
     value = adapted
     if isinstance(value.type, Scalar):
         return _from_scalar(context, value, value.type, type, purpose)
@@ -250,6 +256,21 @@ def convert(context: Context, value: ir.Expression, type: Type, purpose: str = "
     if isinstance(value, ir.Lookup) and (table := context.once((value.table, type), lambda: _converted(node))):
         return ir.Lookup(type, table, value.keys, span=value.span)
     return context.folder(node)
+
+
+def _in_its_place(context: Context, value: ir.Expression, type: Type) -> str:
+    wanted, found = innermost(type), innermost(value.type)
+    if context.is_cell(wanted) and found.words is TRUTH and not isinstance(type, Scalar):
+        return "write `cells` for all of them, or `set(c for c in cells if …)`"
+    if not isinstance(value.type, Scalar) or context.is_cell(wanted) or wanted.words is TRUTH:
+        return ""
+    if context.is_cell(found):
+        asked = {context.player_type.words: "owner", context.piece_type.words: "piece", context.kind_type.words: "kind"}
+        if wanted.words in asked:
+            return f"for what stands on the cell, write `{value.span.text}.{asked[wanted.words]}`"
+    if wanted.words and wanted.size and isinstance(value, ir.Const):
+        return f"choose from {listing(wanted.words.labels)}"
+    return ""
 
 
 def _from_scalar(context: Context, value: ir.Expression, found: Scalar, type: Type, purpose: str) -> ir.Expression:

@@ -1,5 +1,6 @@
 """The `types` and `components` sections: named types, pieces, dice and packs."""
 
+import re
 from collections.abc import Callable
 from functools import partial
 from itertools import product
@@ -96,6 +97,10 @@ def _faces(context: Context, entry: Entry, cards: bool) -> Declared:
         return _combinations(context, name, node)
     declared = type_of_list(context, listed(node, repeats=True), name, node.span)
     type, values = declared.type, declared.values or ()
+    if isinstance(node, Text) and type.words is None and len(values) == 1 and re.fullmatch(r"\w+", node.text):
+        what = "card" if cards else "face"
+        help = f"write `1..{node.text}` for that many {what}s, or `[{node.text}]` for that one {what}"
+        raise mistake("E402", f"`{name}` would have a single {what}", node.span, help)
     if type.words is context.player_type.words:  # faces for those who sit out are left out
         type = context.player_type
         values = tuple(value for value in values if type.holds(value))
@@ -130,6 +135,7 @@ def _combinations(context: Context, name: str, node: Mapping) -> Declared:
         raise mistake("E402", f"`{name}` has no attributes", node.span, "give it some: `{rank: 1..13, suit: [a, b]}`")
     if prod(len(attribute.values or ()) for attribute in attributes) * copies > limits.VALUES:
         raise too_many(node.span)
+    context.folder.count(len(named) * prod(len(attribute.values or ()) for attribute in attributes), node.span)
     dealt = list(product(*(attribute.values or () for attribute in attributes)))
     cards = {card: at for at, card in enumerate(sorted(set(dealt)))}
     types = [attribute.type for attribute in attributes]

@@ -239,7 +239,10 @@ class Context:
         if earlier := self.names.get(name):
             note = f"it is {earlier.kind} at {earlier.span}"
             earlier.meaning = poisoned  # a use could mean either
-            raise mistake("E201", f"the name `{name}` is taken", span, "rename one of the two", [note])
+            help = "rename one of the two"
+            if word and earlier.word and kind.startswith("a value of") and earlier.kind.startswith("a value of"):
+                help = "a word belongs to one type: rename it, or use that type here"
+            raise mistake("E201", f"the name `{name}` is taken", span, help, [note])
         self.names[name] = Name(kind, span, meaning, word)
 
     def declare_word(self, name: str, span: Span, kind: str, type: Scalar, value: Value) -> None:
@@ -293,4 +296,8 @@ class Context:
 def check_name(name: str, span: Span) -> None:
     if not is_name(name):
         help = "a name is letters, `_` and, after the first, digits; it is not a reserved word such as `in` or `none`"
+        mended = re.sub(r"[\s'’.-]+", "_", name)
+        mended = f"n{mended}" if mended[:1].isdecimal() else mended
+        if is_name(mended):
+            help = f"a name is letters, `_` and, after the first, digits: `{mended}` would do"
         raise mistake("E200", f"`{name}` cannot be a name", span, help)

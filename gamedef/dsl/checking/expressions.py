@@ -200,7 +200,7 @@ def _conditional(scope: Scope, tree: syntax.Conditional) -> ir.Expression:
 
 def _attribute(scope: Scope, tree: syntax.Attribute) -> ir.Expression:
     if isinstance(tree.target, syntax.Name) and resolve(scope, tree.target) is builtins.LAST:
-        return scope.context.actions.last(tree.attribute)
+        return scope.context.actions.lasts.read(tree.attribute)
     return attribute(scope, scope.value(tree.target), tree.attribute, tree.span)
 
 

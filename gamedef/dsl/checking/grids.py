@@ -57,7 +57,10 @@ def lay_out(context: Context, node: Node) -> Layout:
     if not drawing and not size:
         if context.was_dropped("board"):
             raise Mistake
-        raise mistake("E420", "the board has no cells", node.span, "add `size: [8, 8]`, or draw a `map`")
+        help = "add `size: [8, 8]`, or draw a `map`"
+        if grid == "graph":
+            help = "`links` only joins cells: draw them on a `map`, and name them in its `legend`: `P: {name: port}`"
+        raise mistake("E420", "the board has no cells", node.span, help)
     legend = {entry.key.text: text_of(part(entry.value, "name")) for entry in entries(part(node, "legend"))}
     drawn = _drawn(context, drawing, legend) if isinstance(drawing, Text) else _sized(context, size or node)
     hub = part(node, "hub")

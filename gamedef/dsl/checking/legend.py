@@ -11,8 +11,7 @@ from gamedef.dsl.checking.components import name_attribute_type
 from gamedef.dsl.checking.context import Context, Declared, Lazy, check_name, each, entries, items, part, text_of
 from gamedef.dsl.checking.grids import DIRECTIONS, Layout, chained_links, lay_out
 from gamedef.dsl.checking.scope import constant
-from gamedef.dsl.checking.variables import BUILT_IN
-from gamedef.dsl.checking.words import values_of
+from gamedef.dsl.checking.words import BUILT_IN, values_of
 from gamedef.dsl.diagnostics import mistake
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import parse_expression
@@ -51,6 +50,9 @@ class Legend:
         for entry in self.entries:
             for region in items(part(entry.value, "region")):
                 with context.reporting():
+                    if text_of(region).split("(")[0] in self._kinds and "(" in text_of(region):
+                        help = f"write `{{piece: {text_of(region)}}}`"
+                        raise mistake("E200", f"`{text_of(region)}` is not a region's name", region.span, help)
                     if text_of(region) not in self.regions:
                         context.declare(
                             text_of(region), region.span, "a region", partial(self._region, text_of(region))
@@ -64,6 +66,10 @@ class Legend:
             context.cell_attributes[key] = table
             if key not in BUILT_IN:  # the state may name its type before the legend's turn comes
                 context.types.setdefault(key, partial(_type_of, table))
+
+    @property
+    def _kinds(self) -> set[str]:
+        return {piece.kind for piece in self.context.pieces}
 
     def _marked(self, mark: str) -> int:
         return self.layout().marked.get(mark, 0)
@@ -133,7 +139,8 @@ class Legend:
             known = context.names.get(owner.name)
             if known and known.kind == "a player" and owner.name not in context.players:
                 return None
-        piece: int | None = context.folder.required(piece_argument(context, constant(context, tree))).value
+        fitted = piece_argument(context, constant(context, tree), owner=context.players[0])
+        piece: int | None = context.folder.required(fitted).value
         return piece
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gamedef.dsl import ir
+from gamedef.dsl.board import Board, letters
 from gamedef.dsl.checking.context import CELL_NAME
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.diagnostics import Mistake, listing, mistake, nearest
@@ -47,6 +48,11 @@ OUR_SPELLING = {
     "pass": "leave the statement out",
     "continue": "put the rest of the loop under an `if`",
     "random": "nothing in a rule is random: draw a move in a `chance` phase",
+    "enemy": "write `other`",
+    "player": "write `me` for the one who acts, or `players` for all of them",
+    "tie": "write `draw`, which is only for `winner`",
+    "bool": "write `[false, true]` for both truth values",
+    "int": "numbers are whole already; to range over some, write `1..n`",
     "opponent": "write `other`",
     "everyone": "write `players`; `everyone` is only for `winner` and `seen_by`",
 }
@@ -87,20 +93,28 @@ def unknown(scope: Scope, name: str, span: Span, called: bool = False) -> Mistak
         help = f"its directions are {listing(directions)}" if directions else "use `around(…)` on a graph"
         return mistake("E203", f"a {context.grid} board has no direction `{name}`", span, help)
     if context.grid and CELL_NAME.fullmatch(name) and not called:
-        return off_the_board(context.shape().extent, name, span)
+        return off_the_board(_where(context.shape(), name), name, span)
     if name in context.actions.names:
         help = f"`{name}` is an action: ask `can({name})` or `played({name})`, or share its statements in a `define`"
     elif name in context.actions.parameter_names and not called:
         help = f"outside its action, a parameter is read as `last.{name}`"
     elif name in OUR_SPELLING:
         help = OUR_SPELLING[name]
+    elif name in ("up", "down", "left", "right") and context.grid in ("square", "hex"):
+        help = f"this board's directions are {listing(directions)}"
     elif context.cell_named(name.lower()):
         help = f"did you mean `{name.lower()}`?"
     elif close := nearest(name, [*known, *directions]):
         help = f"did you mean `{close}`?"
     else:
-        help = "write it under `define`" if called else "declare it under `state`, `options` or `define`, or with `let`"
+        places = "`state`, `options`, `types` or `define`, or with `let`"
+        help = "write it under `define`" if called else f"declare it under {places}"
     return mistake("E203", f"there is no `{name}`", span, help)
+
+
+def _where(board: Board, name: str) -> str:
+    cell = next((cell for (column, row), cell in board.at.items() if f"{letters(column)}{row}" == name), None)
+    return board.extent if cell is None else f"the legend calls that cell `{board.names[cell]}`"
 
 
 def off_the_board(extent: str, name: str, span: Span) -> Mistake:

@@ -91,11 +91,16 @@ def binary(context: Context, operator: str, left: Expression, right: Expression,
             raise mismatch(left, "a number", "" if left.type.words is TRUTH else _no_arithmetic(context, left.type))
         if operator == "+":
             message = f"cannot add {describe(right.type)} to {describe(left.type)}"
-            raise mistake("E302", message, span, "write `a | b` for a set of both, or `[a, b]` for a list")
+            help = "write `a | b` for a set of both, or `[a, b]` for a list"
+            if context.is_cell(left.type) and innermost(right.type).words is context.direction_type.words:
+                help = f"write `step({left.span.text}, {right.span.text})`"
+            raise mistake("E302", message, span, help)
     return set_operation(context, "|" if operator == "+" else "-", left, right, span)
 
 
 def _no_arithmetic(context: Context, type: Scalar) -> str:
+    if type == NONE:
+        return ""
     if context.is_cell(type):
         return "use `step(cell, direction)`, or its `.row` and `.column`"
     if type.words is context.player_type.words:
@@ -162,6 +167,9 @@ def list_operation(context: Context, operator: str, left: Expression, right: Exp
 def compare(context: Context, operator: str, left: Expression, right: Expression, span: Span) -> Expression:
     left, right = agree(context, [left, right], COMPARE)
     if operator not in ("==", "!="):
+        if isinstance(left.type, SetOf) and isinstance(right.type, SetOf):
+            help = "`not a - b` tells whether `b` has all of `a`, and `count(…)` measures a set"
+            raise mistake("E300", "sets have no order", span, help)
         left, right = ordered(context, left), ordered(context, right)
     else:
         collections = not isinstance(left.type, Scalar) and not isinstance(right.type, Scalar)

@@ -197,7 +197,7 @@ class Machine:
         return sorted({self.actions[text_of(name)] for name in items(node)}, key=lambda action: action.index)
 
     def _record(self, action: ir.Action, me: ir.Expression, values: list[ir.Expression], chosen: bool) -> ir.Block:
-        lasts, state = self.context.actions.lasts, self.context.state
+        lasts, state = self.context.actions.lasts.variables, self.context.state
         kept = [
             (lasts.get(binding.local.name), value) for binding, value in zip(action.parameters, values, strict=True)
         ]

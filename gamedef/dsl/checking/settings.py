@@ -80,9 +80,8 @@ def _seats(entry: Entry, count: int, names: list[str]) -> list[str]:
             raise mistake("E400", f"`{name}` is seated twice", node.span, "name each player once")
         seated.append(name)
     if len(seated) != count:
-        raise mistake(
-            "E400", f"{len(seated)} are seated for {count} players", entry.value.span, f"name exactly {count}"
-        )
+        message = f"the seats for {count} name {len(seated)} player{'' if len(seated) == 1 else 's'}"
+        raise mistake("E400", message, entry.value.span, f"name exactly {count}")
     return seated
 
 

@@ -64,6 +64,7 @@ class AuthorsTable:
                         )
                 if len(slots) > limits.YAML_NODES:
                     raise too_many(entry.key.span)
+        self.context.folder.count(len(slots), self.root.span)
         labels = {entry: f"{tables[at][0]}[{entry.key.text}]" for (at, _), entry in slots.items()}
         type, values = self._values(depth, labels)
         words = Words("table", tuple(label for label, _ in tables))

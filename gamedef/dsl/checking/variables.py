@@ -4,19 +4,18 @@ import re
 from functools import partial
 
 from gamedef.dsl import ir, limits
-from gamedef.dsl.checking.coercion import member_type
+from gamedef.dsl.checking.coercion import innermost, member_type
 from gamedef.dsl.checking.context import Context, Declared, Lazy, each, excerpt, items, part, text_of
 from gamedef.dsl.checking.scope import constant
 from gamedef.dsl.checking.statements import stored
-from gamedef.dsl.checking.words import listed, number_range, type_of_list
-from gamedef.dsl.diagnostics import Mistake, mistake, suggest
+from gamedef.dsl.checking.words import BUILT_IN, built_in_type, listed, number_range, type_of_list
+from gamedef.dsl.diagnostics import Mistake, mistake, nearest, suggest
 from gamedef.dsl.parsing import syntax
-from gamedef.dsl.parsing.parser import parse_expression
-from gamedef.dsl.reading.nodes import Entry, Node, Text
-from gamedef.dsl.types import BOOL, INT, TRUTH, BagOf, ListOf, Scalar, SetOf, Type, Value, blank, number
+from gamedef.dsl.parsing.parser import is_name, parse_expression
+from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Text, is_set
+from gamedef.dsl.types import TRUTH, BagOf, ListOf, Scalar, SetOf, Type, Value, blank, number
 
 COLLECTION = re.compile(r"\s*(set|bag|list)\s+of\s+")
-BUILT_IN = ("bool", "int", "player", "cell", "piece", "kind", "direction")
 OUR_SPELLING = {"boolean": "bool", "integer": "int", "number": "int"}
 
 
@@ -35,20 +34,26 @@ def written_type(context: Context, node: Node, name: str) -> Declared:
     if word in context.types:
         context.used.add(word)
         return context.types[word]()
-    if word == "cell":
-        context.board(node.span)
-        return Declared(context.cell_type)
-    types = [BOOL, INT, context.player_type, INT, context.piece_type, context.kind_type, context.direction_type]
     if word in BUILT_IN:
-        if word == "direction":
-            context.board(node.span)
-        return Declared(types[BUILT_IN.index(word)])
+        return Declared(built_in_type(context, word, node.span))
+    if word != name and word in context.names and context.names[word].kind == "a variable":
+        made = innermost(context.names[word].meaning().type)
+        if made.words and made.words.name == word:  # that variable's own list of words
+            return Declared(made.required())
     if context.names_are_missing:
         raise Mistake
-    help = suggest(OUR_SPELLING.get(word, word), [*BUILT_IN, *context.types])
-    if not isinstance(tree, syntax.Name):
-        help = f"give the type first, and then the value: `{{type: int, start: {word}}}`"
-    raise mistake("E404", f"there is no type `{word}`", node.span, help)
+    raise mistake("E404", f"there is no type `{word}`", node.span, _type_meant(context, word, tree))
+
+
+def _type_meant(context: Context, word: str, tree: syntax.Expression) -> str:
+    if word in ("string", "str", "text", "enum"):
+        return "list its words: `[bidding, playing]`"
+    if isinstance(tree, syntax.Name):
+        return suggest(OUR_SPELLING.get(word, word), [*BUILT_IN, *context.types])
+    if re.match(r"(set|bag|list)\b", word):
+        return "a collection is `set of T`, `bag of T` or `list of T`"
+    type = "bool" if word in ("true", "false") else "TYPE" if word == "none" else "int"
+    return f"give the type first, and then the value: `{{type: {type}, start: {word}}}`"
 
 
 def _playing(context: Context, type: Scalar) -> Scalar:
@@ -78,6 +83,7 @@ class AuthorsVariable:
         if shape and isinstance(node, Text):
             node = excerpt(node, shape.end(), len(node.text))
         indexes = items(part(self.node, "per"))
+        self._refuse_words(indexes)
         declared, *per = each(partial(written_type, context, written, name) for written in [node, *indexes])
         if context.was_dropped("state", name):
             raise Mistake
@@ -101,6 +107,17 @@ class AuthorsVariable:
             raise mistake("E405", f"`{name}` has no owner", span, "make its first `per` `player`")
         return variable
 
+    def _refuse_words(self, indexes: list[Node]) -> None:
+        """`per: [a, b]` is two types, where the author may have meant one type of two words."""
+        context, words = self.context, [text_of(index) for index in indexes]
+        known = [*BUILT_IN, *context.types]
+        variables = [name for name, found in context.names.items() if found.kind == "a variable"]
+        if len(words) > 1 and all(is_name(word) and word not in variables and not nearest(word, known) for word in words):
+            if context.names_are_missing:
+                raise Mistake
+            help = f"each item of `per` is a type; for one type of these words, write `[[{', '.join(words)}]]`"
+            raise mistake("E404", f"there is no type `{words[0]}`", indexes[0].span, help)
+
     def _collection(self, shape: str, declared: Declared, node: Node) -> Type:
         if shape != "list":
             element = member_type(declared.type, node.span)
@@ -121,6 +138,9 @@ class AuthorsVariable:
     def set_start(self) -> None:
         variable = self.variable()
         if node := part(self.node, "start"):
+            if variable.per and isinstance(node, Mapping) and node.entries and not is_set(node):
+                help = f"to give each its own, assign them in `setup`: `- do: {variable.name}[…] = …`"
+                raise mistake("E164", "`start` is one value, for every entry", node.span, help)
             start = stored(self.context, variable, constant(self.context, node))
             variable.start = self.context.folder.required(start).value
 

@@ -8,15 +8,16 @@ from gamedef.dsl import ir, limits
 from gamedef.dsl.checking.coercion import MIX, agree, common, innermost, is_number
 from gamedef.dsl.checking.context import Context, Declared, Name, each, excerpt, items, poisoned
 from gamedef.dsl.checking.scope import constant
-from gamedef.dsl.diagnostics import Diagnostic, Mistake, listing, mistake, suggest
+from gamedef.dsl.diagnostics import Diagnostic, Mistake, listing, mistake, nearest, suggest
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import parse_expression
 from gamedef.dsl.reading import nodes
 from gamedef.dsl.reading.nodes import Node, Text
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import INT, NOTHING, Scalar, SetOf, Words, describe, members, number, word_type
+from gamedef.dsl.types import BOOL, INT, NOTHING, Scalar, SetOf, Words, describe, members, number, word_type
 
 REPEATED = re.compile(r"(.*\S)\s+[x×]\s?(\d{1,9})\s*")
+BUILT_IN = ("bool", "int", "player", "cell", "piece", "kind", "direction")
 Listed = tuple[syntax.Expression, int]  # an item, and how many times it is there
 
 
@@ -44,19 +45,46 @@ def number_range(context: Context, source: Node | syntax.Expression) -> Scalar:
     return number(low.value, high.value)
 
 
+def built_in_type(context: Context, name: str, span: Span) -> Scalar:
+    if name in ("cell", "direction"):
+        context.board(span)
+        return context.cell_type if name == "cell" else context.direction_type
+    if name in ("piece", "kind"):
+        return context.piece_type if name == "piece" else context.kind_type
+    return {"bool": BOOL, "int": INT, "player": context.player_type}[name]
+
+
+def _type_called(context: Context, alias: str, name: str, span: Span) -> Declared | None:
+    """The type that the list for `name` stands for, if its one word is a type's name."""
+    if alias in context.types and not (alias == name and context.types[name] in context.pending):
+        context.used.add(alias)
+        return context.types[alias]()
+    if not alias or alias in context.names:
+        return None
+    if alias in BUILT_IN:
+        return Declared(built_in_type(context, alias, span))
+    others = [other for other in [*BUILT_IN, *context.types] if context.types.get(other) not in context.pending]
+    if span.text == alias and not context.word(alias, span) and (close := nearest(alias, others)):
+        help = f"did you mean `{close}`? A list of one new word is `[{alias}]`"
+        raise mistake("E404", f"there is no type `{alias}`", span, help)
+    return None
+
+
 def type_of_list(context: Context, written: Sequence[Listed], name: str, span: Span, fresh: bool = False) -> Declared:
     """The type of a list's items. With `fresh`, no word may exist already."""
     alias = only.name if len(written) == 1 and isinstance(only := written[0][0], syntax.Name) and not fresh else ""
-    if alias in context.types and not (alias == name and context.types[name] in context.pending):
-        context.used.add(alias)
-        known = context.types[alias]()
+    if known := _type_called(context, alias, name, span):
         values = tuple(dict.fromkeys(known.values or _within_limit(known.type, span).values))
+        if not values:
+            raise mistake("E402", f"`{name}` has no values", span, f"the type `{alias}` has none in this game")
         if len(values) * written[0][1] > limits.VALUES:
             raise too_many(span)
+        context.folder.count(len(values) * written[0][1], span)
         return Declared(known.type, values * written[0][1])
     type, groups = values_of(context, [tree for tree, _ in written], name, fresh)
     if sum(len(group) * copies for group, (_, copies) in zip(groups, written, strict=True)) > limits.VALUES:
         raise too_many(span)
+    context.folder.count(sum(copies for _, copies in written), span)
     values = tuple(value for group, (_, copies) in zip(groups, written, strict=True) for value in group * copies)
     if not values:
         raise mistake("E402", f"`{name}` has no values", span, "list at least one")

@@ -182,3 +182,20 @@ def test_a_wrong_setting_names_the_valid_ones(settings, message):
     with pytest.raises(gamedef.GamedefError) as raised:
         game_of(GAME % "n = 1", **settings)
     assert str(raised.value) == message
+
+
+def test_many_parameters_may_range_over_each_other():
+    lasts = " | ".join(f"last.x{at}" for at in range(12))
+    actions = "".join(f"  a{at}:\n    with: x{at} in {{{at}}} | {lasts}\n" for at in range(12))
+    state = game_of(f"actions:\n{actions}turn: [{{choose: [a3, a11], times: 3}}]").start().play("a11 11")
+    assert [str(move) for move in state.moves()] == ["a3 3", "a3 11", "a11 11"]
+
+
+def test_a_parameter_that_grows_from_itself_has_no_bounds():
+    (found,) = diagnostics("actions: {go: {with: 'x in 1..(last.x + 1 if last.x else 1)'}}")[:1]
+    assert found.code == "E310"
+
+
+def test_very_many_small_tables_are_refused():
+    text = "tables:\n" + "".join(f"  t{at}: {{1..4000: 0}}\n" for at in range(300))
+    assert [found.code for found in diagnostics(text)] == ["E500"]
