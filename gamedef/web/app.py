@@ -12,7 +12,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from gamedef.bots.seats import BEST, is_built_in
+from gamedef.bots.seats import BEST
 from gamedef.dsl import limits
 from gamedef.web.guard import Guard
 from gamedef.web.limits import Refusal
@@ -55,7 +55,7 @@ class _Api:
             {
                 "tag": room.news.tag,
                 "games": list(catalogue.sources),
-                "bots": [{"who": who, "label": label} for who, label in BOTS.items() if is_built_in(who)],
+                "bots": [{"who": who, "label": label} for who, label in BOTS.items()],
                 "best": BEST,
                 "watching": bool(catalogue.watched),
                 "problem": (await catalogue.watched_reading()).problem if catalogue.watched else "",

@@ -5,7 +5,7 @@ from collections import OrderedDict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from http import HTTPStatus
 from typing import Any
 
@@ -20,7 +20,7 @@ from gamedef.match import Match
 from gamedef.narration import has_secrets
 from gamedef.records import HUMAN, Record, parse_record
 from gamedef.state import CHANCE
-from gamedef.web.limits import Refusal
+from gamedef.web.limits import SEARCH_SECONDS, Refusal
 from gamedef.web.sheet import Sheet
 from gamedef.why import line_of, why_not
 
@@ -35,6 +35,7 @@ class Kept:
 
 
 _kept: OrderedDict[str, Kept] = OrderedDict()
+_hire = partial(bot_maker, most_seconds=SEARCH_SECONDS)
 
 
 def game_of(files: Files, players: int | None, options: dict[str, Any]) -> Game:
@@ -48,15 +49,18 @@ def _game(files: Files, players: int | None, options: str) -> Game:
 
 def kept(sheet: Sheet) -> Kept:
     """The sheet's match, brought to its last move."""
-    game = game_of(sheet.files, len(sheet.seats), sheet.options)
-    record = Record(game, dict(zip(game.players, sheet.seats, strict=True)), sheet.seed, sheet.moves)
-    found = _kept.pop(sheet.table, None)
+    record, found = _record(sheet), _kept.pop(sheet.table, None)
     if not (found and _caught_up(found, record)):
-        found = Kept(Match(record, bot_maker))
+        found = Kept(Match(record, _hire))
     _kept[sheet.table] = found
     if len(_kept) > MATCHES_KEPT:
         _kept.popitem(last=False)
     return found
+
+
+def _record(sheet: Sheet) -> Record:
+    game = game_of(sheet.files, len(sheet.seats), sheet.options)
+    return Record(game, dict(zip(game.players, sheet.seats, strict=True)), sheet.seed, sheet.moves)
 
 
 def _caught_up(found: Kept, record: Record) -> bool:
@@ -130,8 +134,7 @@ def explain(sheet: Sheet, action_name: str, words: Sequence[str]) -> str:
 
 
 def saved_game(sheet: Sheet) -> bytes:
-    game = game_of(sheet.files, len(sheet.seats), sheet.options)
-    return Record(game, dict(zip(game.players, sheet.seats, strict=True)), sheet.seed, sheet.moves).to_bytes()
+    return _record(sheet).to_bytes()
 
 
 def open_saved(table: str, data: bytes) -> tuple[Sheet, str]:
@@ -144,9 +147,6 @@ def open_saved(table: str, data: bytes) -> tuple[Sheet, str]:
         f"{player} was played by `{printable(shortened(who))}`, which a page cannot seat, and is now played by {BEST}."
         for player, who in strangers.items()
     )
-    record = replace(record, game=game_of(files, len(seats), dict(options)))
-    record = replace(record, seats=dict(zip(record.game.players, seats, strict=True)))
-    _kept[table] = Kept(Match(record, bot_maker))
     return deal(Sheet(table, files, dict(options), seats, record.seed, tuple(record.moves))), " ".join(notices)
 
 

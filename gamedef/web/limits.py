@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from http import HTTPStatus
 
+SEARCH_SECONDS = 5  # after which a bot plays the best move that it has found
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -11,7 +13,7 @@ class Limits:
     request_bytes: int = 64 << 10
     upload_bytes: int = 4 << 20
     rule_seconds: float = 30  # for loading, replaying or drawing a game, or for one move
-    bot_seconds: float = 20  # for one decision, compiling included
+    bot_seconds: float = 20  # for one decision, compiling included, after which the bot is stopped
     pace_seconds: float = 0.6  # the least between two moves of bots, so that people can follow them
     poll_seconds: float = 25
 

@@ -16,7 +16,7 @@ from gamedef.state import State
 from gamedef.web.dealer import game_of
 
 MOST_MOVES_SHOWN = 40
-MOST_SECONDS_OF_PLAY = 0.03
+MOST_SECONDS_OF_PLAY = 0.05
 MOST_THINGS_SHOWN = 5
 
 

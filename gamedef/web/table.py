@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 import time
+from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
@@ -22,7 +23,8 @@ if TYPE_CHECKING:
     from gamedef.web.room import Room
 
 UNDO, RESTART = "undo", "restart"
-STAND_INS = ("mcts:1s", "random")  # for a bot that fails or runs out of time, each for the one before
+STAND_IN = "random"  # for a bot that fails or runs out of time
+MOST_FAILURES = 3  # in a row, after which a bot is no longer asked
 RETRY_SECONDS = 5
 
 
@@ -68,7 +70,7 @@ class Table:
         self._scenes: dict[str | None, Json] = {}
         self._proposal: Proposal | None = None
         self._driver: asyncio.Task[None] | None = None
-        self._failures: dict[str, int] = {}  # by bot
+        self._failures = Counter[str]()  # by player
         self._remark = ""
         self._unfit: tuple[Files, str] = ((), "")  # an edit that this table could not follow, and why
 
@@ -187,6 +189,7 @@ class Table:
     async def _commit(self, sheet: Sheet, remark: str = "", **changes: Any) -> None:
         """Nothing changes, and nobody is told, until it is on the disk."""
         ledger = replace(self.ledger, sheet=sheet, revision=self.ledger.revision + 1, touched=time.time(), **changes)
+        self._failures = self._failures if sheet.files == self.sheet.files else Counter()
         ledger = self._room.with_tokens(ledger, apart=HOST in ledger.tokens)
         await asyncio.to_thread(self.file.write, ledger)
         self.ledger, self._scenes, self._proposal, self._remark = ledger, {}, None, remark
@@ -232,16 +235,15 @@ class Table:
     async def _think(self, sheet: Sheet) -> tuple[str, str]:
         assert sheet.to_move
         player, who = sheet.to_move, sheet.seats[sheet.players.index(sheet.to_move)]
-        *thinkers, last_resort = dict.fromkeys([who, *STAND_INS] if who != STAND_INS[-1] else [who])
-        for bot in thinkers[self._failures.get(who, 0) :]:
+        if who != STAND_IN and self._failures[player] < MOST_FAILURES:
             try:
-                move, remark = await self._thinkers.run(sheet.table, dealer.advise, sheet, bot)
+                move, remark = await self._thinkers.run(sheet.table, dealer.advise, sheet, who)
+                self._failures[player] = 0
                 return move, remark and f"{player}: {remark}"
-            except Refusal as refusal:
-                if refusal.status == HTTPStatus.GATEWAY_TIMEOUT:  # and would again
-                    self._failures[who] = self._failures.get(who, 0) + 1
-        move, _ = await self._dealers.run(sheet.table, dealer.advise, sheet, last_resort)
-        return move, f"{player} played at random: its bot failed or ran out of time." if thinkers else ""
+            except Refusal:
+                self._failures[player] += 1
+        move, _ = await self._dealers.run(sheet.table, dealer.advise, sheet, STAND_IN)
+        return move, "" if who == STAND_IN else f"{player} played at random: its bot failed or ran out of time."
 
     # Edits
 

@@ -140,6 +140,7 @@ def _stopping() -> Refusal:
 
 @cache
 def _context() -> Any:
+    os.environ["PYTHONSAFEPATH"] = "1"  # or a `yaml.py` that came with a stranger's definition would be imported
     if "forkserver" not in multiprocessing.get_all_start_methods():
         return multiprocessing.get_context("spawn")
     context = multiprocessing.get_context("forkserver")

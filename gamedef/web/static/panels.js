@@ -3,16 +3,19 @@
 import { $, button, drawing, fill, h, icon, ornament, spaced } from "./dom.js";
 
 const LONG_HAND = 13;
+const MANY_ROWS = 5;
+
+const isWord = ({ kind }) => kind === "word";
 
 export function thing({ kind, text, svg }) {
   if (kind === "word") return h("span", { class: "word" }, svg && ornament(svg), text);
   return h("span", { class: ["thing", kind === "card" && "playing-card"] }, drawing(svg));
 }
 
-// `grab(thing)` gives what a click on it does, if anything.
+// `grab(thing, its row's things)` gives what a click on it does, if anything.
 function rows(list, grab = () => null) {
-  const held = (each) => {
-    const [element, onclick] = [thing(each), each.kind !== "word" && grab(each)];
+  const held = (each, _, things) => {
+    const [element, onclick] = [thing(each), !isWord(each) && grab(each, things)];
     if (onclick) element.addEventListener("click", onclick);
     element.classList.toggle("playable", Boolean(onclick));
     return element;
@@ -22,7 +25,8 @@ function rows(list, grab = () => null) {
     const contents = things.length ? things.map(held) : h("span", { class: "word quiet" }, "–");
     return h("div", { class: ["row", isHand && "hand", things.length > LONG_HAND && "long"] }, h("dt", {}, title), h("dd", {}, contents));
   };
-  return list.length > 0 && h("dl", { class: "rows" }, list.map(row));
+  const isSheet = list.length > MANY_ROWS && list.every(({ things }) => things.length <= 1 && things.every(isWord));
+  return list.length > 0 && h("dl", { class: ["rows", isSheet && "sheet"] }, list.map(row));
 }
 
 function seat(scene, player, grab) {
@@ -45,7 +49,8 @@ function seat(scene, player, grab) {
 }
 
 export function showPanels(scene, grab) {
-  const shared = scene.rows.length > 0 && h("section", { class: "shared card", "aria-label": "Table" }, rows(scene.rows));
+  const shared =
+    scene.rows.length > 0 && h("section", { class: "shared card", "aria-label": "Table" }, rows(scene.rows, grab));
   const seats = (list) => list.length > 0 && h("div", { class: "seats" }, list.map((each) => seat(scene, each, grab)));
   if (scene.board) {
     fill($("panels"), shared, seats(scene.seats));

@@ -72,7 +72,7 @@ function task(page) {
 // The move as far as it is known, with a blank for what is asked next.
 function soFar(builder, { action, parameter }) {
   const chips = builder.chosen.map(({ word }) => h("span", { class: "chip" }, word));
-  const blank = h("span", { class: "chip blank" }, spaced(parameter.name));
+  const blank = h("span", { class: "chip blank" }, parameter.name.length > 1 ? spaced(parameter.name) : "?");
   return h("span", { class: "so-far" }, h("strong", {}, spaced(action)), chips, blank);
 }
 

@@ -211,10 +211,12 @@ function offeredWords() {
   );
 }
 
-// A card or die in one's own hand stands for its button, unless that could mean several actions.
-function grab({ text }) {
-  const found = offeredWords().filter(({ look }) => look?.text === text);
-  return found.length === 1 && ((event) => page.click(found[0], event));
+// A card or die stands for its button if it lies among all the others that one action, and no other, may take.
+function grab({ text }, row) {
+  const [offered, inRow] = [offeredWords(), new Set(row.map((each) => each.text))];
+  const [click, rival] = offered.filter(({ look }) => look?.text === text);
+  const isSource = click && offered.every(({ action, look }) => action !== click.action || inRow.has(look?.text));
+  return isSource && !rival && ((event) => page.click(click, event));
 }
 
 function pickOnBoard(word, isCell, event) {

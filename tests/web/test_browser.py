@@ -1,0 +1,237 @@
+"""The pages, in Chromium."""
+
+import json
+import re
+from random import Random
+
+import pytest
+
+import gamedef
+from gamedef.bots.seats import bot_maker
+from gamedef.match import Match
+from gamedef.narration import outcome
+from gamedef.records import Record
+from tests.web.serving import COUNTING, SEED, Link, command, saved, serving
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "color_scheme": "dark"}
+
+# What a person would click next for a move: a lit cell, gate or arrow, or else a button.
+NEXT_CLICK = """([action, ...words]) => {
+  const word = words[document.querySelector(".so-far")?.querySelectorAll(".chip:not(.blank)").length ?? words.length];
+  const button = `[data-action="${action}"]`;
+  const selectors = [`.legal[data-cell="${word}"] .hit`, `.legal.gate[data-word="${word}"] .hit`,
+                     `${button}[data-choice="${word}"]`, `${button}.action`];
+  const target = selectors.map((selector) => document.querySelector(selector)).find(Boolean);
+  target.scrollIntoView({ block: "nearest" });
+  const { x, y, width, height } = target.getBoundingClientRect();
+  return [x + width / 2, y + height / 2, document.querySelector("#prompt").textContent];
+}"""
+
+
+def expect(locator):
+    from playwright.sync_api import expect
+
+    return expect(locator)
+
+
+def at_revision(page, revision):
+    page.locator(f'#table[data-revision="{revision}"]').wait_for()
+
+
+def click_move(page, move, revision):
+    at_revision(page, revision)
+    for _ in move.split():
+        x, y, before = page.evaluate(NEXT_CLICK, move.split())
+        page.mouse.click(x, y)
+        now = page.evaluate("[document.querySelector('#prompt').textContent, document.querySelector('#table').dataset]")
+        if now[0] == before or now[1]["revision"] != str(revision):  # the move is on its way, or has come back
+            break
+
+
+def furthest_north(state, rng):
+    """For a race: goes as far up the board as it can."""
+
+    def height(move):
+        rows = [
+            12 if word == "mont" else int(word[1:]) for word in move.args if re.fullmatch(r"mont|[a-z]\d+", f"{word}")
+        ]
+        return rows[-1] - (rows[0] if len(rows) > 1 else 0) if rows else 0
+
+    return max(state.moves(), key=lambda move: (height(move), rng.random()))
+
+
+def shortest_win(game, choose):
+    """The players' moves in the shortest of some games that is won."""
+    games = []
+    for attempt in range(6):
+        match, rng = Match(Record(game, dict.fromkeys(game.players, "human"), SEED), bot_maker), Random(attempt)
+        chosen, most = [], min((len(moves) for moves, _ in games), default=120)
+        while match.state.to_move and len(chosen) < most:
+            chosen += [str(choose(match.state, rng))] if match.waits_for_human else []
+            match.play(chosen[-1] if match.waits_for_human else match.automatic_move()[0])
+        if match.state.result and match.state.result.winners:
+            games.append((chosen, match.state))
+    return min(games, key=lambda found: len(found[0]))
+
+
+def inwards(state, rng):
+    return rng.choice([move for move in state.moves() if move.args[0] in ("north", "inner")] or state.moves())
+
+
+@pytest.mark.parametrize(
+    "name, options, choose",
+    [("rings", {}, inwards), ("totem", {}, furthest_north), ("mont_saint_michel", {"pilgrims": 1}, furthest_north)],
+)
+def test_played_to_its_end_by_clicks(site, visit, name, options, choose):
+    moves, end = shortest_win(gamedef.load(name, 2, options), choose)
+    page = visit(site.address)
+    page.click(f'[data-game="{name}"]')
+    if name == "mont_saint_michel":
+        page.get_by_role("radio", name="2", exact=True).check()
+        expect(page.locator(".setup select")).to_have_count(2)
+        page.get_by_label("pilgrims").first.fill("1")
+    page.select_option('[name="seat-1"]', "Person")
+    page.get_by_role("button", name="Start the game").click()
+    for revision, move in enumerate(moves):
+        click_move(page, move, revision)
+    expect(page.locator("#prompt h2")).to_have_text(outcome(end))
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download").click()
+    assert json.loads(download.value.path().read_text())["moves"] == end.history()
+
+
+def test_two_browsers_at_kuhn_poker(site, visit):
+    host = visit(site.table("kuhn_poker", apart=True).url)
+    heard, pages = {"opener": [], "dealer": []}, {}
+    for player, responses in heard.items():
+
+        def listen(page, responses=responses):
+            page.on("requestfinished", lambda request: responses.append((request.url, request.response().text())))
+
+        pages[player] = visit(host.get_by_label(f"Link for {player}").input_value(), listen)
+    opener, dealer = pages.values()
+    opener.click('[data-action="check"]')
+    dealer.click('[data-action="bet"]')
+    dealer.get_by_role("button", name="Download").click()
+    expect(dealer.locator(".note.message")).to_contain_text("must wait for the end")
+    dealer.get_by_role("button", name="Back to the start").click()
+    dealer.get_by_role("button", name="Back to the game").click()
+    opener.click('[data-action="fold"]')
+    for page in pages.values():
+        expect(page.locator("#prompt h2")).to_contain_text("dealer wins")
+
+    deals = Link(site, opener.url.split("/")[-1]).moves()[:2]
+    cards = dict(zip(heard, (deal.split()[1] for deal in deals), strict=True))
+    about = json.dumps(gamedef.load("kuhn_poker")._program.about)[1:-1]  # which names the whole pack
+    for player, other in (("opener", "dealer"), ("dealer", "opener")):
+        text = "".join(body for _, body in list(heard[player])).replace(about, "")
+        assert re.search(rf"\b{cards[player]}\b", text) and not re.search(rf"\b{cards[other]}\b", text)
+        assert pages[other].url.split("/")[-1] not in text
+
+
+def test_an_edit_reloads_and_a_restart_is_ridden_out(tmp_path, counting, visit):
+    with command(tmp_path, counting.name) as site:
+        page = visit(site.address)
+        page.select_option('[name="seat-1"]', "Person")
+        page.get_by_role("button", name="Start the game").click()
+        page.get_by_role("button", name="add 3").dblclick(delay=60)
+        expect(page.locator("#log .move")).to_have_text(["ann: add 3"])
+
+        counting.write_text(COUNTING.replace("1..3", "1..5"))
+        expect(page.locator("[data-choice]")).to_have_count(5)
+        counting.write_text(COUNTING.replace("total +=", "totl +="))
+        expect(page.locator("#problem")).to_contain_text("did you mean `total`?")
+        page.get_by_role("button", name="add 5").click()
+        expect(page.locator("#log .move")).to_have_text(["ann: add 3", "bob: add 5"])
+        counting.write_text(COUNTING.replace("1..3", "1..5"))
+        expect(page.locator("#problem")).to_be_empty()
+
+    expect(page.locator("#offline")).to_be_visible()
+    page.get_by_role("button", name="add 1").click()
+    with command(tmp_path, counting.name, port=int(site.address.rpartition(":")[2])):
+        expect(page.locator("#log .move")).to_have_text(["ann: add 3", "bob: add 5", "ann: add 1"])
+        expect(page.locator("#offline")).to_be_hidden()
+        page.reload()
+        expect(page.locator("#log .move")).to_have_count(3)
+
+
+def test_keyboard_alone(site, visit):
+    table = site.table("breakthrough", ["human", "random"])
+    page = visit(table.url)
+    at_revision(page, 0)
+    focus, press = page.locator(":focus"), page.keyboard.press
+    for _ in range(10):
+        if not page.locator(".cell:focus").count():
+            press("Tab")
+    press("ArrowRight")
+    origin = focus.get_attribute("data-cell")
+    press("Enter")
+    expect(page.locator(".chosen")).to_have_attribute("data-cell", origin)
+    press("Escape")
+    expect(page.locator(".chosen")).to_have_count(0)
+    for revision, end, inward in ((2, "Home", "ArrowRight"), (4, "End", "ArrowLeft")):
+        press(end)
+        press(inward)
+        press("Enter")
+        target = focus.get_attribute("data-cell")
+        press("Space")
+        at_revision(page, revision)
+        assert table.moves()[-2].split()[-1] == target
+        expect(page.locator(".cell.legal:focus")).to_have_count(1)  # back on the board after the bot's move
+    press("[")
+    expect(page.locator("#prompt h2")).to_have_text("After move 3 of 4")
+    press("]")
+    expect(page.locator("#prompt h2")).to_have_text("Your move")
+    press("u")
+    at_revision(page, 5)
+    assert len(table.moves()) == 2
+    expect(page.locator(".cell.legal:focus")).to_have_count(1)
+
+
+def test_one_phone_is_passed_round_with_an_uploaded_game(site, visit):
+    page = visit(site.address, **PHONE)
+    data = saved("kuhn_poker", ["deal jack", "deal king"])
+    with page.expect_file_chooser() as chooser:
+        page.get_by_role("button", name="Open a saved game").tap()
+    chooser.value.set_files({"name": "game.json", "mimeType": "application/json", "buffer": data})
+    page.get_by_role("button", name="Go on").tap()
+    page.get_by_role("button", name="I am opener").click()
+    expect(page.get_by_role("img", name="jack")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    page.click('[data-action="check"]')
+    expect(page.locator("#prompt h2")).to_have_text("Pass the screen to dealer")
+    assert not re.search(r"\b(jack|king)\b", page.content())
+    page.get_by_role("button", name="I am dealer").click()
+    expect(page.get_by_role("img", name="king")).to_be_visible()
+
+
+def test_a_hint_is_marked_and_a_designer_is_told_why_a_cell_is_not_lit(tmp_path, visit):
+    with serving(tmp_path, "tic_tac_toe") as site:
+        table = site.table("tic_tac_toe")
+        table.play("place a1", "place a2", "place b1", "place b2")
+        page = visit(table.url)
+        page.click('[data-cell="a1"]')
+        expect(page.locator(".note.message")).to_contain_text("a1 is not in empty")
+        page.get_by_role("button", name="Hint").click()
+        expect(page.locator(".overlay .hinted")).to_have_count(1)
+        page.get_by_role("button", name="Play it").click()
+        expect(page.locator("#prompt h2")).to_contain_text("cross wins")
+
+
+def test_thousands_of_moves_and_text_that_looks_like_markup(site, counting, visit):
+    markup = "<img src=x onerror=alert(1)></svg><b>bold"
+    text = COUNTING.replace("n in 1..3", f"n in 1..4000, m in 1..3\n    about: {markup}").replace("Counting", markup)
+    counting.write_text(text.replace("goal reached", markup) + f"about: {markup}\n")
+    table = site.upload(saved(counting))
+    page = visit(table.url)
+    expect(page.locator("#title")).to_have_text(markup)
+    assert page.locator("[data-choice]").count() < 200
+    page.get_by_role("searchbox").fill("399")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Back", exact=True).click()
+    page.get_by_role("searchbox").fill("3999")
+    page.get_by_role("button", name="add 3999").click()
+    page.get_by_role("button", name="add 2").click()
+    expect(page.locator("#prompt h2")).to_contain_text(markup)
+    page.get_by_role("button", name="Rules").click()
+    assert table.moves() == ["add 3999 2"] and page.locator("b, [onerror]").count() == 0
