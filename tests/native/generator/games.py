@@ -1,0 +1,176 @@
+"""Draws a whole definition: its actions, phases and end rules."""
+
+import random
+
+from tests.native.generator.phrases import Phrases, kind_of, rows_of
+from tests.native.generator.trees import Block, Phrase
+from tests.native.generator.world import World
+
+
+class Generated:
+    """A `careful` game guards against every fault but those of size. Any other leaves some guards out."""
+
+    def __init__(self, seed):
+        self.rng = rng = random.Random(seed)
+        self.world = world = World(rng)
+        self.chance, self.document = world.chance, world.document
+        self.phrases = Phrases(world, rng.choice([0, 0, 0, 0, 0.02, 0.05, 0.2]))
+        self.careful = not self.phrases.risk
+        self.actions = world.section("actions")
+        for at in range(rng.choice([1, 2, 2, 3, 3, 4])):
+            self._action(f"act{at}")
+        self._unoffered = list(self.actions)
+        self.document["setup"] = self._setup()
+        self.document["turn"] = [self._phase(1) for _ in range(rng.choice([1, 1, 2]))]
+        while self._unoffered:
+            self.document["turn"].append(self._decision())
+        self._endings()
+
+    def _fill(self, text, depth, variable=None):
+        return Phrase("bool", *self.phrases.fill(text, depth, variable=variable), plainest="true")
+
+    def _action(self, name):
+        phrases, rng, action = self.phrases, self.rng, {}
+        with phrases.scope():
+            bindings, moving = [], self.world.grid and self.chance(0.55)
+            if moving:
+                phrases.add_rows("3 cell? = last.cell_p0")
+            for place in range(rng.choice([1, 2, 2, 2, 3] if moving else [0, 1, 1, 1, 2, 2, 3])):
+                bindings.append(self._parameter(place, moving))
+            if bindings:
+                action["with"] = bindings
+            names = [local.name for local in phrases.locals]
+            if self.chance(0.35):
+                action["when"] = [self._likely(rng.choice(names or [""])) for _ in range(rng.choice([1, 1, 2]))]
+            ensured = self.chance(0.2) and phrases.rounds < 300
+            with phrases.scope(rounds=phrases.rounds if ensured else 1):
+                action["do"] = Block(self._usual_effect(names) if moving else [])
+                action["do"] += phrases.effect(rng.choice([1, 1, 2, 3]))
+                if names and self.chance(0.6):
+                    action["do"].insert(0, phrases.statement(0, rng.choice(names)))
+            if ensured:
+                action["ensure"] = self._likely("")
+            if self.chance(0.1):
+                action["seen_by"] = "me"
+            for local in phrases.locals:
+                phrases.add_rows(f"2 {local.kind.sort}? = last.{local.name}")
+        self.actions[name] = action
+        phrases.add_rows(f"1 bool = played({name})\n1 bool = played({name}, `player?`)")
+        if phrases.most_rounds < 200:
+            phrases.add_rows(f"1 bool = can({name}) and `leaf bool`\n1 bool = can({name}, `player`)")
+        phrases.most_rounds = 1
+
+    def _likely(self, name):
+        """A condition that holds more often than not."""
+        test = self.phrases.about(name, "test", 2)
+        if self.chance(0.35):
+            return test
+        return Phrase("bool", "`0` or `1`", [test, self.phrases.about(name, "test", 1)], "true")
+
+    def _parameter(self, place, moving):
+        phrases, source = self.phrases, None
+        sort = "cell" if moving and (not place or place == 1 and self.chance(0.75)) else phrases.any_sort(looped=True)
+        if moving and not place and self.chance(0.7):
+            text = self.rng.choice(["mine", "mine", "empty", "occupied", "holding(`leaf piece`)"])
+            source = Phrase("set cell", *phrases.fill(text, 0), plainest="cells")
+        elif moving and place and sort == "cell" and self.chance(0.8):
+            rows = [row for text in self.world.destinations for row in rows_of(text)]
+            source = Phrase("set cell", *phrases.fill(phrases.pick(rows).text, 1, None, "cell_p0"), plainest="cells")
+        elif not moving and self.chance(0.08):
+            sort, source = "bool", Phrase("list bool", "[true, false]")
+        elif self.chance(0.4):
+            source = phrases.hole(f"leaf many {sort}?", 0)
+        binding, name = phrases.binding(sort, self.rng.choice([1, 2]), 0.3, f"{sort}_p{place}", source or None)
+        phrases.locals[-1] = phrases.locals[-1]._replace(kind=kind_of(sort))  # a parameter skips `none`
+        return binding
+
+    def _usual_effect(self, names):
+        if names[1:2] == ["cell_p1"]:
+            piece = ", first(cell_p0.pile)" if self.world.shared else ""
+            text = f"if cell_p0 in occupied:\n  move(cell_p0, cell_p1{piece})\nelse:\n  put(`leaf piece`, cell_p1)"
+            if self.phrases.risk and self.chance(0.3):
+                text = "move(cell_p0, cell_p1)"
+        else:
+            text = "put(`leaf piece`, cell_p0)"
+        return [Phrase("statement", *self.phrases.fill(text, 0))]
+
+    def _setup(self):
+        phases, literals = [], self.world.literals
+        if self.world.grid and self.chance(0.9):
+            most = max(1, len(literals["cell"]) // min(2 * len(literals["piece"]), 8))
+            lines = [
+                f"put({piece}, {{{', '.join(self.rng.sample(literals['cell'], min(most, 14)))}}})"
+                for piece in self.world.some(literals["piece"], 8) + literals["piece"][:2]
+            ]
+            phases.append({"do": Block(Phrase("statement", line) for line in lines)})
+        if self.chance(0.2):
+            phases.append(self._phase(0, checks=False))
+        return phases
+
+    def _phase(self, depth, checks=True):
+        phrases, rng = self.phrases, self.rng
+        kind = rng.choice(["decision"] * 5 + ["do", "together"] + ["check"] * checks + ["phases"] * 2 * depth)
+        if kind == "together" and (pickable := [name for name in self.actions if "ensure" not in self.actions[name]]):
+            offered = self._offer(self.world.some(pickable, 2))
+            when = Phrase("bool", " or ".join(f"can({name})" for name in offered))
+            return {"by": self._who(), "when": when, "choose": offered, "together": True}
+        if kind == "do":
+            phase = {"do": phrases.effect(rng.choice([1, 2]))}
+        elif kind == "check":
+            phase = {"check": rng.choice(["end", "sudden"])}
+        elif kind == "phases":
+            phase = {"phases": [self._phase(depth - 1, checks) for _ in range(2)]}
+        else:
+            phase = self._decision()
+        extra = {}
+        if self.chance(0.25):
+            extra["by"] = self._who()
+        if self.chance(0.2):
+            extra["when"] = self._likely("")
+        if self.chance(0.15):
+            extra["times"] = phrases.hole("fit -1 3", 1)
+        elif self.chance(0.12):
+            name = phrases.fresh("rounds")
+            self.world.section("state")[name] = {"type": "0..3", "lasts": "turn"}
+            extra["while"] = Phrase("bool", f"{name} < 3 and `0`", [self._likely("")])
+            phase = {"phases": [phase, {"do": f"{name} += 1"}]}
+        return extra | ({"phases": [phase]} if extra and "when" in phase else phase)
+
+    def _who(self):
+        if self.world.absent and self.chance(0.2):
+            return f"{{{self.world.absent[0]}, me}}"
+        return "players" if self.chance(0.4) else self.phrases.hole("some player", 1)
+
+    def _offer(self, names):
+        self._unoffered = [name for name in self._unoffered if name not in names]
+        return names
+
+    def _decision(self):
+        offered = self._offer(self.world.some(self._unoffered or [*self.actions], 3))
+        kind, able = "chance" if self.chance(0.3) else "choose", " or ".join(f"can({name})" for name in offered)
+        if self.chance(self.phrases.risk):
+            return {kind: offered}
+        if self.chance(0.35):
+            return {"when": Phrase("bool", able), kind: offered}
+        name = self.phrases.fresh("pass")
+        self.actions[name] = {"when": Phrase("bool", f"not ({able})")} if self.chance(0.4) else {}
+        return {kind: [*offered, name]}
+
+    def _winner(self):
+        outcome = self.rng.choice(["draw", "nobody", "everyone", "me"])
+        text = self.rng.choice([outcome, "`some player`", "`some player`", f"`player?` if `test` else {outcome}"])
+        return self._fill(text, 2)
+
+    def _endings(self):
+        rng, limit = self.rng, self.rng.choice([10, 20, 30])
+        sudden = self._fill(f"turns > {limit // 2} and `test`" if self.chance(0.9) else "`bool` and `test`", 2)
+        ends = self.document["end"] = [{"name": "sudden", "when": sudden, "winner": self._winner()}]
+        if self.chance(0.2):
+            compared = f"({', '.join(self.world.some(self.world.variables, 3))})" if self.chance(0.7) else ""
+            ends.append({"when": f"repeats{compared} >= {rng.randint(1, 4)}", "winner": self._winner()})
+        ends.append({"when": f"turns >= {limit}", "winner": self._winner()})
+        if self.chance(0.8):  # a playout shows nothing of its last state but this
+            digests = [Phrase("int", digest, plainest="0") for digest in self.world.digests if digest != "0"]
+            digests += [self.phrases.hole("int", 2), Phrase("int", "count(winners)", plainest="0")]
+            text = " + ".join(f"`{at}` * {2 * at + 1}" for at in range(len(digests)))
+            self.document["payoff"] = Phrase("int", text, digests, "0")
