@@ -10,7 +10,7 @@ from gamedef.dsl import ir, limits
 from gamedef.dsl.checking import builtins
 from gamedef.dsl.checking.coercion import as_number, common, convert, innermost, unify
 from gamedef.dsl.checking.context import Context, despite, each, entries, items, part, text_of
-from gamedef.dsl.checking.names import Define
+from gamedef.dsl.checking.names import BUILTINS, Define
 from gamedef.dsl.checking.scope import Scope, reference
 from gamedef.dsl.checking.statements import Body, Formula, always_returns
 from gamedef.dsl.diagnostics import Diagnostic, Mistake, mistake
@@ -105,6 +105,10 @@ class Defines:
     def call(self, scope: Scope, define: Define, trees: Sequence[syntax.Expression], span: Span) -> ir.Expression:
         parameters = define.signature.parameters
         if not sum(default is None for _, default in parameters) <= len(trees) <= len(parameters):
+            if not define.prelude and (define.name in self.prelude or define.name in BUILTINS):
+                message = f"`{define.name}` is your own `{' '.join(define.signature.span.text.split())}` here"
+                help = f"call it as that, or rename it: it hides the built-in `{define.name}`"
+                raise mistake("E303", message, span, help)
             raise builtins.wrong_count(" ".join(define.signature.span.text.split()), len(trees), span)
         try:
             arguments = each(partial(self._argument, scope, define, at, tree) for at, tree in enumerate(trees))
@@ -197,7 +201,7 @@ class Defines:
                 scope.locals[name.name] = value if isinstance(value, ir.Const) else reference(defaults[-1].local)
         if define not in self._bodies:
             self._bodies[define] = parse_body(define.body)
-        trees = self._bodies[define]
+        trees = _as_statements(scope, self._bodies[define])
         body = (Formula if len(trees) == 1 and isinstance(trees[0], syntax.Evaluate) else Body)(scope, trees)
         block = (*(assign for assign in defaults if not isinstance(assign.value, ir.Const)), *body.check())
         uses_me = any(isinstance(node, ir.Get) and node.local is me for node in ir.walk(*block))
@@ -222,6 +226,21 @@ class Defines:
         for statement, value in zip(body.returns, values, strict=True):
             statement.value = value
         return common(self.context, values, what)
+
+
+def _as_statements(scope: Scope, trees: syntax.Block) -> syntax.Block:
+    """A list of calls looks like a list of values, until the first turns out to be a procedure's."""
+    if len(trees) != 1 or not isinstance(trees[0], syntax.Evaluate) or not isinstance(trees[0].value, syntax.ListOf):
+        return trees
+    calls = trees[0].value.items
+    if not calls or not isinstance(calls[0], syntax.Name | syntax.Call):
+        return trees
+    try:
+        scope.raw(calls[0])
+    except Mistake as found:
+        if any(wrong.code in ("E330", "E331") and wrong.span == calls[0].span for wrong in found.diagnostics):
+            return tuple(syntax.Evaluate(call.span, call) for call in calls)
+    return trees
 
 
 def _path(context: Context, value: ir.Expression) -> ir.Expression:

@@ -41,6 +41,8 @@ PRELUDE_ONLY = frozenset({"longest_line"})
 OUR_SPELLING = {
     "True": "write `true`",
     "False": "write `false`",
+    "yes": "write `true`",
+    "no": "write `false`",
     "None": "write `none`",
     "null": "write `none`",
     "len": "write `count(…)`",

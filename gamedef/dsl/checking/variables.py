@@ -4,7 +4,7 @@ import re
 from functools import partial
 
 from gamedef.dsl import ir, limits
-from gamedef.dsl.checking.coercion import innermost, member_type
+from gamedef.dsl.checking.coercion import innermost, is_number, member_type
 from gamedef.dsl.checking.context import Context, Declared, Lazy, each, excerpt, items, part, text_of
 from gamedef.dsl.checking.scope import constant
 from gamedef.dsl.checking.statements import stored
@@ -48,6 +48,9 @@ def written_type(context: Context, node: Node, name: str) -> Declared:
 def _type_meant(context: Context, word: str, tree: syntax.Expression) -> str:
     if word in ("string", "str", "text", "enum"):
         return "list its words: `[bidding, playing]`"
+    for attributes in context.attributes.values():
+        if word in attributes and is_number(numbers := innermost(attributes[word].type)):
+            return f"numbers make no type: write `{numbers.low}..{numbers.high}`, or name that range under `types`"
     if isinstance(tree, syntax.Name):
         return suggest(OUR_SPELLING.get(word, word), [*BUILT_IN, *context.types])
     if re.match(r"(set|bag|list)\b", word):
@@ -112,7 +115,9 @@ class AuthorsVariable:
         context, words = self.context, [text_of(index) for index in indexes]
         known = [*BUILT_IN, *context.types]
         variables = [name for name, found in context.names.items() if found.kind == "a variable"]
-        if len(words) > 1 and all(is_name(word) and word not in variables and not nearest(word, known) for word in words):
+        if len(words) > 1 and all(
+            is_name(word) and word not in variables and not nearest(word, known) for word in words
+        ):
             if context.names_are_missing:
                 raise Mistake
             help = f"each item of `per` is a type; for one type of these words, write `[[{', '.join(words)}]]`"

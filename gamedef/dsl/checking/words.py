@@ -18,6 +18,8 @@ from gamedef.dsl.types import BOOL, INT, NOTHING, Scalar, SetOf, Words, describe
 
 REPEATED = re.compile(r"(.*\S)\s+[x×]\s?(\d{1,9})\s*")
 BUILT_IN = ("bool", "int", "player", "cell", "piece", "kind", "direction")
+BUILT_IN_SETS = ("players", "cells", "directions", "orthogonal", "diagonal")
+WHOLES = ("a pack", "a die", "a type")
 Listed = tuple[syntax.Expression, int]  # an item, and how many times it is there
 
 
@@ -63,6 +65,9 @@ def _type_called(context: Context, alias: str, name: str, span: Span) -> Declare
         return None
     if alias in BUILT_IN:
         return Declared(built_in_type(context, alias, span))
+    if span.text == alias and alias in BUILT_IN_SETS:
+        every = constant(context, syntax.Name(span, alias))
+        return Declared(innermost(every.type), tuple(_items(every)))
     others = [other for other in [*BUILT_IN, *context.types] if context.types.get(other) not in context.pending]
     if span.text == alias and not context.word(alias, span) and (close := nearest(alias, others)):
         help = f"did you mean `{close}`? A list of one new word is `[{alias}]`"
@@ -146,7 +151,8 @@ def _is_new(context: Context, tree: syntax.Name, fellows: Sequence[syntax.Expres
 def _items(value: ir.Const) -> list[int]:
     found = [value.value] if isinstance(value.type, Scalar) else list(members(value.type, value.value))
     if None in found or not isinstance(value.type, Scalar) and isinstance(value.type.element, SetOf):
-        raise mistake("E402", f"{describe(value.type)} cannot be listed here", value.span, "list words or numbers")
+        help = "`none` is reserved: choose another word, such as `off`" if None in found else "list words or numbers"
+        raise mistake("E402", f"{describe(value.type)} cannot be listed here", value.span, help)
     return found
 
 
@@ -157,6 +163,10 @@ def _make_type(
     old = [value for value in known.values() if not is_number(innermost(value.type))]
     if old:
         raise _mixed(context, new, old)
+    for tree in new:
+        if len(trees) > 1 and tree.name != name and (whole := context.names.get(tree.name)) and whole.kind in WHOLES:
+            message = f"`{tree.name}` is {whole.kind}, and cannot be one word of `{name}`"
+            raise mistake("E201", message, tree.span, "a type cannot be added to: list each value, or rename the word")
     labels = {tree: [str(item) for item in _items(value)] for tree, value in known.items()}
     labels |= {tree: [tree.name] for tree in new}
     spelled = [labels[tree] for tree in trees]

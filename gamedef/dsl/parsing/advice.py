@@ -33,6 +33,11 @@ _FOREIGN_WORDS = {
     "do": ":", "to": "..", "where": "if", "var": "let", "const": "let", "elseif": "elif", "elsif": "elif",
     "foreach": "for", "unless": "if not", "until": "while not",
 }  # fmt: skip
+_METHODS = {
+    **dict.fromkeys(("append", "add", "push"), "add to a collection with `+=`"),
+    **dict.fromkeys(("remove", "discard"), "take from a collection with `-=`"),
+    **dict.fromkeys(("contains", "includes", "has"), "write `x in COLLECTION`"),
+}
 _HEADERS = ("if", "elif", "else", "for", "while")
 _WANTED = {
     "expression": "an expression",
@@ -94,6 +99,8 @@ def _foreign(failure: Failure) -> Iterator[Diagnostic]:
     elif text[0].isdigit():
         product = re.sub(r"^(\d+)", r"\1 * ", shown)
         remedy = f"a name starts with a letter, a number is plain digits, and a product is written `{product}`"
+        if re.fullmatch(r"[0-9_]+|0[xb][0-9a-fA-F]+", text):
+            remedy = "write a number in plain decimal digits"
         yield Diagnostic("E150", f"`{shown}` is neither a number nor a name", span, remedy)
     if text in "\"'“”„‘’":
         kind = "a quote" if text.isascii() else "a curly quote"
@@ -102,6 +109,8 @@ def _foreign(failure: Failure) -> Iterator[Diagnostic]:
     ours = _SPELLINGS.get(text) or (plain if plain != text and plain.isascii() else "")
     named = f" ({unicodedata.name(text, 'no name').lower()})" if len(text) == 1 and not text.isascii() else ""
     remedy = f"write `{ours}`" if ours else _REMEDIES.get(text, "remove it")
+    if not ours and len(text) == 1 and unicodedata.category(text) == "So":
+        remedy = "write its name in letters; `display` can draw it as this symbol"
     yield Diagnostic("E151", f"`{shortened(text)}`{named} is not part of the language", span, remedy)
 
 
@@ -146,6 +155,9 @@ def _declarations(failure: Failure) -> Iterator[Diagnostic]:
         if word.kind == "for" or (ends_value(before) and word.kind == "NAME" and failure.near(1).kind == "in"):
             remedy = "put a comma between parameters, with no `for`: `from in mine, to in empty`"
             yield Diagnostic("E159", "each parameter is written `NAME in COLLECTION`", word.span, remedy)
+        if word.kind == "if" and (failure.at == 0 or before.kind == ","):
+            remedy = "write it straight after the collection, with no comma: `to in empty if …`; or use `when`"
+            yield Diagnostic("E159", "a filter belongs to the parameter before it", word.span, remedy)
         if failure.at == 0 or before.kind == "," or (before.kind == "NAME" and failure.near(-2).kind in (",", "END")):
             name = shortened(before.text) if before.kind == "NAME" else "to"
             span = before.span if word.kind == "END" else word.span
@@ -208,11 +220,17 @@ def _after_colon(failure: Failure) -> bool:
     return any(word.kind == ":" for word in failure.words[: failure.at])
 
 
+def _starts_argument(failure: Failure) -> bool:
+    """Whether the name before the `=` reads as a named argument: `f(a, b = 1)` or `f(a = 1, b = 2)`."""
+    more = any(word.kind == "," for word in failure.words[failure.at :])
+    return failure.near(-2).kind == "," or failure.near(-2).kind == "(" and failure.near(-3).kind == "NAME" and more
+
+
 def _operators(failure: Failure) -> Iterator[Diagnostic]:
     word, before = failure.word, failure.before
     earlier = [earlier.kind for earlier in failure.words[: failure.at]]
     if word.kind == "=" and ends_value(before):
-        if failure.open and before.kind == "NAME" and failure.near(-2).kind == ",":
+        if failure.open and before.kind == "NAME" and _starts_argument(failure):
             yield Diagnostic("E151", "arguments have no names", word.span, "give them in order; to compare, write `==`")
         yield Diagnostic(
             "E151", "`=` assigns, and cannot be used in an expression", word.span, "to compare, write `==`"
@@ -240,6 +258,8 @@ def _operators(failure: Failure) -> Iterator[Diagnostic]:
         yield Diagnostic("E150", "this `if` has no `else`", choices[-1].span, remedy)
     if word.kind == "(" and ends_value(before):
         remedy = "pass the value as an argument, as in `count(cells)`; to multiply, write `*`"
+        if failure.near(-2).kind == "." and before.text in _METHODS:
+            remedy = _METHODS[before.text]
         yield Diagnostic("E150", "only a plain name can be called", word.span, remedy)
     if word.kind == "not" and failure.at and not ends_value(before):
         yield Diagnostic("E150", f"`not` cannot follow `{before.text}`", word.span, "put it in brackets: `(not …)`")

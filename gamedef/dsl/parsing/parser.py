@@ -64,7 +64,7 @@ def parse_body(node: Node) -> syntax.Block:
         words = tokenize(node)
         if words and not _is_one_expression(words):
             return _parse_statements(node, words)
-    if isinstance(node, Sequence) and not node.flow and any(map(_is_statement, node.items)):
+    if isinstance(node, Sequence) and any(map(_is_statement, node.items)):
         return parse_block(node)
     if isinstance(node, Mapping) and not node.flow and node.entries:
         raise _taken_for_a_key(node, "an expression or a statement")
@@ -92,6 +92,16 @@ def parse_bindings(node: Node) -> tuple[syntax.Binding, ...]:
 def parse_signature(key: Text) -> syntax.Signature:
     """The key of a `define`: `name`, or `name(parameter, parameter = default)`."""
     signature: syntax.Signature = _parse(key, tokenize(key), "signature")
+    seen: set[str] = set()
+    defaulted = None
+    for name, default in signature.parameters:
+        if name.name in seen:
+            raise mistake("E159", f"there are two parameters called `{name.name}`", name.span, "rename one")
+        if defaulted and default is None:
+            message = f"`{name.name}` has no default, so that of `{defaulted}` could never be used"
+            raise mistake("E159", message, name.span, "put the parameters with defaults last")
+        seen.add(name.name)
+        defaulted = name.name if default else defaulted
     return signature
 
 

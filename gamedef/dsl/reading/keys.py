@@ -34,6 +34,11 @@ _OTHER_WORDS = {
     "winner": "result win wins outcome",
     "with": "params parameters args arguments for",
 }
+_OPPOSITES = {
+    "loser": ("winner", "name the others instead: `winner: other`, or `winner: players - me`"),
+    "until": ("while", "write `while: not (…)`"),
+    "unless": ("when", "write `when: not (…)`"),
+}
 _EXAMPLES = {
     "name": "name: My game",
     "players": "players: [white, black]",
@@ -57,7 +62,7 @@ def subject(path: Path) -> str:
     if isinstance(last, int):
         if path[0] in ("setup", "turn") and (len(path) == 2 or path[-2] == "phases"):
             return "a phase"
-        return "an end rule" if path[:-1] == ("end",) else f"each item of {subject(path[:-1])}"
+        return "an end rule" if path[:-1] == ("end",) else f"an item of {subject(path[:-1])}"
     noun = _OWNERS.get(str(path[0])) if len(path) == 2 else None
     return f"the {noun} `{shortened(last)}`" if noun else f"`{shortened(last)}`"
 
@@ -84,6 +89,9 @@ def unknown_key(
     if (run_on := re.match(r"(\w+)( ?[:=] ?| )\S", key.text)) and run_on[1] in known and is_empty(entry.value):
         remedy = f"write `{run_on[1]}: `, with a colon and then a space"
         return Diagnostic("E101", message, key.span, remedy), (*path, run_on[1])
+    ours, remedy = _OPPOSITES.get(key.text, ("", ""))
+    if ours in known:
+        return Diagnostic("E101", message, key.span, remedy), (*path, ours)
     meant = next((word for word in known if key.text.lower() in _OTHER_WORDS.get(word, "").split()), None)
     if mapping.flow and is_empty(entry.value) and key.text not in known and (cut := _cut_from(mapping, entry, known)):
         keys = [other.key for other in mapping.entries.values()]

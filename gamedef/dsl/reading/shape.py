@@ -209,6 +209,8 @@ class _Shape:
         first = next(iter(node.entries.values()), None) if isinstance(node, Mapping) else None
         if isinstance(node, Text) and (run_on := re.match(r"-?\w+:(?=\S)|-(?=[^\W\d])", node.text)):
             remedy = f"put a space after `{shortened(run_on.group())}`"
+        elif isinstance(node, Text) and path[0] in ("setup", "turn") and (len(path) == 1 or _unit(path) == path):
+            remedy = f"write `- {self._phase_for(node.text)}`" if node.text.strip() else remedy
         elif first and re.match(r"-\w", first.key.text):
             remedy = "put a space after the `-`"
         elif first and types == "array" and path[0] in ("setup", "turn", "end") and first.key.text not in _all_keys():
@@ -222,6 +224,13 @@ class _Shape:
         if not isinstance(node, Text) and not node.flow and (key := self._key(path)) and key.span.file is span.file:
             span = key.span
         self._reject(path, "E103", f"{subject(path)} cannot be {_described(node)}", span, remedy)
+
+    @staticmethod
+    def _phase_for(text: str) -> str:
+        """The phase that an author who wrote only its value probably meant."""
+        if re.fullmatch(r"\w+(, *\w+)*", text):
+            return f"choose: [{shortened(text)}]" if "," in text else f"choose: {shortened(text)}"
+        return "do: |" if "\n" in text else f"do: {shortened(text)}"
 
     def _check_phases_and_conditions(self) -> None:
         for path, node in self.nodes.items():
