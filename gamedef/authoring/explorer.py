@@ -14,6 +14,7 @@ from gamedef.interpreter.engine import Interpreter, Observer
 from gamedef.interpreter.evaluator import StateEvaluator, Ways, Workspace
 
 Moves = list[RawMove]
+SHORT_RUN = 8  # moves. Up to this, every length is tried at every place, so as to match a round of turns
 
 
 class _Watched(StateEvaluator):
@@ -72,13 +73,14 @@ class Explorer(Interpreter):
         values = position.values
         return position.step, position.holding, position.piles, position.logs, *[values[slot] for slot in self._slots]
 
-    def follow(self, moves: Iterable[RawMove], played: Moves) -> Iterator[Position]:
+    def follow(self, moves: Iterable[RawMove], played: Moves, work: int) -> Iterator[Position]:
         """The start, then the position after each move that is legal when it comes, which is added to `played`."""
+        limit = self.work + work
         position = self.start()
         legal = self.moves(position)
         yield position
         for move in moves:
-            if move in legal:
+            if move in legal and self.work < limit:
                 played.append(move)
                 position = self.play(position, move)
                 legal = self.moves(position)
@@ -87,15 +89,16 @@ class Explorer(Interpreter):
     def shrink(self, moves: Moves, shows: Callable[[Moves], Moves | None], work: int) -> Moves:
         """Leaves out ever shorter runs of moves, while `shows` finds some of the rest that still show the problem."""
         limit, run = self.work + work, len(moves) // 2
-        while run and self.work < limit:
+        while run > 0 and self.work < limit:
             at, before = 0, len(moves)
             while at < len(moves) and self.work < limit:
                 if (shorter := shows(moves[:at] + moves[at + run :])) is not None:
                     moves = shorter
                 else:
-                    at += run if run > 8 else 1
-            run = min(run if len(moves) < before else run // 2 if run > 8 else run - 1, len(moves) - 1)
-            run = max(run, 0)
+                    at += run if run > SHORT_RUN else 1
+            if len(moves) == before:
+                run = run // 2 if run > SHORT_RUN else run - 1
+            run = min(run, len(moves) - 1)
         return moves
 
 

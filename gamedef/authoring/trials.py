@@ -123,7 +123,7 @@ class Trial:
             try:
                 self._play_batches(native, start, moves, longest)
             except Trap as trap:
-                self._replay(self._shorter_trap(native, start, trap.moves, moves))
+                self._word_trap(native, start, self._shorter_trap(native, start, trap.moves, moves))
         except Unavailable as reason:
             self.game._engine.give_up(reason)
         except Trap:  # a position that native code cannot hold
@@ -141,7 +141,8 @@ class Trial:
             sample = min(longest, max(5_000, 10 * (spent - unfinished * longest) // (games - unfinished + 1)))
             for _ in range(5 * games // unfinished):
                 if len(played := native.playout_moves(start, self.rng.getrandbits(63), sample)) == sample:
-                    self._replay(played, self.explorer.work + SHRINKING_WORK)
+                    followed: Moves = []
+                    self._watch(self.explorer.follow(played, followed, SHRINKING_WORK), followed)
                     break
 
     def _shorter_trap(self, native: "NativeEngine", start: bytes, shortest: Moves, moves: int) -> Moves:
@@ -156,10 +157,15 @@ class Trial:
                 shortest = min(shortest, trap.moves, key=len)
         return shortest
 
-    def _replay(self, moves: Moves, work: float = float("inf")) -> None:
-        played: Moves = []
-        affordable = (move for move in moves if self.explorer.work < work)
-        self._watch(self.explorer.follow(affordable, played), played)
+    def _word_trap(self, native: "NativeEngine", handle: bytes, moves: Moves) -> None:
+        """The interpreter repeats only the last move of a game that may be very long."""
+        for move in moves[:-1]:
+            handle = native.play(handle, tuple(move))
+        position = native.position(handle)
+        try:
+            self.explorer.moves(self.explorer.play(position, tuple(moves[-1])) if moves else position)
+        except Fault as fault:
+            self._report_fault(fault, moves)
 
     def doubt_the_end(self, extreme: int) -> None:
         """Once all games are played. `extreme` is the size of an option's value that this setting tries."""
@@ -198,7 +204,7 @@ class Trial:
             nonlocal fault
             played: Moves = []
             try:
-                for _ in self.explorer.follow(fewer, played):
+                for _ in self.explorer.follow(fewer, played, SHRINKING_WORK):
                     pass
             except Fault as met:
                 if (met.code, met.span) == (fault.code, fault.span):
@@ -218,7 +224,7 @@ class Trial:
             assert doomed
             played: Moves = []
             with suppress(Fault):
-                for position in explorer.follow(fewer, played):
+                for position in explorer.follow(fewer, played, SHRINKING_WORK):
                     if explorer.key(position) in doomed:
                         return played
                 doomed.update(survey(explorer, position, CIRCLING_WORK // 50).doomed)

@@ -20,6 +20,7 @@ MOST_VALUES_TRIED = 8
 # For all settings together: the interpreter's work, and the nodes that are compiled. Each comes to a second or two.
 INTERPRETED_WORK = 400_000
 LEAST_WORK = 20_000
+MOST_WORK = 2_000_000  # a single move may overrun its setting's share by far
 COMPILED_NODES = 1_500
 MOST_NODES = 4_000
 
@@ -100,9 +101,12 @@ def _extremes(option: Option) -> list[str]:
 def _play(
     loaded: list[tuple[Setting, Definition]], seed: int, engine: str, findings: dict[tuple[str, str], Diagnostic]
 ) -> list[Trial]:
-    trials = [Trial(Game(definition, engine), setting.flags, seed, findings) for setting, definition in loaded]
-    for at, trial in enumerate(trials):
-        trial.interpret(max(LEAST_WORK, INTERPRETED_WORK * (1 if at else 2) // (len(trials) + 3)))
+    trials: list[Trial] = []
+    for setting, definition in loaded:
+        if sum(trial.explorer.work for trial in trials) < MOST_WORK:
+            share = INTERPRETED_WORK * (1 if trials else 2) // (len(loaded) + 3)
+            trials.append(Trial(Game(definition, engine), setting.flags, seed, findings))
+            trials[-1].interpret(max(LEAST_WORK, share))
     # Compiling is the dear part: it goes to the setting that was asked for, then to those that have been played least.
     compiled = 0
     for trial in [trials[0], *sorted(trials[1:], key=lambda trial: trial.ended)]:
@@ -110,6 +114,6 @@ def _play(
         if not trial.is_settled and compiled + size <= (COMPILED_NODES if compiled else MOST_NODES):
             compiled += size
             trial.compile_and_play()
-    for (setting, _), trial in zip(loaded, trials, strict=True):
+    for (setting, _), trial in zip(loaded, trials, strict=False):
         trial.doubt_the_end(setting.extreme)
     return trials

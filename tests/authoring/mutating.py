@@ -14,18 +14,22 @@ from tests.dsl.reading.test_mutations import mutated as in_text
 OPERATORS = [*"+-*|&%<>", "//", "..", "==", "!=", "<=", ">=", "in", "not in", "and", "or"]
 UPDATES = ["=", "+=", "-=", "|=", "&="]
 VALUES = [
-    "0", "1", "-1", "2", "65", "4096", "2147483647", "-2147483648", "none", "true", "false", "{}", "[]", "{none}", "[none]",
-    "me", "players", "cells", "a1", "north", "turns", "1..3", "3..1", "[{}]", "{1, 2}", "mine", "full", "winners", "repeats",
+    "0", "1", "-1", "2", "65", "4096", "2147483647", "-2147483648", "none", "true", "false", "{}", "[]", "{none}",
+    "[none]", "me", "players", "cells", "a1", "north", "turns", "1..3", "3..1", "[{}]", "{1, 2}", "mine", "full",
+    "winners", "repeats",
 ]  # fmt: skip
 TYPES = [
-    "bool", "int", "player", "cell", "piece", "kind", "direction", "0..3", "-2..2", "0..0", "set of cell", "bag of piece",
-    "set of player", "list of cell", "bag of 1..3", "set of bool", "list of int", "[a, b]", "[1, 3]",
+    "bool", "int", "player", "cell", "piece", "kind", "direction", "0..3", "-2..2", "0..0", "set of cell",
+    "bag of piece", "set of player", "list of cell", "bag of 1..3", "set of bool", "list of int", "[a, b]", "[1, 3]",
 ]  # fmt: skip
 FUNCTIONS = [*sorted(BUILTINS), "row", "edge", "line", "slide", "flood", "push", "rotate", "move", "hop"]
 FORMS = [
     "{a}[{b}]", "{a}[{b}, {c}]", "{a}.{attribute}", "({a} {operator} {b})", "({a} if {b} else {c})", "[{a}, {b}]",
     "{{{a}, {b}}}", "(not {a})", "(-{a})", "{f}({a})", "{f}({a}, {b})", "{f}({a}, {b}, {c})", "{f}(x for x in {a})",
     "{f}({a} for x in {b} if {c})", "last.{a}", "{b}", "{b}", "{b}",
+    # These keep the type, so that play is reached too.
+    "({a} if turns % 2 else none)", "({a} if {b} else {a})", "first([{a}, {a}])", "first({{{a}}})", "[{a}][turns % 2]",
+    "first({a} for x in players if x != me)", "({a} {operator} {a})",
 ]  # fmt: skip
 EXTRAS = {
     "actions": {"seen_by": ["me", "nobody"], "ensure": None, "when": None},

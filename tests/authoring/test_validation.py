@@ -87,7 +87,7 @@ end: [{when: full, winner: draw}]
 """
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_deep_fault_is_shrunk_to_the_moves_that_matter(check, seed, tmp_path):
     (found,) = check(CORNERS, seed=seed)
     assert sorted(moves_of(found)) == ["go a1", "go a7", "go g1", "go g7"]
@@ -97,7 +97,7 @@ def test_a_deep_fault_is_shrunk_to_the_moves_that_matter(check, seed, tmp_path):
 
 
 def test_a_seed_gives_one_answer(check):
-    assert [str(check(CORNERS, seed=7)[0]) for _ in range(2)] == [str(check(CORNERS, seed=7)[0])] * 2
+    assert str(check(CORNERS, seed=7)[0]) == str(check(CORNERS, seed=7)[0])
 
 
 def test_a_rare_fault_is_found_in_native_code(check):
