@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from gamedef.dsl import ir
 from gamedef.dsl.display import Display, Layer
 from gamedef.dsl.looks import COLORS
-from gamedef.dsl.types import TRUTH, Scalar, bits
+from gamedef.dsl.types import TRUTH, Scalar, SetOf, bits
 from gamedef.picture.colors import darker
 from gamedef.picture.last_move import last_move
 from gamedef.picture.model import Board, Cell, Path, Piece, Seat, Shade, Word
@@ -133,6 +134,26 @@ class BoardPainter:
             for entry, cell in enumerate(variable.per[0].values):
                 value = self.sight.position.values[variable.offset + entry]
                 if variable.type.words or value or variable.start:
+                    self._label(cell, variable.name, variable.type, value)
+        if not self.sight.program.pieces and not labelled_variables(self.sight, self.display):
+            self._paint_players_cells()
+
+    def _paint_players_cells(self) -> None:
+        """A board without pieces would stay blank, so it shows what the state keeps about each player's cells."""
+        sight, program = self.sight, self.sight.program
+        players, cells = program.player_type.words, program.cell_type.words
+        owned = [v for v in program.variables if v.role == "state" and v.per and v.per[0].words is players]
+        for variable in [v for v in owned if len(v.per) == 1 and v.type == SetOf(program.cell_type)][:1]:
+            for seat in filter(partial(sight.sees, variable), range(variable.entries)):
+                for cell in bits(sight.position.values[variable.offset + seat]):
+                    self._write(cell, self.wardrobe.players[seat])
+        charts = [v for v in owned if [index.words for index in v.per[1:]] == [cells] and isinstance(v.type, Scalar)]
+        if charts and sight.viewer is not None:
+            variable, first = charts[0], sight.viewer * charts[0].per[1].size
+            assert isinstance(variable.type, Scalar)
+            for entry, cell in enumerate(variable.per[1].values, first):
+                value = sight.position.values[variable.offset + entry]
+                if sight.sees(variable, entry) and value != variable.start:
                     self._label(cell, variable.name, variable.type, value)
 
     def _shade(self, cells: int, shade: Shade) -> None:

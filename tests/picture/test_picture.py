@@ -208,3 +208,29 @@ def test_no_item_of_a_shipped_display_is_lost_at_any_player_count(name):
     for players in {counts[0], counts[-1]} - {len(usual.players)}:
         assert len(loaded(name, players)._definition.display.functions) == len(usual._definition.display.functions)
     assert picture_of(usual.start(), None).title == usual.name
+
+
+def test_a_board_without_pieces_shows_the_cells_that_the_viewer_knows_of():
+    state = played(
+        "mark a1",
+        "mark b2",
+        components=None,
+        state={
+            "marks": {"type": "set of cell", "per": "player", "seen_by": "owner"},
+            "heat": {"type": "0..9", "per": ["player", "cell"], "seen_by": "owner"},
+        },
+        actions={
+            "mark": {"with": "c in cells", "seen_by": "me", "do": ["marks[me] += c", "heat[me, step(c, east)] = 7"]}
+        },
+        turn=[{"choose": "mark"}],
+    )
+
+    def labels(viewer, **more):
+        picture = picture_of(state, viewer, **more)
+        return {cell.name: cell.labels for cell in picture.board.cells if cell.labels}
+
+    black, white = (seat.piece for seat in picture_of(state, None).seats)
+    assert labels("black") == {"a1": (black,), "b1": (Word("7"),)}
+    assert labels("white") == {"b2": (white,), "c2": (Word("7"),)}
+    assert labels(None) == {}
+    assert labels(None, reveal=True) == {"a1": (black,), "b2": (white,)}

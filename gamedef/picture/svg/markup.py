@@ -46,8 +46,13 @@ def placed(at: Point, *children: str, scale: float = 1, degrees: float = 0) -> s
 
 def text_width(words: str, size: float) -> float:
     """An estimate on the wide side, since the reader's font is not known."""
-    wide = (1.05 if unicodedata.east_asian_width(each) in "WF" else 0.75 if each.isupper() else 0.62 for each in words)
-    return size * sum(wide)
+    return size * sum(map(_advance, words))
+
+
+def _advance(character: str) -> float:
+    if unicodedata.east_asian_width(character) in "WF":
+        return 1.05
+    return 0.9 if character in "mwMW" else 0.75 if character.isupper() or character in "=+×<>#%&@" else 0.62
 
 
 def text(

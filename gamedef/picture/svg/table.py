@@ -94,7 +94,7 @@ def _flow(drawings: Iterable[Drawing], width: float, gap: float, align: float = 
 def _things(row: Row, width: float) -> Drawing:
     """A row's things. Cards overlap like a hand where they would not fit."""
     drawings = [thing(each) for each in row.things or (Word("–"),)]
-    gap = 5.0
+    gap = 12.0 if all(isinstance(each, Word) for each in row.things) else 5.0
     if len(drawings) > 1 and all(isinstance(each, Card) for each in row.things):
         gap = max(-34, min(gap, (width - 1 - sum(drawing.width for drawing in drawings)) / (len(drawings) - 1)))
     return _flow(drawings, width, gap)
