@@ -52,6 +52,7 @@ OUR_SPELLING = {
     "random": "nothing in a rule is random: draw a move in a `chance` phase",
     "enemy": "write `other`",
     "player": "write `me` for the one who acts, or `players` for all of them",
+    "inherit": "`inherit` is only an item of a variant's list: here, write the base's expression out",
     "tie": "write `draw`, which is only for `winner`",
     "bool": "write `[false, true]` for both truth values",
     "int": "numbers are whole already; to range over some, write `1..n`",
@@ -106,6 +107,8 @@ def unknown(scope: Scope, name: str, span: Span, called: bool = False) -> Mistak
         help = f"this board's directions are {listing(directions)}"
     elif context.cell_named(name.lower()):
         help = f"did you mean `{name.lower()}`?"
+    elif not context.grid and CELL_NAME.fullmatch(name) and not any(map(CELL_NAME.fullmatch, known)) and not called:
+        help = "if it is a cell, add a board: `board: {grid: square, size: [8, 8]}`"
     elif close := nearest(name, [*known, *directions]):
         help = f"did you mean `{close}`?"
     else:

@@ -91,6 +91,8 @@ def test_an_expression(expression, said):
         ("components: {cards: {card: {rank: 1..3, suit: [a, b]}}}\nstate: {r: rank}", "`1..3`"),
         ("components: {cards: {card: {rank: 1..3, suit: [a, b]}, deck: [card, joker]}}", "is a pack"),
         ("actions: {go: {with: 'x in 1..3, if x > 1'}}", "with no comma"),
+        ("players: [a, b]\ndefine: {corner: a1}", "add a board"),
+        ("end: [{when: inherit or turns > 9, winner: me}]", "a variant's list"),
         ("turn: [go]", "`- choose: go`"),
         ("turn: [{choose: go, by: all}]", "`players`"),
         ("turn: [{choose: go, until: true}]", "`while: not"),
