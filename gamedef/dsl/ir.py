@@ -267,7 +267,7 @@ class Item(Expression):
 class Reduce(Expression):
     """A generator and what takes it. A loop over a bag or a list has its repeats, and a list's `none`.
 
-    `any`, `all`: of truth values, stopping early. `count`: ignores `element`. `sum`: faults on leaving 32 bits.
+    `any`, `all`: of truth values, stopping early. `count`: ignores `element`. `sum`: faults if the total overflows.
     `min`, `max`, `first`: `types.blank` of nothing. `set`, `bag`: of scalars that fit, dropping `none`; a bag faults
     past `limits.BAG_COUNT`. `union`: of sets of `type`. `best`: the set of the first binding's values (not `none`)
     with the greatest `element`. Elements of `sum`, `min`, `max` and `best` are never `none`.

@@ -166,11 +166,9 @@ def reducer(node: ir.Reduce) -> Callable[[Iterable[Value]], Value]:
     type, absent = node.type, blank(node.type)
 
     def total(numbers: Iterable[int]) -> int:
-        result = 0
-        for number in numbers:
-            result += number
-            if not limits.INT_MIN <= result <= limits.INT_MAX:
-                raise overflow(result, node.span)
+        result = sum(numbers)  # only the total has to fit, so that the order of the items does not matter
+        if not limits.INT_MIN <= result <= limits.INT_MAX:
+            raise overflow(result, node.span)
         return result
 
     def collect(items: Iterable[Value]) -> Value:

@@ -21,6 +21,8 @@ tables:
   level: {low: 0, high: 1}
   partner: {red: blue, blue: red, green: none, grey: red}
   deep: {2: {red: 1, grey: 9}, 3: {blue: [1, 2], red: 5}}
+  absent: {grey: 3}
+  idle: {red: none, blue: none, green: none, grey: 2}
   backwards: {3: 0, 1: 0, 2: 0}
   wins: {true: 1, false: -1}
 state:
@@ -101,11 +103,13 @@ who in red and nobody_yet not in none and 5 in b and 3 not in b and 1 in l
 n in 1..n and zero not in 1..n and rolled not in 1..n
 count(b) == 3 and count(b, 2) == 2 and count(b, n) == 0 and count(b, none) == 0 and count(l, 3) == 2
 b + 2 == bag([2, 2, 2, 5]) and b - [2, 5] == bag(2) and b + s == bag([1, 2, 2, 2, 5, 5]) and b + none == b
+count(bag(rock) + tree + pawn(me)) == 3 and count(bag(who) + grey) == 2
 b - b == {} and sum(b) == 9 and set(b) == {2, 5} and first(b) == 2 and max(b) == 5
 l[0] == 3 and l[zero + 1] == 1 and l[3] == none and l[m] == none and top(l) == 3 and top([]) == none
 l + 4 == [3, 1, 3, 4] and l - 3 == [1, 3] and l - 7 == l and l + l == [3, 1, 3, 3, 1, 3] and l - [3, 3] == [1]
 [0, l, 1..2] == [0, 3, 1, 3, 1, 2] and count(gaps) == 3 and gaps[1] == none and set(gaps) == {red, blue}
 index(l, 3) == 0 and index(l, 1) == 1 and index(l, n) == none
+sum([2147483647, n, -10]) == 2147483644
 count(1..m) == 0 and m..0 == [-2, -1, 0] and sum(1..n) == 28 and count(x for x in 1..n if x % 2) == 4
 min(x for x in s if x > n) == none and first(x for x in s if x > n) == none and max(l) == 3
 any(x > 4 for x in s) and not all(x > 1 for x in s) and all(x > n for x in {}) and any(l) and not all(gaps)
@@ -120,6 +124,8 @@ one.rank > ace and has(3) and not has(queen) and one.rank != (2 if no else 4) an
 deck[0] == card(ace, clubs) and deck[1] == card(ace, hearts) and top(deck) == card(queen, hearts)
 card(one.rank, clubs) < one and chip(n, pink) == none and chip(above, pink).worth == 2 and deck[99].suit == none
 score[one.rank] == 1 and score[ace] == 11 and band[above] == low and level[band[n - 1]] == 1 and wins[no] == -1
+not any(x.owner == me or x.row + x.column > x - 1 for x in {})
+sum(absent[p] for p in absent) == 0 and (not idle[me] or idle[me] > 1)
 count(band) == 7 and 100 in band and n not in band
 first(backwards) == 3 and first(k for k in backwards if k < n - 4) == 1
 partner[who] == blue and partner[green] == none and set(partner) == players and look(partner, who) == blue

@@ -7,7 +7,7 @@ from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.diagnostics import Mistake, mistake, suggest
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import NONE, BagOf, Scalar, blank, describe, number
+from gamedef.dsl.types import NONE, NOTHING, BagOf, Scalar, blank, describe, number
 
 OF_CELLS = ("piece", "kind", "owner", "pile", "row", "column", "number")
 
@@ -19,7 +19,9 @@ def attribute(scope: Scope, target: ir.Expression, tree: syntax.Name, span: Span
         if name in ("count", "size", "length", "len"):
             help = f"write `count({target.span.text})`"
         raise mistake("E205", f"{quoted(target)} is {describe(type)}, which has no `.{name}`", tree.span, help)
-    if type == NONE:
+    if type == NOTHING and name != "pile":  # an item of `{}`, in a loop that never runs
+        return target
+    if type in (NONE, NOTHING):
         empty = BagOf(context.piece_type)
         return ir.Const(empty, blank(empty)) if name == "pile" else ir.Const(NONE, None)
     if context.is_cell(type):

@@ -28,7 +28,7 @@ from gamedef.dsl.checking.coercion import (
 from gamedef.dsl.checking.context import Context
 from gamedef.dsl.diagnostics import mistake
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import BOOL, INT, NONE, TRUTH, BagOf, ListOf, Scalar, SetOf, describe, number
+from gamedef.dsl.types import BOOL, INT, NONE, NOTHING, TRUTH, BagOf, ListOf, Scalar, SetOf, describe, number
 
 Expression = ir.Expression
 COMBINE = "combine {0} with {1}"
@@ -82,6 +82,8 @@ def binary(context: Context, operator: str, left: Expression, right: Expression,
         return set_operation(context, operator, left, right, span)
     if operator not in ("+", "-") or is_number(left.type) and (operator == "-" or not isinstance(right.type, SetOf)):
         return arithmetic(context, operator, left, right, span)
+    if left.type == NOTHING and (is_number(right.type) or right.type == NOTHING):  # an item of `{}`
+        return arithmetic(context, operator, left, right, span)
     if isinstance(left.type, BagOf):
         return _bag_operation(context, operator, left, right, span)
     if isinstance(left.type, ListOf):
@@ -133,7 +135,8 @@ def _bag_operation(context: Context, operator: str, left: Expression, right: Exp
     left, right = agree(context, [left, right], COMBINE)
     type = left.type
     assert isinstance(type, BagOf)
-    if is_nothing(type) or operator == "+" and not isinstance(right.type, Scalar) and innermost(right.type).bounded:
+    grows = operator == "+" and not isinstance(right.type, Scalar) and innermost(right.type).bounded
+    if grows or type.element.words:  # a bag made of some neutral pieces, say, is still a bag of pieces
         wider = join(type.element, innermost(right.type))
         assert isinstance(wider, Scalar)
         type = BagOf(member_type(wider, span))

@@ -1,5 +1,6 @@
 """The `tables` section. The tables at each depth of one are a family, looked up by the table and then the key."""
 
+from contextlib import suppress
 from functools import partial
 
 from gamedef.dsl import ir, limits
@@ -7,7 +8,7 @@ from gamedef.dsl.checking.coercion import MIX, agree, common, convert, innermost
 from gamedef.dsl.checking.context import Context, Declared, Family, Lazy, each, entries
 from gamedef.dsl.checking.scope import constant
 from gamedef.dsl.checking.words import too_many, values_of
-from gamedef.dsl.diagnostics import mistake
+from gamedef.dsl.diagnostics import Mistake, mistake
 from gamedef.dsl.parsing.parser import parse_expression
 from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Text, is_empty, is_set
 from gamedef.dsl.types import NONE, ListOf, Scalar, SetOf, Type, Words, spell, word_type
@@ -67,6 +68,9 @@ class AuthorsTable:
         self.context.folder.count(len(slots), self.root.span)
         labels = {entry: f"{tables[at][0]}[{entry.key.text}]" for (at, _), entry in slots.items()}
         type, values = self._values(depth, labels)
+        if is_nothing(type):  # the entries of those who sit out still tell what the table holds
+            with suppress(Mistake):
+                type, values = self._values(depth, {e: e.key.text for _, table in tables for e in entries(table)})
         words = Words("table", tuple(label for label, _ in tables))
         member, single = word_type(words), len(tables) == 1
         found = {(key,) if single else (at, key): values[entry] for (at, key), entry in slots.items()}
