@@ -22,6 +22,10 @@ Part = tuple[int, int, int]  # the fields of `rules.Part`
 _known: WeakKeyDictionary[Game, "Blueprint"] = WeakKeyDictionary()
 
 
+class Unreadable(Exception):
+    """The words are no move of this game."""
+
+
 def to_words(data: bytes) -> list[int]:
     return list(struct.unpack(f"<{len(data) // 8}q", data))
 
@@ -97,10 +101,13 @@ class Blueprint:
         return parts
 
     def move(self, words: str) -> list[int]:
-        """As it is listed, with ANY for each `?`. Raises `LookupError` or `ValueError` if it is no move of the game."""
+        """As it is listed, with ANY for each `?`."""
         listed = self._moves.get(words)
         if listed is None:
-            listed = [1, *self._numbers(words.split(" "))]
+            try:
+                listed = [1, *self._numbers(words.split(" "))]
+            except (LookupError, ValueError):
+                raise Unreadable(words) from None
             listed += [0] * (self.layout.move_words - len(listed))
             if len(self._moves) < MOST_MOVES_REMEMBERED:
                 self._moves[words] = listed

@@ -1,11 +1,11 @@
 """The bot that searches."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from random import Random
 
 from gamedef.bots.beliefs import Belief, Certainty, View
-from gamedef.bots.blueprint import blueprint_of
+from gamedef.bots.blueprint import Unreadable, blueprint_of
 from gamedef.bots.bot import Bot, RandomBot
 from gamedef.bots.budget import DEFAULT, Budget
 from gamedef.bots.searching import Finding, search, search_kind
@@ -24,8 +24,11 @@ class MctsBot(Bot):
         self.latest = Finding(None, 0, 0)  # of its latest search
         self._seat = game.players.index(player)
         self._belief_seed = rng.getrandbits(62)
-        if blueprint_of(game).hides_moves:  # otherwise it needs no earlier views, which take time to make
-            self.observe = self._observe
+
+    @property
+    def observe(self) -> Callable[[View, int], None] | None:
+        """Earlier views take time to make, and tell nothing unless moves are hidden."""
+        return self._observe if blueprint_of(self.game).hides_moves else None
 
     def choose(self, view: View, history: Sequence[str], moves: Sequence[Move]) -> Move:
         if len(moves) == 1:
@@ -43,7 +46,12 @@ class MctsBot(Bot):
         simulator, belief, seed = self._simulator, self._belief, self.rng.getrandbits(62)
         simulator.host.prepare(search_kind(simulator).run, *belief.methods)  # compiling is not thinking time
         deadline = self.budget.clock() + self.budget.seconds
-        if not belief.prepare(view, history, seed + 1):
+        try:
+            found = belief.prepare(view, history, seed + 1)
+        except Unreadable:
+            found = False
+            del self._belief
+        if not found:
             self.remark = NO_WORLD
             return Finding(None, 0, 0)
         return simulator.attempt(lambda: search(simulator, self._seat, choices, self.budget, deadline), seed)

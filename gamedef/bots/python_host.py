@@ -38,6 +38,9 @@ class PythonHost:
     def array(self, item: type[Item], count: int) -> list[Item]:
         return cast(list[Item], defaultdict(item)) if issubclass(item, Record) else [item()] * max(count, 1)
 
+    def scratch(self, purpose: str, item: type[Item], count: int) -> list[Item]:
+        return self.array(item, count)
+
     def call(self, method: Callable[..., int], record: Record, *arguments: Any) -> int:
         return method(record, *arguments)
 
@@ -47,6 +50,7 @@ class PythonHost:
     def connect(self, rules: Rules) -> None:
         rules.list_moves, rules.play_move, rules.run_playouts = self._list, self._play, self._playout
         rules.workspace, rules.log = self._workspace, self._log
+        self._rules = rules
 
     def trace_into(self, trace: list[int], moves: int) -> None:
         self._trace, self._trace_room = trace, moves
@@ -111,4 +115,4 @@ class PythonHost:
         return self._interpreter.play(position, move)
 
     def _burn(self, work: int) -> None:
-        self._workspace[abi.FUEL] -= work * abi.FUEL_PER_WORK
+        self._rules.work += work

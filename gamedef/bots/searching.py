@@ -35,7 +35,7 @@ def search(simulator: Simulator, seat: int, choices: int, budget: Budget, deadli
     playouts = tree.playouts
     cutoff = thread_time() + SLOWEST * budget.work / WORK_A_SECOND
     while playouts.count < budget.simulations and rules.work < budget.work:
-        left = min(SLICE, (deadline - budget.clock()) * WORK_A_SECOND / 4)
+        left = min(SLICE, budget.work - rules.work, (deadline - budget.clock()) * WORK_A_SECOND / 4)
         if playouts.count and (left <= 0 or thread_time() > cutoff):
             break
         if simulator.call(kind.run, tree, budget.simulations, rules.work + max(int(left), 2_000)):
@@ -60,7 +60,7 @@ def _open_tree(simulator: Simulator, seat: int, choices: int, budget: Budget) ->
     tree = simulator.host.new(OpenSearch)
     _plant(simulator, tree, choices, budget, 1)
     tree.proof_room = tree.edge_room * (1 + simulator.rules.players) // EDGES_A_NODE + 64 * choices
-    tree.proofs, tree.proof_count = simulator.host.array(float, tree.proof_room), 1
+    tree.proofs, tree.proof_count = simulator.host.scratch("proofs", float, tree.proof_room), 1
     tree.top = simulator.blueprint.top
     return tree
 
@@ -70,7 +70,7 @@ def _secret_tree(simulator: Simulator, seat: int, choices: int, budget: Budget) 
     tree = host.new(SecretSearch)
     _plant(simulator, tree, choices, budget, players)
     places = 2 << (tree.node_room - 1).bit_length()
-    tree.table, tree.table_mask = host.array(int, places), places - 1
+    tree.table, tree.table_mask = host.scratch("table", int, places), places - 1
     tree.viewer, tree.witnesses, tree.proofs = seat, host.array(Witness, players), host.array(float, 0)
     return tree
 
@@ -83,14 +83,14 @@ def _plant(simulator: Simulator, tree: Tree, choices: int, budget: Budget, nodes
     edge_bytes = record_bytes(Edge) + 8 * rules.width + node_bytes // EDGES_A_NODE
     tree.edge_room = max(min(nodes * max(choices, 32), host.tree_bytes // edge_bytes), 2 * choices + 1)
     tree.node_room = min(nodes, tree.edge_room // EDGES_A_NODE) + 2
-    tree.edges, tree.nodes = host.array(Edge, tree.edge_room), host.array(Node, tree.node_room)
-    tree.words = host.array(int, tree.edge_room * rules.width + rules.size)
-    tree.rules, tree.path, tree.edge_count, tree.node_count = rules, host.array(Step, DEEPEST), 1, 1
+    tree.edges, tree.nodes = host.scratch("edges", Edge, tree.edge_room), host.scratch("nodes", Node, tree.node_room)
+    tree.words = host.scratch("words", int, tree.edge_room * rules.width + rules.size)
+    tree.rules, tree.path, tree.edge_count, tree.node_count = rules, host.scratch("path", Step, DEEPEST), 1, 1
 
     tree.playouts = playouts = host.new(Playouts)
-    notes = 1 << (13 if budget.simulations < 1_000 else 16)
+    notes = 1 << (13 if budget.effort < 100_000_000 else 15)
     playouts.rules, playouts.seats = rules, host.array(Seat, rules.players)
-    playouts.notes, playouts.note_mask = host.array(Note, notes), notes - 1
-    playouts.trace = host.array(int, TRACE_ROOM * rules.width)
+    playouts.notes, playouts.note_mask = host.scratch("notes", Note, notes), notes - 1
+    playouts.trace = host.scratch("trace", int, TRACE_ROOM * rules.width)
     playouts.has_payoff, playouts.limit = simulator.blueprint.program.has_payoff, host.longest_playout
     host.trace_into(playouts.trace, TRACE_ROOM)

@@ -4,6 +4,7 @@ import ctypes
 import mmap
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
@@ -27,7 +28,7 @@ ENTRIES: tuple[tuple[Callable[..., int], ...], ...] = (
     (SecretSearch.run, SecretSearch.decide),
     (Sampler.advance, Sampler.emit),
 )
-LARGEST_ON_HEAP = 1 << 19  # bytes. More is mapped, so that only what is touched takes memory, and all is given back
+LARGEST_ON_HEAP = 1 << 20  # bytes. More is mapped, so that only what is touched takes memory, and all is given back
 _NUMBERS: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double}
 _compiling = threading.Lock()
 
@@ -40,6 +41,9 @@ class Host(Protocol):
 
     def array(self, item: type[Item], count: int) -> list[Item]:
         """Of at least that many zeros."""
+
+    def scratch(self, purpose: str, item: type[Item], count: int) -> list[Item]:
+        """As `array`, but it may be the previous one for that purpose."""
 
     def call(self, method: Callable[..., int], record: Record, *arguments: Any) -> int: ...
 
@@ -65,6 +69,7 @@ class NativeHost:
         self._engine = engine  # which keeps the addresses good
         self._addresses = [engine.address(name) for name in ("list", "play", "traced")]
         self._workspace = engine.workspace()
+        self._kept: dict[str, Any] = {}
 
     def new(self, kind: type[Kind]) -> Kind:
         return cast(Kind, _structure(cast(type, kind))())
@@ -73,7 +78,18 @@ class NativeHost:
         array = _array_type(cast(type, item), max(count - 1, 0).bit_length())
         if ctypes.sizeof(array) <= LARGEST_ON_HEAP:
             return cast(list[Item], array())
-        return cast(list[Item], array.from_buffer(mmap.mmap(-1, ctypes.sizeof(array), access=mmap.ACCESS_COPY)))
+        memory = mmap.mmap(-1, ctypes.sizeof(array), access=mmap.ACCESS_COPY)
+        with suppress(AttributeError, OSError):  # page faults can cost as much as the search
+            memory.madvise(mmap.MADV_HUGEPAGE)
+        return cast(list[Item], array.from_buffer(memory))
+
+    def scratch(self, purpose: str, item: type[Item], count: int) -> list[Item]:
+        array = self._kept.get(purpose)
+        if array is not None and len(array) >= count:
+            ctypes.memset(array, 0, count * ctypes.sizeof(array._type_))
+        elif ctypes.sizeof(array := cast(Any, self.array(item, count))) <= LARGEST_ON_HEAP:
+            self._kept[purpose] = array
+        return cast(list[Item], array)
 
     def call(self, method: Callable[..., int], record: Record, *arguments: Any) -> int:
         given = (argument if isinstance(argument, int) else ctypes.addressof(argument) for argument in arguments)
@@ -111,7 +127,7 @@ def _compiled(group: tuple[Callable[..., int], ...]) -> Any:
     from gamedef.native.jit import compile_module
     from gamedef.native.search.translator import translate
 
-    return compile_module(translate(group))
+    return compile_module(translate(group), level=1)
 
 
 @cache

@@ -27,10 +27,25 @@ class OpenSearch(Tree):
         return 0
 
     def simulate(self) -> None:
-        rules, playouts, edge = self.rules, self.playouts, self.edges[0]
-        self.depth, playouts.length = 0, 0
+        """One that ends at a proof which was known teaches nothing. So another follows, among the moves beside it."""
+        rules, start = self.rules, 0
+        self.depth, self.playouts.length = 0, 0
         if not rules.load(rules.worlds, 0):
             return
+        while True:
+            known = self.descend()
+            self.conclude(start)
+            if not known or rules.halt or self.edge_to(self.depth - 1).proof != OPEN:
+                return
+            start = self.depth - 1
+            self.depth, self.playouts.length = start, start
+
+    def edge_to(self, depth: int) -> Edge:
+        return self.edges[self.path[depth - 1].edge if depth else 0]
+
+    def descend(self) -> bool:
+        """From the end of the path, by an open edge. Gives whether a player then chose one that had a proof."""
+        start, edge = self.depth, self.edge_to(self.depth)
         while edge.proof == OPEN and self.depth < DEEPEST:
             if not edge.node and (edge.visits >= RIPE or self.depth <= (self.focus != 0)):
                 self.expand(edge)
@@ -40,25 +55,30 @@ class OpenSearch(Tree):
             # By this visit, looking one move ahead costs little more than the visits have.
             if node.visits == (0 if self.depth <= 1 else node.count) and self.look_ahead(edge):
                 break
-            chosen = self.focus if self.focus and not self.depth else self.select(edge.node)
+            chosen = self.focus if self.focus and not self.depth else self.select(edge.node, self.depth == start)
             if not chosen:
                 break
             self.enter(edge.node, chosen)
             edge = self.edges[chosen]
-            if edge.proof == OPEN:
-                self.take(node, chosen)
+            if edge.proof != OPEN:
+                return node.mover != CHANCE
+            self.take(node, chosen)
+        return False
+
+    def conclude(self, start: int) -> None:
+        """Passes a result up the path as far as `start`, and a proof as far as it holds."""
+        playouts, depth, edge = self.playouts, self.depth, self.edge_to(self.depth)
         if edge.proof == OPEN:
             playouts.play_out()
         elif edge.proof == BROKEN:
             playouts.score_unfinished()
         else:
-            for seat in range(rules.players):
+            for seat in range(self.rules.players):
                 playouts.set_result(seat, self.proofs[edge.proof + 1 + seat])
-        self.back_up()
-        depth = self.depth
+        self.back_up(start)
         while depth and edge.proof != OPEN:
             depth -= 1
-            edge = self.edges[self.path[depth - 1].edge if depth else 0]
+            edge = self.edge_to(depth)
             self.settle(edge)
 
     def expand(self, edge: Edge) -> None:

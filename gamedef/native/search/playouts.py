@@ -92,7 +92,8 @@ class Playouts(Record):
         workspace = rules.workspace
         workspace[RANDOM], workspace[UNFINISHED], workspace[MOVES] = rules.draw(), 0, 0
         workspace[TRACED] = self.length
-        result = rules.account(rules.run_playouts(rules.state, workspace, 1, self.limit))
+        result = rules.run_playouts(rules.state, workspace, 1, self.limit)
+        rules.account(result, 1 + workspace[TRACED] - self.length)
         self.length = workspace[TRACED]
         if result < 0 or workspace[UNFINISHED]:
             return False

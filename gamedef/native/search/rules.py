@@ -1,5 +1,7 @@
 """A game as the search sees it: one state, the calls of `abi` on it, what each player sees of it, and the work done."""
 
+from math import sqrt
+
 from gamedef.native.abi import LOGGED, MOVER, STEP, Status, Workspace
 from gamedef.native.search.subset import Function, Record, copy, ones
 
@@ -16,7 +18,8 @@ NUMBERS, MEMBERS, COUNTS, ITEMS, SET_SIZE, BAG_SIZE = range(6)
 MASK = (1 << 63) - 1
 TANK = 1 << 26  # the fuel of one call. A call that burns more begins to look out for signals
 # Work is counted in about a nanosecond each, from these prices and from the fuel that the game burns.
-CALL_WORK, LISTED_WORK, FUEL_PER_WORK = 12, 3, 4
+CALL_WORK, LISTED_WORK = 12, 3
+PLAIN_MOVE_FUEL = 250_000  # more than this is burnt in long loops
 
 
 def mix(hash: int, word: int) -> int:
@@ -88,9 +91,11 @@ class Rules(Record):
     def mover(self) -> int:
         return self.state[AT_MOVER]
 
-    def account(self, result: int) -> int:
-        """After any call of the game."""
-        self.work += CALL_WORK + (TANK - self.workspace[FUEL]) // FUEL_PER_WORK
+    def account(self, result: int, moves: int) -> int:
+        """After any call of the game. Fuel is for the worst case, which is the further off the longer the code is."""
+        fuel = float(TANK - self.workspace[FUEL])
+        looping = max(fuel - PLAIN_MOVE_FUEL * moves, 0.0)
+        self.work += CALL_WORK + int(1.3 * sqrt(fuel * moves) + 0.01 * fuel + 0.125 * looping)
         self.workspace[FUEL] = TANK
         if result == LOG_FULL or result == INTERRUPTED:  # noqa: SIM109
             self.halt = result
@@ -98,7 +103,7 @@ class Rules(Record):
 
     def list_legal(self) -> int:
         """Fills `listed`, and gives the count, which is below zero at a fault."""
-        count = self.account(self.list_moves(self.state, self.workspace, self.listed, self.list_room))
+        count = self.account(self.list_moves(self.state, self.workspace, self.listed, self.list_room), 1)
         if count > self.list_room:
             self.halt = LIST_FULL
             return -1
@@ -109,7 +114,7 @@ class Rules(Record):
         """Plays the listed move that begins there. False at a fault."""
         for word in range(1, self.width):
             self.move[word - 1] = moves[at + word]
-        return self.account(self.play_move(self.state, self.workspace, self.move)) >= 0
+        return self.account(self.play_move(self.state, self.workspace, self.move), 1) >= 0
 
     def by_weight(self, moves: list[int], start: int, count: int) -> int:
         total = 0

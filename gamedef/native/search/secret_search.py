@@ -42,7 +42,7 @@ class SecretSearch(Tree):
             playouts.score(rules.state, rules.returns_at)
         else:
             playouts.play_out()
-        self.back_up()
+        self.back_up(0)
 
     def descend(self) -> bool:
         """Plays until every player has left their tree. False at a fault."""
@@ -61,7 +61,7 @@ class SecretSearch(Tree):
                 if not index or not self.nodes[index].visits:
                     self.witnesses[mover].lost = 1
                     searching -= 1
-                edge = self.select(index) if index else 0
+                edge = self.select(index, True) if index else 0
             if edge:
                 at = (edge - self.nodes[index].first) * rules.width
                 self.enter(index, edge)

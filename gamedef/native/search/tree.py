@@ -9,8 +9,9 @@ from gamedef.native.search.subset import Record, copy
 
 DEEPEST = 512
 OPEN, BROKEN = 0, -1  # an edge's `proof`, where it has none. A broken one leads to a fault
-EXPLORATION = 0.7
-RAVE_BIAS = 0.01  # results of a move played later count for at most 1 / this of its own
+EXPLORATION = 0.45
+RAVE_BIAS = 0.005  # results of a move played later count for at most 1 / this of its own
+HABIT = 3.0  # the weight, in a new edge, of what guided playouts have learned of its move
 STEP_WORK, EDGE_WORK, NEW_EDGE_WORK = 40, 5, 30
 
 
@@ -73,13 +74,12 @@ class Tree(Record):
                 edge = self.edges[node.first + index]
                 edge.slot = playouts.slot(node.mover, rules.listed, index * rules.width)
                 edge.novelty = 1.0 + 0.01 * rules.fraction()  # breaks ties
-                edge.later_total = playouts.notes[edge.slot].promise
         rules.work += NEW_EDGE_WORK * count
         self.edge_count += count
         self.node_count += 1
         return self.node_count - 1
 
-    def select(self, index: int) -> int:
+    def select(self, index: int, only_open: bool) -> int:
         """The edge to try next, or 0 if none is worth trying."""
         node, rules = self.nodes[index], self.rules
         rules.work += STEP_WORK + EDGE_WORK * node.count
@@ -88,14 +88,15 @@ class Tree(Record):
         seat = self.playouts.seats[node.mover]
         usual = node.total / node.visits if node.visits else seat.mean
         curiosity = EXPLORATION * seat.spread * sqrt(log(node.visits + 2.0))
-        best, most = 0, -1e300
+        best, most, guided = 0, -1e300, self.playouts.guided
         for at in range(node.first, node.first + node.count):
             edge = self.edges[at]
             if edge.proof == OPEN:
                 # Players who pick together would otherwise explore in step, and each learn the other's rhythm.
                 novelty = edge.novelty * 3.0 * rules.fraction() if node.together else edge.novelty
-                merit = estimate(edge, usual) + curiosity * novelty
-            elif edge.proof == BROKEN or index == self.root:
+                habit = HABIT * self.playouts.notes[edge.slot].promise if guided else 0.0
+                merit = estimate(edge, usual) + (curiosity + habit) * novelty
+            elif edge.proof == BROKEN or only_open:
                 continue
             else:
                 merit = self.proofs[edge.proof + 1 + node.mover]
@@ -113,11 +114,11 @@ class Tree(Record):
         self.depth += 1
         self.playouts.record(node.mover, self.words, self.move_at(node, edge))
 
-    def back_up(self) -> None:
+    def back_up(self, start: int) -> None:
         playouts = self.playouts
         playouts.sum_up()
         depth, learned = self.depth, playouts.length
-        while depth:
+        while depth > start:
             depth -= 1
             step = self.path[depth]
             node, edge = self.nodes[step.node], self.edges[step.edge]

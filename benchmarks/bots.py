@@ -1,0 +1,174 @@
+"""The `mcts` bot beside OpenSpiel's C++ `MCTSBot`, against `random`, and at finding worlds that fit its secrets.
+
+    python benchmarks/bots.py [speed] [strength] [random] [worlds] [--games 100] [--seconds 0.01] [--only GAME]
+
+Needs the `openspiel` extra. All times are CPU time on one core, after compiling. Intervals are Wilson's, at 95 %. It
+exits with 1 if a goal is missed.
+"""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+from time import process_time
+
+import pyspiel
+from scipy.stats import binomtest
+
+import gamedef
+from gamedef.bots.budget import Budget
+from gamedef.bots.mcts import MctsBot
+from gamedef.bots.seats import bot_maker
+from gamedef.briefing import ask
+from gamedef.game import Game
+from gamedef.match import Match
+from gamedef.records import Record
+from gamedef.state import State
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
+from tests.classics import board_pairings  # noqa: E402
+from tests.classics.lockstep import Pairing  # noqa: E402
+
+PAIRINGS = {
+    "connect_four": board_pairings.connect_four(),
+    "hex": board_pairings.hex_game(),
+    "reversi": board_pairings.reversi(),
+    "breakthrough": board_pairings.breakthrough(),
+}
+PEER_EXPLORATION = 1.4
+SIMULATIONS = 10_000
+OPENINGS = (0, 4, 10)  # random moves before a timed search
+Verdicts = Iterator[bool]
+
+
+def peer_bot(peer: pyspiel.Game, simulations: int, seed: int) -> pyspiel.MCTSBot:
+    """With one random playout a simulation, and its solver."""
+    evaluator = pyspiel.RandomRolloutEvaluator(1, seed)
+    return pyspiel.MCTSBot(peer, evaluator, PEER_EXPLORATION, simulations, 1_000, True, seed, False)
+
+
+def opening(game: Game, pairing: Pairing, moves: int, rng: Random) -> tuple[State, pyspiel.State]:
+    ours, theirs = game.start(), pyspiel.load_game(pairing.peer).new_initial_state()
+    for _ in range(moves):
+        action = rng.choice(theirs.legal_actions())
+        ours = ours.play(pairing.words(theirs, action))
+        theirs.apply_action(action)
+    return ours, theirs
+
+
+def compiled(name: str, players: int | None = None) -> Game:
+    game = gamedef.load(name, players, engine="native")
+    play(game, ["mcts:2"] * len(game.players), 0)
+    return game
+
+
+def play(game: Game, bots: list[str], seed: int, remarks: list[str] | None = None) -> State:
+    match = Match(Record(game, dict(zip(game.players, bots, strict=True)), seed), bot_maker)
+    while match.state.to_move:
+        move, remark = match.automatic_move()
+        if remarks is not None and match.state.to_move != gamedef.CHANCE and len(match.state.moves()) > 1:
+            remarks.append(remark)
+        match.play(move)
+    return match.state
+
+
+def share(points: float, games: int) -> str:
+    low, high = binomtest(round(points), games).proportion_ci(method="wilson")
+    return f"{points / games:6.1%} ({low:.0%} to {high:.0%}) of {games}"
+
+
+def speed(settings: argparse.Namespace) -> Verdicts:
+    print(f"Simulations a second, in searches of {SIMULATIONS:,} after {OPENINGS} random moves (goal: 5 times)")
+    for name in settings.only or PAIRINGS:
+        game, counts, seconds = compiled(name), [0, 0], [0.0, 0.0]
+        for seed, moves in enumerate(OPENINGS * 2):
+            ours, theirs = opening(game, PAIRINGS[name], moves, Random(seed))
+            assert ours.to_move
+            bot = MctsBot(game, ours.to_move, Random(seed), Budget(simulations=SIMULATIONS))
+            began = process_time()
+            ask(bot, ours)
+            between = process_time()
+            root = peer_bot(theirs.get_game(), SIMULATIONS, seed).mcts_search(theirs)
+            seconds = [seconds[0] + between - began, seconds[1] + process_time() - between]
+            counts = [counts[0] + bot.latest.simulations, counts[1] + root.explore_count]
+        own, peer = (count / time for count, time in zip(counts, seconds, strict=True))
+        print(f"  {name:14} ours {own:9,.0f}   OpenSpiel {peer:8,.0f}   {own / peer:5.1f} times", flush=True)
+        yield own >= 5 * peer
+
+
+def strength(settings: argparse.Namespace) -> Verdicts:
+    print(f"Our points against OpenSpiel at {settings.seconds} s a move, each opening from both sides (goal: 70 %)")
+    for name in settings.only or PAIRINGS:
+        game, pairing = compiled(name), PAIRINGS[name]
+        points, seconds, moves = 0.0, [0.0, 0.0], [0, 0]
+        for number in range(settings.games):
+            ours, theirs = opening(game, pairing, 2, Random(number // 2))
+            player, simulations = game.players[number % 2], 200
+            bot = MctsBot(game, player, Random(number), Budget(seconds=settings.seconds, clock=process_time))
+            while ours.to_move:
+                actions = {pairing.words(theirs, action): action for action in theirs.legal_actions()}
+                side, began = ours.to_move != player, process_time()
+                if side:
+                    root = peer_bot(theirs.get_game(), simulations, number).mcts_search(theirs)
+                    words = pairing.words(theirs, root.best_child().action)
+                    # It counts simulations and not time, so it gets as many as would have taken the time allowed.
+                    pace = root.explore_count / (process_time() - began)
+                    simulations = max(2, round(pace * settings.seconds)) if root.explore_count > 20 else simulations
+                else:
+                    words = str(ask(bot, ours)[0])
+                seconds[side] += process_time() - began
+                moves[side] += 1
+                ours = ours.play(words)
+                theirs.apply_action(actions[words])
+            assert ours.result
+            points += (ours.result.returns[number % 2] + 1) / 2
+        own, peer = (1000 * time / count for time, count in zip(seconds, moves, strict=True))
+        print(f"  {name:14} {share(points, settings.games)}   ms a move: {own:.1f} and {peer:.1f}", flush=True)
+        yield points >= 0.7 * settings.games
+
+
+def random(settings: argparse.Namespace) -> Verdicts:
+    print(f"Wins of {settings.bot} against random, seats rotated (goals: 90 %, 90 %, and twice an even share)")
+    for name, players, goal in (("rings", 2, 0.9), ("totem", 2, 0.9), ("mont_saint_michel", 4, 0.5)):
+        if settings.only and name not in settings.only:
+            continue
+        game, won, lost = compiled(name, players), 0, 0
+        for number in range(settings.games):
+            seat = number % players
+            result = play(game, [settings.bot if at == seat else "random" for at in range(players)], number).result
+            assert result
+            won += game.players[seat] in result.winners
+            lost += bool(result.winners) and game.players[seat] not in result.winners
+        print(f"  {name:18} {players} players {share(won, settings.games)}   random won {lost}", flush=True)
+        yield won >= goal * settings.games
+
+
+def worlds(settings: argparse.Namespace) -> Verdicts:
+    print("Choices of mcts:50, in every seat of crazy_eights, for which it found a world (goal: 95 %)")
+    for players in (2, 5):
+        game, remarks = compiled("crazy_eights", players), list[str]()
+        for number in range(max(1, settings.games // 5)):
+            play(game, ["mcts:50"] * players, number, remarks)
+        print(f"  {players} players {share(remarks.count(''), len(remarks))}", flush=True)
+        yield remarks.count("") >= 0.95 * len(remarks)
+
+
+def main() -> int:
+    parts = {part.__name__: part for part in (speed, strength, random, worlds)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
+    parser.add_argument("--games", type=int, default=100)
+    parser.add_argument("--seconds", type=float, default=0.01, help="a move, against OpenSpiel")
+    parser.add_argument("--bot", default="mcts:200", help="who plays against random")
+    parser.add_argument("--only", action="append", metavar="GAME")
+    settings = parser.parse_args()
+    if unknown := set(settings.parts) - set(parts):
+        parser.error(f"there is no part {min(unknown)}: choose from {', '.join(parts)}")
+    verdicts = [met for name in settings.parts or parts for met in parts[name](settings)]
+    print("Every goal is met." if all(verdicts) else "A goal is missed.")
+    return int(not all(verdicts))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,53 @@
+"""Asking bots, and playing whole games with them."""
+
+from functools import cache
+from pathlib import Path
+from random import Random
+
+import gamedef
+from gamedef.bots.seats import bot_maker
+from gamedef.briefing import ask
+from gamedef.match import Match
+from gamedef.records import Record
+
+GAMES = Path(__file__).parent / "games"
+
+
+@cache
+def loaded(name, players=None, **options):
+    """A shipped game or one of ours, compiled once for all tests."""
+    own = GAMES / f"{name}.yaml"
+    return gamedef.load(own if own.exists() else name, players, options, engine="native")
+
+
+def seated(who, state, seed=0):
+    return bot_maker(who)(state._game, state.to_move, Random(seed))
+
+
+def choice(who, state, seed=0):
+    return str(ask(seated(who, state, seed), state)[0])
+
+
+def match_of(game, bots, seed, moves=()):
+    return Match(Record(game, dict(zip(game.players, bots, strict=True)), seed, list(moves)), bot_maker)
+
+
+def played_out(match, most=10_000):
+    """Gives the bots' remarks, one for each real choice."""
+    remarks = []
+    while match.state.to_move and match.played < most:
+        move, remark = match.automatic_move()
+        if match.state.to_move != gamedef.CHANCE and len(match.state.moves()) > 1:
+            remarks.append(remark)
+        match.play(move)
+    return remarks
+
+
+def wins_against_random(who, game, games):
+    won = 0
+    for seed in range(games):
+        seat = seed % len(game.players)
+        match = match_of(game, [who if at == seat else "random" for at in range(len(game.players))], seed)
+        played_out(match)
+        won += game.players[seat] in match.state.result.winners
+    return won

@@ -1,0 +1,58 @@
+"""Python itself is the reference for the subset that the search is written in."""
+
+import ctypes
+from math import exp, log, sqrt
+from random import Random
+
+import pytest
+
+from gamedef.native.jit import compile_module
+from gamedef.native.search.rules import mix
+from gamedef.native.search.subset import ones
+from gamedef.native.search.translator import translate
+
+STOP = 40
+
+
+def loops(a: int, b: int) -> int:
+    total, a, b = 0, a & 63, b & 63
+    for i in range(a, b):
+        if i % 3 == 0 or i == 7 and not total:
+            continue
+        while total > STOP:
+            total -= i
+            if total & 1:
+                break
+        total += i // 2 + (i > 9)
+        if i > STOP:
+            break
+    a, b = b, a
+    return total * 100 + (a if a < b else -b)
+
+
+def words(a: int, b: int) -> int:
+    return mix(mix(0, a), b) ^ ones(a) ^ b >> 7
+
+
+def reals(a: int, b: int) -> int:
+    x, y = float(a % 1000 if a > 0 else 1), (b & 255) / 7
+    return int(1000 * (sqrt(x) - log(x + 0.5) * exp(-y / 10) + min(x, y) - max(y, 3)))
+
+
+def boxed(a: int, b: int) -> int:
+    return [a, b][0]
+
+
+def test_machine_code_and_python_agree():
+    code, rng = compile_module(translate([loops, words, reals])), Random(1)
+    edges = [0, 1, -1, -(1 << 63), (1 << 63) - 1]
+    for function in (loops, words, reals):
+        compiled = code.function(function.__name__, ctypes.c_int64, ctypes.c_int64)
+        for _ in range(500):
+            a, b = (rng.choice([*edges, *[rng.randrange(-(1 << 63), 1 << 63)] * 15]) for _ in range(2))
+            assert compiled(a, b) == function(a, b)
+
+
+def test_what_is_outside_the_subset_is_refused():
+    with pytest.raises(TypeError, match=r"boxed: `\[a, b\]` is outside"):
+        translate([boxed])
