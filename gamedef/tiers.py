@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from functools import cache, cached_property
+from time import thread_time
 from typing import TYPE_CHECKING, TypeVar
 
 from gamedef.dsl.program import Position, Program
@@ -14,8 +15,8 @@ if TYPE_CHECKING:
     from gamedef.native.engine import NativeEngine
 
 ENGINES = ("auto", "interpreter", "native")
-# Compiling costs about as much as interpreting this many moves, so `auto` waits: one game at a keyboard never compiles.
-MOVES_BEFORE_COMPILING = 2_000
+# About what compiling costs. `auto` interprets for this long first, so that a short script never waits for it.
+SECONDS_BEFORE_COMPILING = 0.25
 
 Answer = TypeVar("Answer")
 
@@ -32,7 +33,7 @@ class Tiers:
         self.program = program
         self.interpreter = Interpreter(program)
         self._wanted = choice != "interpreter"
-        self._wait = MOVES_BEFORE_COMPILING if choice == "auto" else 0
+        self._wait = SECONDS_BEFORE_COMPILING if choice == "auto" else 0.0
 
     @property
     def native(self) -> "NativeEngine | None":
@@ -60,7 +61,6 @@ class Tiers:
         return self._ask(handle, lambda engine, own: engine.moves(own))
 
     def play(self, handle: Handle, move: RawMove) -> Handle:
-        self._wait -= 1
         return self._promoted(self._ask(handle, lambda engine, own: engine.play(own, move)))
 
     def rest(self, handle: Handle) -> tuple[int, int]:
@@ -88,6 +88,11 @@ class Tiers:
         return handle
 
     def _ask(self, handle: Handle, question: Callable[[Engine, Handle], Answer]) -> Answer:
+        if self._wait > 0 and isinstance(handle, Position):
+            began = thread_time()
+            answer = question(self.interpreter, handle)
+            self._wait -= thread_time() - began
+            return answer
         if self._wanted:
             try:
                 return question(self._maker(handle), handle)

@@ -1,3 +1,4 @@
+import itertools
 import os
 import random
 import subprocess
@@ -9,7 +10,8 @@ from gamedef.dsl.program import Position
 
 
 def test_auto_goes_over_to_native_code_in_mid_game(monkeypatch):
-    monkeypatch.setattr(tiers, "MOVES_BEFORE_COMPILING", 10)
+    monkeypatch.setattr(tiers, "thread_time", itertools.count().__next__)  # a second for each listing and each move
+    monkeypatch.setattr(tiers, "SECONDS_BEFORE_COMPILING", 20)
     ours, reference = (gamedef.load("rings", engine=engine).start() for engine in ("auto", "interpreter"))
     rng, interpreted = random.Random(1), []
     while reference.result is None:

@@ -77,8 +77,9 @@ def converter(node: ir.Convert) -> Unary:
         if value is None:
             raise Fault("E605", message, node.span, "test for `none` first")
         if wanted.words:
-            raise Fault("E601", f"{message}: it is not in this game", node.span)
-        raise Fault("E601", f"{message}: it is outside {wanted.low}..{wanted.high}", node.span)
+            raise Fault("E601", f"{message}: it is not in this game", node.span, "test with `in players` first")
+        help = "widen the range, or rule this out with a `when` or an `if`"
+        raise Fault("E601", f"{message}: it is outside {wanted.low}..{wanted.high}", node.span, help)
 
     if isinstance(target, Scalar):
         return partial(check, source, target)

@@ -219,7 +219,12 @@ class Checker:
                             "E332", "`repeats` can only be used in an end rule", node.span, "move the test to `end`"
                         )
                     if isinstance(node, ir.Read) and node.variable is context.state.winners:
-                        raise mistake("E332", "`winners` can only be used in `payoff`", node.span, "nobody has won yet")
+                        raise mistake(
+                            "E332",
+                            "`winners` can only be used in `payoff`",
+                            node.span,
+                            "test what decides the winner instead",
+                        )
 
     def program(self) -> Program:
         context, state = self.context, self.context.state

@@ -40,7 +40,8 @@ class Lazy(Generic[T]):
         pending = self.context.pending
         if self in pending:
             chain = " → ".join(f"`{lazy.name}`" for lazy in [*pending[pending.index(self) :], self])
-            raise mistake("E206", f"`{self.name}` depends on itself", self.span, "break the circle", [chain])
+            help = f"work this out without `{self.name}`, from an option or a plain number"
+            raise mistake("E206", f"`{self.name}` depends on itself", self.context.reading or self.span, help, [chain])
         if self._outcome is None:
             if len(pending) > limits.NESTING:
                 message = f"declarations depend on each other more than {limits.NESTING} deep"
@@ -180,6 +181,7 @@ class Context:
     memo: dict[Any, Any] = field(default_factory=dict)
     sealed: bool = False  # the rules are checked: what is checked now cannot change the program
     failed: bool = False
+    reading: Span | None = None  # the name that was last looked up
     depth: int = 0
     deepest: int = 0
     grid: str = ""

@@ -67,6 +67,7 @@ ALL_DIRECTIONS = frozenset(
 
 def resolve(scope: Scope, tree: syntax.Name, called: bool = False) -> ir.Expression | ir.Variable | Define | Builtin:
     context, name = scope.context, tree.name
+    context.reading = tree.span
     if name in scope.locals:
         local = scope.locals[name]
         if local is None:

@@ -65,8 +65,11 @@ def _counts(node: Node, allowed: range, why: str) -> range:
         raise mistake(
             "E400", "a count of players is wanted here", node.span, "write a number, or a range such as `2..4`"
         )
+    remedy = "name more players, or " if why.endswith("named") and counts[0] else ""
     if counts[0] not in allowed or counts[-1] not in allowed:
-        raise mistake("E400", f"{_spelled(counts)} cannot play: {why}", node.span, f"stay within {_spelled(allowed)}")
+        raise mistake(
+            "E400", f"{_spelled(counts)} cannot play: {why}", node.span, f"{remedy}stay within {_spelled(allowed)}"
+        )
     return counts
 
 
