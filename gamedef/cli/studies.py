@@ -26,7 +26,6 @@ from gamedef.cli.common import (
     takes_game,
 )
 from gamedef.cli.failures import AT_FAULT, INTERRUPTED, show_diagnostics
-from gamedef.dsl import limits
 from gamedef.dsl.diagnostics import printable
 from gamedef.errors import RecordError, UsageError
 from gamedef.lab import settings as defaults
@@ -39,7 +38,6 @@ if TYPE_CHECKING:
     from gamedef.lab.study import GameFailed, Pool
 
 STANDARD_OUTPUT = "-"
-MOST_GAMES = 10**15
 MOST_JOBS = 1_024
 
 
@@ -61,14 +59,14 @@ class Count(click.IntRange):
 _OPTIONS = (
     click.option(
         "--games",
-        type=Count(1, MOST_GAMES),
+        type=Count(1),
         metavar="N",
         help=f"How many games of each variant: {defaults.RANDOM_GAMES:,}, or {defaults.BOT_GAMES} if a bot thinks.",
     ),
     seat_option,
     click.option(
         "--max-turns",
-        type=Count(1, limits.INT_MAX - 1),
+        type=Count(1),
         default=defaults.MAX_TURNS,
         show_default=True,
         metavar="N",
@@ -76,7 +74,7 @@ _OPTIONS = (
     ),
     click.option(
         "--skill-games",
-        type=Count(0, MOST_GAMES),
+        type=Count(0),
         metavar="N",
         help=f"The games of the skill match: up to {defaults.SKILL_GAMES} by default, and 0 for no match.",
     ),

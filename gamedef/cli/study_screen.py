@@ -22,7 +22,6 @@ from gamedef.lab.tables import Cell, Table, tables_of, verdict_table
 WIDEST = 80
 NAME_WIDTH = 20
 FIGURE_WIDTH = 10
-MOST_IN_SENTENCES = 3  # variants, before their verdicts become a table
 REDRAW_SECONDS = 0.1
 LOG_SECONDS = 5.0  # between lines of progress, where standard error is no terminal
 _KEPT_SPACE = "\ue000"  # stands for a space that rich must not strip; `printable` keeps it out of names
@@ -92,8 +91,8 @@ def show(findings: Findings) -> None:
         screen.facts("", [*words.summary(findings.baseline), *words.notes(findings.baseline)])
         return
     _show_notes(screen, variants)
-    if len(findings.others) > MOST_IN_SENTENCES:
-        screen.tables([verdict_table(findings)])
+    if table := verdict_table(findings):
+        screen.tables([table])
         return
     for figures in findings.others:
         verdicts = [(verdict.question, verdict.words) for verdict in words.verdicts(findings, figures)]

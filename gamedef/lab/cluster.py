@@ -25,13 +25,11 @@ class Cluster:
             raise UsageError(f"`--scheduler` needs Dask: in a clone of gamedef, run `{INSTALL}`") from None
         self._dask: Any = distributed
         self._address, self._say = printable(address), say
-        self._log = logging.getLogger("distributed")
-        self._level = self._log.level
-        self._log.setLevel(logging.CRITICAL)  # it logs a traceback for what is worded here
+        for name in ("distributed", "distributed.client"):  # they log tracebacks for what is worded here
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         try:
             self._client = self._dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, RuntimeError) as error:
-            self._log.setLevel(self._level)
             raise UsageError(f"cannot reach a Dask scheduler at `{self._address}`: {printable(str(error))}") from None
 
     def play(self, dealer: Dealer) -> None:
@@ -51,7 +49,6 @@ class Cluster:
     def close(self) -> None:
         with suppress(OSError):
             self._client.close(timeout=2)
-        self._log.setLevel(self._level)
 
     def _play(self, dealer: Dealer) -> None:
         running: dict[Any, Batch] = {}

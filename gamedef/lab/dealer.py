@@ -45,7 +45,7 @@ class Work:
         """Whether another worker would help, if it needs so many seconds to start."""
         if self.pace is None:
             return not self.series.is_random
-        return self.left * self.pace > start
+        return self.left > start / self.pace
 
 
 class Dealer:

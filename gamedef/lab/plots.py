@@ -76,7 +76,8 @@ def _side_by_side(findings: Findings) -> list[Plot]:
         ]
         if any(measure.estimate.value for _, measure, _ in bars):
             plots.append(_estimates(title, bars))
-    return [*plots, _lengths(findings.variants[: len(COLORS)])]
+    count = len(COLORS)
+    return [*plots, *(_lengths(findings.variants[at : at + count]) for at in range(0, len(findings.variants), count))]
 
 
 def _estimates(title: str, bars: Sequence[tuple[str, Measure, str]]) -> Plot:
@@ -134,7 +135,8 @@ def _height(bars: int) -> float:
 
 def _name_bars(axes: Axes, labels: Sequence[str]) -> None:
     axes.set_yticks(range(len(labels)), [_label(label) for label in labels])
-    axes.invert_yaxis()
+    spare = 0.5 if len(labels) > 1 else 1
+    axes.set_ylim(len(labels) - 1 + spare, -spare)
     axes.tick_params(axis="y", length=0)
     axes.margins(x=0.16)
 

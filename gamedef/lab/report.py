@@ -16,7 +16,7 @@ from gamedef.lab import words
 from gamedef.lab.figures import Figures
 from gamedef.lab.findings import Findings
 from gamedef.lab.plots import plots_of
-from gamedef.lab.tables import tables_of
+from gamedef.lab.tables import tables_of, verdict_table
 from gamedef.lab.tally import Example
 from gamedef.lab.worker import Table
 from gamedef.narration import outcome, story
@@ -49,6 +49,7 @@ def as_html(findings: Findings) -> str:
         words=words,
         title=" / ".join(dict.fromkeys(figures.variant.game.name for figures in variants)),
         tables=[table for group in groups for table in tables_of(findings, group)],
+        verdict_table=verdict_table(findings),
         plots=plots_of(findings),
         heat_maps=heat_maps,
         stories=stories,
@@ -95,7 +96,7 @@ def _interpreted(figures: Figures) -> Game:
 
 
 def _prose(text: str) -> Markup:
-    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", escape(printable(text))))
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(printable(text)))))
 
 
 def _safe(value: Any) -> Any:

@@ -14,6 +14,7 @@ from gamedef.lab.settings import BOT_GAMES, RANDOM_GAMES, SKILL_GAMES, Settings
 from gamedef.lab.tally import LENGTHS, Tally
 from gamedef.match import lot
 from gamedef.native.study.sheet import CUT_OFF, Column
+from gamedef.native.study.watch import NEVER
 from gamedef.records import HUMAN
 
 # A search's time for a game grows with the square of the game's length. By default the match has as many games as keep
@@ -64,8 +65,8 @@ class Study:
         if settings.skill_games != 0:
             bot_maker(settings.strong), bot_maker(settings.weak)
         games = settings.games or (RANDOM_GAMES if set(seats) == {RANDOM} else BOT_GAMES)
-        series = Series(Rules.of(game), seats, self._key("games", len(self.variants)), games, settings.max_turns)
-        self.variants.append(Variant(label, game, series))
+        key, max_turns = self._key("games", len(self.variants)), min(settings.max_turns, NEVER - 1)
+        self.variants.append(Variant(label, game, Series(Rules.of(game), seats, key, games, max_turns)))
 
     def run(self, pool: Pool, progress: Progress) -> None:
         """Closes the pool. If interrupted, it keeps the finished games. Raises `GameFailed` for the first fault."""
@@ -92,15 +93,18 @@ class Study:
         try:
             pool.play(dealer)
         finally:
-            for variant in self.variants:
-                if variant.series in dealer.works:
-                    variant.tally = dealer.works[variant.series].tally
-                elif variant.skill_series in dealer.works:
-                    variant.skill_tally = dealer.works[variant.skill_series].tally
-        for work in dealer.works.values():
-            if work.failure:
-                owner = next(found for found in self.variants if work.series in (found.series, found.skill_series))
-                raise GameFailed(owner, work.series, *work.failure)
+            self._keep(dealer)
+
+    def _keep(self, dealer: Dealer) -> None:
+        """A fault is greater news than an interruption."""
+        for variant in self.variants:
+            for work in (dealer.works[one] for one in (variant.series, variant.skill_series) if one in dealer.works):
+                if work.failure:
+                    raise GameFailed(variant, work.series, *work.failure)
+                if work.series is variant.series:
+                    variant.tally = work.tally
+                else:
+                    variant.skill_tally = work.tally
 
     def _plan_skill(self, variant: Variant, index: int) -> None:
         settings, tally, seats = self.settings, variant.tally, len(variant.game.players)

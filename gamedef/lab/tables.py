@@ -9,6 +9,7 @@ from gamedef.lab.findings import Findings
 from gamedef.lab.words import figure, interval_of, value_of, verdicts
 
 ABSENT = "-"
+MOST_IN_SENTENCES = 3
 INTERVAL = f"{CONFIDENCE:.0%} interval"
 
 
@@ -25,8 +26,9 @@ class Table(NamedTuple):
 
 def tables_of(findings: Findings, variants: Sequence[Figures]) -> list[Table]:
     """With those variants as columns, if the study has several."""
-    endings = [key for key in findings.keys if key.measure == "ending"]
-    groups = {"": [key for key in findings.keys if key not in endings], "ended by": endings}
+    shown = [key for key in findings.keys if any(key in figures.measures for figures in variants)]
+    endings = [key for key in shown if key.measure == "ending"]
+    groups = {"": [key for key in shown if key not in endings], "ended by": endings}
     if not findings.compares:
         return [*(_alone(heading, keys, variants[0]) for heading, keys in groups.items()), _actions(variants[0])]
     labels = [figures.label for figures in variants]
@@ -34,12 +36,15 @@ def tables_of(findings: Findings, variants: Sequence[Figures]) -> list[Table]:
         Table([heading, *labels], [(findings.title(key), [_cell(findings, v, key) for v in variants]) for key in keys])
         for heading, keys in groups.items()
     ]
-    actions = dict.fromkeys(name for figures in findings.variants for name in figures.actions)
+    actions = dict.fromkeys(name for figures in variants for name in figures.actions)
     rows = [(name, [_per_game(figures, name) for figures in variants]) for name in actions]
     return [*tables, Table(["moves a game", *labels], rows)]
 
 
-def verdict_table(findings: Findings) -> Table:
+def verdict_table(findings: Findings) -> Table | None:
+    """None if the variants are few enough for sentences."""
+    if len(findings.others) <= MOST_IN_SENTENCES:
+        return None
     found = {figures.label: verdicts(findings, figures) for figures in findings.others}
     questions = [verdict.question for verdict in next(iter(found.values()))]
     rows = [(label, [Cell(verdict.brief) for verdict in answers]) for label, answers in found.items()]

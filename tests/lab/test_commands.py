@@ -234,6 +234,7 @@ def test_the_report_is_whole_and_a_definition_s_text_stays_text(tmp_path):
 def test_a_sweep_s_report_has_every_variant(raffle, tmp_path):
     run("sweep", raffle, "--vary", "length=3,4", *QUICK, "--report", tmp_path / "out.html")
     page = Page(tmp_path / "out.html")
+    assert ("code", {}) in page.tags and "<code>" not in page.text
     assert "No, longer" in page.text and "length=4" in page.plot_texts()
     assert (page.count("heat"), page.count("story")) == (0, 2)
 
@@ -243,3 +244,10 @@ def test_a_terminal_gets_a_progress_bar(raffle, tmp_path):
     line = f"TERM=xterm {shlex.join(map(str, command))} > {shlex.quote(str(tmp_path / 'out.json'))}"
     assert "200/200" in pexpect.run(shlex.join(["sh", "-c", line]), encoding="utf-8", timeout=120)
     assert (tmp_path / "out.json").read_text().startswith('{"game": "Raffle"')
+
+
+def test_many_variants_get_a_table_of_answers(raffle, tmp_path):
+    flags = "--vary", "length=1..5", "--engine", "interpreter", "--report", tmp_path / "out.html"
+    out = run("sweep", raffle, *QUICK, *flags, "--games", 20).stdout
+    for text in (out, Page(tmp_path / "out.html").text):
+        assert "length=2 not clearly yes cannot tell length=4 not clearly no, longer cannot tell" in flat(text)
