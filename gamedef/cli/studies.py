@@ -223,11 +223,13 @@ def _study(games: Mapping[str, "Game"], request: Request, baseline: int = 0) -> 
 
 
 def _pool(request: Request) -> "Pool":
+    from gamedef.bots.seats import is_built_in
     from gamedef.lab.cluster import Cluster
     from gamedef.lab.cores import Cores
 
     if request.scheduler is None:
-        return Cores(request.jobs)
+        bots = *request.settings.seats.values(), request.settings.strong, request.settings.weak
+        return Cores(request.jobs, fresh=not all(map(is_built_in, bots)))
     return Cluster(request.scheduler, functools.partial(click.echo, err=True))
 
 

@@ -11,6 +11,7 @@ import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
@@ -26,14 +27,11 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def can_fork() -> bool:
-    """A fork starts at once and keeps the compiled code, but is safe only on Linux and with no other thread."""
-    return sys.platform == "linux" and threading.active_count() == 1
-
-
 class Cores:
-    def __init__(self, jobs: int | None = None) -> None:
-        self._jobs = jobs or core_count()
+    """With `fresh`, no worker is forked: a user's bot may have loaded a library with threads or lots of its own."""
+
+    def __init__(self, jobs: int | None = None, fresh: bool = False) -> None:
+        self._jobs, self._fresh = jobs or core_count(), fresh
         self._own = Experience()
         self._helpers: list[_Helper] = []
         self._deaths: Counter[Batch] = Counter()
@@ -53,9 +51,14 @@ class Cores:
             while self._helpers:
                 self._helpers.pop().stop()
 
+    @property
+    def _forks(self) -> bool:
+        """A fork starts at once and keeps the compiled code, but is safe only on Linux and with no other thread."""
+        return sys.platform == "linux" and threading.active_count() == 1 and not self._fresh
+
     def _needs_help(self, dealer: Dealer) -> bool:
         return any(
-            work.is_worth(FORK_SECONDS if can_fork() else SPAWN_SECONDS + (work.warm_up or 0)) for work in dealer.open
+            work.is_worth(FORK_SECONDS if self._forks else SPAWN_SECONDS + (work.warm_up or 0)) for work in dealer.open
         )
 
     def _keep_busy(self, dealer: Dealer) -> dict[Any, "_Helper"]:
@@ -63,7 +66,7 @@ class Cores:
             if not helper.batch and (batch := dealer.deal(helper.experience, self._jobs)):
                 helper.send(batch)
         while len(self._helpers) < self._jobs:
-            experience = self._own.copy() if can_fork() else Experience()
+            experience = self._own.copy() if self._forks else Experience()
             batch = dealer.deal(experience, self._jobs) or (None if self._helpers else dealer.deal(None, self._jobs))
             if not batch:
                 break
@@ -72,8 +75,10 @@ class Cores:
 
     def _hire(self, experience: Experience, batch: Batch) -> None:
         experience.series.add(batch.series)
+        if not self._forks and os.name == "posix":
+            resource_tracker.ensure_running()  # starting it later would let Ctrl-C through
         with _interrupts_held():
-            self._helpers.append(_Helper(experience, [helper.connection for helper in self._helpers]))
+            self._helpers.append(_Helper(experience, self._forks, [helper.connection for helper in self._helpers]))
         self._helpers[-1].send(batch)
 
     def _collect(self, helper: "_Helper", dealer: Dealer) -> None:
@@ -98,12 +103,12 @@ class Cores:
 
 
 class _Helper:
-    def __init__(self, experience: Experience, others: list[Connection]) -> None:
+    def __init__(self, experience: Experience, forks: bool, others: list[Connection]) -> None:
         self.experience = experience
         self.batch: Batch | None = None
-        context: Any = multiprocessing.get_context("fork" if can_fork() else "spawn")
+        context: Any = multiprocessing.get_context("fork" if forks else "spawn")
         self.connection, far_end = context.Pipe()
-        inherited = [self.connection, *others] if can_fork() else []
+        inherited = [self.connection, *others] if forks else []
         self._process = context.Process(target=_serve, args=(far_end, inherited))
         self._process.start()
         far_end.close()
@@ -147,10 +152,6 @@ def _interrupts_held() -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread() or not hasattr(signal, "pthread_sigmask"):
         yield
         return
-    if not can_fork():
-        from multiprocessing import resource_tracker
-
-        resource_tracker.ensure_running()  # starting it would lift the mask
     # The mask reaches a spawned process. The handler covers a signal that a library's own thread takes.
     held: list[int] = []
     handler = signal.signal(signal.SIGINT, lambda number, frame: held.append(number))

@@ -20,8 +20,8 @@ from tests.support import game_of
 MATCH = {"skill_games": 12, "strong": "mcts:20", "weak": "random"}
 
 
-def children():
-    return [child for child in psutil.Process().children() if "resource_tracker" not in " ".join(child.cmdline())]
+def children(parent=None):
+    return [child for child in psutil.Process(parent).children() if "resource_tracker" not in " ".join(child.cmdline())]
 
 
 def test_any_number_of_jobs_gives_the_same_figures():
@@ -31,10 +31,9 @@ def test_any_number_of_jobs_gives_the_same_figures():
     assert figures(*games, games=20_000, seed=2)["variants"][0]["wins"] != alone["variants"][0]["wins"]
 
 
-def test_spawned_workers_give_them_too(monkeypatch):
-    monkeypatch.setattr(cores, "can_fork", lambda: False)
+def test_spawned_workers_give_them_too():
     games = game_of(HEAP), game_of(RAFFLE)
-    assert figures(*games, games=40, jobs=2) == figures(*games, games=40)
+    assert figures(*games, games=40, pool=cores.Cores(2, fresh=True)) == figures(*games, games=40)
 
 
 def test_a_small_study_starts_no_process(monkeypatch):
@@ -88,19 +87,19 @@ def test_memory_does_not_grow_with_the_games():
     assert peak(1_000_000) < 1.25 * peak(50_000)
 
 
-def busy_workers(process):
-    """Waits until the command has two workers that have played for a while."""
+def busy_workers(process, ready=lambda worker: worker.cpu_times().user > 0.1):
+    """Waits until the command has two workers that are playing."""
     deadline = time.monotonic() + 120
     while process.poll() is None and time.monotonic() < deadline:
-        workers = psutil.Process(process.pid).children()
-        if len(workers) == 2 and all(worker.cpu_times().user > 0.1 for worker in workers):
+        workers = children(process.pid)
+        if len(workers) == 2 and all(map(ready, workers)):
             return workers
         time.sleep(0.1)
     process.kill()
     raise AssertionError(process.communicate())
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="counts forked workers")
+@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
 def test_ctrl_c_reports_what_was_finished_and_leaves_nothing_behind(tmp_path):
     table = tmp_path / "out.csv"
     process = started("simulate", written(tmp_path, RAFFLE), "--games", 10**12, "--jobs", 2, "--json", "--csv", table)
@@ -114,13 +113,14 @@ def test_ctrl_c_reports_what_was_finished_and_leaves_nothing_behind(tmp_path):
     assert not any(worker.is_running() for worker in workers)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="counts forked workers")
+@pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
 def test_workers_do_not_outlive_a_killed_command(tmp_path):
     (tmp_path / "dreamer.py").write_text(
-        "from gamedef.bots import Bot\nclass Dreamer(Bot):\n  def choose(self, *told):\n    while True: pass\n"
+        "import os, time\nfrom gamedef.bots import Bot\nclass Dreamer(Bot):\n"
+        "  def choose(self, *told): os.mkdir(str(os.getpid())); time.sleep(600)\n"
     )
     process = started("simulate", written(tmp_path, RAFFLE), "--seat", "all=dreamer:Dreamer", "--jobs", 2, cwd=tmp_path)
-    busy_workers(process)
+    busy_workers(process, lambda worker: (tmp_path / str(worker.pid)).exists())
     process.kill()
     try:
         assert "Traceback" not in process.communicate(timeout=30)[1]  # the pipes close when the last worker ends
