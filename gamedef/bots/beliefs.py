@@ -83,6 +83,7 @@ class Belief:
         sampler.weights = simulator.host.array(float, sampler.samples)
         sampler.spare = simulator.host.array(int, simulator.rules.width)
         self._unread: dict[int, View] = {}
+        self._view: View = {}
         self._restart()
 
     def observe(self, view: View, played: int) -> None:
@@ -94,9 +95,10 @@ class Belief:
     def prepare(self, view: View, history: list[str], seed: int) -> bool:
         """Sets the simulator's worlds. False if it finds none."""
         simulator, rules, sampler = self._simulator, self._simulator.rules, self._sampler
-        if history[: len(self._settled)] != self._settled or len(history) < self._latest_view:
+        again = len(history) == self._latest_view and view != self._view
+        if again or len(history) < self._latest_view or history[: len(self._settled)] != self._settled:
             self._restart()
-        self._unread[len(history)] = view
+        self._unread[len(history)] = self._view = view
         self._tell(history)
         for played, seen in sorted(self._unread.items()):
             if played <= len(history):

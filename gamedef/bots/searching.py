@@ -61,7 +61,6 @@ def _open_tree(simulator: Simulator, seat: int, choices: int, budget: Budget) ->
     _plant(simulator, tree, choices, budget, 1)
     tree.proof_room = tree.edge_room * (1 + simulator.rules.players) // EDGES_A_NODE + 64 * choices
     tree.proofs, tree.proof_count = simulator.host.scratch("proofs", float, tree.proof_room), 1
-    tree.top = simulator.blueprint.top
     return tree
 
 
@@ -86,6 +85,7 @@ def _plant(simulator: Simulator, tree: Tree, choices: int, budget: Budget, nodes
     tree.edges, tree.nodes = host.scratch("edges", Edge, tree.edge_room), host.scratch("nodes", Node, tree.node_room)
     tree.words = host.scratch("words", int, tree.edge_room * rules.width + rules.size)
     tree.rules, tree.path, tree.edge_count, tree.node_count = rules, host.scratch("path", Step, DEEPEST), 1, 1
+    tree.top = simulator.blueprint.top
 
     tree.playouts = playouts = host.new(Playouts)
     notes = 1 << (13 if budget.effort < 100_000_000 else 15)

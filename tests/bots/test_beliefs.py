@@ -181,6 +181,11 @@ def test_it_beats_random_with_hidden_pieces(name):
     assert wins_against_random("mcts:200", loaded(name), 10) >= 8
 
 
+def test_even_one_simulation_takes_a_win_in_every_world():
+    state = after(loaded("liars_dice"), "roll 2", "roll 3", "bid 2 1")  # blue's own die shows that red lies
+    assert {choice("mcts:1", state, seed) for seed in range(5)} == {"challenge"}
+
+
 def test_it_calls_with_the_king_and_folds_the_jack():
     game = loaded("kuhn_poker")
     assert choice("mcts:500", after(game, "deal queen", "deal king", "bet")) == "call"

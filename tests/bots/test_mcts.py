@@ -87,6 +87,27 @@ def test_it_wins_soon_and_loses_late():
     assert choice("mcts", after(game, "skip")) == "give 9"
 
 
+def test_it_leaves_nothing_to_a_kingmaker():
+    game = game_of(
+        """
+        players: [red, blue, green]
+        state: {king: player}
+        actions:
+          trust: {}
+          march: {do: king = me}
+          crown: {with: p in players - me, do: king = p}
+          walk: {with: pace in 1..3}
+        turn:
+          - choose: [trust, march]
+          - {by: blue, when: not king, choose: crown}
+          - {when: played(march), by: players, choose: walk}
+        end: [{when: true, winner: king}]
+        """,
+        engine="native",
+    )
+    assert {choice("mcts:500", game.start(), seed) for seed in range(5)} == {"march"}
+
+
 @both_engines
 @pytest.mark.parametrize(("sure", "best"), [(2, "gamble"), (3, "settle")])
 def test_it_weighs_chance_by_its_odds(engine, sure, best):

@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
+from gamedef.native import Unavailable
 from gamedef.native.search.open_search import OpenSearch
 from gamedef.native.search.rules import Rules
 from gamedef.native.search.sampler import Sampler
@@ -127,7 +128,10 @@ def _compiled(group: tuple[Callable[..., int], ...]) -> Any:
     from gamedef.native.jit import compile_module
     from gamedef.native.search.translator import translate
 
-    return compile_module(translate(group), level=1)
+    try:
+        return compile_module(translate(group), level=1)  # level 2 takes three times as long, and gains nothing
+    except OSError as error:
+        raise Unavailable(f"the search's own source cannot be read ({error})") from error
 
 
 @cache

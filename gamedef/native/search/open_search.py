@@ -13,7 +13,6 @@ class OpenSearch(Tree):
 
     proof_count: int
     proof_room: int
-    top: float  # no return is greater
     focus: int  # if not 0, the edge that the next simulation takes from the root
     work_limit: int  # of `wins_within`
 
@@ -96,7 +95,7 @@ class OpenSearch(Tree):
         if not rules.play(self.words, self.move_at(node, chosen)):
             edge.proof = BROKEN
         elif rules.mover() == OVER:
-            edge.proof = self.new_proof(0.0)
+            edge.proof = self.new_proof()
             for seat in range(rules.players if edge.proof else 0):
                 self.proofs[edge.proof + 1 + seat] = rules.state[rules.returns_at + seat]
 
@@ -112,12 +111,11 @@ class OpenSearch(Tree):
         self.settle(edge)
         return edge.proof != OPEN
 
-    def new_proof(self, moves: float) -> int:
+    def new_proof(self) -> int:
         start, size = self.proof_count, 1 + self.rules.players
         if start + size > self.proof_room:
             return OPEN
         self.proof_count += size
-        self.proofs[start] = moves
         return start
 
     def settle(self, edge: Edge) -> None:
@@ -130,25 +128,30 @@ class OpenSearch(Tree):
             edge.proof = BROKEN
         elif node.mover == CHANCE:
             if not unknown and not broken:
-                edge.proof = self.expectation(node)
+                edge.proof = self.expectation(node, 0)
         elif unknown + broken < node.count:
             best = self.edges[self.surest(node)].proof
             if not unknown or self.proofs[best + 1 + node.mover] >= self.top:
-                edge.proof = self.new_proof(self.proofs[best] + 1.0)
-                if edge.proof:
-                    copy(self.proofs, edge.proof + 1, self.proofs, best + 1, self.rules.players)
+                edge.proof = self.expectation(node, best)
 
-    def expectation(self, node: Node) -> int:
-        proofs, proof, weights = self.proofs, self.new_proof(0.0), 0.0
-        if proof:
-            for at in range(node.first, node.first + node.count):
-                known, weight = self.edges[at].proof, self.words[self.move_at(node, at)]
-                proofs[proof] = max(proofs[proof], proofs[known] + 1.0)
+    def expectation(self, node: Node, best: int) -> int:
+        """A proof that averages chance's edges, or a player's that are as good for them as the `best` proof.
+
+        So a win that hangs on the whim of a third player is not taken for a certain one.
+        """
+        proofs, proof, weights, own = self.proofs, self.new_proof(), 0.0, 1 + node.mover
+        if not proof:
+            return OPEN
+        for at in range(node.first, node.first + node.count):
+            known = self.edges[at].proof
+            if known > 0 and (not best or proofs[known + own] == proofs[best + own]):
+                weight = 1 if best else self.words[self.move_at(node, at)]
+                proofs[proof] = max(proofs[proof], proofs[best if best else known] + 1.0)
                 weights += weight
                 for word in range(1, 1 + self.rules.players):
                     proofs[proof + word] += weight * proofs[known + word]
-            for word in range(1, 1 + self.rules.players):
-                proofs[proof + word] /= weights
+        for word in range(1, 1 + self.rules.players):
+            proofs[proof + word] /= weights
         return proof
 
     def surest(self, node: Node) -> int:

@@ -136,12 +136,11 @@ class Playouts(Record):
         return best
 
     def is_blank(self) -> bool:
-        if self.has_payoff:
-            return self.low == self.high
-        best = -1.0
+        """Whether all have the same result, as in a draw, or in a game that is played alone or as one team."""
+        alike = 0
         for seat in range(self.rules.players):
-            best = max(best, self.seats[seat].result)
-        return best <= 0
+            alike += self.seats[seat].result == self.seats[0].result
+        return alike == self.rules.players
 
     def score(self, returns: list[int], at: int) -> None:
         worth = 1.0 if self.has_payoff else 1.0 - HASTE * self.length / (self.length + HALF_LATE)

@@ -101,6 +101,13 @@ class Rules(Record):
             self.halt = result
         return result
 
+    def listen(self) -> None:
+        """Gives signal handlers a turn, as the game does when it runs out of fuel."""
+        self.workspace[FUEL] = 0
+        if self.list_moves(self.state, self.workspace, self.listed, 0) == INTERRUPTED:
+            self.halt = INTERRUPTED
+        self.workspace[FUEL] = TANK
+
     def list_legal(self) -> int:
         """Fills `listed`, and gives the count, which is below zero at a fault."""
         count = self.account(self.list_moves(self.state, self.workspace, self.listed, self.list_room), 1)

@@ -285,6 +285,8 @@ class Sampler(Record):
     def repair(self, limit: int) -> None:
         rules, stalled = self.rules, 0
         while not self.fits(self.current) and self.current.slots and rules.work < limit and not rules.halt:
+            if stalled % 64 == 63 and rules.load(self.start, 0):
+                rules.listen()
             self.begin_trial()
             self.propose_repair()
             self.replay(self.trial)

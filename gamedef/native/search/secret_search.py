@@ -121,4 +121,18 @@ class SecretSearch(Tree):
                 if visits >= least:
                     total += visits
                     best = at if self.rules.fraction() * total < visits else best
+            return best - root.first
+        for at in range(root.first, root.first + root.count):
+            if self.wins_everywhere(self.move_at(root, at)):
+                return at - root.first
         return best - root.first
+
+    def wins_everywhere(self, move: int) -> bool:
+        """Whether the move ends the game with the greatest return, in every world."""
+        rules = self.rules
+        for world in range(rules.world_count):
+            if not rules.load(rules.worlds, rules.world_starts[world]) or not rules.play(self.words, move):
+                return False
+            if rules.mover() != OVER or rules.state[rules.returns_at + self.viewer] < self.top:
+                return False
+        return True

@@ -12,6 +12,7 @@ OPEN, BROKEN = 0, -1  # an edge's `proof`, where it has none. A broken one leads
 EXPLORATION = 0.45
 RAVE_BIAS = 0.005  # results of a move played later count for at most 1 / this of its own
 HABIT = 3.0  # the weight, in a new edge, of what guided playouts have learned of its move
+SHUFFLE = 4.0
 STEP_WORK, EDGE_WORK, NEW_EDGE_WORK = 40, 5, 30
 
 
@@ -59,6 +60,7 @@ class Tree(Record):
     path: list[Step]
     depth: int
     root: int
+    top: float  # no return is greater
 
     def add_node(self, count: int) -> int:
         """For the state, whose moves are listed. 0 if there is no room."""
@@ -88,14 +90,13 @@ class Tree(Record):
         seat = self.playouts.seats[node.mover]
         usual = node.total / node.visits if node.visits else seat.mean
         curiosity = EXPLORATION * seat.spread * sqrt(log(node.visits + 2.0))
-        best, most, guided = 0, -1e300, self.playouts.guided
+        best, most, edges, plain = 0, -1e300, self.edges, not node.together and not self.playouts.guided
         for at in range(node.first, node.first + node.count):
-            edge = self.edges[at]
+            edge = edges[at]
             if edge.proof == OPEN:
-                # Players who pick together would otherwise explore in step, and each learn the other's rhythm.
-                novelty = edge.novelty * 3.0 * rules.fraction() if node.together else edge.novelty
-                habit = HABIT * self.playouts.notes[edge.slot].promise if guided else 0.0
-                merit = estimate(edge, usual) + (curiosity + habit) * novelty
+                merit = estimate(edge, usual) + edge.novelty * (
+                    curiosity if plain else self.urge(node, edge, curiosity)
+                )
             elif edge.proof == BROKEN or only_open:
                 continue
             else:
@@ -103,6 +104,11 @@ class Tree(Record):
             if merit > most:
                 best, most = at, merit
         return best
+
+    def urge(self, node: Node, edge: Edge, curiosity: float) -> float:
+        if node.together:  # or the players would explore in step, and each learn the other's rhythm
+            curiosity *= SHUFFLE * self.rules.fraction()
+        return curiosity + HABIT * self.playouts.notes[edge.slot].promise
 
     def move_at(self, node: Node, edge: int) -> int:
         return node.moves + (edge - node.first) * self.rules.width
