@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby, islice
 from random import Random
+from time import thread_time
 from typing import TYPE_CHECKING
 
 from gamedef.authoring.explorer import Explorer, Moves, survey
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 SHRINKING_WORK = 300_000
 CIRCLING_WORK = 60_000
 NATIVE_WORK = 60_000_000
+# A last resort, for a game whose late moves cost far more than the opening that the interpreter measured.
+MOST_NATIVE_SECONDS = 3
 MOST_GAMES = 200
 MOST_NATIVE_GAMES = 5_000
 MOST_NATIVE_MOVES = 1_000_000
@@ -131,7 +134,9 @@ class Trial:
 
     def _play_batches(self, native: "NativeEngine", start: bytes, moves: int, longest: int) -> None:
         games = spent = unfinished = 0
-        while spent < moves and games < MOST_NATIVE_GAMES:
+        native.playouts(start, 0, 0, longest)  # compiles
+        deadline = thread_time() + MOST_NATIVE_SECONDS
+        while spent < moves and games < MOST_NATIVE_GAMES and thread_time() < deadline:
             count = max(1, min(games, MOST_NATIVE_GAMES - games, (moves - spent) * games // (spent + 1)))
             batch = native.playouts(start, self.rng.getrandbits(63), count, longest)
             games, spent, unfinished = games + count, spent + batch.moves + count, unfinished + batch.unfinished

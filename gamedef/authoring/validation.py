@@ -15,7 +15,7 @@ from gamedef.errors import USAGE_CODES
 from gamedef.game import Game
 
 MOST_SETTINGS = 64
-MOST_CHARACTERS_CHECKED = 2_000_000  # each setting reads the definition again
+MOST_CHARACTERS_CHECKED = 400_000  # each setting reads the definition again
 MOST_VALUES_TRIED = 8
 # For all settings together: the interpreter's work, and the nodes that are compiled. Each comes to a second or two.
 INTERPRETED_WORK = 400_000

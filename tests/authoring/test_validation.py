@@ -24,7 +24,7 @@ def moves_of(found):
 
 @pytest.mark.parametrize("source", [*shipped().values(), *EXAMPLES], ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_our_definitions_give_no_alarm(source, monkeypatch):
-    """On a small budget. CI runs `gamedef validate --strict` on them in full."""
+    """On a small budget, since a full `gamedef validate` of them all takes a minute."""
     monkeypatch.setattr(validation, "INTERPRETED_WORK", 0)
     monkeypatch.setattr(validation, "LEAST_WORK", 5_000)
     monkeypatch.setattr(validation, "COMPILED_NODES", 0)
