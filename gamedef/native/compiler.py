@@ -29,7 +29,7 @@ ATTEMPTS = (
     Attempt(Effort(inline=60, unroll=150), copies=0, instructions=30_000, level=1),
     Attempt(Effort(inline=8, unroll=0), copies=0, instructions=200_000, level=0),
 )
-SMALL = 1_500  # instructions, for which all of LLVM's passes take little time
+SMALL = 900  # instructions, for which all of LLVM's passes take little time
 WRITERS: dict[str, Callable[[Unit, Attempt], None]] = {
     "stepping": lambda unit, attempt: write_stepping(unit, Stages(unit.layout.program, True)),
     "playouts": lambda unit, attempt: write_playouts(unit, Stages(unit.layout.program, False), attempt.copies, False),

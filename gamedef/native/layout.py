@@ -5,6 +5,9 @@ is its length and then its items. The board is a set of cells for each piece, an
 """
 
 import struct
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
 
 from gamedef.dsl import ir
 from gamedef.dsl.program import Decide, Finish, Position, Program
@@ -12,6 +15,7 @@ from gamedef.dsl.types import BagOf, Scalar, SetOf, Type, Value
 from gamedef.native.abi import CHANCE, HEADER_BYTES, OVER
 
 NONE = -(1 << 63)
+Read = Callable[[bytes], Any]
 
 
 def set_bits(type: SetOf) -> int:
@@ -89,15 +93,37 @@ class Layout:
         return b"".join(parts)
 
     def decode(self, handle: bytes) -> Position:
-        program = self.program
-        step, _, turns = struct.unpack_from("<3q", handle)
-        values: list[Value] = []
-        for variable, at in self.offsets.items():
-            values += decode(variable.type, handle, at, variable.entries)
-        holding = decode(self.cells, handle, self.holding, len(program.pieces))
-        piles = decode(self.pile, handle, self.piles, len(program.board.pile_of))
-        logs = len(program.logs)
-        hashes = struct.unpack_from(f"<{turns * logs}Q", handle, self.size)
-        return Position(
-            step, tuple(values), tuple(holding), tuple(piles), tuple(hashes[at::logs] for at in range(logs))
-        )
+        unpack, optional, packed = self._reader
+        step, turns, *fields = unpack(handle)
+        for at in optional:
+            if fields[at] == NONE:
+                fields[at] = None
+        for at, read in packed:
+            fields[at] = read(fields[at])
+        pieces, logs = len(self.program.pieces), len(self.program.logs)
+        board = pieces + len(self.program.board.pile_of)
+        hashes = struct.unpack_from(f"<{turns * logs}Q", handle, self.size) if logs else ()
+        by_log = tuple([hashes[at::logs] for at in range(logs)])
+        return Position(step, tuple(fields[board:]), tuple(fields[:pieces]), tuple(fields[pieces:board]), by_log)
+
+    @cached_property
+    def _reader(self) -> tuple[Read, list[int], list[tuple[int, Read]]]:
+        """Unpacks a whole state at once. Then the fields that may be `none`, and those that are left as bytes."""
+        types: list[Type] = [self.cells] * len(self.program.pieces) + [self.pile] * len(self.program.board.pile_of)
+        types += [variable.type for variable in self.offsets for _ in range(variable.entries)]
+        codes = [_code(type) for type in types]
+        optional = [at for at, type in enumerate(types) if isinstance(type, Scalar) and type.optional]
+        packed = [(at, _reading(type)) for at, type in enumerate(types) if codes[at].endswith("s")]
+        return struct.Struct("<q8xq" + "".join(codes)).unpack_from, optional, packed
+
+
+def _reading(type: Type) -> Read:
+    if isinstance(type, BagOf):
+        return struct.Struct(f"<{type.element.size}H").unpack_from
+    return lambda data: decode(type, data, 0, 1)[0]
+
+
+def _code(type: Type) -> str:
+    if isinstance(type, Scalar):
+        return "q"
+    return "Q" if isinstance(type, SetOf) and set_bits(type) == 64 else f"{size_in_bytes(type)}s"

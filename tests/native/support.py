@@ -40,8 +40,8 @@ def lock_step(native, seed, max_moves=200):
         position, handle = interpreter.play(position, played[-1]), native.play(handle, played[-1])
 
 
-def check_playout(native, random_state, max_moves=200):
-    """Replays a native playout in the interpreter: every move must be legal, and the result the same."""
+def check_playout(native, random_state, max_moves=200, entry="traced"):
+    """Replays a native playout in the interpreter: every move must be legal, and `entry` must give its result."""
     interpreter, handle = Interpreter(native.program), native.start()
     moves, position = native.playout_moves(handle, random_state, max_moves), interpreter.start()
     for at, move in enumerate(moves):
@@ -49,7 +49,7 @@ def check_playout(native, random_state, max_moves=200):
         position = interpreter.play(position, move)
     over = not interpreter.moves(position)
     assert over or len(moves) == max_moves, moves
-    playouts = CFUNCTYPE(c_int64, c_void_p, c_void_p, c_int64, c_int64)(native.address("playouts"))
+    playouts = CFUNCTYPE(c_int64, c_void_p, c_void_p, c_int64, c_int64)(native.address(entry))
     workspace = native.workspace()
     workspace.random = random_state
     assert workspace.settle(playouts(workspace.load(handle), byref(workspace), 1, max_moves))

@@ -17,7 +17,7 @@ def test_engines_agree_on_the_whole_language(path, way):
     native = NativeEngine(program_of(path), *WAYS[way])
     for seed in range(3):
         assert lock_step(native, seed)
-        assert check_playout(native, seed)
+        assert check_playout(native, seed, entry="playouts" if way == "host" else "traced")
 
 
 @pytest.mark.parametrize("name", ["reversi", "hex"])

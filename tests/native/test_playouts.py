@@ -63,13 +63,14 @@ actions:
   rows: {{with: "from in mine, to in flood(around(from), empty) - a1 if (zero + to.row) % 3"}}
   tested: {{with: "to in empty if (zero + to.column) % 2", do: "put(pawn(me), to)", ensure: "not line(mine, 3)"}}
   tried: {{with: "from in mine, to in around(from)", do: "move(from, to)", ensure: "count(mine) == 3 and not b2.piece"}}
+  paired: {{with: "x in 1..4, y in 1..3", when: "cell(x, y) in empty"}}
   never: {{with: to in cells, when: zero + 1 < 0}}
   plain: {{}}
   rolled: {{with: x in die}}
   drawn: {{with: "x in sack, y in row if x != y"}}
   twice: {{with: "x in sack, y in die"}}
 turn:
-  - {kind}: [shifted, fixed, both, rows, tested, tried, never, plain, rolled, drawn, twice]
+  - {kind}: [shifted, fixed, both, rows, tested, tried, paired, never, plain, rolled, drawn, twice]
 end:
   - {{when: turns == 1, winner: me}}
 """

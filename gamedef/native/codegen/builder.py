@@ -32,7 +32,7 @@ LARGEST_DATA = 1 << 25
 class Module:
     def __init__(self, most_instructions: int = 1 << 30) -> None:
         self.room = most_instructions
-        self.parts = ['!0 = !{!"branch_weights", i32 4000, i32 1}']
+        self.parts = ['!0 = !{!"branch_weights", i32 4000, i32 1}', "!1 = !{}"]
         self.declared: dict[str, str] = {}
         self._data: dict[bytes, Val] = {}
         self._data_bytes = 0
@@ -88,7 +88,7 @@ class Builder:
 
     def select(self, test: Val, then: Val, otherwise: Val | int) -> Val:
         otherwise = number(otherwise, then.type) if isinstance(otherwise, int) else otherwise
-        return self.emit(then.type, f"select {test}, {then}, {otherwise}")
+        return self.emit(then.type, f"select {test}, {then}, {otherwise}, !unpredictable !1")
 
     def invert(self, value: Val) -> Val:
         return self.op("xor", value, -1)
@@ -100,6 +100,11 @@ class Builder:
         if value.type == type:
             return value
         return self.cast("zext" if value.bits < int(type[1:]) else "trunc", value, type)
+
+    def splat(self, value: Val, lanes: int) -> Val:
+        vector = f"<{lanes} x {value.type}>"
+        one = self.emit(vector, f"insertelement {vector} poison, {value}, i64 0")
+        return self.emit(vector, f"shufflevector {one}, {vector} poison, <{lanes} x i32> zeroinitializer")
 
     def call(self, type: str, name: str, *arguments: Val) -> Val:
         text = f"call {type} {name}({', '.join(map(str, arguments))})"

@@ -9,9 +9,10 @@ from gamedef.native.codegen import bits
 from gamedef.native.codegen.builder import FALSE, TRUE, ZERO, Val, number
 from gamedef.native.codegen.unit import Frame, Unit
 from gamedef.native.layout import NONE, encode, size_in_bytes
-from gamedef.native.optimiser.terms import FAULT, Term, walk
+from gamedef.native.optimiser.tables import MEANINGS
+from gamedef.native.optimiser.terms import FAULT, FAULTING, Term, walk
 
-SPECULATED = 40  # instructions that are cheaper to run for nothing than to branch round
+SPECULATED = 50  # instructions that are cheaper to run for nothing than to branch round
 _NAMES = {
     "+": "_plus",
     "-": "_subtract",
@@ -114,7 +115,8 @@ class Control(Frame):
         while pending and room >= 0:
             term = pending.pop()
             if term not in seen and term not in self.known:
-                if term in self.kept or not (term.pure or term.op in _FLAT):
+                is_local = term.op == "let" and term.data.op == "var" and term.data not in self.bound
+                if term in self.kept or not (term.pure or is_local or _is_flat(term)):
                     return False
                 seen.add(term)
                 room -= term.own_cost
@@ -321,9 +323,13 @@ class Control(Frame):
         if isinstance(type, ListOf):
             type = ListOf(type.element, max((len(value) for value in values if value is not FAULT), default=0))
         size = size_in_bytes(type)
-        table = data(b"".join(bytes(size) if value is FAULT else encode(type, value) for value in values))
+        encoded = {value: bytes(size) if value is FAULT else encode(type, value) for value in set(values)}
+        table = data(b"".join(map(encoded.__getitem__, values)))
         return self.fetch(type, b.at(table, place, size))
 
 
-# Operators that neither fault nor branch, though what is under them may. That is then found, unless it is known.
-_FLAT = frozenset({"not", "and", "or", "choose", "==", "<", "union", "inter", "minus", "spread", "nonempty", "single"})
+def _is_flat(term: Term) -> bool:
+    """Whether an operator cannot fault by itself, though what is under it may."""
+    if term.op == "lookup":
+        return FAULT not in (*term.data.values, term.data.default)
+    return term.op in MEANINGS and term.op not in FAULTING and term.op != "flood"

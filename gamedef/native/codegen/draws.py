@@ -100,6 +100,10 @@ class GroupsDraw(Draw[pools.Groups]):
             self.chosen = b.select(beyond, number(at), self.chosen)
             offsets = [b.select(beyond, number(new), old) for new, old in zip(groups[at].offsets, offsets, strict=True)]
         value, self.bit = self.member(type, members, left)
+        if isinstance(self.pool, pools.Joint):
+            self.emitter.bind(self.pool.variable, value)
+            self.bind(self.emitter.values(self.pool.values))
+            return
         pairs = zip(self.pool.follows, offsets, strict=True)
         self.bind([b.op("add", value, offset) if follows else offset for follows, offset in pairs])
         for at, variable in enumerate(self.action.variables):
@@ -216,4 +220,10 @@ class ReservoirDraw(Draw[pools.Reservoir]):
         self.bind([self.b.load("i64", place) for place in self.places])
 
 
-DRAWS = {pools.Groups: GroupsDraw, pools.Product: ProductDraw, pools.Rows: RowsDraw, pools.Reservoir: ReservoirDraw}
+DRAWS = {
+    pools.Groups: GroupsDraw,
+    pools.Joint: GroupsDraw,
+    pools.Product: ProductDraw,
+    pools.Rows: RowsDraw,
+    pools.Reservoir: ReservoirDraw,
+}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import reduce
 
 from gamedef.dsl.types import SetOf
-from gamedef.native.codegen.builder import Val, number
+from gamedef.native.codegen.builder import Val
 from gamedef.native.codegen.sets import Sets, longest_slide
 from gamedef.native.optimiser import forms
 from gamedef.native.optimiser.terms import Term, everything, moved, walk
@@ -109,8 +109,7 @@ class Lanes(Sets):
         if all(term.constant for term in row):
             return self._constants([term.data for term in row])
         if len(set(row)) == 1:
-            one = b.emit(VECTOR, f"insertelement {VECTOR} poison, {self.value(first)}, {number(0)}")
-            return b.emit(VECTOR, f"shufflevector {one}, {VECTOR} poison, <{LANES} x i32> zeroinitializer")
+            return b.splat(self.value(first), LANES)
         cores, masks = zip(*map(_unmasked, row), strict=True)
         if cores != row:
             return b.op("and", self._row(cores, done), self._constants(masks))

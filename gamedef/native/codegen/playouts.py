@@ -87,6 +87,8 @@ class _Playouts(Machine):
         for term in walk(*roots):
             if term.op == "call":
                 shared |= term.data.body.uses | term.data.body.touches
+        if not any(term.op == "call" for term in walk(*roots)):
+            self.work = self.b.slot("i64", ZERO)
         shared |= {PILES} if BOARD in shared else set()
         self.parts = [part for part in (LOG, BOARD, PILES, *self.program.variables) if self.unit.region(part)[1]]
         for part in self.parts:

@@ -4,8 +4,10 @@ from gamedef.dsl.types import Scalar, SetOf
 from gamedef.native.codegen import bits
 from gamedef.native.codegen.builder import TRUE, Val, number
 from gamedef.native.codegen.control import Control
+from gamedef.native.layout import NONE
 from gamedef.native.optimiser import tables
-from gamedef.native.optimiser.terms import Moves, Term, everything, moved, support
+from gamedef.native.optimiser.sets import is_one_at_most
+from gamedef.native.optimiser.terms import Moves, Term, everything, moved, remembered, support
 
 MOST_SHIFTS = 24  # with more, it is quicker to look each member up
 
@@ -16,6 +18,20 @@ def longest_slide(slide: Term) -> int:
     while front := moved(front, slide.data) & support(slide.args[1]):
         longest += 1
     return longest
+
+
+@remembered
+def _ray(origin: Term, moves: Moves) -> Term | None:
+    """Where a slide from at most one cell would go on an open board."""
+    if not is_one_at_most(origin) or not tables.is_small((key := origin.args[0]).type) or not key.type.size:
+        return None
+    rays = {0: 0}
+    cells = [1 << at for at in range(origin.type.element.size)]
+    for cell in reversed(cells) if moves[0][1] > 0 else cells:
+        onward = moved(cell, moves)
+        rays[cell] = onward | rays[onward]
+    start = tables.MEANINGS[origin.op](origin)
+    return tables.table(origin.type, key, [rays[start(value)] for value in tables.domain(key.type)])
 
 
 class Sets(Control):
@@ -52,6 +68,9 @@ class Sets(Control):
             "add", bits.lowest(self.b, self.b.op("or", members, 1 << max(0, element.size - 1))), element.low
         )
 
+    def _only(self, term: Term) -> Val:
+        return self.b.select(self.b.compare("ne", self.value(term.args[0]), 0), self._lowest(term), NONE)
+
     def _highest(self, term: Term) -> Val:
         return self.b.op("add", bits.highest(self.b, self.value(term.args[0])), term.args[0].type.element.low)
 
@@ -71,7 +90,7 @@ class Sets(Control):
     def _slide(self, term: Term) -> Val:
         b, (origin, through), moves = self.b, term.args, term.data
         upward = {distance > 0 for _, distance in moves}
-        if len(upward) == 1 and (ray := self._ray(term)):
+        if len(upward) == 1 and (ray := _ray(term.args[0], moves)):
             # The cells up to the first that stops it, which is the lowest or the highest of those that would.
             cells, free = self.value(ray), self.value(through)
             stops = bits.without(b, cells, free)
@@ -94,17 +113,6 @@ class Sets(Control):
             reached = b.op("or", reached, b.op("and", passable, bits.shift(b, reached, leap * distance)))
             passable, leap = b.op("and", passable, bits.shift(b, passable, leap * distance)), 2 * leap
         return reached
-
-    def _ray(self, slide: Term) -> Term | None:
-        """Where a slide from at most one cell would go on an open board."""
-        origin, open_board = slide.args[0], everything(slide.type)
-        key = origin.args[0] if origin.op in ("single", "lookup") else None
-        if key is None or not tables.is_small(key.type):
-            return None
-        starts = [tables.MEANINGS[origin.op](origin)(value) for value in tables.domain(key.type)]
-        if not starts or any(not isinstance(start, int) or start & start - 1 for start in starts):
-            return None
-        return tables.table(slide.type, key, [tables.MEANINGS["slide"](slide)(start, open_board) for start in starts])
 
     def _flood(self, term: Term) -> Val:
         b, (seed, within) = self.b, self.values(term.args)

@@ -13,7 +13,7 @@ from gamedef.native.codegen.collections import Collections
 from gamedef.native.codegen.unit import PILES
 from gamedef.native.layout import NONE, encode, size_in_bytes
 from gamedef.native.optimiser import forms
-from gamedef.native.optimiser.terms import BOARD, LOG, Term, everything, raw, support
+from gamedef.native.optimiser.terms import BOARD, LOG, Term, everything, raw, scalar, support
 
 MOST_UNROLLED_WORDS = 32  # of the board
 SIEVE_WORDS = 256
@@ -34,6 +34,23 @@ class State(Collections):
 
     def _read(self, term: Term) -> Val:
         return self.fetch(term.type, self.entry_place(term.data, term.args))
+
+    def _between(self, term: Term) -> Val:
+        b, variable, count = self.b, term.data, term.type.element.size
+        (least, most), leading = self.values(term.args[:2]), term.args[2:]
+        first = self.entry_place(variable, [*leading, *(scalar(type.low) for type in variable.per[len(leading) :])])
+        width, found = b.op("sub", most, least), number(0, bits.register(term.type))
+        for start in range(0, count, 16):
+            lanes = min(16, count - start)
+            entries = b.load(f"<{lanes} x i64>", b.at(first, start, 8))
+            if term.args[0] is term.args[1]:
+                inside = b.compare("eq", entries, b.splat(least, lanes))
+            else:
+                inside = b.compare("ule", b.op("sub", entries, b.splat(least, lanes)), b.splat(width, lanes))
+            found = b.op(
+                "or", found, bits.shift(b, b.resize(b.cast("bitcast", inside, f"i{lanes}"), found.type), start)
+            )
+        return b.select(b.compare("sle", least, most), found, 0)
 
     def _store(self, term: Term) -> None:
         (value, *indexes), type = term.args, forms.shape(term.data.type)

@@ -70,7 +70,7 @@ class Frame:
         self.state = STATE
         self.resident: dict[Any, Val] = {}  # parts of the state that lie in local variables instead
         self.status, self.way_out, self.fault = b.slot("i64", number(0)), b.label(), b.label()
-        self.fuel = self.field("fuel")
+        self.fuel, self.work = self.field("fuel"), self.field("work")
         self.has_budget = True  # whether anything that it runs is charged
         self._stack_bytes = 0
 
@@ -108,11 +108,11 @@ class Frame:
 
     def charge(self) -> None:
         """One loop round or call."""
-        self.require(self.b.compare("sge", self.b.increase(self.field("work"), -1), 0))
+        self.require(self.b.compare("sge", self.b.increase(self.work, -1), 0))
 
     def renew_budget(self) -> None:
         if self.has_budget:
-            self.b.store(number(limits.WORK), self.field("work"))
+            self.b.store(number(limits.WORK), self.work)
 
     def begin_way_out(self) -> Val:
         """Call once the rest is written. Gives the status."""

@@ -2,7 +2,7 @@
 
 from gamedef.dsl.types import ListOf, Scalar, SetOf
 from gamedef.native.optimiser import forms
-from gamedef.native.optimiser.terms import BOOL, Routine, Term, effort, fresh, make, raw, rule, scalar, substitute
+from gamedef.native.optimiser.terms import BOOL, Routine, Term, effort, fresh, make, raw, rule, scalar, substitute, walk
 
 LARGEST_SUBSTITUTED = 400
 MOST_COPIES = 40  # of one routine
@@ -40,29 +40,48 @@ def _let(term: Term) -> Term | None:
             return value
         if value.pure and value.size <= LARGEST_SUBSTITUTED and value.uses.isdisjoint(body.touches):
             return substitute(body, {variable: value})
+        if value.faults and body.faults and (checked := _checked_again(value, body)):
+            known = {checked: fresh("var", checked.type)}
+            return forms.let(
+                known[checked], checked, forms.let(variable, substitute(value, known), substitute(body, known))
+            )
+        if variable.op == "mutable" or isinstance(value.type, Scalar) and not value.type.covers(variable.type):
+            fixed = fresh("var", value.type if isinstance(value.type, Scalar) else variable.type)
+            return forms.let(fixed, value, substitute(body, {variable: fixed}))
     elif (straight := _straightened(variable, value, body)) is not None:
         return straight
     return raw("let", body.type, value, body, data=variable)
 
 
+def _checked_again(value: Term, body: Term) -> Term | None:
+    """A check of the state that `value` always makes, and that the body repeats. Made once, it hinders no other rule."""
+    later, pending = set(walk(body)), [value]
+    while pending:
+        term = pending.pop()
+        if term.op == "fit" and term.args[0].op == "read" and not term.args[0].args and term in later:
+            return term if term.uses.isdisjoint(value.touches | body.touches) else None
+        if term.op in ("read", "lookup", "fit", "+", "-", "*"):
+            pending += term.args
+    return None
+
+
 def _straightened(variable: Term, value: Term, body: Term) -> Term | None:
     """A mutable local as a chain of fixed ones, where it is assigned outside any loop."""
-    first, *rest = body.args if body.op == "seq" else (body,)
-    now = fresh("var", variable.type)
-    if (
-        first.op == "let"
-        and first.data.op == "var"
-        and variable not in first.args[0].writes
-        and first.data not in value.uses
-    ):
-        if rest and first.data in forms.seq(*rest).uses:
+    statements = body.args if body.op == "seq" else (body,)
+    at = next(at for at, statement in enumerate(statements) if variable in statement.writes)
+    first, rest, now = statements[at], statements[at + 1 :], fresh("var", variable.type)
+    if first.op == "let" and first.data.op == "var" and variable not in first.args[0].writes:
+        if first.data in value.uses or any(first.data in statement.uses for statement in rest):
             return None
-        bound, inner = substitute(first.args[0], {variable: now}), forms.seq(first.args[1], *rest)
-        return forms.let(now, value, forms.let(first.data, bound, forms.let(variable, now, inner)))
-    assigned = _assigned(variable, first)
-    if assigned is None or not rest:
+        inner = forms.let(variable, now, forms.seq(first.args[1], *rest))
+        onward = forms.let(first.data, substitute(first.args[0], {variable: now}), inner)
+    elif rest and (assigned := _assigned(variable, first)) is not None:
+        onward = forms.let(variable, substitute(assigned, {variable: now}), forms.seq(*rest))
+    else:
         return None
-    return forms.let(now, value, forms.let(variable, substitute(assigned, {variable: now}), forms.seq(*rest)))
+    return forms.let(
+        now, value, forms.seq(*(substitute(earlier, {variable: now}) for earlier in statements[:at]), onward)
+    )
 
 
 def _assigned(variable: Term, statement: Term) -> Term | None:
@@ -75,6 +94,10 @@ def _assigned(variable: Term, statement: Term) -> Term | None:
         condition, then, otherwise = statement.args
         one, other = _assigned(variable, then), _assigned(variable, otherwise)
         return forms.choose(condition, one, other) if one and other else None
+    if statement.op == "seq" and statement.writes == {variable}:
+        first, later = _assigned(variable, statement.args[0]), _assigned(variable, forms.seq(*statement.args[1:]))
+        then = fresh("var", variable.type)
+        return forms.let(then, first, substitute(later, {variable: then})) if first and later else None
     if statement.op == "let" and not statement.args[0].writes and statement.data.op == "var":
         inner = _assigned(variable, statement.args[1])
         return inner and forms.let(statement.data, statement.args[0], inner)

@@ -19,9 +19,9 @@ from gamedef.native.optimiser.terms import (
     scalar,
     substitute,
     support,
+    walk,
 )
 
-MOST_UNROLLED = 16
 MOST_GUARDED, LARGEST_GUARDED = 8, 80
 
 
@@ -43,6 +43,17 @@ def _filter_and_rest(term: Term) -> tuple[tuple[Term, ...], Term]:
     return (), body
 
 
+def as_filter(variable: Term, members: Term) -> tuple[Term, tuple[Term, ...]] | None:
+    """A set that a loop gathers, as a larger set and the conditions on a member, which can then be asked one by one."""
+    if members.op in ("inter", "minus") and (inner := as_filter(variable, members.args[0])):
+        return make(members.op, members.type, inner[0], members.args[1]), inner[1]
+    if members.op == "gather" and members.args[0].type == members.type:
+        conditions, rest = _filter_and_rest(members)
+        if rest is forms.single(members.type, members.data):
+            return members.args[0], forms.conjuncts(substitute(forms.every(*conditions), {members.data: variable}))
+    return None
+
+
 @rule(*LOOPS)
 def _loop(term: Term) -> Term | None:
     (source, body), variable = term.args, term.data
@@ -56,16 +67,39 @@ def _loop(term: Term) -> Term | None:
     if source.type.element != variable.type:
         member = fresh("var", source.type.element)
         return forms.loop(term.op, term.type, member, source, substitute(body, {variable: member}))
+    if term.op == "any" and (unfiltered := as_filter(variable, source)):
+        return forms.loop("any", term.type, variable, unfiltered[0], forms.every(*unfiltered[1], body))
     conditions, rest = _filter_and_rest(term)
-    steady = tuple(condition for condition in conditions if condition.uses.isdisjoint(body.writes))
-    fewer, left = setwise.narrowed(variable, source, steady)
+    steady = tuple(condition for condition in conditions if _is_steady(condition, variable, rest))
+    fewer, left = setwise.narrowed(variable, source, steady, eager=False)
     if len(left) < len(steady):
-        is_roundabout = fewer.size > 2 * sum(condition.size for condition in steady) + 8
-        if is_roundabout and source.constant and (unrolled := _unrolled(term)):
+        stays_a_loop = left or not (rest.constant or rest is variable or rest.op in ("single", "exit"))
+        if stays_a_loop and source.constant and not fewer.constant and (unrolled := _unrolled(term)):
             return unrolled
         kept = forms.every(*(condition for condition in conditions if condition in left or condition not in steady))
         return forms.loop(term.op, term.type, variable, fewer, forms.choose(kept, rest, skipped))
-    return _at_once(term) or _unrolled(term) or _typed(term)
+    at_once = _at_once(term)
+    if at_once and (not source.constant or at_once.size <= 12):
+        return at_once
+    return min(filter(None, (_unrolled(term), at_once)), key=lambda way: way.size, default=None) or _typed(term)
+
+
+def _is_steady(condition: Term, variable: Term, body: Term) -> bool:
+    """Whether no round changes the condition for another: each may only add its own value to a set, or take it out."""
+    changed = condition.uses & body.writes
+    if not changed:
+        return True
+    statements = body.args if body.op == "seq" else (body,)
+    if not all(_changes_own_member(statement, variable) for statement in statements):
+        return False
+    asked = {forms.contains(members, variable) for members in changed}
+    return all(term in asked or changed.isdisjoint(term.args) for term in walk(condition))
+
+
+def _changes_own_member(statement: Term, variable: Term) -> bool:
+    if statement.op != "assign" or (value := statement.args[0]).op not in ("union", "minus"):
+        return False
+    return value.args == (statement.data, forms.single(value.type, variable))
 
 
 def _typed(term: Term) -> Term:
@@ -133,6 +167,11 @@ def _changed_at_once(variable: Term, source: Term, body: Term) -> Term | None:
     """A loop that only puts one piece on cells, clears them, or adds to a set."""
     if body.faults or not source.pure:
         return None
+    if body.op == "seq" and all(_changes_own_member(statement, variable) for statement in body.args):
+        held = fresh("var", source.type)
+        return forms.let(
+            held, source, forms.seq(*(forms.loop("for", None, variable, held, part) for part in body.args))
+        )
     if body.op in ("put", "clear") and not any(BOARD in arg.uses for arg in body.args):
         *piece, cells = body.args
         if not any(variable in arg.uses for arg in piece) and (changed := setwise.image(variable, source, cells)):
@@ -146,22 +185,29 @@ def _changed_at_once(variable: Term, source: Term, body: Term) -> Term | None:
     return None
 
 
+def _guarded(term: Term) -> Term | None:
+    """A round for each member that the set may have, if those need no branches, or fold to much less than the loop."""
+    (source, body), variable, op = term.args, term.data, term.op
+    possible = const(source.type, support(source))
+    one_round = substitute(body, {variable: make("lowest", variable.type, possible)})
+    is_flat = body.pure and body.size <= LARGEST_GUARDED
+    if op in ("least", "greatest") or not (is_flat or 3 * one_round.size <= body.size):
+        return None
+    guarded = forms.choose(forms.contains(source, variable), body, neutral(op, term.type))
+    return _unrolled(raw(op, term.type, possible, guarded, data=variable))
+
+
 def _unrolled(term: Term) -> Term | None:
     (source, body), variable, op = term.args, term.data, term.op
     count = most_items(source)
-    if count > (MOST_UNROLLED if effort().unroll else 1) or op in ("least", "greatest") and body.type.optional:
+    if count > (setwise.MOST_UNROLLED if effort().unroll else 1) or op in ("least", "greatest") and body.type.optional:
         return None
     if source.constant:
         items = [const(source.type.element, item) for item in members(source.type, source.data)]
     elif source.op == "make" and isinstance(source.type, ListOf) and source.pure and not source.uses & body.touches:
         items = list(source.args)
-    elif isinstance(source.type, SetOf) and source.pure and body.pure and count <= MOST_GUARDED and term.type:
-        # Branch-free code for each value that it may have.
-        skipped, possible = neutral(op, term.type), const(source.type, support(source))
-        if op in ("least", "greatest") or body.size > LARGEST_GUARDED:
-            return None
-        guarded = forms.choose(forms.contains(source, variable), body, skipped)
-        return _unrolled(raw(op, term.type, possible, guarded, data=variable))
+    elif isinstance(source.type, SetOf) and source.pure and not source.uses & body.touches and count <= MOST_GUARDED:
+        return _guarded(term)
     else:
         return None
     rounds = [substitute(body, {variable: items[0]})]

@@ -5,15 +5,18 @@ and on failure removes it and draws again, which keeps the draw uniform.
 """
 
 from dataclasses import dataclass, field, replace
+from itertools import product
 from math import prod
 
-from gamedef.dsl.types import BagOf, SetOf, bits
-from gamedef.native.optimiser import forms, setwise
+from gamedef.dsl.types import BagOf, Scalar, SetOf, bits
+from gamedef.native.optimiser import forms, setwise, tables
 from gamedef.native.optimiser.actions import Action, Parameter, every_move, most_repeats
-from gamedef.native.optimiser.terms import BOOL, Term, const, make, scalar, substitute, support
+from gamedef.native.optimiser.loops import as_filter
+from gamedef.native.optimiser.terms import BOOL, Term, const, fresh, make, scalar, substitute, support
 
 MOST_GROUPS = 24
 MOST_FIXED_VALUES = 8
+MOST_JOINED = 512
 MOST_ROWS = 20_000
 ONE = SetOf(BOOL)
 
@@ -29,6 +32,11 @@ class Pool:
     def parts(self) -> tuple[Term, ...]:
         """What is worked out to fill it."""
         raise NotImplementedError
+
+    @property
+    def effort(self) -> int:
+        """A guess at the instructions that a draw takes."""
+        return sum(part.size + 8 for part in self.parts) + sum(3 * test.size + 40 for test in self.tests)
 
 
 @dataclass(frozen=True)
@@ -47,6 +55,14 @@ class Groups(Pool):
     @property
     def parts(self) -> tuple[Term, ...]:
         return tuple(group.members for group in self.groups)
+
+
+@dataclass
+class Joint(Groups):
+    """One group, whose member is a `variable` that stands for all the parameters."""
+
+    variable: Term
+    values: tuple[Term, ...]
 
 
 @dataclass
@@ -91,7 +107,8 @@ def plan(action: Action, weighted: bool, alone: bool, listed: bool) -> Pool:
     parameters = [_without_repeats(parameter, weighted, alone) for parameter in action.parameters]
     if not listed and all(parameters):
         simple = replace(action, parameters=tuple(parameter for parameter in parameters if parameter))
-        if pool := _product(simple) or _groups(simple) or _rows(simple):
+        direct = [pool for pool in (_product(simple) or _groups(simple), _joint(simple)) if pool]
+        if pool := min(direct, key=lambda pool: pool.effort, default=None) or _rows(simple):
             pool.facts = _pieces_known(simple)
             if pool.tests and pool.tests[0].uses.isdisjoint(action.variables):
                 pool.late_gate, pool.tests = pool.tests[0], pool.tests[1:]
@@ -103,7 +120,8 @@ def _without_repeats(parameter: Parameter, weighted: bool, alone: bool) -> Param
     """The parameter over a set, or over a bag where repeats matter."""
     source, element = parameter.source, parameter.variable.type
     if isinstance(source.type, SetOf):
-        return parameter
+        wider, conditions = as_filter(parameter.variable, source) or (source, ())
+        return replace(parameter, source=wider, filters=(*conditions, *parameter.filters))
     if element.size > 4_096:
         return None
     if weighted and most_repeats(source) > 1:
@@ -198,6 +216,30 @@ def _fixing_one(
         cases += [(members, {**others, fixed: (False, value)}) for members, others in found[0]]
         left |= found[1]
     return cases, left
+
+
+def _joint(action: Action) -> Pool | None:
+    """For a few parameters over constant sets, such as a column and a row: numbers their combinations."""
+    gate, *levels = action.conditions_by_level()
+    sources = {parameter.variable: parameter.source for parameter in action.parameters}
+    if not 2 <= len(sources) <= 3 or not all(s.constant and isinstance(s.type, SetOf) for s in sources.values()):
+        return None
+    if not 0 < prod(source.data.bit_count() for source in sources.values()) <= MOST_JOINED:
+        return None
+    options = []
+    for order in (action.variables, action.variables[::-1]):
+        cases = list(product(*(bits(sources[variable].data, variable.type.low) for variable in order)))
+        joint = fresh("var", Scalar(None, 0, len(cases) - 1))
+        values = {
+            v: tables.table(v.type, joint, column) for v, column in zip(order, zip(*cases, strict=True), strict=True)
+        }
+        members, tests = forms.full(SetOf(joint.type)), []
+        for test in (test for level in levels for test in level):
+            members, left = setwise.narrowed(joint, members, forms.conjuncts(substitute(test, values)))
+            tests += [test] if left else []
+        decoded = tuple(values[variable] for variable in action.variables)
+        options.append(Joint(forms.every(*gate), scalar(1), tuple(tests), [Group(members, ())], (), joint, decoded))
+    return min(options, key=lambda pool: pool.effort)
 
 
 def _rows(action: Action) -> Pool | None:

@@ -50,7 +50,7 @@ def _of_holdings(term: Term) -> Term | None:
 def _union(term: Term) -> Term | None:
     left, right = term.args
     for one, other in ((left, right), (right, left)):
-        if one.constant and not one.data or one is other:
+        if one.constant and not one.data or one is other or one.op == "slide" and one.args[1] is other:
             return other
         if one.constant and not support(other) & ~one.data:
             return forms.seq(other, one)
@@ -215,7 +215,7 @@ def _nonempty(term: Term) -> Term | None:
         for one, other in (collection.args, collection.args[::-1]):
             if one.op == "single" and other.op != "single":
                 return forms.contains(other, one.args[0])
-    if collection.op == "gather" and not collection.faults:
+    if collection.op == "gather":
         source, body = collection.args
         return forms.loop("any", term.type, collection.data, source, forms.nonempty(body))
     return None

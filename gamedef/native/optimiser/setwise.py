@@ -3,27 +3,47 @@
 Each function gives None where it finds no way. Terms given to them neither fault nor write.
 """
 
+from collections.abc import Iterable
 from itertools import product
 from math import prod
 
 from gamedef.dsl.types import Scalar, SetOf, Value, bits
 from gamedef.native.optimiser import forms, tables
 from gamedef.native.optimiser.sets import backwards, piece_test
-from gamedef.native.optimiser.terms import BOOL, Moves, Term, const, effort, make, scalar, substitute, support
+from gamedef.native.optimiser.terms import (
+    BOOL,
+    Moves,
+    Term,
+    const,
+    effort,
+    make,
+    remembered,
+    scalar,
+    substitute,
+    support,
+)
 
 MOST_SHIFTS = 20
 MOST_CASES = 20_000  # of a table over a variable and other scalars
 MOST_UNROLLED = 16
-LARGEST_CONDITION = 1_500  # a part that it shares is visited once for each use
+FEWEST_ENTRIES, MOST_ENTRIES = 12, 512  # that are worth comparing as vectors
+LARGEST_CONDITION = 1_500
 
 
-def narrowed(variable: Term, source: Term, conditions: tuple[Term, ...]) -> tuple[Term, list[Term]]:
-    """The members of a set that meet as many of the conditions as can be applied at once, and the other conditions."""
+def narrowed(variable: Term, source: Term, conditions: Iterable[Term], eager: bool = True) -> tuple[Term, list[Term]]:
+    """The members of a set that meet as many of the conditions as can be applied at once, and the other conditions.
+
+    Unless it is `eager`, a condition on a variable with few values is left if it would grow: unrolling does better.
+    """
     left = []
     for condition in conditions:
         members = None
         if not condition.faults and not condition.writes and condition.size <= LARGEST_CONDITION:
-            members = where(variable, condition) or _one_by_one(variable, support(source), condition)
+            members = where(variable, condition)
+            if eager:
+                members = members or _one_by_one(variable, support(source), condition)
+            elif members and support(source).bit_count() <= MOST_UNROLLED and members.size > condition.size + 4:
+                members = None
         if members is None:
             left.append(condition)
         else:
@@ -43,6 +63,7 @@ def _provided(condition: Term, members: Term) -> Term:
     return forms.choose(condition, members, forms.empty(members.type))
 
 
+@remembered
 def where(variable: Term, condition: Term) -> Term | None:
     """The set of the variable's values for which the condition holds."""
     type, op, args = SetOf(variable.type), condition.op, condition.args
@@ -71,7 +92,36 @@ def where(variable: Term, condition: Term) -> Term | None:
             found = forms.recast(type, forms.convert(SetOf(args[0].type.element.required()), args[0]))
     elif op == "==" and variable in args and variable not in (other := args[args[0] is variable]).uses:
         found = forms.single(type, other)
-    return found or _tabulated(variable, condition)
+    return found or _among_entries(variable, condition) or _tabulated(variable, condition)
+
+
+def _among_entries(variable: Term, condition: Term) -> Term | None:
+    """For a comparison of an entry of the state, which the variable picks, with something that it does not affect."""
+    op, sides = condition.op, condition.args
+    if op == "read":
+        op, sides = "==", (condition, scalar(1))
+    reads = [side for side in sides if variable in side.uses]
+    if op not in ("==", "<", "contains") or len(reads) != 1 or reads[0].op != "read":
+        return None
+    (read,), other = reads, sides[sides[0] is reads[0]]
+    if not isinstance(read.type, Scalar) or op == "contains" and not (other.constant and isinstance(other.type, SetOf)):
+        return None
+    fixed = next(at for at, index in enumerate(read.args) if variable in index.uses)
+    type, place = SetOf(Scalar(None, 0, prod(index.size for index in read.data.per[fixed:]) - 1)), scalar(0)
+    for among, index in zip(read.data.per[fixed:], read.args[fixed:], strict=True):
+        place = forms.calculate("+", forms.calculate("*", place, among.size), forms.calculate("-", index, among.low))
+    if op == "contains":
+        ranges = [(scalar(value), scalar(value)) for value in bits(other.data, other.type.element.low)]
+    elif op == "==":
+        ranges = [(other, other)]
+    elif read is sides[0]:
+        ranges = [(scalar(read.type.low), forms.calculate("-", other, 1))]
+    else:
+        ranges = [(forms.calculate("+", other, 1), scalar(read.type.high))]
+    if type.element.size < FEWEST_ENTRIES or not 0 < len(ranges) * type.element.size <= MOST_ENTRIES:
+        return None
+    matches = (make("between", type, least, most, *read.args[:fixed], data=read.data) for least, most in ranges)
+    return where(variable, forms.contains(forms.union(*matches), place))
 
 
 def _combined(op: str, parts: list[Term]) -> Term:
@@ -127,13 +177,14 @@ def _clamped(variable: Term, side: Term, comparison: Term) -> Term:
     return forms.calculate("min", forms.calculate("max", side, other.low - 1), other.high + 1)
 
 
+@remembered
 def _fixed_sets(variable: Term, members: Term) -> list[Value] | None:
     """The set for each value of the variable, if it depends on nothing else."""
     fixed = tables.is_small(variable.type) and tables.basis(members) is variable
     return list(tables.values_by(variable, members)) if fixed else None
 
 
-def _shifts(sets: list[int], most: int = MOST_SHIFTS) -> Moves | None:
+def shifts(sets: list[int], most: int = MOST_SHIFTS) -> Moves | None:
     """The moves that take each place to the set at that place, if they are few."""
     masks: dict[int, int] = {}
     for at, targets in enumerate(sets):
@@ -144,6 +195,7 @@ def _shifts(sets: list[int], most: int = MOST_SHIFTS) -> Moves | None:
     return tuple((mask, distance) for distance, mask in sorted(masks.items()))
 
 
+@remembered
 def meeting(variable: Term, members: Term, wanted: Term) -> Term | None:
     """The set of the variable's values for which `members` has any of `wanted`, which does not depend on it."""
     type, op, args = SetOf(variable.type), members.op, members.args
@@ -154,7 +206,7 @@ def meeting(variable: Term, members: Term, wanted: Term) -> Term | None:
     if (sets := _fixed_sets(variable, members)) is not None:
         if tables.basis(wanted) is not wanted or wanted.constant:
             return _tabulated_meeting(type, sets, wanted)
-        moves = _shifts(sets)
+        moves = shifts(sets)
         return None if moves is None else forms.spread(type, wanted, backwards(moves))
     if op == "union":
         left, right = (meeting(variable, arg, wanted) for arg in args)
@@ -191,6 +243,7 @@ def _tabulated_meeting(type: SetOf, sets: list[int], wanted: Term) -> Term | Non
     return tables.table(type, key, [meeting_one(mask) for mask in tables.values_by(key, wanted)])
 
 
+@remembered
 def image(variable: Term, source: Term, members: Term) -> Term | None:
     """The union of `members` over the variable's values in a set."""
     op, args = members.op, members.args
@@ -199,7 +252,7 @@ def image(variable: Term, source: Term, members: Term) -> Term | None:
     if op == "single" and args[0] is variable:
         return forms.recast(members.type, source)
     if (sets := _fixed_sets(variable, members)) is not None:
-        moves = _shifts([targets if support(source) >> at & 1 else 0 for at, targets in enumerate(sets)])
+        moves = shifts([targets if support(source) >> at & 1 else 0 for at, targets in enumerate(sets)])
         return None if moves is None else forms.spread(members.type, source, moves)
     if op == "union":
         left, right = (image(variable, source, arg) for arg in args)
@@ -216,11 +269,12 @@ def image(variable: Term, source: Term, members: Term) -> Term | None:
     return None
 
 
+@remembered
 def by_distance(variable: Term, members: Term) -> dict[int, Term] | None:
     """For each distance, the set of the variable's values from which a member of `members` lies that many bits on."""
     type, op, args = SetOf(variable.type), members.op, members.args
     if (sets := _fixed_sets(variable, members)) is not None:
-        moves = _shifts(sets)
+        moves = shifts(sets)
         return None if moves is None else {distance: const(type, mask) for mask, distance in moves}
     if variable not in members.uses:
         return {} if not support(members) else None
@@ -253,6 +307,7 @@ def _back(type: SetOf, members: Term, distance: int) -> Term:
     return forms.spread(type, members, ((support(members), -distance),))
 
 
+@remembered
 def _having(variable: Term, members: Term, distance: int) -> Term | None:
     """The set of the variable's values for which `members` has the bit that lies that far on."""
     if variable not in members.uses:

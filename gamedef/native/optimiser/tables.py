@@ -11,7 +11,7 @@ from gamedef.dsl.program import Fault
 from gamedef.dsl.types import BagOf, Scalar, SetOf, Value, pack, size_of
 from gamedef.native.layout import size_in_bytes
 from gamedef.native.optimiser import forms
-from gamedef.native.optimiser.terms import BOOL, FAULT, Table, Term, const, make, moved, raw, rule, scalar
+from gamedef.native.optimiser.terms import BOOL, FAULT, NO_VALUE, Table, Term, const, make, moved, raw, rule, scalar
 
 SMALL = 1_100  # values of a scalar that is worth a table: every cell of the largest board, and a few more
 LARGEST_OF_COLLECTIONS = 1 << 15  # bytes in a table of bags or lists
@@ -101,6 +101,7 @@ MEANINGS: dict[str, Callable[[Term], Callable[..., Value]]] = {
     "slide": lambda term: lambda origin, through: _slide(term, origin, through),
     "flood": lambda term: lambda seed, within: seed & within | _slide(term, seed & within, within),
     "lowest": lambda term: lambda mask: _lowest(term.args[0].type.element, mask),
+    "only": lambda term: lambda mask: _lowest(term.args[0].type.element, mask) if mask else None,
     "highest": lambda term: lambda mask: term.args[0].type.element.low + (mask | 1).bit_length() - 1,
     "nonempty": lambda term: lambda value: int(size_of(term.args[0].type, value) > 0),
     "size": lambda term: lambda value: size_of(term.args[0].type, value),
@@ -214,8 +215,10 @@ def _tighten_lookup(term: Term) -> Term | None:
     if len(distinct) == 1 and FAULT not in distinct:
         return forms.seq(key, const(term.type, values[0]))
     type = term.type
+    if key.type == BOOL and FAULT not in distinct and (distinct != {0, 1} or not isinstance(type, Scalar)):
+        return raw("choose", _type_of(type, distinct), key, const(type, values[1]), const(type, values[0]))
     if isinstance(type, Scalar):
-        type = forms.join(scalar_type(value) for value in distinct if value is not FAULT)
+        type = _type_of(type, distinct)
         if values == keys:
             return key
         if key.type == BOOL and values == [1, 0]:
@@ -239,5 +242,7 @@ def _tighten_lookup(term: Term) -> Term | None:
     return raw("lookup", type, key, data=exact)
 
 
-def scalar_type(value: int | None) -> Scalar:
-    return Scalar(None, 0, -1, True) if value is None else Scalar(None, value, value)
+def _type_of(declared: Any, values: set[Value]) -> Any:
+    if not isinstance(declared, Scalar):
+        return declared
+    return forms.join(NO_VALUE if value is None else Scalar(None, value, value) for value in values - {FAULT})

@@ -16,6 +16,8 @@ are as tight as its operands allow. The operators, with their arguments and afte
     spread(set; Moves)  slide(origin, through; Moves)  flood(seed, within; Moves)
     nonempty size contains tally item  make(…)  range(first, last)  convert  add remove (bag or list, other)
     present(bag)  members(list): the set of its values, which all fit    distinct(list): no repeats, nor `none`
+    only(set): the member of a set that has at most one, or `none`
+    between(least, most, leading indexes…; Variable): the places of the entries in that range, where `none` is lowest
     read(indexes…; Variable)  store(value, indexes…; Variable)  reset(; Variable)  repeats(; log, what it reads)
     holding(pieces; shared cells)  piece_at(cell; shared cells, the type of a set of cells)  pile(cell)
     put(piece, cells; shared cells)  take(piece, cell)  clear(cells)
@@ -26,8 +28,9 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import wraps
 from itertools import count
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 from gamedef.dsl.ir import Missing
 from gamedef.dsl.limits import BAG_COUNT
@@ -47,7 +50,7 @@ MOST_TERMS = 400_000
 LARGEST_MEASURED = 2_000  # beyond this, a size is only "very large"
 _NOTHING: frozenset[Any] = frozenset()
 _IMPURE = BINDERS | {"seq", "block", "while", "call", "trial"}
-_FAULTING = frozenset({"fit", "guard", "while", "trial", "take", "convert", "add", "remove", "hook"})
+FAULTING = frozenset({"fit", "guard", "while", "trial", "take", "convert", "add", "remove", "hook"})
 _SIZES = {"const": 0, "var": 0, "let": 0, "seq": 0, "slide": 12, "flood": 30, "piece_at": 8}
 _LOOKS = frozenset({"item", "let", "seq", "choose"})  # take no longer for a long list
 _COSTS = {"flood": 100, "repeats": 200, "//": 8, "%": 8, "rank": 50}
@@ -91,7 +94,7 @@ class Term:
 
     __slots__ = (
         *("op", "type", "args", "data", "uses", "writes", "touches", "faults", "pure"),
-        *("size", "own_cost", "cost", "rounds", "simplest", "basis", "known"),
+        *("own_size", "size", "own_cost", "cost", "rounds", "simplest", "basis", "known"),
     )
 
     def __init__(self, op: str, type: Any, args: tuple["Term", ...], data: Any) -> None:
@@ -101,9 +104,10 @@ class Term:
         self.known: int | None = None  # see `support`
         self.uses = self.writes = _NOTHING
         self.touches = _NOTHING  # `writes`, and what a trial writes and undoes
-        self.faults: bool = op in _FAULTING
+        self.faults: bool = op in FAULTING
         self.pure: bool = op not in _IMPURE  # may be worked out anywhere that what it uses is the same
-        self.size: int = _own_size(self)
+        self.own_size: int = _own_size(self)
+        self.size: int = self.own_size
         self.own_cost: int = (_COSTS.get(op) or self.size) + sum(_bulk(arg.type) for arg in args if op not in _LOOKS)
         if op == "distinct" or op == "remove" and isinstance(args[1].type, ListOf):
             self.own_cost *= 1 + _bulk(args[0].type)
@@ -129,13 +133,13 @@ class Term:
             self.size, self.cost = largest.size + 1, min(self.cost, largest.cost + LARGEST_MEASURED)
         else:
             parts = list(walk(self))
-            self.size, self.cost = sum(map(_own_size, parts)), sum(part.own_cost for part in parts)
+            self.size, self.cost = sum([part.own_size for part in parts]), sum([part.own_cost for part in parts])
 
     def _add_own_effects(self) -> None:
         op, data = self.op, self.data
         if op in ("var", "mutable"):
             self.uses = frozenset({self})
-        elif op == "read":
+        elif op in ("read", "between"):
             self.uses |= {data}
         elif op in ("holding", "piece_at", "pile"):
             self.uses |= {BOARD}
@@ -191,6 +195,8 @@ class Term:
 
 
 def _own_size(term: Term) -> int:
+    if term.op == "between":
+        return int(4 + term.type.element.size // 2)
     if term.op == "holding":
         return min(32, support(term.args[0]).bit_count() * (1 if term.args[0].constant else 3))
     return 3 * min(len(term.data), 24) if term.op == "spread" else _SIZES.get(term.op, 1)
@@ -202,9 +208,12 @@ def _bulk(type: Any) -> int:
     return type.element.size // 64 if isinstance(type, SetOf | BagOf) else 0
 
 
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 Rule = Callable[[Term], Term | None]
 _rules: dict[str, list[Rule]] = {}
 _terms: dict[tuple[Any, ...], Term] = {}
+_results: dict[tuple[Any, ...], Any] = {}
 _efforts: list[Effort] = []
 _numbers = count()
 _lock = threading.RLock()
@@ -220,6 +229,21 @@ def session(effort: Effort) -> Iterator[None]:
         finally:
             _efforts.pop()
             _terms.clear()
+            _results.clear()
+
+
+def remembered(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Keeps the results of a function of terms for the session."""
+
+    @wraps(function)
+    def recall(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        key = (function, arguments, *keywords.items())
+        if key not in _results:
+            _results[key] = function(*arguments, **keywords)
+        result: Result = _results[key]
+        return result
+
+    return recall
 
 
 def effort() -> Effort:
