@@ -15,7 +15,7 @@ from pettingzoo.classic.chess import chess
 from pettingzoo.classic.connect_four import connect_four
 
 from gamedef.adapters.pettingzoo import env
-from gamedef.tiers import MOVES_BEFORE_COMPILING
+from gamedef.tiers import SECONDS_BEFORE_COMPILING
 
 PEERS = {"connect_four": connect_four, "chess": chess}
 ROUNDS = 5
@@ -36,12 +36,12 @@ def play(environment: Any) -> int:
 
 
 def warm_up(environment: Any) -> float:
-    """Plays until ours has compiled, and returns the seconds that took."""
+    """Plays for long enough that ours has compiled, and returns the seconds that took."""
     for seed, agent in enumerate(environment.possible_agents):
         environment.action_space(agent).seed(seed)
-    began, moves = time.process_time(), 0
-    while moves <= MOVES_BEFORE_COMPILING:
-        moves += play(environment)
+    began = time.process_time()
+    while time.process_time() - began < 8 * SECONDS_BEFORE_COMPILING:  # only the engine's share of it counts
+        play(environment)
     return time.process_time() - began
 
 
@@ -66,9 +66,8 @@ def main() -> int:
         environments = [env(name), peer.env(), peer.raw_env()]
         warming = [warm_up(environment) for environment in environments]
         ours, wrapped, raw = speeds(environments, seconds)
-        print(
-            f"{name:14}{ours:9,.0f}{wrapped:9,.0f}{ours / wrapped:7.2f}{raw:11,.0f}{ours / raw:7.2f}{warming[0]:11.1f} s"
-        )
+        peers = f"{wrapped:9,.0f}{ours / wrapped:7.2f}{raw:11,.0f}{ours / raw:7.2f}"
+        print(f"{name:14}{ours:9,.0f}{peers}{warming[0]:11.1f} s")
         missed |= ours < wrapped
     return int(missed)
 

@@ -70,6 +70,8 @@ class Encoder:
         self._lay_out_situation()
         for variable in observed(program):
             self._lay_out_variable(variable)
+        self._blank = np.zeros(self._length + 1, np.float32)
+        self._blank[self._on_board] = 1
         self._places = _places(program.board)
         self._index = self._planes() if self._places else None
         self.shape = (self._length,) if self._index is None else self._index.shape
@@ -78,7 +80,7 @@ class Encoder:
         return Encoder, (self._game,)
 
     def observe(self, state: State, viewer: int | None) -> Array:
-        position, flat = state._position, np.zeros(self._length + 1, np.float32)
+        position, flat = state._position, self._blank.copy()
         if self._board_size:
             held, width = 0, len(self._cells)
             for cells in reversed(position.holding):
@@ -87,7 +89,6 @@ class Encoder:
             flat[: self._board_size] = np.unpackbits(packed, count=self._board_size, bitorder="little")
             if position.piles:
                 flat[self._piles] = position.piles
-        flat[self._on_board] = 1
         if viewer is not None:
             flat[self._viewer + viewer] = 1
         if (phase := self._phases.get(state._step)) is not None:

@@ -18,7 +18,7 @@ from gamedef.dsl.program import Fault, Finish, Program, Run
 from gamedef.dsl.types import Scalar, SetOf, members, number
 from gamedef.interpreter.engine import Interpreter
 
-MOST_MOVES_SEARCHED = 20_000
+MOST_MOVES_SEARCHED = 5_000
 MOST_PLAYERS_REASONED = 6  # each set of winners is a case
 MOST_INLINED = 20
 PROBES = 8

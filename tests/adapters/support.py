@@ -30,12 +30,6 @@ def written(folder, text):
     return path
 
 
-def after(state, *moves):
-    for move in moves:
-        state = state.play(move)
-    return state
-
-
 def random_states(game, games, most_moves):
     rng = random.Random(0)
     for _ in range(games):

@@ -2,7 +2,8 @@ import pytest
 
 import gamedef
 from gamedef.adapters.numbering import Numbering
-from tests.adapters.support import SHIPPED, after, random_states, written
+from tests.adapters.support import SHIPPED, random_states, written
+from tests.support import after
 
 SAMPLER = """
 name: Sampler

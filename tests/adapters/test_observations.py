@@ -6,7 +6,8 @@ import pytest
 import gamedef
 from gamedef.adapters.observations import Encoder
 from gamedef.adapters.recall import Moment
-from tests.adapters.support import PEEK, SHIPPED, after, random_states, written
+from tests.adapters.support import PEEK, SHIPPED, random_states, written
+from tests.support import after
 
 SAMPLER = """
 name: Sampler

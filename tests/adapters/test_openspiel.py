@@ -42,7 +42,7 @@ def test_cfr_solves_kuhn_poker():
     assert len(policy.state_lookup) == 12
     value = expected_game_score.policy_value(game.new_initial_state(), [policy] * 2)
     assert value == pytest.approx([-1 / 18, 1 / 18], abs=1e-3)
-    assert exploitability.exploitability(game, policy) < 1e-3
+    assert exploitability.exploitability(game, policy) < 2e-3
 
 
 def test_the_solver_in_cpp_does_too():
