@@ -139,7 +139,7 @@ async def measure(server, tables, moves):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tables", type=int, default=100, choices=range(1, 201), metavar="1..200")
-    parser.add_argument("--moves", type=int, default=20, choices=range(1, 201), metavar="1..200", help="a table")
+    parser.add_argument("--moves", type=int, default=10, choices=range(1, 201), metavar="1..200", help="a table")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         server = Server(folder)

@@ -1,5 +1,6 @@
 """The addresses that pages ask for, and the reading of their requests."""
 
+import asyncio
 import json
 import re
 from http import HTTPStatus
@@ -20,6 +21,7 @@ from gamedef.web.room import Room
 from gamedef.web.table import RESTART, UNDO, Table
 
 BOTS = {"random": "Bot: random", "mcts:100": "Bot: easy", BEST: "Bot: strong", "mcts:5s": "Bot: 5 s a move"}
+SENDING_SECONDS = 60
 MEDIA = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 STATIC = {path.name: path for path in (Path(__file__).parent / "static").iterdir() if path.suffix in MEDIA}
 
@@ -46,6 +48,7 @@ def make_app(room: Room, host: str) -> ASGIApp:
 class _Api:
     def __init__(self, room: Room) -> None:
         self.room = room
+        self._uploads = asyncio.Semaphore(room.limits.uploads_at_once)
 
     async def games(self, request: Request) -> Response:
         room, catalogue = self.room, self.room.catalogue
@@ -77,8 +80,12 @@ class _Api:
         return _json({"token": token}, HTTPStatus.CREATED)
 
     async def upload(self, request: Request) -> Response:
-        data = await _body(request, self.room.limits.upload_bytes)
-        return _json({"token": await self.room.upload(data, "apart" in request.query_params)}, HTTPStatus.CREATED)
+        if self._uploads.locked():
+            raise Refusal(HTTPStatus.TOO_MANY_REQUESTS, "Many saved games are being opened: try again in a moment.")
+        async with self._uploads:
+            data = await _body(request, self.room.limits.upload_bytes)
+            token = await self.room.upload(data, "apart" in request.query_params)
+        return _json({"token": token}, HTTPStatus.CREATED)
 
     async def look(self, request: Request) -> Response:
         """With `after`, waits until there is something newer than that tag."""
@@ -133,11 +140,12 @@ async def _body(request: Request, most: int) -> bytes:
         raise Refusal(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "A request must be sent as `application/json`.")
     data = bytearray()
     try:
-        async for chunk in request.stream():
-            data += chunk
-            if len(data) > most:
-                raise Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"That is more than the limit of {most >> 10:,} KB.")
-    except ClientDisconnect:
+        async with asyncio.timeout(SENDING_SECONDS):
+            async for chunk in request.stream():
+                data += chunk
+                if len(data) > most:
+                    raise Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"It is over the limit of {most >> 10:,} KB.")
+    except (ClientDisconnect, TimeoutError):
         raise _misshapen("it was cut off") from None
     return bytes(data)
 

@@ -26,7 +26,6 @@ class Catalogue:
         stem = os.path.splitext(os.path.basename(source or ""))[0]
         self.sources = {stem: source} if source else {name: name for name in shipped()}
         self.watched = os.path.realpath(shipped().get(source, source)) if source else ""
-        self.edits = 0
         self._pool = pool
         self._settings = players, options
         self._readings: dict[str, asyncio.Future[Reading]] = {}
@@ -82,7 +81,6 @@ class Catalogue:
             self._readings[name] = asyncio.Future()
             self._readings[name].set_result(found)
             if (found.files, found.problem) != (known.files, known.problem):
-                self.edits += 1
                 on_edit(found)
 
     async def _read(self, name: str) -> Reading:

@@ -24,6 +24,7 @@ from gamedef.web.limits import SEARCH_SECONDS, Refusal
 from gamedef.web.sheet import Sheet
 from gamedef.why import line_of, why_not
 
+UPLOAD = "the file"  # what messages call a saved game, since only an uploaded one can be damaged
 MATCHES_KEPT = 128
 MOST_DRAWS_AT_ONCE = 500
 
@@ -60,7 +61,7 @@ def kept(sheet: Sheet) -> Kept:
 
 def _record(sheet: Sheet) -> Record:
     game = game_of(sheet.files, len(sheet.seats), sheet.options)
-    return Record(game, dict(zip(game.players, sheet.seats, strict=True)), sheet.seed, sheet.moves)
+    return Record(game, dict(zip(game.players, sheet.seats, strict=True)), sheet.seed, sheet.moves, UPLOAD)
 
 
 def _caught_up(found: Kept, record: Record) -> bool:
@@ -139,7 +140,7 @@ def saved_game(sheet: Sheet) -> bytes:
 
 def open_saved(table: str, data: bytes) -> tuple[Sheet, str]:
     """The sheet of a saved game, and a notice of any seat that had to change hands."""
-    record = parse_record(data, "the file")
+    record = parse_record(data, UPLOAD)
     files, _, options = record.game._identity
     strangers = {player: who for player, who in record.seats.items() if not is_built_in(who)}
     seats = tuple(BEST if player in strangers else who for player, who in record.seats.items())

@@ -12,6 +12,7 @@ class Limits:
     idle_seconds: float = 24 * 3600  # after which an unfinished table may make way for a new one
     request_bytes: int = 64 << 10
     upload_bytes: int = 4 << 20
+    uploads_at_once: int = 8
     rule_seconds: float = 30  # for loading, replaying or drawing a game, or for one move
     bot_seconds: float = 20  # for one decision, compiling included, after which the bot is stopped
     pace_seconds: float = 0.6  # the least between two moves of bots, so that people can follow them

@@ -58,7 +58,7 @@ def scene(sheet: Sheet, viewer: str | None, step: int | None) -> Json:
             for seat, who in zip(picture.seats, sheet.seats, strict=True)
         ],
         "log": _log(found, viewer, stops, range(max(0, last_told - STEPS_TOLD), last_told + 1)),
-        **(_choices(state) if choosing else {"actions": {}, "moves": []}),
+        **(choices(state) if choosing else {"actions": {}, "moves": []}),
     }
 
 
@@ -74,8 +74,8 @@ def _rows(rows: Iterable[Row]) -> list[Json]:
 
 
 def _rules(program: Program) -> Json:
-    choices = (step for step in program.steps if isinstance(step, Decide) and not step.chance)
-    offered = {offer.action for step in choices for offer in step.offers}
+    decisions = (step for step in program.steps if isinstance(step, Decide) and not step.chance)
+    offered = {offer.action for step in decisions for offer in step.offers}
     return {
         "about": program.about,
         "actions": {action.name: action.about for action in program.actions if action in offered and action.about},
@@ -95,7 +95,7 @@ def _log(found: Kept, viewer: str | None, stops: list[int], steps: range) -> lis
     return [{"step": step, "events": found.told[span]} for step, span in spans.items() if found.told[span]]
 
 
-def _choices(state: State) -> Json:
+def choices(state: State) -> Json:
     """The legal moves, and for each parameter of their actions, how to show those of its values that are no words."""
     program, moves = state._game._program, state.moves()
     actions: dict[str, Json] = {}

@@ -265,12 +265,12 @@ class Table:
     async def _rewrite(self, files: Files) -> None:
         moves = tuple(self.ledger.shelved) or self.sheet.moves
         sheet, legal = await self._dealers.run(self.sheet.table, dealer.rewrite, self.sheet, files, moves)
-        notice = "The definition was reloaded." + (" Every move is still legal." if moves else "")
+        notice = time.strftime("Reloaded at %H:%M:%S.")
         if legal < len(moves):
-            words = "" if self.sheet.has_secrets or sheet.has_secrets else f", `{moves[legal]}`,"
-            notice = (
-                f"The definition was reloaded. Move {legal + 1:,} of {len(moves):,}{words} is no longer legal. "
-                "The rest come back if you change the rule again before playing on."
+            move = "A move" if self.sheet.has_secrets or sheet.has_secrets else f"`{moves[legal]}`"
+            notice += (
+                f" {move} can no longer be played, so the game has gone back to before it."
+                " The rest come back if an edit allows them before you play on."
             )
             if not self.ledger.shelved:
                 notice += f" The game as it was is saved as `{await self.archive()}`."

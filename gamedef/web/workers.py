@@ -7,7 +7,6 @@ import signal
 import threading
 import time
 import traceback
-from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -19,9 +18,9 @@ from typing import Any, ParamSpec, TypeVar
 from gamedef.errors import GamedefError
 from gamedef.web.limits import Refusal
 
-PATIENCE_SECONDS = 0.25  # how long a queue may stand still before another worker is started
+PATIENCE_SECONDS = 0.25  # after which a job is slow, and others no longer wait for its worker
 RETIRE_SECONDS = 600
-KEYS_REMEMBERED = 128
+KEYS_REMEMBERED = 1_000
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")
@@ -36,8 +35,8 @@ class Pool:
         self._seconds = seconds
         self._workers: list[_Worker] = []
         self._idle: list[_Worker] = []
-        self._queue: deque[asyncio.Future[_Worker]] = deque()
-        self._last_start = 0.0
+        self._queue: dict[asyncio.Future[_Worker], str] = {}  # in order of arrival, each with its key
+        self._homes: dict[str, _Worker] = {}  # by key, who had its last job
         self._threads = ThreadPoolExecutor(most)
         self._closed = False
 
@@ -46,9 +45,10 @@ class Pool:
     ) -> Answer:
         """Jobs with one key go to the same worker if it is free, since it remembers their game."""
         worker = await self._take(key)
-        self._last_start = time.monotonic()
-        if key not in worker.keys:
-            worker.keys.append(key)
+        self._homes.pop(key, None)
+        self._homes[key] = worker
+        if len(self._homes) > KEYS_REMEMBERED:
+            del self._homes[next(iter(self._homes))]
         if self._closed:
             raise _stopping()
         call = asyncio.wrap_future(self._threads.submit(worker.call, (job, arguments, named), self._seconds))
@@ -64,43 +64,50 @@ class Pool:
             worker.retire()
         self._threads.shutdown(wait=False)
         while self._queue:
-            self._queue.popleft().set_result(self._workers[0])
+            self._queue.popitem()[0].set_result(self._workers[0])
 
     async def _take(self, key: str) -> "_Worker":
         if self._closed:
             raise _stopping()
         if self._idle:
-            worker = next((each for each in self._idle if key in each.keys), self._idle[-1])
+            worker = self._homes[key] if self._homes.get(key) in self._idle else self._idle[-1]
             self._idle.remove(worker)
+            worker.since = time.monotonic()
             return worker
         if len(self._workers) >= self._ready:
             turn: asyncio.Future[_Worker] = asyncio.get_running_loop().create_future()
-            self._queue.append(turn)
-            while len(self._workers) >= self._most or time.monotonic() - self._last_start < PATIENCE_SECONDS:
+            self._queue[turn] = key
+            while len(self._workers) >= self._most or not all(worker.is_slow for worker in self._workers):
                 await asyncio.wait([turn], timeout=PATIENCE_SECONDS)
                 if turn.done():
                     return turn.result()
-            self._queue.remove(turn)
+            del self._queue[turn]
         self._workers.append(_Worker())
         return self._workers[-1]
 
     def _give_back(self, worker: "_Worker") -> None:
-        worker.freed = time.monotonic()
+        worker.since = time.monotonic()
         if self._queue:
-            self._queue.popleft().set_result(worker)
+            homes = ((turn, self._homes.get(key, worker)) for turn, key in self._queue.items())
+            turn = next((turn for turn, home in homes if home is worker or home.is_slow), next(iter(self._queue)))
+            del self._queue[turn]
+            turn.set_result(worker)
             return
         self._idle.append(worker)
-        while len(self._workers) > self._ready and worker.freed - self._idle[0].freed > RETIRE_SECONDS:
+        while len(self._workers) > self._ready and worker.since - self._idle[0].since > RETIRE_SECONDS:
             self._workers.remove(self._idle[0])
             self._idle.pop(0).retire()
 
 
 class _Worker:
     def __init__(self) -> None:
-        self.keys: deque[str] = deque(maxlen=KEYS_REMEMBERED)
-        self.freed = 0.0
+        self.since = time.monotonic()  # when it last took a job or finished one
         self._running: tuple[BaseProcess, Connection] | None = None
         self._retired = False
+
+    @property
+    def is_slow(self) -> bool:
+        return time.monotonic() - self.since > PATIENCE_SECONDS
 
     def call(self, request: object, seconds: float) -> Any:
         """Blocks. Gives the job's answer, or a `Refusal`."""
@@ -111,7 +118,7 @@ class _Worker:
                 return pipe.recv()
             refusal = Refusal(HTTPStatus.GATEWAY_TIMEOUT, f"The game took more than {seconds:g} s, and was stopped.")
         except (EOFError, OSError):
-            refusal = Refusal(HTTPStatus.SERVICE_UNAVAILABLE, "The process that ran the game has ended. Try again.")
+            refusal = Refusal(HTTPStatus.INTERNAL_SERVER_ERROR, "The process that ran the game has ended.")
         self._kill()
         self._running = None
         return refusal
@@ -125,7 +132,7 @@ class _Worker:
             running[0].kill()
 
     def _pipe(self) -> Connection:
-        if not self._running:
+        if not self._running or not self._running[0].is_alive():
             ours, theirs = _context().Pipe()
             process = _context().Process(target=_work, args=(theirs,), daemon=True)
             process.start()

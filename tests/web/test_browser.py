@@ -11,6 +11,7 @@ from gamedef.bots.seats import bot_maker
 from gamedef.match import Match
 from gamedef.narration import outcome
 from gamedef.records import Record
+from gamedef.web.scene import choices
 from tests.web.serving import COUNTING, SEED, Link, command, saved, serving
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "color_scheme": "dark"}
@@ -98,6 +99,34 @@ def test_played_to_its_end_by_clicks(site, visit, name, options, choose):
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
     assert json.loads(download.value.path().read_text())["moves"] == end.history()
+
+
+# Makes each move with only the clicks that a page would offer, and gives those that came out wrong.
+UNREACHABLE = """async (positions) => {
+  const { Builder } = await import("/static/builder.js");
+  return positions.flatMap(({ actions, moves }) => moves.filter((move) => {
+    const [builder, [action, ...words]] = [new Builder(structuredClone(actions), moves), move.split(" ")];
+    for (let clicks = 0; clicks <= words.length; clicks++) {
+      const { parameter } = builder.groups.find((group) => group.action === action);
+      const word = words[builder.chosen.length];
+      const found = builder.click(parameter?.cell && builder.cells.has(word) ? { word } : { action, word });
+      if (found) return found !== move;
+    }
+    return true;
+  }));
+}"""
+
+
+def test_every_legal_move_can_be_clicked_together(site, visit):
+    positions, rng = [], Random(SEED)
+    for name in ("mont_saint_michel", "backgammon", "checkers", "liars_dice", "yacht", "crazy_eights"):
+        state = gamedef.load(name).start()
+        for _ in range(100):
+            if state.to_move not in (None, gamedef.CHANCE):
+                positions.append(choices(state))
+            state = state.play(rng.choice(state.moves())) if state.to_move else state
+    assert any(len(position["actions"]) > 2 for position in positions)
+    assert visit(f"{site.address}/table/none").evaluate(UNREACHABLE, positions) == []
 
 
 def test_two_browsers_at_kuhn_poker(site, visit):

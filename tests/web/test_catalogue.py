@@ -24,7 +24,7 @@ def edited(table, path, text):
 def test_moves_that_an_edit_made_illegal_come_back_with_the_rule(table, counting):
     scene = edited(table, counting, COUNTING.replace("1..3", "1..2"))
     assert table.moves() == ["add 1"] and scene["moves"] == ["add 1", "add 2"]
-    assert "Move 2 of 3, `add 3`, is no longer legal" in scene["notice"]
+    assert "`add 3` can no longer be played" in scene["notice"]
     edited(table, counting, COUNTING.replace("1..3", "2..2"))
     assert table.moves() == []
     scene = edited(table, counting, COUNTING.replace("1..3", "1..4"))

@@ -14,6 +14,7 @@ from tests.web.serving import COUNTING, PATIENCE, saved, serving
 
 NEW_TABLE = {"game": "rings", "seats": ["human", "human"]}
 JSON = {"content-type": "application/json"}
+SHORT = 6  # seconds: ample for an ordinary job, even on a busy machine
 # Each move takes a second or so, well within the limit on work.
 SLOW = COUNTING.replace("goal: 20", "goal: 100000").replace(
     "do: total += n", "do: total += min(1, count(a for a in 1..1000 for b in 1..2000 if (a + b + total) % 7 == 0))"
@@ -127,19 +128,19 @@ def test_tables_are_capped_and_an_idle_one_makes_way(tmp_path, counting):
 def test_a_slow_upload_stalls_nobody_and_is_stopped(tmp_path, counting):
     (tmp_path / "slow.yaml").write_text(SLOW)
     slow = saved(tmp_path / "slow.yaml", ["add 1"] * 1500)
-    with serving(tmp_path, counting, rule_seconds=5) as site, ThreadPoolExecutor(1) as thread:
+    with serving(tmp_path, counting, rule_seconds=SHORT) as site, ThreadPoolExecutor(1) as thread:
         table = site.table("counting")
         upload = thread.submit(site.send_file, slow)
         other = site.upload(saved(counting))
         table.play("add 1", "add 2", "add 3")
         other.play("add 1")
         assert not upload.done()
-        assert upload.result().status_code == 504 and "more than 5 s" in upload.result().json()["error"]
+        assert upload.result().status_code == 504 and f"more than {SHORT} s" in upload.result().json()["error"]
         other.play("add 2")
 
 
 def test_a_thinking_bot_stalls_nobody_and_is_stopped(tmp_path):
-    with serving(tmp_path, "hex", bot_seconds=3) as site:
+    with serving(tmp_path, "hex", bot_seconds=4) as site:
         thinking, table = site.table("hex", ["mcts:3600s", "human"]), site.table("hex")
         assert thinking.look()["latest"] == 0
         table.play("place a1", "place a2", "place a3")

@@ -3,6 +3,7 @@
 import { $ } from "./dom.js";
 
 const DEAD_AFTER = 90_000;
+const UNAVAILABLE = 503;
 const RECENT_KEPT = 6;
 
 export class Refusal extends Error {
@@ -21,10 +22,12 @@ export const pause = (milliseconds, signal) =>
 // One attempt. Gives the response, or throws a Refusal if the server said no.
 export async function attempt(path, { body, signal } = {}) {
   const post = { method: "POST", headers: { "content-type": "application/json" } };
-  const response = await fetch(path, {
-    ...(body && { ...post, body: body instanceof Blob ? body : JSON.stringify(body) }),
-    signal: AbortSignal.any([AbortSignal.timeout(DEAD_AFTER), signal].filter(Boolean)),
-  });
+  const content = body && { ...post, body: body instanceof Blob ? body : JSON.stringify(body) };
+  signal?.throwIfAborted();
+  const stop = new AbortController();
+  signal?.addEventListener("abort", () => stop.abort());
+  setTimeout(() => stop.abort(), DEAD_AFTER);
+  const response = await fetch(path, { ...content, signal: stop.signal });
   if (response.ok) return response;
   const text = await response.text();
   const isJson = response.headers.get("content-type") === "application/json";
@@ -44,7 +47,7 @@ export async function ask(path, options = {}) {
       $("offline").hidden = true;
       return answer;
     } catch (error) {
-      if (options.signal?.aborted || (error instanceof Refusal && error.status !== 503)) throw error;
+      if (options.signal?.aborted || (error instanceof Refusal && error.status !== UNAVAILABLE)) throw error;
       $("offline").hidden = false;
       await pause(Math.min(200 * 2 ** failures, 3000), options.signal);
     }

@@ -3,6 +3,7 @@
 import { drawing, fill, s, spaced } from "./dom.js";
 
 const PARTS = "[data-cell], [data-word]";
+const MOST_MAGNIFIED = 2;
 const MOST_OUTLINED = 24; // more outlines would hide the board
 const wordOf = (part) => part.dataset.cell ?? part.dataset.word;
 
@@ -39,9 +40,11 @@ export class Board {
     if (!markup) return (this.#parts = []);
     const svg = drawing(markup);
     fill(this.stage, svg);
-    this.stage.style.setProperty("--shape", svg.viewBox.baseVal.width / svg.viewBox.baseVal.height);
+    const { width, height } = svg.viewBox.baseVal;
+    this.stage.style.setProperty("--shape", width / height);
+    this.stage.style.setProperty("--widest", `${width * MOST_MAGNIFIED}px`);
     this.#parts = [...svg.querySelectorAll(PARTS)];
-    // Marks lie above every cell, since a neighbour would cover half of a cell's own outline.
+    // Most marks lie above every cell, since a neighbour would cover half of a cell's own outline.
     this.#parts[0]?.parentElement.append(this.#overlay, this.#cursor);
   }
 
@@ -63,7 +66,11 @@ export class Board {
       }
       if (legal && isCell) this.#lit.push(part);
       if (picked) marks.push(outline(part, "picked"));
-      if (legal) marks.push(isCell && builder.cells.size > MOST_OUTLINED ? dot(part) : outline(part, "open"));
+      const isCrowded = isCell && builder.cells.size > MOST_OUTLINED;
+      part.querySelector(".open")?.remove();
+      if (legal && isCrowded) marks.push(dot(part));
+      else if (legal && isCell) contentsOf(part).before(outline(part, "open"));
+      else if (legal && part.matches(".gate")) marks.push(outline(part, "open"));
       if (legal && isCell && !builder.cells.get(word).includes(usual)) {
         marks.push(flag(part, spaced(builder.cells.get(word)[0]))); // a click here plays another action
       }
@@ -99,6 +106,9 @@ export class Board {
 }
 
 const least = (items, cost) => items.reduce((best, item) => (cost(item) < cost(best) ? item : best), items[0]);
+
+// The first thing that lies on a cell's ground. A light goes under it, so as to hide no piece and no figure.
+const contentsOf = (cell) => cell.querySelector(":scope > :is(g, text, circle, .hit)");
 
 function middle(part) {
   const { x, y, width, height } = part.querySelector(".hit").getBBox();

@@ -22,7 +22,14 @@ export function showRules({ title, rules }) {
     title,
     rules.about.split("\n").map((paragraph) => paragraph && h("p", {}, sentence(paragraph))),
     terms("Moves", named(rules.actions)),
-    rules.ends.length > 0 && [h("h3", {}, "How it can end"), h("ul", {}, rules.ends.map((end) => h("li", {}, end)))],
+    rules.ends.length > 0 && [
+      h("h3", {}, "How it can end"),
+      h(
+        "ul",
+        {},
+        rules.ends.map((end) => h("li", {}, end)),
+      ),
+    ],
     terms("Options", named(rules.options)),
     terms("Keys", KEYS),
   );
@@ -38,7 +45,10 @@ export function showLinks(scene) {
     const copy = async ({ currentTarget }) => {
       field.select();
       // There is no `clipboard` on plain HTTP from another machine.
-      const copied = await (navigator.clipboard?.writeText(field.value).then(() => true, () => false) ?? document.execCommand("copy"));
+      const copied = await (navigator.clipboard?.writeText(field.value).then(
+        () => true,
+        () => false,
+      ) ?? document.execCommand("copy"));
       if (copied) currentTarget.textContent = "Copied";
     };
     const open = { class: "button", href: `/table/${token}`, target: "_blank", rel: "noopener", "data-link": label };
@@ -54,7 +64,13 @@ export function showLinks(scene) {
   const warning = "These links work on this machine only. For others, run `gamedef serve --host 0.0.0.0`.";
   dialog(
     scene.role === "host" ? "Give each player their link" : "Let others look on",
-    h("p", {}, scene.role === "host" ? "Whoever has a link plays that seat, and sees its secrets." : "Onlookers see no secrets, and cannot move."),
+    h(
+      "p",
+      {},
+      scene.role === "host"
+        ? "Whoever has a link plays that seat, and sees its secrets."
+        : "Onlookers see no secrets, and cannot move.",
+    ),
     h("ul", { class: "links" }, scene.links.map(entry)),
     isLocal && !scene.address && h("p", { class: "quiet" }, sentence(warning)),
   );

@@ -28,7 +28,8 @@ function shaped(element, attributes, children) {
 }
 
 export const h = (tag, attributes = {}, ...children) => shaped(document.createElement(tag), attributes, children);
-export const s = (tag, attributes = {}, ...children) => shaped(document.createElementNS(SVG, tag), attributes, children);
+export const s = (tag, attributes = {}, ...children) =>
+  shaped(document.createElementNS(SVG, tag), attributes, children);
 
 export function fill(element, ...children) {
   element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));

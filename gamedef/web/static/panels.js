@@ -23,7 +23,12 @@ function rows(list, grab = () => null) {
   const row = ({ title, things }) => {
     const isHand = things.length > 2 && things.every(({ kind }) => kind === "card");
     const contents = things.length ? things.map(held) : h("span", { class: "word quiet" }, "–");
-    return h("div", { class: ["row", isHand && "hand", things.length > LONG_HAND && "long"] }, h("dt", {}, title), h("dd", {}, contents));
+    return h(
+      "div",
+      { class: ["row", isHand && "hand", things.length > LONG_HAND && "long"] },
+      h("dt", {}, title),
+      h("dd", {}, contents),
+    );
   };
   const isSheet = list.length > MANY_ROWS && list.every(({ things }) => things.length <= 1 && things.every(isWord));
   return list.length > 0 && h("dl", { class: ["rows", isSheet && "sheet"] }, list.map(row));
@@ -51,7 +56,13 @@ function seat(scene, player, grab) {
 export function showPanels(scene, grab) {
   const shared =
     scene.rows.length > 0 && h("section", { class: "shared card", "aria-label": "Table" }, rows(scene.rows, grab));
-  const seats = (list) => list.length > 0 && h("div", { class: "seats" }, list.map((each) => seat(scene, each, grab)));
+  const seats = (list) =>
+    list.length > 0 &&
+    h(
+      "div",
+      { class: "seats" },
+      list.map((each) => seat(scene, each, grab)),
+    );
   if (scene.board) {
     fill($("panels"), shared, seats(scene.seats));
   } else {
@@ -60,7 +71,10 @@ export function showPanels(scene, grab) {
     fill($("stage"), seats(scene.seats.filter((each) => !isNear(each))), shared, seats(scene.seats.filter(isNear)));
     fill($("panels"));
   }
-  fill($("legend"), scene.legend.map(({ svg, text }) => h("li", {}, ornament(svg), spaced(text))));
+  fill(
+    $("legend"),
+    scene.legend.map(({ svg, text }) => h("li", {}, ornament(svg), spaced(text))),
+  );
 }
 
 export function showHistory(scene, goTo) {
@@ -87,7 +101,12 @@ export function showHistory(scene, goTo) {
     const attributes = { "aria-current": at === step && "step", class: at > step && "ahead", onclick: () => goTo(at) };
     return h("li", attributes, h("span", { class: "number" }, at || ""), h("div", {}, events.map(line)));
   };
-  const log = fill($("log"), scene.log.length ? scene.log.map(entry) : h("li", { class: "quiet empty" }, "No moves yet."));
+  const log = fill(
+    $("log"),
+    scene.log.length ? scene.log.map(entry) : h("li", { class: "quiet empty" }, "No moves yet."),
+  );
   const current = log.querySelector("[aria-current]");
-  log.scrollTop = current ? current.offsetTop - (log.clientHeight - current.offsetHeight) / 2 : step && log.scrollHeight;
+  log.scrollTop = current
+    ? current.offsetTop - (log.clientHeight - current.offsetHeight) / 2
+    : step && log.scrollHeight;
 }

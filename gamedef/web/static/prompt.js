@@ -14,7 +14,9 @@ export function headline(scene) {
   if (!player) return "Chance decides…";
   if (scene.handover) return `Pass the screen to ${player}`;
   if (held.includes(player)) return held.length === 1 ? "Your move" : `${player} to move`;
-  return scene.seats.find(({ name }) => name === player).who === "human" ? `Waiting for ${player}` : `${player} is thinking…`;
+  return scene.seats.find(({ name }) => name === player).who === "human"
+    ? `Waiting for ${player}`
+    : `${player} is thinking…`;
 }
 
 // `page` has the state of the page and its commands.
@@ -32,7 +34,13 @@ export function promptFor(page) {
       h("h2", {}, headline(scene)),
       isLive && scene.phase && h("span", { class: "phase" }, spaced(scene.phase)),
     ),
-    isLive ? task(page) : h("p", { class: "buttons" }, primary("now", () => page.goTo(scene.latest), "Back to the game")),
+    isLive
+      ? task(page)
+      : h(
+          "p",
+          { class: "buttons" },
+          primary("now", () => page.goTo(scene.latest), "Back to the game"),
+        ),
     messages(page),
     scene.held.length > 0 &&
       h(
@@ -50,22 +58,34 @@ const primary = (key, onclick, text) => button(key, onclick, { class: "primary c
 function task(page) {
   const { scene, builder } = page;
   if (scene.handover) {
-    const claim = primary("claim", (event) => page.claim(scene.handover, event), `I am ${scene.handover}: show my view`);
+    const claim = primary(
+      "claim",
+      (event) => page.claim(scene.handover, event),
+      `I am ${scene.handover}: show my view`,
+    );
     return [h("p", { class: "quiet" }, "The others should look away."), h("p", { class: "buttons" }, claim)];
   }
   if (scene.role === "host") return h("p", { class: "buttons" }, primary("invite", page.share, "Give out the links"));
-  if (scene.outcome && scene.may.restart) return h("p", { class: "buttons" }, primary("again", page.restart, "Play again"));
+  if (scene.outcome && scene.may.restart)
+    return h("p", { class: "buttons" }, primary("again", page.restart, "Play again"));
   if (!scene.held.length) return h("p", { class: "quiet" }, "You are looking on.");
   if (!builder.candidates.length) return null;
   const [onBoard, rival] = builder.groups.filter((group) => group.parameter?.cell);
   const isPlain = (group) => !group.parameter || group.parameter.cell;
-  // An action that is played on the board has a button only to pick it out from others, or to play its one move.
-  const plain = builder.groups.filter((group) => isPlain(group) && (group !== onBoard || rival || group.moves.length === 1));
+  // An action that is played on the board has a button only to pick it out from others, or to play the only move.
+  const plain = builder.groups.filter(
+    (group) => isPlain(group) && (group !== onBoard || rival || builder.candidates.length === 1),
+  );
   return [
     onBoard && h("p", { class: "instruction" }, soFar(builder, onBoard), h("span", {}, "Choose a lit cell.")),
     onBoard?.about && !plain.includes(onBoard) && h("p", { class: "quiet about" }, onBoard.about),
     builder.groups.filter((group) => !isPlain(group)).map((group) => wordButtons(page, group)),
-    plain.length > 0 && h("div", { class: "actions" }, plain.map((group) => actionButton(page, group))),
+    plain.length > 0 &&
+      h(
+        "div",
+        { class: "actions" },
+        plain.map((group) => actionButton(page, group)),
+      ),
   ];
 }
 
@@ -142,7 +162,12 @@ function messages(page) {
   const dismiss = button("dismiss", page.dismiss, { class: "plain", "aria-label": "Dismiss" }, icon("close"));
   return [
     scene.proposal && proposal(page, note),
-    hinted && note("hint", `Try \`${hinted}\``, button("play hint", (event) => page.play(hinted, event), {}, "Play it")),
+    hinted &&
+      note(
+        "hint",
+        `Try \`${hinted}\``,
+        button("play hint", (event) => page.play(hinted, event), {}, "Play it"),
+      ),
     page.message && note("message", page.message),
     scene.remark && note("remark", scene.remark),
     scene.notice && scene.notice !== page.dismissed && note("notice", scene.notice, dismiss),

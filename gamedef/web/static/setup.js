@@ -23,7 +23,10 @@ export function radios(name, label, choices, chosen, onchange) {
   return h("fieldset", {}, h("legend", {}, label), h("div", { class: "segments" }, choices.map(radio)));
 }
 
-export const WHERE = [["together", "At this screen"], ["apart", "Each from their own link"]];
+export const WHERE = [
+  ["together", "At this screen"],
+  ["apart", "Each from their own link"],
+];
 
 export class Setup {
   #seats = [];
@@ -41,7 +44,13 @@ export class Setup {
     this.#render();
   }
 
-  async refresh(count = this.#count) {
+  // After an edit of the definition, which may no longer be for as many players.
+  async reload() {
+    await this.#seatPlayers(this.#count);
+    if (this.#error) await this.#seatPlayers(null);
+  }
+
+  async #seatPlayers(count) {
     this.#count = count;
     try {
       const preview = await ask(`/api/games/${encodeURIComponent(this.name)}${count ? `?players=${count}` : ""}`);
@@ -72,11 +81,21 @@ export class Setup {
       h(
         "div",
         { class: "settings" },
-        counts.length > 1 && radios("count", "Players", counts, preview.players.length, (n) => this.refresh(n)),
-        h("fieldset", {}, h("legend", {}, "Seats"), preview.players.map((player, seat) => this.#seat(player, seat))),
+        counts.length > 1 && radios("count", "Players", counts, preview.players.length, (n) => this.#seatPlayers(n)),
+        h(
+          "fieldset",
+          {},
+          h("legend", {}, "Seats"),
+          preview.players.map((player, seat) => this.#seat(player, seat)),
+        ),
         this.#apart !== null && radios("where", "The people play", WHERE, this.#where, (to) => (this.#where = to)),
         preview.options.length > 0 &&
-          h("fieldset", {}, h("legend", {}, "Options"), preview.options.map((option) => this.#option(option))),
+          h(
+            "fieldset",
+            {},
+            h("legend", {}, "Options"),
+            preview.options.map((option) => this.#option(option)),
+          ),
         this.#error && h("pre", { class: "refusal", role: "alert" }, this.#error),
         h("button", start, "Start the game"),
       ),
@@ -113,7 +132,12 @@ export class Setup {
     const options = this.preview.options
       .map((option) => [option.name, this.#typed.get(option.name) ?? option.value, option.default])
       .filter(([, value, usual]) => String(value) !== String(usual));
-    const body = { game: this.name, seats: this.#chosenSeats, options: Object.fromEntries(options), apart: !!this.#apart };
+    const body = {
+      game: this.name,
+      seats: this.#chosenSeats,
+      options: Object.fromEntries(options),
+      apart: !!this.#apart,
+    };
     this.#starting = true;
     try {
       location.assign(`/table/${(await once("/api/tables", { body })).token}`);

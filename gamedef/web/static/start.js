@@ -36,7 +36,10 @@ function showLibrary() {
     const waiting = [h("div", { class: "thumbnail waiting" }), caption(spaced(name), "…")];
     return button(`game ${name}`, () => choose(name), { class: "game card", "data-game": name }, waiting);
   });
-  fill($("games"), cards.map((card) => h("li", {}, card)));
+  fill(
+    $("games"),
+    cards.map((card) => h("li", {}, card)),
+  );
   $("library").hidden = false;
 
   const search = () => {
@@ -69,8 +72,10 @@ async function followDefinition() {
   for (;;) {
     showProblem("The definition has a mistake. New tables use the last good one.", catalogue.problem);
     const news = await ask(`/api/games?after=${catalogue.tag}`);
-    if (news && news.games[0] !== name) return location.reload();
-    if (news) [catalogue] = [news, await setup.refresh()];
+    if (!news) continue;
+    if (!news.watching || news.games[0] !== name) return location.reload(); // another server has taken the port
+    catalogue = news;
+    await setup.reload();
   }
 }
 
@@ -105,7 +110,11 @@ async function upload(file) {
   const box = dialog(
     file.name,
     radios("place", "The people play", WHERE, where, (to) => (where = to)),
-    h("p", { class: "buttons" }, button("go on", () => (box.close(), send(where === "apart")), { class: "primary" }, "Go on")),
+    h(
+      "p",
+      { class: "buttons" },
+      button("go on", () => (box.close(), send(where === "apart")), { class: "primary" }, "Go on"),
+    ),
   );
 }
 
@@ -122,7 +131,10 @@ addEventListener("pageshow", showRecent);
 showRecent();
 try {
   catalogue = await ask("/api/games");
-  fill($("tools"), button("upload", () => $("file").click(), {}, icon("upload"), "Open a saved game"));
+  fill(
+    $("tools"),
+    button("upload", () => $("file").click(), {}, icon("upload"), "Open a saved game"),
+  );
   $("file").addEventListener("change", async ({ target }) => {
     if (target.files.length) await upload(target.files[0]);
     target.value = "";

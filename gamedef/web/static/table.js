@@ -56,10 +56,12 @@ const page = {
 
 // The second half of a double click, or a key held down, would land on the next position.
 function isEcho(event) {
-  if (event?.pointerType !== "touch") return Boolean(event?.detail > 1 || event?.repeat);
+  if (event?.pointerType !== "touch") return Boolean(event?.repeat || (event?.detail && event.detail % 2 === 0));
   const [before, { clientX: x, clientY: y, timeStamp: time }] = [lastTap, event];
   lastTap = { x, y, time };
-  return before && time - before.time < DOUBLE_TAP.milliseconds && Math.hypot(x - before.x, y - before.y) < DOUBLE_TAP.pixels;
+  return (
+    before && time - before.time < DOUBLE_TAP.milliseconds && Math.hypot(x - before.x, y - before.y) < DOUBLE_TAP.pixels
+  );
 }
 
 function address(verb, extra = {}) {
@@ -101,7 +103,10 @@ async function follow() {
     try {
       // A browser has only six connections to a server, so a hidden tab does not hold one open.
       const scene = await ask(address("", { after: knownTag, brief: document.hidden || null }), { signal });
-      if (scene && !signal.aborted) [knownTag] = [scene.tag, show(scene)];
+      if (scene && !signal.aborted) {
+        knownTag = scene.tag;
+        show(scene);
+      }
       if (document.hidden) await pause(HIDDEN_PAUSE, signal);
     } catch (error) {
       if (signal.aborted) continue;
@@ -118,14 +123,24 @@ function showGone(message) {
   $("table").hidden = true;
   fill($("tools"));
   const home = h("a", { class: "button primary", href: "/" }, "Choose a game");
-  fill($("problem"), h("section", { class: "gone card" }, h("h2", {}, message), h("p", {}, "Check that the whole link was copied."), home));
+  fill(
+    $("problem"),
+    h(
+      "section",
+      { class: "gone card" },
+      h("h2", {}, message),
+      h("p", {}, "Check that the whole link was copied."),
+      home,
+    ),
+  );
 }
 
 function show(scene) {
   const before = page.scene;
   if (before && scene.revision < before.revision) return;
   const same = (...names) => names.every((name) => before?.[name] === scene[name]);
-  if (scene.fault && !scene.problem) showProblem("The rules went wrong. Undo the move, or mend the definition.", scene.fault);
+  if (scene.fault && !scene.problem)
+    showProblem("The rules went wrong. Undo the move, or mend the definition.", scene.fault);
   else showProblem("The definition has a mistake. The game goes on with the last good one.", scene.problem);
   if (same("tag", "viewer", "step")) return;
   page.scene = scene;
@@ -133,7 +148,6 @@ function show(scene) {
   if (wanted.step !== null && scene.step === scene.latest) want({ step: null });
   if (!same("revision", "viewer", "step")) {
     Object.assign(page, { builder: new Builder(scene.actions, scene.moves), hinted: null, message: "" });
-    if (!same("revision") && scene.watching) page.dismissed = "";
     const told = scene.log.find(({ step }) => step === scene.step)?.events.map(({ text }) => text) ?? [];
     $("spoken").textContent = [...told, headline(scene)].join(". ");
   }
@@ -155,7 +169,7 @@ function render() {
   const { scene, builder } = page;
   const [focused, key] = [document.activeElement, focusedKey()];
   const wasPlaying = $("stage").contains(focused) || $("prompt").contains(focused);
-  const wasOnBoard = $("stage").contains(focused);
+  const byKeyboard = focused?.matches(":focus-visible");
 
   document.title = `${scene.moves.length || scene.handover ? "● " : ""}${scene.title}`;
   $("title").textContent = scene.title;
@@ -168,13 +182,13 @@ function render() {
   board.light(builder, new Set(offeredWords().map(({ word }) => word)), page.hinted?.split(" ").slice(1) ?? []);
   fill($("prompt"), promptFor(page));
   $("prompt").classList.toggle("yours", builder.candidates.length > 0);
+  if (!focusKey(key) && wasPlaying) nextFocus(byKeyboard).focus({ preventScroll: true });
+}
 
-  // While there is nothing to choose, focus waits on the prompt, and goes on from there.
-  if (focusKey(key) || !wasPlaying) return;
-  const choice = $("prompt").querySelector(".choice");
-  const isBetweenMoves = scene.outcome || scene.handover || scene.fault; // where one Enter too many would do harm
-  const next = (!isBetweenMoves && (board.entry ?? choice)) || $("prompt");
-  if (wasOnBoard || next !== document.activeElement) next.focus({ preventScroll: true });
+// Focus waits on the prompt while there is no move to make, so that one Enter too many does no harm.
+function nextFocus(byKeyboard) {
+  const choice = $("prompt").querySelector(byKeyboard ? ".choice" : "button.choice"); // a field opens a phone's keys
+  return (page.builder.candidates.length && (board.entry ?? choice)) || $("prompt");
 }
 
 function showTools() {
@@ -222,12 +236,14 @@ function grab({ text }, row) {
 function pickOnBoard(word, isCell, event) {
   const { builder, scene } = page;
   if (!builder.candidates.length || isSending()) return;
-  if (isCell ? builder.cells.has(word) : offeredWords().some((each) => each.word === word)) return page.click({ word }, event);
+  if (isCell ? builder.cells.has(word) : offeredWords().some((each) => each.word === word))
+    return page.click({ word }, event);
   if (!isCell || isEcho(event)) return;
   if (builder.chosen.some((chosen) => chosen.word === word && chosen.clicked)) return page.back();
-  if (builder.begun && builder.canBegin(word)) return builder.clear(), page.click({ word });
+  if (builder.begun && builder.canBegin(word)) return (builder.clear(), page.click({ word }));
   const group = builder.groups.find(({ parameter }) => parameter?.cell);
-  if (scene.watching && group) explainRefusal([group.action, ...builder.chosen.map((chosen) => chosen.word), word].join(" "));
+  if (scene.watching && group)
+    explainRefusal([group.action, ...builder.chosen.map((chosen) => chosen.word), word].join(" "));
 }
 
 async function explainRefusal(move) {
@@ -238,7 +254,8 @@ async function explainRefusal(move) {
 }
 
 addEventListener("keydown", (event) => {
-  if (event.repeat && ["Enter", " "].includes(event.key) && !event.target.matches("input")) return event.preventDefault();
+  if (event.repeat && ["Enter", " "].includes(event.key) && !event.target.matches("input"))
+    return event.preventDefault();
   if (!page.scene || event.altKey !== event.ctrlKey || event.metaKey || document.querySelector("dialog")) return;
   if (event.target.matches("input") && event.key !== "Escape") return;
   const step = wanted.step ?? page.scene.latest;
