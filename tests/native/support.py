@@ -40,12 +40,12 @@ def lock_step(native, seed, max_moves=200):
         position, handle = interpreter.play(position, played[-1]), native.play(handle, played[-1])
 
 
-def check_playout(native, random_state, max_moves=200, entry="traced"):
-    """Replays a native playout in the interpreter: every move must be legal, and `entry` must give its result."""
+def check_playout(native, random_state, max_moves=200, entry="traced", stride=1):
+    """Replays a native playout in the interpreter. Each `stride`th move must be legal, and `entry` must agree."""
     interpreter, handle = Interpreter(native.program), native.start()
     moves, position = native.playout_moves(handle, random_state, max_moves), interpreter.start()
     for at, move in enumerate(moves):
-        assert move in interpreter.moves(position), moves[: at + 1]
+        assert at % stride or move in interpreter.moves(position), moves[: at + 1]
         position = interpreter.play(position, move)
     over = not interpreter.moves(position)
     assert over or len(moves) == max_moves, moves

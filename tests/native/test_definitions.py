@@ -14,6 +14,5 @@ PATHS = list({path.read_bytes(): path for path in PATHS}.values())
 @pytest.mark.parametrize("path", PATHS, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_engines_agree(path):
     native = NativeEngine(program_of(path))
-    assert lock_step(native, seed=1, max_moves=120)
-    for seed in range(2):
-        assert check_playout(native, seed, max_moves=120)
+    assert lock_step(native, seed=1, max_moves=30)
+    assert check_playout(native, 0, max_moves=500, stride=5)

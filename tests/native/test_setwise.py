@@ -12,7 +12,7 @@ BOARDS = {
     "square": "{grid: square, size: [7, 5]}",
     "hex of two words": "{grid: hex, size: [9, 8]}",
     "polar": "{grid: polar, size: [4, 5], hub: eye}",
-    "holes": r'{grid: square, links: directions, map: ". . - . .\n. . . . .\n- . N N .\n. . . - .", legend: {N: {name: n}}}',
+    "holes": r'{grid: square, links: directions, map: ". - . .\n. . . .\n- N N .\n. . - .", legend: {N: {name: n}}}',
 }
 SETS = [
     "slide(S, directions, T)",

@@ -1,6 +1,6 @@
 """The heart of the emitter: working out each term once, locals, branches and scalars."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -44,7 +44,7 @@ class Control(Frame):
 
     def keep(self, terms: Iterable[Term]) -> None:
         for term in terms:
-            self.kept[term] = (self.b.slot(held_as(term.type)), self.b.slot("i1", FALSE))
+            self.kept[term] = (self.b.slot(held_as(term.type), number(0, held_as(term.type))), self.b.slot("i1", FALSE))
 
     def run(self, term: Term) -> Val:
         if term in self.known:
@@ -81,10 +81,10 @@ class Control(Frame):
         if changed := frozenset(changed):
             self.known = {term: value for term, value in self.known.items() if term.uses.isdisjoint(changed)}
 
-    def wrote(self, *changed: Any) -> None:
+    def wrote(self, *changed: Any, still_good: Container[Term] = ()) -> None:
         self.forget(changed)
         for term, (_, good) in self.kept.items():
-            if not term.uses.isdisjoint(changed):
+            if not term.uses.isdisjoint(changed) and term not in still_good:
                 self.b.store(FALSE, good)
 
     @contextmanager

@@ -13,6 +13,7 @@ from gamedef.native.codegen.collections import Collections
 from gamedef.native.codegen.unit import PILES
 from gamedef.native.layout import NONE, encode, size_in_bytes
 from gamedef.native.optimiser import forms
+from gamedef.native.optimiser.reuse import is_followed
 from gamedef.native.optimiser.terms import BOARD, LOG, Term, everything, raw, scalar, support
 
 MOST_UNROLLED_WORDS = 32  # of the board
@@ -25,12 +26,16 @@ class State(Collections):
 
     # Variables
 
-    def entry_place(self, variable: ir.Variable, indexes: Sequence[Term]) -> Val:
+    def _entry_number(self, variable: ir.Variable, indexes: Sequence[Term]) -> Val | None:
         b, at = self.b, None
         for type, index in zip(variable.per, indexes, strict=True):
             place, _ = bits.place_in(b, type, self.value(index), index.type)
             at = b.op("add", b.op("mul", at, type.size), place) if at else place
-        return b.at(self.address(variable), at or 0, size_in_bytes(variable.type))
+        return at
+
+    def entry_place(self, variable: ir.Variable, indexes: Sequence[Term]) -> Val:
+        at = self._entry_number(variable, indexes)
+        return self.b.at(self.address(variable), at or 0, size_in_bytes(variable.type))
 
     def _read(self, term: Term) -> Val:
         return self.fetch(term.type, self.entry_place(term.data, term.args))
@@ -53,9 +58,17 @@ class State(Collections):
         return b.select(b.compare("sle", least, most), found, 0)
 
     def _store(self, term: Term) -> None:
-        (value, *indexes), type = term.args, forms.shape(term.data.type)
-        self.overwrite(type, self.entry_place(term.data, indexes), value, raw("read", type, *indexes, data=term.data))
-        self.wrote(term.data)
+        b, (value, *indexes), variable, type = self.b, term.args, term.data, forms.shape(term.data.type)
+        at = self._entry_number(variable, indexes)
+        place = b.at(self.address(variable), at or 0, size_in_bytes(type))
+        self.overwrite(type, place, value, raw("read", type, *indexes, data=variable))
+        followers = [kept for kept in self.kept if is_followed(kept) and kept.data is variable]
+        for follower in followers:
+            (least, most), stored, members = self.values(follower.args), b.load("i64", place), self.kept[follower][0]
+            bit = bits.bit(b, bits.register(follower.type), at or ZERO)
+            inside = b.op("and", b.compare("sle", least, stored), b.compare("sle", stored, most))
+            b.store(b.op("or", bits.without(b, b.load(bit.type, members), bit), b.select(inside, bit, 0)), members)
+        self.wrote(variable, still_good=followers)
 
     def _reset(self, term: Term) -> None:
         variable = term.data

@@ -54,7 +54,7 @@ def _let(term: Term) -> Term | None:
 
 
 def _checked_again(value: Term, body: Term) -> Term | None:
-    """A check of the state that `value` always makes, and that the body repeats. Made once, it hinders no other rule."""
+    """A check of the state that `value` always makes and the body repeats. Made once, it hinders no other rule."""
     later, pending = set(walk(body)), [value]
     while pending:
         term = pending.pop()

@@ -5,10 +5,15 @@ from collections.abc import Iterable
 from typing import Any
 
 from gamedef.dsl.types import Scalar, SetOf
-from gamedef.native.optimiser.terms import LOOPS, Term
+from gamedef.native.optimiser.terms import LOOPS, Term, walk
 
 COSTLY = 48
 MOST_KEPT = 48
+
+
+def is_followed(term: Term) -> bool:
+    """Whether a kept result is put right by each store, and so stays good."""
+    return term.op == "between" and len(term.args) == 2 and all(bound.constant for bound in term.args)
 
 
 def worth_keeping(roots: Iterable[tuple[Term, Iterable[Term]]]) -> list[Term]:
@@ -37,6 +42,7 @@ def worth_keeping(roots: Iterable[tuple[Term, Iterable[Term]]]) -> list[Term]:
                 seen.add(term)
                 pending += _parts(term, changing)
         earlier |= seen
+        kept.update(dict.fromkeys(filter(is_followed, walk(root))))
     return sorted(kept, key=lambda term: -term.cost)[:MOST_KEPT]
 
 
