@@ -17,6 +17,7 @@ from gamedef.native.search.sampler import ANY, MOST_PARAMETERS
 from gamedef.views import CHANCE, HIDDEN
 
 MOST_MOVES_REMEMBERED = 100_000
+MOST_HABITS = 1 << 17  # roughly
 Part = tuple[int, int, int]  # the fields of `rules.Part`
 
 _known: WeakKeyDictionary[Game, "Blueprint"] = WeakKeyDictionary()
@@ -49,6 +50,7 @@ class Blueprint:
         self.hides_moves = any(action.seen_by != "everyone" and action.parameters for action in offered)
         self.has_picks = any(step.together for step in decisions)
         self.tables: dict[type, Any] = {}  # for each kind of host, its copy of what `Rules` only reads
+        self.training: dict[type, Any] = {}  # and what practice taught it
         self._actions = {action.name: action for action in program.actions}
         self._moves: dict[str, list[int]] = {}
         self._steps = {_look(step): at for at, step in enumerate(program.steps) if isinstance(step, Decide | Finish)}
@@ -61,6 +63,26 @@ class Blueprint:
         stored = (node.value for node in nodes if isinstance(node, ir.Store) and node.variable is program.returns)
         types = ((value.value if isinstance(value, ir.Convert) else value).type for value in stored)
         return max((type.high for type in types if isinstance(type, Scalar)), default=limits.INT_MAX)
+
+    @cached_property
+    def actions(self) -> list[tuple[int, ...]]:
+        """Each action's index, and the fields of its `rules.Action`."""
+        rows: list[tuple[int, ...]] = []
+        first = 0
+        room = max(1, MOST_HABITS // (len(self.program.players) * len(self.program.actions) * MOST_PARAMETERS))
+        for action in self.program.actions:
+            types = _parameter_types(action)
+            values = 1 << (min(room, max((type.size for type in types), default=1)) - 1).bit_length()
+            rows.append(
+                (action.index, len(types), action.seen_by == "everyone", action.seen_by == "me", first, values - 1)
+            )
+            first += 1 + len(types) * values
+        return rows
+
+    @cached_property
+    def habits_per_seat(self) -> int:
+        _, arity, _, _, first, mask = self.actions[-1]
+        return first + 1 + arity * (mask + 1)
 
     def stops(self) -> Iterator[tuple[int, int, int, bool]]:
         """Each step at which a state can rest, and the fields of its `rules.Stop`."""

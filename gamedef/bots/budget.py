@@ -7,6 +7,7 @@ from time import perf_counter
 
 WORK_A_SECOND = 700_000_000  # roughly
 WORK_A_SIMULATION = 5_000  # a guess, for sharing out a budget
+SLICE = 10_000_000  # work between two looks at signals and the clock
 UNLIMITED = 1 << 62
 _AMOUNT = re.compile(r"([0-9]{1,12})|([0-9]{1,6}(?:\.[0-9]{0,9})?|\.[0-9]{1,9})(s|ms)")
 

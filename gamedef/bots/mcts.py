@@ -10,6 +10,7 @@ from gamedef.bots.bot import Bot, RandomBot
 from gamedef.bots.budget import DEFAULT, Budget
 from gamedef.bots.searching import Finding, search, search_kind
 from gamedef.bots.simulator import Simulator
+from gamedef.bots.training import practise
 from gamedef.game import Game
 from gamedef.native import Unavailable
 from gamedef.state import Move
@@ -44,7 +45,8 @@ class MctsBot(Bot):
 
     def _search(self, view: View, history: list[str], choices: int) -> Finding:
         simulator, belief, seed = self._simulator, self._belief, self.rng.getrandbits(62)
-        simulator.host.prepare(search_kind(simulator).run, *belief.methods)  # compiling is not thinking time
+        simulator.host.prepare(search_kind(simulator).run, *belief.methods)
+        practise(simulator)  # like compiling, it is done once and is not thinking time
         deadline = self.budget.clock() + self.budget.seconds
         try:
             found = belief.prepare(view, history, seed + 1)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from copy import deepcopy
 from ctypes import sizeof
 from random import Random
 from typing import Any, cast
@@ -23,6 +24,7 @@ CALL_WORK, LISTED_WORK, WORD_WORK = 40_000, 6_000, 600
 class PythonHost:
     tree_bytes = 1 << 23
     longest_playout = 400
+    practice = 0
 
     def __init__(self, blueprint: Blueprint, interpreter: Interpreter) -> None:
         self._layout, self._interpreter = blueprint.layout, interpreter
@@ -40,6 +42,9 @@ class PythonHost:
 
     def scratch(self, purpose: str, item: type[Item], count: int) -> list[Item]:
         return self.array(item, count)
+
+    def fill(self, target: Any, source: Any, count: int) -> None:
+        target.update(deepcopy(source))
 
     def call(self, method: Callable[..., int], record: Record, *arguments: Any) -> int:
         return method(record, *arguments)

@@ -3,15 +3,14 @@
 from time import thread_time
 from typing import NamedTuple
 
-from gamedef.bots.budget import UNLIMITED, WORK_A_SECOND, Budget
+from gamedef.bots.budget import SLICE, UNLIMITED, WORK_A_SECOND, Budget
 from gamedef.bots.simulator import Simulator
+from gamedef.bots.training import trained_playouts
 from gamedef.native.search.open_search import OpenSearch
-from gamedef.native.search.playouts import TRACE_ROOM, Note, Playouts, Seat
 from gamedef.native.search.secret_search import SecretSearch, Witness
 from gamedef.native.search.subset import record_bytes
 from gamedef.native.search.tree import DEEPEST, Edge, Node, Step, Tree
 
-SLICE = 10_000_000  # work between two looks at signals and the clock
 SLOWEST = 10  # a budget of work is cut short once it has taken this many times the processor time that it should
 LEAST_SHORTCUT, MOST_SHORTCUT = 200_000, 200_000_000  # work, in looking for a quicker win
 EDGES_A_NODE = 4
@@ -87,10 +86,4 @@ def _plant(simulator: Simulator, tree: Tree, choices: int, budget: Budget, nodes
     tree.rules, tree.path, tree.edge_count, tree.node_count = rules, host.scratch("path", Step, DEEPEST), 1, 1
     tree.top = simulator.blueprint.top
 
-    tree.playouts = playouts = host.new(Playouts)
-    notes = 1 << (13 if budget.effort < 100_000_000 else 15)
-    playouts.rules, playouts.seats = rules, host.array(Seat, rules.players)
-    playouts.notes, playouts.note_mask = host.scratch("notes", Note, notes), notes - 1
-    playouts.trace = host.scratch("trace", int, TRACE_ROOM * rules.width)
-    playouts.has_payoff, playouts.limit = simulator.blueprint.program.has_payoff, host.longest_playout
-    host.trace_into(playouts.trace, TRACE_ROOM)
+    tree.playouts = trained_playouts(simulator)

@@ -78,13 +78,12 @@ class Simulator:
 
     def _tables(self) -> tuple[Any, ...]:
         program = self.blueprint.program
-        actions = [(a.index, len(a.parameters), a.seen_by == "everyone", a.seen_by == "me") for a in program.actions]
         parts, first_part = [], [0]
         for viewer in range(len(program.players) if self.blueprint.hides_moves or self.blueprint.has_picks else 0):
             parts += self.blueprint.parts(viewer)
             first_part.append(len(parts))
         return (
-            self._records(Action, len(actions), actions),
+            self._records(Action, len(program.actions), self.blueprint.actions),
             self._records(Stop, len(program.steps), self.blueprint.stops()),
             self._records(Part, len(parts), ((at, *part) for at, part in enumerate(parts))),
             self.numbers(first_part),

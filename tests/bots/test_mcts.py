@@ -289,7 +289,7 @@ def test_the_tree_keeps_to_its_cap_and_is_freed(name, monkeypatch):
 
     def watched(host, item, count):
         array = allocate(host, item, count)
-        arrays.extend([weakref.ref(array)] if item.__name__ in ("Edge", "Node", "Note") else [])
+        arrays.extend([weakref.ref(array)] if item.__name__ in ("Edge", "Node") else [])
         return array
 
     monkeypatch.setattr(NativeHost, "array", watched)
@@ -301,7 +301,7 @@ def test_the_tree_keeps_to_its_cap_and_is_freed(name, monkeypatch):
         ask(bot, state)
         finding = bot.latest
         del bot
-        assert [array() for array in arrays] == [None] * 3
+        assert [array() for array in arrays] == [None] * 2
     finally:
         gc.enable()
     assert finding.simulations >= 20_000 and 100_000 < finding.tree_bytes <= 200_000

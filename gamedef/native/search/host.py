@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
 from gamedef.native import Unavailable
 from gamedef.native.search.open_search import OpenSearch
+from gamedef.native.search.playouts import Playouts
 from gamedef.native.search.rules import Rules
 from gamedef.native.search.sampler import Sampler
 from gamedef.native.search.secret_search import SecretSearch
@@ -25,6 +26,7 @@ Kind = TypeVar("Kind", bound=Record)
 # What Python calls. Each group is compiled when one of its functions is first needed.
 ENTRIES: tuple[tuple[Callable[..., int], ...], ...] = (
     (Rules.follow, Rules.sight, Rules.menu),
+    (Playouts.practise,),
     (OpenSearch.run, OpenSearch.decide, Tree.lead),
     (SecretSearch.run, SecretSearch.decide),
     (Sampler.advance, Sampler.emit),
@@ -37,6 +39,7 @@ _compiling = threading.Lock()
 class Host(Protocol):
     tree_bytes: int  # the most that a search may take
     longest_playout: int
+    practice: int  # work, once for each game
 
     def new(self, kind: type[Kind]) -> Kind: ...
 
@@ -45,6 +48,9 @@ class Host(Protocol):
 
     def scratch(self, purpose: str, item: type[Item], count: int) -> list[Item]:
         """As `array`, but it may be the previous one for that purpose."""
+
+    def fill(self, target: list[Kind], source: list[Kind], count: int) -> None:
+        """Copies records."""
 
     def call(self, method: Callable[..., int], record: Record, *arguments: Any) -> int: ...
 
@@ -65,6 +71,7 @@ class NativeHost:
 
     tree_bytes = 1 << 27
     longest_playout = 20_000
+    practice = 300_000_000
 
     def __init__(self, engine: "NativeEngine") -> None:
         self._engine = engine  # which keeps the addresses good
@@ -91,6 +98,9 @@ class NativeHost:
         elif ctypes.sizeof(array := cast(Any, self.array(item, count))) <= LARGEST_ON_HEAP:
             self._kept[purpose] = array
         return cast(list[Item], array)
+
+    def fill(self, target: Any, source: Any, count: int) -> None:
+        ctypes.memmove(target, source, count * ctypes.sizeof(source._type_))
 
     def call(self, method: Callable[..., int], record: Record, *arguments: Any) -> int:
         given = (argument if isinstance(argument, int) else ctypes.addressof(argument) for argument in arguments)

@@ -1,36 +1,24 @@
-"""Plays from a leaf to the end, and learns from every simulation which moves go with good results.
+"""Plays from a leaf to the end, and keeps the scale of the results.
 
 Playouts are the game's own uniform ones while those mostly find a winner. Where they do not, the search makes its own,
-which favour the moves that have done well (move-average sampling).
+guided by a `Policy`.
 """
 
 from math import sqrt
 
 from gamedef.native.abi import CHANCE, OVER
-from gamedef.native.search.rules import MOVES, RANDOM, RETURNS, TRACED, UNFINISHED, Rules, mix
+from gamedef.native.search.policy import Policy
+from gamedef.native.search.rules import MOVES, RANDOM, RETURNS, TRACED, UNFINISHED, Rules
 from gamedef.native.search.subset import Record
 
-TRACE_ROOM = 2_048  # moves of one simulation that are learned from
+TRACE_ROOM = 2_048  # moves of one simulation that count as played later
 SHORTEST_LIMIT = 400  # moves
-TRIAL = 12  # uniform playouts before the first judgement of them
+TRIAL = 32  # uniform playouts before the first judgement of them
 BLANK_SHARE = 0.3
-STRAY = 0.2  # how often a guided move is uniform instead
-MEMORY = 1000.0  # results in a moving average
-KIN = 8.0  # how many results of its own a move needs to outweigh those of moves that share its parameters
-DOUBT = 0.5
-HASTE = 0.4  # the most that a win loses by coming late
-HALF_LATE = 200.0  # moves
-TRACED_WORK, WEIGHED_WORK = 8, 4
-
-
-class Note(Record):
-    """What is known of one player's move, or of one value of a parameter, wherever it was played."""
-
-    seen: int  # the latest simulation that had it
-    count: float
-    gain: float  # over that player's usual result
-    promise: float  # the gain, with its kin's where the count is low
-    trust: float
+DROUGHT = 8  # blank playouts in a row, after which they follow whims
+MEMORY = 500.0  # results in a moving average
+HALF_LATE = 200.0  # moves after which a win counts half
+TRACED_WORK = 8
 
 
 class Seat(Record):
@@ -42,25 +30,28 @@ class Seat(Record):
 
 class Playouts(Record):
     rules: Rules
+    policy: Policy
     seats: list[Seat]
-    notes: list[Note]
-    note_mask: int
+    gains: list[float]
+    played: list[int]  # by `slot`: the latest simulation that had such a move
+    played_mask: int
     trace: list[int]  # the simulation's moves as listed, with the mover in place of the weight
     length: int
     has_payoff: int
     limit: int  # moves
 
     count: int  # of simulations
-    low: float  # the least and greatest return so far
+    low: float  # the least and greatest result so far
     high: float
     ended: int
     longest: int  # of the playouts that ended
     uniform: int
-    blank: int  # uniform playouts that told nobody from anybody
+    blank: int  # playouts that told nobody from anybody
+    drought: int
     guided: int
 
     def slot(self, mover: int, moves: list[int], at: int) -> int:
-        return self.rules.move_hash(mover, moves, at) & self.note_mask
+        return self.rules.move_hash(mover, moves, at) & self.played_mask
 
     def record(self, mover: int, moves: list[int], at: int) -> None:
         if self.length < TRACE_ROOM:
@@ -70,22 +61,40 @@ class Playouts(Record):
                 self.trace[start + word] = moves[at + word]
         self.length += 1
 
+    def mark_played(self, start: int, end: int) -> None:
+        """Those moves of the trace."""
+        trace, width = self.trace, self.rules.width
+        for number in range(start, min(end, TRACE_ROOM)):
+            if trace[number * width] != CHANCE:
+                self.played[self.slot(trace[number * width], trace, number * width)] = self.count
+
+    def practise(self, start: list[int], work: int) -> int:
+        """Plays whole games until that total of work, to train the policy. Gives 0 if the game needs none."""
+        rules = self.rules
+        while rules.work < work and not rules.halt and rules.load(start, 0):
+            if self.uniform >= 2 * TRIAL and not self.guided:
+                return 0
+            self.length = 0
+            self.play_out()
+            self.sum_up()
+        return 1
+
     def play_out(self) -> None:
         """From the state, to each seat's `result`."""
-        rules, began = self.rules, self.length
-        if self.guided:
-            ended = self.play_guided()
-        else:
-            ended = self.play_uniform()
-            self.uniform += 1
-            self.blank += not ended or self.is_blank()
-            self.guided = self.uniform >= TRIAL and self.blank > BLANK_SHARE * self.uniform
+        began = self.length
+        ended = self.play_guided() if self.guided else self.play_uniform()
         if ended:
             self.longest = max(self.longest, self.length - began)
         else:
             self.limit = min(self.limit, max(max(self.limit // 2, 2 * self.longest), SHORTEST_LIMIT))
             self.score_unfinished()
-        rules.work += TRACED_WORK * (self.length - began)
+        blank = self.is_blank()
+        self.drought = 0 if not blank or ended and self.low < self.high and self.has_payoff else self.drought + 1
+        if not self.guided:
+            self.uniform += 1
+            self.blank += blank
+            self.guided = self.uniform >= TRIAL and self.blank > BLANK_SHARE * self.uniform
+        self.rules.work += TRACED_WORK * (self.length - began)
 
     def play_uniform(self) -> bool:
         rules = self.rules
@@ -102,7 +111,7 @@ class Playouts(Record):
 
     def play_guided(self) -> bool:
         rules = self.rules
-        whim = rules.draw()
+        whim = rules.draw() | 1 if self.drought >= DROUGHT and self.drought & 1 else 0
         for _ in range(self.limit):
             mover = rules.mover()
             if mover == OVER:
@@ -118,22 +127,10 @@ class Playouts(Record):
         return False
 
     def pick(self, mover: int, count: int, whim: int) -> int:
-        """One of the listed moves. A whim lasts a whole playout, and so gets far where a random walk would not."""
-        rules = self.rules
+        """One of the listed moves."""
         if mover == CHANCE:
-            return rules.by_weight(rules.listed, 0, count)
-        if count == 1 or not self.guided or rules.fraction() < STRAY:
-            return rules.below(count)
-        best, most, doubt = 0, -1e300, DOUBT * self.seats[mover].spread / (1 << 15)
-        for index in range(count):
-            slot = self.slot(mover, rules.listed, index * rules.width)
-            note = self.notes[slot]
-            luck = ((slot + 1) * (whim | 1) >> 30 & 0xFFFF) - (1 << 15)
-            merit = note.promise + doubt * (1.0 - note.trust) * luck
-            if merit > most:
-                best, most = index, merit
-        rules.work += WEIGHED_WORK * count
-        return best
+            return self.rules.by_weight(self.rules.listed, 0, count)
+        return self.policy.pick(mover, count, whim) if self.guided and count > 1 else self.rules.below(count)
 
     def is_blank(self) -> bool:
         """Whether all have the same result, as in a draw, or in a game that is played alone or as one team."""
@@ -143,7 +140,7 @@ class Playouts(Record):
         return alike == self.rules.players
 
     def score(self, returns: list[int], at: int) -> None:
-        worth = 1.0 if self.has_payoff else 1.0 - HASTE * self.length / (self.length + HALF_LATE)
+        worth = 1.0 if self.has_payoff else HALF_LATE / (HALF_LATE + self.length)
         for seat in range(self.rules.players):
             self.set_result(seat, worth * returns[at + seat])
 
@@ -159,7 +156,7 @@ class Playouts(Record):
             self.seats[seat].result = min(max(0.0, self.low), self.high) if self.has_payoff else 0.0
 
     def sum_up(self) -> None:
-        """Call once a simulation has its results, before `learn`."""
+        """Call once a simulation has its results."""
         self.count += 1
         rate = 1.0 / min(float(self.count), MEMORY)
         for index in range(self.rules.players):
@@ -170,33 +167,5 @@ class Playouts(Record):
             seat.spread = max(sqrt(max(seat.variance, 0.0)), 0.1 * (self.high - self.low))
             if seat.spread <= 0:
                 seat.spread = 1.0
-
-    def learn(self, start: int, end: int) -> None:
-        """From those moves of the trace."""
-        rules, trace = self.rules, self.trace
-        for number in range(start, min(end, TRACE_ROOM)):
-            at = number * rules.width
-            mover = trace[at]
-            if mover == CHANCE:
-                continue
-            note = self.notes[self.slot(mover, trace, at)]
-            note.seen = self.count
-            if self.guided:
-                self.appraise(note, mover, at)
-
-    def appraise(self, note: Note, mover: int, at: int) -> None:
-        trace, seat = self.trace, self.seats[mover]
-        gain, kin, arity = seat.result - seat.mean, 0.0, self.rules.actions[trace[at + 1]].arity
-        average(note, gain)
-        if arity > 1:
-            for word in range(arity):
-                shared = self.notes[mix(mix(mover + (word << 8), trace[at + 1]), trace[at + 2 + word]) & self.note_mask]
-                average(shared, gain)
-                kin += shared.gain / arity
-        note.promise = (note.gain * note.count + kin * KIN) / (note.count + KIN)
-        note.trust = 1.0 - 1.0 / sqrt(1.0 + note.count)
-
-
-def average(note: Note, gain: float) -> None:
-    note.count = min(note.count + 1.0, MEMORY)
-    note.gain += (gain - note.gain) / note.count
+            self.gains[index] = (seat.result - seat.mean) / seat.spread
+        self.policy.learn(self.gains)

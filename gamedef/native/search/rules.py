@@ -45,6 +45,8 @@ class Action(Record):
     arity: int
     public: int  # whether everyone sees its parameters
     seen_by_me: int
+    first_habit: int  # see `Policy`
+    habit_mask: int
 
 
 class Rules(Record):

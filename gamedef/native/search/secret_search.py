@@ -50,7 +50,7 @@ class SecretSearch(Tree):
         for seat in range(rules.players):
             witness = self.witnesses[seat]
             witness.seen, witness.withheld, witness.lost = seat, 0, 0
-        searching, rooted, whim = rules.players, False, rules.draw()
+        searching, rooted = rules.players, False
         while searching and playouts.length < DEEPEST and rules.mover() != OVER:
             mover, count = rules.mover(), rules.list_legal()
             if count < 0:
@@ -66,7 +66,7 @@ class SecretSearch(Tree):
                 at = (edge - self.nodes[index].first) * rules.width
                 self.enter(index, edge)
             else:
-                at = playouts.pick(mover, count, whim) * rules.width
+                at = playouts.pick(mover, count, 0) * rules.width
                 playouts.record(mover, rules.listed, at)
             rooted = rooted or at_root
             if not self.play_and_tell(at):

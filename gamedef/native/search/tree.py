@@ -4,6 +4,7 @@ from math import log, sqrt
 
 from gamedef.native.abi import CHANCE
 from gamedef.native.search.playouts import Playouts
+from gamedef.native.search.policy import STRONGEST
 from gamedef.native.search.rules import AT_STEP, Rules
 from gamedef.native.search.subset import Record, copy
 
@@ -11,7 +12,7 @@ DEEPEST = 512
 OPEN, BROKEN = 0, -1  # an edge's `proof`, where it has none. A broken one leads to a fault
 EXPLORATION = 0.45
 RAVE_BIAS = 0.005  # results of a move played later count for at most 1 / this of its own
-HABIT = 3.0  # the weight, in a new edge, of what guided playouts have learned of its move
+HABIT = 0.8  # how much more keenly a move is explored if the policy likes it
 SHUFFLE = 4.0
 STEP_WORK, EDGE_WORK, NEW_EDGE_WORK = 40, 5, 30
 
@@ -22,7 +23,8 @@ class Edge(Record):
     novelty: float  # 1 / sqrt(1 + visits)
     later_visits: float  # simulations in which the mover played this move here or later
     later_total: float
-    slot: int  # of its note
+    bias: float  # how much more than the average move the policy likes it, from -1 to 1
+    slot: int  # in `Playouts.played`
     node: int  # 0 until it has one
     proof: int  # where in `proofs` it lies: the moves to the end, then each seat's return
 
@@ -76,10 +78,20 @@ class Tree(Record):
                 edge = self.edges[node.first + index]
                 edge.slot = playouts.slot(node.mover, rules.listed, index * rules.width)
                 edge.novelty = 1.0 + 0.01 * rules.fraction()  # breaks ties
+            if playouts.guided:
+                self.lean(node)
         rules.work += NEW_EDGE_WORK * count
         self.edge_count += count
         self.node_count += 1
         return self.node_count - 1
+
+    def lean(self, node: Node) -> None:
+        mean = 0.0
+        for at in range(node.first, node.first + node.count):
+            self.edges[at].bias = self.playouts.policy.liking(node.mover, self.words, self.move_at(node, at))
+            mean += self.edges[at].bias / node.count
+        for at in range(node.first, node.first + node.count):
+            self.edges[at].bias = min(max((self.edges[at].bias - mean) / STRONGEST, -1.0), 1.0)
 
     def select(self, index: int, only_open: bool) -> int:
         """The edge to try next, or 0 if none is worth trying."""
@@ -90,13 +102,13 @@ class Tree(Record):
         seat = self.playouts.seats[node.mover]
         usual = node.total / node.visits if node.visits else seat.mean
         curiosity = EXPLORATION * seat.spread * sqrt(log(node.visits + 2.0))
-        best, most, edges, plain = 0, -1e300, self.edges, not node.together and not self.playouts.guided
+        best, most, edges, together = 0, -1e300, self.edges, node.together
         for at in range(node.first, node.first + node.count):
             edge = edges[at]
             if edge.proof == OPEN:
-                merit = estimate(edge, usual) + edge.novelty * (
-                    curiosity if plain else self.urge(node, edge, curiosity)
-                )
+                # Players who pick together would otherwise explore in step, and each learn the other's rhythm.
+                urge = SHUFFLE * rules.fraction() if together else 1.0
+                merit = estimate(edge, usual) + curiosity * edge.novelty * (urge + HABIT * edge.bias)
             elif edge.proof == BROKEN or only_open:
                 continue
             else:
@@ -104,11 +116,6 @@ class Tree(Record):
             if merit > most:
                 best, most = at, merit
         return best
-
-    def urge(self, node: Node, edge: Edge, curiosity: float) -> float:
-        if node.together:  # or the players would explore in step, and each learn the other's rhythm
-            curiosity *= SHUFFLE * self.rules.fraction()
-        return curiosity + HABIT * self.playouts.notes[edge.slot].promise
 
     def move_at(self, node: Node, edge: int) -> int:
         return node.moves + (edge - node.first) * self.rules.width
@@ -128,7 +135,7 @@ class Tree(Record):
             depth -= 1
             step = self.path[depth]
             node, edge = self.nodes[step.node], self.edges[step.edge]
-            playouts.learn(step.traced, learned)
+            playouts.mark_played(step.traced, learned)
             learned = step.traced
             node.visits += 1.0
             edge.visits += 1.0
@@ -142,10 +149,10 @@ class Tree(Record):
                 self.credit_later_moves(node, result)
 
     def credit_later_moves(self, node: Node, result: float) -> None:
-        notes, now, edges = self.playouts.notes, self.playouts.count, self.edges
+        latest, now, edges = self.playouts.played, self.playouts.count, self.edges
         for at in range(node.first, node.first + node.count):
             edge = edges[at]
-            played = float(1 if notes[edge.slot].seen == now else 0)
+            played = float(1 if latest[edge.slot] == now else 0)
             edge.later_visits += played
             edge.later_total += played * result
 
