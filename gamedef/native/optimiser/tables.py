@@ -191,6 +191,8 @@ def _work_out(term: Term) -> Term | None:
     if all(arg.constant for arg in term.args):
         value = MEANINGS[term.op](term)(*(arg.data for arg in term.args))
         return None if value is FAULT else const(term.type, value)
+    if term.op in _LAZY and term.args[0].constant:  # a table would work out its key, which may fault and be skipped
+        return None
     key = basis(term)
     if key is term or not key.type.size or term.op == "lookup" and term.args[0] is key:
         return None
