@@ -35,14 +35,13 @@ def play(environment: Any) -> int:
     return moves
 
 
-def warm_up(environment: Any) -> float:
-    """Plays for long enough that ours has compiled, and returns the seconds that took."""
+def warm_up(environment: Any) -> None:
+    """Plays for long enough that ours has compiled."""
     for seed, agent in enumerate(environment.possible_agents):
         environment.action_space(agent).seed(seed)
     began = time.process_time()
     while time.process_time() - began < 8 * SECONDS_BEFORE_COMPILING:  # only the engine's share of it counts
         play(environment)
-    return time.process_time() - began
 
 
 def speeds(environments: list[Any], seconds: float) -> list[float]:
@@ -61,13 +60,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seconds", type=float, default=3, help="for each environment")
     seconds, missed = parser.parse_args().seconds, False
-    print(f"{'':14}{'ours':>9}{'env()':>9}{'ratio':>7}{'raw_env()':>11}{'ratio':>7}{'our warm-up':>13}")
+    print(f"{'':14}{'ours':>9}{'env()':>9}{'ratio':>7}{'raw_env()':>11}{'ratio':>7}")
     for name, peer in PEERS.items():
         environments = [env(name), peer.env(), peer.raw_env()]
-        warming = [warm_up(environment) for environment in environments]
+        for environment in environments:
+            warm_up(environment)
         ours, wrapped, raw = speeds(environments, seconds)
-        peers = f"{wrapped:9,.0f}{ours / wrapped:7.2f}{raw:11,.0f}{ours / raw:7.2f}"
-        print(f"{name:14}{ours:9,.0f}{peers}{warming[0]:11.1f} s")
+        print(f"{name:14}{ours:9,.0f}{wrapped:9,.0f}{ours / wrapped:7.2f}{raw:11,.0f}{ours / raw:7.2f}")
         missed |= ours < wrapped
     return int(missed)
 

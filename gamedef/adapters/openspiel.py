@@ -4,7 +4,7 @@ import base64
 import json
 import os
 import zlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -142,15 +142,20 @@ class Game(pyspiel.Game):  # type: ignore[misc]
         return self._max_moves if self._outcomes.size else 0
 
     def make_py_observer(self, iig_obs_type: Any = None, params: Parameters | None = None) -> "Observer | None":
-        """None for a kind that no seat and no onlooker has, as `open_spiel.python.observation` asks."""
+        """None for a kind that is not supported, as `open_spiel.python.observation` asks."""
         if isinstance(iig_obs_type, dict):  # OpenSpiel's C++ leaves out the type, and passes the parameters first
             iig_obs_type, params = None, iig_obs_type
         if params:
             raise UsageError(f"an observer takes no parameters, and was given {params}")
         kind = iig_obs_type or pyspiel.IIGObservationType(perfect_recall=False)
-        if not kind.public_info or kind.private_info == pyspiel.PrivateInfoType.ALL_PLAYERS:
+        if kind.private_info == pyspiel.PrivateInfoType.ALL_PLAYERS or kind.perfect_recall and not kind.public_info:
             return None
-        return Observer(self._encoder, kind.perfect_recall, kind.private_info == pyspiel.PrivateInfoType.NONE)
+        onlooker = kind.private_info == pyspiel.PrivateInfoType.NONE
+        if kind.perfect_recall:  # a history has no bound that a tensor could have
+            return Observer(Moment.memory, onlooker)
+        return (
+            Observer(Moment.sight, onlooker, self._encoder) if kind.public_info else Observer(Moment.private, onlooker)
+        )
 
 
 class State(pyspiel.State):  # type: ignore[misc]
@@ -211,22 +216,24 @@ def _deserialised(game: Game, text: str) -> Any:
 
 
 class Observer:
-    """With perfect recall there is only a string, as a history has no bound that a tensor could have."""
+    """Without an encoder it has only a string."""
 
-    def __init__(self, encoder: Encoder, perfect_recall: bool, onlooker: bool) -> None:
-        self._encoder, self._onlooker = encoder, onlooker
-        shape = (encoder.shape[-1], *encoder.shape[:-1])  # planes come first here
-        self.tensor = None if perfect_recall else np.zeros(np.prod(shape), np.float32)
-        self.dict = {} if self.tensor is None else {"observation": self.tensor.reshape(shape)}
+    def __init__(
+        self, tell: Callable[[Moment, int | None], str], onlooker: bool, encoder: Encoder | None = None
+    ) -> None:
+        self._tell, self._onlooker, self._encoder = tell, onlooker, encoder
+        self.tensor, self.dict = None, {}
+        if encoder:
+            self.dict["observation"] = np.zeros((encoder.shape[-1], *encoder.shape[:-1]), np.float32)  # planes first
+            self.tensor = self.dict["observation"].reshape(-1)
 
     def set_from(self, state: State, player: int) -> None:
-        if self.tensor is not None:
+        if self._encoder:
             seen = self._encoder.observe(state._moment.state, None if self._onlooker else player)
             self.dict["observation"][...] = seen.transpose(2, 0, 1) if seen.ndim > 1 else seen
 
     def string_from(self, state: State, player: int) -> str:
-        viewer = None if self._onlooker else player
-        return state._moment.memory(viewer) if self.tensor is None else state._moment.sight(viewer)
+        return self._tell(state._moment, None if self._onlooker else player)
 
 
 class _Factory:

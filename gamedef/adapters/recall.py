@@ -38,6 +38,10 @@ class Moment:
         lasts = {v.name: plain(v.type, values[v.offset]) for v in observed(program) if v.role == "last"}
         return json.dumps(views.view(self.state, viewer) | lasts, ensure_ascii=False)
 
+    def private(self, viewer: int | None) -> str:
+        """What the view has that an onlooker's has not."""
+        return json.dumps(_changes(views.view(self.state, None), views.view(self.state, viewer)), ensure_ascii=False)
+
     def memory(self, viewer: int | None) -> str:
         """A line for the start and for each move. Two are equal exactly when the viewer cannot tell the games apart."""
         if not self._secrets:

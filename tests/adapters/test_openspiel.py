@@ -1,5 +1,6 @@
 import copy
 import gc
+import json
 import pickle
 import subprocess
 import sys
@@ -7,7 +8,7 @@ import sys
 import pyspiel
 import pytest
 from open_spiel.python import observation, rl_environment
-from open_spiel.python.algorithms import cfr, expected_game_score, exploitability
+from open_spiel.python.algorithms import cfr, expected_game_score, exploitability, generate_playthrough
 
 import gamedef
 from gamedef.adapters.openspiel import load
@@ -121,8 +122,16 @@ def test_observers():
     public = pyspiel.IIGObservationType(perfect_recall=True, private_info=pyspiel.PrivateInfoType.NONE)
     told = observation.make_observation(game, public).string_from(after(game, "deal king", "deal jack", "bet"), 0)
     assert "bet" in told and "king" not in told
-    assert observation.make_observation(game, pyspiel.IIGObservationType(False, perfect_recall=False)) is None
+    private = observation.make_observation(game, pyspiel.IIGObservationType(False, perfect_recall=False))
+    told = private.string_from(after(game, "deal king", "deal jack"), 1)
+    assert json.loads(told) == {"player": "dealer", "state": {"hand": {"dealer": "jack"}}}
+    assert observation.make_observation(game, pyspiel.IIGObservationType(False, perfect_recall=True)) is None
     assert game.make_observer({})
+
+
+@pytest.mark.parametrize("name", ["kuhn_poker", "tic_tac_toe"])
+def test_openspiel_writes_a_playthrough(name):
+    assert "IsTerminal() = True" in generate_playthrough.playthrough(str(load(name)), None, seed=1)
 
 
 def test_the_reinforcement_learning_wrapper():
