@@ -19,6 +19,7 @@ state:
   b: bag of odd
   l: {type: list of int, max: 1}
   each: {type: int, per: 1..2}
+  by_face: {type: int, per: odd}
   score: {type: int, per: player}
 turn: [{choose: go}, {choose: fail}]
 """
@@ -40,6 +41,7 @@ turn: [{choose: go}, {choose: fail}]
         ("n = 1 % n", "E603", "division by zero", "1 % n"),
         ("clear(home[other])", "E604", "`home` has no entry for `blue`", "home[other]"),
         ("face = n + 2", "E604", "`2` cannot be stored in `face`: it is not one of its values", "n + 2"),
+        ("by_face[n + 2] = 1", "E604", "`2` cannot be an index of `by_face`", "n + 2"),
         ("n = face + 1", "E605", "`none` cannot be used as a number", "face"),
         ("n = 1 if who < red else 2", "E605", "`none` cannot be put in order", "who"),
         ("next = who", "E605", "`none` cannot be stored in `next`", "who"),

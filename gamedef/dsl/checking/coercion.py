@@ -115,7 +115,7 @@ def member_type(type: Scalar, span: Span) -> Scalar:
         if type.high and type.high % limits.BAG_COUNT == 0:  # the count of a bag, which is never really that high
             return Scalar(None, type.low, type.low + limits.VALUES - 1)
         message = f"{type.low}..{type.high} is {type.size:,} values, and a type may have {limits.VALUES:,}"
-        raise mistake("E500", message, span, "use a narrower range")
+        raise mistake("E500", message, span, "every number between the ends counts: use smaller ones, and multiply")
     return type.required()
 
 
@@ -143,6 +143,12 @@ def look_up(context: Context, table: ir.Table, *keys: ir.Expression, span: Span)
         complete = len(keys) == 1 and len(table.entries) == table.keys[0].size and None not in table.entries.values()
         type = type.required() if known and complete else type.or_none()
     return context.folder(ir.Lookup(type, table, keys, span=span))
+
+
+def only_these(allowed: frozenset[int], type: Scalar, purpose: str) -> ir.Table:
+    """A table that gives each of the listed values back, and faults on any other within the bounds."""
+    refusal = f"`{{0}}` cannot {purpose}: it is not one of its values"
+    return ir.Table("listed", (type,), type, {(item,): item for item in allowed}, refusal=refusal)
 
 
 def adapt(context: Context, value: ir.Expression, words: Words | None) -> ir.Expression | None:

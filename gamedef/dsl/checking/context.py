@@ -176,6 +176,7 @@ class Context:
     makers: dict[Words | None, ir.Table] = field(default_factory=dict)  # a card from its attributes
     variables: list[ir.Variable] = field(default_factory=list)
     allowed: dict[ir.Variable, frozenset[int]] = field(default_factory=dict)
+    allowed_indexes: dict[tuple[ir.Variable, int], frozenset[int] | None] = field(default_factory=dict)
     logs: list[tuple[ir.Variable, ...]] = field(default_factory=list)
     pending: list[Lazy[Any]] = field(default_factory=list)
     memo: dict[Any, Any] = field(default_factory=dict)

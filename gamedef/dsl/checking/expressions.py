@@ -21,6 +21,7 @@ from gamedef.dsl.checking.coercion import (
     is_number,
     look_up,
     mismatch,
+    only_these,
     quoted,
     unify,
 )
@@ -240,7 +241,13 @@ def indexes_of(
         message = f"`{variable.name}` has an entry for each {' and '.join(nouns)}"
         raise mistake("E305", message, span, f"say which: `{variable.name}[{example}]`")
     values, purpose = scope.values(trees), f"be an index of `{variable.name}`"
-    return tuple(convert(scope.context, value, type, purpose) for value, type in zip(values, variable.per, strict=True))
+    context, indexes = scope.context, []
+    for at, (value, type) in enumerate(zip(values, variable.per, strict=True)):
+        index = convert(context, value, type, purpose)
+        if allowed := context.allowed_indexes.get((variable, at)):
+            index = look_up(context, only_these(allowed, type, purpose), index, span=value.span)
+        indexes.append(index)
+    return tuple(indexes)
 
 
 def _item(context: Context, target: ir.Expression, key: ir.Expression, span: Span) -> ir.Expression:

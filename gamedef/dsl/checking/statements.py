@@ -17,6 +17,7 @@ from gamedef.dsl.checking.coercion import (
     loop_over,
     member_type,
     mismatch,
+    only_these,
 )
 from gamedef.dsl.checking.context import Context, each, gather
 from gamedef.dsl.checking.expressions import indexed_variable, indexes_of, invoke
@@ -38,9 +39,7 @@ def stored(context: Context, variable: ir.Variable, value: ir.Expression) -> ir.
     value = convert(context, value, type, purpose)
     if variable not in context.allowed:
         return value
-    same = {(item,): item for item in context.allowed[variable]}
-    refusal = f"`{{0}}` cannot {purpose}: it is not one of its values"
-    table = ir.Table(variable.name, (innermost(type).required(),), innermost(type).required(), same, refusal=refusal)
+    table = only_these(context.allowed[variable], innermost(type).required(), purpose)
     local = ir.Local("value", value.type)
     whole = ir.Get(value.type, local, span=value.span)
     binding, item = loop_over(as_set(context, whole))

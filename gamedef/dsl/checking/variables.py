@@ -105,6 +105,7 @@ class AuthorsVariable:
         )
         if declared.allowed is not None:
             context.allowed[variable] = declared.allowed
+        context.allowed_indexes |= {(variable, at): index.allowed for at, index in enumerate(per)}
         if variable.seen_by == "owner" and variable.per[:1] != (context.player_type,):
             span = (part(self.node, "seen_by") or node).span
             raise mistake("E405", f"`{name}` has no owner", span, "make its first `per` `player`")
