@@ -14,6 +14,8 @@ MOST_SHIFTS = 24  # with more, it is quicker to look each member up
 
 def longest_slide(slide: Term) -> int:
     """In steps, for one that has a single distance."""
+    if not slide.data[0][1]:  # round a ring of one cell
+        return 1
     longest, front = 0, support(slide.args[0])
     while front := moved(front, slide.data) & support(slide.args[1]):
         longest += 1
@@ -29,7 +31,9 @@ def _ray(origin: Term, moves: Moves) -> Term | None:
     cells = [1 << at for at in range(origin.type.element.size)]
     for cell in reversed(cells) if moves[0][1] > 0 else cells:
         onward = moved(cell, moves)
-        rays[cell] = onward | rays[onward]
+        if onward & onward - 1:  # it forks, as the way back from a hub does
+            return None
+        rays[cell] = onward | rays.get(onward, 0)  # on a ring of one cell, a step stays there
     start = tables.MEANINGS[origin.op](origin)
     return tables.table(origin.type, key, [rays[start(value)] for value in tables.domain(key.type)])
 

@@ -11,7 +11,20 @@ from gamedef.dsl.program import Fault
 from gamedef.dsl.types import BagOf, Scalar, SetOf, Value, pack, size_of
 from gamedef.native.layout import size_in_bytes
 from gamedef.native.optimiser import forms
-from gamedef.native.optimiser.terms import BOOL, FAULT, NO_VALUE, Table, Term, const, make, moved, raw, rule, scalar
+from gamedef.native.optimiser.terms import (
+    BOOL,
+    FAULT,
+    NO_VALUE,
+    Table,
+    Term,
+    const,
+    everything,
+    make,
+    moved,
+    raw,
+    rule,
+    scalar,
+)
 
 SMALL = 1_100  # values of a scalar that is worth a table: every cell of the largest board, and a few more
 LARGEST_OF_COLLECTIONS = 1 << 15  # bytes in a table of bags or lists
@@ -97,7 +110,7 @@ MEANINGS: dict[str, Callable[[Term], Callable[..., Value]]] = {
     "rank": lambda term: lambda key: term.data.index(key) if key in term.data else None,
     "single": lambda term: lambda value: _single(term.type.element, value),
     "span": lambda term: lambda first, last: _span(term.type.element, first, last),
-    "spread": lambda term: lambda mask: moved(mask, term.data),
+    "spread": lambda term: lambda mask: moved(mask, term.data) & everything(term.type),
     "slide": lambda term: lambda origin, through: _slide(term, origin, through),
     "flood": lambda term: lambda seed, within: seed & within | _slide(term, seed & within, within),
     "lowest": lambda term: lambda mask: _lowest(term.args[0].type.element, mask),

@@ -20,7 +20,7 @@ BUILDS = {
     "middling": {"attempts": compiler.ATTEMPTS[1:]},
     "plainest": {"cpu": jit.Cpu(), "attempts": compiler.ATTEMPTS[-1:]},
 }
-WORK = 80_000  # nodes that the interpreter may run in each stage
+WORK = 100_000  # nodes that the interpreter may run in each stage
 MOST_MOVES = 60
 DRAWS = 3_000
 FAULTS_OF_SIZE = ("E602", "E606", "E610", "E611", "E612")
@@ -76,8 +76,8 @@ class Comparison:
                 getattr(self, "_" + self.stage)()
             except Tired:
                 self.counts["stages cut short"] += 1
-            except Unavailable:
-                self.counts["stages unavailable"] += 1
+            except Unavailable as reason:
+                raise Disagreement("native code is unavailable", reason) from None
             except OutsideType as found:
                 raise Disagreement("a value is outside its type", found) from None
         return self.counts

@@ -62,6 +62,7 @@ GENERAL = """
 2 bool = all(`test` for `for U?`)
 1 bool = any(`test` for `for U` for `for W`)
 1 bool = any(`many U?`)
+1 bool = not set(`x` for `for U`) & `lit set U`
 1 bool = all(`many U?`)
 
 2 num = `num` + `lit num`
@@ -216,6 +217,9 @@ BOARD = """
 3 set cell = flood(`some cell`, `set cell`)
 1 set cell = flood(`leaf cell?`, `leaf set cell`)
 2 cell? = cell(`int?`, `int?`)
+3 cell? = cell(`leaf num`, `leaf num`)
+2 bool = cell(`leaf num`, `leaf num`) in `leaf set cell`
+2 bool = cell(`leaf cell?`.column, `leaf num` + 1) in `leaf set cell`
 2 cell? = cell(`leaf cell?`.column, `fit 0 4`)
 3 num? = `cell?`.row
 3 num? = `cell?`.column
@@ -305,6 +309,15 @@ UNSHARED_STATEMENTS = """
 1 = rotate(`list cell?`)
 1 = rotate(`set cell`)
 """
+
+# Numbers that fault unless the test `0` holds, for use behind it.
+MINES = [
+    "6 // (tally % 2 + 1 if `0` else 0)",
+    "(turns % 3 if `0` else none) + 1",
+    "spare[turns % 2 if `0` else 2]",
+    "spare[(tally % 2) * (1 if `0` else 0) - (0 if `0` else 1)]",
+    "count(bag([1, 2, 2]) - [1, 2 if `0` else 1])",
+]
 
 # Where a later parameter comes from, given an earlier one, `x`, that is a cell.
 DESTINATIONS = """

@@ -6,6 +6,8 @@ from tests.native.generator.phrases import Phrases, kind_of, rows_of
 from tests.native.generator.trees import Block, Phrase
 from tests.native.generator.world import World
 
+FILTERED = "set(`x` for `for cell`) - `lit set cell`"
+
 
 class Generated:
     """A `careful` game guards against every fault but those of size. Any other leaves some guards out."""
@@ -17,20 +19,50 @@ class Generated:
         self.phrases = Phrases(world, rng.choice([0, 0, 0, 0, 0.02, 0.05, 0.2]))
         self.careful = not self.phrases.risk
         self.actions = world.section("actions")
-        for at in range(rng.choice([1, 2, 2, 3, 3, 4])):
+        probing = self.chance(0.4)
+        for at in range(rng.choice([1, 1, 2] if probing else [1, 2, 2, 3, 3, 4])):
             self._action(f"act{at}")
         self._unoffered = list(self.actions)
         self.document["setup"] = self._setup()
         self.document["turn"] = [self._phase(1) for _ in range(rng.choice([1, 1, 2]))]
         while self._unoffered:
             self.document["turn"].append(self._decision())
+        if probing:
+            self.document["turn"] += [{"do": self._stirring()}, {"do": Block(self._probe() for _ in range(8))}]
         self._endings()
+
+    def _stirring(self):
+        """Changes much of the state in each turn, so that the probes meet many."""
+        block = Block(self.phrases.change(1) for _ in range(3))
+        if self.world.grid:
+            pieces = self.world.literals["piece"]
+            pieces = ", ".join([*self.rng.sample(pieces, min(len(pieces), 5)), *pieces[:2], "none", "none"])
+            dice = f"(c.row * 7 + c.column * c.row * 3 + turns * c.column + tally) % {self.rng.choice([7, 11])}"
+            text = f"for c in cells:\n  if c.row and ({dice}) < 3:\n    clear(c)\n"
+            block.append(Phrase("statement", text + f"    put([{pieces}][(turns + c.column + c.row * 2) % 6], c)"))
+        return block
+
+    def _probe(self):
+        """Keeps the value of an expression where a difference is sure to be seen."""
+        phrases, name = self.phrases, self.phrases.fresh("probe")
+        sort = self.rng.choice([phrases.any_sort(looped=True), "int"] + ["cell"] * 2 * bool(self.world.grid))
+        if sort in ("num", "int"):
+            value = phrases.hole(self.rng.choice(["int", "num"]), 3)
+            return Phrase("statement", "tally = (tally + `0` % 1009) % 5003", [value])
+        self.world.section("state")[name] = f"set of {self.world.types[sort]}"
+        if self.chance(0.5):
+            text, parts = phrases.fill(f"set(`x` for `for {sort}`)", 2, filtered=1)
+            value = phrases.phrase(kind_of(f"set {sort}"), text, *parts)
+        else:
+            value = phrases.hole(f"some {sort}", 3)
+        return Phrase("statement", f"{name} = `0`\ntally += count({name})", [value])
 
     def _fill(self, text, depth, variable=None):
         return Phrase("bool", *self.phrases.fill(text, depth, variable=variable), plainest="true")
 
     def _action(self, name):
         phrases, rng, action = self.phrases, self.rng, {}
+        self._by_numbers = self.chance(0.3)
         with phrases.scope():
             bindings, moving = [], self.world.grid and self.chance(0.55)
             if moving:
@@ -42,7 +74,12 @@ class Generated:
             names = [local.name for local in phrases.locals]
             if self.chance(0.35):
                 action["when"] = [self._likely(rng.choice(names or [""])) for _ in range(rng.choice([1, 1, 2]))]
+            guards = [test for binding in bindings for test in binding.parts[1:]] + action.get("when", [])
+            if guards and self.chance(0.25):
+                action.setdefault("when", []).append(phrases.behind(rng.choice(guards)))
             ensured = self.chance(0.2) and phrases.rounds < 300
+            if not ensured and phrases.most_rounds < 200:  # its own effect may ask
+                phrases.add_rows(f"2 bool = can({name}, `player`)")
             with phrases.scope(rounds=phrases.rounds if ensured else 1):
                 action["do"] = Block(self._usual_effect(names) if moving else [])
                 action["do"] += phrases.effect(rng.choice([1, 1, 2, 3]))
@@ -70,12 +107,16 @@ class Generated:
     def _parameter(self, place, moving):
         phrases, source = self.phrases, None
         sort = "cell" if moving and (not place or place == 1 and self.chance(0.75)) else phrases.any_sort(looped=True)
+        if not moving and self._by_numbers:
+            sort = self.rng.choice(["num", "num", sort])
         if moving and not place and self.chance(0.7):
-            text = self.rng.choice(["mine", "mine", "empty", "occupied", "holding(`leaf piece`)"])
-            source = Phrase("set cell", *phrases.fill(text, 0), plainest="cells")
+            text = self.rng.choice(["mine", "mine", "empty", "occupied", "holding(`leaf piece`)", FILTERED])
+            source = Phrase("set cell", *phrases.fill(text, int(text == FILTERED)), plainest="cells")
         elif moving and place and sort == "cell" and self.chance(0.8):
             rows = [row for text in self.world.destinations for row in rows_of(text)]
             source = Phrase("set cell", *phrases.fill(phrases.pick(rows).text, 1, None, "cell_p0"), plainest="cells")
+        elif not moving and sort == "num" and self.chance(0.5):
+            source = Phrase("list num", f"{self.rng.choice([-1, 0, 1, 1])}..{self.rng.randint(2, 8)}")
         elif not moving and self.chance(0.08):
             sort, source = "bool", Phrase("list bool", "[true, false]")
         elif self.chance(0.4):

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import count
 from typing import NamedTuple
 
+from tests.native.generator import forms
 from tests.native.generator.trees import Block, Phrase
 
 HOLE = re.compile(r"`([^`]+)`")
@@ -196,6 +197,10 @@ class Phrases:
 
     def _guarded(self, depth):
         """A test that would fault, were it not for the one before it."""
+        if self.chance(0.06):
+            test = self.hole("test", depth - 1) if self.chance(0.7) else self._settled()
+            text = self.rng.choice(["`0` and `1`", "not `0` or `1`", "`1` if `0` else `2`", "`0` and `2` and `1`"])
+            return self.phrase(kind_of("bool"), text, test, self.behind(test), self.hole("bool", depth - 1))
         if not self.chance(0.08):
             return None
         sort = self.any_sort()
@@ -205,6 +210,18 @@ class Phrases:
             self.locals.append(Local(name, Kind("", sort, "")))
             text = self.rng.choice(["`0` != none and `1`", "`0` == none or `1`"])
             return self.phrase(kind_of("bool"), text, value, self.about(name, "test", depth - 1))
+
+    def _settled(self):
+        """A test that is a constant in the code for one player, or for one round of an unrolled loop."""
+        local = self.rng.choice([Local("me", kind_of("player")), *(one for one in self.locals if not one.kind.shape)])
+        return self.phrase(
+            kind_of("bool"), f"{local.name} {self.rng.choice(['==', '!='])} `0`", self.hole(f"lit {local.kind.sort}", 0)
+        )
+
+    def behind(self, test):
+        """A test that faults unless the other holds."""
+        text = f"{self.rng.choice(forms.MINES)} {self.rng.choice(['< 3', '!= 2', '> 0', '% 2 == 0'])}"
+        return self.phrase(kind_of("bool"), text, test)
 
     def fit(self, low, high, depth):
         kind = kind_of("num")
@@ -260,13 +277,17 @@ class Phrases:
             ranges = ["`list int`", "`leaf int`..`0` + 2", "1..min(`int`, 4)", "max(`int`, -2)..`fit 0 3`"]
             text, parts = self.fill(self.rng.choice(ranges), depth)
             source = self.phrase(kind_of("list int"), text, *parts)
+        elif not source and kind.sort == "cell" and self.chance(0.2):
+            source = self.phrase(kind_of("set cell"), "cells")
         parts = [source or self.hole(f"many {sort}", depth)]
         self.bind(name, kind if parts[0].kind.endswith("?") else kind._replace(mark=""))
         while len(parts) < 3 and self.chance(filtered / len(parts) ** 2):
-            parts.append(self.about(name, "test", max(depth, 1)))
+            parts.append(self.about(name, "test", max(depth, self.rng.choice([1, 2]))))
+        if len(parts) > 1 and self.chance(0.15):
+            parts.append(self.behind(parts[1]))
         return Phrase("binding", f"{name} in `0`" + "".join(f" if `{at}`" for at in range(1, len(parts))), parts), name
 
-    def fill(self, text, depth, whole=None, variable=None):
+    def fill(self, text, depth, whole=None, variable=None, filtered=0):
         """A row's text with its holes numbered, and their phrases. Bindings come first, as the rest may read them."""
         looped = bool(re.search(r"`(for|each) [UW]", text))
         sorts = {"U": self.any_sort(looped), "W": self.any_sort(looped)}
@@ -280,7 +301,7 @@ class Phrases:
                 first, _, sort = hole.partition(" ")
                 if first in ("for", "each"):
                     odds = 0 if first == "each" else 0.9 if "(`x` for" in text else 0.35
-                    parts[at], latest = self.binding(sort, min(depth, 1), odds)
+                    parts[at], latest = self.binding(sort, min(depth, 1), filtered or odds)
                     variable = variable or latest
             for at, hole in enumerate(holes):
                 if parts[at] is None:
@@ -364,7 +385,12 @@ class Phrases:
         assignable = [local for local in self.locals if local.assignable]
         if depth > 0 and self.chance(0.15):
             return self.let(depth, self.any_kind(), self.chance(0.5))
-        if depth > 0 and self.chance(0.06):
+        if depth > 0 and "direction" in self.world.sorts and self.chance(0.06):
+            return self._walk(depth)
+        if depth > 0 and self._may_write and self.chance(0.04):
+            test = self.hole("test", 1) if self.chance(0.5) else self._settled()
+            return Phrase("statement", f"if `0`:\n  tally += {self.rng.choice(forms.MINES)}", [test])
+        if depth > 0 and self.chance(0.05):
             return self._while(depth)
         if depth > 0 and self._may_write and self.chance(0.08) and (call := self.call(None, depth, writes=True)):
             return call
@@ -417,17 +443,38 @@ class Phrases:
                 end = self.rng.choice(["min", "max"])
                 text = f"let {name} = `0`\nwhile {name}:\n  let {turn} = {end}({name})\n  {name} -= {turn}\n  `1`"
                 return Phrase("statement", text, [start, self.hole("loop", depth - 1)])
-            if "direction" in self.world.sorts and self.chance(0.5):
-                start, way = self.hole("cell?", 1), self.hole("lit direction", 0)
-                self.bind(name, kind_of("cell?"))
-                text = f"let {name} = `0`\nwhile {name} and {name} != {self.world.placed[0]}:\n  `2`\n"
-                if self.world.grid != "polar":
-                    return Phrase(
-                        "statement", text + f"  {name} = step({name}, `1`)", [start, way, self.hole("loop", depth - 1)]
-                    )
-                self.locals.pop()
             self.bind(name, kind_of("int"))
             text = f"let {name} = `0`\nwhile {name} > 0 and `1`:\n  {name} -= 1\n  `2`"
             with self.scope(locals=self.locals[:-1]):
                 start = self.hole("leaf fit 2 4", 0)
             return Phrase("statement", text, [start, self.hole("test", 1), self.hole("loop", depth - 1)])
+
+    def _walk(self, depth):
+        """Steps along a line while something holds, and then uses what it met."""
+        rng, (at, steps, seen) = self.rng, map(self.fresh, ("at", "steps", "seen"))
+        parts = [self.hole("cell?", 1), self.hole("leaf direction?" if self.chance(0.4) else "lit direction", 0)]
+        with self.scope():
+            self.bind(at, kind_of("cell?"))
+            owned = [f"{at}.owner == other", f"{at}.piece"] * (not self.world.shared)
+            goes_on = rng.choice([f"{at} and `2`", f"{at} != none and `2`", f"{at} in `3`", f"{at} in `3`", *owned])
+            parts += [self.about(at, "test", 1), self.hole("leaf set cell", 0)]
+            body = [f"{at} = step({at}, `1`)", f"{steps} += {rng.choice([1, 1, 2])}", f"{seen} |= {at}"]
+            if self.world.grid == "polar":
+                goes_on += f" and {steps} < 9"
+            body = (
+                rng.sample(body, 3)
+                if self.world.grid == "polar"
+                else body[:1] + rng.sample(body[1:], rng.randint(0, 2))
+            )
+            rng.shuffle(body)
+            parts.append(self.hole("loop", 0) if self.chance(0.2) else None)
+        lines = [f"let {at} = `0`", f"let {steps} = 0", f"let {seen} = {{{self.world.placed[0]}}}", f"while {goes_on}:"]
+        lines += [f"  {line}" for line in body + ["`4`"] * bool(parts[4])]
+        with self.scope():
+            self.locals += [Local(at, kind_of("cell?")), Local(steps, kind_of("int")), Local(seen, kind_of("set cell"))]
+            parts.append(Block(self.statement(depth - 1, name) for name in rng.sample([at, steps, seen], 2)))
+        if self._may_write:
+            lines.append(
+                f"tally += {steps} + count({seen}) + count(set({at}) & occupied) + ({at}.row if {at}.row else 0)"
+            )
+        return Phrase("statement", "\n".join([*lines, "`5`"]), parts)

@@ -39,6 +39,8 @@ class World:
         self.sorts = ["num", *self.types]
         for at in range(rng.choice([0, 1, 2, 3])):
             self._table(f"table{at}")
+        self.section("state")["spare"] = {"type": "0..3", "per": "0..1", "start": 2}
+        self.changes.append("2 = spare[tally % 2] = `fit 0 3`")
         self._variable("tally", "int", [])
         for at in range(rng.randint(2, 6)):
             self._variable(f"var{at}")
@@ -98,7 +100,7 @@ class World:
     def _pieces(self):
         owned, neutral = self.rng.choice([(1, 0), (1, 0), (2, 0), (3, 0), (1, 1), (2, 1), (2, 2), (0, 2)])
         self.owned, self.neutral = ["pawn", "king", "rook"][:owned], ["stone", "wall"][:neutral]
-        self.owned += [f"man_{at}" for at in range(rng.choice([0] * 18 + [5, 33]))]
+        self.owned += [f"man_{at}" for at in range(self.rng.choice([0] * 18 + [5, 33]))]
         for key, kinds in (("pieces", self.owned), ("neutral", self.neutral)):
             if kinds:
                 self.section("components")[key] = kinds
@@ -283,7 +285,10 @@ class World:
         type = f"{low}..{high}" if ranged else self.types.get(sort, sort)
         declared = self.section("state")[name] = {"type": f"{shape} of {type}" if shape else type}
         if per is None:
-            per = rng.choices(["player", "player", "bool", *self.sorts], k=rng.choice([0, 0, 0, 1, 1, 2]))
+            per = rng.choices(
+                ["player", "player", "bool", *self.sorts, *["cell"] * 2 * bool(self.grid)],
+                k=rng.choice([0, 0, 0, 1, 1, 2]),
+            )
             per = per if sum(len(self.literals[index]) > 20 for index in per) + bool(shape) < 2 else ["player"]
         if per:
             declared["per"] = ["-1..2" if index == "num" else self.types.get(index, index) for index in per]
@@ -315,6 +320,12 @@ class World:
         for at, hole in enumerate(place.split("`")[1::2]):
             again = again.replace(f"`{hole}`", f"`{at}`", 1)
         self.rows.append(f"10 {gives} = {place}")
+        if not shape:
+            self.rows.append(f"4 bool = {place} == `leaf {sort}{maybe}`")
+        if not shape and sort in ("num", "int"):
+            self.rows.append(
+                f"3 bool = {place} < `leaf num`\n2 bool = {place} > `leaf int`\n1 bool = {place} in {{0, 2}}"
+            )
         many = f"`many {sort}?`" if exact else f"[`{item}`, `{item}`]"
         if not shape:
             rows = [f"6 = {place} = `{item}{maybe}`", *[f"1 = {place} = none"] * exact]
