@@ -1,6 +1,7 @@
 """From the checked program's expressions and statements to terms."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from math import prod
@@ -30,6 +31,7 @@ class Translator:
         self.locals: dict[ir.Local, Term] = {}
         self._routines: dict[ir.Function | ir.Action, Routine] = {}
         self._actions: dict[ir.Action, Action] = {}
+        self._legalities: dict[ir.Action, Action] = {}
         self._tables: dict[ir.Table, tuple[list[Scalar | tuple[int, ...]], Table]] = {}
         self._loop_ends: list[Term] = []
         self._function_ends: list[Term] = []
@@ -71,6 +73,13 @@ class Translator:
     def action(self, action: ir.Action) -> Action:
         """Its locals stay bound, for what an offer records."""
         if action not in self._actions:
+            found = self._legality(action)
+            self._actions[action] = found if action.ensure else replace(found, effect=self.block(action.effect))
+        return self._actions[action]
+
+    def _legality(self, action: ir.Action) -> Action:
+        """It has its effect only if `ensure` needs it, since any other effect may ask `can` of its own action."""
+        if action not in self._legalities:
             me = self._bind(action.me, shape(self.program.player_type))
             parameters = []
             for binding in action.parameters:
@@ -78,8 +87,9 @@ class Translator:
                 variable = self._bind(binding.local, source.type.element.required())
                 parameters.append(Parameter(variable, source, self._conditions(binding.filters)))
             when, ensure = self._conditions(action.when), self.term(action.ensure) if action.ensure else None
-            self._actions[action] = Action(action.index, me, tuple(parameters), when, self.block(action.effect), ensure)
-        return self._actions[action]
+            effect = self.block(action.effect if ensure else ())
+            self._legalities[action] = Action(action.index, me, tuple(parameters), when, effect, ensure)
+        return self._legalities[action]
 
     def _bind(self, local: ir.Local, type: Any) -> Term:
         variable = self.locals[local] = fresh("var", type)
@@ -286,7 +296,7 @@ class Translator:
 
     def _can(self, node: ir.Can) -> Term:
         if node.action not in self._routines:
-            action = self.action(node.action)
+            action = self._legality(node.action)
             self._routines[node.action] = Routine((action.me,), has_move(action))
         return make("call", BOOL, self.term(node.player), data=self._routines[node.action])
 
