@@ -27,10 +27,12 @@ def run(*arguments: object) -> Run:
     command = [sys.executable, "-m", "gamedef", *map(str, arguments), "--seed", "1", "--json"]
     process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
     assert process.stdout
-    output = json.load(process.stdout)
-    _, _, usage = os.wait4(process.pid, 0)
+    output = process.stdout.read()
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"this failed: {' '.join(command)}")
     unit = 1 if sys.platform == "darwin" else 1024
-    return Run(output, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 2**20)
+    return Run(json.loads(output), usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 2**20)
 
 
 def playouts_a_second(game: str, engine: str) -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 RANDOM_GAMES = 10_000  # shares to within a point
 BOT_GAMES = 200
-SKILL_GAMES = 400
+SKILL_GAMES = 200
 MAX_TURNS = 10_000
 STRONG, WEAK = "mcts:100", "mcts:10"
 
