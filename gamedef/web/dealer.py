@@ -25,6 +25,7 @@ from gamedef.web.sheet import Sheet
 from gamedef.why import line_of, why_not
 
 UPLOAD = "the file"  # what messages call a saved game, since only an uploaded one can be damaged
+SECONDS_BEFORE_COMPILING = 3.0  # longer than elsewhere: each worker compiles for itself, while a person waits
 MATCHES_KEPT = 128
 MOST_DRAWS_AT_ONCE = 500
 
@@ -45,7 +46,9 @@ def game_of(files: Files, players: int | None, options: dict[str, Any]) -> Game:
 
 @lru_cache(maxsize=32)
 def _game(files: Files, players: int | None, options: str) -> Game:
-    return rebuild(files, players, json.loads(options))
+    game = rebuild(files, players, json.loads(options))
+    game._engine._wait = SECONDS_BEFORE_COMPILING
+    return game
 
 
 def kept(sheet: Sheet) -> Kept:

@@ -18,7 +18,7 @@ from typing import Any, ParamSpec, TypeVar
 from gamedef.errors import GamedefError
 from gamedef.web.limits import Refusal
 
-PATIENCE_SECONDS = 0.25  # after which a job is slow, and others no longer wait for its worker
+PATIENCE_SECONDS = 0.5  # after which a job is slow, and others no longer wait for its worker
 RETIRE_SECONDS = 600
 KEYS_REMEMBERED = 1_000
 

@@ -198,7 +198,7 @@ def test_keyboard_alone(site, visit):
     expect(page.locator(".chosen")).to_have_attribute("data-cell", origin)
     press("Escape")
     expect(page.locator(".chosen")).to_have_count(0)
-    for revision, end, inward in ((2, "Home", "ArrowRight"), (4, "End", "ArrowLeft")):
+    for revision, end, inward in ((2, "Home", "ArrowRight"), (4, "End", "ArrowUp")):
         press(end)
         press(inward)
         press("Enter")
