@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from gamedef.dsl import limits
 from gamedef.native import Unavailable
 from gamedef.native.codegen.builder import Module
 from gamedef.native.codegen.perft import write_perft
@@ -23,12 +24,14 @@ class Attempt(NamedTuple):
 
 
 # The first that fits is taken.
+_EAGER = Effort(inline=600, unroll=1_200, patience=1_500_000)
 ATTEMPTS = (
-    Attempt(Effort(inline=600, unroll=1_200), copies=6_000, instructions=24_000, level=1),
-    Attempt(Effort(inline=600, unroll=1_200), copies=0, instructions=24_000, level=1),
-    Attempt(Effort(inline=60, unroll=150), copies=0, instructions=30_000, level=1),
-    Attempt(Effort(inline=8, unroll=0), copies=0, instructions=200_000, level=0),
+    Attempt(_EAGER, copies=6_000, instructions=24_000, level=1),
+    Attempt(_EAGER, copies=0, instructions=24_000, level=1),
+    Attempt(Effort(inline=60, unroll=150, patience=1_500_000), copies=0, instructions=30_000, level=1),
+    Attempt(Effort(inline=8, unroll=0, patience=3_000_000), copies=0, instructions=60_000, level=0),
 )
+LEVELS = 150  # of nesting, since locals nest as terms
 SMALL = 900  # instructions, for which all of LLVM's passes take little time
 WRITERS: dict[str, Callable[[Unit, Attempt], None]] = {
     "stepping": lambda unit, attempt: write_stepping(unit, Stages(unit.layout.program, True)),
@@ -52,6 +55,7 @@ def write(layout: Layout, part: str, cpu: Cpu, attempt: Attempt) -> Unit:
 
 
 def compile_part(layout: Layout, part: str, cpu: Cpu, attempts: tuple[Attempt, ...]) -> Part:
+    limits.make_room(LEVELS)
     for attempt in attempts:
         try:
             unit = write(layout, part, cpu, attempt)

@@ -10,7 +10,7 @@ from gamedef.native.codegen.builder import FALSE, TRUE, ZERO, Val, number
 from gamedef.native.codegen.unit import Frame, Unit
 from gamedef.native.layout import NONE, encode, size_in_bytes
 from gamedef.native.optimiser.tables import MEANINGS
-from gamedef.native.optimiser.terms import FAULT, FAULTING, Term, walk
+from gamedef.native.optimiser.terms import FAULT, FAULTING, Term, spend, walk
 
 SPECULATED = 50  # instructions that are cheaper to run for nothing than to branch round
 _NAMES = {
@@ -79,6 +79,7 @@ class Control(Frame):
 
     def forget(self, changed: Iterable[Any]) -> None:
         if changed := frozenset(changed):
+            spend(len(self.known) // 8)
             self.known = {term: value for term, value in self.known.items() if term.uses.isdisjoint(changed)}
 
     def wrote(self, *changed: Any, still_good: Container[Term] = ()) -> None:
@@ -90,6 +91,7 @@ class Control(Frame):
     @contextmanager
     def scope(self, writes: Iterable[Any] = ()) -> Iterator[None]:
         """Around code that may not run."""
+        spend(len(self.known) // 50)
         outer, self.known = self.known, dict(self.known)
         yield
         self.known = outer

@@ -48,7 +48,7 @@ def _let(term: Term) -> Term | None:
         if variable.op == "mutable" or isinstance(value.type, Scalar) and not value.type.covers(variable.type):
             fixed = fresh("var", value.type if isinstance(value.type, Scalar) else variable.type)
             return forms.let(fixed, value, substitute(body, {variable: fixed}))
-    elif (straight := _straightened(variable, value, body)) is not None:
+    elif effort().unroll and (straight := _straightened(variable, value, body)) is not None:
         return straight
     return raw("let", body.type, value, body, data=variable)
 

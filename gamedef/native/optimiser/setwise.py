@@ -8,7 +8,7 @@ from itertools import product
 from math import prod
 
 from gamedef.dsl.types import Scalar, SetOf, Value, bits
-from gamedef.native.optimiser import forms, tables
+from gamedef.native.optimiser import arrays, forms, tables
 from gamedef.native.optimiser.sets import backwards, piece_test
 from gamedef.native.optimiser.terms import (
     BOOL,
@@ -19,6 +19,7 @@ from gamedef.native.optimiser.terms import (
     make,
     remembered,
     scalar,
+    spend,
     substitute,
     support,
 )
@@ -26,7 +27,6 @@ from gamedef.native.optimiser.terms import (
 MOST_SHIFTS = 20
 MOST_CASES = 20_000  # of a table over a variable and other scalars
 MOST_UNROLLED = 16
-FEWEST_ENTRIES, MOST_ENTRIES = 12, 512  # that are worth comparing as vectors
 LARGEST_CONDITION = 1_500
 
 
@@ -92,36 +92,9 @@ def where(variable: Term, condition: Term) -> Term | None:
             found = forms.recast(type, forms.convert(SetOf(args[0].type.element.required()), args[0]))
     elif op == "==" and variable in args and variable not in (other := args[args[0] is variable]).uses:
         found = forms.single(type, other)
-    return found or _among_entries(variable, condition) or _tabulated(variable, condition)
-
-
-def _among_entries(variable: Term, condition: Term) -> Term | None:
-    """For a comparison of an entry of the state, which the variable picks, with something that it does not affect."""
-    op, sides = condition.op, condition.args
-    if op == "read":
-        op, sides = "==", (condition, scalar(1))
-    reads = [side for side in sides if variable in side.uses]
-    if op not in ("==", "<", "contains") or len(reads) != 1 or reads[0].op != "read":
-        return None
-    (read,), other = reads, sides[sides[0] is reads[0]]
-    if not isinstance(read.type, Scalar) or op == "contains" and not (other.constant and isinstance(other.type, SetOf)):
-        return None
-    fixed = next(at for at, index in enumerate(read.args) if variable in index.uses)
-    type, place = SetOf(Scalar(None, 0, prod(index.size for index in read.data.per[fixed:]) - 1)), scalar(0)
-    for among, index in zip(read.data.per[fixed:], read.args[fixed:], strict=True):
-        place = forms.calculate("+", forms.calculate("*", place, among.size), forms.calculate("-", index, among.low))
-    if op == "contains":
-        ranges = [(scalar(value), scalar(value)) for value in bits(other.data, other.type.element.low)]
-    elif op == "==":
-        ranges = [(other, other)]
-    elif read is sides[0]:
-        ranges = [(scalar(read.type.low), forms.calculate("-", other, 1))]
-    else:
-        ranges = [(forms.calculate("+", other, 1), scalar(read.type.high))]
-    if type.element.size < FEWEST_ENTRIES or not 0 < len(ranges) * type.element.size <= MOST_ENTRIES:
-        return None
-    matches = (make("between", type, least, most, *read.args[:fixed], data=read.data) for least, most in ranges)
-    return where(variable, forms.contains(forms.union(*matches), place))
+    if not found and (as_member := arrays.as_membership(variable, condition)):
+        found = where(variable, as_member)
+    return found or _tabulated(variable, condition)
 
 
 def _combined(op: str, parts: list[Term]) -> Term:
@@ -188,6 +161,7 @@ def shifts(sets: list[int], most: int = MOST_SHIFTS) -> Moves | None:
     """The moves that take each place to the set at that place, if they are few."""
     masks: dict[int, int] = {}
     for at, targets in enumerate(sets):
+        spend(1 + targets.bit_count())
         for target in bits(targets):
             masks[target - at] = masks.get(target - at, 0) | 1 << at
         if len(masks) > most:
@@ -233,6 +207,7 @@ def meeting(variable: Term, members: Term, wanted: Term) -> Term | None:
 
 def _tabulated_meeting(type: SetOf, sets: list[int], wanted: Term) -> Term | None:
     def meeting_one(mask: int) -> int:
+        spend(len(sets) // 8)
         return sum(1 << at for at, members in enumerate(sets) if members & mask)
 
     if wanted.constant:

@@ -6,7 +6,7 @@ from gamedef.dsl import limits
 from gamedef.dsl.program import Begin, Decide, Finish, Jump, NewTurn, Program, Run
 from gamedef.native.optimiser import forms
 from gamedef.native.optimiser.actions import Action
-from gamedef.native.optimiser.terms import Term, scalar, substitute
+from gamedef.native.optimiser.terms import Term, scalar, spend, substitute
 from gamedef.native.optimiser.translate import Translator
 
 
@@ -91,6 +91,7 @@ def _without_rest(program: Program) -> set[int]:
             reached, pending = set(), [jump.target]
             while pending:
                 at = pending.pop()
+                spend(1)
                 if at not in reached and not isinstance(step := steps[at], Decide | Finish):
                     reached.add(at)
                     pending += [step.target, *([at + 1] if step.unless else [])] if isinstance(step, Jump) else [at + 1]

@@ -24,6 +24,7 @@ from gamedef.native.optimiser.terms import (
     raw,
     rule,
     scalar,
+    spend,
 )
 
 SMALL = 1_100  # values of a scalar that is worth a table: every cell of the largest board, and a few more
@@ -145,6 +146,7 @@ def evaluate(term: Term, columns: dict[Term, Sequence[Value]], length: int) -> S
     if term.constant:
         return [term.data] * length
     if term not in columns:
+        spend(length * min(term.own_cost, 100) // 2)
         meaning = MEANINGS[term.op](term)
         args = [repeat(arg.data, length) if arg.constant else evaluate(arg, columns, length) for arg in term.args]
         if term.op in _LAZY or not any(arg.faults for arg in term.args):
@@ -224,6 +226,7 @@ def _tighten_lookup(term: Term) -> Term | None:
     if not isinstance(key.type, Scalar) or not key.type.size or key.type.size > max(SMALL, len(found.values)):
         return None
     keys = domain(key.type)
+    spend(len(keys))
     values = [found.at(value) for value in keys]
     exact = Table(key.type.low, tuple(values[: key.type.size]), values[-1])
     distinct = set(values)

@@ -46,7 +46,7 @@ LOOPS = frozenset({"for", "ways", "any", "sum", "gather", "least", "greatest"})
 BINDERS = LOOPS | {"let"}
 FREE_ROUNDS = 4_096  # a loop that cannot run more rounds than this is not worth charging to the budget
 LONG_LOOP = 3_000  # instructions
-MOST_TERMS = 400_000
+TERM_WORK = 30  # units to make a term, where one is about a microsecond
 LARGEST_MEASURED = 2_000  # beyond this, a size is only "very large"
 _NOTHING: frozenset[Any] = frozenset()
 _IMPURE = BINDERS | {"seq", "block", "while", "call", "trial"}
@@ -62,10 +62,11 @@ class TooLarge(Exception):
 
 @dataclass(frozen=True)
 class Effort:
-    """How much code an optimisation may make, in terms."""
+    """`inline` and `unroll` are the most terms that one such step may make."""
 
     inline: int
     unroll: int
+    patience: int  # units of work, after which the optimiser gives up
 
 
 @dataclass(frozen=True)
@@ -215,6 +216,7 @@ _rules: dict[str, list[Rule]] = {}
 _terms: dict[tuple[Any, ...], Term] = {}
 _results: dict[tuple[Any, ...], Any] = {}
 _efforts: list[Effort] = []
+_spent = [0]
 _numbers = count()
 _lock = threading.RLock()
 
@@ -224,6 +226,7 @@ def session(effort: Effort) -> Iterator[None]:
     """Terms are made inside a session, and are forgotten with it."""
     with _lock:
         _efforts.append(effort)
+        _spent[0] = 0
         try:
             yield
         finally:
@@ -250,6 +253,13 @@ def effort() -> Effort:
     return _efforts[-1]
 
 
+def spend(work: int) -> None:
+    """Work is counted, not timed, so that a definition always compiles to the same code."""
+    _spent[0] += work
+    if _spent[0] > effort().patience:
+        raise TooLarge
+
+
 def rule(*ops: str) -> Callable[[Rule], Rule]:
     """Registers a rewrite, which gives a simpler term or None. It may miss a fault, and never adds one."""
 
@@ -265,8 +275,7 @@ def raw(op: str, type: Any, *args: Term, data: Any = None) -> Term:
     key = (op, type, args, data)
     term = _terms.get(key)
     if term is None:
-        if len(_terms) > MOST_TERMS:
-            raise TooLarge
+        spend(TERM_WORK + len(args))
         term = _terms[key] = Term(op, type, args, data)
     return term
 
@@ -307,6 +316,7 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
         if term.uses.isdisjoint(affected):
             return term
         if term not in done:
+            spend(5)
             done[term] = rebuild(term)
         return done[term]
 
@@ -332,6 +342,7 @@ def walk(*roots: Term) -> Iterator[Term]:
     seen, pending = set(roots), list(dict.fromkeys(roots))
     while pending:
         term = pending.pop()
+        spend(1)
         yield term
         for arg in term.args:
             if arg not in seen:
