@@ -2,7 +2,8 @@
 
 import random
 
-from tests.native.generator.phrases import Phrases, kind_of, rows_of
+from tests.native.generator.expressions import kind_of, rows_of
+from tests.native.generator.phrases import Phrases
 from tests.native.generator.trees import Block, Phrase
 from tests.native.generator.world import World
 
