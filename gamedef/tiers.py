@@ -50,6 +50,9 @@ class Tiers:
             self.give_up(reason)
             return None
 
+    def postpone_compiling(self, seconds: float) -> None:
+        self._wait = seconds
+
     def give_up(self, reason: Exception) -> None:
         self._wanted = False
         _say_once(str(reason))

@@ -57,6 +57,21 @@ def test_attributes():
     assert public(state.play("insert north").play("rotate outer").result) == {"winners", "draw", "returns", "reason"}
 
 
+def test_adapters_and_bots():
+    from gamedef.adapters import openspiel, pettingzoo
+    from gamedef.bots import Bot
+
+    def parameters(function):
+        return list(inspect.signature(function).parameters)
+
+    assert parameters(pettingzoo.env)[1:] == ["players", "options", "render_mode", "max_moves"]
+    assert parameters(openspiel.load)[1:] == ["players", "options", "max_moves"]
+    assert {"feature_names", "action_to_string"} <= public(pettingzoo.env("tic_tac_toe"))
+    assert "feature_names" in public(openspiel.load("tic_tac_toe"))
+    assert parameters(Bot) == ["game", "player", "rng"]
+    assert parameters(Bot.choose) == ["self", "view", "history", "moves"]
+
+
 def test_commands_and_flags():
     context = click.Context(main)
     found = {

@@ -47,7 +47,7 @@ def game_of(files: Files, players: int | None, options: dict[str, Any]) -> Game:
 @lru_cache(maxsize=32)
 def _game(files: Files, players: int | None, options: str) -> Game:
     game = rebuild(files, players, json.loads(options))
-    game._engine._wait = SECONDS_BEFORE_COMPILING
+    game._engine.postpone_compiling(SECONDS_BEFORE_COMPILING)
     return game
 
 
