@@ -74,6 +74,14 @@ def _close(engine: Any, context: Any) -> None:
     context.close()
 
 
+def _free(manager: Any) -> None:
+    """llvmlite's `close` misses the method that frees a pass manager, which would leak with every game."""
+    for base in type(manager).__mro__:
+        if base.__name__ == "NewPassManager" and hasattr(base, "_dispose"):
+            base._dispose(manager)
+            manager.detach()
+
+
 def compile_module(text: str, level: int = 2, cpu: Cpu | None = None) -> Compiled:
     """Levels 2 and 3 are LLVM's own. Level 1 takes a third of the time, and loses about a tenth of the speed."""
     native = host()
@@ -93,6 +101,7 @@ def compile_module(text: str, level: int = 2, cpu: Cpu | None = None) -> Compile
     for name in _PASSES.get(level, ()):
         getattr(manager, f"add_{name}_pass")()
     manager.run(module, passes)
+    _free(manager)
     engine = llvm.create_mcjit_compiler(module, machine)
     engine.finalize_object()
     return Compiled(engine, context)

@@ -1,5 +1,8 @@
 """Every way of compiling means the same: for this CPU or the least of its family, with much effort or little."""
 
+import gc
+import weakref
+
 import pytest
 
 from gamedef.native.compiler import ATTEMPTS
@@ -26,3 +29,13 @@ def test_a_plain_cpu_plays_the_same_games(name):
     host, plain = NativeEngine(program), NativeEngine(program, Cpu())
     start = host.start()
     assert plain.playouts(start, 3, 300, 1_000) == host.playouts(start, 3, 300, 1_000)
+
+
+def test_an_engine_in_a_reference_cycle_is_freed():
+    """LLVM crashes if a module outlives its context, and the collector frees a cycle in any order."""
+    native = NativeEngine(program_of("pig"))
+    native.start()
+    native.itself, watcher = native, weakref.ref(native)
+    del native
+    gc.collect()
+    assert watcher() is None
