@@ -1,6 +1,6 @@
 """The `mcts` bot beside OpenSpiel's C++ `MCTSBot`, against `random`, and at finding worlds that fit its secrets.
 
-    python benchmarks/bots.py [speed] [strength] [random] [worlds] [--games 100] [--seconds 0.01] [--only GAME]
+    python benchmarks/bots.py [speed] [strength] [random] [worlds] [--games 100] [--seconds 0.005] [--only GAME]
 
 Needs the `openspiel` extra. All times are CPU time on one core, after compiling. Intervals are Wilson's, at 95 %. It
 exits with 1 if a goal is missed.
@@ -159,8 +159,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--games", type=int, default=100)
-    parser.add_argument("--seconds", type=float, default=0.01, help="a move, against OpenSpiel")
-    parser.add_argument("--bot", default="mcts:200", help="who plays against random")
+    parser.add_argument("--seconds", type=float, default=0.005, help="a move, against OpenSpiel")
+    parser.add_argument("--bot", default="mcts:100", help="who plays against random")
     parser.add_argument("--only", action="append", metavar="GAME")
     settings = parser.parse_args()
     if unknown := set(settings.parts) - set(parts):

@@ -5,6 +5,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from gamedef.bots.simulator import Simulator
+from gamedef.native.search.misfits import Clue, Misfit
 from gamedef.native.search.rules import AT_MOVER, AT_STEP, Rules
 from gamedef.native.search.sampler import ANY, Moment, Odds, Replay, Sampler
 from gamedef.views import HIDDEN
@@ -149,7 +150,8 @@ class Belief:
         sampler.current, sampler.trial = simulator.host.new(Replay), simulator.host.new(Replay)
         for replay in (sampler.current, sampler.trial):
             replay.guesses, replay.rival = simulator.host.array(int, room * width), simulator.host.array(int, width)
-            replay.odds = simulator.host.array(Odds, room)
+            replay.odds, replay.misfit = simulator.host.array(Odds, room), simulator.host.new(Misfit)
+            replay.misfit.missing, replay.misfit.surplus = simulator.host.new(Clue), simulator.host.new(Clue)
 
     def _show(self, view: View, played: int) -> None:
         if played <= self._latest_view:

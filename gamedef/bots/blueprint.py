@@ -18,7 +18,8 @@ from gamedef.views import CHANCE, HIDDEN
 
 MOST_MOVES_REMEMBERED = 100_000
 MOST_HABITS = 1 << 17  # roughly
-Part = tuple[int, int, int]  # the fields of `rules.Part`
+Part = tuple[int, ...]  # the fields of `rules.Part`
+_WAYS = {Scalar: [rules.NUMBERS], SetOf: [rules.MEMBERS, rules.SET_SIZE], BagOf: [rules.COUNTS, rules.BAG_SIZE]}
 
 _known: WeakKeyDictionary[Game, "Blueprint"] = WeakKeyDictionary()
 
@@ -52,6 +53,8 @@ class Blueprint:
         self.tables: dict[type, Any] = {}  # for each kind of host, its copy of what `Rules` only reads
         self.training: dict[type, Any] = {}  # and what practice taught it
         self._actions = {action.name: action for action in program.actions}
+        words = dict.fromkeys(type.words for action in program.actions for type in _parameter_types(action))
+        self._kinds = {kind: number for number, kind in enumerate(words, 1)}
         self._moves: dict[str, list[int]] = {}
         self._steps = {_look(step): at for at, step in enumerate(program.steps) if isinstance(step, Decide | Finish)}
 
@@ -95,32 +98,33 @@ class Blueprint:
     @cached_property
     def kinds(self) -> list[int]:
         """As `Sampler.kinds`."""
-        numbers: dict[object, int] = {}
         kinds = [0] * (MOST_PARAMETERS * len(self.program.actions))
         for action in self.program.actions:
             for place, type in enumerate(_parameter_types(action)):
-                kinds[action.index * MOST_PARAMETERS + place] = numbers.setdefault(type.words, len(numbers) + 1)
+                kinds[action.index * MOST_PARAMETERS + place] = self._kinds[type.words]
         return kinds
 
-    def parts(self, viewer: int) -> list[Part]:
+    def parts(self, viewer: int) -> Iterator[Part]:
         """Where a state holds all that `views.view` shows of the board and the variables."""
-        layout = self.layout
-        parts = [
-            (rules.MEMBERS, layout.holding // 8, (layout.piles - layout.holding) // 8),
-            (rules.COUNTS, layout.piles // 8, (layout.board_end - layout.piles) // 8),
+        program, layout = self.program, self.layout
+        runs = [
+            (SetOf(program.cell_type), layout.holding, size_in_bytes(layout.cells), [True] * len(program.pieces)),
+            (BagOf(program.piece_type), layout.piles, size_in_bytes(layout.pile), [True] * len(program.board.pile_of)),
+            *(
+                (v.type, layout.offsets[v], size_in_bytes(v.type), [sees(viewer, v, at) for at in range(v.entries)])
+                for v in self._shown
+            ),
         ]
-        for variable in self._shown:
-            words = size_in_bytes(variable.type) // 8
-            for entry in range(variable.entries):
-                part = _part(
-                    variable.type, layout.offsets[variable] // 8 + entry * words, sees(viewer, variable, entry)
-                )
-                how, at, length = parts[-1]
-                if part and how < rules.ITEMS and part[:2] == (how, at + length):
-                    parts[-1] = how, at, length + part[2]
-                elif part:
-                    parts.append(part)
-        return parts
+        for type, offset, size, visible in runs:
+            item = type if isinstance(type, Scalar) else type.element
+            kind, low = (self._kinds.get(item.words, 0), item.low) if isinstance(item, Scalar) else (0, 0)
+            for entry, seen in enumerate(visible):
+                at = (offset + entry * size) // 8
+                if isinstance(type, ListOf):
+                    words = size_in_bytes(type.element) // 8
+                    yield (rules.ITEMS, at, words, kind, low) if seen else (rules.NUMBERS, at, 1, 0, 0)
+                elif seen or not isinstance(type, Scalar):
+                    yield _WAYS[type.__class__][not seen], at, size // 8, kind, low
 
     def move(self, words: str) -> list[int]:
         """As it is listed, with ANY for each `?`."""
@@ -173,17 +177,6 @@ def _look(step: Decide | Finish) -> tuple[str, bool] | None:
 
 def _parameter_types(action: ir.Action) -> list[Scalar]:
     return [binding.local.type for binding in action.parameters if isinstance(binding.local.type, Scalar)]
-
-
-def _part(type: Type, at: int, seen: bool) -> Part | None:
-    words = size_in_bytes(type) // 8
-    if isinstance(type, SetOf):
-        return rules.MEMBERS if seen else rules.SET_SIZE, at, words
-    if isinstance(type, BagOf):
-        return rules.COUNTS if seen else rules.BAG_SIZE, at, words
-    if isinstance(type, ListOf):
-        return (rules.ITEMS, at, size_in_bytes(type.element) // 8) if seen else (rules.NUMBERS, at, 1)
-    return (rules.NUMBERS, at, 1) if seen else None
 
 
 def _flattened(per: tuple[Scalar, ...], nested: Any) -> list[Any]:

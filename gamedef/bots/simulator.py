@@ -33,7 +33,6 @@ class Simulator:
             self.blueprint.tables[type(host)] = self._tables()
         rules.actions, rules.stops, rules.parts, rules.first_part = self.blueprint.tables[type(host)]
         rules.state, rules.move = host.array(int, rules.size), host.array(int, rules.width)
-        rules.worlds = host.array(int, 0)
         self.room_to_list(FIRST_LIST_ROOM)
         self.room_for_worlds(1, len(self.blueprint.start))
 
@@ -47,9 +46,8 @@ class Simulator:
             self.rules.listed, self.rules.list_room = self.host.array(int, moves * self.rules.width), moves
 
     def room_for_worlds(self, count: int, words: int) -> None:
-        """The first world stays as it is."""
         rules = self.rules
-        rules.worlds = self.numbers(rules.worlds[: min(rules.world_room, words)], words)
+        rules.worlds = self.host.array(int, words)
         rules.world_starts, rules.world_room = self.host.array(int, count + 2), words
 
     def call(self, method: Callable[..., int], record: Record, *arguments: Any) -> int:
@@ -62,7 +60,8 @@ class Simulator:
         if status == LIST_FULL:
             self.room_to_list(4 * rules.list_room)
         elif status == WORLDS_FULL:
-            self.room_for_worlds(len(rules.world_starts) - 2, 2 * rules.world_room)
+            rules.worlds = self.numbers(rules.worlds[: rules.world_room], 2 * rules.world_room)
+            rules.world_room *= 2
         else:
             self.host.recover(rules, status)
         raise Halted
@@ -78,7 +77,8 @@ class Simulator:
 
     def _tables(self) -> tuple[Any, ...]:
         program = self.blueprint.program
-        parts, first_part = [], [0]
+        parts: list[tuple[int, ...]] = []
+        first_part = [0]
         for viewer in range(len(program.players) if self.blueprint.hides_moves or self.blueprint.has_picks else 0):
             parts += self.blueprint.parts(viewer)
             first_part.append(len(parts))

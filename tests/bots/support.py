@@ -1,8 +1,12 @@
 """Asking bots, and playing whole games with them."""
 
+import signal
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from random import Random
+
+import pytest
 
 import gamedef
 from gamedef.bots.seats import bot_maker
@@ -26,6 +30,18 @@ def seated(who, state, seed=0):
 
 def choice(who, state, seed=0):
     return str(ask(seated(who, state, seed), state)[0])
+
+
+@contextmanager
+def interrupted():
+    """As by Ctrl-C, after a moment of processor time."""
+    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.05)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            yield
+    finally:
+        signal.signal(signal.SIGVTALRM, before)
 
 
 def match_of(game, bots, seed, moves=()):

@@ -7,7 +7,7 @@ from gamedef.bots.blueprint import to_bytes
 from gamedef.bots.mcts import NO_WORLD
 from gamedef.briefing import ask
 from gamedef.state import CHANCE, State
-from tests.bots.support import choice, loaded, match_of, played_out, seated, wins_against_random
+from tests.bots.support import choice, interrupted, loaded, match_of, played_out, seated, wins_against_random
 from tests.support import after, game_of
 
 
@@ -61,6 +61,7 @@ def test_it_finds_worlds_in_crazy_eights(players):
         ("masks", None, {}),
         ("boats", None, {}),
         ("follow_suit", None, {}),
+        ("stacked", None, {}),
     ],
 )
 def test_joining_in_mid_game_it_finds_worlds_that_look_right(name, players, options, earlier_views):
@@ -164,6 +165,14 @@ def test_with_no_world_it_plays_a_legal_move_and_says_so(name, moves, nonsense, 
     extra = [nonsense] if nonsense != "first" else [str(state.moves()[0])] * 2
     assert bot.choose(state.view(state.to_move), state.history(state.to_move) + extra, state.moves()) in state.moves()
     assert bot.remark == NO_WORLD
+
+
+def test_a_signal_ends_a_hopeless_repair(monkeypatch):
+    state = after(loaded("kuhn_poker"), "deal king", "deal jack")
+    choice("mcts:1", state)
+    monkeypatch.setattr("gamedef.bots.beliefs.MOST_RESCUE", 1 << 60)
+    with interrupted():
+        seated("mcts:1", state).choose(state.view("opener"), ["deal king", "deal ?", "call"], state.moves())
 
 
 def test_one_bot_can_be_asked_about_unrelated_states():

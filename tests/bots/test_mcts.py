@@ -1,5 +1,4 @@
 import gc
-import signal
 import threading
 import weakref
 from collections import Counter
@@ -19,7 +18,7 @@ from gamedef.briefing import ask
 from gamedef.native import Unavailable
 from gamedef.native.engine import NativeEngine
 from gamedef.native.search.host import NativeHost
-from tests.bots.support import choice, loaded, match_of, played_out, seated, wins_against_random
+from tests.bots.support import choice, interrupted, loaded, match_of, played_out, seated, wins_against_random
 from tests.support import after, game_of
 
 both_engines = pytest.mark.parametrize("engine", ["native", "interpreter"])
@@ -273,13 +272,8 @@ def test_a_budget_of_time_ends_the_search():
 def test_a_signal_ends_an_endless_search():
     start = loaded("connect_four").start()
     choice("mcts:1", start)
-    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
-    signal.setitimer(signal.ITIMER_VIRTUAL, 0.05)
-    try:
-        with pytest.raises(KeyboardInterrupt):
-            choice("mcts:999999999999", start)
-    finally:
-        signal.signal(signal.SIGVTALRM, before)
+    with interrupted():
+        choice("mcts:999999999999", start)
 
 
 @pytest.mark.parametrize("name", ["connect_four", "goofspiel"])

@@ -31,6 +31,8 @@ class Part(Record):
     how: int
     at: int
     words: int  # of the part, or with ITEMS, of each item of its list
+    kind: int  # of its values, as in `Sampler.kinds`: 0 if no parameter has it
+    low: int  # the value of a set's first bit, or of a bag's first count
 
 
 class Stop(Record):

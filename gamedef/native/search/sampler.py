@@ -7,8 +7,9 @@ were seen, misfits are repaired by local search, and Metropolis steps keep the s
 from math import exp, log
 
 from gamedef.native.abi import CHANCE
-from gamedef.native.search.rules import AT_STEP, COUNTS, MEMBERS, NUMBERS, Rules
-from gamedef.native.search.subset import Record, copy, ones
+from gamedef.native.search.misfits import Misfit
+from gamedef.native.search.rules import Rules
+from gamedef.native.search.subset import Record, copy
 
 ANY = -(1 << 62)  # in place of an action or a parameter: to be drawn
 MOST_PARAMETERS = 8
@@ -42,6 +43,7 @@ class Replay(Record):
     progress: int  # three for each move: its moment's sight, its menu, and the move
     slots: int  # hidden moves that were reached
     distance: int  # from fitting where it stopped
+    misfit: Misfit  # of the view there
     rival: list[int]  # a move that was legal there, with an action of ANY if none was
 
 
@@ -145,30 +147,33 @@ class Sampler(Record):
         rules = self.rules
         replay.seen_odds, replay.new_odds = 0.0, 0.0
         replay.progress, replay.slots, replay.distance, replay.rival[1] = 0, 0, 0, ANY
+        replay.misfit.clear()
         if rules.halt or not rules.load(self.start, 0):
             return
         for number in range(self.length + 1):
             moment, count = self.moments[number], rules.list_legal()
             replay.progress = 3 * number
             if count < 0 or moment.sight and moment.sight != rules.sight(self.viewer):
-                self.stop(replay, count, self.view_distance(moment.picture))
+                if count >= 0 and moment.picture >= 0:
+                    replay.misfit.measure(rules, self.viewer, self.pictures, moment.picture)
+                self.stop(replay, count)
                 return
             replay.progress += 1
             if moment.menu and moment.menu != rules.menu(count):
-                self.stop(replay, 0, 0)
+                self.stop(replay, 0)
                 return
             replay.progress += 1
             if number == self.length:
                 return
             found = self.seen_move(replay, number, count) if moment.slot < 0 else self.hidden_move(replay, count)
             if found < 0 or not rules.play(rules.listed, found * rules.width):
-                self.stop(replay, count, 0)
+                self.stop(replay, count)
                 return
 
-    def stop(self, replay: Replay, count: int, differences: int) -> None:
+    def stop(self, replay: Replay, count: int) -> None:
         """Where a player should have had to pass or draw, the fewer moves they have the better."""
         rules = self.rules
-        replay.distance = VIEW_COST * differences
+        replay.distance = VIEW_COST * replay.misfit.differences
         if count > 0 and rules.mover() != CHANCE:
             replay.distance += count
             copy(replay.rival, 0, rules.listed, rules.below(count) * rules.width, rules.width)
@@ -230,25 +235,6 @@ class Sampler(Record):
                     found = index
         rules.work += 20 + 3 * count
         return found
-
-    def view_distance(self, picture: int) -> int:
-        if picture < 0:
-            return 1
-        rules = self.rules
-        distance = 0 + (rules.stops[rules.state[AT_STEP]].look != rules.stops[self.pictures[picture + AT_STEP]].look)
-        for index in range(rules.first_part[self.viewer], rules.first_part[self.viewer + 1]):
-            part = rules.parts[index]
-            for at in range(part.at, part.at + part.words):
-                ours, theirs = rules.state[at], self.pictures[picture + at]
-                if part.how == NUMBERS:
-                    distance += ours != theirs
-                elif part.how == MEMBERS:
-                    distance += ones(ours ^ theirs)
-                elif part.how == COUNTS:
-                    for lane in range(4):
-                        gap = (ours >> 16 * lane & 0xFFFF) - (theirs >> 16 * lane & 0xFFFF)
-                        distance += max(gap, -gap)
-        return distance
 
     def rewind(self, length: int) -> bool:
         """Sets the state to that after so many moves of `current`."""
@@ -321,6 +307,8 @@ class Sampler(Record):
         number = min((self.current.progress - 2) // 3 if self.current.progress > 1 else 0, self.length - 1)
         slot = slots - 1 - rules.below(1 + rules.below(slots)) if rules.below(2) else rules.below(slots)
         at, kind = number * rules.width, rules.below(10)
+        if rules.below(2) and self.mend_view(slot):
+            return
         if self.moments[number].slot == slots - 1 and kind < 4:
             self.redraw(slots - 1, self.some_word(slots - 1) if kind < 1 else 0)
             return
@@ -364,21 +352,39 @@ class Sampler(Record):
     def kind_of(self, moves: list[int], at: int, word: int) -> int:
         return self.kinds[moves[at + 1] * MOST_PARAMETERS + word - 2] if moves[at + 1] != ANY else 0
 
+    def mend_view(self, slot: int) -> bool:
+        """Puts a value that the player saw where the guesses have one that they did not."""
+        missing, surplus = self.current.misfit.missing, self.current.misfit.surplus
+        if not missing.count:
+            return False
+        place = self.holder(surplus.kind, surplus.value) if surplus.count and surplus.kind == missing.kind else 0
+        return self.put(place if place else self.place_for(slot, missing.kind), missing.kind, missing.value)
+
     def supply(self, slot: int, moves: list[int], at: int) -> bool:
-        """Puts a value of that move into a guess, in exchange if another guess has it."""
-        rules, word = self.rules, self.some_parameter(moves, at)
+        """Puts a value of that move into a guess."""
+        word = self.some_parameter(moves, at)
         if not word or moves[at + word] == ANY:
             return False
-        guesses, kind, place = self.trial.guesses, self.kind_of(moves, at, word), 0
-        for own in range(2, rules.width):
-            if self.kind_of(guesses, slot * rules.width, own) == kind and (not place or rules.below(2)):
-                place = slot * rules.width + own
+        kind = self.kind_of(moves, at, word)
+        return self.put(self.place_for(slot, kind), kind, moves[at + word])
+
+    def place_for(self, slot: int, kind: int) -> int:
+        """Where a guess has a parameter of that kind, or 0."""
+        rules, place = self.rules, 0
+        for word in range(2, rules.width):
+            if self.kind_of(self.trial.guesses, slot * rules.width, word) == kind and (not place or rules.below(2)):
+                place = slot * rules.width + word
+        return place
+
+    def put(self, place: int, kind: int, value: int) -> bool:
+        """Mostly in exchange, if another guess has the value."""
+        rules, guesses = self.rules, self.trial.guesses
         if place:
-            holder = self.holder(kind, moves[at + word])
-            copy(self.spare, 0, guesses, slot * rules.width, rules.width)
+            holder = self.holder(kind, value)
+            copy(self.spare, 0, guesses, place - place % rules.width, rules.width)
             if holder and rules.below(4):
                 guesses[holder] = guesses[place]
-            guesses[place] = moves[at + word]
+            guesses[place] = value
         return place != 0
 
     def evict(self, moves: list[int], at: int) -> bool:
