@@ -23,6 +23,8 @@ class Generated:
         probing = self.chance(0.4)
         for at in range(rng.choice([1, 1, 2] if probing else [1, 2, 2, 3, 3, 4])):
             self._action(f"act{at}")
+        if world.marks:
+            self._marking(*world.marks)
         self._unoffered = list(self.actions)
         self.document["setup"] = self._setup()
         self.document["turn"] = [self._phase(1) for _ in range(rng.choice([1, 1, 2]))]
@@ -97,6 +99,21 @@ class Generated:
         if phrases.most_rounds < 200:
             phrases.add_rows(f"1 bool = can({name}) and `leaf bool`\n1 bool = can({name}, `player`)")
         phrases.most_rounds = 1
+
+    def _marking(self, ranges, value, tests):
+        phrases, names = self.phrases, ["across", "down"][: len(ranges)]
+        entry = f"marks[{', '.join(names)}]"
+        with phrases.scope():
+            for name, among in zip(names, ranges, strict=True):
+                phrases.bind(name, kind_of("cell" if among == "cells" else "num"))
+            free = self.rng.choice([f"not {entry}", f"{entry} {self.rng.choice(tests)}", f"not {entry} and `test`"])
+            self.actions["mark"] = {
+                "with": [f"{name} in {among}" for name, among in zip(names, ranges, strict=True)],
+                "when": self._fill(free, 1),
+                "do": Block([Phrase("statement", *phrases.fill(f"{entry} = `{value}`", 0)), phrases.statement(0)]),
+            }
+            if self.chance(0.3):
+                self.actions["mark"]["ensure"] = self._likely("marks")
 
     def _likely(self, name):
         """A condition that holds more often than not."""

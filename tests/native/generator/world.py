@@ -42,6 +42,7 @@ class World:
         self.section("state")["spare"] = {"type": "0..3", "per": "0..1", "start": 2}
         self.changes.append("2 = spare[tally % 2] = `fit 0 3`")
         self._variable("tally", "int", [])
+        self.marks = self._marks() if self.chance(0.3) else None
         for at in range(rng.randint(2, 6)):
             self._variable(f"var{at}")
 
@@ -275,6 +276,30 @@ class World:
             return sort, keys, f"among {sort} {' '.join(keys)}"
         keys = self.names if sort == "player" else self.literals[sort]
         return sort, self.rng.sample(keys, len(keys)), sort
+
+    def _marks(self):
+        """A variable that is used as a board. Gives the ranges of its indexes, and a hole for a value."""
+        rng = self.rng
+        per = rng.choice(
+            [["1..3", "1..3"], ["-1..2", "0..4"], ["0..11"], ["1..9", "1..8"], *[["cell"]] * 3 * bool(self.grid)]
+        )
+        type, value = rng.choice([("player", "player?"), ("bool", "bool"), ("0..2", "fit 0 2"), ("-3..9", "fit -3 9")])
+        self.section("state")["marks"] = {"type": type, "per": per} | ({"lasts": "turn"} if self.chance(0.1) else {})
+        sort = value if " " not in value else "num"
+        holes = ", ".join(
+            "`leaf cell`" if index == "cell" else f"`leaf fit {index.replace('..', ' ')}`" for index in per
+        )
+        ranges = ["cells" if index == "cell" else index for index in per]
+        loops = " ".join(f"for {name} in {among}" for name, among in zip("ij", ranges, strict=False))
+        entry = f"marks[{', '.join('ij'[: len(per)])}]"
+        tests = [f"== `lit {sort}`", f"!= `leaf {sort}`", *["< `leaf num`", "> 0", "in {0, 2}"] * (sort == "num")]
+        for test in tests:
+            self.rows.append(f"6 bool = marks[{holes}] {test}\n3 int = count(i {loops} if {entry} {test})")
+        self.rows.append(f"6 {sort} = marks[{holes}]")
+        self.changes.append(f"8 = marks[{holes}] = `{value}`")
+        self.variables.append("marks")
+        self.digests.append(f"count(i {loops} if {entry})")
+        return ranges, value, tests
 
     def _variable(self, name, sort=None, per=None):
         rng = self.rng
