@@ -12,10 +12,10 @@ from gamedef.views import HIDDEN
 
 View = dict[str, Any]
 
-MOST_SAMPLES, FEWEST_SAMPLES = 128, 4
+FEWEST_SAMPLES = 4
 MOST_WORLDS = 4_096
 MOST_WORDS = 1 << 21  # of worlds, and again of pictures
-MOST_RESCUE, LEAST_RESCUE = 1_000_000_000, 15_000_000  # work, when no sample fits
+LEAST_RESCUE = 15_000_000  # work, when no sample has fitted for a long time
 MOST_STAGE_EFFORT = 15_000_000
 
 
@@ -80,7 +80,7 @@ class Belief:
         sampler.rules, sampler.viewer = simulator.rules, seat
         sampler.start = simulator.numbers(simulator.blueprint.start)
         sampler.kinds = simulator.numbers(simulator.blueprint.kinds)
-        sampler.samples = max(FEWEST_SAMPLES, min(MOST_SAMPLES, int((effort / 10_000) ** 0.5)))
+        sampler.samples = max(FEWEST_SAMPLES, min(simulator.host.most_samples, int((effort / 10_000) ** 0.5)))
         sampler.weights = simulator.host.array(float, sampler.samples)
         sampler.spare = simulator.host.array(int, simulator.rules.width)
         self._unread: dict[int, View] = {}
@@ -119,7 +119,7 @@ class Belief:
 
     def _restart(self) -> None:
         sampler, host = self._sampler, self._simulator.host
-        self._stage = _Stage(0, 0, host.array(int, 0), True, MOST_RESCUE)
+        self._stage = _Stage(0, 0, host.array(int, 0), True, host.rescue)
         self._settled: list[str] = []  # the moves told whose words will not change
         self._slots_before = [0]  # by move
         self._room = self._picture_room = self._picture_words = 0
@@ -184,5 +184,5 @@ class Belief:
         sampler.pool, sampler.target = simulator.host.array(int, words), simulator.host.array(int, words)
         effort, seed = min(self._effort // 2, MOST_STAGE_EFFORT), Random(self._seed + length).getrandbits(62)
         fits = simulator.attempt(lambda: simulator.call(Sampler.advance, sampler, effort, before.rescue), seed)
-        rescue = MOST_RESCUE if fits else max(LEAST_RESCUE, before.rescue // 2)
+        rescue = simulator.host.rescue if fits else max(LEAST_RESCUE, before.rescue // 2)
         return _Stage(length, sampler.slots, sampler.target, bool(fits), rescue)

@@ -107,7 +107,7 @@ class Blueprint:
     def parts(self, viewer: int) -> Iterator[Part]:
         """Where a state holds all that `views.view` shows of the board and the variables."""
         program, layout = self.program, self.layout
-        runs = [
+        runs: list[tuple[Type, int, int, list[bool]]] = [
             (SetOf(program.cell_type), layout.holding, size_in_bytes(layout.cells), [True] * len(program.pieces)),
             (BagOf(program.piece_type), layout.piles, size_in_bytes(layout.pile), [True] * len(program.board.pile_of)),
             *(

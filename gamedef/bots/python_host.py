@@ -18,12 +18,14 @@ from gamedef.native.search.rules import Rules
 from gamedef.native.search.subset import Record
 
 # The interpreter's work, on the scale of the search's own prices.
-CALL_WORK, LISTED_WORK, WORD_WORK = 40_000, 6_000, 600
+CALL_WORK, LISTED_WORK, TRIED_WORK, WORD_WORK = 40_000, 6_000, 120_000, 600
 
 
 class PythonHost:
     tree_bytes = 1 << 23
     longest_playout = 400
+    most_samples = 4
+    rescue = 6_000_000_000
     practice = 0
 
     def __init__(self, blueprint: Blueprint, interpreter: Interpreter) -> None:
@@ -112,7 +114,8 @@ class PythonHost:
 
     def _moves(self, position: Position) -> dict[RawMove, int]:
         moves = self._interpreter.moves(position)
-        self._burn(CALL_WORK + LISTED_WORK * len(moves))
+        actions = self._layout.program.actions
+        self._burn(CALL_WORK + sum(TRIED_WORK if actions[move[0]].ensure else LISTED_WORK for move in moves))
         return moves
 
     def _after(self, position: Position, move: RawMove) -> Position:

@@ -6,6 +6,7 @@ import pytest
 from gamedef.bots.blueprint import to_bytes
 from gamedef.bots.mcts import NO_WORLD
 from gamedef.briefing import ask
+from gamedef.native.search.host import NativeHost
 from gamedef.state import CHANCE, State
 from tests.bots.support import choice, interrupted, loaded, match_of, played_out, seated, wins_against_random
 from tests.support import after, game_of
@@ -159,7 +160,7 @@ def test_hidden_lists_and_picks_of_several_actions():
 @pytest.mark.parametrize(("name", "moves"), [("kuhn_poker", ["deal king", "deal jack"]), ("tic_tac_toe", [])])
 @pytest.mark.parametrize("nonsense", ["fly away", "first"])
 def test_with_no_world_it_plays_a_legal_move_and_says_so(name, moves, nonsense, monkeypatch):
-    monkeypatch.setattr("gamedef.bots.beliefs.MOST_RESCUE", 1_000_000)
+    monkeypatch.setattr(NativeHost, "rescue", 1_000_000)
     state = after(loaded(name), *moves)
     bot = seated("mcts:20", state)
     extra = [nonsense] if nonsense != "first" else [str(state.moves()[0])] * 2
@@ -170,7 +171,7 @@ def test_with_no_world_it_plays_a_legal_move_and_says_so(name, moves, nonsense, 
 def test_a_signal_ends_a_hopeless_repair(monkeypatch):
     state = after(loaded("kuhn_poker"), "deal king", "deal jack")
     choice("mcts:1", state)
-    monkeypatch.setattr("gamedef.bots.beliefs.MOST_RESCUE", 1 << 60)
+    monkeypatch.setattr(NativeHost, "rescue", 1 << 60)
     with interrupted():
         seated("mcts:1", state).choose(state.view("opener"), ["deal king", "deal ?", "call"], state.moves())
 

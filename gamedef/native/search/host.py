@@ -39,6 +39,8 @@ _compiling = threading.Lock()
 class Host(Protocol):
     tree_bytes: int  # the most that a search may take
     longest_playout: int
+    most_samples: int  # of hidden moves
+    rescue: int  # work, when none of them fits
     practice: int  # work, once for each game
 
     def new(self, kind: type[Kind]) -> Kind: ...
@@ -71,6 +73,8 @@ class NativeHost:
 
     tree_bytes = 1 << 27
     longest_playout = 20_000
+    most_samples = 128
+    rescue = 1_000_000_000
     practice = 300_000_000
 
     def __init__(self, engine: "NativeEngine") -> None:
