@@ -87,7 +87,7 @@ def test_commands_and_flags():
 def test_the_engine_knows_no_game():
     # `go`, `hex` and `rings` are also a verb, a grid and a part of a polar board.
     names = {name.replace("_", "[ _-]?") for name in shipped()} - {"go", "hex", "rings"}
-    named = re.compile(rf"(?i:\b(?:{'|'.join(names)}|othello|kuhn|leduc)\b)|\bRings\b|[\"'`]rings[\"'`]")
+    named = re.compile(rf"(?i:\b(?:{'|'.join(names)}|othello|kuhn|leduc)\b)|\bRings\b|(?:[\"'`]|: )rings[\"'`\n.]")
     files = [path for path in Path(gamedef.__file__).parent.rglob("*.*") if path.suffix != ".pyc" and path.is_file()]
     assert len(files) > 100
     assert [(path.name, found[0]) for path in files if (found := named.search(path.read_text("utf-8")))] == []

@@ -14,6 +14,7 @@ from gamedef.authoring.examples import run_examples
 from gamedef.dsl.diagnostics import Diagnostic
 from gamedef.errors import DefinitionError
 from gamedef.interpreter.secrecy import Secret
+from tests.cli.driving import run
 from tests.pages import EXPLANATIONS, ROOT, blocks
 from tests.support import completed, game_of
 
@@ -71,13 +72,14 @@ def diagnostics_of(block, engine):
 
 
 def steady(text):
-    """Without what changes when a game is added to the library, or edited."""
-    return re.sub(r"(rings\.yaml):\d+", r"\1:…", re.sub(r"(the shipped games are) .*", r"\1 …", text))
+    """Without what changes when a game is added to the library."""
+    return re.sub(r"(the shipped games are) .*", r"\1 …", text)
 
 
 @pytest.mark.parametrize("page", EXPLANATIONS, ids=lambda page: page.stem)
 def test_wrong_and_right(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    run("new", "stones.yaml")
     code, examples = page.stem, {block.heading: block for block in blocks(page) if block.language == "yaml"}
     engine = "auto" if code in ("E811", "W300") else "interpreter"
     if not code.startswith(("E6", "E8", "W3")):
