@@ -194,13 +194,9 @@ class Report:
             )
         peer, limit = self._peers[game]
         ratio, share = speed.times(peer), limit and 100 * speed.playouts / limit
-        cells = [
-            label,
-            f"{speed.playouts:,.0f}",
-            f"{speed.length:.1f}",
-            f"{peer.playouts:,.{int(peer.playouts < 100)}f}",
-            f"{peer.length:.1f}",
-        ]
+        cells = [label]
+        for side in (speed, peer):
+            cells += [f"{side.playouts:,.{int(side.playouts < 100)}f}", f"{side.length:.1f}"]
         cells += [f"{ratio:,.1f}", f"{share:.0f}" if share else "", f"{compiling:.2f}", f"{memory:.0f}"]
         print(f"| {' | '.join(cells)} |", flush=True)
         self.want(ratio >= (6 if game in SMALL else 1 if game in OTHERS else 200), f"{label}: speed")
