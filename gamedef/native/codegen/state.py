@@ -312,6 +312,7 @@ class State(Collections):
             b = self.b
             turn = b.load("i64", self.address(LOG))
             self.stop_if(b.compare("sge", turn, b.load("i64", self.field("log_capacity"))), Status.LOG_FULL)
+            b.increase(self.fuel, b.op("sub", ZERO, b.op("lshr", turn, 1)))  # a long log takes long to search
             self.burn(200)
             for log in range(len(self.program.logs)):
                 fingerprint = self._fingerprint(log, self.program.active)
