@@ -236,7 +236,8 @@ class World:
                 2 num? = `card?`.rank
                 4 suit = `card`.suit
                 2 suit? = `card?`.suit
-                2 card? = card(`int?`, `suit?`)""")
+                2 card? = card(`int` % 7, `suit?`)
+                1 card? = card(`card?`.rank, `suit?`)""")
 
     def _table(self, name):
         rng = self.rng
