@@ -22,7 +22,7 @@ def _seq(term: Term) -> Term | None:
     kept: list[Term] = []
     for part in flat[:-1] if has_value else flat:
         if (part.writes or part.faults) and not (kept and _leaves(kept[-1])):
-            kept.append(part)
+            kept += part.args if part.op == "range" else [part]  # only its ends can fault, and it may be endless
     if has_value:
         kept.append(flat[-1])
     elif kept and kept[-1].type is not None:

@@ -17,7 +17,7 @@ BUILDS = {
     "host": {},
     "quick": {"attempts": tuple(attempt._replace(level=0) for attempt in compiler.ATTEMPTS)},  # all of ours, no LLVM's
     "generic": {"cpu": jit.Cpu()},
-    "middling": {"attempts": compiler.ATTEMPTS[1:]},
+    "middling": {"attempts": compiler.ATTEMPTS[-2:]},
     "plainest": {"cpu": jit.Cpu(), "attempts": compiler.ATTEMPTS[-1:]},
 }
 WORK = 100_000  # nodes that the interpreter may run in each stage
