@@ -64,6 +64,7 @@ class Tiers:
         return self._ask(handle, lambda engine, own: engine.moves(own))
 
     def play(self, handle: Handle, move: RawMove) -> Handle:
+        handle = self._promoted(handle)  # a state from before the compiling may be played from again and again
         return self._promoted(self._ask(handle, lambda engine, own: engine.play(own, move)))
 
     def rest(self, handle: Handle) -> tuple[int, int]:
