@@ -115,19 +115,13 @@ def _held(program: Program, position: Position, cell: int) -> str:
     return next((piece.label for piece, cells in pieces if cells >> cell & 1), "empty")
 
 
-def _picks(state: State) -> int:
-    program = state._game._program
-    step = program.steps[state._step]
-    return state._position.values[program.picks.offset] if isinstance(step, Decide) and step.together else 0
-
-
 def _moves(before: State, after: State, player: str | None, reveal: bool) -> list[Event]:
     game, played = after._game, after._latest
     assert played
-    if _picks(after):
+    if views.pending_picks(after):
         return [Event("pick", game.players[played.seat])]
     shown = [played]  # the last pick shows those before it
-    while len(shown) <= _picks(before) and shown[0].earlier:
+    while len(shown) <= views.pending_picks(before) and shown[0].earlier:
         shown.insert(0, shown[0].earlier)
     seen = [str(link.move) for link in shown] if reveal else views.masked(after, shown, game._seat(player))
     step = game._program.steps[played.step]

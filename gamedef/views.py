@@ -41,11 +41,16 @@ def view(state: "State", viewer: int | None) -> dict[str, Any]:
     }
 
 
-def masked(state: "State", latest: Sequence["Played"], viewer: int | None) -> list[str]:
-    """The words that a viewer has seen of a run of moves, which ends with the one that led to `state`."""
+def pending_picks(state: "State") -> int:
+    """How many of the latest moves are picks of a `together` phase, not yet shown."""
     program = state._game._program
     step = program.steps[state._step]
-    pending = state._position.values[program.picks.offset] if isinstance(step, Decide) and step.together else 0
+    return state._position.values[program.picks.offset] if isinstance(step, Decide) and step.together else 0
+
+
+def masked(state: "State", latest: Sequence["Played"], viewer: int | None) -> list[str]:
+    """The words that a viewer has seen of a run of moves, which ends with the one that led to `state`."""
+    program, pending = state._game._program, pending_picks(state)
     return [_seen(program, played, viewer, at >= len(latest) - pending) for at, played in enumerate(latest)]
 
 

@@ -18,7 +18,7 @@ from gamedef.dsl import ir, limits
 from gamedef.dsl.board import Board
 from gamedef.dsl.diagnostics import printable
 from gamedef.dsl.program import Decide, Program
-from gamedef.dsl.types import TRUTH, BagOf, ListOf, Scalar, SetOf, Type, Value, members, size_of, spell
+from gamedef.dsl.types import TRUTH, BagOf, ListOf, Scalar, SetOf, Type, Value, members, most_items, size_of, spell
 from gamedef.errors import UsageError
 from gamedef.game import Game
 from gamedef.interpreter.secrecy import sees
@@ -243,13 +243,6 @@ def _is_word(type: Scalar) -> bool:
 def _item_type(type: ListOf) -> Scalar:
     assert isinstance(type.element, Scalar)  # only a table holds a list of sets
     return type.element
-
-
-def most_items(type: Type) -> int:
-    if isinstance(type, ListOf):
-        return type.longest
-    assert not isinstance(type, Scalar)
-    return type.element.size * (limits.BAG_COUNT if isinstance(type, BagOf) else 1)
 
 
 def _places(board: Board) -> dict[tuple[int, int], int]:

@@ -11,11 +11,10 @@ from functools import lru_cache
 from math import prod
 from typing import Any
 
-from gamedef.adapters.observations import most_items
 from gamedef.dsl import ir
 from gamedef.dsl.checking.folding import Folder
 from gamedef.dsl.program import Fault, Finish, Program, Run
-from gamedef.dsl.types import Scalar, SetOf, members, number
+from gamedef.dsl.types import Scalar, SetOf, members, most_items, number
 from gamedef.interpreter.engine import Interpreter
 
 MOST_MOVES_SEARCHED = 5_000

@@ -9,7 +9,7 @@ import click
 
 from gamedef.cli.common import GAME, announce_seed, seed_option, settings
 from gamedef.cli.failures import AT_FAULT, WRONG_USAGE, show_diagnostics
-from gamedef.dsl.diagnostics import Diagnostic, printable
+from gamedef.dsl.diagnostics import Diagnostic, counted, printable
 from gamedef.errors import USAGE_CODES
 
 if TYPE_CHECKING:
@@ -69,16 +69,12 @@ def _status(diagnostics: Iterable[Diagnostic], strict: bool) -> int:
     return AT_FAULT if failing else 0
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def _summary(report: "Report") -> str:
     severities = [found.severity for found in report.diagnostics]
-    verdict = ", ".join(_counted(severities.count(kind), kind) for kind in ("error", "warning") if kind in severities)
+    verdict = ", ".join(counted(severities.count(kind), kind) for kind in ("error", "warning") if kind in severities)
     if not report.settings or "error" in severities:
         return verdict or "ok"
-    return f"{verdict or 'ok'} ({_counted(report.games, 'random game')} at {_counted(report.settings, 'setting')})"
+    return f"{verdict or 'ok'} ({counted(report.games, 'random game')} at {counted(report.settings, 'setting')})"
 
 
 def _as_json(found: Diagnostic) -> dict[str, Any]:

@@ -136,6 +136,10 @@ def _most_alike(word: str, names: list[str]) -> list[str]:
     return [names[at] for at in heapq.nlargest(_CLOSE_LOOKS, range(len(names)), key=scores.__getitem__)]
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def listing(words: Iterable[object], most: int = 12) -> str:
     shown = [f"`{word}`" for word in words]
     return ", ".join(shown[:most]) + (", …" if len(shown) > most else "")

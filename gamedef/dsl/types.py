@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from gamedef.dsl.limits import INT_MAX, INT_MIN
+from gamedef.dsl.limits import BAG_COUNT, INT_MAX, INT_MIN
 
 Value = Any
 
@@ -133,6 +133,14 @@ def size_of(type: Collection, value: Value) -> int:
     if isinstance(type, SetOf):
         return int.bit_count(value)
     return int(sum(value)) if isinstance(type, BagOf) else len(value)
+
+
+def most_items(type: Type) -> int:
+    """Of a collection, a bag's repeats included."""
+    assert not isinstance(type, Scalar)
+    if isinstance(type, ListOf):
+        return type.longest
+    return type.element.size * (BAG_COUNT if isinstance(type, BagOf) else 1)
 
 
 def pack(type: Collection, items: Iterable[Value]) -> Value:

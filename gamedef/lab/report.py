@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup, escape
 
-from gamedef.dsl.diagnostics import printable
+from gamedef.dsl.diagnostics import counted, printable
 from gamedef.errors import GamedefError
 from gamedef.game import Game
 from gamedef.lab import words
@@ -47,6 +47,7 @@ def as_html(findings: Findings) -> str:
     return template.render(
         findings=findings,
         words=words,
+        counted=counted,
         title=" / ".join(dict.fromkeys(figures.variant.game.name for figures in variants)),
         tables=[table for group in groups for table in tables_of(findings, group)],
         verdict_table=verdict_table(findings),
@@ -85,7 +86,7 @@ def _story(game: Game, figures: Figures, ending: str, example: Example) -> Story
     states = deque(Record(game, {}, 0, moves).states(), MOST_MOVES_TOLD + 1)
     untold = example.length - MOST_MOVES_TOLD
     events = [str(event) for event in story([*states] if untold > 0 else [None, *states], None, reveal=True)]
-    events[:0] = [f"… {words.counted(untold, 'earlier move')}"] if untold > 0 else []
+    events[:0] = [f"… {counted(untold, 'earlier move')}"] if untold > 0 else []
     picture = Markup(table_svg(picture_of(states[-1], None, reveal=True)))
     return Story(ending, example.length, events, outcome(states[-1]), picture)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from gamedef.dsl.diagnostics import counted
 from gamedef.lab.figures import Figures, Key, Measure
 from gamedef.lab.findings import NOISE_LEVEL, Findings
 from gamedef.native.study.sheet import LONGEST_TURN
@@ -30,10 +31,6 @@ def value_of(measure: Measure) -> str:
 
 def interval_of(measure: Measure) -> str:
     return " to ".join(figure(end, measure.percent) for end in measure.estimate.interval or ())
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def introduction(findings: Findings) -> list[str]:

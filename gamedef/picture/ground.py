@@ -12,11 +12,6 @@ from gamedef.picture.model import Board, Cell, Path
 Point = tuple[float, float]
 
 
-def letters(column: int) -> str:
-    before, last = divmod(column - 1, 26)
-    return (letters(before) if before else "") + chr(ord("a") + last)
-
-
 def bare_color(board: Board, cell: Cell) -> str:
     """A cell's colour before any shading."""
     if not cell.marks:

@@ -9,9 +9,9 @@ from rich.cells import cell_len
 from gamedef.cli.screen.canvas import Canvas, arrow
 from gamedef.cli.screen.faces import Faces, shortened
 from gamedef.cli.screen.pen import FAINT, Ink
-from gamedef.dsl.board import Mark
+from gamedef.dsl.board import Mark, letters
 from gamedef.picture.colors import darker, ink_on
-from gamedef.picture.ground import is_rhombus, letters, mostly_named, row_ends, row_shifts, runs
+from gamedef.picture.ground import is_rhombus, mostly_named, row_ends, row_shifts, runs
 from gamedef.picture.model import Cell
 
 MOST_SPACED_ROWS = 11

@@ -7,7 +7,8 @@ from rich.text import Text
 from gamedef.cli.screen.faces import LAST_BRACKETS, MARKED_BRACKETS, Faces
 from gamedef.cli.screen.panels import Block, flowed
 from gamedef.cli.screen.pen import FAINT, Ink, one_line
-from gamedef.picture.ground import letters, ring_of
+from gamedef.dsl.board import letters
+from gamedef.picture.ground import ring_of
 from gamedef.picture.model import Cell, Picture, Piece, Shade
 
 

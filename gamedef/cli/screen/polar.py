@@ -6,9 +6,9 @@ from math import copysign, hypot, tau
 from gamedef.cli.screen.canvas import Canvas, arrow
 from gamedef.cli.screen.faces import Faces
 from gamedef.cli.screen.pen import BARE, FAINT, Ink, one_line, width_of
-from gamedef.dsl.board import Mark
+from gamedef.dsl.board import Mark, letters
 from gamedef.picture.colors import darker
-from gamedef.picture.ground import bearing, letters, ring_of
+from gamedef.picture.ground import bearing, ring_of
 from gamedef.picture.model import Cell, Path
 
 STRETCH = 2.2  # characters are about twice as tall as they are wide

@@ -34,8 +34,7 @@ def effect_of(scope: Scope, trees: syntax.Block) -> ir.Block:
 def run_with(
     context: Context, trees: syntax.Block, me: ir.Expression, given: dict[str, ir.Expression], span: Span
 ) -> ir.Statement:
-    player = ir.Local("me", context.player_type)
-    scope = Scope(context, ir.Get(player.type, player))
+    player, scope = Scope.with_own_me(context)
     parameters = [player, *(scope.bind(name, value.type) for name, value in given.items())]
     function = function_of("do", parameters, Body(scope, trees).check(), None, span)
     return ir.Do(ir.Call(NONE, function, (me, *given.values()), span=span), span=span)
@@ -103,13 +102,9 @@ class Actions:
             raise Mistake(*checked.diagnostics)
         return checked
 
-    def _scope(self) -> tuple[ir.Local, Scope]:
-        me = ir.Local("me", self.context.player_type)
-        return me, Scope(self.context, ir.Get(me.type, me))
-
     def _check(self, name: str) -> ir.Action:
         entry = self.entries[name]
-        node, (me, scope), trees = entry.value, self._scope(), self._bindings(name)
+        node, (me, scope), trees = entry.value, Scope.with_own_me(self.context), self._bindings(name)
         ensure = part(node, "ensure")
 
         def condition(written: Node) -> ir.Expression:
@@ -188,7 +183,7 @@ class Actions:
         self._checked, self._scopes = dict(self._checked), dict(self._scopes)
         with self.context.defines.aside(), self.context.deeper():
             for action in self.parameter_names[parameter]:
-                scope = self._scope()[1]
+                _, scope = Scope.with_own_me(self.context)
                 for tree in self._bindings(action):
                     with suppress(Mistake):  # the action reports it when its own turn comes
                         type = scope.loop(tree.name, tree.source, skip_none=True)[0].type

@@ -86,19 +86,15 @@ class Checker:
         self, node: Node, parameters: Mapping[str, Type] | None = None, want: Type | None = None
     ) -> ir.Function:
         """An expression, as a function of `me` and the parameters."""
-        me, scope = self._scope()
+        me, scope = Scope.with_own_me(self.context)
         given = [scope.bind(name, type) for name, type in (parameters or {}).items()]
         value = scope.value(parse_expression(node), want)
         return function_of("expression", [me, *given], (ir.Return(value),), value.type, node.span)
 
     def script(self, node: Node) -> ir.Function:
         """Statements, as a procedure of `me`."""
-        me, scope = self._scope()
+        me, scope = Scope.with_own_me(self.context)
         return function_of("statements", [me], Body(scope, parse_block(node)).check(), None, node.span)
-
-    def _scope(self) -> tuple[ir.Local, Scope]:
-        me = ir.Local("me", self.context.player_type)
-        return me, Scope(self.context, ir.Get(me.type, me))
 
     def _add_engine_state(self) -> None:
         context, player = self.context, self.context.player_type

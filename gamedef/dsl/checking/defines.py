@@ -186,8 +186,7 @@ class Defines:
 
     def _typed(self, define: Define, types: Types) -> Copy:
         context = self.context
-        me = ir.Local("me", context.player_type)
-        scope = Scope(context, ir.Get(me.type, me), prelude=define.prelude)
+        me, scope = Scope.with_own_me(context, define.prelude)
         parameters, defaults = [], []
         for at, (name, default) in enumerate(define.signature.parameters):
             if types is None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from gamedef.dsl import ir, limits
+from gamedef.dsl.checking.builtins import everything
 from gamedef.dsl.checking.coercion import convert, innermost, is_nothing, loop_over, mismatch
 from gamedef.dsl.checking.context import Context, gather, items, part, text_of
 from gamedef.dsl.checking.scope import Scope
@@ -22,13 +23,9 @@ class Ending:
     settle: ir.Block  # sets `winners` and `drawn`
 
 
-def all_players(context: Context) -> ir.Const:
-    return ir.Const(SetOf(context.player_type), (1 << len(context.players)) - 1)
-
-
 def players_in(context: Context, value: ir.Expression, help: str = "") -> ir.Expression:
     """Those in the game, of a player or a collection of players."""
-    found, playing = innermost(value.type), all_players(context)
+    found, playing = innermost(value.type), everything(context.player_type)
     if found.words is not context.player_type.words and not is_nothing(found):
         raise mismatch(value, "a player or a collection of players", help or "a piece or a cell has an `.owner`")
     if found.high <= context.player_type.high:
@@ -58,7 +55,7 @@ def _winner(scope: Scope, rule: Node) -> ir.Block:
 
 
 def _settle(scope: Scope, tree: syntax.Expression) -> ir.Block:
-    context, state, everyone = scope.context, scope.context.state, all_players(scope.context)
+    context, state, everyone = scope.context, scope.context.state, everything(scope.context.player_type)
     if isinstance(tree, syntax.Conditional):
         with context.deeper():
             test, then, otherwise = gather(
@@ -91,7 +88,7 @@ def _names_players(scope: Scope, tree: syntax.Name) -> bool:
 def check_payoff(context: Context) -> ir.Block:
     """Sets `returns`, once the winners are known."""
     state, node = context.state, context.section("payoff")
-    binding, me = loop_over(all_players(context), "me")
+    binding, me = loop_over(everything(context.player_type), "me")
     if node:
         value = Scope(context, me).value(parse_expression(node), INT)
     else:

@@ -30,7 +30,7 @@ from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.diagnostics import mistake
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import BOOL, INT, TRUTH, BagOf, ListOf, Scalar, SetOf, Type, number, size_of
+from gamedef.dsl.types import BOOL, INT, TRUTH, BagOf, ListOf, Scalar, SetOf, Type, most_items, number, size_of
 
 Tree = syntax.Expression
 Bindings = tuple[ir.Binding, ...]
@@ -58,13 +58,6 @@ def _reduce(
     scope: Scope, span: Span, type: Type, operator: str, parts: tuple[Bindings, ir.Expression]
 ) -> ir.Expression:
     return scope.context.folder(ir.Reduce(type, operator, *parts, span=span))
-
-
-def _most_items(type: Type) -> int:
-    assert not isinstance(type, Scalar)
-    if isinstance(type, ListOf):
-        return type.longest
-    return type.element.size * (limits.BAG_COUNT if isinstance(type, BagOf) else 1)
 
 
 def _or_none(type: Type, bindings: Bindings) -> Type:
@@ -104,9 +97,9 @@ def _count(scope: Scope, span: Span, tree: Tree, wanted: Tree | None = None) -> 
             raise mismatch(value, "a set, a bag or a list")
         if not isinstance(value, ir.Range):
             value = as_set(context, value) if isinstance(value.type, Scalar) else value
-            return context.folder(ir.Size(number(0, _most_items(value.type)), value))
+            return context.folder(ir.Size(number(0, most_items(value.type)), value))
         bindings = (loop_over(value)[0],)
-    most = min(prod(_most_items(binding.source.type) for binding in bindings), limits.INT_MAX)
+    most = min(prod(most_items(binding.source.type) for binding in bindings), limits.INT_MAX)
     return _reduce(scope, span, number(0, most), "count", (bindings, ir.Const(BOOL, True)))
 
 
@@ -131,7 +124,7 @@ def _tally(scope: Scope, span: Span, tree: Tree, wanted: Tree) -> ir.Expression:
 
     def count(one: ir.Expression) -> ir.Expression:
         matching = replace(binding, filters=(ir.Compare(BOOL, "==", item, one),))
-        return _reduce(scope, span, number(0, _most_items(collection.type)), "count", ((matching,), item))
+        return _reduce(scope, span, number(0, most_items(collection.type)), "count", ((matching,), item))
 
     return shared(value, count)
 

@@ -29,6 +29,12 @@ class Scope:
     locals: dict[str, ir.Expression | None] = field(default_factory=dict)  # None where a mistake left it untyped
     prelude: bool = False
 
+    @classmethod
+    def with_own_me(cls, context: Context, prelude: bool = False) -> tuple[ir.Local, "Scope"]:
+        """An empty scope, and the local that its `me` reads."""
+        me = ir.Local("me", context.player_type)
+        return me, cls(context, ir.Get(me.type, me), prelude=prelude)
+
     def inner(self) -> "Scope":
         return replace(self, locals=dict(self.locals))
 
@@ -103,6 +109,6 @@ class Scope:
 
 def constant(context: Context, source: Node | syntax.Expression, want: Type | None = None, why: str = "") -> ir.Const:
     tree = source if isinstance(source, syntax.Expression) else parse_expression(source)
-    nobody = ir.Get(context.player_type, ir.Local("me", context.player_type))
-    value = context.folder.required(Scope(context, nobody).value(tree))
+    _, scope = Scope.with_own_me(context)
+    value = context.folder.required(scope.value(tree))
     return context.folder.required(convert(context, value, want, why)) if want else value

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from math import dist, isfinite, tau
 
-from gamedef.dsl.board import Mark
+from gamedef.dsl.board import Mark, letters
 from gamedef.picture.colors import darker, ink_on, lighter, mix
-from gamedef.picture.ground import Point, bare_color, letters, mostly_named, row_ends
+from gamedef.picture.ground import Point, bare_color, mostly_named, row_ends
 from gamedef.picture.model import Board, Cell, Seat
 from gamedef.picture.svg import paths
 from gamedef.picture.svg.cells import CellPainter
