@@ -15,7 +15,7 @@ from pettingzoo.classic.chess import chess
 from pettingzoo.classic.connect_four import connect_four
 
 from gamedef.adapters.pettingzoo import env
-from gamedef.tiers import SECONDS_BEFORE_COMPILING
+from gamedef.runtime.engine import SECONDS_BEFORE_COMPILING
 
 PEERS = {"connect_four": connect_four, "chess": chess}
 ROUNDS = 5

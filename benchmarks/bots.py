@@ -17,14 +17,14 @@ import pyspiel
 from scipy.stats import binomtest
 
 import gamedef
+from gamedef import Game
 from gamedef.bots.budget import Budget
 from gamedef.bots.mcts import MctsBot
 from gamedef.bots.seats import bot_maker
-from gamedef.briefing import ask
-from gamedef.game import Game
-from gamedef.match import Match
-from gamedef.records import Record
-from gamedef.state import State
+from gamedef.play.briefing import ask
+from gamedef.play.match import Match
+from gamedef.play.records import Record
+from gamedef.runtime.game import GameState, LoadedGame, load_game
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 from tests.classics import board_pairings  # noqa: E402
@@ -48,7 +48,7 @@ def peer_bot(peer: pyspiel.Game, simulations: int, seed: int) -> pyspiel.MCTSBot
     return pyspiel.MCTSBot(peer, evaluator, PEER_EXPLORATION, simulations, 1_000, True, seed, False)
 
 
-def opening(game: Game, pairing: Pairing, moves: int, rng: Random) -> tuple[State, pyspiel.State]:
+def opening(game: LoadedGame, pairing: Pairing, moves: int, rng: Random) -> tuple[GameState, pyspiel.State]:
     ours, theirs = game.start(), pyspiel.load_game(pairing.peer).new_initial_state()
     for _ in range(moves):
         action = rng.choice(theirs.legal_actions())
@@ -57,13 +57,13 @@ def opening(game: Game, pairing: Pairing, moves: int, rng: Random) -> tuple[Stat
     return ours, theirs
 
 
-def compiled(name: str, players: int | None = None) -> Game:
-    game = gamedef.load(name, players, engine="native")
+def compiled(name: str, players: int | None = None) -> LoadedGame:
+    game = load_game(name, players, engine="native")
     play(game, ["mcts:2"] * len(game.players), 0)
     return game
 
 
-def play(game: Game, bots: list[str], seed: int, remarks: list[str] | None = None) -> State:
+def play(game: LoadedGame, bots: list[str], seed: int, remarks: list[str] | None = None) -> GameState:
     match = Match(Record(game, dict(zip(game.players, bots, strict=True)), seed), bot_maker)
     while match.state.to_move:
         move, remark = match.automatic_move()
@@ -85,7 +85,7 @@ def speed(settings: argparse.Namespace) -> Verdicts:
         for seed, moves in enumerate(OPENINGS * 2):
             ours, theirs = opening(game, PAIRINGS[name], moves, Random(seed))
             assert ours.to_move
-            bot = MctsBot(game, ours.to_move, Random(seed), Budget(simulations=SIMULATIONS))
+            bot = MctsBot(Game(game), ours.to_move, Random(seed), Budget(simulations=SIMULATIONS))
             began = process_time()
             ask(bot, ours)
             between = process_time()
@@ -105,7 +105,7 @@ def strength(settings: argparse.Namespace) -> Verdicts:
         for number in range(settings.games):
             ours, theirs = opening(game, pairing, 2, Random(number // 2))
             player, simulations = game.players[number % 2], 200
-            bot = MctsBot(game, player, Random(number), Budget(seconds=settings.seconds, clock=process_time))
+            bot = MctsBot(Game(game), player, Random(number), Budget(seconds=settings.seconds, clock=process_time))
             while ours.to_move:
                 actions = {pairing.words(theirs, action): action for action in theirs.legal_actions()}
                 side, began = ours.to_move != player, process_time()

@@ -21,10 +21,10 @@ from typing import Any, NamedTuple
 
 import yaml
 
-import gamedef
 from gamedef.dsl import limits
 from gamedef.dsl.reading.library import shipped
-from gamedef.records import Record
+from gamedef.play.records import Record
+from gamedef.runtime.game import load_game
 
 PEER = "import yaml, lark, jsonschema, click"
 RINGS = "import gamedef; gamedef.load('rings', engine='interpreter').start().moves()"
@@ -106,7 +106,7 @@ def growth(folder: Path, runs: int) -> bool:
 
     def seconds(path: Path) -> float:
         began = time.process_time()
-        gamedef.load(path, engine="interpreter")
+        load_game(path, engine="interpreter")
         return time.process_time() - began
 
     small = written(1)
@@ -135,7 +135,7 @@ def joined(items: Iterable[str], brackets: str = "[]") -> str:
 
 
 def long_save() -> str:
-    game = gamedef.load("tic_tac_toe")
+    game = load_game("tic_tac_toe")
     saved = json.loads(Record(game, dict.fromkeys(game.players, "human"), 1, []).to_bytes())
     return json.dumps(saved | {"moves": ["place a1"] * (limits.SAVED_MOVES + 1)})
 

@@ -20,8 +20,9 @@ import httpx
 import gamedef
 from gamedef.bots.seats import bot_maker
 from gamedef.dsl.reading.library import shipped
-from gamedef.match import Match
-from gamedef.records import Record
+from gamedef.play.match import Match
+from gamedef.play.records import Record
+from gamedef.runtime.game import load_game
 
 SEED = 1
 MOST_SECONDS = 600
@@ -119,7 +120,7 @@ def expected(game, choices):
 
 
 async def measure(server, tables, moves):
-    games = {name: gamedef.load(name) for name in list(shipped())[:tables]}
+    games = {name: load_game(name) for name in list(shipped())[:tables]}
     names = [list(games)[number % len(games)] for number in range(tables)]
     run, began = Run(server, tables, moves), time.perf_counter()
     crash = asyncio.create_task(run.crash())

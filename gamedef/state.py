@@ -1,23 +1,16 @@
-"""A moment of a game, and the moves that lead on from it."""
+"""The public `State` and `Move`: thin wrappers, which show users only what the manual promises."""
 
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, Final, NamedTuple
+from functools import lru_cache
+from typing import Any, Protocol
 
-from gamedef import views
-from gamedef.dsl.diagnostics import Diagnostic, listing, printable, suggest
-from gamedef.dsl.program import Decide, Fault, Finish, Position
-from gamedef.dsl.types import bits, plain
-from gamedef.engine import Handle, RawMove
-from gamedef.errors import IllegalMove, RuleFault, reporting
+from gamedef.dsl.program import Position
+from gamedef.runtime.game import CHANCE, EVERYTHING, MAX_CACHED_MOVES, GameState, LoadedGame, Result
+from gamedef.runtime.moves import Played, RawMove, oldest_first
 
-if TYPE_CHECKING:
-    from gamedef.game import Game
-
-CHANCE: Final = views.CHANCE
-_EVERYTHING: Any = object()
+__all__ = ["CHANCE", "Move", "Result", "State", "move_cache", "unwrap_state"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,123 +29,76 @@ class Move:
         return f"<Move {self._words}>"
 
 
-@dataclass(frozen=True)
-class Result:
-    winners: tuple[str, ...]
-    draw: bool
-    returns: tuple[int, ...]
-    reason: str | None
+def move_cache(game: LoadedGame) -> Callable[[RawMove], Move]:
+    """A function that gives a game's public moves, and makes each only once."""
+
+    @lru_cache(MAX_CACHED_MOVES)
+    def public_move(raw: RawMove) -> Move:
+        move = game.move(raw)
+        return Move(move.action.name, move.plain_values, move.words, raw)
+
+    return public_move
 
 
-class Played(NamedTuple):
-    """A link in the chain of moves that led to a state."""
+class _Game(Protocol):
+    """What a state needs of its `Game`, whose module imports this one."""
 
-    earlier: "Played | None"
-    move: Move
-    step: int
-    seat: int  # of `me`, for chance too
-
-
-def unwind(latest: Played | None) -> list[Played]:
-    chain = []
-    while latest:
-        chain.append(latest)
-        latest = latest.earlier
-    return chain[::-1]
-
-
-def rule_fault(fault: Fault, latest: Played | None) -> RuleFault:
-    diagnostic = Diagnostic(fault.code, fault.message, fault.span, fault.help, tuple(fault.notes))
-    return RuleFault(diagnostic, [str(played.move) for played in unwind(latest)])
+    _loaded: LoadedGame
+    _move: Callable[[RawMove], Move]
 
 
 class State:
     """Immutable. Two states are equal if the rules cannot tell them apart, whatever moves led to each."""
 
-    __slots__ = ("_game", "_latest", "_handle", "_legal", "_step", "_me", "_decoded")
+    __slots__ = ("_game", "_state")
 
-    def __init__(self, game: "Game", latest: Played | None, handle: Handle) -> None:
+    def __init__(self, game: _Game, state: GameState) -> None:
         self._game = game
-        self._latest = latest
-        self._handle = handle
-        self._step, self._me = game._engine.rest(handle)
-        self._legal = game._engine.moves(handle)
-        self._decoded: Position | None = None
-
-    @classmethod
-    def _reached(cls, game: "Game", latest: Played | None, run: Callable[..., Handle], *arguments: Any) -> "State":
-        try:
-            return cls(game, latest, run(*arguments))
-        except Fault as fault:
-            raise rule_fault(fault, latest) from None
+        self._state = state
 
     @property
     def to_move(self) -> str | None:
-        step = self._game._program.steps[self._step]
-        if not isinstance(step, Decide):
-            return None
-        return CHANCE if step.chance else self._game.players[self._me]
+        return self._state.to_move
 
     @property
     def result(self) -> Result | None:
-        program = self._game._program
-        step = program.steps[self._step]
-        if not isinstance(step, Finish):
-            return None
-        values, first = self._position.values, program.returns.offset
-        draw = bool(values[program.drawn.offset])
-        winners = () if draw else tuple(program.players[seat] for seat in bits(values[program.winners.offset]))
-        return Result(winners, draw, values[first : first + len(program.players)], step.reason)
+        return self._state.result
 
     def moves(self) -> list[Move]:
-        return list(map(self._game._move, self._legal))
+        return list(map(self._game._move, self._state.legal))
 
     def chances(self) -> list[tuple[Move, Fraction]]:
-        if self.to_move != CHANCE:
-            return []
-        total = sum(self._legal.values())
-        return [(self._game._move(raw), Fraction(weight, total)) for raw, weight in self._legal.items()]
+        return [(self._game._move(move.raw), odds) for move, odds in self._state.chances()]
 
     def play(self, move: Move | str) -> "State":
-        game = self._game
-        if not (isinstance(move, Move) and move._raw in self._legal and game._move(move._raw) is move):
-            move = self._find(str(move))
-        played = Played(self._latest, move, self._step, self._me)
-        return self._reached(game, played, game._engine.play, self._handle, move._raw)
+        state = self._state
+        if isinstance(move, Move) and move._raw in state.legal and self._game._move(move._raw) is move:
+            return State(self._game, state.play(state.game.move(move._raw)))
+        return State(self._game, state.play(str(move)))
 
     def view(self, player: str | None) -> dict[str, Any]:
-        return views.view(self, self._game._seat(player))
+        return self._state.view(player)
 
-    def history(self, player: str | None = _EVERYTHING) -> list[str]:
+    def history(self, player: str | None = EVERYTHING) -> list[str]:
         """Every move's words. For a player, or None for an onlooker, what is hidden from them is `?`."""
-        if player is _EVERYTHING:
-            return [str(played.move) for played in unwind(self._latest)]
-        return views.masked(self, unwind(self._latest), self._game._seat(player))
+        return self._state.history(player)
 
     def eval(self, expression: str) -> Any:
-        with reporting():
-            function = self._game._definition.expression(expression)
-        assert function.type
-        try:
-            return plain(function.type, self._game._interpreter.call(self._position, function, self._me))
-        except Fault as fault:
-            raise rule_fault(fault, self._latest) from None
+        return self._state.eval(expression)
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, State):
-            return NotImplemented
-        return self._game._identity == other._game._identity and self._key() == other._key()
+        return self._state == other._state if isinstance(other, State) else NotImplemented
 
     def __hash__(self) -> int:
-        return hash(self._key())
+        return hash(self._state)
 
     def __repr__(self) -> str:
         status = "over" if self.to_move is None else f"{self.to_move} to move"
-        return f"<State of {self._game.name!r}, {status}>"
+        return f"<State of {self._state.game.name!r}, {status}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        past = [(played.move._raw, played.step, played.seat) for played in unwind(self._latest)]
-        return _unpickle, (self._game, past, tuple(self._position))
+        past = [(played.move.raw, played.step, played.seat) for played in oldest_first(self._state.latest)]
+        return _unpickle, (self._game, past, tuple(self._state.position))
 
     def __copy__(self) -> "State":
         return self
@@ -160,30 +106,14 @@ class State:
     def __deepcopy__(self, memo: object) -> "State":
         return self
 
-    @property
-    def _position(self) -> Position:
-        if self._decoded is None:
-            self._decoded = self._game._engine.position(self._handle)
-        return self._decoded
 
-    def _key(self) -> tuple[Any, ...]:
-        step, values, holding, piles, logs = self._position
-        return step, holding, piles, logs, *[values[slot] for slot in self._game._compared_slots]
-
-    def _find(self, text: str) -> Move:
-        words = unicodedata.normalize("NFC", text)
-        legal = {str(move): move for move in self.moves()}
-        if words in legal:
-            return legal[words]
-        if not legal:
-            raise IllegalMove(f"`{printable(words)}` cannot be played: the game is over")
-        who = "chance" if self.to_move == CHANCE else self.to_move
-        hint = suggest(words, legal, f"the legal moves are {listing(legal)}")
-        raise IllegalMove(f"`{printable(words)}` is not a legal move for {who}: {hint}")
+def unwrap_state(state: State) -> GameState:
+    return state._state
 
 
-def _unpickle(game: "Game", past: list[tuple[RawMove, int, int]], position: tuple[Any, ...]) -> State:
-    latest = None
+def _unpickle(game: _Game, past: list[tuple[RawMove, int, int]], position: tuple[Any, ...]) -> State:
+    """Stored pickles name this function, so its name and parameters are fixed."""
+    loaded, latest = game._loaded, None
     for raw, step, seat in past:
-        latest = Played(latest, game._move(raw), step, seat)
-    return State(game, latest, game._engine.adopt(Position(*position)))
+        latest = Played(latest, loaded.move(raw), step, seat)
+    return State(game, GameState(loaded, latest, loaded.engine.adopt(Position(*position))))

@@ -4,7 +4,8 @@ import textwrap
 
 import yaml
 
-from gamedef.game import rebuild
+from gamedef import Game
+from gamedef.runtime.game import rebuild
 
 PLAIN = {
     "name": "name: Test",
@@ -21,8 +22,12 @@ def completed(text):
     return text + "".join(line + "\n" for key, line in PLAIN.items() if f"\n{key}:" not in "\n" + text)
 
 
-def game_of(text, players=None, options=None, engine="interpreter"):
+def loaded_game_of(text, players=None, options=None, engine="interpreter"):
     return rebuild((("test.yaml", completed(text)),), players, options, engine)
+
+
+def game_of(*arguments, **named):
+    return Game(loaded_game_of(*arguments, **named))
 
 
 def as_yaml(**sections):

@@ -37,7 +37,7 @@ def test_a_pickled_move_and_result():
     state = gamedef.load("tic_tac_toe").start()
     assert (move.action, move.args) == ("place", ("b2",))
     assert move in state.moves() and state.play(move).history() == ["place b2"]
-    for cell in "a1 b1 a2 b2 a3".split():
+    for cell in ["a1", "b1", "a2", "b2", "a3"]:
         state = state.play(f"place {cell}")
     assert result == state.result and result.returns == (1, -1)
 

@@ -14,10 +14,10 @@ from gamedef.dsl.diagnostics import listing, printable
 from gamedef.dsl.evaluator import constant_value
 from gamedef.dsl.program import Decide, Fault, Program
 from gamedef.dsl.types import Scalar, members, word_type
-from gamedef.engine import RawMove
 from gamedef.errors import IllegalMove, UsageError
-from gamedef.game import Game
-from gamedef.state import Move, State
+from gamedef.game import Game, unwrap_game
+from gamedef.runtime.game import GameState
+from gamedef.runtime.moves import Move, RawMove
 
 
 def whole(program: Program, type: Scalar) -> Scalar:
@@ -45,7 +45,7 @@ class Numbering:
 
     def __init__(self, game: Game, chance: bool = False) -> None:
         self._game, self._chance = game, chance
-        program = game._program
+        program = unwrap_game(game).program
         steps = [step for step in program.steps if isinstance(step, Decide) and step.chance == chance]
         offered = {offer.action.index for step in steps for offer in step.offers}
         self._domains = [
@@ -61,18 +61,18 @@ class Numbering:
     def __reduce__(self) -> tuple[Any, ...]:
         return Numbering, (self._game, self._chance)
 
-    def legal(self, state: State) -> list[int]:
+    def legal(self, state: GameState) -> list[int]:
         """In the order of the state's moves."""
         known = self._known
-        return [known[raw] if raw in known else self._number(raw) for raw in state._legal]
+        return [known[raw] if raw in known else self._number(raw) for raw in state.legal]
 
     def move(self, number: Any) -> Move:
-        return self._game._move(self._raw(number))
+        return unwrap_game(self._game).move(self._raw(number))
 
-    def play(self, state: State, number: Any) -> State:
+    def play(self, state: GameState, number: Any) -> GameState:
         raw = self._raw(number)
-        move = state._game._move(raw)
-        if raw not in state._legal:
+        move = state.game.move(raw)
+        if raw not in state.legal:
             legal = listing([str(legal) for legal in sorted(self.legal(state))])
             raise IllegalMove(f"action {number}, `{move}`, is not legal now: the legal actions are {legal}")
         return state.play(move)

@@ -20,9 +20,9 @@ from gamedef.dsl.diagnostics import printable
 from gamedef.dsl.program import Decide, Program
 from gamedef.dsl.types import TRUTH, BagOf, ListOf, Scalar, SetOf, Type, Value, members, most_items, size_of, spell
 from gamedef.errors import UsageError
-from gamedef.game import Game
-from gamedef.interpreter.secrecy import sees
-from gamedef.state import State
+from gamedef.game import Game, unwrap_game
+from gamedef.runtime.game import GameState
+from gamedef.runtime.visibility import is_never_seen, is_public, sees_entry
 
 Array = NDArray[np.float32]
 Labels = Sequence[str]
@@ -51,7 +51,7 @@ def observed(program: Program) -> list[ir.Variable]:
     return [
         variable
         for variable in program.variables
-        if variable.role == "state" or variable.role == "last" and variable.needed and variable.seen_by == "everyone"
+        if variable.role == "state" or variable.role == "last" and variable.needed and is_public(variable)
     ]
 
 
@@ -59,7 +59,7 @@ class Encoder:
     """`shape` is (rows, columns, planes) where the board has places, and otherwise flat."""
 
     def __init__(self, game: Game) -> None:
-        self._game, program = game, game._program
+        self._game, program = game, unwrap_game(game).program
         self._program, self._cells = program, program.board.names
         self._blocks: list[Block] = []
         self._length = 0
@@ -79,8 +79,8 @@ class Encoder:
     def __reduce__(self) -> tuple[Any, ...]:
         return Encoder, (self._game,)
 
-    def observe(self, state: State, viewer: int | None) -> Array:
-        position, flat = state._position, self._blank.copy()
+    def observe(self, state: GameState, viewer: int | None) -> Array:
+        position, flat = state.position, self._blank.copy()
         if self._board_size:
             held, width = 0, len(self._cells)
             for cells in reversed(position.holding):
@@ -91,8 +91,8 @@ class Encoder:
                 flat[self._piles] = position.piles
         if viewer is not None:
             flat[self._viewer + viewer] = 1
-        if (phase := self._phases.get(state._step)) is not None:
-            flat[phase] = flat[self._me + state._me] = 1
+        if (phase := self._phases.get(state.step)) is not None:
+            flat[phase] = flat[self._me + state.me] = 1
         values = position.values
         for slot, type, at in self._contents[viewer]:
             self._write(flat, at, type, values[slot])
@@ -164,13 +164,13 @@ class Encoder:
     def _lay_out_variable(self, variable: ir.Variable) -> None:
         per, entries = [self._labels(index) for index in variable.per], range(variable.entries)
         type = whole(self._program, variable.type) if isinstance(variable.type, Scalar) else variable.type
-        if variable.seen_by != "nobody":
+        if not is_never_seen(variable):
             axes, low, high = self._form(type)
             first, width = self._add(variable.name, *per, *axes, low=low, high=high), prod(map(len, axes))
             for viewer, entry in product(self._viewers, entries):
-                if sees(viewer, variable, entry):
+                if sees_entry(viewer, variable, entry):
                     self._contents[viewer].append((variable.offset + entry, type, first + entry * width))
-        if isinstance(type, ListOf) or variable.seen_by != "everyone" and not isinstance(type, Scalar):
+        if isinstance(type, ListOf) or not is_public(variable) and not isinstance(type, Scalar):
             first = self._add(f"count({variable.name})", *per, high=most_items(type))
             self._sizes += [(variable.offset + entry, type, first + entry) for entry in entries]
 

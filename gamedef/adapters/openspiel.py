@@ -23,8 +23,7 @@ from gamedef.dsl import limits
 from gamedef.dsl.diagnostics import printable
 from gamedef.dsl.reading.library import shipped
 from gamedef.errors import IllegalMove, UsageError
-from gamedef.game import rebuild
-from gamedef.narration import has_secrets
+from gamedef.runtime.game import LoadedGame, load_game, rebuild
 
 __all__ = ["load"]
 Parameters = dict[str, Any]
@@ -41,8 +40,8 @@ def load(
     max_moves: int = MAX_MOVES,
 ) -> "Game":
     """A `pyspiel.Game` for a shipped game, by its name, or for any definition, by its path."""
-    limit, loaded = move_limit(max_moves), gamedef.load(game, players, options)
-    changed = [option for option in loaded._program.options.values() if option.value != option.default]
+    limit, loaded = move_limit(max_moves), load_game(game, players, options)
+    changed = [option for option in loaded.program.options.values() if option.value != option.default]
     parameters = {
         "players": len(loaded.players),
         "options": ";".join(f"{option.name}:{_written(option.value)}" for option in changed),
@@ -51,7 +50,7 @@ def load(
     if isinstance(game, str) and game in shipped():
         return _created(parameters | {"game": game})
     # As a saved game does, it carries its text: the file may change, or be on another machine.
-    packed = base64.urlsafe_b64encode(zlib.compress(json.dumps(loaded._definition.document.files).encode()))
+    packed = base64.urlsafe_b64encode(zlib.compress(json.dumps(loaded.definition.document.files).encode()))
     return _created(parameters | {"text": packed.decode().rstrip("=")})
 
 
@@ -69,7 +68,7 @@ def _cached(game: str, players: int, options: str, max_moves: int, text: str) ->
         files = json.loads(zlib.decompress(base64.urlsafe_b64decode(text + "==")))
         loaded = rebuild(tuple((name, body) for name, body in files), players or None, _options(options))
     else:
-        loaded = gamedef.load(game, players or None, _options(options))
+        loaded = load_game(game, players or None, _options(options))
     given = {"game": game, "players": len(loaded.players), "options": options, "max_moves": max_moves, "text": text}
     return Game(loaded, {name: value for name, value in given.items() if value != PARAMETERS[name]})
 
@@ -97,9 +96,10 @@ def _game_type(**traits: Any) -> Any:
 
 
 class Game(pyspiel.Game):  # type: ignore[misc]
-    def __init__(self, game: gamedef.Game, parameters: Parameters) -> None:
-        program, secrets = game._program, has_secrets(game._program)
-        choices, outcomes, encoder = Numbering(game), Numbering(game, chance=True), Encoder(game)
+    def __init__(self, game: LoadedGame, parameters: Parameters) -> None:
+        program, secrets = game.program, game.visibility.has_secrets
+        public = gamedef.Game(game)
+        choices, outcomes, encoder = Numbering(public), Numbering(public, chance=True), Encoder(public)
         payoffs, max_moves = payoffs_of(program), move_limit(parameters.get("max_moves", MAX_MOVES))
         utility = Kind.Utility.GENERAL_SUM
         if len(game.players) > 1 and (payoffs.zero_sum or payoffs.identical):
@@ -180,14 +180,14 @@ class State(pyspiel.State):  # type: ignore[misc]
     def returns(self) -> list[float]:
         state = self._moment.state
         result = state.result
-        return list(map(float, result.returns)) if result else [0.0] * len(state._game.players)
+        return list(map(float, result.returns)) if result else [0.0] * len(state.game.players)
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
         if self._player != CHANCE:
             return []
         state = self._moment.state
-        total, numbers = sum(state._legal.values()), self.get_game()._outcomes.legal(state)
-        return sorted(zip(numbers, (weight / total for weight in state._legal.values()), strict=True))
+        total, numbers = sum(state.legal.values()), self.get_game()._outcomes.legal(state)
+        return sorted(zip(numbers, (weight / total for weight in state.legal.values()), strict=True))
 
     def _legal_actions(self, player: int) -> list[int]:
         return sorted(self.get_game()._choices.legal(self._moment.state))
@@ -208,7 +208,7 @@ class State(pyspiel.State):  # type: ignore[misc]
         if mover is None or moment.moves >= game._max_moves:
             self._player = TERMINAL
         else:
-            self._player = CHANCE if mover == gamedef.CHANCE else moment.state._me
+            self._player = CHANCE if mover == gamedef.CHANCE else moment.state.me
 
 
 def _deserialised(game: Game, text: str) -> Any:

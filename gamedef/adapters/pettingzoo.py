@@ -19,7 +19,9 @@ from gamedef.adapters.observations import Encoder
 from gamedef.dsl.diagnostics import listing, printable
 from gamedef.errors import UsageError
 from gamedef.game import Game, load
-from gamedef.state import CHANCE, State
+from gamedef.runtime.chance import draw_move, from_generator
+from gamedef.runtime.game import GameState
+from gamedef.state import CHANCE, State, unwrap_state
 
 __all__ = ["env"]
 RENDER_MODES = ("ansi", "human")
@@ -95,7 +97,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self._arrive(self._start, 0)
+        self._arrive(unwrap_state(self._start), 0)
 
     def step(self, action: int | None) -> None:
         state = self._current()
@@ -110,7 +112,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         state, mask = self._current(), np.zeros(self._numbering.size, np.int8)
         if agent == self._waiting_for:
             mask.put(self._numbering.legal(state), 1)
-        return {"observation": self._encoder.observe(state, self._game._seat(agent)), "action_mask": mask}
+        return {"observation": self._encoder.observe(state, state.game.viewer(agent)), "action_mask": mask}
 
     def render(self) -> str | None:
         """Draws what an onlooker sees."""
@@ -119,8 +121,8 @@ class Environment(AECEnv):  # type: ignore[misc]
             return None
         from rich.console import Console
 
-        from gamedef.cli.screen import draw
-        from gamedef.picture import picture_of
+        from gamedef.render import picture_of
+        from gamedef.render.terminal import draw
 
         screen = draw(picture_of(self._current(), None))
         if self.render_mode == "human":
@@ -136,16 +138,16 @@ class Environment(AECEnv):  # type: ignore[misc]
     def _start(self) -> State:
         return self._game.start()
 
-    def _current(self) -> State:
+    def _current(self) -> GameState:
         if self._state is None:
             raise UsageError("there is no game yet: call reset() first")
-        return self._state
+        return unwrap_state(self._state)
 
-    def _arrive(self, state: State, moves: int) -> None:
+    def _arrive(self, state: GameState, moves: int) -> None:
         while (mover := state.to_move) == CHANCE and moves < self._max_moves:
-            (raw,) = self._rng.choices(list(state._legal), list(state._legal.values()))
-            state, moves = state.play(state._game._move(raw)), moves + 1
-        self._state, self._moves = state, moves
+            raw = draw_move(state.legal, from_generator(self._rng))
+            state, moves = state.play(state.game.move(raw)), moves + 1
+        self._state, self._moves = State(self._game, state), moves  # the public class, since it is pickled
         self._waiting_for = mover if moves < self._max_moves else None
         if mover is None:
             result = state.result

@@ -14,11 +14,10 @@ from gamedef.dsl.load import in_order, load_definition
 from gamedef.dsl.program import Fault, Program
 from gamedef.dsl.reading.nodes import Text
 from gamedef.dsl.types import INT, Scalar, describe
-from gamedef.engine import RawMove
 from gamedef.errors import DefinitionError, RuleFault
-from gamedef.game import Game
-from gamedef.state import CHANCE, Result, State, rule_fault
-from gamedef.why import line_of, why_false, why_not
+from gamedef.play.why import line_of, why_false, why_not
+from gamedef.runtime.game import CHANCE, GameState, LoadedGame, Result, rule_fault
+from gamedef.runtime.moves import RawMove
 
 OUTCOMES = ("draw", "nobody", "everyone")
 
@@ -27,7 +26,7 @@ OUTCOMES = ("draw", "nobody", "everyone")
 class Verdict:
     example: Example
     failures: tuple[Diagnostic, ...]  # none if it passed
-    state: State | None  # the last that was reached
+    state: GameState | None  # the last that was reached
 
 
 def run_examples(path: str | os.PathLike[str]) -> list[Verdict]:
@@ -46,15 +45,15 @@ class _Games:
 
     def __init__(self, file: ExampleFile) -> None:
         self.file = file
-        self._loaded: dict[object, Game | Mistake] = {}
+        self._loaded: dict[object, LoadedGame | Mistake] = {}
 
-    def of(self, example: Example) -> Game:
+    def of(self, example: Example) -> LoadedGame:
         players = int(example.players.text) if example.players else None
         options = {name.text: value.text for name, value in example.options}
         key = players, tuple(options.items())
         if key not in self._loaded:
             try:
-                self._loaded[key] = Game(load_definition(self.file.game, players, options), "interpreter")
+                self._loaded[key] = LoadedGame(load_definition(self.file.game, players, options), "interpreter")
             except Mistake as found:
                 self._loaded[key] = found
         game = self._loaded[key]
@@ -90,7 +89,7 @@ class _Case:
 
     def __init__(self, games: _Games, example: Example) -> None:
         self.example, self.game = example, games.of(example)
-        definition, program = self.game._definition, self.game._program
+        definition, program = self.game.definition, self.game.program
 
         def moves(texts: Sequence[Text], whole: bool = True) -> list[_Written]:
             return each(partial(_read_move, program, text, whole) for text in texts)
@@ -114,12 +113,12 @@ class _Case:
     def run(self) -> Verdict:
         state, failures, span = None, [], self.example.span
         try:
-            state = State._reached(self.game, None, partial(self.game._interpreter.start, given=self.given))
+            state = self.game.start(partial(self.game.interpreter.start, given=self.given))
             for move in self.play:
                 span = move.text.span
-                if move.raw not in state._legal:
+                if move.raw not in state.legal:
                     return Verdict(self.example, (self._refusal(state, move),), state)
-                state = state.play(self.game._move(move.raw))
+                state = state.play(self.game.move(move.raw))
             span = self.example.span
             for failure in self._failures(state):
                 failures.append(failure)
@@ -129,20 +128,20 @@ class _Case:
             failures.append(Diagnostic(found.code, found.message, found.span, found.help, notes))
         return Verdict(self.example, tuple(failures), state)
 
-    def _failures(self, state: State) -> Iterator[Diagnostic]:
+    def _failures(self, state: GameState) -> Iterator[Diagnostic]:
         for node, condition in zip(self.example.expect, self.expect, strict=True):
             try:
                 reason = why_false(state, condition)
             except Fault as fault:
-                raise rule_fault(fault, state._latest) from None
+                raise rule_fault(fault, state.latest) from None
             if reason:
                 here = reason.span.file is node.span.file
                 notes = reason.notes if here else (f"{reason.message} ({line_of(reason.span)})", *reason.notes)
                 yield Diagnostic("E805", "this does not hold", reason.span if here else node.span, notes=notes)
-        yield from (self._refusal(state, move) for move in self.legal if move.raw not in state._legal)
+        yield from (self._refusal(state, move) for move in self.legal if move.raw not in state.legal)
         for move in self.illegal:
-            if found := [raw for raw in state._legal if raw[: len(move.raw)] == move.raw]:
-                message = f"`{self.game._move(found[0])}` is legal, and should not be"
+            if found := [raw for raw in state.legal if raw[: len(move.raw)] == move.raw]:
+                message = f"`{self.game.move(found[0])}` is legal, and should not be"
                 yield Diagnostic("E804", message, move.text.span, notes=(_situation(state),))
         if (wanted := self.example.winner) and not self._is_won_as_wanted(state.result):
             message = "the game ended otherwise" if state.result else "the game is not over"
@@ -157,15 +156,14 @@ class _Case:
         outcome = "draw" if result.draw else {0: "nobody", len(players): "everyone"}.get(len(result.winners))
         return wanted == {outcome}
 
-    def _refusal(self, state: State, move: _Written) -> Diagnostic:
+    def _refusal(self, state: GameState, move: _Written) -> Diagnostic:
         notes = [_situation(state)]
-        action = self.game._program.actions[move.raw[0]]
-        if not state.result and (reason := why_not(state, action, move.raw[1:], reveal=True)):
+        if not state.result and (reason := why_not(state, self.game.move(move.raw), reveal=True)):
             notes = [f"{reason.message} ({line_of(reason.span)})", *reason.notes, *notes]
         return Diagnostic("E803", f"`{move}` is not legal", move.text.span, notes=tuple(notes))
 
 
-def _situation(state: State) -> str:
+def _situation(state: GameState) -> str:
     result = state.result
     if result is None:
         who = "chance" if state.to_move == CHANCE else state.to_move

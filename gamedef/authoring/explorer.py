@@ -9,9 +9,9 @@ from gamedef.dsl.evaluator import RUN, Code, Frame
 from gamedef.dsl.program import Fault, Finish, Jump, Offer, Position, Program, Run
 from gamedef.dsl.types import Scalar
 from gamedef.dsl.warnings.unused import rules_of
-from gamedef.engine import RawMove
 from gamedef.interpreter.engine import Interpreter, Observer
 from gamedef.interpreter.evaluator import StateEvaluator, Ways, Workspace
+from gamedef.runtime.moves import RawMove
 
 Moves = list[RawMove]
 SHORT_RUN = 8  # moves. Up to this, every length is tried at every place, so as to match a round of turns

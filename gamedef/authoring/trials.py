@@ -15,8 +15,9 @@ from gamedef.dsl.program import Decide, Fault, Position
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import Scalar
 from gamedef.dsl.warnings.unused import rules_of
-from gamedef.game import Game
-from gamedef.native import Trap, Unavailable
+from gamedef.native import Trap
+from gamedef.runtime.chance import draw_move, from_generator
+from gamedef.runtime.game import LoadedGame
 
 if TYPE_CHECKING:
     from gamedef.native.engine import NativeEngine
@@ -51,15 +52,15 @@ class Finding:
 class Trial:
     """`findings` may be shared by the trials of several settings, so that each problem is worked on once."""
 
-    def __init__(self, game: Game, flags: str, seed: int, findings: dict[tuple[str, str], Diagnostic]) -> None:
-        self.game, self.program, self.flags, self.findings = game, game._program, flags, findings
+    def __init__(self, game: LoadedGame, flags: str, seed: int, findings: dict[tuple[str, str], Diagnostic]) -> None:
+        self.game, self.program, self.flags, self.findings = game, game.program, flags, findings
         self.rng = Random(f"{seed} {flags}")
         self.explorer = Explorer(self.program)
         self.ended = 0
         self.cut_off_at = 0  # the most moves that an unfinished game was given
         self.is_settled = False  # all positions were seen, or a problem was found
         self._opening: Moves = []
-        self._end_span = self.program.ends[0].span if self.program.ends else game._definition.document.root.span
+        self._end_span = self.program.ends[0].span if self.program.ends else game.definition.document.root.span
 
     def interpret(self, work: int) -> None:
         explorer = self.explorer
@@ -89,8 +90,7 @@ class Trial:
                     self.cut_off_at = max(self.cut_off_at, len(played))
                     return
                 step = self.program.steps[position.step]
-                weights = list(legal.values()) if isinstance(step, Decide) and step.chance else None
-                played.extend(self.rng.choices(list(legal), weights))
+                played.append(draw_move(legal, from_generator(self.rng), isinstance(step, Decide) and step.chance))
                 position = explorer.play(position, played[-1])
             self.ended += 1
 
@@ -117,8 +117,9 @@ class Trial:
 
     def compile_and_play(self) -> None:
         """Many more games, and longer ones, in native code if that can run."""
-        if not (native := self.game._engine.native):
-            return
+        self.game.engine.try_native(self._play_natively)
+
+    def _play_natively(self, native: "NativeEngine") -> None:
         moves = min(MOST_NATIVE_MOVES, NATIVE_WORK * self.explorer.played // (self.explorer.work + 1))
         longest = min(LONGEST_LOGGED_GAME if self.program.logs else LONGEST_GAME, moves)
         try:
@@ -127,8 +128,6 @@ class Trial:
                 self._play_batches(native, start, moves, longest)
             except Trap as trap:
                 self._word_trap(native, start, self._shorter_trap(native, start, trap.moves, moves))
-        except Unavailable as reason:
-            self.game._engine.give_up(reason)
         except Trap:  # a position that native code cannot hold
             return
 
@@ -254,7 +253,7 @@ class Trial:
         return moves
 
     def _report(self, found: Finding) -> None:
-        words = [str(self.game._move(tuple(move))) for move in found.moves]
+        words = [str(self.game.move(tuple(move))) for move in found.moves]
         caption = found.caption or f"after {len(words):,} move{'s' * (len(words) != 1)}"
         notes = [f"with `{self.flags}`"] * bool(self.flags)
         notes.append(f"{caption}: {_listed(words)}" if words else "before any move")

@@ -12,7 +12,7 @@ from gamedef.dsl.load import Definition, in_order, load_definition, load_files
 from gamedef.dsl.program import Option, Program
 from gamedef.dsl.warnings import warnings_of
 from gamedef.errors import USAGE_CODES
-from gamedef.game import Game
+from gamedef.runtime.game import LoadedGame
 
 MOST_SETTINGS = 64
 MOST_CHARACTERS_CHECKED = 400_000  # each setting reads the definition again
@@ -105,7 +105,7 @@ def _play(
     for setting, definition in loaded:
         if sum(trial.explorer.work for trial in trials) < MOST_WORK:
             share = INTERPRETED_WORK * (1 if trials else 2) // (len(loaded) + 3)
-            trials.append(Trial(Game(definition, engine), setting.flags, seed, findings))
+            trials.append(Trial(LoadedGame(definition, engine), setting.flags, seed, findings))
             trials[-1].interpret(max(LEAST_WORK, share))
     # Compiling is the dear part: it goes to the setting that was asked for, then to those that have been played least.
     compiled = 0

@@ -4,11 +4,11 @@ from itertools import takewhile
 from random import Random
 from typing import Any, NamedTuple
 
+from gamedef.bots.search.misfits import Clue, Misfit
+from gamedef.bots.search.rules import AT_MOVER, AT_STEP, Rules
+from gamedef.bots.search.sampler import ANY, Moment, Odds, Replay, Sampler
 from gamedef.bots.simulator import Simulator
-from gamedef.native.search.misfits import Clue, Misfit
-from gamedef.native.search.rules import AT_MOVER, AT_STEP, Rules
-from gamedef.native.search.sampler import ANY, Moment, Odds, Replay, Sampler
-from gamedef.views import HIDDEN
+from gamedef.runtime.moves import HIDDEN
 
 View = dict[str, Any]
 

@@ -6,22 +6,22 @@ from functools import cached_property
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from gamedef.bots.search import rules
+from gamedef.bots.search.sampler import ANY, MOST_PARAMETERS
 from gamedef.dsl import ir, limits
 from gamedef.dsl.program import Decide, Finish, Position, Program, Run
 from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, Type, Value, blank, pack, spell
-from gamedef.game import Game
-from gamedef.interpreter.secrecy import sees
 from gamedef.native.layout import Layout, size_in_bytes
-from gamedef.native.search import rules
-from gamedef.native.search.sampler import ANY, MOST_PARAMETERS
-from gamedef.views import CHANCE, HIDDEN
+from gamedef.runtime.game import CHANCE, LoadedGame
+from gamedef.runtime.moves import HIDDEN
+from gamedef.runtime.visibility import Visibility, is_public, sees_arguments, sees_entry
 
 MOST_MOVES_REMEMBERED = 100_000
 MOST_HABITS = 1 << 17  # roughly
 Part = tuple[int, ...]  # the fields of `rules.Part`
 _WAYS = {Scalar: [rules.NUMBERS], SetOf: [rules.MEMBERS, rules.SET_SIZE], BagOf: [rules.COUNTS, rules.BAG_SIZE]}
 
-_known: WeakKeyDictionary[Game, "Blueprint"] = WeakKeyDictionary()
+_known: WeakKeyDictionary[LoadedGame, "Blueprint"] = WeakKeyDictionary()
 
 
 class Unreadable(Exception):
@@ -36,20 +36,17 @@ def to_bytes(words: Sequence[int]) -> bytes:
     return struct.pack(f"<{len(words)}q", *words)
 
 
-def blueprint_of(game: Game) -> "Blueprint":
+def blueprint_of(game: LoadedGame) -> "Blueprint":
     if game not in _known:
-        _known[game] = Blueprint(game._program, game._interpreter.start())
+        _known[game] = Blueprint(game.program, game.visibility, game.interpreter.start())
     return _known[game]
 
 
 class Blueprint:
-    def __init__(self, program: Program, start: Position) -> None:
+    def __init__(self, program: Program, visibility: Visibility, start: Position) -> None:
         self.program, self.layout = program, Layout(program)
         self.start = to_words(self.layout.encode(start))
-        decisions = [step for step in program.steps if isinstance(step, Decide)]
-        offered = {offer.action for step in decisions for offer in step.offers}
-        self.hides_moves = any(action.seen_by != "everyone" and action.parameters for action in offered)
-        self.has_picks = any(step.together for step in decisions)
+        self.hides_moves, self.has_picks = visibility.hides_arguments, visibility.has_picks
         self.tables: dict[type, Any] = {}  # for each kind of host, its copy of what `Rules` only reads
         self.training: dict[type, Any] = {}  # and what practice taught it
         self._actions = {action.name: action for action in program.actions}
@@ -76,9 +73,7 @@ class Blueprint:
         for action in self.program.actions:
             types = _parameter_types(action)
             values = 1 << (min(room, max((type.size for type in types), default=1)) - 1).bit_length()
-            rows.append(
-                (action.index, len(types), action.seen_by == "everyone", action.seen_by == "me", first, values - 1)
-            )
+            rows.append((action.index, len(types), is_public(action), sees_arguments(0, action, 0), first, values - 1))
             first += 1 + len(types) * values
         return rows
 
@@ -111,7 +106,12 @@ class Blueprint:
             (SetOf(program.cell_type), layout.holding, size_in_bytes(layout.cells), [True] * len(program.pieces)),
             (BagOf(program.piece_type), layout.piles, size_in_bytes(layout.pile), [True] * len(program.board.pile_of)),
             *(
-                (v.type, layout.offsets[v], size_in_bytes(v.type), [sees(viewer, v, at) for at in range(v.entries)])
+                (
+                    v.type,
+                    layout.offsets[v],
+                    size_in_bytes(v.type),
+                    [sees_entry(viewer, v, at) for at in range(v.entries)],
+                )
                 for v in self._shown
             ),
         ]
@@ -148,7 +148,7 @@ class Blueprint:
         values[step.me.variable.offset] = program.players.index(view["me"])
         for variable in self._shown:
             for entry, shown in enumerate(_flattened(variable.per, view["state"][variable.name])):
-                read = _value if sees(viewer, variable, entry) else _stand_in
+                read = _value if sees_entry(viewer, variable, entry) else _stand_in
                 values[variable.offset + entry] = read(variable.type, shown)
         holding, piles = [0] * len(program.pieces), [(0,) * len(program.pieces)] * len(program.board.pile_of)
         for name, held in view["board"].items():

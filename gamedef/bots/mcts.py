@@ -1,18 +1,18 @@
 """The bot that searches."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
 
 from gamedef.bots.beliefs import Belief, Certainty, View
 from gamedef.bots.blueprint import Unreadable, blueprint_of
 from gamedef.bots.bot import Bot, RandomBot
 from gamedef.bots.budget import DEFAULT, Budget
+from gamedef.bots.search.host import NativeHost
 from gamedef.bots.searching import Finding, search, search_kind
 from gamedef.bots.simulator import Simulator
 from gamedef.bots.training import practise
-from gamedef.game import Game
-from gamedef.native import Unavailable
+from gamedef.game import Game, unwrap_game
 from gamedef.state import Move
 
 NO_WORLD = "found no way to explain what it has seen, and plays at random"
@@ -22,6 +22,7 @@ class MctsBot(Bot):
     def __init__(self, game: Game, player: str, rng: Random, budget: Budget = DEFAULT) -> None:
         super().__init__(game, player, rng)
         self.budget = budget
+        self._loaded = unwrap_game(game)
         self.latest = Finding(None, 0, 0)  # of its latest search
         self._seat = game.players.index(player)
         self._belief_seed = rng.getrandbits(62)
@@ -29,18 +30,21 @@ class MctsBot(Bot):
     @property
     def observe(self) -> Callable[[View, int], None] | None:
         """Earlier views take time to make, and tell nothing unless moves are hidden."""
-        return self._observe if blueprint_of(self.game).hides_moves else None
+        return self._observe if blueprint_of(self._loaded).hides_moves else None
 
     def choose(self, view: View, history: Sequence[str], moves: Sequence[Move]) -> Move:
         if len(moves) == 1:
             return moves[0]
-        try:
-            self.latest = self._search(view, list(history), len(moves))
-        except Unavailable as reason:
-            self.game._engine.give_up(reason)
-            del self._simulator, self._belief
-            self.latest = self._search(view, list(history), len(moves))
-        best = next((move for move in moves if move._raw == self.latest.move), None)
+        search = partial(self._search, view, list(history), len(moves))
+        found = None
+        if isinstance(self._simulator.host, NativeHost):
+            found = self._loaded.engine.try_native(lambda native: search())
+            if found is None:
+                del self._simulator
+                vars(self).pop("_belief", None)
+        self.latest = found or search()
+        words = self.latest.move and self._loaded.move(self.latest.move).words
+        best = next((move for move in moves if str(move) == words), None)
         return best or RandomBot(self.game, self.player, self.rng).choose(view, history, moves)
 
     def _search(self, view: View, history: list[str], choices: int) -> Finding:
@@ -64,7 +68,7 @@ class MctsBot(Bot):
 
     @cached_property
     def _simulator(self) -> Simulator:
-        return Simulator(self.game)
+        return Simulator(self._loaded)
 
     @cached_property
     def _belief(self) -> Belief | Certainty:

@@ -8,14 +8,15 @@ from random import Random
 from typing import Any, cast
 
 from gamedef.bots.blueprint import Blueprint, to_bytes, to_words
+from gamedef.bots.search import rules as abi
+from gamedef.bots.search.host import Item, Kind
+from gamedef.bots.search.rules import Rules
+from gamedef.bots.search.subset import Record
 from gamedef.dsl.program import Decide, Fault, Position
-from gamedef.engine import RawMove
 from gamedef.interpreter.engine import Interpreter
 from gamedef.native.abi import CHANCE, Status, Workspace
-from gamedef.native.search import rules as abi
-from gamedef.native.search.host import Item, Kind
-from gamedef.native.search.rules import Rules
-from gamedef.native.search.subset import Record
+from gamedef.runtime.chance import draw_move, from_generator
+from gamedef.runtime.moves import RawMove
 
 # The interpreter's work, on the scale of the search's own prices.
 CALL_WORK, LISTED_WORK, TRIED_WORK, WORD_WORK = 40_000, 6_000, 120_000, 600
@@ -93,7 +94,7 @@ class PythonHost:
                     workspace[abi.UNFINISHED] += 1
                     return 0
                 moves = self._moves(position)
-                (move,) = rng.choices(list(moves), list(moves.values()) if step.chance else None)
+                move = draw_move(moves, from_generator(rng), step.chance)
                 if workspace[abi.TRACED] < self._trace_room:
                     at = workspace[abi.TRACED] * self._layout.move_words
                     mover = CHANCE if step.chance else self._interpreter.rest(position)[1]

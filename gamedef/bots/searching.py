@@ -4,12 +4,12 @@ from time import thread_time
 from typing import NamedTuple
 
 from gamedef.bots.budget import SLICE, UNLIMITED, WORK_A_SECOND, Budget
+from gamedef.bots.search.open_search import OpenSearch
+from gamedef.bots.search.secret_search import SecretSearch, Witness
+from gamedef.bots.search.subset import record_bytes
+from gamedef.bots.search.tree import DEEPEST, Edge, Node, Step, Tree
 from gamedef.bots.simulator import Simulator
 from gamedef.bots.training import trained_playouts
-from gamedef.native.search.open_search import OpenSearch
-from gamedef.native.search.secret_search import SecretSearch, Witness
-from gamedef.native.search.subset import record_bytes
-from gamedef.native.search.tree import DEEPEST, Edge, Node, Step, Tree
 
 SLOWEST = 10  # a budget of work is cut short once it has taken this many times the processor time that it should
 LEAST_SHORTCUT, MOST_SHORTCUT = 200_000, 200_000_000  # work, in looking for a quicker win

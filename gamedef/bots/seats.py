@@ -12,13 +12,14 @@ from gamedef.bots.users import names_a_class, users_bot
 from gamedef.dsl.diagnostics import listing, printable
 from gamedef.errors import UsageError
 from gamedef.game import Game
-from gamedef.records import HUMAN
+from gamedef.play.records import HUMAN
+from gamedef.runtime.game import LoadedGame
 
 BEST = "mcts"  # the default opponent, who also gives hints
 EVERY_SEAT = "all"
 CHOICES = (HUMAN, "random", "mcts", "mcts:2000", "mcts:1s", "my_module:MyBot")
 
-BotMaker = Callable[[Game, str, Random], Bot]
+BotFactory = Callable[[Game, str, Random], Bot]
 
 
 def is_built_in(who: str) -> bool:
@@ -26,7 +27,7 @@ def is_built_in(who: str) -> bool:
     return who in (HUMAN, "random") or _budget(who) is not None
 
 
-def bot_maker(who: str, most_seconds: float = float("inf")) -> BotMaker:
+def bot_maker(who: str, most_seconds: float = float("inf")) -> BotFactory:
     """A built-in bot ends each search after `most_seconds`, whatever its budget."""
     if who == "random":
         return RandomBot
@@ -42,7 +43,7 @@ def bot_maker(who: str, most_seconds: float = float("inf")) -> BotMaker:
     raise UsageError(f"there is no bot `{printable(who)}`: choose from {listing(CHOICES)}")
 
 
-def assign(game: Game, wanted: Mapping[str, str], defaults: Mapping[str, str] | None = None) -> dict[str, str]:
+def assign(game: LoadedGame, wanted: Mapping[str, str], defaults: Mapping[str, str] | None = None) -> dict[str, str]:
     """Who has each seat. Without `defaults`, a human has the first and the best bot the rest."""
     seats = dict(defaults or {player: BEST if seat else HUMAN for seat, player in enumerate(game.players)})
     for name, who in sorted(wanted.items(), key=lambda pair: pair[0] != EVERY_SEAT):

@@ -5,11 +5,10 @@ from typing import Any, TypeVar
 
 from gamedef.bots.blueprint import Blueprint, blueprint_of
 from gamedef.bots.python_host import PythonHost
-from gamedef.game import Game
-from gamedef.native import Unavailable
-from gamedef.native.search.host import Host, NativeHost
-from gamedef.native.search.rules import FUEL, LIST_FULL, TANK, WORLDS_FULL, Action, Part, Rules, Stop
-from gamedef.native.search.subset import Record, fields
+from gamedef.bots.search.host import Host, NativeHost
+from gamedef.bots.search.rules import FUEL, LIST_FULL, TANK, WORLDS_FULL, Action, Part, Rules, Stop
+from gamedef.bots.search.subset import Record, fields
+from gamedef.runtime.game import LoadedGame
 
 Answer = TypeVar("Answer")
 FIRST_LIST_ROOM = 256  # moves
@@ -20,7 +19,7 @@ class Halted(Exception):
 
 
 class Simulator:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: LoadedGame) -> None:
         self.blueprint = blueprint_of(game)
         self.host = host = _host_for(game, self.blueprint)
         program, layout = self.blueprint.program, self.blueprint.layout
@@ -98,10 +97,5 @@ class Simulator:
         return array
 
 
-def _host_for(game: Game, blueprint: Blueprint) -> Host:
-    if native := game._engine.native:
-        try:
-            return NativeHost(native)
-        except Unavailable as reason:
-            game._engine.give_up(reason)
-    return PythonHost(blueprint, game._interpreter)
+def _host_for(game: LoadedGame, blueprint: Blueprint) -> Host:
+    return game.engine.try_native(NativeHost) or PythonHost(blueprint, game.interpreter)

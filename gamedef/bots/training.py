@@ -6,9 +6,9 @@ Practice starts from the game's start, with fixed lots, so every bot in every pr
 from typing import NamedTuple
 
 from gamedef.bots.budget import SLICE
+from gamedef.bots.search.playouts import TRACE_ROOM, Playouts, Seat
+from gamedef.bots.search.policy import Habit, Policy
 from gamedef.bots.simulator import Simulator
-from gamedef.native.search.playouts import TRACE_ROOM, Playouts, Seat
-from gamedef.native.search.policy import Habit, Policy
 
 PLAYED_SLOTS = 1 << 13
 MOST_GAMES = 20_000  # of practice

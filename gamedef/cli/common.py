@@ -62,9 +62,9 @@ def takes_game(command: Command) -> Command:
 
     @functools.wraps(command)
     def run(source: str, players: int | None, options: dict[str, str], engine: str = "auto", **rest: Any) -> Any:
-        from gamedef.game import load
+        from gamedef.runtime.game import load_game
 
-        return command(game=load(source, players, options, engine), **rest)
+        return command(game=load_game(source, players, options, engine), **rest)
 
     return click.argument("source", metavar="GAME", type=GAME)(settings(run))
 

@@ -11,7 +11,7 @@ from gamedef.dsl.diagnostics import printable
 from gamedef.errors import DefinitionError, UsageError
 
 if TYPE_CHECKING:
-    from gamedef.state import State
+    from gamedef.runtime.game import GameState
 
 IS_A_SAVED_GAME = "E008"
 
@@ -22,9 +22,9 @@ IS_A_SAVED_GAME = "E008"
 @settings
 def draw(source: str, output: str | None, players: int | None, options: dict[str, str]) -> None:
     """Draw a game's start, or a saved game's last position, as SVG."""
-    from gamedef.picture import picture_of
-    from gamedef.picture.svg import table_svg
-    from gamedef.storage import SaveFile
+    from gamedef.play.storage import SaveFile
+    from gamedef.render import picture_of
+    from gamedef.render.svg import table_svg
 
     to_file = output not in (None, "-")
     if output and to_file and not output.lower().endswith(".svg"):
@@ -37,12 +37,12 @@ def draw(source: str, output: str | None, players: int | None, options: dict[str
         click.echo(picture, nl=False)
 
 
-def _state(source: str, players: int | None, options: dict[str, str]) -> "State":
-    from gamedef.game import load
-    from gamedef.records import read_record
+def _state(source: str, players: int | None, options: dict[str, str]) -> "GameState":
+    from gamedef.play.records import read_record
+    from gamedef.runtime.game import load_game
 
     try:
-        return load(source, players, options, "interpreter").start()
+        return load_game(source, players, options, "interpreter").start()
     except DefinitionError as error:
         # A long saved game is past the limit for a definition before it is known for what it is.
         codes = [diagnostic.code for diagnostic in error.diagnostics]
@@ -54,7 +54,7 @@ def _state(source: str, players: int | None, options: dict[str, str]) -> "State"
 
 
 def _starts_as_saved_game(path: str) -> bool:
-    from gamedef.records import KIND
+    from gamedef.play.records import KIND
 
     if not (os.path.isfile(path) and os.access(path, os.R_OK)):
         return False

@@ -4,7 +4,6 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
@@ -12,7 +11,8 @@ from gamedef.dsl import ir
 from gamedef.dsl.diagnostics import listing, nearest, printable, shortened
 from gamedef.dsl.program import Decide
 from gamedef.dsl.types import Scalar, Words, describe
-from gamedef.state import Move, State
+from gamedef.runtime.game import GameState
+from gamedef.runtime.moves import Move, item_type, make_move, usage
 
 # The parts of a word such as `7-hearts`. A dash is a minus sign before a digit, unless it follows another part.
 Atoms = tuple[str, ...]
@@ -24,15 +24,7 @@ MOST_NEAR = 6
 MOST_COMPARED = 2_000
 
 
-@dataclass(frozen=True)
-class Attempt:
-    """A move that may not be legal. Its last values may be missing."""
-
-    action: ir.Action
-    values: tuple[int, ...]
-
-
-def fitting(state: State, text: str) -> list[Move]:
+def fitting(state: GameState, text: str) -> list[Move]:
     """The legal moves that the text may mean. A closer kind of match always wins over a looser one."""
     moves = state.moves()
     exact = unicodedata.normalize("NFC", " ".join(text.split()))
@@ -44,29 +36,29 @@ def fitting(state: State, text: str) -> list[Move]:
     return []
 
 
-def attempted(state: State, text: str) -> Attempt | str | None:
+def attempted(state: GameState, text: str) -> Move | str | None:
     """For text that fits no legal move: the one move that it spells, or else what is wrong with its words."""
-    program = state._game._program
-    step = program.steps[state._step]
+    program = state.game.program
+    step = program.steps[state.step]
     offered = [offer.action for offer in step.offers] if isinstance(step, Decide) else []
     for typed in _readings(text):
         named = [action for action in program.actions if _fold(action.name) == typed[0]]
         shortenings = [action for action in program.actions if _fold(action.name).startswith(typed[0])]
         starts = [(action, typed[1:]) for action in named or shortenings]
         starts += [] if named else [(action, typed) for action in offered]
-        found = [Attempt(action, values) for action, rest in starts for values in islice(_values(action, rest), 2)]
+        found = [make_move(action, values) for action, rest in starts for values in islice(_values(action, rest), 2)]
         found = [attempt for attempt in found if attempt.action in offered] or found
-        found = [attempt for attempt in found if len(attempt.values) == len(attempt.action.parameters)] or found
+        found = [attempt for attempt in found if attempt.is_complete] or found
         if len(found) == 1:
             return found[0]
     typed = atoms(text)
     actions = [action for action in program.actions if typed and _fold(action.name) == typed[0]]
     if actions and actions[0] not in offered:
-        return Attempt(actions[0], ())
+        return make_move(actions[0], ())
     return _misspelling(actions[0], typed[1:]) if actions else None
 
 
-def near(state: State, text: str) -> list[Move]:
+def near(state: GameState, text: str) -> list[Move]:
     """The legal moves that look most like the text, or all of them if they are few."""
     moves, typed = state.moves(), atoms(text[:200])
     if len(moves) <= MOST_NEAR:
@@ -86,11 +78,6 @@ def near(state: State, text: str) -> list[Move]:
     return [move for move in best if scores[move] >= max(0.45, scores[best[0]] - 0.75)]
 
 
-def form(action: ir.Action) -> str:
-    """How an action's moves are written: `move FROM TO`."""
-    return " ".join([action.name, *(binding.local.name.upper() for binding in action.parameters)])
-
-
 @lru_cache(maxsize=16_384)
 def atoms(text: str) -> Atoms:
     return tuple(_ATOM.findall(_fold(text).translate(_DASHES)))
@@ -104,19 +91,19 @@ def _readings(text: str) -> list[Atoms]:
     return [typed for typed in dict.fromkeys([atoms(text), atoms(_RUN_TOGETHER.sub(" ", text))]) if typed]
 
 
-def _fitting(state: State, moves: list[Move], typed: Atoms, exact: str) -> list[Move]:
+def _fitting(state: GameState, moves: list[Move], typed: Atoms, exact: str) -> list[Move]:
     if found := [move for move in moves if atoms(str(move)) == typed]:
         return found
     if found := [move for move in moves if atoms(str(move))[1:] == typed]:
         return [move for move in found if str(move).partition(" ")[2] == exact] or found
-    actions = state._game._program.actions
+    actions = state.game.program.actions
     names = frozenset(_fold(action.name) for action in actions)
     whole = {
-        action.name: [names, *(_vocabulary(_type(part).words) for part in action.parameters)] for action in actions
+        action.name: [names, *(_vocabulary(item_type(part).words) for part in action.parameters)] for action in actions
     }
 
     def fits(move: Move) -> bool:
-        words = list(zip(map(atoms, str(move).split()), whole[move.action], strict=True))
+        words = list(zip(map(atoms, str(move).split()), whole[move.action.name], strict=True))
         return _shortens(typed, words) or typed[0] not in names and _shortens(typed, words[1:])
 
     return list(filter(fits, moves))
@@ -143,17 +130,12 @@ def _vocabulary(words: Words | None) -> frozenset[str]:
     return frozenset(atom for label in (words.labels if words else ()) for atom in atoms(label))
 
 
-def _type(binding: ir.Binding) -> Scalar:
-    assert isinstance(binding.local.type, Scalar)
-    return binding.local.type
-
-
 def _values(action: ir.Action, typed: Atoms, place: int = 0) -> Iterator[tuple[int, ...]]:
     """Each way to read all the atoms as values of the parameters' types, legal or not."""
     if not typed:
         yield ()
     elif place < len(action.parameters):
-        for value, used in islice(_next_values(_type(action.parameters[place]), typed), 3):
+        for value, used in islice(_next_values(item_type(action.parameters[place]), typed), 3):
             yield from ((value, *rest) for rest in _values(action, typed[used:], place + 1))
 
 
@@ -169,7 +151,7 @@ def _next_values(type: Scalar, typed: Atoms) -> list[tuple[int, int]]:
 
 def _misspelling(action: ir.Action, typed: Atoms) -> str:
     for binding in action.parameters:
-        type = _type(binding)
+        type = item_type(binding)
         if not typed:
             break
         if not (values := _next_values(type, typed)):
@@ -178,4 +160,4 @@ def _misspelling(action: ir.Action, typed: Atoms) -> str:
             hint = f": did you mean `{close}`?" if close else f", such as {listing(labels, 4)}" if labels else ""
             return f"`{printable(shortened(typed[0]))}` is not {describe(type)}{hint}"
         typed = typed[values[0][1] :]
-    return f"it is written `{form(action)}`"
+    return f"it is written `{usage(action)}`"

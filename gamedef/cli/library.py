@@ -7,14 +7,14 @@ from rich.table import Table
 from rich.text import Text
 
 from gamedef.cli.common import console, takes_game
-from gamedef.cli.entry import form
 from gamedef.dsl.diagnostics import printable
 from gamedef.dsl.program import Decide, Option, Program
 from gamedef.dsl.reading import nodes
 from gamedef.dsl.reading.document import read_document
 from gamedef.dsl.reading.library import shipped
 from gamedef.errors import reporting
-from gamedef.game import Game
+from gamedef.runtime.game import LoadedGame
+from gamedef.runtime.moves import usage
 
 Row = tuple[str, str]
 PHASE_WORDS = {"choose": "choose", "chance": "chance draws", "check": "see whether the game ends:"}
@@ -35,9 +35,9 @@ def list_games() -> None:
 
 @click.command()
 @takes_game
-def rules(game: Game) -> None:
+def rules(game: LoadedGame) -> None:
     """Tell a game's players, options, moves and ends."""
-    program, root, screen = game._program, game._definition.document.root, console()
+    program, root, screen = game.program, game.definition.document.root, console()
     screen.print(Text(printable(program.name), "bold"))
     if program.about:
         screen.print(Text(printable(program.about.strip())))
@@ -90,7 +90,7 @@ def _moves(program: Program, root: nodes.Mapping, chance: bool) -> Iterator[Row]
         lines += [f"only if {_words(part)}" for part in _items(_get(written, "when"))]
         lines += [f"only if afterwards {_words(_get(written, 'ensure'))}"] if action.ensure else []
         lines += {"me": ["seen only by its player"], "nobody": ["seen by nobody"]}.get(action.seen_by, [])
-        yield form(action), "\n".join(lines)
+        yield usage(action), "\n".join(lines)
 
 
 def _phases(phases: nodes.Node | None, indent: str = "") -> Iterator[str]:

@@ -6,10 +6,10 @@ from dataclasses import asdict
 
 import click
 
-from gamedef import bench as benchmarking
-from gamedef import perft as counting
 from gamedef.cli.common import announce_seed, engine_option, json_option, seed_option, takes_game
-from gamedef.game import Game
+from gamedef.lab import bench as benchmarking
+from gamedef.lab import perft as counting
+from gamedef.runtime.game import LoadedGame
 
 DEEPEST = 10_000
 
@@ -19,7 +19,7 @@ DEEPEST = 10_000
 @click.argument("depth", type=click.IntRange(0, DEEPEST))
 @engine_option
 @json_option
-def perft(game: Game, depth: int, as_json: bool) -> None:
+def perft(game: LoadedGame, depth: int, as_json: bool) -> None:
     """Count the sequences of moves of each length.
 
     Lengths go from 1 to DEPTH, and each outcome of chance is a move.
@@ -40,7 +40,7 @@ def perft(game: Game, depth: int, as_json: bool) -> None:
 @engine_option
 @seed_option
 @json_option
-def bench(game: Game, seconds: float, seed: int | None, as_json: bool) -> None:
+def bench(game: LoadedGame, seconds: float, seed: int | None, as_json: bool) -> None:
     """Time uniformly random playouts, on one core."""
     if not 0 < seconds < math.inf:
         raise click.BadParameter("it must be a number above 0", param_hint="--seconds")

@@ -7,30 +7,30 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from gamedef.cli.entry import form
 from gamedef.dsl.diagnostics import printable
-from gamedef.state import Move, State
+from gamedef.runtime.game import GameState
+from gamedef.runtime.moves import Move, usage
 
 # Of one action, in the list beside the prompt.
 MOST_ROWS = 6  # more run on as a paragraph
 MOST_MOVES = 90  # of more moves, only the first words are given
 
 
-def menu(state: State, whole: bool = False) -> RenderableType:
+def menu(state: GameState, whole: bool = False) -> RenderableType:
     """The legal moves, a row for each action, or for each way to begin its moves."""
-    actions = {action.name: action for action in state._game._program.actions}
+    actions = {action.name: action for action in state.game.program.actions}
     table = Table.grid(padding=(0, 2))
     table.add_column(overflow="fold")
     table.add_column(overflow="fold")
-    for name, moves in _grouped(state.moves(), lambda move: move.action).items():
+    for name, moves in _grouped(state.moves(), lambda move: move.action.name).items():
         rows = list(_rows(moves))
         about = Text(" ".join(printable(actions[name].about).split()), "dim")
         if not whole and len(moves) > MOST_MOVES:
-            rows = [(form(actions[name]), _summary(moves, actions[name].parameters[0].local.name))]
+            rows = [(usage(actions[name]), _summary(moves, actions[name].parameters[0].local.name))]
         elif not whole and len(rows) > MOST_ROWS:
             rows = [(name, "   ".join(f"{start.partition(' ')[2]}: {endings}" for start, endings in rows))]
-        if about and (len(rows) > 1 or len(moves[0].args) > 1):
-            table.add_row(Text(f"  {form(actions[name])}", "dim"), about)
+        if about and (len(rows) > 1 or len(moves[0].arguments) > 1):
+            table.add_row(Text(f"  {usage(actions[name])}", "dim"), about)
             about = Text()
         for start, endings in rows:
             table.add_row(Text(f"  {start}", "bold"), Text("   ").join(filter(None, [Text(endings), about])))
@@ -38,7 +38,7 @@ def menu(state: State, whole: bool = False) -> RenderableType:
 
 
 def _rows(moves: Sequence[Move]) -> Iterator[tuple[str, str]]:
-    if not moves[0].args:
+    if not moves[0].arguments:
         yield str(moves[0]), ""
         return
     for start, group in _grouped(moves, lambda move: str(move).rpartition(" ")[0]).items():

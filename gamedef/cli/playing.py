@@ -10,12 +10,11 @@ from gamedef.bots.seats import assign, bot_maker, is_built_in
 from gamedef.cli.common import announce_seed, seat_option, seed_option, takes_game
 from gamedef.dsl.diagnostics import printable, shortened
 from gamedef.errors import RecordError, UsageError
-from gamedef.game import Game
-from gamedef.match import Match
-from gamedef.narration import story
-from gamedef.records import Record, read_record
-from gamedef.state import CHANCE, State
-from gamedef.storage import SaveFile
+from gamedef.play.match import Match
+from gamedef.play.narration import story
+from gamedef.play.records import Record, read_record
+from gamedef.play.storage import SaveFile
+from gamedef.runtime.game import CHANCE, GameState, LoadedGame
 
 _saved_game = click.argument("file", type=click.Path())
 _save_option = click.option(
@@ -32,7 +31,9 @@ _reveal_option = click.option("--reveal", is_flag=True, help="Show every secret.
 @_save_option
 @_force_option
 @_reveal_option
-def play(game: Game, seats: dict[str, str], seed: int | None, save: str | None, force: bool, reveal: bool) -> None:
+def play(
+    game: LoadedGame, seats: dict[str, str], seed: int | None, save: str | None, force: bool, reveal: bool
+) -> None:
     """Play a game at the terminal.
 
     A human has the first seat and the best bot has the rest, unless --seat says otherwise. The game is saved after
@@ -89,7 +90,7 @@ def replay(file: str, boards: bool, reveal: bool) -> None:
     match, terminal = Match(record, bot_maker), Terminal()  # so that damage is found before anything is shown
     reveal = reveal or match.state.result is not None
     terminal.heading(match.game.name, match.seats)
-    untold: list[State | None] = [None]
+    untold: list[GameState | None] = [None]
     for played, state in enumerate(islice(record.states(), match.played + 1)):
         untold.append(state)
         if state.to_move != CHANCE or played == match.played:

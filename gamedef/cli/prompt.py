@@ -13,11 +13,12 @@ from gamedef.dsl.diagnostics import listing, shortened, suggest
 from gamedef.dsl.program import Decide, Fault
 from gamedef.dsl.types import Scalar, Type, Value, members, spell
 from gamedef.errors import GamedefError, reporting
-from gamedef.interpreter.secrecy import Secret
-from gamedef.state import Move, State
-from gamedef.storage import SaveFile
-from gamedef.trace import trace
-from gamedef.why import Reason, line_of, why_not
+from gamedef.play.storage import SaveFile
+from gamedef.play.trace import trace
+from gamedef.play.why import Reason, line_of, why_not
+from gamedef.runtime.game import GameState
+from gamedef.runtime.moves import Move
+from gamedef.runtime.visibility import Secret
 
 if TYPE_CHECKING:
     from gamedef.cli.session import Session
@@ -58,12 +59,12 @@ class Prompt:
         }
 
     @property
-    def state(self) -> State:
+    def state(self) -> GameState:
         return self.match.state
 
     def ask(self, player: str) -> Move | None:
         """Reads lines until one is a legal move. None if a move was taken back instead."""
-        moves, step = self.state.moves(), self.match.game._program.steps[self.state._step]
+        moves, step = self.state.moves(), self.match.game.program.steps[self.state.step]
         assert isinstance(step, Decide)
         phase = f" ({step.phase.name})" if step.phase.name else ""
         only = f" [Enter: {moves[0]}]" if len(moves) == 1 else ""
@@ -101,7 +102,7 @@ class Prompt:
     def _is_move(self, line: str) -> bool:
         """Whether a command's name begins a move here, with or without its action."""
         name, rest = entry.atoms(line)[:1], entry.atoms(line)[1:]
-        if rest and any(entry.atoms(action.name) == name for action in self.match.game._program.actions):
+        if rest and any(entry.atoms(action.name) == name for action in self.match.game.program.actions):
             return True  # `save 3`, out of turn, names no file
         parts = (entry.atoms(str(move)) for move in self.state.moves())
         return any(name == words[:1] or words[1:] == (*name, *rest) for words in parts)
@@ -121,9 +122,9 @@ class Prompt:
 
     def _reason(self, line: str) -> Reason | str | None:
         attempt = entry.attempted(self.state, line)
-        if not isinstance(attempt, entry.Attempt):
+        if not isinstance(attempt, Move):
             return attempt
-        reason = why_not(self.state, attempt.action, attempt.values, self.session.reveal)
+        reason = why_not(self.state, attempt, self.session.reveal)
         return reason or "no legal move begins so"
 
     # Commands
@@ -182,13 +183,10 @@ class Prompt:
             return
         state, game = self.state, self.match.game
         with reporting():
-            function = game._definition.expression(argument)
+            function = game.definition.expression(argument)
         assert function.type
         try:
-            if self.session.reveal:
-                value = game._interpreter.call(state._position, function, state._me)
-            else:
-                value = game._interpreter.call_for(state._me, state._position, function, state._me)
+            value = state.viewpoint(game.viewer(state.to_move, self.session.reveal)).call(function, state.me)
         except Secret as secret:
             self.say(f"Not shown: {secret.message}. Start with --reveal to see secrets.", "yellow")
         except Fault as fault:
@@ -201,7 +199,7 @@ class Prompt:
     def _cells_in(self, type: Type, value: Value) -> list[str]:
         if not isinstance(type, Scalar):
             return [cell for item in members(type, value) for cell in self._cells_in(type.element, item)]
-        is_cell = value is not None and type.words is self.match.game._program.cell_type.words
+        is_cell = value is not None and type.words is self.match.game.program.cell_type.words
         return [spell(type, value)] if is_cell else []
 
     def _trace(self, argument: str) -> None:

@@ -24,13 +24,13 @@ def serve(
     Tables are kept in your data folder, and are there again after a restart. Each has a secret seed of its own,
     unless you give --seed.
     """
-    from gamedef.game import load
-    from gamedef.storage import data_folder
+    from gamedef.play.storage import data_folder
+    from gamedef.runtime.game import load_game
     from gamedef.web.room import Settings
     from gamedef.web.server import Server
 
     if source is not None:
-        load(source, players, options, "interpreter").start()
+        load_game(source, players, options, "interpreter").start()
     elif players is not None or options:
         raise UsageError("`--players` and `--set` need a GAME")
     server = Server(Settings(data_folder(), source, players, options, seed, tell=show_diagnostics), host, port)

@@ -14,10 +14,10 @@ from gamedef.cli.prompt import Prompt, Quit
 from gamedef.cli.terminal import Stopped, Terminal, stopping_on_signals
 from gamedef.dsl.diagnostics import printable
 from gamedef.errors import RecordError, RuleFault
-from gamedef.match import Match
-from gamedef.narration import has_secrets, story
-from gamedef.state import CHANCE
-from gamedef.storage import SaveFile
+from gamedef.play.match import Match
+from gamedef.play.narration import story
+from gamedef.play.storage import SaveFile
+from gamedef.runtime.game import CHANCE
 
 MOVES_RECALLED = 8  # on resuming
 
@@ -29,7 +29,7 @@ class Session:
         self.terminal = Terminal()
         humans = match.humans
         # Several people share one screen, and must not see each other's secrets.
-        self.guarded = len(humans) > 1 and has_secrets(match.game._program) and not reveal
+        self.guarded = len(humans) > 1 and match.game.visibility.has_secrets and not reveal
         self.viewer = humans[0] if len(humans) == 1 else None
         self._first_told = max(0, match.played - MOVES_RECALLED)
         self._told: dict[str | None, int] = {}  # how many moves each viewer has heard of

@@ -30,12 +30,12 @@ from gamedef.dsl.diagnostics import printable
 from gamedef.errors import RecordError, UsageError
 from gamedef.lab import settings as defaults
 from gamedef.lab.settings import Settings
-from gamedef.storage import SaveFile
+from gamedef.play.storage import SaveFile
 
 if TYPE_CHECKING:
-    from gamedef.game import Game
     from gamedef.lab.findings import Findings
     from gamedef.lab.study import GameFailed, Pool
+    from gamedef.runtime.game import LoadedGame
 
 STANDARD_OUTPUT = "-"
 MOST_JOBS = 1_024
@@ -117,7 +117,7 @@ def study_options(command: Command) -> Command:
 @click.command()
 @takes_game
 @study_options
-def simulate(game: "Game", request: Request) -> None:
+def simulate(game: "LoadedGame", request: Request) -> None:
     """Play many games, and measure balance, length and skill.
 
     Every seat is `random` unless --seat says otherwise. A short match between a strong bot and a weak one follows.
@@ -136,11 +136,13 @@ def compare(
 
     Each GAME is measured as by `simulate`, and tested against the first. --players and --set apply to all.
     """
-    from gamedef.game import load
+    from gamedef.runtime.game import load_game
 
     if len(sources) < 2:
         raise click.UsageError("name at least two games to compare")
-    _study({label: load(source, players, options, engine) for label, source in _labelled(sources).items()}, request)
+    _study(
+        {label: load_game(source, players, options, engine) for label, source in _labelled(sources).items()}, request
+    )
 
 
 @click.command()
@@ -153,7 +155,7 @@ def compare(
     help="An option, or `players`, and its values: 1..5 or A,B,C. Repeat it for every combination.",
 )
 @study_options
-def sweep(game: "Game", vary: tuple[str, ...], request: Request) -> None:
+def sweep(game: "LoadedGame", vary: tuple[str, ...], request: Request) -> None:
     """Put the values of an option side by side.
 
     Each is measured as by `simulate`, and tested against the game's own value if that is among them, or else the first.
@@ -197,7 +199,7 @@ def _check(request: Request) -> None:
             raise UsageError(f"cannot write `{printable(path)}`: permission denied")
 
 
-def _study(games: Mapping[str, "Game"], request: Request, baseline: int = 0) -> None:
+def _study(games: Mapping[str, "LoadedGame"], request: Request, baseline: int = 0) -> None:
     from gamedef.cli.study_screen import progress_bar
     from gamedef.lab.findings import Findings
     from gamedef.lab.study import GameFailed, Study

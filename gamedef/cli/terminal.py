@@ -11,11 +11,11 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from gamedef.cli.common import console
-from gamedef.cli.screen import draw
 from gamedef.dsl.diagnostics import printable, shortened
-from gamedef.narration import Event, outcome
-from gamedef.picture import picture_of
-from gamedef.state import State
+from gamedef.play.narration import Event, outcome
+from gamedef.render import picture_of
+from gamedef.render.terminal import draw
+from gamedef.runtime.game import GameState
 
 CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the screen, then the scrollback
 LONGEST_LINE = 10_000
@@ -70,12 +70,12 @@ class Terminal:
         for event in events:
             self.say(str(event), "" if event.kind in ("move", "pick") else "italic")
 
-    def board(self, state: State, viewer: str | None, reveal: bool, marked: Iterable[str] = ()) -> None:
+    def board(self, state: GameState, viewer: str | None, reveal: bool, marked: Iterable[str] = ()) -> None:
         self.say()
         self.show(draw(picture_of(state, viewer, reveal=reveal, marked=marked), self.console.width))
         self.say()
 
-    def ending(self, state: State) -> None:
+    def ending(self, state: GameState) -> None:
         self.say(outcome(state), "bold")
 
     def read(self, prompt: str) -> str:

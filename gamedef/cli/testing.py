@@ -42,8 +42,8 @@ def run_tests(files: tuple[str, ...]) -> None:
 
 
 def _show_failure(verdict: "Verdict") -> None:
-    from gamedef.cli.screen import draw
-    from gamedef.picture import picture_of
+    from gamedef.render import picture_of
+    from gamedef.render.terminal import draw
 
     screen = console()
     screen.print(f"FAILED: {printable(verdict.example.name)}", style="bold", soft_wrap=True)

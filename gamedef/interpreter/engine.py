@@ -1,16 +1,12 @@
 """Runs the machine of phases from one rest to the next."""
 
 from collections.abc import Callable
-from functools import cached_property
-from typing import Any
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.evaluator import RUN, Code, Frame
 from gamedef.dsl.program import Begin, Decide, Fault, Finish, Jump, NewTurn, Offer, Position, Program, Run
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import Value
 from gamedef.interpreter.evaluator import StateEvaluator, Workspace
-from gamedef.interpreter.secrecy import SecretKeeper
 
 # Told of each step that runs, the move's own `Decide` first: the positions before and after it.
 Observer = Callable[[Position, Position], None]
@@ -69,23 +65,6 @@ class Interpreter:
 
     def adopt(self, position: Position) -> Position:
         return position
-
-    def call(self, position: Position, function: ir.Function, *arguments: Value) -> Value:
-        """The value of a function that changes nothing."""
-        return self._call(self.evaluator, position, function, arguments)
-
-    def call_for(self, viewer: int | None, position: Position, function: ir.Function, *arguments: Value) -> Value:
-        """As `call`, but raises `Secret` on reading what that seat, or an onlooker, may not see."""
-        return self._call(self.keepers[viewer], position, function, arguments)
-
-    @cached_property
-    def keepers(self) -> dict[int | None, SecretKeeper]:
-        return {seat: SecretKeeper(self.program, seat) for seat in (None, *range(len(self.program.players)))}
-
-    def _call(self, evaluator: StateEvaluator, position: Position, function: ir.Function, arguments: Any) -> Value:
-        frame: Frame = {RUN: Workspace(position), **dict(zip(function.parameters, arguments, strict=True))}
-        returned = evaluator.body(function)(frame)
-        return returned[0] if returned else None
 
     def _code(self, part: Run | Jump | Offer, together: bool = False) -> Code:
         if part not in self._codes:

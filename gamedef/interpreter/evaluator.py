@@ -43,6 +43,12 @@ class StateEvaluator(Evaluator):
         self.program = program
         self._ways: dict[ir.Action, Ways] = {}
 
+    def call(self, position: Position, function: ir.Function, *arguments: Value) -> Value:
+        """The value of a function that changes nothing."""
+        frame: Frame = {RUN: Workspace(position), **dict(zip(function.parameters, arguments, strict=True))}
+        returned = self.body(function)(frame)
+        return returned[0] if returned else None
+
     def slot(self, variable: ir.Variable, indexes: tuple[ir.Expression, ...]) -> Code:
         parts = list(zip(variable.per, [self.code(index) for index in indexes], strict=True))
         offset = variable.offset

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 from gamedef.dsl.diagnostics import shortened
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import bits
+from gamedef.lab.counting.sheet import CUT_OFF, Column
+from gamedef.lab.counting.watch import watch
 from gamedef.lab.estimates import Estimate, Mean, Share, variance
 from gamedef.lab.study import Variant
 from gamedef.lab.tally import LENGTHS, Array, Outcome, Tally
-from gamedef.native.study.sheet import CUT_OFF, Column
-from gamedef.native.study.watch import watch
 
 TURNS, MOVES, DECISIONS, CHOICES = (
     1 + LENGTHS.index(column) for column in (Column.TURNS, Column.MOVES, Column.DECISIONS, Column.CHOICES)
@@ -44,7 +44,7 @@ class Gap(NamedTuple):
 class Figures:
     def __init__(self, variant: Variant) -> None:
         assert variant.tally
-        self.variant, self.tally, self.program = variant, variant.tally, variant.game._program
+        self.variant, self.tally, self.program = variant, variant.tally, variant.game.program
         self.label, self.players, self.games = variant.label, variant.game.players, variant.tally.games
         seats, count = range(len(self.players)), self._count
         self.wins = {self.players[seat]: count(partial(self._won, seat=seat)) for seat in seats}

@@ -11,7 +11,6 @@ from markupsafe import Markup, escape
 
 from gamedef.dsl.diagnostics import counted, printable
 from gamedef.errors import GamedefError
-from gamedef.game import Game
 from gamedef.lab import words
 from gamedef.lab.figures import Figures
 from gamedef.lab.findings import Findings
@@ -19,10 +18,11 @@ from gamedef.lab.plots import plots_of
 from gamedef.lab.tables import tables_of, verdict_table
 from gamedef.lab.tally import Example
 from gamedef.lab.worker import Table
-from gamedef.narration import outcome, story
-from gamedef.picture import picture_of
-from gamedef.picture.svg import board_svg, table_svg
-from gamedef.records import Record
+from gamedef.play.narration import outcome, story
+from gamedef.play.records import Record
+from gamedef.render import picture_of
+from gamedef.render.svg import board_svg, table_svg
+from gamedef.runtime.game import LoadedGame
 
 MOST_MOVES_TOLD = 600
 COLUMNS = 6
@@ -81,7 +81,7 @@ def stories(figures: Figures) -> Iterator[Story]:
             yield Story(figures.ending_names[rule], example.length, str(error).split("\n"), "", Markup())
 
 
-def _story(game: Game, figures: Figures, ending: str, example: Example) -> Story:
+def _story(game: LoadedGame, figures: Figures, ending: str, example: Example) -> Story:
     moves = Table(game).moves_of(figures.variant.series, example.number) if example.moves is None else example.moves
     states = deque(Record(game, {}, 0, moves).states(), MOST_MOVES_TOLD + 1)
     untold = example.length - MOST_MOVES_TOLD
@@ -91,9 +91,9 @@ def _story(game: Game, figures: Figures, ending: str, example: Example) -> Story
     return Story(ending, example.length, events, outcome(states[-1]), picture)
 
 
-def _interpreted(figures: Figures) -> Game:
+def _interpreted(figures: Figures) -> LoadedGame:
     """A few games are not worth compiling for."""
-    return Game(figures.variant.game._definition, "interpreter")
+    return LoadedGame(figures.variant.game.definition, "interpreter")
 
 
 def _prose(text: str) -> Markup:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from gamedef.dsl.load import Files
-from gamedef.game import Game
+from gamedef.runtime.game import LoadedGame
 
 RANDOM = "random"
 
@@ -16,8 +16,8 @@ class Rules(NamedTuple):
     engine: str
 
     @classmethod
-    def of(cls, game: Game) -> "Rules":
-        return cls(*game._identity, game._engine_name)
+    def of(cls, game: LoadedGame) -> "Rules":
+        return cls(*game.identity, game.engine.choice)
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,15 @@ from typing import Protocol
 
 from gamedef.bots.seats import assign, bot_maker
 from gamedef.errors import GamedefError, UsageError
-from gamedef.game import Game
+from gamedef.lab.counting.sheet import CUT_OFF, Column
+from gamedef.lab.counting.watch import NEVER
 from gamedef.lab.dealer import Dealer, WorkersLost
 from gamedef.lab.series import RANDOM, Rules, Series
 from gamedef.lab.settings import BOT_GAMES, RANDOM_GAMES, SKILL_GAMES, Settings
 from gamedef.lab.tally import LENGTHS, Tally
-from gamedef.match import lot
-from gamedef.native.study.sheet import CUT_OFF, Column
-from gamedef.native.study.watch import NEVER
-from gamedef.records import HUMAN
+from gamedef.play.records import HUMAN
+from gamedef.runtime.chance import derive_seed
+from gamedef.runtime.game import LoadedGame
 
 # A search's time for a game grows with the square of the game's length. By default the match has as many games as keep
 # the sum of those squares under this. The clock has no say, so that a seed gives the same figures everywhere.
@@ -34,7 +34,7 @@ class Pool(Protocol):
 @dataclass
 class Variant:
     label: str
-    game: Game
+    game: LoadedGame
     series: Series
     tally: Tally | None = None
     skill_series: Series | None = None
@@ -57,7 +57,7 @@ class Study:
     interrupted: bool = False
     trouble: WorkersLost | None = None  # what interrupted it, if not the user
 
-    def add(self, label: str, game: Game) -> None:
+    def add(self, label: str, game: LoadedGame) -> None:
         settings = self.settings
         seats = tuple(assign(game, settings.seats, dict.fromkeys(game.players, RANDOM)).values())
         if HUMAN in (*seats, settings.strong, settings.weak):
@@ -86,7 +86,7 @@ class Study:
 
     def _key(self, purpose: str, index: int) -> int:
         """Each variant draws its own lots: the tests of a difference assume independent games."""
-        return lot(self.seed, purpose, index) >> 192
+        return derive_seed(self.seed, purpose, index) >> 192
 
     def _stage(self, pool: Pool, series: Sequence[Series], progress: Callable[[int, int], None]) -> None:
         dealer = Dealer(series, progress)

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamedef.dsl.program import Finish, Program
+from gamedef.lab.counting.sheet import CUT_OFF, Column, Sheet
 from gamedef.lab.series import Batch
-from gamedef.native.study.sheet import CUT_OFF, Column, Sheet
 
 Array = NDArray[Any]
 LENGTHS = (Column.TURNS, Column.MOVES, Column.DECISIONS, Column.CHOICES)

@@ -8,14 +8,14 @@ from math import prod
 
 from gamedef.dsl.diagnostics import printable, suggest
 from gamedef.errors import UsageError
-from gamedef.game import Game, rebuild
+from gamedef.runtime.game import LoadedGame, rebuild
 
 PLAYERS = "players"  # unless the game has an option of that name
 MOST_VARIANTS = 200
 _RANGE = re.compile(r"(-?[0-9]{1,10})\s*\.\.\s*(-?[0-9]{1,10})")
 
 
-def variations(game: Game, asked: Sequence[str]) -> tuple[dict[str, Game], int]:
+def variations(game: LoadedGame, asked: Sequence[str]) -> tuple[dict[str, LoadedGame], int]:
     """Every combination, by its label, and the baseline's index: that of `game` itself if it is there, or else 0."""
     axes: dict[str, list[str]] = {}
     for text in asked:
@@ -32,24 +32,24 @@ def variations(game: Game, asked: Sequence[str]) -> tuple[dict[str, Game], int]:
         games[" ".join(f"{name}={value}" for name, value in chosen.items())] = _varied(game, chosen)
     if len(games) < 2:
         raise UsageError("a sweep needs at least two values: `gamedef simulate --set NAME=VALUE` plays one")
-    identities = [found._identity for found in games.values()]
-    return games, identities.index(game._identity) if game._identity in identities else 0
+    identities = [found.identity for found in games.values()]
+    return games, identities.index(game.identity) if game.identity in identities else 0
 
 
-def _varied(game: Game, chosen: Mapping[str, str]) -> Game:
-    files, players, options = game._identity
+def _varied(game: LoadedGame, chosen: Mapping[str, str]) -> LoadedGame:
+    files, players, options = game.identity
     changed = dict(chosen)
-    if PLAYERS in changed and PLAYERS not in game._program.options:
+    if PLAYERS in changed and PLAYERS not in game.program.options:
         text = changed.pop(PLAYERS)
         if not re.fullmatch("[0-9]{1,10}", text):
             raise UsageError(f"`{printable(text)}` is not a number of players")
         players = int(text)
-    return rebuild(files, players, {**dict(options), **changed}, game._engine_name)
+    return rebuild(files, players, {**dict(options), **changed}, game.engine.choice)
 
 
-def _all_values(game: Game, name: str) -> str:
+def _all_values(game: LoadedGame, name: str) -> str:
     """As `--vary` would list them, or nothing for a number without a range."""
-    options, counts = game._program.options, game._program.seating.counts
+    options, counts = game.program.options, game.program.seating.counts
     if name == PLAYERS and name not in options:
         return f"{counts[0]}..{counts[-1]}"
     if name not in options:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gamedef.dsl.diagnostics import counted
+from gamedef.lab.counting.sheet import LONGEST_TURN
 from gamedef.lab.figures import Figures, Key, Measure
 from gamedef.lab.findings import NOISE_LEVEL, Findings
-from gamedef.native.study.sheet import LONGEST_TURN
 
 
 class Verdict(NamedTuple):

@@ -5,24 +5,25 @@ import time
 from collections import Counter
 from contextlib import redirect_stdout, suppress
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from gamedef.bots.seats import bot_maker
 from gamedef.dsl.types import bits
 from gamedef.errors import GamedefError, RuleFault, UsageError
-from gamedef.game import Game, rebuild
+from gamedef.lab.counting.sheet import CUT_OFF, LONGEST_GAME, LONGEST_TURN, Column, Lots, Sheet
+from gamedef.lab.counting.watch import watch
 from gamedef.lab.series import RANDOM, Batch, Rules, Series
 from gamedef.lab.tally import Tally, tally_of
-from gamedef.match import Match, lot
-from gamedef.native import Trap, Unavailable
-from gamedef.native.study.sheet import CUT_OFF, LONGEST_GAME, LONGEST_TURN, Column, Lots, Sheet
-from gamedef.native.study.watch import watch
-from gamedef.records import LARGEST_SEED, Record
-from gamedef.state import CHANCE, Move, State
+from gamedef.native import Trap
+from gamedef.play.match import Match
+from gamedef.play.records import LARGEST_SEED, Record
+from gamedef.runtime.chance import derive_seed, draw_move
+from gamedef.runtime.game import CHANCE, GameState, LoadedGame, rebuild
 
 if TYPE_CHECKING:
-    from gamedef.native.study.driver import Driver
+    from gamedef.lab.counting.driver import Driver
+    from gamedef.native.engine import NativeEngine
 
 
 class Failure(NamedTuple):
@@ -61,47 +62,42 @@ def play_batch_quietly(batch: Batch) -> Answer:
 class Table:
     """One game's rules, watched, with whatever has been compiled for them."""
 
-    def __init__(self, game: Game) -> None:
-        self.watch = watch(game._program)
-        engine = "native" if game._engine_name == "auto" else game._engine_name
-        self.game = Game(replace(game._definition, program=self.watch.program), engine)
+    def __init__(self, game: LoadedGame) -> None:
+        self.watch = watch(game.program)
+        engine = "native" if game.engine.choice == "auto" else game.engine.choice
+        self.game = LoadedGame(replace(game.definition, program=self.watch.program), engine)
+        self._driver: Driver | None = None
 
     def play(self, batch: Batch) -> Tally:
         remarks: Counter[str] = Counter()
-        sheet, moves = self._natively(batch) if batch.series.is_random else None, []
+        sheet, moves = (
+            self.game.engine.try_native(partial(self._natively, batch)) if batch.series.is_random else None,
+            [],
+        )
         if not sheet:
             sheet = Sheet(self.watch, len(batch.numbers))
             moves = [self._play(batch.series, number, sheet, at, remarks) for at, number in enumerate(batch.numbers)]
         tally = tally_of(self.watch.program, batch, sheet, moves, remarks)
-        return tally if self.game._engine.native else replace(tally, interpreted=tally.games)
+        return tally if self.game.engine.is_native else replace(tally, interpreted=tally.games)
 
     def moves_of(self, series: Series, number: int) -> tuple[str, ...]:
         return self._play(series, number, Sheet(self.watch, 1), 0, Counter())
 
-    @cached_property
-    def _driver(self) -> "Driver":
-        from gamedef.native.study.driver import Driver
+    def _natively(self, batch: Batch, native: "NativeEngine") -> Sheet | None:
+        from gamedef.lab.counting.driver import Driver
 
-        assert self.game._engine.native
-        return Driver(self.watch, self.game._engine.native)
-
-    def _natively(self, batch: Batch) -> Sheet | None:
         series, numbers = batch
-        if not self.game._engine.native:
-            return None
-        try:
-            with suppress(Trap):  # in setup
-                sheet, done = self._driver.fill(series.key, numbers, series.max_turns)
-                if done == len(numbers):
-                    return sheet
-                self.moves_of(series, numbers[done])  # raises the fault, in the interpreter's words
-        except Unavailable as reason:
-            self.game._engine.give_up(reason)
+        self._driver = self._driver or Driver(self.watch, native)
+        with suppress(Trap):  # in setup
+            sheet, done = self._driver.fill(series.key, numbers, series.max_turns)
+            if done == len(numbers):
+                return sheet
+            self.moves_of(series, numbers[done])  # raises the fault, in the interpreter's words
         return None
 
     def _play(self, series: Series, number: int, sheet: Sheet, at: int, remarks: Counter[str]) -> tuple[str, ...]:
         seats = dict(zip(self.game.players, series.seats_in(number), strict=True))
-        record, match = Record(self.game, seats, lot(series.key, "game", number) & LARGEST_SEED), None
+        record, match = Record(self.game, seats, derive_seed(series.key, "game", number) & LARGEST_SEED), None
         try:
             match = Match(record, bot_maker)
             self._play_out(match, Lots(series.key, number), series.max_turns, sheet, at, remarks)
@@ -115,54 +111,44 @@ class Table:
         return tuple(match.state.history())
 
     def _play_out(self, match: Match, lots: Lots, max_turns: int, sheet: Sheet, at: int, remarks: Counter[str]) -> None:
-        """The same game and the same counts as `native.study.driver`, but any seat may be a bot's."""
+        """The same game and the same counts as `counting.driver`, but any seat may be a bot's."""
         actions: Counter[int] = Counter()
         widths: list[int] = []
         turn_before = turn_began = 0
         while player := (state := match.state).to_move:
-            turn = state._position.values[self.watch.program.turns.offset]
+            turn = state.position.values[self.watch.program.turns.offset]
             if turn != turn_before:
                 turn_before, turn_began = turn, match.played
             if turn > max_turns or match.played - turn_began >= LONGEST_TURN or match.played >= LONGEST_GAME:
                 break
             if player == CHANCE or match.seats[player] == RANDOM:
-                move = _drawn(state, lots)
+                move = self.game.move(draw_move(state.legal, lots.below, player == CHANCE))
             else:
                 move, remark = match.automatic_move()
                 remarks.update([remark] if remark else [])
-            actions[move._raw[0]] += 1
+            actions[move.raw[0]] += 1
             if player != CHANCE:
-                widths += [len(state._legal)] if turn else []
-                for place in self.watch.cell_parameters[move._raw[0]]:
-                    sheet.named[move._raw[place]] += 1
+                widths += [len(state.legal)] if turn else []
+                for place in self.watch.cell_parameters[move.raw[0]]:
+                    sheet.named[move.raw[place]] += 1
             match.play(move)
         sheet.rows[at, Column.MOVES : Column.RETURNS] = match.played, len(widths), sum(widths), max(widths, default=0)
         for action, count in actions.items():
             sheet.played[action] += count
             sheet.played_in[action] += 1
 
-    def _note_end(self, state: State, max_turns: int, sheet: Sheet, at: int) -> None:
-        watch, program, values, row = self.watch, self.watch.program, state._position.values, sheet.rows[at]
+    def _note_end(self, state: GameState, max_turns: int, sheet: Sheet, at: int) -> None:
+        watch, program, values, row = self.watch, self.watch.program, state.position.values, sheet.rows[at]
         turn = values[program.turns.offset]
-        row[Column.STEP] = state._step if state.to_move is None and turn <= max_turns else CUT_OFF
+        row[Column.STEP] = state.step if state.to_move is None and turn <= max_turns else CUT_OFF
         row[Column.TURNS] = min(turn, max_turns)
         row[Column.BEGAN] = values[watch.began.offset]
         row[Column.WINNERS], row[Column.DRAWN] = values[program.winners.offset], values[program.drawn.offset]
         row[Column.RETURNS :] = values[program.returns.offset :][: len(program.players)]
         for phase in range(len(watch.phases)):
             sheet.ran_in[phase] += values[watch.first_ran.offset + phase] <= max_turns
-        for cell in {cell for cells in state._position.holding for cell in bits(cells)}:
+        for cell in {cell for cells in state.position.holding for cell in bits(cells)}:
             sheet.held[cell] += 1
-
-
-def _drawn(state: State, lots: Lots) -> Move:
-    weights = state._legal if state.to_move == CHANCE else dict.fromkeys(state._legal, 1)
-    point = lots.below(sum(weights.values()))
-    for raw, weight in weights.items():
-        point -= weight
-        if point < 0:
-            return state._game._move(raw)
-    raise AssertionError("a lot lies below the sum of the weights")
 
 
 @lru_cache(maxsize=16)

@@ -15,14 +15,13 @@ from gamedef.dsl.load import Files
 from gamedef.dsl.program import Decide
 from gamedef.dsl.types import Scalar, spell
 from gamedef.errors import IllegalMove, RuleFault, SettingError
-from gamedef.game import Game, rebuild
-from gamedef.match import Match
-from gamedef.narration import has_secrets
-from gamedef.records import HUMAN, Record, parse_record
-from gamedef.state import CHANCE
+from gamedef.play.match import Match
+from gamedef.play.records import HUMAN, Record, parse_record
+from gamedef.play.why import line_of, why_not
+from gamedef.runtime.game import CHANCE, LoadedGame, rebuild
+from gamedef.runtime.moves import make_move
 from gamedef.web.limits import SEARCH_SECONDS, Refusal
 from gamedef.web.sheet import Sheet
-from gamedef.why import line_of, why_not
 
 UPLOAD = "the file"  # what messages call a saved game, since only an uploaded one can be damaged
 SECONDS_BEFORE_COMPILING = 3.0  # longer than elsewhere: each worker compiles for itself, while a person waits
@@ -40,14 +39,14 @@ _kept: OrderedDict[str, Kept] = OrderedDict()
 _hire = partial(bot_maker, most_seconds=SEARCH_SECONDS)
 
 
-def game_of(files: Files, players: int | None, options: dict[str, Any]) -> Game:
+def game_of(files: Files, players: int | None, options: dict[str, Any]) -> LoadedGame:
     return _game(files, players, json.dumps(options, sort_keys=True))
 
 
 @lru_cache(maxsize=32)
-def _game(files: Files, players: int | None, options: str) -> Game:
+def _game(files: Files, players: int | None, options: str) -> LoadedGame:
     game = rebuild(files, players, json.loads(options))
-    game._engine.postpone_compiling(SECONDS_BEFORE_COMPILING)
+    game.engine.seconds_before_compiling = SECONDS_BEFORE_COMPILING
     return game
 
 
@@ -104,8 +103,8 @@ def deal(sheet: Sheet, move: str | None = None) -> Sheet:
         players=game.players,
         to_move=None if match.fault else state.to_move,
         latest_choices={player: at for player, at in latest.items() if at is not None},
-        has_secrets=has_secrets(game._program),
-        has_chance=any(isinstance(step, Decide) and step.chance for step in game._program.steps),
+        has_secrets=game.visibility.has_secrets,
+        has_chance=any(isinstance(step, Decide) and step.chance for step in game.program.steps),
         over=state.result is not None,
     )
 
@@ -123,7 +122,7 @@ def advise(sheet: Sheet, who: str) -> tuple[str, str]:
 def explain(sheet: Sheet, action_name: str, words: Sequence[str]) -> str:
     """Why the player to move may play no move that begins so."""
     state = kept(sheet).match.state
-    actions = (action for action in state._game._program.actions if action.name == action_name)
+    actions = (action for action in state.game.program.actions if action.name == action_name)
     action, values = next(actions, None), list[int]()
     for binding, word in zip(action.parameters if action else (), words, strict=False):
         type = binding.local.type
@@ -133,7 +132,7 @@ def explain(sheet: Sheet, action_name: str, words: Sequence[str]) -> str:
             values.append(int(word))
     if not action or len(values) != len(words):
         raise Refusal(HTTPStatus.UNPROCESSABLE_ENTITY, "The game has no such move.")
-    reason = why_not(state, action, values)
+    reason = why_not(state, make_move(action, values))
     return f"{reason.message} ({line_of(reason.span)})" if reason else "no legal move begins so"
 
 
@@ -144,7 +143,7 @@ def saved_game(sheet: Sheet) -> bytes:
 def open_saved(table: str, data: bytes) -> tuple[Sheet, str]:
     """The sheet of a saved game, and a notice of any seat that had to change hands."""
     record = parse_record(data, UPLOAD)
-    files, _, options = record.game._identity
+    files, _, options = record.game.identity
     strangers = {player: who for player, who in record.seats.items() if not is_built_in(who)}
     seats = tuple(BEST if player in strangers else who for player, who in record.seats.items())
     notices = (
@@ -168,11 +167,11 @@ def rewrite(sheet: Sheet, files: Files, moves: tuple[str, ...]) -> tuple[Sheet, 
     return deal(replace(edited, moves=legal)), len(legal)
 
 
-def _nearest_game(sheet: Sheet, files: Files) -> tuple[Game, dict[str, Any]]:
+def _nearest_game(sheet: Sheet, files: Files) -> tuple[LoadedGame, dict[str, Any]]:
     """Keeps the table's player count, and each of its options, if the definition still allows it."""
     with suppress(SettingError):
         return game_of(files, len(sheet.seats), sheet.options), sheet.options
-    seating, options = game_of(files, None, {})._program.seating, dict[str, Any]()
+    seating, options = game_of(files, None, {}).program.seating, dict[str, Any]()
     players = len(sheet.seats) if len(sheet.seats) in seating.counts else seating.default
     for name, value in sheet.options.items():
         with suppress(SettingError):

@@ -9,7 +9,7 @@ from http import HTTPStatus
 from pathlib import Path
 
 from gamedef.errors import RecordError
-from gamedef.storage import SaveFile
+from gamedef.play.storage import SaveFile
 from gamedef.web.limits import Refusal
 from gamedef.web.sheet import Sheet
 

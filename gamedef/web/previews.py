@@ -8,11 +8,10 @@ from typing import Any
 
 from gamedef.dsl.load import Files
 from gamedef.errors import DefinitionError, RuleFault, SettingError
-from gamedef.game import Game, load
-from gamedef.picture import picture_of
-from gamedef.picture.model import Card, Die, Heap, Picture, Thing
-from gamedef.picture.svg import board_svg, thing_svg
-from gamedef.state import State
+from gamedef.render import picture_of
+from gamedef.render.model import Card, Die, Heap, Picture, Thing
+from gamedef.render.svg import board_svg, thing_svg
+from gamedef.runtime.game import GameState, LoadedGame, load_game
 from gamedef.web.dealer import game_of
 
 MOST_MOVES_SHOWN = 40
@@ -33,13 +32,13 @@ class Reading:
 def read(source: str, players: int | None, options: dict[str, Any]) -> Reading:
     try:
         try:
-            game = load(source, players, options, "interpreter")
+            game = load_game(source, players, options, "interpreter")
         except SettingError:  # an edit has taken away what the command line chose
-            game = load(source, engine="interpreter")
+            game = load_game(source, engine="interpreter")
     except DefinitionError as error:
         blamed = tuple(diagnostic.file for diagnostic in error.diagnostics)
         return Reading(blamed, problem="\n\n".join(map(str, error.diagnostics)))
-    files = game._definition.document.files
+    files = game.definition.document.files
     names = tuple(name for name, _ in files)
     try:
         return Reading(names, files, _preview(game))
@@ -51,8 +50,8 @@ def preview(files: Files, players: int | None, options: dict[str, Any]) -> dict[
     return _preview(game_of(files, players, options))
 
 
-def _preview(game: Game) -> dict[str, Any]:
-    program = game._program
+def _preview(game: LoadedGame) -> dict[str, Any]:
+    program = game.program
     pictures = [picture_of(state, game.players[0]) for state in _sample(game)]
     return {
         "title": game.name,
@@ -67,10 +66,10 @@ def _preview(game: Game) -> dict[str, Any]:
     }
 
 
-def _sample(game: Game) -> list[State]:
+def _sample(game: LoadedGame) -> list[GameState]:
     """A few random moves in, since many boards and most hands start empty."""
     states, rng = [game.start()], Random(1)
-    cells = len(game._program.board.names)
+    cells = len(game.program.board.names)
     deadline = time.thread_time() + MOST_SECONDS_OF_PLAY
     with suppress(RuleFault):
         while len(states) <= min(MOST_MOVES_SHOWN, cells // 4 + 3 if cells else MOST_MOVES_SHOWN):

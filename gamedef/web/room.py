@@ -13,8 +13,8 @@ from typing import Any
 
 from gamedef.bots.seats import is_built_in
 from gamedef.errors import RecordError
-from gamedef.records import LARGEST_SEED
-from gamedef.storage import SaveFile
+from gamedef.play.records import LARGEST_SEED
+from gamedef.play.storage import SaveFile
 from gamedef.web import dealer, rights
 from gamedef.web.catalogue import Catalogue
 from gamedef.web.ledger import HOST, SCREEN, Ledger, LedgerFile, read_ledgers

@@ -6,11 +6,11 @@ from typing import Any
 from gamedef.dsl.diagnostics import printable
 from gamedef.dsl.program import Decide, Program
 from gamedef.dsl.types import Scalar
-from gamedef.narration import outcome, story
-from gamedef.picture import picture_of, thing_of
-from gamedef.picture.model import Card, Row, Thing, Word
-from gamedef.picture.svg import board_svg, describe, swatch_svg, thing_svg
-from gamedef.state import CHANCE, State
+from gamedef.play.narration import outcome, story
+from gamedef.render import picture_of, thing_of
+from gamedef.render.model import Card, Row, Thing, Word
+from gamedef.render.svg import board_svg, describe, swatch_svg, thing_svg
+from gamedef.runtime.game import CHANCE, GameState
 from gamedef.web.dealer import Kept, kept
 from gamedef.web.sheet import Sheet
 
@@ -21,13 +21,13 @@ STEPS_TOLD = 150
 def scene(sheet: Sheet, viewer: str | None, step: int | None) -> Json:
     """What a player, or with None an onlooker, sees at a step of the game, by default the latest."""
     found = kept(sheet)
-    match, program = found.match, found.match.game._program
+    match, program = found.match, found.match.game.program
     # A step is a choice, with all that chance then does.
-    stops = [at for at, mover in enumerate(match._movers) if mover != CHANCE or at == match.played]
+    stops = [at for at, mover in enumerate(match.movers) if mover != CHANCE or at == match.played]
     latest = len(stops) - 1
     step = latest if step is None else min(step, latest)
     state = match.states_from(stops[step])[0]
-    picture, resting = picture_of(state, viewer), program.steps[state._step]
+    picture, resting = picture_of(state, viewer), program.steps[state.step]
     choosing = step == latest and viewer is not None and viewer == sheet.to_move
     last_told = min(latest, step + STEPS_TOLD // 2)
     return {
@@ -88,20 +88,20 @@ def _log(found: Kept, viewer: str | None, stops: list[int], steps: range) -> lis
     spans = {step: (viewer, stops[step - 1] if step else -1, stops[step]) for step in steps}
     untold = [span for span in spans.values() if span not in found.told]
     first = untold[0][1] if untold else found.match.played
-    states: list[State | None] = [*[None] * (first < 0), *found.match.states_from(max(first, 0))]
+    states: list[GameState | None] = [*[None] * (first < 0), *found.match.states_from(max(first, 0))]
     for span in untold:
         events = story(states[span[1] - first : span[2] - first + 1], viewer)
         found.told[span] = [{"kind": event.kind, "subject": event.subject, "text": str(event)} for event in events]
     return [{"step": step, "events": found.told[span]} for step, span in spans.items() if found.told[span]]
 
 
-def choices(state: State) -> Json:
+def choices(state: GameState) -> Json:
     """The legal moves, and for each parameter of their actions, how to show those of its values that are no words."""
-    program, moves = state._game._program, state.moves()
+    program, moves = state.game.program, state.moves()
     actions: dict[str, Json] = {}
     seen: set[tuple[str, int, str]] = set()
     for move in moves:
-        action = program.actions[move._raw[0]]
+        action = move.action
         if action.name not in actions:
             typed = ((binding.local.name, binding.local.type) for binding in action.parameters)
             parameters = [

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from gamedef.dsl.load import Files
-from gamedef.records import HUMAN
+from gamedef.play.records import HUMAN
 
 
 @dataclass(frozen=True)

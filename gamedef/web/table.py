@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from gamedef.bots.seats import BEST
 from gamedef.dsl.load import Files
-from gamedef.state import CHANCE
+from gamedef.runtime.game import CHANCE
 from gamedef.web import dealer, rights
 from gamedef.web.ledger import HOST, Ledger, LedgerFile
 from gamedef.web.limits import Refusal

@@ -2,6 +2,7 @@ import random
 import textwrap
 
 from gamedef.dsl.reading.library import shipped
+from gamedef.game import unwrap_game
 
 SHIPPED = list(shipped())
 
@@ -33,7 +34,7 @@ def written(folder, text):
 def random_states(game, games, most_moves):
     rng = random.Random(0)
     for _ in range(games):
-        state = game.start()
+        state = unwrap_game(game).start()
         for _ in range(most_moves):
             yield state
             if state.result:

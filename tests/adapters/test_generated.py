@@ -9,6 +9,7 @@ import gamedef
 from gamedef.adapters.numbering import Numbering
 from gamedef.adapters.observations import Encoder
 from gamedef.adapters.payoffs import payoffs_of
+from gamedef.game import unwrap_game
 from tests.adapters.support import random_states
 from tests.classics.odds import BATCH
 from tests.native.generator.games import Generated
@@ -20,7 +21,7 @@ from tests.support import game_of
 def test_numbers_observations_and_payoffs(seed):
     game = game_of(as_yaml(Generated(seed).document))
     numberings = {chance: Numbering(game, chance) for chance in (False, True)}
-    encoder, payoffs = Encoder(game), payoffs_of(game._program)
+    encoder, payoffs = Encoder(game), payoffs_of(unwrap_game(game).program)
     low, high = encoder.bounds()
     assert len(encoder.names()) == encoder.shape[-1]
     with suppress(gamedef.RuleFault):

@@ -2,6 +2,7 @@ import pytest
 
 import gamedef
 from gamedef.adapters.numbering import Numbering
+from gamedef.game import unwrap_game
 from tests.adapters.support import SHIPPED, random_states, written
 from tests.support import after
 
@@ -35,7 +36,7 @@ def test_numbers_worked_by_hand(tmp_path):
     flips = ["flip calm", "flip wild", "flip odd"]
     assert words(Numbering(game)) == ["rest", *places, *payments, *flips]
     assert words(Numbering(game, chance=True)) == ["roll 2", "roll 5", *flips]
-    assert Numbering(game).legal(game.start()) == [0, 1, 2, 3, 4, 5, 6, 14, 16, 21, 23]
+    assert Numbering(game).legal(unwrap_game(game).start()) == [0, 1, 2, 3, 4, 5, 6, 14, 16, 21, 23]
 
 
 @pytest.mark.parametrize(
@@ -79,4 +80,4 @@ def test_a_vast_space_is_refused_with_its_cause(tmp_path):
 def test_a_wrong_number_is_told_why(number, message):
     game = gamedef.load("tic_tac_toe")
     with pytest.raises(gamedef.IllegalMove, match=message):
-        Numbering(game).play(after(game.start(), "place b2"), number)
+        Numbering(game).play(after(unwrap_game(game).start(), "place b2"), number)

@@ -6,6 +6,7 @@ import pytest
 import gamedef
 from gamedef.adapters.observations import Encoder
 from gamedef.adapters.recall import Moment
+from gamedef.game import unwrap_game
 from tests.adapters.support import PEEK, SHIPPED, random_states, written
 from tests.support import after
 
@@ -45,7 +46,7 @@ def planes(game, state, seat):
 
 def test_an_observation_worked_by_hand(tmp_path):
     game = gamedef.load(written(tmp_path, SAMPLER))
-    found = planes(game, after(game.start(), "whisper wild", "place a1 true 1", "place a1 false 2"), 1)
+    found = planes(game, after(unwrap_game(game).start(), "whisper wild", "place a1 true 1", "place a1 false 2"), 1)
     filled = {
         "viewer[bob]": 1,
         "me[ann]": 1,
@@ -72,14 +73,14 @@ def test_an_observation_worked_by_hand(tmp_path):
 
 def test_a_hub_fills_planes_of_its_own():
     game = gamedef.load("rings")
-    found = planes(game, game.start(), 0)
+    found = planes(game, unwrap_game(game).start(), 0)
     assert np.all(found["board[barricade, centre]"]) and not np.any(found["board[barricade]"])
 
 
 def test_a_hex_direction_is_one_offset(tmp_path):
     text = SAMPLER.replace('square, map: "- . .\\n. . .\\n"', 'hex, map: " . .\\n. . .\\n . .\\n"')
     game = gamedef.load(written(tmp_path, text))
-    assert planes(game, game.start(), 0)["cells"] == [[0, 1, 1], [1, 1, 1], [1, 1, 0]]
+    assert planes(game, unwrap_game(game).start(), 0)["cells"] == [[0, 1, 1], [1, 1, 1], [1, 1, 0]]
 
 
 @pytest.mark.parametrize("name", SHIPPED)
@@ -88,7 +89,7 @@ def test_observations_are_alike_exactly_when_views_are(name):
     encoder, pairs = Encoder(game), set()
     low, high = encoder.bounds()
     assert len(set(encoder.names())) == encoder.shape[-1]
-    for state in random_states(game, *((2, 60) if game._program.board.grid else (60, 24))):
+    for state in random_states(game, *((2, 60) if unwrap_game(game).program.board.grid else (60, 24))):
         for seat in (0, 1, None):
             seen = encoder.observe(state, seat)
             assert seen.shape == encoder.shape and np.all((low <= seen) & (seen <= high))
@@ -108,14 +109,16 @@ def test_observations_are_alike_exactly_when_views_are(name):
 )
 def test_a_secret_is_not_in_an_observation(tmp_path, name, one, another, alike):
     game = gamedef.load(name or written(tmp_path, PEEK))
-    encoder, states = Encoder(game), [after(game.start(), *moves) for moves in (one, another)]
+    encoder, states = Encoder(game), [after(unwrap_game(game).start(), *moves) for moves in (one, another)]
     assert [np.array_equal(*(encoder.observe(state, seat) for state in states)) for seat in (0, 1)] == alike
 
 
 def test_which_of_two_phases_of_one_name_stays_secret(tmp_path):
     phases = "{choose: guess, when: coin == heads}, {choose: guess, when: coin == tails}"
     game = gamedef.load(written(tmp_path, PEEK.replace("choose: peek, choose: forget, choose: guess", phases)))
-    heads, tails = (Encoder(game).observe(game.start().play(f"toss {side}"), 0) for side in ("heads", "tails"))
+    heads, tails = (
+        Encoder(game).observe(unwrap_game(game).start().play(f"toss {side}"), 0) for side in ("heads", "tails")
+    )
     assert np.array_equal(heads, tails)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-import gamedef
 from gamedef.adapters.payoffs import Payoffs, payoffs_of
+from gamedef.runtime.game import load_game
 from tests.adapters.support import written
 
 # With many rounds it cannot be searched, so the answer has to come from reading the rules.
@@ -31,7 +31,7 @@ BEST = "best(score[p] for p in players)"
 
 def payoffs(folder, winner, payoff, players, rounds):
     text = RACE.replace("WINNER", winner) + (f"payoff: {payoff}" if payoff else "")
-    return payoffs_of(gamedef.load(written(folder, text), players, {"rounds": rounds})._program)
+    return payoffs_of(load_game(written(folder, text), players, {"rounds": rounds}).program)
 
 
 @pytest.mark.parametrize(

@@ -13,10 +13,10 @@ from gamedef.authoring import validation
 from gamedef.authoring.examples import run_examples
 from gamedef.dsl.diagnostics import Diagnostic
 from gamedef.errors import DefinitionError
-from gamedef.interpreter.secrecy import Secret
+from gamedef.runtime.visibility import Secret
 from tests.cli.driving import run
 from tests.pages import EXPLANATIONS, ROOT, blocks
-from tests.support import completed, game_of
+from tests.support import completed, loaded_game_of
 
 SNAPSHOTS = Path(__file__).with_name("snapshots")
 
@@ -32,9 +32,9 @@ def plain(text, **settings):
 
 
 def peeking():
-    game = game_of("state: {secret: {type: bool, seen_by: nobody}}")
+    game = loaded_game_of("state: {secret: {type: bool, seen_by: nobody}}")
     with pytest.raises(Secret) as met:
-        game._interpreter.call_for(0, game.start()._position, game._definition.expression("secret"), 0)
+        game.start().viewpoint(0).call(game.definition.expression("secret"), 0)
     return [Diagnostic(met.value.code, met.value.message, met.value.span, met.value.help)]
 
 

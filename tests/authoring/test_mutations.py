@@ -12,15 +12,15 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 import gamedef
-from gamedef.cli.screen import draw
 from gamedef.dsl import limits
 from gamedef.dsl.load import load_definition
 from gamedef.dsl.reading.library import shipped
 from gamedef.dsl.reading.printer import to_yaml
 from gamedef.dsl.warnings import warnings_of
-from gamedef.game import rebuild
-from gamedef.picture import picture_of
-from gamedef.picture.svg import table_svg
+from gamedef.render import picture_of
+from gamedef.render.svg import table_svg
+from gamedef.render.terminal import draw
+from gamedef.runtime.game import rebuild
 from tests.authoring.mutating import LEVELS
 
 TRIES = int(os.environ.get("GAMEDEF_MUTATIONS", 50))
@@ -44,11 +44,11 @@ def load_and_play(text, rng):
     """The code of the first error, or None."""
     try:
         game = rebuild((("game.yaml", text),), None, None, "interpreter")
-        if warnings := warnings_of(game._definition):
+        if warnings := warnings_of(game.definition):
             assert_placed(warnings)
         state = game.start()
         for _ in range(MOVES):
-            if state.result or len(state._legal) > 5_000:
+            if state.result or len(state.legal) > 5_000:
                 break
             state = state.play(rng.choice(state.moves()))
             state.view(rng.choice(game.players))

@@ -10,9 +10,10 @@ import pytest
 
 import gamedef
 from gamedef.bots.seats import bot_maker
-from gamedef.briefing import ask
-from gamedef.match import Match
-from gamedef.records import Record
+from gamedef.play.briefing import ask
+from gamedef.play.match import Match
+from gamedef.play.records import Record
+from gamedef.runtime.game import load_game
 
 GAMES = Path(__file__).parent / "games"
 
@@ -21,11 +22,11 @@ GAMES = Path(__file__).parent / "games"
 def loaded(name, players=None, **options):
     """A shipped game or one of ours, compiled once for all tests."""
     own = GAMES / f"{name}.yaml"
-    return gamedef.load(own if own.exists() else name, players, options, engine="native")
+    return load_game(own if own.exists() else name, players, options, engine="native")
 
 
 def seated(who, state, seed=0):
-    return bot_maker(who)(state._game, state.to_move, Random(seed))
+    return bot_maker(who)(gamedef.Game(state.game), state.to_move, Random(seed))
 
 
 def choice(who, state, seed=0):

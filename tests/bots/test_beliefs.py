@@ -5,18 +5,19 @@ import pytest
 
 from gamedef.bots.blueprint import to_bytes
 from gamedef.bots.mcts import NO_WORLD
-from gamedef.briefing import ask
-from gamedef.native.search.host import NativeHost
-from gamedef.state import CHANCE, State
+from gamedef.bots.search.host import NativeHost
+from gamedef.game import unwrap_game
+from gamedef.play.briefing import ask
+from gamedef.runtime.game import CHANCE, GameState
 from tests.bots.support import choice, interrupted, loaded, match_of, played_out, seated, wins_against_random
-from tests.support import after, game_of
+from tests.support import after, loaded_game_of
 
 
 def worlds_of(bot):
     rules, layout = bot._simulator.rules, bot._simulator.blueprint.layout
     starts = rules.world_starts[: rules.world_count + 1]
     handles = [to_bytes(rules.worlds[start:end]) for start, end in zip(starts, starts[1:], strict=False)]
-    return [State(bot.game, None, layout.decode(handle)) for handle in handles]
+    return [GameState(unwrap_game(bot.game), None, layout.decode(handle)) for handle in handles]
 
 
 def believed(state, expression, who="mcts:20000"):
@@ -80,7 +81,7 @@ def test_joining_in_mid_game_it_finds_worlds_that_look_right(name, players, opti
 
 @pytest.mark.parametrize("engine", ["native", "interpreter"])
 def test_worlds_are_weighted_by_the_odds_of_what_chance_showed(engine):
-    game = game_of(
+    game = loaded_game_of(
         """
         state: {car: {type: 1..3, seen_by: nobody}, open: 0..3, taken: 0..3}
         actions:
@@ -101,7 +102,7 @@ def test_worlds_are_weighted_by_the_odds_of_what_chance_showed(engine):
 
 
 def test_repaired_worlds_come_in_proportion():
-    game = game_of(
+    game = loaded_game_of(
         """
         components: {dice: {die: [1 x6, 2 x3, 3]}}
         state: {cup: {type: bag of die, seen_by: nobody}, total: int}
@@ -118,7 +119,7 @@ def test_repaired_worlds_come_in_proportion():
 
 
 def test_worlds_fit_earlier_views_and_earlier_legal_moves():
-    game = game_of(
+    game = loaded_game_of(
         """
         state: {secret: {type: 1..12, seen_by: nobody}, even: {type: bool, lasts: turn}}
         actions:
@@ -133,7 +134,7 @@ def test_worlds_fit_earlier_views_and_earlier_legal_moves():
 
 
 def test_hidden_lists_and_picks_of_several_actions():
-    game = game_of(
+    game = loaded_game_of(
         """
         players: [red, blue, green]
         board: {grid: square, size: [2, 1], shared: cells}

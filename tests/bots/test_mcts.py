@@ -12,17 +12,18 @@ import pytest
 import gamedef
 from gamedef.bots.budget import DEFAULT, Budget
 from gamedef.bots.mcts import MctsBot
+from gamedef.bots.search.host import NativeHost
 from gamedef.bots.seats import bot_maker
 from gamedef.bots.simulator import Simulator
-from gamedef.briefing import ask
 from gamedef.native import Unavailable
 from gamedef.native.engine import NativeEngine
-from gamedef.native.search.host import NativeHost
+from gamedef.play.briefing import ask
+from gamedef.runtime.game import load_game
 from tests.bots.support import choice, interrupted, loaded, match_of, played_out, seated, wins_against_random
-from tests.support import after, game_of
+from tests.support import after, loaded_game_of
 
 both_engines = pytest.mark.parametrize("engine", ["native", "interpreter"])
-small_game = cache(game_of)
+small_game = cache(loaded_game_of)
 
 NIM = """
     state: {left: {type: 0..14, start: 14}}
@@ -39,7 +40,12 @@ def tic_tac_toe(*cells):
 @pytest.mark.parametrize("player", ["cross", "nought"])
 def test_no_line_of_play_beats_it_at_tic_tac_toe(player):
     game = loaded("tic_tac_toe")
-    bot, pending, seen, outcomes = bot_maker("mcts")(game, player, Random(1)), [game.start()], set(), Counter()
+    bot, pending, seen, outcomes = (
+        bot_maker("mcts")(gamedef.Game(game), player, Random(1)),
+        [game.start()],
+        set(),
+        Counter(),
+    )
     while pending:
         state = pending.pop()
         if state.result:
@@ -87,7 +93,7 @@ def test_it_wins_soon_and_loses_late():
 
 
 def test_it_leaves_nothing_to_a_kingmaker():
-    game = game_of(
+    game = loaded_game_of(
         """
         players: [red, blue, green]
         state: {king: player}
@@ -130,7 +136,7 @@ def test_it_weighs_chance_by_its_odds(engine, sure, best):
 
 @pytest.mark.parametrize("payoff", ["2000000000 + points[me]", "points[me] * 10000000 - 2000000000"])
 def test_payoffs_of_any_scale_with_three_players_and_extra_turns(payoff):
-    game = game_of(
+    game = loaded_game_of(
         f"""
         players: [red, blue, green]
         state: {{points: {{type: int, per: player}}}}
@@ -171,7 +177,7 @@ def test_it_does_not_see_a_pending_pick():
 
 
 def test_it_expects_an_earlier_picker_to_pick_well():
-    game = game_of(
+    game = loaded_game_of(
         """
         state: {shown: {type: 1..4, per: player}}
         actions: {show: {with: n in 1..4, do: "shown[me] = n"}}
@@ -185,7 +191,7 @@ def test_it_expects_an_earlier_picker_to_pick_well():
 
 
 def test_it_finds_a_goal_that_a_random_walk_never_reaches():
-    game = game_of(
+    game = loaded_game_of(
         """
         state: {height: {type: int, per: player}}
         actions:
@@ -203,7 +209,7 @@ def test_it_finds_a_goal_that_a_random_walk_never_reaches():
 
 @both_engines
 def test_a_game_that_never_ends(engine):
-    game = game_of(
+    game = loaded_game_of(
         """
         actions: {go: {with: n in 1..300}}
         end: [{when: repeats > 1000000, winner: draw}]
@@ -216,7 +222,7 @@ def test_a_game_that_never_ends(engine):
 @both_engines
 @pytest.mark.parametrize("secret", ["", "seen_by: me, "])
 def test_a_fault_in_the_search_is_not_the_games(engine, secret):
-    game = game_of(
+    game = loaded_game_of(
         f"""
         state: {{pot: 0..6}}
         actions: {{add: {{{secret}with: n in 0..3, do: pot += n}}}}
@@ -251,7 +257,7 @@ def test_a_budget_of_work_repeats_on_any_thread():
     start, found = loaded("connect_four").start(), []
 
     def search():
-        bot = MctsBot(start._game, start.to_move, Random(3), replace(DEFAULT, work=30_000_000))
+        bot = MctsBot(gamedef.Game(start.game), start.to_move, Random(3), replace(DEFAULT, work=30_000_000))
         ask(bot, start)
         found.append(bot.latest)
 
@@ -264,7 +270,7 @@ def test_a_budget_of_work_repeats_on_any_thread():
 
 def test_a_budget_of_time_ends_the_search():
     start, ticks = loaded("connect_four").start(), count()
-    bot = MctsBot(start._game, start.to_move, Random(3), Budget(seconds=4, clock=lambda: next(ticks)))
+    bot = MctsBot(gamedef.Game(start.game), start.to_move, Random(3), Budget(seconds=4, clock=lambda: next(ticks)))
     ask(bot, start)
     assert next(ticks) <= 7 and bot.latest.simulations > 1_000
 
@@ -306,7 +312,7 @@ def test_python_takes_over_where_native_code_cannot_run(monkeypatch):
         raise Unavailable("no compiler here")
 
     monkeypatch.setattr(NativeEngine, "address", refuse)
-    state = after(gamedef.load("tic_tac_toe"), "place a1", "place b2", "place c3")
+    state = after(load_game("tic_tac_toe"), "place a1", "place b2", "place c3")
     assert choice("mcts:1500", state) in ("place b1", "place a2", "place c2", "place b3")  # a corner loses
 
 

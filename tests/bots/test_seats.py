@@ -1,14 +1,14 @@
 import pytest
 
-import gamedef
 from gamedef.bots.seats import BEST, assign, is_built_in
 from gamedef.errors import UsageError
+from gamedef.runtime.game import load_game
 from tests.cli.driving import EXAMPLES
 
 
 @pytest.fixture(scope="module")
 def game():
-    return gamedef.load(EXAMPLES / "pig.yaml", players=3)
+    return load_game(EXAMPLES / "pig.yaml", players=3)
 
 
 def test_a_human_has_the_first_seat_and_the_best_bot_the_rest(game):

@@ -6,10 +6,10 @@ from random import Random
 
 import pytest
 
+from gamedef.bots.search.rules import mix
+from gamedef.bots.search.subset import ones
+from gamedef.bots.search.translator import translate
 from gamedef.native.jit import compile_module
-from gamedef.native.search.rules import mix
-from gamedef.native.search.subset import ones
-from gamedef.native.search.translator import translate
 
 STOP = 40
 

@@ -2,8 +2,8 @@ import sys
 
 import pytest
 
-import gamedef
-from gamedef.briefing import ask
+from gamedef.play.briefing import ask
+from gamedef.runtime.game import load_game
 from tests.cli.driving import run
 from tests.support import after
 
@@ -96,7 +96,7 @@ def test_an_observer_is_shown_each_of_its_views_once():
             self.history = history
             return moves[0]
 
-    bot, state = Watcher(), after(gamedef.load("kuhn_poker"), "deal king", "deal jack")
+    bot, state = Watcher(), after(load_game("kuhn_poker"), "deal king", "deal jack")
     ask(bot, state)
     ask(bot, after(state, "check", "bet"))
     hand = {"opener": "king", "dealer": "?"}
@@ -110,7 +110,7 @@ def test_a_pick_is_told_once_it_is_shown():
             heard.append(history)
             return moves[0]
 
-    heard, bot, state = [], Listener(), after(gamedef.load("goofspiel"), "reveal 1", "bid 5")
+    heard, bot, state = [], Listener(), after(load_game("goofspiel"), "reveal 1", "bid 5")
     ask(bot, state)
     ask(bot, after(state, "bid 2", "reveal 2", "bid 6"))
     assert heard == [["reveal 1", "bid ?"], ["reveal 1", "bid 5", "bid 2", "reveal 2", "bid ?"]]

@@ -1,8 +1,8 @@
 from xml.etree import ElementTree
 
-from gamedef.records import Record
+from gamedef.play.records import Record
 from tests.cli.driving import EXAMPLES, run
-from tests.picture.games import loaded
+from tests.render.games import loaded
 
 
 def texts(path, tag):

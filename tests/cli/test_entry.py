@@ -2,14 +2,14 @@ import unicodedata
 
 import pytest
 
-import gamedef
 from gamedef.cli import entry
+from gamedef.runtime.game import load_game
 from tests.cli.driving import EXAMPLES, FIXTURES
 
 
 @pytest.fixture(scope="module")
 def state():
-    return gamedef.load(FIXTURES / "words.yaml").start().play("place a1")
+    return load_game(FIXTURES / "words.yaml").start().play("place a1")
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_what_a_line_means(state, typed, meant):
 
 
 def test_two_cells_may_be_joined_by_a_dash_or_by_nothing():
-    state = gamedef.load(EXAMPLES / "totem.yaml").start().play("flip leaf")
+    state = load_game(EXAMPLES / "totem.yaml").start().play("flip leaf")
     for typed in ("d1 d2", "D1-D2", "d1d2", "m d1, d2"):
         assert [str(move) for move in entry.fitting(state, typed)] == ["move d1 d2"]
 

@@ -1,8 +1,9 @@
 import pytest
 
 import gamedef
-from gamedef.picture import picture_of
-from tests.picture.games import DEALING, played, text_of
+from gamedef.render import picture_of
+from gamedef.runtime.game import load_game
+from tests.render.games import DEALING, played, text_of
 
 BASE = {
     "options": {"size": {"default": 6, "range": "2..9"}},
@@ -26,7 +27,7 @@ def mistakes(display, **changes):
 def variant(tmp_path, text):
     (tmp_path / "base.yaml").write_text(text_of(**BASE), encoding="utf-8")
     (tmp_path / "variant.yaml").write_text(f"extends: base.yaml\n{text}\n", encoding="utf-8")
-    return picture_of(gamedef.load(tmp_path / "variant.yaml", engine="interpreter").start(), None)
+    return picture_of(load_game(tmp_path / "variant.yaml", engine="interpreter").start(), None)
 
 
 @pytest.mark.parametrize(
@@ -93,12 +94,12 @@ def test_a_variants_own_mistake_is_an_error(tmp_path):
 
 def test_an_option_never_breaks_a_display(tmp_path):
     (tmp_path / "game.yaml").write_text(text_of(**BASE), encoding="utf-8")
-    picture = picture_of(gamedef.load(tmp_path / "game.yaml", options={"size": 3}, engine="interpreter").start(), None)
+    picture = picture_of(load_game(tmp_path / "game.yaml", options={"size": 3}, engine="interpreter").start(), None)
     assert [item.name for item in picture.legend] == ["edge"]
 
 
 def test_lone_variables_are_not_among_the_functions_that_might_leak():
     display = {"show": {"deck": "deck", "peek": "first(deck)"}}
-    assert [each.span.text for each in played(**DEALING, display=display)._game._definition.display.functions] == [
+    assert [each.span.text for each in played(**DEALING, display=display).game.definition.display.functions] == [
         "first(deck)"
     ]

@@ -5,11 +5,11 @@ import pytest
 from gamedef.lab.exports import as_json
 from gamedef.lab.words import figure, summary
 from tests.lab.support import HEAP, RAFFLE, estimate, figures, studied
-from tests.support import game_of
+from tests.support import loaded_game_of
 
 
 def raffle(**options):
-    return game_of(RAFFLE, options=options, engine="native")
+    return loaded_game_of(RAFFLE, options=options, engine="native")
 
 
 def answers(*games, **settings):
@@ -23,7 +23,7 @@ def test_fairer_and_shorter_and_their_opposites():
 
 
 def test_a_game_of_skill_is_more_skilful_than_a_coin():
-    luck, skill = (game_of(HEAP, options={"luck": luck}, engine="native") for luck in (True, False))
+    luck, skill = (loaded_game_of(HEAP, options={"luck": luck}, engine="native") for luck in (True, False))
     found = figures(luck, skill, games=100, skill_games=119, strong="mcts:200", weak="random")
     coin, heap = (variant["skill"] for variant in found["variants"])
     assert found["comparisons"][0]["more_skilful"] is True
@@ -33,7 +33,7 @@ def test_a_game_of_skill_is_more_skilful_than_a_coin():
 
 def test_seats_rotate_so_that_a_seat_s_advantage_is_not_skill():
     text = "players: [ann, bob, cy]\nend: [{when: true, winner: ann | bob}]"
-    skill = figures(game_of(text), games=1, skill_games=7, strong="random", weak="random")["skill"]
+    skill = figures(loaded_game_of(text), games=1, skill_games=7, strong="random", weak="random")["skill"]
     assert (skill["games"], skill["wins"], skill["points"], skill["edge"]) == (9, 6, pytest.approx(1 / 3), 0)
 
 
@@ -48,7 +48,9 @@ def test_seats_rotate_so_that_a_seat_s_advantage_is_not_skill():
 )
 def test_a_match_that_is_left_out_says_why(text, settings, reason):
     settings = dict(settings)
-    found = studied(game_of(text, engine=settings.pop("engine", "native")), games=2, skill_games=None, **settings)
+    found = studied(
+        loaded_game_of(text, engine=settings.pop("engine", "native")), games=2, skill_games=None, **settings
+    )
     assert as_json(found)["skill"] is None
     assert reason in dict(summary(found.baseline))["Skill"]
 
@@ -57,7 +59,7 @@ def test_fairness_goes_by_payoff_where_there_is_one():
     text = RAFFLE + "payoff: (stake if me in winners else -1) if me == red else (1 if me in winners else -stake)"
     text = text.replace("length: 3", "length: 3, stake: 1")
     even_wins, even_payoffs = ({"odds": 5, "stake": 4}, {"odds": 2, "stake": 4})
-    assert answers(*(game_of(text, options=o, engine="native") for o in (even_wins, even_payoffs)))[0][0] is True
+    assert answers(*(loaded_game_of(text, options=o, engine="native") for o in (even_wins, even_payoffs)))[0][0] is True
 
 
 @pytest.mark.parametrize("players", [2, 4])
@@ -72,7 +74,7 @@ def test_a_game_beside_itself_seldom_differs_and_its_intervals_hold(players):
     turn: [{choose: go}, {chance: prize}]
     end: [{when: last.n == 1, winner: last.to}]
     """
-    game = game_of(text, players, engine="native")
+    game = loaded_game_of(text, players, engine="native")
     studies = [figures(game, game, games=400, seed=seed) for seed in range(100)]
     assert all(study["variants"][0]["wins"] != study["variants"][1]["wins"] for study in studies[:3])
     alarms = sum(any(row["beyond_noise"] for row in study["comparisons"][0]["differences"]) for study in studies)

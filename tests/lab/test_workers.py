@@ -15,7 +15,7 @@ from gamedef.lab import cluster, cores
 from gamedef.lab.study import GameFailed
 from tests.cli.driving import run
 from tests.lab.support import HEAP, RAFFLE, RARE_FAULT, figures, printed, started, written
-from tests.support import game_of
+from tests.support import loaded_game_of
 
 MATCH = {"skill_games": 12, "strong": "mcts:20", "weak": "random"}
 
@@ -25,24 +25,24 @@ def children(parent=None):
 
 
 def test_any_number_of_jobs_gives_the_same_figures():
-    games = [game_of(text, engine="native") for text in (HEAP, RAFFLE)]
+    games = [loaded_game_of(text, engine="native") for text in (HEAP, RAFFLE)]
     alone = figures(*games, games=20_000, **MATCH)
     assert figures(*games, games=20_000, jobs=3, **MATCH) == alone
     assert figures(*games, games=20_000, seed=2)["variants"][0]["wins"] != alone["variants"][0]["wins"]
 
 
 def test_spawned_workers_give_them_too():
-    games = game_of(HEAP), game_of(RAFFLE)
+    games = loaded_game_of(HEAP), loaded_game_of(RAFFLE)
     assert figures(*games, games=40, pool=cores.Cores(2, fresh=True)) == figures(*games, games=40)
 
 
 def test_a_small_study_starts_no_process(monkeypatch):
     monkeypatch.setattr(cores, "_Helper", None)
-    assert figures(game_of(RAFFLE, engine="native"), games=50, jobs=8)["games"] == 50
+    assert figures(loaded_game_of(RAFFLE, engine="native"), games=50, jobs=8)["games"] == 50
 
 
 def test_a_killed_worker_loses_nothing():
-    games, others, killed = [game_of(text, engine="native") for text in (HEAP, RAFFLE)], children(), []
+    games, others, killed = [loaded_game_of(text, engine="native") for text in (HEAP, RAFFLE)], children(), []
 
     def kill_once(stage, done, total):
         if done > total / 10 and not killed:
@@ -67,13 +67,15 @@ def test_the_first_fault_is_the_one_reported_on_any_workers():
     reports = set()
     for engine, jobs in (("interpreter", 1), ("native", 1), ("native", 3)):
         with pytest.raises(GameFailed) as caught:
-            figures(game_of(RAFFLE, engine=engine), game_of(RARE_FAULT, engine=engine), games=1500, jobs=jobs)
+            figures(
+                loaded_game_of(RAFFLE, engine=engine), loaded_game_of(RARE_FAULT, engine=engine), games=1500, jobs=jobs
+            )
         reports.add((caught.value.where, str(caught.value), caught.value.saved))
     assert len(reports) == 1
 
 
 def test_memory_does_not_grow_with_the_games():
-    game = game_of(HEAP, engine="native")
+    game = loaded_game_of(HEAP, engine="native")
 
     def peak(games):
         tracemalloc.start()
@@ -132,7 +134,7 @@ def test_workers_do_not_outlive_a_killed_command(tmp_path):
 def test_a_cluster_gives_the_same_figures_though_a_worker_is_killed(tmp_path, monkeypatch):
     distributed = pytest.importorskip("distributed")
     monkeypatch.setattr(cluster, "LOOK_SECONDS", 0.2)
-    game, killed = game_of(HEAP, engine="native"), []
+    game, killed = loaded_game_of(HEAP, engine="native"), []
     with distributed.LocalCluster(
         n_workers=2,
         threads_per_worker=1,

@@ -4,8 +4,7 @@ from collections import Counter
 
 import pytest
 
-import gamedef
-from gamedef.state import State
+from gamedef.runtime.game import GameState, load_game
 from tests.support import after
 
 GAMES = 2000
@@ -50,9 +49,9 @@ CASES += [(f"mont_saint_michel_{variant}", 3, mont_saint_michel, 200) for varian
 
 @pytest.mark.parametrize(("name", "players", "invariant", "games"), CASES)
 def test_random_games(name, players, invariant, games):
-    game = gamedef.load(name, players=players, engine="native")
-    reference = gamedef.load(name, players=players, engine="interpreter")
-    native, first = game._engine.native, game.start().view(None)
+    game = load_game(name, players=players, engine="native")
+    reference = load_game(name, players=players, engine="interpreter")
+    native, first = game.engine.try_native(lambda native: native), game.start().view(None)
     start = native.start()
     for seed in range(games):
         moves = native.playout_moves(start, seed * 0x9E3779B97F4A7C15 % 2**64, 10_000)
@@ -60,13 +59,13 @@ def test_random_games(name, players, invariant, games):
         for at, move in enumerate(moves, 1):
             handle = native.play(handle, move)
             if (at + seed) % LOOK_EVERY == 0 or at == len(moves):
-                state = State(game, None, handle)
+                state = GameState(game, None, handle)
                 invariant(game, view := state.view(None), earlier)
                 earlier = view
         assert state.result is not None
         if seed < REPLAYED:
             replayed = reference.start()
             for move in moves:
-                earlier, replayed = replayed.view(None), after(replayed, str(game._move(move)))
+                earlier, replayed = replayed.view(None), after(replayed, str(game.move(move)))
                 invariant(game, replayed.view(None), earlier)
             assert (replayed, replayed.result) == (state, state.result)

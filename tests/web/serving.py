@@ -9,8 +9,8 @@ from contextlib import contextmanager
 
 import httpx
 
-import gamedef
-from gamedef.records import Record
+from gamedef.play.records import Record
+from gamedef.runtime.game import load_game
 from gamedef.web.limits import Limits
 from gamedef.web.room import Settings
 from gamedef.web.server import Server
@@ -96,7 +96,7 @@ class Link:
 
 
 def saved(source, moves=(), who=None):
-    game = gamedef.load(source)
+    game = load_game(source)
     return Record(
         game, dict(zip(game.players, who or ["human"] * len(game.players), strict=True)), SEED, moves
     ).to_bytes()

@@ -8,9 +8,10 @@ import pytest
 
 import gamedef
 from gamedef.bots.seats import bot_maker
-from gamedef.match import Match
-from gamedef.narration import outcome
-from gamedef.records import Record
+from gamedef.play.match import Match
+from gamedef.play.narration import outcome
+from gamedef.play.records import Record
+from gamedef.runtime.game import load_game
 from gamedef.web.scene import choices
 from tests.web.serving import COUNTING, SEED, Link, command, saved, serving
 
@@ -54,7 +55,9 @@ def furthest_north(state, rng):
 
     def height(move):
         rows = [
-            12 if word == "mont" else int(word[1:]) for word in move.args if re.fullmatch(r"mont|[a-z]\d+", f"{word}")
+            12 if word == "mont" else int(word[1:])
+            for word in move.plain_values
+            if re.fullmatch(r"mont|[a-z]\d+", f"{word}")
         ]
         return rows[-1] - (rows[0] if len(rows) > 1 else 0) if rows else 0
 
@@ -76,7 +79,7 @@ def shortest_win(game, choose):
 
 
 def inwards(state, rng):
-    return rng.choice([move for move in state.moves() if move.args[0] in ("north", "inner")] or state.moves())
+    return rng.choice([move for move in state.moves() if move.plain_values[0] in ("north", "inner")] or state.moves())
 
 
 @pytest.mark.parametrize(
@@ -84,7 +87,7 @@ def inwards(state, rng):
     [("rings", {}, inwards), ("totem", {}, furthest_north), ("mont_saint_michel", {"pilgrims": 1}, furthest_north)],
 )
 def test_played_to_its_end_by_clicks(site, visit, name, options, choose):
-    moves, end = shortest_win(gamedef.load(name, 2, options), choose)
+    moves, end = shortest_win(load_game(name, 2, options), choose)
     page = visit(site.address)
     page.click(f'[data-game="{name}"]')
     if name == "mont_saint_michel":
@@ -120,7 +123,7 @@ UNREACHABLE = """async (positions) => {
 def test_every_legal_move_can_be_clicked_together(site, visit):
     positions, rng = [], Random(SEED)
     for name in ("mont_saint_michel", "backgammon", "checkers", "liars_dice", "yacht", "crazy_eights"):
-        state = gamedef.load(name).start()
+        state = load_game(name).start()
         for _ in range(100):
             if state.to_move not in (None, gamedef.CHANCE):
                 positions.append(choices(state))
@@ -151,7 +154,7 @@ def test_two_browsers_at_kuhn_poker(site, visit):
 
     deals = Link(site, opener.url.split("/")[-1]).moves()[:2]
     cards = dict(zip(heard, (deal.split()[1] for deal in deals), strict=True))
-    about = json.dumps(gamedef.load("kuhn_poker")._program.about)[1:-1]  # which names the whole pack
+    about = json.dumps(load_game("kuhn_poker").program.about)[1:-1]  # which names the whole pack
     for player, other in (("opener", "dealer"), ("dealer", "opener")):
         text = "".join(body for _, body in list(heard[player])).replace(about, "")
         assert re.search(rf"\b{cards[player]}\b", text) and not re.search(rf"\b{cards[other]}\b", text)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from gamedef.dsl.reading.library import shipped
-from gamedef.records import parse_record
+from gamedef.play.records import parse_record
 from tests.web.serving import saved
 
 FAULTY = Path(__file__).parents[1] / "fixtures" / "faulty.yaml"

@@ -1,6 +1,0 @@
-"""The one picture of a view, which the terminal and the browser both draw."""
-
-from gamedef.picture.model import Picture
-from gamedef.picture.painter import picture_of, thing_of
-
-__all__ = ["Picture", "picture_of", "thing_of"]

@@ -1,0 +1,162 @@
+"""A game being played: who sits where, the moves so far, its lots and its file. It knows no terminal and no page."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import islice
+from random import Random
+
+from gamedef.dsl import limits
+from gamedef.errors import GamedefError, RecordError, RuleFault
+from gamedef.game import Game
+from gamedef.play.briefing import Chooser, ask, bot_failure
+from gamedef.play.records import HUMAN, Record
+from gamedef.play.storage import SaveFile
+from gamedef.runtime.chance import derive_seed, draw_move, from_seed
+from gamedef.runtime.game import CHANCE, GameState
+from gamedef.runtime.moves import Move, Played
+
+STATES_KEPT = 1_000
+FAULTS_WITHOUT_VALUES = frozenset({"E600", "E610", "E611", "E612"})
+
+BotFactory = Callable[[Game, str, Random], Chooser]  # given the game, a player and a random generator
+
+
+class Match:
+    """Goes on from a record, perhaps of no moves. Raises `RecordError` if one is illegal.
+
+    A move that meets a fault is kept, so that the saved game shows the fault again. `fault` then holds it.
+    """
+
+    def __init__(self, record: Record, find_bot: Callable[[str], BotFactory], file: SaveFile | None = None) -> None:
+        self.game = record.game
+        self.seats = record.seats
+        self.seed = record.seed
+        self.file = file
+        self.fault: RuleFault | None = None
+        self._record = record
+        self._find_bot = find_bot
+        self._bots: dict[tuple[str, str], tuple[Chooser, Random]] = {}
+        self._recent: deque[GameState] = deque(maxlen=STATES_KEPT)
+        self.movers: list[str | None] = []  # who was to move in each state so far
+        try:
+            for state in record.states():
+                self._reach(state)
+        except RuleFault as fault:
+            if not self._recent:
+                raise
+            self.fault = fault
+
+    @property
+    def state(self) -> GameState:
+        return self._recent[-1]
+
+    @property
+    def played(self) -> int:
+        """How many moves led to `state`, chance's too."""
+        return len(self.movers) - 1
+
+    @property
+    def humans(self) -> list[str]:
+        return [player for player, who in self.seats.items() if who == HUMAN]
+
+    @property
+    def waits_for_human(self) -> bool:
+        return self.state.to_move in self.humans
+
+    @property
+    def record(self) -> Record:
+        return replace(self._record, moves=self.fault.moves if self.fault else self.state.history())
+
+    def states_from(self, played: int) -> list[GameState]:
+        """The state after that many moves, and every later one."""
+        skipped = len(self._recent) - 1 - (self.played - played)
+        if skipped >= 0:
+            return list(islice(self._recent, skipped, None))
+        return list(islice(self.record.states(), played, self.played + 1))
+
+    def last_choice(self, players: Sequence[str]) -> int | None:
+        """How many moves came before the latest one that any of these players chose."""
+        return next((at for at in reversed(range(self.played)) if self.movers[at] in players), None)
+
+    def play(self, move: Move | str) -> None:
+        """Plays, then saves. If only the saving fails, the move stands and `RecordError` is raised."""
+        if self.played >= limits.SAVED_MOVES:
+            raise GamedefError(f"the game has reached {limits.SAVED_MOVES:,} moves, the most that can be saved")
+        try:
+            self._reach(self.state.play(move))
+            self.fault = None
+        except RuleFault as fault:
+            self.fault = fault
+            raise
+        finally:
+            self.save()
+
+    def automatic_move(self) -> tuple[Move, str]:
+        """What chance or the seated bot plays now, and the bot's remark. It is not yet played."""
+        player = self.state.to_move
+        assert player
+        return (self._chance_move(), "") if player == CHANCE else self.advice(self.seats[player])
+
+    def advice(self, who: str) -> tuple[Move, str]:
+        """What that bot would play for the player whose turn it is, and its remark."""
+        player = self.state.to_move
+        assert player
+        if (player, who) not in self._bots:
+            factory, rng = self._find_bot(who), Random(derive_seed(self.seed, "seat", self.game.players.index(player)))
+            try:
+                self._bots[player, who] = factory(Game(self.game), player, rng), rng
+            except GamedefError:
+                raise
+            except Exception as error:
+                raise bot_failure(player, error) from error
+        bot, rng = self._bots[player, who]
+        rng.seed(derive_seed(self.seed, "bot", self.played))  # so that a resumed game's bots draw the same lots
+        return ask(bot, self.state)
+
+    def undo(self, players: Sequence[str] | None = None) -> int:
+        """Goes back to the latest choice of those players, or of any human, and saves. Gives the moves taken back."""
+        target = self.last_choice(self.humans if players is None else players)
+        if target is None:
+            return 0
+        undone = self.played - target
+        if undone < len(self._recent):
+            for _ in range(undone):
+                self._recent.pop()
+        else:
+            self._recent = deque(islice(self.record.states(), target + 1), STATES_KEPT)
+        del self.movers[target + 1 :]
+        self.fault = None
+        self._bots.clear()  # they may remember what has now not happened
+        self.save()
+        return undone
+
+    def save(self) -> None:
+        if self.file:
+            try:
+                self.file.write(self.record.to_bytes())
+            except RecordError:
+                if not self.fault:  # which is the greater news
+                    raise
+
+    def fault_for(self, player: str | None) -> RuleFault:
+        """The fault as a player, or an onlooker, may be told it. Among bots alone, nobody has a secret to keep."""
+        assert self.fault
+        state, visibility, diagnostic = self.state, self.game.visibility, self.fault.diagnostic
+        if not (visibility.has_secrets and self.humans):
+            return self.fault
+        if diagnostic.code not in FAULTS_WITHOUT_VALUES:
+            help = "the details may hold a secret: `gamedef replay --reveal` shows them"
+            diagnostic = replace(diagnostic, message="the rules went wrong here", help=help, notes=())
+        assert state.decision
+        last = Played(state.latest, state.find(self.fault.moves[-1]), state.step, state.me)
+        last_words = visibility.seen_words(self.game.viewer(player), last, pending=state.decision.together)
+        return RuleFault(diagnostic, [*state.history(player), last_words])
+
+    def _reach(self, state: GameState) -> None:
+        self._recent.append(state)
+        self.movers.append(state.to_move)
+
+    def _chance_move(self) -> Move:
+        earlier = self.movers.count(CHANCE) - 1
+        return self.game.move(draw_move(self.state.legal, from_seed(self.seed, earlier)))

@@ -1,0 +1,223 @@
+"""Saved games: what one holds, and its form as JSON. A saved game is data from a stranger."""
+
+import json
+import os
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from gamedef.dsl import limits
+from gamedef.dsl.diagnostics import Mistake, listing, printable, shortened
+from gamedef.dsl.reading.files import decode
+from gamedef.errors import DefinitionError, IllegalMove, RecordError, UsageError
+from gamedef.runtime.game import GameState, LoadedGame, rebuild
+
+FORMAT = 1
+KIND = "saved game"
+HUMAN = "human"
+MOST_BYTES = 48 << 20
+# Room for every move, and for a definition that is all commas or line ends. Counted before anything is built.
+MOST_ITEMS = limits.SAVED_MOVES + 2 * limits.SOURCE_BYTES
+SETTING_CODES = ("E410", "E411")  # a wrong player count or option
+LARGEST_SEED = 2**63 - 1
+LARGEST_SAFE_NUMBER = 2**53  # many JSON tools round a greater one
+
+
+@dataclass(frozen=True)
+class Record:
+    game: LoadedGame
+    seats: dict[str, str]  # who plays each player. From a file, they are only words: see `bots.seats.is_built_in`
+    seed: int
+    moves: Sequence[str] = ()
+    name: str = field(default=KIND, compare=False)  # what messages call it
+
+    def to_bytes(self) -> bytes:
+        files, _, options = self.game.identity
+        fields = {
+            "gamedef": KIND,
+            "format": FORMAT,
+            "game": self.game.name,
+            "players": self.game.players,
+            "options": dict(options),
+            "seats": self.seats,
+            "seed": self.seed if self.seed <= LARGEST_SAFE_NUMBER else str(self.seed),
+            "moves": list(self.moves),
+            "definition": [{"file": name, "lines": text.split("\n")} for name, text in files],
+        }
+        return (json.dumps(fields, indent=2, ensure_ascii=False) + "\n").encode("utf-8", "backslashreplace")
+
+    def states(self) -> Iterator[GameState]:
+        """The start, then the state after each move. The last move may raise `RuleFault`."""
+        state = self.game.start()
+        yield state
+        for number, words in enumerate(self.moves, 1):
+            try:
+                state = state.play(words)
+            except IllegalMove:
+                raise _damaged(self.name, f"move {number:,} of `moves`", _refusal(state, words)) from None
+            yield state
+
+
+def read_record(path: str | os.PathLike[str]) -> Record:
+    name = printable(os.fspath(path))
+    try:
+        with open(path, "rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except FileNotFoundError:
+        raise UsageError(f"there is no saved game `{name}`") from None
+    except OSError as error:
+        raise RecordError(f"{name}: cannot read it: {error.strerror}") from None
+    return parse_record(data, name)
+
+
+def parse_record(data: bytes, name: str = KIND) -> Record:
+    """Checks all but the legality of the moves, which `Record.states` does."""
+    fields = _Fields(name, _json(data, name))
+    version = fields.number("format")
+    if version > FORMAT:
+        raise RecordError(f"{name}: `format` is {version}, and this gamedef reads up to {FORMAT}: upgrade gamedef")
+    if version < 1:
+        raise _damaged(name, "`format`", "the first format is 1")
+    seed = fields.number("seed")
+    if not 0 <= seed <= LARGEST_SEED:
+        raise _damaged(name, "`seed`", f"it must be from 0 to {LARGEST_SEED}")
+    if len(fields.get("moves", list)) > limits.SAVED_MOVES:
+        raise _too_long(name)
+    moves = fields.texts("moves")
+    game = _game(fields)
+    seats = {_composed(player): who for player, who in fields.get("seats", dict).items()}
+    if set(seats) != set(game.players) or not all(isinstance(who, str) for who in seats.values()):
+        raise _damaged(name, "`seats`", f"it must say who plays each of {listing(game.players, limits.PLAYERS)}")
+    return Record(game, {player: seats[player] for player in game.players}, seed, moves, name)
+
+
+class _Fields:
+    """A JSON object, read with a message for whatever is missing or misshapen."""
+
+    SHAPES: dict[type, str] = {dict: "an object, `{…}`", list: "a list, `[…]`", str: "text in quotes"}
+
+    def __init__(self, name: str, values: dict[str, Any], within: str = "") -> None:
+        self.name = name
+        self.values = values
+        self.within = within
+
+    def get(self, key: str, shape: type = object) -> Any:
+        if key not in self.values:
+            raise self.wrong(key, "it is missing")
+        if not isinstance(self.values[key], shape):
+            raise self.wrong(key, f"it must be {self.SHAPES[shape]}")
+        return self.values[key]
+
+    def number(self, key: str) -> int:
+        value = self.get(key)
+        if isinstance(value, str) and value.isascii() and value.isdigit() and len(value) < 30:
+            return int(value)
+        if type(value) is not int:
+            raise self.wrong(key, "it must be a whole number")
+        return value
+
+    def texts(self, key: str) -> list[str]:
+        items: list[Any] = self.get(key, list)
+        for number, item in enumerate(items, 1):
+            if not isinstance(item, str):
+                raise _damaged(self.name, f"item {number:,} of `{key}`{self.within}", "it must be text in quotes")
+        return items
+
+    def wrong(self, key: str, what: str) -> RecordError:
+        return _damaged(self.name, f"`{key}`{self.within}", what)
+
+
+def _game(fields: _Fields) -> LoadedGame:
+    files = []
+    for number, item in enumerate(fields.get("definition", list), 1):
+        place = f"item {number} of `definition`"
+        if not isinstance(item, dict):
+            raise _damaged(fields.name, place, "it must be an object with `file` and `lines`")
+        file = _Fields(fields.name, item, f" in {place}")
+        files.append((printable(file.get("file", str)), "\n".join(file.texts("lines"))))
+    if not files:
+        raise fields.wrong("definition", "it is empty")
+    players = tuple(map(_composed, fields.texts("players")))
+    options = fields.get("options", dict)
+    for option, value in options.items():
+        if not isinstance(value, int | str):
+            raise fields.wrong("options", f"`{_excerpt(option)}` must be a whole number, a truth value or a word")
+    try:
+        game = rebuild(tuple(files), len(players), options)
+    except DefinitionError as error:
+        if all(diagnostic.code in SETTING_CODES for diagnostic in error.diagnostics):
+            raise _damaged(fields.name, "`players` or `options`", str(error)) from None
+        raise fields.wrong("definition", f"it does not load\n\n{error}") from None
+    if players != game.players:
+        raise fields.wrong("players", f"its definition seats {listing(game.players, limits.PLAYERS)}")
+    return game
+
+
+def _json(data: bytes, name: str) -> dict[str, Any]:
+    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for key, value in pairs:
+            if key in found:
+                raise _damaged(name, f"`{_excerpt(key)}`", "it is written twice")
+            found[key] = value
+        return found
+
+    if len(data) > MOST_BYTES:
+        raise RecordError(f"{name}: a saved game may have at most {MOST_BYTES >> 20} MB")
+    if sum(map(data.count, b",[{")) > MOST_ITEMS:
+        raise _too_long(name)
+    text = _decoded(data, name).rstrip("\x1a")
+    if not text.lstrip().startswith("{"):
+        found = "it does not begin with `{`" if text.strip() else "it is empty"
+        raise RecordError(f"{name}:1:1: this is not a saved game: {found}")
+    try:
+        fields: dict[str, Any] = json.loads(text, object_pairs_hook=unique, parse_int=_number, parse_float=_number)
+    except json.JSONDecodeError as error:
+        cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+        what = "it ends too soon" if cut else f"its JSON is broken ({error.msg.lower().removesuffix(' at')})"
+        raise RecordError(f"{name}:{error.lineno}:{error.colno}: this saved game is damaged: {what}") from None
+    except RecursionError:
+        raise RecordError(f"{name}:1:1: this is not a saved game: its brackets are nested too deeply") from None
+    if fields.get("gamedef") != KIND:
+        raise RecordError(f'{name}:1:1: this is not a saved game: it lacks `"gamedef": "{KIND}"`')
+    return fields
+
+
+def _number(text: str) -> int | float:
+    """Some tools write 3 as 3.0."""
+    if len(text) < 30 and text.lstrip("-").isdigit():
+        return int(text)
+    value = float(text)
+    return int(value) if value.is_integer() and abs(value) <= LARGEST_SAFE_NUMBER else value
+
+
+def _decoded(data: bytes, name: str) -> str:
+    try:
+        return decode(data, name)
+    except Mistake as found:
+        cause = found.diagnostics[0]
+        raise RecordError(f"{cause.span}: this saved game cannot be read: {cause.message}") from None
+
+
+def _refusal(state: GameState, words: str) -> str:
+    """Names no legal move, since they may be a player's secret."""
+    if state.to_move is None:
+        return f"`{_excerpt(words)}` comes after the end of the game"
+    return f"`{_excerpt(words)}` is not legal for {'chance' if state.chances() else state.to_move} there"
+
+
+def _damaged(name: str, place: str, what: str) -> RecordError:
+    return RecordError(f"{name}: this saved game is damaged at {place}: {printable(what)}")
+
+
+def _too_long(name: str) -> RecordError:
+    return RecordError(f"{name}: `moves` is too long: a saved game may have at most {limits.SAVED_MOVES:,}")
+
+
+def _excerpt(text: str) -> str:
+    return printable(shortened(text, 80))
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)

@@ -1,0 +1,70 @@
+"""Each phase that a move ran or skipped, and each change of state, as far as a viewer may know them."""
+
+from collections.abc import Iterator
+
+from gamedef.dsl.evaluator import RUN
+from gamedef.dsl.program import Begin, Decide, Finish, Jump, Phase, Position, Run
+from gamedef.dsl.source import Span
+from gamedef.interpreter.evaluator import Workspace
+from gamedef.play.narration import changes, narrate, steps_between
+from gamedef.play.why import line_of, quoted
+from gamedef.runtime.game import GameState
+from gamedef.runtime.visibility import Secret, Viewer, sees_arguments
+
+
+def trace(before: GameState | None, after: GameState, player: str | None, reveal: bool = False) -> Iterator[str]:
+    """Lines for the one move from `before` to `after`, or with no `before`, for the start of the game."""
+    game = after.game
+    program, viewer = game.program, game.viewer(player, reveal)
+    if before:
+        told = narrate(before, after, player, reveal)
+        yield from (str(event) for event in told if event.kind in ("move", "chance", "pick"))
+    else:
+        yield "the game begins"
+    guarded = game.visibility.has_secrets and not reveal
+    for old, new in steps_between(before, after):
+        step = program.steps[old.step]
+        if guarded and _is_secret(after, old, viewer):
+            # From here on, even which phases ran could tell. Only the state at rest is known.
+            yield "  (some steps depend on a secret, so only their outcome is shown)"
+            yield from (f"    {change}" for change in changes(game, old, after.position, viewer))
+            break
+        changed = changes(game, old, new, viewer)
+        if old.step == program.first_turn:  # sets up each turn
+            yield f"  turn {new.values[program.turns.offset]}: {program.players[new.values[program.active.offset]]}"
+            changed = (change for change in changed if not change.startswith(f"{program.next.name} "))
+        elif isinstance(step, Begin):
+            me = game.interpreter.evaluator.code(step.me)({RUN: Workspace(old)})
+            yield f"  run  {_named(step.phase, step.phase.span)} for {program.players[me]}"
+        elif isinstance(step, Jump) and step.skips and step.unless and new.step == step.target:
+            yield f"  skip {_named(step.skips.phase, step.unless.span)}: {quoted(step.unless.span)} does not hold"
+        yield from (f"    {change}" for change in changed)
+    rest = program.steps[after.step]
+    if isinstance(rest, Finish):
+        yield f"  end  {rest.reason or 'rule'} ({line_of(program.ends[rest.rule].span)})"
+
+
+def _named(phase: Phase, span: Span) -> str:
+    return f"{phase.name or phase.label} ({line_of(span)})"
+
+
+def _is_secret(after: GameState, position: Position, viewer: Viewer) -> bool:
+    """Whether the step at a position reads anything that the viewer may not see."""
+    game, played = after.game, after.latest
+    step, evaluator = game.program.steps[position.step], game.visibility.evaluator(viewer)
+    frame: dict[object, object] = {RUN: Workspace(position)}
+    try:
+        if isinstance(step, Decide) and played:
+            action = played.move.action
+            if step.together or not sees_arguments(viewer, action, played.seat):
+                return True
+            frame[action.me] = played.seat
+            frame.update((argument.parameter.local, argument.value) for argument in played.move.arguments)
+            evaluator.block(action.effect)(frame)
+        elif isinstance(step, Run):
+            evaluator.block(step.body)(frame)
+        elif isinstance(step, Jump) and step.unless:
+            evaluator.code(step.unless)(frame)
+    except Secret:
+        return True
+    return False

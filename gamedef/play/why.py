@@ -1,0 +1,198 @@
+"""Why a move is not legal: the narrowest part of the definition that forbids it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from gamedef.dsl import ir
+from gamedef.dsl.diagnostics import Diagnostic, listing, printable
+from gamedef.dsl.evaluator import RUN, Frame
+from gamedef.dsl.limits import INT_MAX
+from gamedef.dsl.program import Fault
+from gamedef.dsl.source import Span
+from gamedef.dsl.types import BOOL, Scalar, SetOf, Value, spell
+from gamedef.interpreter.evaluator import Workspace
+from gamedef.runtime.game import GameState
+from gamedef.runtime.moves import Move
+from gamedef.runtime.visibility import REFEREE, Secret
+
+LONGEST_QUOTE = 100
+
+
+@dataclass(frozen=True)
+class Reason:
+    message: str
+    span: Span  # of what is to blame
+    notes: tuple[str, ...] = ()  # the values that it met, and the rules through which it was reached
+
+    def excerpt(self) -> str:
+        """The place, its line and the notes, as a diagnostic shows them."""
+        return str(Diagnostic("", "", self.span, notes=self.notes)).partition("\n")[2]
+
+
+def why_not(state: GameState, move: Move, reveal: bool = False) -> Reason | None:
+    """What forbids the player to move from playing a move, which may lack its last arguments.
+
+    None if nothing does. Unless `reveal`, the search stops at anything that the player may not see.
+    """
+    step, action = state.decision, move.action
+    assert step
+    offered = [offer.action for offer in step.offers]
+    if action not in offered:
+        choices = listing(each.name for each in offered)
+        return Reason(f"`{action.name}` is not on offer now, only {choices}", step.phase.span)
+    try:
+        return _Inquiry(state, reveal).of_move(move)
+    except Secret:
+        return Reason("the reason depends on a secret", action.span)
+    except Fault:  # the engine need not try parameters in the order that was typed
+        return Reason("the rules cannot be worked out for it", action.span)
+
+
+def why_false(state: GameState, condition: ir.Function) -> Reason | None:
+    """The part to blame if a loose expression is false, with the values that it met, secret or long. May fault."""
+    (body,) = condition.body
+    assert isinstance(body, ir.Return) and body.value
+    test = body.value if body.value.type == BOOL else ir.Truth(BOOL, body.value, span=body.value.span)
+    inquiry = _Inquiry(state, reveal=True, longest_value=INT_MAX)
+    return inquiry.of_all([test], {RUN: inquiry.space, condition.parameters[0]: state.me})
+
+
+def quoted(span: Span) -> str:
+    return f"`{_short(printable(' '.join(span.text.split())))}`"
+
+
+def line_of(span: Span) -> str:
+    return f"{printable(PurePath(span.file.name).name)}:{span.line}"
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "…"
+
+
+class _Inquiry:
+    def __init__(self, state: GameState, reveal: bool, longest_value: int = LONGEST_QUOTE) -> None:
+        self.longest_value = longest_value
+        self.evaluator = state.game.visibility.evaluator(REFEREE if reveal else state.me)
+        self.me = state.me
+        self.space = Workspace(state.position)
+        self.path: list[str] = []
+
+    def of_move(self, move: Move) -> Reason | None:
+        action = move.action
+        frame: Frame = {RUN: self.space, action.me: self.me}
+        for argument in move.arguments:
+            binding = argument.parameter
+            for item, word in zip(argument.items, argument.words, strict=True):
+                if not self.holds(binding.source, frame, item):
+                    return self.of_member(binding.source, frame, item, word, wanted=True)
+            frame[binding.local] = argument.value
+            if reason := self.of_all(binding.filters, frame):
+                return reason
+        if not move.is_complete:
+            unbound = {binding.local for binding in action.parameters[len(move.arguments) :]}
+            return self.of_all([condition for condition in action.when if not _reads(condition, unbound)], frame)
+        if reason := self.of_all(action.when, frame):
+            return reason
+        if action.ensure:
+            self.evaluator.block(action.effect)(frame)
+            if reason := self.of_all([action.ensure], frame):
+                return Reason(f"after it, {reason.message}", reason.span, reason.notes)
+        return None
+
+    def value(self, node: ir.Expression, frame: Frame) -> Value:
+        return self.evaluator.code(node)(frame)
+
+    def holds(self, collection: ir.Expression, frame: Frame, value: int) -> bool:
+        return value in self.evaluator.items(collection)(frame)
+
+    def of_all(self, conditions: Sequence[ir.Expression], frame: Frame) -> Reason | None:
+        failed = next((condition for condition in conditions if not self.value(condition, frame)), None)
+        return self.of_condition(failed, frame, wanted=True) if failed else None
+
+    def of_condition(self, node: ir.Expression, frame: Frame, wanted: bool) -> Reason:
+        """Given that the condition's truth is not what is `wanted`, the one part of it that is to blame."""
+        if isinstance(node, ir.Logic) and (node.operator == "and") == wanted and _as_written(node):
+            culprit = next(part for part in node.operands if bool(self.value(part, frame)) != wanted)
+            return self.of_condition(culprit, frame, wanted)
+        if isinstance(node, ir.Not) and _is_either(node.value) and _as_written(node):
+            return self.of_condition(node.value, frame, not wanted)
+        if wanted and (inner := self.inside(node, frame)):
+            return self.of_condition(*inner, wanted)
+        message = f"{quoted(node.span)} {'does not hold' if wanted else 'holds'}"
+        return Reason(message, node.span, (*self.operands(node, frame), *reversed(self.path)))
+
+    def of_member(self, node: ir.Expression, frame: Frame, value: int, word: str, wanted: bool) -> Reason:
+        """Given that the value's presence in a collection is not what is `wanted`, the part that is to blame."""
+        of_sets = isinstance(node.type, SetOf) and _as_written(node)
+        if isinstance(node, ir.Combine) and of_sets and wanted == (node.operator != "|"):
+            if self.holds(node.left, frame, value) != wanted:
+                return self.of_member(node.left, frame, value, word, wanted)
+            return self.of_member(node.right, frame, value, word, wanted != (node.operator == "-"))
+        if wanted and (inner := self.inside(node, frame)):
+            return self.of_member(*inner, value, word, wanted)
+        message = f"`{word}` is {'not in' if wanted else 'in'} {quoted(node.span)}"
+        return Reason(message, node.span, (*self.worth(node, frame), *reversed(self.path)))
+
+    def inside(self, node: ir.Expression, frame: Frame) -> tuple[ir.Expression, Frame] | None:
+        """The expression that gives a node its value: a conditional's branch, or the body of a one-line `define`."""
+        if isinstance(node, ir.Choose) and _as_written(node):
+            branch = node.then if self.value(node.condition, frame) else node.otherwise
+            return None if isinstance(branch, ir.Const) else (branch, frame)
+        if not isinstance(node, ir.Call) or node.function.prelude or len(node.function.body) != 1:
+            return None
+        (body,) = node.function.body
+        if not isinstance(body, ir.Return) or body.value is None:
+            return None
+        arguments = [self.value(argument, frame) for argument in node.arguments]
+        self.path.append(f"it is part of {quoted(node.span)} ({line_of(node.span)})")
+        return body.value, {RUN: self.space, **dict(zip(node.function.parameters, arguments, strict=True))}
+
+    def operands(self, node: ir.Expression, frame: Frame) -> list[str]:
+        """The values that a comparison met."""
+        if not isinstance(node, ir.Truth) and not _as_written(node):
+            return []
+        if isinstance(node, ir.Not):
+            return self.operands(node.value, frame)
+        if isinstance(node, ir.Logic):
+            notes = []
+            for part in node.operands:  # as far as they were worked out
+                notes += self.operands(part, frame)
+                if bool(self.value(part, frame)) == (node.operator == "or"):
+                    break
+            return list(dict.fromkeys(notes))
+        parts: list[ir.Expression] = []
+        if isinstance(node, ir.Compare):
+            parts = [node.left, node.right]
+        elif isinstance(node, ir.Contains):
+            parts = [node.value, node.collection]
+        elif isinstance(node, ir.Truth) and isinstance(node.value.type, Scalar):  # a collection may show only its size
+            parts = [node.value]
+        return [note for part in parts for note in self.worth(part, frame)]
+
+    def worth(self, node: ir.Expression, frame: Frame) -> list[str]:
+        """A note of its value, unless that goes without saying or is too long to read."""
+        if isinstance(node, ir.Range):
+            value = f"{self.value(node.first, frame)}..{self.value(node.last, frame)}"
+        else:
+            value = spell(node.type, self.value(node, frame))
+        plain = node.span.text in (value, "") or len(value) > self.longest_value
+        return [] if plain else [f"{quoted(node.span)} is {value}"]
+
+
+def _as_written(node: ir.Expression) -> bool:
+    """Whether its parts are the author's. Those that stand for a built-in share its place, or have none."""
+    whole = node.span
+    spans = [part.span for part in ir.children(node)]
+    return all(
+        span.file is whole.file and whole.start <= span.start < span.end <= whole.end and span != whole
+        for span in spans
+    )
+
+
+def _is_either(node: ir.Expression) -> bool:
+    return isinstance(node, ir.Logic) and node.operator == "or"
+
+
+def _reads(node: ir.Expression, locals: set[ir.Local]) -> bool:
+    return any(isinstance(part, ir.Get) and part.local in locals for part in ir.walk(node))

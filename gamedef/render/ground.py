@@ -1,0 +1,109 @@
+"""What both drawings agree on about a board: its coordinates, its shapes and the colour of each cell."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from math import cos, sin, tau
+from typing import NamedTuple
+
+from gamedef.dsl.board import Mark
+from gamedef.render.colors import darker, lighter, mix
+from gamedef.render.model import Board, Cell, Path
+
+Point = tuple[float, float]
+
+
+def bare_color(board: Board, cell: Cell) -> str:
+    """A cell's colour before any shading."""
+    if not cell.marks:
+        return darker(board.color, 0.2)
+    mark = cell.marks[0]
+    if board.style == "checkered" and board.grid == "hex":
+        tone = (mark.x + 3 * (mark.x % 2)) // 2 % 3
+        return (darker(board.color, 0.25), board.color, lighter(board.color, 0.45))[tone]
+    if board.style == "stacks" and (len(cell.marks) > 1 or cell.shades):
+        return darker(board.color, 0.36)
+    if board.style in ("checkered", "stacks"):
+        return lighter(board.color, 0.45) if (mark.column + mark.row) % 2 else darker(board.color, 0.25)
+    if board.grid == "polar":
+        return lighter(board.color, 0.3) if mark.row % 2 else board.color
+    return board.color
+
+
+def color_of(board: Board, cell: Cell) -> str:
+    color = bare_color(board, cell)
+    for shade in cell.shades:
+        color = mix(color, shade.color, 0.85) if shade.color else color
+    return color
+
+
+def runs(marks: Iterable[Mark]) -> list[list[Mark]]:
+    """Marks in reading order, grouped where they follow each other in a row."""
+    ordered = enumerate(sorted(marks, key=lambda mark: (-mark.row, mark.column)))
+    groups = groupby(ordered, key=lambda pair: (pair[1].row, pair[1].column - pair[0]))
+    return [[mark for _, mark in group] for _, group in groups]
+
+
+def row_ends(board: Board) -> dict[int, tuple[Mark, Mark]]:
+    """The first and last mark of each row, from the bottom up."""
+    ordered = sorted(board.marks, key=lambda mark: (mark.row, mark.x))
+    rows = (list(group) for _, group in groupby(ordered, key=lambda mark: mark.row))
+    return {row[0].row: (row[0], row[-1]) for row in rows}
+
+
+def row_shifts(board: Board) -> dict[int, int]:
+    """By row from the bottom up, the `x` that its column 0 would have."""
+    return {row: first.x - 2 * first.column for row, (first, _) in row_ends(board).items()}
+
+
+def is_rhombus(board: Board) -> bool:
+    """Whether a hex board's columns are straight, so that a letter at each end names them."""
+    return len({shift - row for row, shift in row_shifts(board).items()}) == 1
+
+
+def mostly_named(board: Board) -> bool:
+    """Whether cells go by their own names, so that coordinates would mislead."""
+    return 2 * sum(cell.named for cell in board.cells) > len(board.cells)
+
+
+def bearing(turn: float) -> Point:
+    """The unit vector a share of a turn clockwise from the top, with y downwards."""
+    return sin(turn * tau), -cos(turn * tau)
+
+
+def ring_of(board: Board, path: Path) -> tuple[int, int] | None:
+    """For a path along one ring of a polar board: the ring, and 1 if it runs clockwise or else -1."""
+    marks = [mark for at in path.cells for mark in board.cells[at].marks[:1]]
+    if board.grid != "polar" or len(marks) < max(2, len(path.cells)) or len({mark.row for mark in marks}) > 1:
+        return None
+    spokes = max(mark.column for mark in board.marks)
+    return marks[0].row, 1 if (marks[1].column - marks[0].column) % spokes <= spokes / 2 else -1
+
+
+class Tray(NamedTuple):
+    """A cell in the style `stacks`, with the columns and rows that it spans."""
+
+    cell: Cell
+    left: int
+    right: int
+    bottom: int
+    top: int
+    hangs: bool  # its pieces pile downwards from the top
+    pointed: bool
+
+
+def trays(board: Board) -> Iterator[Tray]:
+    rows = [mark.row for mark in board.marks]
+    twice_middle = min(rows) + max(rows)
+    for cell in board.cells:
+        left, right = (end(mark.column for mark in cell.marks) for end in (min, max))
+        bottom, top = (end(mark.row for mark in cell.marks) for end in (min, max))
+        spans = [(left, right, bottom, top)]
+        if (right - left + 1) * (top - bottom + 1) != len(cell.marks):  # not one block
+            spans = [(mark.column, mark.column, mark.row, mark.row) for mark in cell.marks]
+        for span in spans:
+            yield Tray(cell, *span, 2 * span[3] > twice_middle, len(cell.marks) == 1 and not cell.shades)
+
+
+def stack_of(count: int, most: int) -> list[int]:
+    """For each piece that is drawn of a stack, the number written on it: only on the last of too many, and else 0."""
+    return [0] * count if count <= most else [0] * (most - 1) + [count]

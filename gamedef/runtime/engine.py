@@ -1,0 +1,127 @@
+"""Chooses between the interpreter and native code, and falls back on the interpreter where native code fails."""
+
+import logging
+from collections.abc import Callable
+from functools import cache, cached_property
+from time import thread_time
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+
+from gamedef.dsl.program import Position, Program
+from gamedef.interpreter.engine import Interpreter
+from gamedef.native import Trap, Unavailable
+from gamedef.runtime.moves import RawMove
+
+if TYPE_CHECKING:
+    from gamedef.native.engine import NativeEngine
+
+ENGINES = ("auto", "interpreter", "native")
+# About what compiling costs. `auto` interprets for this long first, so that a short script never waits for it.
+SECONDS_BEFORE_COMPILING = 0.25
+
+Handle = Any  # a position in an engine's own immutable form
+Result = TypeVar("Result")
+
+
+class Engine(Protocol):
+    """What the interpreter and native code both offer. Any method may raise `Fault`. Threads may share an engine."""
+
+    def start(self) -> Handle:
+        """Runs from the program's start until it waits for a move, or the game ends."""
+
+    def moves(self, handle: Handle) -> dict[RawMove, int]:
+        """The legal moves in the language's order, each with its weight. Empty only once the game is over."""
+
+    def play(self, handle: Handle, move: RawMove) -> Handle:
+        """Plays a move that is known to be legal, and runs on as `start` does."""
+
+    def rest(self, handle: Handle) -> tuple[int, int]:
+        """The index of the step at which the program waits, and the seat of `me` there (`active` at a `Finish`)."""
+
+    def position(self, handle: Handle) -> Position: ...
+
+    def adopt(self, position: Position) -> Handle:
+        """The reverse of `position`."""
+
+
+@cache
+def _warn_once(reason: str) -> None:
+    logging.getLogger("gamedef").warning("gamedef: using the slower interpreter, as native code cannot run: %s", reason)
+
+
+class TieredEngine:
+    """An `Engine` with the handles of both. Where native code traps, the interpreter repeats the call."""
+
+    def __init__(self, program: Program, choice: str) -> None:
+        self.program = program
+        self.choice = choice
+        self.interpreter = Interpreter(program)
+        self.seconds_before_compiling = SECONDS_BEFORE_COMPILING if choice == "auto" else 0.0
+        self._native_allowed = choice != "interpreter"
+
+    def try_native(self, task: Callable[["NativeEngine"], Result]) -> Result | None:
+        """Runs a task on native code. None means that the caller must use the interpreter, now and from now on."""
+        if not self._native_allowed:
+            return None
+        try:
+            return task(self._native)
+        except Unavailable as reason:
+            self._native_allowed = False
+            _warn_once(str(reason))
+            return None
+
+    @property
+    def is_native(self) -> bool:
+        """Whether native code is wanted, and has not failed so far."""
+        return self.try_native(lambda native: native) is not None
+
+    def start(self) -> Handle:
+        return self.adopt(self.interpreter.start())
+
+    def moves(self, handle: Handle) -> dict[RawMove, int]:
+        return self._call(handle, lambda engine, own: engine.moves(own))
+
+    def play(self, handle: Handle, move: RawMove) -> Handle:
+        handle = self.adopt(handle)  # a state from before compiling may be played from again and again
+        return self.adopt(self._call(handle, lambda engine, own: engine.play(own, move)))
+
+    def rest(self, handle: Handle) -> tuple[int, int]:
+        return self._owner(handle).rest(handle)
+
+    def position(self, handle: Handle) -> Position:
+        return self._owner(handle).position(handle)
+
+    def adopt(self, handle: Handle) -> Handle:
+        """Turns a position into a native handle, if it is time to and native code can hold it."""
+        if self.seconds_before_compiling <= 0 and isinstance(handle, Position):
+            try:
+                return self.try_native(lambda native: native.adopt(handle)) or handle
+            except Trap:
+                pass
+        return handle
+
+    @cached_property
+    def _native(self) -> "NativeEngine":
+        try:
+            from gamedef.native.engine import NativeEngine
+
+            return NativeEngine(self.program)
+        except (ImportError, OSError) as error:
+            raise Unavailable(str(error)) from error
+
+    def _owner(self, handle: Handle) -> Engine:
+        return self.interpreter if isinstance(handle, Position) else self._native
+
+    def _call(self, handle: Handle, method: Callable[[Engine, Handle], Result]) -> Result:
+        if isinstance(handle, Position):
+            if self.seconds_before_compiling <= 0:
+                return method(self.interpreter, handle)
+            began = thread_time()
+            result = method(self.interpreter, handle)
+            self.seconds_before_compiling -= thread_time() - began
+            return result
+        try:
+            if (found := self.try_native(lambda native: method(native, handle))) is not None:
+                return found
+        except Trap:
+            pass  # the interpreter meets the same fault, and writes its message
+        return method(self.interpreter, self.position(handle))

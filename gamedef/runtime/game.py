@@ -1,0 +1,229 @@
+"""A loaded game and its states, as the package itself uses them. The public `Game` and `State` wrap these."""
+
+import os
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache, partial
+from typing import Any, Final, NamedTuple
+
+from gamedef.dsl.diagnostics import Diagnostic, listing, printable, suggest
+from gamedef.dsl.load import Definition, Files, load_definition, load_files
+from gamedef.dsl.program import Decide, Fault, Finish, Position
+from gamedef.dsl.types import bits, plain
+from gamedef.errors import IllegalMove, RuleFault, UsageError, reporting
+from gamedef.runtime.engine import ENGINES, Handle, TieredEngine
+from gamedef.runtime.moves import Move, Played, RawMove, decode_move, oldest_first
+from gamedef.runtime.views import board_view, variables_view
+from gamedef.runtime.visibility import REFEREE, Viewer, Viewpoint, Visibility
+
+CHANCE: Final = "<chance>"  # no player can have this name
+EVERYTHING: Any = object()  # the default of `history`, since None is an onlooker
+MAX_CACHED_MOVES = 200_000
+
+Options = Mapping[str, Any] | None
+
+
+def load_game(
+    source: str | os.PathLike[str], players: int | None = None, options: Options = None, engine: str = "auto"
+) -> "LoadedGame":
+    with reporting():
+        return LoadedGame(load_definition(source, players, options), engine)
+
+
+def rebuild(files: Files, players: int | None, options: Options, engine: str = "auto") -> "LoadedGame":
+    """Loads a definition from the text of its files, as a saved game holds them."""
+    with reporting():
+        return LoadedGame(load_files(files, players, options), engine)
+
+
+class Identity(NamedTuple):
+    """All that it takes to load a game again, as plain data. Games with equal identities are the same game."""
+
+    files: Files
+    players: int
+    options: tuple[tuple[str, Any], ...]
+
+
+class LoadedGame:
+    """A definition, checked for a number of players and a choice of options, with the engine that runs it."""
+
+    def __init__(self, definition: Definition, engine: str = "auto") -> None:
+        if engine not in ENGINES:
+            raise UsageError(f"there is no engine `{engine}`: choose from {listing(ENGINES)}")
+        self.definition = definition
+        self.program = program = definition.program
+        self.name = program.name
+        self.players = program.players
+        self.engine = TieredEngine(program, engine)
+        self.interpreter = self.engine.interpreter
+        self.visibility = Visibility(program, self.interpreter.evaluator)
+        self.move: Callable[[RawMove], Move] = lru_cache(MAX_CACHED_MOVES)(partial(decode_move, program))
+
+    def start(self, run: Callable[[], Handle] | None = None) -> "GameState":
+        """The first state. `run` gives its position in place of the engine's `start`."""
+        try:
+            return GameState(self, None, (run or self.engine.start)())
+        except Fault as fault:
+            raise rule_fault(fault, None) from None
+
+    def replay(self, moves: Iterable[RawMove]) -> "GameState":
+        """The state after some moves. For those on which native code trapped, this raises the `RuleFault`."""
+        state = self.start()
+        for raw in moves:
+            state = state.play(self.move(raw))
+        return state
+
+    def viewer(self, player: str | None, reveal: bool = False) -> Viewer:
+        """A player's seat, None for an onlooker, or with `reveal`, the referee."""
+        if player is not None and player not in self.players:
+            raise UsageError(f"there is no player `{player}`: choose from {listing(self.players, 16)}")
+        return REFEREE if reveal else None if player is None else self.players.index(player)
+
+    @cached_property
+    def identity(self) -> Identity:
+        options = tuple((name, option.value) for name, option in self.program.options.items())
+        return Identity(self.definition.document.files, len(self.players), options)
+
+    @cached_property
+    def compared_slots(self) -> list[int]:
+        """The values that tell states apart: all but those that no rule reads."""
+        needed = (variable for variable in self.program.variables if variable.needed)
+        return [variable.offset + entry for variable in needed for entry in range(variable.entries)]
+
+
+@dataclass(frozen=True)
+class Result:
+    __module__ = "gamedef.state"  # its public home, which pickles name
+
+    winners: tuple[str, ...]
+    draw: bool
+    returns: tuple[int, ...]
+    reason: str | None
+
+
+class GameState:
+    """A position that waits for a move or is over, with the moves that led to it. Immutable."""
+
+    __slots__ = ("game", "latest", "handle", "legal", "step", "me", "_position")
+
+    def __init__(self, game: LoadedGame, latest: Played | None, handle: Handle) -> None:
+        self.game = game
+        self.latest = latest
+        self.handle = handle
+        self.step, self.me = game.engine.rest(handle)  # an index into `program.steps`, and a seat
+        self.legal = game.engine.moves(handle)  # each with its weight
+        self._position: Position | None = None
+
+    @property
+    def position(self) -> Position:
+        if self._position is None:
+            self._position = self.game.engine.position(self.handle)
+        return self._position
+
+    @property
+    def decision(self) -> Decide | None:
+        """The step that waits for a move. None once the game is over."""
+        step = self.game.program.steps[self.step]
+        return step if isinstance(step, Decide) else None
+
+    @property
+    def to_move(self) -> str | None:
+        step = self.game.program.steps[self.step]
+        if not isinstance(step, Decide):
+            return None
+        return CHANCE if step.chance else self.game.players[self.me]
+
+    @property
+    def result(self) -> Result | None:
+        program = self.game.program
+        step = program.steps[self.step]
+        if not isinstance(step, Finish):
+            return None
+        values, first = self.position.values, program.returns.offset
+        draw = bool(values[program.drawn.offset])
+        winners = () if draw else tuple(program.players[seat] for seat in bits(values[program.winners.offset]))
+        return Result(winners, draw, values[first : first + len(program.players)], step.reason)
+
+    def moves(self) -> list[Move]:
+        return list(map(self.game.move, self.legal))
+
+    def chances(self) -> list[tuple[Move, Fraction]]:
+        if self.to_move != CHANCE:
+            return []
+        total = sum(self.legal.values())
+        return [(self.game.move(raw), Fraction(weight, total)) for raw, weight in self.legal.items()]
+
+    def find(self, text: str) -> Move:
+        """The legal move with exactly these words. Raises `IllegalMove`."""
+        words = unicodedata.normalize("NFC", text)
+        legal = {move.words: move for move in self.moves()}
+        if words in legal:
+            return legal[words]
+        if not legal:
+            raise IllegalMove(f"`{printable(words)}` cannot be played: the game is over")
+        who = "chance" if self.to_move == CHANCE else self.to_move
+        hint = suggest(words, legal, f"the legal moves are {listing(legal)}")
+        raise IllegalMove(f"`{printable(words)}` is not a legal move for {who}: {hint}")
+
+    def play(self, move: Move | str) -> "GameState":
+        """A move of another game, or of another loading of this one, goes by its words."""
+        game = self.game
+        if not (isinstance(move, Move) and move.raw in self.legal and game.move(move.raw) == move):
+            move = self.find(str(move))
+        played = Played(self.latest, move, self.step, self.me)
+        try:
+            return GameState(game, played, game.engine.play(self.handle, move.raw))
+        except Fault as fault:
+            raise rule_fault(fault, played) from None
+
+    def viewpoint(self, viewer: Viewer) -> Viewpoint:
+        return Viewpoint(self.game.visibility, self.position, viewer)
+
+    def view(self, player: str | None) -> dict[str, Any]:
+        game, decision, result = self.game, self.decision, self.result
+        viewpoint = self.viewpoint(game.viewer(player))
+        return {
+            "player": player,
+            "to_move": self.to_move,
+            "me": None if result else game.players[self.me],
+            "phase": decision.phase.label if decision else None,
+            "board": board_view(game.program, self.position),
+            "state": variables_view(game.program, viewpoint),
+            "moves": [move.words for move in self.moves()] if player == self.to_move else [],
+            "result": result and vars(result) | {"winners": list(result.winners), "returns": list(result.returns)},
+        }
+
+    def history(self, player: str | None = EVERYTHING) -> list[str]:
+        if player is EVERYTHING:
+            return [played.move.words for played in oldest_first(self.latest)]
+        return self.viewpoint(self.game.viewer(player)).seen_moves(oldest_first(self.latest))
+
+    def eval(self, expression: str) -> Any:
+        with reporting():
+            function = self.game.definition.expression(expression)
+        assert function.type
+        try:
+            return plain(function.type, self.viewpoint(REFEREE).call(function, self.me))
+        except Fault as fault:
+            raise rule_fault(fault, self.latest) from None
+
+    def __eq__(self, other: object) -> bool:
+        """Whether the rules cannot tell the two apart, whatever moves led to each."""
+        if not isinstance(other, GameState):
+            return NotImplemented
+        return self.game.identity == other.game.identity and self.key() == other.key()
+
+    def __hash__(self) -> int:
+        return hash(self.key())
+
+    def key(self) -> tuple[Any, ...]:
+        step, values, holding, piles, logs = self.position
+        return step, holding, piles, logs, *[values[slot] for slot in self.game.compared_slots]
+
+
+def rule_fault(fault: Fault, latest: Played | None) -> RuleFault:
+    """The public error for a fault that came up after those moves."""
+    diagnostic = Diagnostic(fault.code, fault.message, fault.span, fault.help, tuple(fault.notes))
+    return RuleFault(diagnostic, [played.move.words for played in oldest_first(latest)])

@@ -1,0 +1,44 @@
+"""The board and the variables as one viewer sees them, in the plain data of `State.view`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from gamedef.dsl import ir
+from gamedef.dsl.program import Position, Program
+from gamedef.dsl.types import BagOf, Scalar, bits, plain, spell
+from gamedef.runtime.moves import HIDDEN
+from gamedef.runtime.visibility import Hidden, Viewpoint
+
+
+def board_view(program: Program, position: Position) -> dict[str, Any]:
+    board = program.board
+    held: dict[int, Any] = {
+        cell: piece.label for piece, cells in zip(program.pieces, position.holding, strict=True) for cell in bits(cells)
+    }
+    for cell, at in board.pile_of.items():
+        if cell in held:
+            held[cell] = plain(BagOf(program.piece_type), position.piles[at])
+    return {board.names[cell]: held[cell] for cell in sorted(held)}
+
+
+def variables_view(program: Program, viewpoint: Viewpoint) -> dict[str, Any]:
+    return {
+        variable.name: _nested(variable.per, _entries(variable, viewpoint))
+        for variable in program.variables
+        if variable.role == "state"
+    }
+
+
+def _entries(variable: ir.Variable, viewpoint: Viewpoint) -> Iterator[Any]:
+    for entry in range(variable.entries):
+        value = viewpoint.read(variable, entry)
+        if isinstance(value, Hidden):
+            yield HIDDEN if value.size is None else {"size": value.size}
+        else:
+            yield plain(variable.type, value)
+
+
+def _nested(per: tuple[Scalar, ...], entries: Iterator[Any]) -> Any:
+    if not per:
+        return next(entries)
+    return {spell(per[0], index): _nested(per[1:], entries) for index in per[0].values}
