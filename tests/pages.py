@@ -44,6 +44,22 @@ def headings(page):
     return [(at, line.lstrip("# ").strip()) for at, line in lines if re.match(r"#+ ", line)]
 
 
+def section(page, line):
+    """The prose below the heading on that line, up to the next heading."""
+    end = next((at - 1 for at, _ in headings(page) if at > line), None)
+    return "\n".join(prose(page).split("\n")[line - 1 : end])
+
+
+def column(page, title):
+    """The cells under that title, in all of a page's tables."""
+    found = []
+    for table in re.findall(r"(?:^\|.*\n)+", prose(page), re.MULTILINE):
+        titles, _, *rows = (re.split(r"(?<!\\)\|", row) for row in table.splitlines())
+        for at in (at for at, each in enumerate(titles) if each.strip() == title):
+            found += [row[at].strip().replace("\\|", "|") for row in rows]
+    return found
+
+
 def blocks(page):
     text, titles, found = page.read_text(encoding="utf-8"), headings(page), []
     for match in _FENCE.finditer(text):

@@ -11,6 +11,7 @@ A first line `# file: NAME` saves a block for the later ones, and Python is then
 """
 
 import doctest
+import json
 import os
 import re
 import shlex
@@ -26,10 +27,14 @@ import pytest
 import yaml
 
 import gamedef
+from gamedef.authoring.example_file import EXAMPLE_KEYS, FILE_KEYS
 from gamedef.authoring.examples import run_examples
 from gamedef.cli import main
+from gamedef.dsl.checking.attributes import OF_CELLS
+from gamedef.dsl.checking.grids import DIRECTIONS
+from gamedef.dsl.checking.names import BUILTINS, PRELUDE_ONLY
 from tests.cli.driving import run
-from tests.pages import MANUAL, ROOT, blocks, headings, prose
+from tests.pages import MANUAL, ROOT, blocks, column, headings, prose, section
 
 EXTRAS = {"pettingzoo", "gymnasium", "pyspiel", "open_spiel", "distributed", "dask"}
 SHOWS_FAILURE = re.compile(r"^(error\b|FAILED)", re.MULTILINE)
@@ -149,6 +154,24 @@ def test_blocks(page, tmp_path, monkeypatch):
         pytest.fail("\n\n".join(failures), pytrace=False)
 
 
+def test_examples_in_the_tables_of_expressions(tmp_path):
+    """Each is true at the start of the page's game, unless it is followed by "is a fault" or "is an error"."""
+    page, path = ROOT / "docs" / "expressions.md", tmp_path / "game.yaml"
+    path.write_text(next(block.text for block in blocks(page) if block.is_definition), encoding="utf-8")
+    state = gamedef.load(path, engine="interpreter").start()
+
+    def outcome(expression):
+        try:
+            return "" if state.eval(expression) is True else "is not true"
+        except gamedef.RuleFault:
+            return "is a fault"
+        except gamedef.DefinitionError:
+            return "is an error"
+
+    examples = re.findall(r"`([^`]+)` ?(is a fault|is an error)?", "\n".join(column(page, "example")))
+    assert examples and [(expression, outcome(expression)) for expression, _ in examples] == examples
+
+
 def anchors(page):
     """As GitHub makes them."""
     found = []
@@ -169,3 +192,48 @@ def test_links(page):
             if not target.exists() or anchor and target.suffix == ".md" and anchor not in anchors(target):
                 broken.append(link)
     assert broken == []
+
+
+def index_entries():
+    """The links of each name in the index."""
+    page = ROOT / "docs" / "index.md"
+    rows = zip(column(page, "name"), column(page, "what it is"), strict=True)
+    return {name.strip("`"): re.findall(r"\]\((.+?)\)", links) for name, links in rows}
+
+
+def names_in_schema(schema):
+    """Every key, and every word that a key can be set to."""
+    if isinstance(schema, dict):
+        yield from schema.get("properties", ())
+        yield from (word for word in schema.get("enum", ()) if isinstance(word, str) and word.isidentifier())
+        for part in schema.values():
+            yield from names_in_schema(part)
+
+
+def test_the_index_has_every_name():
+    dsl = ROOT / "gamedef" / "dsl"
+    prelude = yaml.safe_load((dsl / "prelude.yaml").read_text(encoding="utf-8"))
+    names = {
+        *names_in_schema(json.loads(run("schema").stdout)),
+        *re.findall(r'"([a-z]+)"', (dsl / "parsing" / "grammar.lark").read_text(encoding="utf-8")),
+        *(signature.partition("(")[0] for signature in prelude["define"]),
+        *BUILTINS.keys() - PRELUDE_ONLY,
+        *OF_CELLS,
+        *(direction for directions in DIRECTIONS.values() for direction in directions),
+        *FILE_KEYS,
+        *EXAMPLE_KEYS,
+    }
+    assert names - index_entries().keys() == set()
+
+
+def test_the_index_links_to_sections_that_mention_the_name():
+    wrong = []
+    for name, links in index_entries().items():
+        for link in links:
+            path, _, anchor = link.partition("#")
+            page = ROOT / "docs" / path
+            line, title = headings(page)[anchors(page).index(anchor)]
+            code = " ".join([title, *re.findall(r"`([^`]+)`", section(page, line))])
+            if name not in re.findall(r"\w+", code):
+                wrong.append((name, link))
+    assert wrong == []
