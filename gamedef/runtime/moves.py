@@ -3,13 +3,14 @@
 Only this module and the engines know how a raw move is laid out. Everything else asks a `Move` for its `arguments`.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from gamedef.dsl import ir
 from gamedef.dsl.program import Program
-from gamedef.dsl.types import Scalar, Value, plain, spell
+from gamedef.dsl.types import INT, Scalar, Value, plain, spell
 
 RawMove = tuple[int, ...]  # the action's index, then each parameter's value
 HIDDEN = "?"  # stands for a word or a value that the viewer may not see
@@ -81,6 +82,13 @@ def make_move(action: ir.Action, items: Iterable[int]) -> Move:
 
 def decode_move(program: Program, raw: RawMove) -> Move:
     return make_move(program.actions[raw[0]], raw[1:])
+
+
+def parse_item(parameter: ir.Binding, word: str) -> int | None:
+    """The value that a word of a move stands for, legal or not. None if it is no word of the parameter's type."""
+    if words := item_type(parameter).words:
+        return words.index.get(word)
+    return int(word) if re.fullmatch(r"-?[0-9]{1,11}", word) and INT.holds(int(word)) else None
 
 
 def usage(action: ir.Action) -> str:
