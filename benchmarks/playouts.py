@@ -1,9 +1,9 @@
 """Uniformly random playouts on one core: native code beside OpenSpiel's C++, hand-tuned C and our interpreter.
 
-    python benchmarks/playouts.py [--seconds 1] [--styles] [GAME ...]
+    python benchmarks/playouts.py [--seconds 1] [GAME ...]
 
 Needs the `openspiel` extra, and for limit.c a C compiler and an x86 CPU with BMI2. All times are CPU time. It exits
-with 1 if a goal is missed.
+with 1 if a goal is missed. A game's other styles, in styles/, are timed right after it, against the same peer figures.
 """
 
 import argparse
@@ -218,7 +218,6 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("games", nargs="*", metavar="GAME")
     parser.add_argument("--seconds", type=float, default=1, help="for each measurement")
-    parser.add_argument("--styles", action="store_true", help="time the five small games as written in styles/")
     arguments = parser.parse_args()
     theirs = set(pyspiel.registered_names())
     known = [*SMALL, *(game for game, name in OTHERS.items() if name.split("(")[0] in theirs), *OWN]
@@ -227,13 +226,18 @@ def main() -> int:
     games = arguments.games or known
     with tempfile.TemporaryDirectory() as folder:
         report = Report(arguments.seconds, build_limit(folder))
-        if arguments.styles:
-            rows = [(path.stem, path, game) for game in games for path in sorted(HERE.glob(f"styles/{game}_*.yaml"))]
-        else:
-            rows = [(game, game, game) for game in games]
-        results = [(game, *report.row(label, source, game)) for label, source, game in rows]
-    report.mean([share for _, _, share in results if share], 30, "% of limit.c")
-    report.mean([ratio for game, ratio, _ in results if game in OTHERS], 4, "× OpenSpiel on the other games")
+        rows: list[tuple[str, str | Path, str]] = []
+        for game in games:
+            rows += [
+                (game, game, game),
+                *((path.stem, path, game) for path in sorted(HERE.glob(f"styles/{game}_*.yaml"))),
+            ]
+        results = [(label, *report.row(label, source, game)) for label, source, game in rows]
+    report.mean([share for label, _, share in results if share and label in SMALL], 30, "% of limit.c")
+    report.mean(
+        [share for label, _, share in results if share and label not in SMALL], 30, "% of limit.c, other styles"
+    )
+    report.mean([ratio for label, ratio, _ in results if label in OTHERS], 4, "× OpenSpiel on the other games")
     print("\nmissed: " + "; ".join(report.missed) if report.missed else "\nevery goal is met")
     return bool(report.missed)
 

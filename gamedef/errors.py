@@ -7,7 +7,7 @@ from gamedef.dsl.diagnostics import Diagnostic, Mistake
 
 # An unknown game, player count or option: the caller's mistake, not the definition's.
 USAGE_CODES = frozenset({"E001", "E410", "E411"})
-MOST_MOVES_SHOWN = 200
+MAX_MOVES_SHOWN = 200
 
 
 class GamedefError(Exception):
@@ -57,9 +57,9 @@ class RuleFault(GamedefError):
     def __str__(self) -> str:
         if not self.moves:
             return f"{self.diagnostic}\nbefore any move"
-        cut = "…, " if len(self.moves) > MOST_MOVES_SHOWN else ""
+        cut = "…, " if len(self.moves) > MAX_MOVES_SHOWN else ""
         count = "1 move" if len(self.moves) == 1 else f"{len(self.moves):,} moves"
-        return f"{self.diagnostic}\nafter {count}: {cut}{', '.join(self.moves[-MOST_MOVES_SHOWN:])}"
+        return f"{self.diagnostic}\nafter {count}: {cut}{', '.join(self.moves[-MAX_MOVES_SHOWN:])}"
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Runs the machine of phases from one rest to the next."""
+"""Runs the phase machine from one decision to the next."""
 
 from collections.abc import Callable
 
@@ -8,12 +8,12 @@ from gamedef.dsl.program import Begin, Decide, Fault, Finish, Jump, NewTurn, Off
 from gamedef.dsl.source import Span
 from gamedef.interpreter.evaluator import StateEvaluator, Workspace
 
-# Told of each step that runs, the move's own `Decide` first: the positions before and after it.
+# Called for each step that runs, the move's own `Decide` first, with the positions before and after it.
 Observer = Callable[[Position, Position], None]
 
 
 class Interpreter:
-    """An engine whose handles are positions. Each part of the program is prepared when it first runs."""
+    """An engine whose handles are positions. Each part of the program becomes a closure when it first runs."""
 
     def __init__(self, program: Program) -> None:
         self.program = program
@@ -21,7 +21,7 @@ class Interpreter:
         self._codes: dict[object, Code] = {}
 
     def start(self, observer: Observer | None = None, given: ir.Function | None = None) -> Position:
-        """With `given`, a procedure of `me`, that runs in place of `setup`."""
+        """`given` is a rule example's procedure of `me`, which runs in place of `setup`."""
         space = Workspace(self.program.start)
         if given:
             self.evaluator.block(given.body)({RUN: space, given.parameters[0]: 0})
@@ -40,7 +40,7 @@ class Interpreter:
             for weight in self.evaluator.ways(action)(frame):
                 moves[action.index, *[frame[local] for local in parameters]] = weight
         if not moves:
-            raise self._stuck(step, me)
+            raise self._no_legal_move(step, me)
         return moves
 
     def play(self, position: Position, move: tuple[int, ...], observer: Observer | None = None) -> Position:
@@ -102,11 +102,11 @@ class Interpreter:
         if turns > limits.PHASES:
             raise _endless("turns", step.span)
         space.logs = tuple(
-            (*log, self.evaluator.fingerprint(space, index, self.program.active))
+            (*log, self.evaluator.hash_for_log(space, index, self.program.active))
             for index, log in enumerate(space.logs)
         )
 
-    def _stuck(self, step: Decide, me: int) -> Fault:
+    def _no_legal_move(self, step: Decide, me: int) -> Fault:
         actions = " or ".join(f"`{offer.action.name}`" for offer in step.offers)
         who = "chance" if step.chance else self.program.players[me]
         first = step.offers[0].action.name

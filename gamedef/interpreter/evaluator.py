@@ -11,20 +11,21 @@ from gamedef.dsl.operations import too_many
 from gamedef.dsl.program import Fault, Position, Program
 from gamedef.dsl.types import BagOf, ListOf, Scalar, Value, bits, spell
 
-Ways = Callable[[Frame], Iterator[int]]  # binds an action's parameters in the frame, and yields each move's weight
+# Goes through an action's legal moves: binds each move's parameters in the frame, and yields its weight.
+Ways = Callable[[Frame], Iterator[int]]
 
 
 class Workspace(Budget):
-    """A position being worked on, with the budgets that are left."""
+    """A mutable copy of a position, with the work that may still be done on it."""
 
     __slots__ = ("values", "holding", "piles", "logs", "tried")
 
     def __init__(self, position: Position) -> None:
         super().__init__()
-        self.tried = [0] * limits.PARAMETERS
-        self.lay_out(position)
+        self.tried = [0] * limits.PARAMETERS  # how many values were tried for each parameter
+        self.load(position)
 
-    def lay_out(self, position: Position) -> None:
+    def load(self, position: Position) -> None:
         self.values = list(position.values)
         self.holding = list(position.holding)
         self.piles = list(position.piles)
@@ -50,6 +51,7 @@ class StateEvaluator(Evaluator):
         return returned[0] if returned else None
 
     def slot(self, variable: ir.Variable, indexes: tuple[ir.Expression, ...]) -> Code:
+        """Gives the index in `Position.values` of the entry that the indexes name."""
         parts = list(zip(variable.per, [self.code(index) for index in indexes], strict=True))
         offset = variable.offset
 
@@ -61,7 +63,7 @@ class StateEvaluator(Evaluator):
 
         return run
 
-    def fingerprint(self, space: Workspace, log: int, player: ir.Variable) -> int:
+    def hash_for_log(self, space: Workspace, log: int, player: ir.Variable) -> int:
         variables = self.program.logs[log]
         return position_hash(
             self.program, variables, space.values[player.offset], space.values, space.holding, space.piles
@@ -89,12 +91,13 @@ class StateEvaluator(Evaluator):
                 words = [action.name, *(spell(part.local.type, frame[part.local]) for part in action.parameters)]
                 fault.notes.append(f"this came up in trying `{' '.join(words)}`, to see whether its `ensure` holds")
                 raise
-            space.lay_out(before)
+            space.load(before)
             return holds
 
         return run
 
     def _bind(self, action: ir.Action, place: int) -> Ways:
+        """Tries each value of the parameters from this one on, then tests `when` and `ensure`."""
         if place == len(action.parameters):
             allowed, ensured = self.all_hold(action.when), self.ensured(action) if action.ensure else None
             return lambda frame: iter((1,) if allowed(frame) and (ensured is None or ensured(frame)) else ())
@@ -116,7 +119,7 @@ class StateEvaluator(Evaluator):
         return run
 
     def _choices(self, source: ir.Expression) -> Callable[[Frame], Iterable[tuple[Value, int]]]:
-        """Each distinct value of a collection, with its repeats."""
+        """Each distinct value of a collection, with how many times it occurs."""
         type, items = source.type, self.items(source)
         if isinstance(type, BagOf):
             bag, low = self.code(source), type.element.low
@@ -190,7 +193,7 @@ class StateEvaluator(Evaluator):
 
     def _repeats(self, node: ir.Repeats) -> Code:
         log, upcoming = node.log, self.program.next
-        return lambda frame: frame[RUN].logs[log].count(self.fingerprint(frame[RUN], log, upcoming))
+        return lambda frame: frame[RUN].logs[log].count(self.hash_for_log(frame[RUN], log, upcoming))
 
     # Statements
 
@@ -219,7 +222,7 @@ class StateEvaluator(Evaluator):
             return self._unary(lambda cell: 0 if cell is None else 1 << cell, where)
         return self.code(where)
 
-    def _recount(self, space: Workspace, cell: int, piece: int, change: int) -> int:
+    def _add_to_pile(self, space: Workspace, cell: int, piece: int, change: int) -> int:
         at = self.board.pile_of[cell]
         pile = list(space.piles[at])
         pile[piece] += change
@@ -236,7 +239,7 @@ class StateEvaluator(Evaluator):
             if piece is not None:
                 space.holding[piece] |= cells
                 for cell in bits(cells & shared):
-                    if self._recount(space, cell, piece, 1) > limits.BAG_COUNT:
+                    if self._add_to_pile(space, cell, piece, 1) > limits.BAG_COUNT:
                         raise too_many(node.span)
 
         return run
@@ -250,7 +253,7 @@ class StateEvaluator(Evaluator):
                 place = spell(self.program.cell_type, cell)
                 thing = "piece" if piece is None else f"`{spell(self.program.piece_type, piece)}`"
                 raise Fault("E607", f"there is no {thing} to take from `{place}`", node.span)
-            if cell not in self.board.pile_of or not self._recount(space, cell, piece, -1):
+            if cell not in self.board.pile_of or not self._add_to_pile(space, cell, piece, -1):
                 space.holding[piece] &= ~(1 << cell)
 
         return run

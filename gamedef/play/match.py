@@ -1,4 +1,4 @@
-"""A game being played: who sits where, the moves so far, its lots and its file. It knows no terminal and no page."""
+"""A game being played: who sits where, the moves so far, its seed and its file. The terminal and page share it."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -16,16 +16,16 @@ from gamedef.runtime.chance import derive_seed, draw_move, from_seed
 from gamedef.runtime.game import CHANCE, GameState
 from gamedef.runtime.moves import Move, Played
 
-STATES_KEPT = 1_000
-FAULTS_WITHOUT_VALUES = frozenset({"E600", "E610", "E611", "E612"})
+MAX_STATES_KEPT = 1_000
+FAULTS_WITHOUT_VALUES = frozenset({"E600", "E610", "E611", "E612"})  # their messages cannot hold a secret
 
 BotFactory = Callable[[Game, str, Random], Chooser]  # given the game, a player and a random generator
 
 
 class Match:
-    """Goes on from a record, perhaps of no moves. Raises `RecordError` if one is illegal.
+    """Continues a record, which may have no moves yet. Raises `RecordError` if one of its moves is illegal.
 
-    A move that meets a fault is kept, so that the saved game shows the fault again. `fault` then holds it.
+    A move that causes a fault is still saved, so that the saved game reproduces it. `fault` then holds the error.
     """
 
     def __init__(self, record: Record, find_bot: Callable[[str], BotFactory], file: SaveFile | None = None) -> None:
@@ -37,11 +37,11 @@ class Match:
         self._record = record
         self._find_bot = find_bot
         self._bots: dict[tuple[str, str], tuple[Chooser, Random]] = {}
-        self._recent: deque[GameState] = deque(maxlen=STATES_KEPT)
+        self._recent: deque[GameState] = deque(maxlen=MAX_STATES_KEPT)
         self.movers: list[str | None] = []  # who was to move in each state so far
         try:
             for state in record.states():
-                self._reach(state)
+                self._append(state)
         except RuleFault as fault:
             if not self._recent:
                 raise
@@ -84,7 +84,7 @@ class Match:
         if self.played >= limits.SAVED_MOVES:
             raise GamedefError(f"the game has reached {limits.SAVED_MOVES:,} moves, the most that can be saved")
         try:
-            self._reach(self.state.play(move))
+            self._append(self.state.play(move))
             self.fault = None
         except RuleFault as fault:
             self.fault = fault
@@ -111,11 +111,11 @@ class Match:
             except Exception as error:
                 raise bot_failure(player, error) from error
         bot, rng = self._bots[player, who]
-        rng.seed(derive_seed(self.seed, "bot", self.played))  # so that a resumed game's bots draw the same lots
+        rng.seed(derive_seed(self.seed, "bot", self.played))  # so that bots play a resumed game the same way
         return ask(bot, self.state)
 
     def undo(self, players: Sequence[str] | None = None) -> int:
-        """Goes back to the latest choice of those players, or of any human, and saves. Gives the moves taken back."""
+        """Goes back to the latest choice of those players, or of any human, and saves. Returns how many were undone."""
         target = self.last_choice(self.humans if players is None else players)
         if target is None:
             return 0
@@ -124,10 +124,10 @@ class Match:
             for _ in range(undone):
                 self._recent.pop()
         else:
-            self._recent = deque(islice(self.record.states(), target + 1), STATES_KEPT)
+            self._recent = deque(islice(self.record.states(), target + 1), MAX_STATES_KEPT)
         del self.movers[target + 1 :]
         self.fault = None
-        self._bots.clear()  # they may remember what has now not happened
+        self._bots.clear()  # they may remember the moves that were undone
         self.save()
         return undone
 
@@ -136,11 +136,11 @@ class Match:
             try:
                 self.file.write(self.record.to_bytes())
             except RecordError:
-                if not self.fault:  # which is the greater news
+                if not self.fault:  # otherwise the fault is the error to report
                     raise
 
     def fault_for(self, player: str | None) -> RuleFault:
-        """The fault as a player, or an onlooker, may be told it. Among bots alone, nobody has a secret to keep."""
+        """The fault without what a player, or an onlooker, may not see. If only bots play, nothing is left out."""
         assert self.fault
         state, visibility, diagnostic = self.state, self.game.visibility, self.fault.diagnostic
         if not (visibility.has_secrets and self.humans):
@@ -153,7 +153,7 @@ class Match:
         last_words = visibility.seen_words(self.game.viewer(player), last, pending=state.decision.together)
         return RuleFault(diagnostic, [*state.history(player), last_words])
 
-    def _reach(self, state: GameState) -> None:
+    def _append(self, state: GameState) -> None:
         self._recent.append(state)
         self.movers.append(state.to_move)
 

@@ -16,21 +16,21 @@ from gamedef.runtime.game import GameState, LoadedGame, rebuild
 FORMAT = 1
 KIND = "saved game"
 HUMAN = "human"
-MOST_BYTES = 48 << 20
-# Room for every move, and for a definition that is all commas or line ends. Counted before anything is built.
-MOST_ITEMS = limits.SAVED_MOVES + 2 * limits.SOURCE_BYTES
+MAX_BYTES = 48 << 20
+# Enough for every move, and a definition that is all commas or line ends. Checked before parsing, to bound memory.
+MAX_JSON_ITEMS = limits.SAVED_MOVES + 2 * limits.SOURCE_BYTES
 SETTING_CODES = ("E410", "E411")  # a wrong player count or option
 LARGEST_SEED = 2**63 - 1
-LARGEST_SAFE_NUMBER = 2**53  # many JSON tools round a greater one
+MAX_SAFE_NUMBER = 2**53  # many JSON tools round a greater one
 
 
 @dataclass(frozen=True)
 class Record:
     game: LoadedGame
-    seats: dict[str, str]  # who plays each player. From a file, they are only words: see `bots.seats.is_built_in`
+    seats: dict[str, str]  # who plays each player. Check one from a file with `bots.seats.is_built_in`
     seed: int
     moves: Sequence[str] = ()
-    name: str = field(default=KIND, compare=False)  # what messages call it
+    name: str = field(default=KIND, compare=False)  # its name in error messages
 
     def to_bytes(self) -> bytes:
         files, _, options = self.game.identity
@@ -41,7 +41,7 @@ class Record:
             "players": self.game.players,
             "options": dict(options),
             "seats": self.seats,
-            "seed": self.seed if self.seed <= LARGEST_SAFE_NUMBER else str(self.seed),
+            "seed": self.seed if self.seed <= MAX_SAFE_NUMBER else str(self.seed),
             "moves": list(self.moves),
             "definition": [{"file": name, "lines": text.split("\n")} for name, text in files],
         }
@@ -55,7 +55,7 @@ class Record:
             try:
                 state = state.play(words)
             except IllegalMove:
-                raise _damaged(self.name, f"move {number:,} of `moves`", _refusal(state, words)) from None
+                raise _damaged(self.name, f"move {number:,} of `moves`", _why_illegal(state, words)) from None
             yield state
 
 
@@ -63,7 +63,7 @@ def read_record(path: str | os.PathLike[str]) -> Record:
     name = printable(os.fspath(path))
     try:
         with open(path, "rb") as file:
-            data = file.read(MOST_BYTES + 1)
+            data = file.read(MAX_BYTES + 1)
     except FileNotFoundError:
         raise UsageError(f"there is no saved game `{name}`") from None
     except OSError as error:
@@ -86,14 +86,14 @@ def parse_record(data: bytes, name: str = KIND) -> Record:
         raise _too_long(name)
     moves = fields.texts("moves")
     game = _game(fields)
-    seats = {_composed(player): who for player, who in fields.get("seats", dict).items()}
+    seats = {_nfc(player): who for player, who in fields.get("seats", dict).items()}
     if set(seats) != set(game.players) or not all(isinstance(who, str) for who in seats.values()):
         raise _damaged(name, "`seats`", f"it must say who plays each of {listing(game.players, limits.PLAYERS)}")
     return Record(game, {player: seats[player] for player in game.players}, seed, moves, name)
 
 
 class _Fields:
-    """A JSON object, read with a message for whatever is missing or misshapen."""
+    """Reads a JSON object's fields, with an error that names any that is missing or has the wrong type."""
 
     SHAPES: dict[type, str] = {dict: "an object, `{…}`", list: "a list, `[…]`", str: "text in quotes"}
 
@@ -104,9 +104,9 @@ class _Fields:
 
     def get(self, key: str, shape: type = object) -> Any:
         if key not in self.values:
-            raise self.wrong(key, "it is missing")
+            raise self.error(key, "it is missing")
         if not isinstance(self.values[key], shape):
-            raise self.wrong(key, f"it must be {self.SHAPES[shape]}")
+            raise self.error(key, f"it must be {self.SHAPES[shape]}")
         return self.values[key]
 
     def number(self, key: str) -> int:
@@ -114,7 +114,7 @@ class _Fields:
         if isinstance(value, str) and value.isascii() and value.isdigit() and len(value) < 30:
             return int(value)
         if type(value) is not int:
-            raise self.wrong(key, "it must be a whole number")
+            raise self.error(key, "it must be a whole number")
         return value
 
     def texts(self, key: str) -> list[str]:
@@ -124,7 +124,7 @@ class _Fields:
                 raise _damaged(self.name, f"item {number:,} of `{key}`{self.within}", "it must be text in quotes")
         return items
 
-    def wrong(self, key: str, what: str) -> RecordError:
+    def error(self, key: str, what: str) -> RecordError:
         return _damaged(self.name, f"`{key}`{self.within}", what)
 
 
@@ -137,20 +137,20 @@ def _game(fields: _Fields) -> LoadedGame:
         file = _Fields(fields.name, item, f" in {place}")
         files.append((printable(file.get("file", str)), "\n".join(file.texts("lines"))))
     if not files:
-        raise fields.wrong("definition", "it is empty")
-    players = tuple(map(_composed, fields.texts("players")))
+        raise fields.error("definition", "it is empty")
+    players = tuple(map(_nfc, fields.texts("players")))
     options = fields.get("options", dict)
     for option, value in options.items():
         if not isinstance(value, int | str):
-            raise fields.wrong("options", f"`{_excerpt(option)}` must be a whole number, a truth value or a word")
+            raise fields.error("options", f"`{_excerpt(option)}` must be a whole number, a truth value or a word")
     try:
         game = rebuild(tuple(files), len(players), options)
     except DefinitionError as error:
         if all(diagnostic.code in SETTING_CODES for diagnostic in error.diagnostics):
             raise _damaged(fields.name, "`players` or `options`", str(error)) from None
-        raise fields.wrong("definition", f"it does not load\n\n{error}") from None
+        raise fields.error("definition", f"it does not load\n\n{error}") from None
     if players != game.players:
-        raise fields.wrong("players", f"its definition seats {listing(game.players, limits.PLAYERS)}")
+        raise fields.error("players", f"its definition seats {listing(game.players, limits.PLAYERS)}")
     return game
 
 
@@ -163,9 +163,9 @@ def _json(data: bytes, name: str) -> dict[str, Any]:
             found[key] = value
         return found
 
-    if len(data) > MOST_BYTES:
-        raise RecordError(f"{name}: a saved game may have at most {MOST_BYTES >> 20} MB")
-    if sum(map(data.count, b",[{")) > MOST_ITEMS:
+    if len(data) > MAX_BYTES:
+        raise RecordError(f"{name}: a saved game may have at most {MAX_BYTES >> 20} MB")
+    if sum(map(data.count, b",[{")) > MAX_JSON_ITEMS:
         raise _too_long(name)
     text = _decoded(data, name).rstrip("\x1a")
     if not text.lstrip().startswith("{"):
@@ -189,7 +189,7 @@ def _number(text: str) -> int | float:
     if len(text) < 30 and text.lstrip("-").isdigit():
         return int(text)
     value = float(text)
-    return int(value) if value.is_integer() and abs(value) <= LARGEST_SAFE_NUMBER else value
+    return int(value) if value.is_integer() and abs(value) <= MAX_SAFE_NUMBER else value
 
 
 def _decoded(data: bytes, name: str) -> str:
@@ -200,7 +200,7 @@ def _decoded(data: bytes, name: str) -> str:
         raise RecordError(f"{cause.span}: this saved game cannot be read: {cause.message}") from None
 
 
-def _refusal(state: GameState, words: str) -> str:
+def _why_illegal(state: GameState, words: str) -> str:
     """Names no legal move, since they may be a player's secret."""
     if state.to_move is None:
         return f"`{_excerpt(words)}` comes after the end of the game"
@@ -219,5 +219,5 @@ def _excerpt(text: str) -> str:
     return printable(shortened(text, 80))
 
 
-def _composed(text: str) -> str:
+def _nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)

@@ -1,4 +1,4 @@
-"""The file that a game is saved in: written whole or not at all, and never over somebody else's."""
+"""The file that a game is saved in: written atomically, and never over changes that another program made."""
 
 import os
 import re
@@ -19,16 +19,16 @@ def data_folder() -> Path:
 
 
 class SaveFile:
-    """Takes over the file as it is now. If anything else changes it later, `write` refuses."""
+    """Remembers the file as it is now. If another program changes it later, `write` refuses."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
         self._target = Path(os.path.realpath(path))  # so that a link stays a link
-        self._stamp = self._look()
+        self._last_stat = self._stat()
 
     @classmethod
     def at(cls, path: str | os.PathLike[str], replace: bool = False) -> "SaveFile":
-        """A file that the user named. One that holds anything is replaced only if they said so."""
+        """A file that the user named. One that is not empty is overwritten only with `replace`."""
         if os.path.exists(path) and not os.path.isfile(path):
             raise UsageError(f"cannot save to `{path}`: it is not an ordinary file")
         if os.path.exists(path) and os.path.getsize(path) and not replace:
@@ -52,28 +52,28 @@ class SaveFile:
         return cls(path)
 
     def write(self, data: bytes) -> None:
-        stamp = self._look()
-        if stamp and stamp != self._stamp:
+        stat = self._stat()
+        if stat and stat != self._last_stat:
             raise RecordError(f"cannot save to `{self.path}`: something else has changed it")
-        if stamp and not (self._target.is_file() and os.access(self._target, os.W_OK)):
+        if stat and not (self._target.is_file() and os.access(self._target, os.W_OK)):
             raise RecordError(f"cannot save to `{self.path}`: it cannot be written")
-        draft = self._target.with_name(f".gamedef-{secrets.token_hex(4)}.tmp")
+        temporary = self._target.with_name(f".gamedef-{secrets.token_hex(4)}.tmp")
         try:
-            with open(draft, "xb") as file:
+            with open(temporary, "xb") as file:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
-            if stamp:
-                shutil.copymode(self._target, draft)
-            os.replace(draft, self._target)
+            if stat:
+                shutil.copymode(self._target, temporary)
+            os.replace(temporary, self._target)
         except OSError as error:
             raise RecordError(f"cannot save to `{self.path}`: {error.strerror}") from None
         finally:
-            self._stamp = self._look()  # even if a signal came just after the renaming
+            self._last_stat = self._stat()  # even if a signal came just after the renaming
             with suppress(OSError):
-                draft.unlink()
+                temporary.unlink()
 
-    def _look(self) -> tuple[int, int, int] | None:
+    def _stat(self) -> tuple[int, int, int] | None:
         try:
             found = self._target.stat()
         except OSError:

@@ -6,7 +6,8 @@ from gamedef.dsl.evaluator import RUN
 from gamedef.dsl.program import Begin, Decide, Finish, Jump, Phase, Position, Run
 from gamedef.dsl.source import Span
 from gamedef.interpreter.evaluator import Workspace
-from gamedef.play.narration import changes, narrate, steps_between
+from gamedef.play.changes import changes, steps_between
+from gamedef.play.narration import narrate
 from gamedef.play.why import line_of, quoted
 from gamedef.runtime.game import GameState
 from gamedef.runtime.visibility import Secret, Viewer, sees_arguments
@@ -17,20 +18,20 @@ def trace(before: GameState | None, after: GameState, player: str | None, reveal
     game = after.game
     program, viewer = game.program, game.viewer(player, reveal)
     if before:
-        told = narrate(before, after, player, reveal)
-        yield from (str(event) for event in told if event.kind in ("move", "chance", "pick"))
+        events = narrate(before, after, player, reveal)
+        yield from (str(event) for event in events if event.kind in ("move", "chance", "pick"))
     else:
         yield "the game begins"
-    guarded = game.visibility.has_secrets and not reveal
+    keep_secrets = game.visibility.has_secrets and not reveal
     for old, new in steps_between(before, after):
         step = program.steps[old.step]
-        if guarded and _is_secret(after, old, viewer):
-            # From here on, even which phases ran could tell. Only the state at rest is known.
+        if keep_secrets and _is_secret(after, old, viewer):
+            # From here on, even which phases ran could give the secret away, so show only the final state.
             yield "  (some steps depend on a secret, so only their outcome is shown)"
             yield from (f"    {change}" for change in changes(game, old, after.position, viewer))
             break
         changed = changes(game, old, new, viewer)
-        if old.step == program.first_turn:  # sets up each turn
+        if old.step == program.first_turn:  # the step that begins each turn
             yield f"  turn {new.values[program.turns.offset]}: {program.players[new.values[program.active.offset]]}"
             changed = (change for change in changed if not change.startswith(f"{program.next.name} "))
         elif isinstance(step, Begin):
@@ -39,9 +40,9 @@ def trace(before: GameState | None, after: GameState, player: str | None, reveal
         elif isinstance(step, Jump) and step.skips and step.unless and new.step == step.target:
             yield f"  skip {_named(step.skips.phase, step.unless.span)}: {quoted(step.unless.span)} does not hold"
         yield from (f"    {change}" for change in changed)
-    rest = program.steps[after.step]
-    if isinstance(rest, Finish):
-        yield f"  end  {rest.reason or 'rule'} ({line_of(program.ends[rest.rule].span)})"
+    reached = program.steps[after.step]
+    if isinstance(reached, Finish):
+        yield f"  end  {reached.reason or 'rule'} ({line_of(program.ends[reached.rule].span)})"
 
 
 def _named(phase: Phase, span: Span) -> str:

@@ -16,14 +16,14 @@ from gamedef.runtime.game import GameState
 from gamedef.runtime.moves import Move
 from gamedef.runtime.visibility import REFEREE, Secret
 
-LONGEST_QUOTE = 100
+MAX_QUOTE_LENGTH = 100
 
 
 @dataclass(frozen=True)
 class Reason:
     message: str
     span: Span  # of what is to blame
-    notes: tuple[str, ...] = ()  # the values that it met, and the rules through which it was reached
+    notes: tuple[str, ...] = ()  # the values involved, and the `define`s through which it was reached
 
     def excerpt(self) -> str:
         """The place, its line and the notes, as a diagnostic shows them."""
@@ -42,7 +42,7 @@ def why_not(state: GameState, move: Move, reveal: bool = False) -> Reason | None
         choices = listing(each.name for each in offered)
         return Reason(f"`{action.name}` is not on offer now, only {choices}", step.phase.span)
     try:
-        return _Inquiry(state, reveal).of_move(move)
+        return _Explainer(state, reveal).explain_move(move)
     except Secret:
         return Reason("the reason depends on a secret", action.span)
     except Fault:  # the engine need not try parameters in the order that was typed
@@ -50,93 +50,93 @@ def why_not(state: GameState, move: Move, reveal: bool = False) -> Reason | None
 
 
 def why_false(state: GameState, condition: ir.Function) -> Reason | None:
-    """The part to blame if a loose expression is false, with the values that it met, secret or long. May fault."""
+    """The part to blame if a rule example's expression is false. It shows even secret or long values, and may fault."""
     (body,) = condition.body
     assert isinstance(body, ir.Return) and body.value
     test = body.value if body.value.type == BOOL else ir.Truth(BOOL, body.value, span=body.value.span)
-    inquiry = _Inquiry(state, reveal=True, longest_value=INT_MAX)
-    return inquiry.of_all([test], {RUN: inquiry.space, condition.parameters[0]: state.me})
+    explainer = _Explainer(state, reveal=True, max_value_length=INT_MAX)
+    return explainer.explain_all([test], {RUN: explainer.workspace, condition.parameters[0]: state.me})
 
 
 def quoted(span: Span) -> str:
-    return f"`{_short(printable(' '.join(span.text.split())))}`"
+    return f"`{_shortened(printable(' '.join(span.text.split())))}`"
 
 
 def line_of(span: Span) -> str:
     return f"{printable(PurePath(span.file.name).name)}:{span.line}"
 
 
-def _short(text: str) -> str:
-    return text if len(text) <= LONGEST_QUOTE else text[:LONGEST_QUOTE] + "…"
+def _shortened(text: str) -> str:
+    return text if len(text) <= MAX_QUOTE_LENGTH else text[:MAX_QUOTE_LENGTH] + "…"
 
 
-class _Inquiry:
-    def __init__(self, state: GameState, reveal: bool, longest_value: int = LONGEST_QUOTE) -> None:
-        self.longest_value = longest_value
+class _Explainer:
+    def __init__(self, state: GameState, reveal: bool, max_value_length: int = MAX_QUOTE_LENGTH) -> None:
+        self.max_value_length = max_value_length
         self.evaluator = state.game.visibility.evaluator(REFEREE if reveal else state.me)
         self.me = state.me
-        self.space = Workspace(state.position)
-        self.path: list[str] = []
+        self.workspace = Workspace(state.position)
+        self.path: list[str] = []  # a note for each `define` that was stepped into
 
-    def of_move(self, move: Move) -> Reason | None:
+    def explain_move(self, move: Move) -> Reason | None:
         action = move.action
-        frame: Frame = {RUN: self.space, action.me: self.me}
+        frame: Frame = {RUN: self.workspace, action.me: self.me}
         for argument in move.arguments:
             binding = argument.parameter
             for item, word in zip(argument.items, argument.words, strict=True):
-                if not self.holds(binding.source, frame, item):
-                    return self.of_member(binding.source, frame, item, word, wanted=True)
+                if not self.contains(binding.source, frame, item):
+                    return self.explain_member(binding.source, frame, item, word, wanted=True)
             frame[binding.local] = argument.value
-            if reason := self.of_all(binding.filters, frame):
+            if reason := self.explain_all(binding.filters, frame):
                 return reason
         if not move.is_complete:
             unbound = {binding.local for binding in action.parameters[len(move.arguments) :]}
-            return self.of_all([condition for condition in action.when if not _reads(condition, unbound)], frame)
-        if reason := self.of_all(action.when, frame):
+            return self.explain_all([condition for condition in action.when if not _reads(condition, unbound)], frame)
+        if reason := self.explain_all(action.when, frame):
             return reason
         if action.ensure:
             self.evaluator.block(action.effect)(frame)
-            if reason := self.of_all([action.ensure], frame):
+            if reason := self.explain_all([action.ensure], frame):
                 return Reason(f"after it, {reason.message}", reason.span, reason.notes)
         return None
 
     def value(self, node: ir.Expression, frame: Frame) -> Value:
         return self.evaluator.code(node)(frame)
 
-    def holds(self, collection: ir.Expression, frame: Frame, value: int) -> bool:
+    def contains(self, collection: ir.Expression, frame: Frame, value: int) -> bool:
         return value in self.evaluator.items(collection)(frame)
 
-    def of_all(self, conditions: Sequence[ir.Expression], frame: Frame) -> Reason | None:
+    def explain_all(self, conditions: Sequence[ir.Expression], frame: Frame) -> Reason | None:
         failed = next((condition for condition in conditions if not self.value(condition, frame)), None)
-        return self.of_condition(failed, frame, wanted=True) if failed else None
+        return self.explain_condition(failed, frame, wanted=True) if failed else None
 
-    def of_condition(self, node: ir.Expression, frame: Frame, wanted: bool) -> Reason:
+    def explain_condition(self, node: ir.Expression, frame: Frame, wanted: bool) -> Reason:
         """Given that the condition's truth is not what is `wanted`, the one part of it that is to blame."""
-        if isinstance(node, ir.Logic) and (node.operator == "and") == wanted and _as_written(node):
+        if isinstance(node, ir.Logic) and (node.operator == "and") == wanted and _has_source_parts(node):
             culprit = next(part for part in node.operands if bool(self.value(part, frame)) != wanted)
-            return self.of_condition(culprit, frame, wanted)
-        if isinstance(node, ir.Not) and _is_either(node.value) and _as_written(node):
-            return self.of_condition(node.value, frame, not wanted)
-        if wanted and (inner := self.inside(node, frame)):
-            return self.of_condition(*inner, wanted)
+            return self.explain_condition(culprit, frame, wanted)
+        if isinstance(node, ir.Not) and _is_or(node.value) and _has_source_parts(node):
+            return self.explain_condition(node.value, frame, not wanted)
+        if wanted and (inner := self.step_into(node, frame)):
+            return self.explain_condition(*inner, wanted)
         message = f"{quoted(node.span)} {'does not hold' if wanted else 'holds'}"
-        return Reason(message, node.span, (*self.operands(node, frame), *reversed(self.path)))
+        return Reason(message, node.span, (*self.operand_notes(node, frame), *reversed(self.path)))
 
-    def of_member(self, node: ir.Expression, frame: Frame, value: int, word: str, wanted: bool) -> Reason:
+    def explain_member(self, node: ir.Expression, frame: Frame, value: int, word: str, wanted: bool) -> Reason:
         """Given that the value's presence in a collection is not what is `wanted`, the part that is to blame."""
-        of_sets = isinstance(node.type, SetOf) and _as_written(node)
+        of_sets = isinstance(node.type, SetOf) and _has_source_parts(node)
         if isinstance(node, ir.Combine) and of_sets and wanted == (node.operator != "|"):
-            if self.holds(node.left, frame, value) != wanted:
-                return self.of_member(node.left, frame, value, word, wanted)
-            return self.of_member(node.right, frame, value, word, wanted != (node.operator == "-"))
-        if wanted and (inner := self.inside(node, frame)):
-            return self.of_member(*inner, value, word, wanted)
+            if self.contains(node.left, frame, value) != wanted:
+                return self.explain_member(node.left, frame, value, word, wanted)
+            return self.explain_member(node.right, frame, value, word, wanted != (node.operator == "-"))
+        if wanted and (inner := self.step_into(node, frame)):
+            return self.explain_member(*inner, value, word, wanted)
         message = f"`{word}` is {'not in' if wanted else 'in'} {quoted(node.span)}"
-        return Reason(message, node.span, (*self.worth(node, frame), *reversed(self.path)))
+        return Reason(message, node.span, (*self.value_note(node, frame), *reversed(self.path)))
 
-    def inside(self, node: ir.Expression, frame: Frame) -> tuple[ir.Expression, Frame] | None:
+    def step_into(self, node: ir.Expression, frame: Frame) -> tuple[ir.Expression, Frame] | None:
         """The expression that gives a node its value: a conditional's branch, or the body of a one-line `define`."""
-        if isinstance(node, ir.Choose) and _as_written(node):
+        if isinstance(node, ir.Choose) and _has_source_parts(node):
             branch = node.then if self.value(node.condition, frame) else node.otherwise
             return None if isinstance(branch, ir.Const) else (branch, frame)
         if not isinstance(node, ir.Call) or node.function.prelude or len(node.function.body) != 1:
@@ -146,18 +146,18 @@ class _Inquiry:
             return None
         arguments = [self.value(argument, frame) for argument in node.arguments]
         self.path.append(f"it is part of {quoted(node.span)} ({line_of(node.span)})")
-        return body.value, {RUN: self.space, **dict(zip(node.function.parameters, arguments, strict=True))}
+        return body.value, {RUN: self.workspace, **dict(zip(node.function.parameters, arguments, strict=True))}
 
-    def operands(self, node: ir.Expression, frame: Frame) -> list[str]:
-        """The values that a comparison met."""
-        if not isinstance(node, ir.Truth) and not _as_written(node):
+    def operand_notes(self, node: ir.Expression, frame: Frame) -> list[str]:
+        """A note for each value that a condition compared."""
+        if not isinstance(node, ir.Truth) and not _has_source_parts(node):
             return []
         if isinstance(node, ir.Not):
-            return self.operands(node.value, frame)
+            return self.operand_notes(node.value, frame)
         if isinstance(node, ir.Logic):
             notes = []
             for part in node.operands:  # as far as they were worked out
-                notes += self.operands(part, frame)
+                notes += self.operand_notes(part, frame)
                 if bool(self.value(part, frame)) == (node.operator == "or"):
                     break
             return list(dict.fromkeys(notes))
@@ -168,20 +168,20 @@ class _Inquiry:
             parts = [node.value, node.collection]
         elif isinstance(node, ir.Truth) and isinstance(node.value.type, Scalar):  # a collection may show only its size
             parts = [node.value]
-        return [note for part in parts for note in self.worth(part, frame)]
+        return [note for part in parts for note in self.value_note(part, frame)]
 
-    def worth(self, node: ir.Expression, frame: Frame) -> list[str]:
-        """A note of its value, unless that goes without saying or is too long to read."""
+    def value_note(self, node: ir.Expression, frame: Frame) -> list[str]:
+        """A note of its value, unless the source text is that value or it is too long to read."""
         if isinstance(node, ir.Range):
             value = f"{self.value(node.first, frame)}..{self.value(node.last, frame)}"
         else:
             value = spell(node.type, self.value(node, frame))
-        plain = node.span.text in (value, "") or len(value) > self.longest_value
-        return [] if plain else [f"{quoted(node.span)} is {value}"]
+        omit = node.span.text in (value, "") or len(value) > self.max_value_length
+        return [] if omit else [f"{quoted(node.span)} is {value}"]
 
 
-def _as_written(node: ir.Expression) -> bool:
-    """Whether its parts are the author's. Those that stand for a built-in share its place, or have none."""
+def _has_source_parts(node: ir.Expression) -> bool:
+    """Whether the author wrote each of its parts. Parts that a built-in expands to share its span, or have none."""
     whole = node.span
     spans = [part.span for part in ir.children(node)]
     return all(
@@ -190,7 +190,7 @@ def _as_written(node: ir.Expression) -> bool:
     )
 
 
-def _is_either(node: ir.Expression) -> bool:
+def _is_or(node: ir.Expression) -> bool:
     return isinstance(node, ir.Logic) and node.operator == "or"
 
 

@@ -61,7 +61,7 @@ def test_undo_is_no_way_to_roll_again(pig):
 
 
 def test_undo_reaches_past_the_states_that_are_kept(pig, monkeypatch):
-    monkeypatch.setattr(matches, "STATES_KEPT", 2)
+    monkeypatch.setattr(matches, "MAX_STATES_KEPT", 2)
     match = start(pig, "human")
     assert match.undo() == 0
     for move in ("hold", "throw", "roll 3", "hold", "hold"):
