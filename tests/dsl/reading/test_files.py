@@ -6,6 +6,7 @@ import pytest
 
 from gamedef.dsl.diagnostics import Mistake
 from gamedef.dsl.reading.document import document_from_files, read_document
+from gamedef.dsl.reading.files import decode
 from gamedef.dsl.reading.library import shipped
 from tests.dsl.reading.support import GAME, attempt, clean, data, edited, only_mistake, plain
 
@@ -52,6 +53,47 @@ def test_unreadable_content(content, code, line, tmp_path):
     (tmp_path / "game.yaml").write_bytes(content)
     diagnostic = only_mistake(tmp_path / "game.yaml")
     assert (diagnostic.code, diagnostic.line) == (code, line)
+
+
+# Choosing an encoding by how plausible the text looks misreads each of these, in one encoding or another.
+UNLIKELY_TEXTS = {
+    "short": "name: é",
+    "curly quotes": "name: “A”",
+    "accented capitals": "extends: rings\nname: ÉÉ",
+    "mixed scripts": "extends: rings\nname: aЖb围ש♔é",
+    "arabic": "name: " + "شطرنج" * 70,
+    "chess pieces": "name: " + "♔♕♖♗" * 40,
+    "arrows": "name: x\nabout: " + "→ " * 900,
+    "banner": "# " + "*~" * 40 + "\n" + ACCENTED,
+    "false declaration": "# encoding: cp1252\nname: é",
+}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("kind", UNLIKELY_TEXTS)
+def test_the_encoding_does_not_depend_on_what_the_text_says(kind, encoding):
+    text = UNLIKELY_TEXTS[kind].encode(encoding, "replace").decode(encoding)
+    for padded in (text, text + " "):  # only an even number of bytes can pass for UTF-16
+        assert decode(padded.encode(encoding), "game.yaml") == padded
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "cp1252"])
+def test_a_large_text_with_one_late_accent(encoding):
+    text = "move\n" * 2_200_000 + "é\n"  # the library takes another path from 10 MB on
+    is_same = decode(text.encode(encoding), "game.json") == text  # keeps pytest from comparing line by line
+    assert is_same
+
+
+@pytest.mark.parametrize("content", [b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF32_BE])
+def test_an_empty_file_is_empty_text(content):
+    assert decode(content, "game.yaml") == ""
+
+
+def test_a_byte_order_mark_rules_out_windows_1252():
+    with pytest.raises(Mistake) as raised:
+        decode(codecs.BOM_UTF8 + b"name: \xe9", "game.yaml")
+    (diagnostic,) = raised.value.diagnostics
+    assert (diagnostic.message, diagnostic.column) == ("this character is not valid UTF-8", 7)
 
 
 def test_a_folder_is_refused(tmp_path):
