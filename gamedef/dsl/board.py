@@ -14,11 +14,11 @@ def letters(column: int) -> str:
 
 @dataclass(frozen=True)
 class Mark:
-    """Where a cell is drawn. A named cell may have several marks, and a hub has none."""
+    """A grid position at which a cell is drawn. A named cell may have several, and a polar board's hub has none."""
 
     column: int  # from 1, holes included; the spoke on `polar`
     row: int  # from 1 at the bottom; the ring from the outside on `polar`
-    x: int  # in half cells from the left, which differs from the column's on `hex`
+    x: int  # in half cells from the left; on `hex` it depends on the row as well as the column
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,17 +26,17 @@ class Board:
     grid: str  # square, hex, polar or graph; "" for a game with no board
     names: tuple[str, ...]
     marks: tuple[tuple[Mark, ...], ...]  # by cell, in reading order
-    named: int  # the cells that a legend's `name` or `hub` made
+    named: int  # the set of cells made by a legend's `name` or by `hub`
     directions: tuple[str, ...]
-    steps: tuple[tuple[int | None, ...], ...]  # by direction, then cell
-    links: tuple[int, ...]  # by cell: those that it touches
-    shared: int
+    steps: tuple[tuple[int | None, ...], ...]  # by direction, then cell: the next cell that way, if any
+    links: tuple[int, ...]  # by cell: the set of its neighbours
+    shared: int  # the set of cells that can hold several pieces at once
     regions: dict[str, int]
     attributes: dict[str, dict[int, str | int | bool]]  # `number` and the author's own, by cell
 
     @cached_property
     def shifts(self) -> tuple[tuple[tuple[int, int], ...], ...]:
-        """By direction, pairs of a mask and the distance by which a step moves the cells in it."""
+        """For stepping a whole set at once. By direction: pairs of a mask, and how many bits its cells shift by."""
         result = []
         for targets in self.steps:
             masks: dict[int, int] = {}
@@ -59,7 +59,7 @@ class Board:
 
     @cached_property
     def pile_of(self) -> dict[int, int]:
-        """Each shared cell's place among the piles of a position."""
+        """Each shared cell's index in `Position.piles`."""
         return {cell: at for at, cell in enumerate(bits(self.shared))}
 
 

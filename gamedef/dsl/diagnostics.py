@@ -1,4 +1,4 @@
-"""Messages about a definition, in the form that its author reads."""
+"""Errors and warnings about a definition, how they are printed, and helpers for writing their messages."""
 
 import difflib
 import heapq
@@ -8,15 +8,15 @@ from dataclasses import dataclass
 
 from gamedef.dsl.source import Span
 
-_WINDOW = 120  # the most characters of a source line that a message shows
-_LONGEST_SENTENCE = 2_000
-_LONGEST_NAME = 100  # that `nearest` will try to match
-_CLOSE_LOOKS = 30  # how many candidates `nearest` compares in full
+_MAX_EXCERPT = 120  # the most characters of a source line that a message shows
+_MAX_MESSAGE = 2_000
+_MAX_NAME = 100  # the longest name that `nearest` tries to match
+_SHORTLIST_SIZE = 30  # how many candidates `nearest` compares in full
 JOINERS = "\u200c\u200d"  # invisible, but Persian, Indic scripts and emoji are misspelt without them
 
 
 def printable(text: str) -> str:
-    """A stranger's text made safe for a terminal. Line breaks stay; other controls are spelt out, as `<U+001B>`."""
+    """Untrusted text made safe for a terminal. Line breaks stay; other controls are escaped, as `<U+001B>`."""
     return text if text.isprintable() else "".join(map(_printable_character, text))
 
 
@@ -41,17 +41,17 @@ def shortened(text: str, most: int = 40) -> str:
     return line if len(line) <= most and line == text.strip() else line[:most] + "…"
 
 
-def _sentence(text: str) -> str:
-    half = _LONGEST_SENTENCE // 2
-    return printable(text if len(text) <= _LONGEST_SENTENCE else f"{text[:half]}…{text[-half:]}")
+def _clipped(text: str) -> str:
+    half = _MAX_MESSAGE // 2
+    return printable(text if len(text) <= _MAX_MESSAGE else f"{text[:half]}…{text[-half:]}")
 
 
 def _excerpt(span: Span) -> tuple[str, str]:
-    """The line on which a span starts, or a window on it, and the carets to print beneath."""
+    """The line on which a span starts, or the part of it near the span, and the carets to print beneath."""
     line = span.file.lines[span.line - 1]
     start = span.column - 1
-    left = max(0, min(start - _WINDOW // 3, len(line) - _WINDOW))
-    right = min(len(line), left + _WINDOW)
+    left = max(0, min(start - _MAX_EXCERPT // 3, len(line) - _MAX_EXCERPT))
+    right = min(len(line), left + _MAX_EXCERPT)
     end = max(start, min(start + span.end - span.start, right))
     before, marked, after = (
         printable(part.replace("\t", "    ")) for part in (line[left:start], line[start:end], line[end:right])
@@ -87,18 +87,18 @@ class Diagnostic:
 
     def __str__(self) -> str:
         margin = " " * len(str(self.line))
-        lines = [f"{self.severity}[{self.code}]: {_sentence(self.message)}", f"{margin}--> {_sentence(str(self.span))}"]
+        lines = [f"{self.severity}[{self.code}]: {_clipped(self.message)}", f"{margin}--> {_clipped(str(self.span))}"]
         if self.span.file.text:
             source, carets = _excerpt(self.span)
             lines += [f"{margin} |", f"{self.line} | {source}".rstrip(), f"{margin} | {carets}"]
         remarks = [("note", note) for note in self.notes] + [("help", self.help)] * bool(self.help)
         hanging = f"\n{margin}         "
-        lines += [f"{margin} = {label}: " + _sentence(remark).replace("\n", hanging) for label, remark in remarks]
+        lines += [f"{margin} = {label}: " + _clipped(remark).replace("\n", hanging) for label, remark in remarks]
         return "\n".join(lines)
 
 
 class Mistake(Exception):
-    """Gives up on one part of a definition. With no diagnostics, the cause has been reported already."""
+    """Stops the reading or checking of one part of a definition. It has no diagnostics if they are reported already."""
 
     def __init__(self, *diagnostics: Diagnostic) -> None:
         super().__init__(*diagnostics)
@@ -109,45 +109,45 @@ def mistake(code: str, message: str, span: Span, help: str = "", notes: Iterable
     return Mistake(Diagnostic(code, message, span, help, tuple(notes)))
 
 
-def nearest(word: str, known: Iterable[str]) -> str | None:
-    """The known word that was most likely meant."""
+def nearest(typed: str, known: Iterable[str]) -> str | None:
+    """The known name that was most likely meant, if any is close."""
     by_case = {name.casefold(): name for name in known}
-    word = word.casefold()
-    if not word.isascii() and len(word) <= _LONGEST_NAME and unicodedata.normalize("NFKC", word) in by_case:
-        word = unicodedata.normalize("NFKC", word)  # typed in full-width letters
-    if word in by_case:
-        return by_case[word]
-    if len(word) > _LONGEST_NAME:
+    typed = typed.casefold()
+    if not typed.isascii() and len(typed) <= _MAX_NAME and unicodedata.normalize("NFKC", typed) in by_case:
+        typed = unicodedata.normalize("NFKC", typed)  # typed in full-width letters
+    if typed in by_case:
+        return by_case[typed]
+    if len(typed) > _MAX_NAME:
         return None
-    names = [name for name in by_case if len(word) // 3 <= len(name) <= 3 * len(word)]
-    if len(names) > _CLOSE_LOOKS:
-        names = _most_alike(word, names)
-    swaps = (word[:at] + word[at + 1] + word[at] + word[at + 2 :] for at in range(len(word) - 1))
-    close = [swap for swap in swaps if swap in by_case] or difflib.get_close_matches(word, names, n=1, cutoff=0.65)
+    names = [name for name in by_case if len(typed) // 3 <= len(name) <= 3 * len(typed)]
+    if len(names) > _SHORTLIST_SIZE:
+        names = _shortlist(typed, names)
+    swaps = (typed[:at] + typed[at + 1] + typed[at] + typed[at + 2 :] for at in range(len(typed) - 1))
+    close = [swap for swap in swaps if swap in by_case] or difflib.get_close_matches(typed, names, n=1, cutoff=0.65)
     return by_case[close[0]] if close else None
 
 
-def _most_alike(word: str, names: list[str]) -> list[str]:
-    """A cheap first cut: the names that share most pairs of letters with the word."""
-    pairs = {word[at : at + 2] for at in range(len(word))}
-    scores = [-abs(len(name) - len(word)) / 2 for name in names]
+def _shortlist(typed: str, names: list[str]) -> list[str]:
+    """A cheap shortlist: the names that share the most pairs of letters with what was typed."""
+    pairs = {typed[at : at + 2] for at in range(len(typed))}
+    scores = [-abs(len(name) - len(typed)) / 2 for name in names]
     for pair in pairs:
         scores = [score + (pair in name) for score, name in zip(scores, names, strict=True)]
-    return [names[at] for at in heapq.nlargest(_CLOSE_LOOKS, range(len(names)), key=scores.__getitem__)]
+    return [names[at] for at in heapq.nlargest(_SHORTLIST_SIZE, range(len(names)), key=scores.__getitem__)]
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def listing(words: Iterable[object], most: int = 12) -> str:
-    shown = [f"`{word}`" for word in words]
+def listing(items: Iterable[object], most: int = 12) -> str:
+    shown = [f"`{typed}`" for typed in items]
     return ", ".join(shown[:most]) + (", …" if len(shown) > most else "")
 
 
-def suggest(word: str, known: Iterable[str], otherwise: str = "") -> str:
-    """A help line: the nearest known word, or else `otherwise`, or else the choices."""
+def suggest(typed: str, known: Iterable[str], otherwise: str = "") -> str:
+    """A help line: the nearest known name, or else `otherwise`, or else the choices."""
     names = list(known)
-    if close := nearest(word, names):
+    if close := nearest(typed, names):
         return f"did you mean `{close}`?"
     return otherwise or (f"choose from {listing(names)}" if names else "there are none to choose from")

@@ -1,6 +1,6 @@
-"""The meaning of every node that reads no state. The checker finds constants with it; the interpreter adds the rest.
+"""Evaluates the nodes that read no state. The checker folds constants with it; the interpreter adds the other nodes.
 
-A node is turned once into a closure over a frame, which maps each local to its value.
+Each node is compiled once into a closure (`Code`) that takes a frame, which maps each local to its value.
 """
 
 import operator
@@ -18,10 +18,10 @@ Frame = dict[Any, Any]
 Code = Callable[[Frame], Any]
 
 RUN = "run"  # the frame's key for its `Budget`, which the interpreter extends with the state
-# A statement gives None to go on, BREAK, or a tuple of the value that it returns.
+# A statement's closure returns None to go on, BREAK for `break`, or `(value,)` for `return`.
 BREAK = "break"
 
-UNWATCHED_WORK = 2_000
+UNCHECKED_WORK = 2_000  # the work that a `while` may do before it is checked for being endless
 
 COMPARISONS = {
     "==": operator.eq,
@@ -34,7 +34,7 @@ COMPARISONS = {
 
 
 class Budget:
-    """The loop rounds and calls that are left."""
+    """How many more loop iterations and calls may run."""
 
     __slots__ = ("work",)
 
@@ -42,14 +42,14 @@ class Budget:
         self.work = work
 
     def snapshot(self) -> object:
-        """All that a loop could change, apart from its frame."""
+        """A copy of all that a loop could change outside its frame. The interpreter returns the game's state."""
         return None
 
 
-class CircleWatch:
-    """Spots a `while` that cannot end, which would only use up the budget after some seconds."""
+class EndlessLoopDetector:
+    """Detects an endless `while` by a repeated state. Using up the work budget would take some seconds."""
 
-    ROUNDS = 64  # compared one after another, between ever longer pauses
+    BURST = 64  # iterations are checked in bursts of this many, with ever longer pauses between bursts
 
     def __init__(self, loop: ir.While) -> None:
         self._stuck = _cannot_change(loop)
@@ -58,13 +58,13 @@ class CircleWatch:
 
     def is_endless(self, frame: Frame) -> bool:
         now = dict(frame), frame[RUN].snapshot()
-        if self._rounds % self.ROUNDS == 0:
+        if self._rounds % self.BURST == 0:
             self._seen, now = now, ({}, None)
         self._rounds += 1
         return self._stuck or now == self._seen
 
     def pause(self) -> int:
-        return 0 if self._rounds % self.ROUNDS else UNWATCHED_WORK << 2 * (self._rounds // self.ROUNDS)
+        return 0 if self._rounds % self.BURST else UNCHECKED_WORK << 2 * (self._rounds // self.BURST)
 
 
 @lru_cache(maxsize=64)
@@ -72,12 +72,15 @@ def _cannot_change(loop: ir.While) -> bool:
     """Whether a loop has no way out, and writes nothing that its condition reads."""
     if any(isinstance(node, ir.Break | ir.Return) for node in ir.walk(*loop.body)):
         return False
-    read = {_place(node) for node in ir.walk(loop.condition, into_calls=True) if isinstance(node, ir.Reading | ir.Get)}
+    read = {
+        _location(node) for node in ir.walk(loop.condition, into_calls=True) if isinstance(node, ir.Reading | ir.Get)
+    }
     written = (node for node in ir.walk(*loop.body, into_calls=True) if isinstance(node, ir.Assign) or ir.writes(node))
-    return read.isdisjoint(_place(node) for node in written if not isinstance(node, ir.Call))
+    return read.isdisjoint(_location(node) for node in written if not isinstance(node, ir.Call))
 
 
-def _place(node: ir.Node) -> object:
+def _location(node: ir.Node) -> object:
+    """What a node reads or writes: a variable, a local or the board."""
     return getattr(node, "variable", None) or getattr(node, "local", "board")
 
 
@@ -265,7 +268,7 @@ class Evaluator:
             try:
                 returned = body(inner)
             except Fault as fault:
-                if function.prelude:  # the author can only mend their own line
+                if function.prelude:  # point at the author's call, since they cannot edit the prelude
                     fault.span = span
                 raise
             return returned[0] if returned else None
@@ -344,14 +347,14 @@ class Evaluator:
 
         def run(frame: Frame) -> Any:
             budget = frame[RUN]
-            alarm, watch = max(budget.work - UNWATCHED_WORK, 0), None
+            next_check, detector = max(budget.work - UNCHECKED_WORK, 0), None
             while condition(frame):
                 budget.work -= 1
-                if budget.work < alarm:
-                    watch = watch or CircleWatch(node)
-                    if budget.work < 0 or watch.is_endless(frame):
+                if budget.work < next_check:
+                    detector = detector or EndlessLoopDetector(node)
+                    if budget.work < 0 or detector.is_endless(frame):
                         raise overworked(node.span)
-                    alarm = max(budget.work - watch.pause(), 0)
+                    next_check = max(budget.work - detector.pause(), 0)
                 if signal := body(frame):
                     return None if signal is BREAK else signal
             return None

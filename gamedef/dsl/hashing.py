@@ -1,4 +1,4 @@
-"""The hash of a position that `repeats` logs. Every engine computes the same one, so that they can trade states."""
+"""The position hash that `repeats` compares. All engines compute the same one, so a state can move between them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -6,10 +6,10 @@ from gamedef.dsl import ir
 from gamedef.dsl.program import Program
 from gamedef.dsl.types import BagOf, Scalar, SetOf, Type, Value
 
-WORD = (1 << 64) - 1
+MASK_64 = (1 << 64) - 1
 SEED = 0x9E3779B97F4A7C15
 MULTIPLIER = 0xD6E8FEB86659FD93
-NONE_WORD = 1 << 63
+NONE_INT64 = 1 << 63
 
 
 def position_hash(
@@ -21,29 +21,29 @@ def position_hash(
     piles: Sequence[Sequence[int]],
 ) -> int:
     cells = SetOf(program.cell_type)
-    words = [player]
+    int64s = [player]
     for mask in holding:
-        words += _words(cells, mask)
+        int64s += _int64s(cells, mask)
     for pile in piles:
-        words += pile
+        int64s += pile
     for variable in variables:
         for value in values[variable.offset : variable.offset + variable.entries]:
-            words += _words(variable.type, value)
+            int64s += _int64s(variable.type, value)
     state = SEED
-    for word in words:
-        product = (state ^ word) * MULTIPLIER
-        state = (product ^ product >> 64) + SEED & WORD
+    for int64 in int64s:
+        product = (state ^ int64) * MULTIPLIER
+        state = (product ^ product >> 64) + SEED & MASK_64
     return state
 
 
-def _words(type: Type, value: Value) -> Iterator[int]:
+def _int64s(type: Type, value: Value) -> Iterator[int]:
     if isinstance(type, Scalar):
-        yield NONE_WORD if value is None else value & WORD
+        yield NONE_INT64 if value is None else value & MASK_64
     elif isinstance(type, SetOf):
-        yield from (value >> shift & WORD for shift in range(0, type.element.size, 64))
+        yield from (value >> shift & MASK_64 for shift in range(0, type.element.size, 64))
     elif isinstance(type, BagOf):
         yield from value
     else:
         yield len(value)
         for item in value:
-            yield from _words(type.element, item)
+            yield from _int64s(type.element, item)

@@ -1,9 +1,11 @@
 """The checked program's expressions and statements: all that a back end has to run.
 
-Nodes are never changed once checked. Expressions have no effects, so they may be skipped, moved or reused, as long
-as no fault is invented. Scalars of the same `words` are held alike, so a narrower scalar stands wherever a wider one is
-wanted, and `none` for any optional one. Collections never do: they have exactly the wanted type, through `Convert`.
-Each node says when it faults; any other never does.
+- Nodes are never changed once checked.
+- To "fault" is to raise a run-time error, `program.Fault`. A node faults only where its docstring says so.
+- Expressions have no side effects. A back end may skip, move or reuse them, as long as that adds no fault.
+- A value "fits" a type if it is within the type's bounds. Scalars with the same `words` are stored alike, so a narrower
+  one needs no conversion to a wider one, nor `none` to an optional one.
+- A collection always has exactly the expected type: the checker inserts a `Convert` where it would not.
 """
 
 from collections.abc import Iterator
@@ -38,7 +40,7 @@ Block = tuple[Statement, ...]
 
 @dataclass(eq=False)
 class Local:
-    """A parameter, loop variable or `let`, known by identity. It is always set before it is read."""
+    """A parameter, loop variable or `let`, compared by identity. It is always set before it is read."""
 
     name: str
     type: Type
@@ -47,14 +49,14 @@ class Local:
 
 @dataclass(eq=False)
 class Variable:
-    """A part of the state. Its entries lie from `offset` in a position's values, the last index varying fastest."""
+    """A state variable. Its entries start at `offset` in `Position.values`, with the last index varying fastest."""
 
     name: str
     type: Type
-    per: tuple[Scalar, ...]
+    per: tuple[Scalar, ...]  # the types of its indexes
     start: Value
     offset: int = 0
-    role: str = "state"  # `state` is the author's; `last` keeps a parameter of the latest move; `engine` is the rest
+    role: str = "state"  # `state`: the author's; `last`: a parameter of the latest move; `engine`: any other
     seen_by: str = "everyone"  # or `nobody`, `owner`
     lasts_turn: bool = False
     needed: bool = True  # False if only `eval` or a display could read it: playouts and comparisons ignore it
@@ -78,20 +80,20 @@ class Table:
     type: Type
     entries: dict[Any, Value] = field(repr=False)  # by the tuple of keys
     default: Value = Missing.FAULT  # for any other key, `none` included
-    refusal: str = ""  # words that fault, with `{0}`… for the keys, where "has no entry" would mislead
+    refusal: str = ""  # an error message to use in place of "has no entry", with `{0}`… for the keys
 
 
 @dataclass(eq=False)
 class Function:
-    """A `define`, typed for one list of arguments. If it reads `me`, that is its first parameter."""
+    """A `define`, checked for one list of argument types. If it reads `me`, that is its first parameter."""
 
     name: str
     parameters: tuple[Local, ...]
     body: Block = field(repr=False)
-    type: Type | None  # what every path returns, if any does
+    type: Type | None  # the return type; None if it returns no value
     reads_state: bool
     writes_state: bool
-    prelude: bool = False  # the prelude's own text, so that `name` tells what it does
+    prelude: bool = False  # defined by the prelude, so a back end may recognise it by `name`
     span: Span = field(default=NOWHERE, repr=False)
 
 
@@ -108,7 +110,7 @@ class Binding(Node):
 class Action:
     """A move is legal if its parameters bind, every `when` holds, and `ensure` holds after `effect`.
 
-    A parameter skips `none`, and takes each distinct value once, where it first comes, weighted by its repeats.
+    A parameter takes each distinct value but `none` once, in order of first appearance. Its repeats are its weight.
     """
 
     name: str
@@ -146,13 +148,13 @@ class Let(Expression):
 
 @dataclass(eq=False)
 class Convert(Expression):
-    """A scalar as a narrower scalar, or any collection as any other (sets and bags drop `none`).
+    """Converts a scalar to a narrower scalar, or any collection to any other (sets and bags drop `none`).
 
     Faults if a value or item does not fit `type`, a list is too long, or a bag gets too many of one value.
     """
 
     value: Expression
-    purpose: str = ""  # completes "<value> cannot …" in the fault
+    purpose: str = ""  # completes "<value> cannot …" in the error message
 
 
 @dataclass(eq=False)
@@ -186,7 +188,7 @@ class Choose(Expression):
 class Arithmetic(Expression):
     """`+ - * // % min max` of scalars that are not `none`. `//` and `%` round as in Python.
 
-    Faults on division by zero, and on leaving 32 bits, which needs a `type` that is not `bounded`.
+    Faults on division by zero, and on 32-bit overflow, which cannot happen if `type` is `bounded`.
     """
 
     operator: str
@@ -196,7 +198,7 @@ class Arithmetic(Expression):
 
 @dataclass(eq=False)
 class Compare(Expression):
-    """`==` and `!=` of like scalars or of collections of one type; `< <= > >=` of like scalars that are not `none`."""
+    """Compares scalars with the same `words`, or collections of one type. `< <= > >=` take only scalars, not `none`."""
 
     operator: str
     left: Expression
@@ -226,7 +228,7 @@ class Combine(Expression):
     Faults on taking what is not there, or passing `limits.BAG_COUNT`.
 
     Lists: `left` is a list, and `right` a scalar or a list, of any bounds and length. `+` appends, and faults past
-    `type.longest`. `-` removes the first match of each, if any.
+    `type.longest`. `-` removes the first occurrence, if any, of each item of `right`.
     """
 
     operator: str
@@ -241,7 +243,7 @@ class Size(Expression):
 
 @dataclass(eq=False)
 class Contains(Expression):
-    """`value` is a scalar, perhaps outside the element's bounds. `none` is in nothing."""
+    """`value in collection`. `value` is a scalar, perhaps outside the element's bounds. False for `none`."""
 
     collection: Expression
     value: Expression
@@ -257,7 +259,7 @@ class Tally(Expression):
 
 @dataclass(eq=False)
 class Item(Expression):
-    """A list's item, counted from 0. Past either end, `types.blank`."""
+    """A list's item, counted from 0. An index out of range gives `types.blank`."""
 
     list: Expression
     index: Expression
@@ -265,12 +267,13 @@ class Item(Expression):
 
 @dataclass(eq=False)
 class Reduce(Expression):
-    """A generator and what takes it. A loop over a bag or a list has its repeats, and a list's `none`.
+    """`operator(element for bindings)`. A binding visits every repeat in a bag or a list, and a list's `none`.
 
-    `any`, `all`: of truth values, stopping early. `count`: ignores `element`. `sum`: faults if the total overflows.
-    `min`, `max`, `first`: `types.blank` of nothing. `set`, `bag`: of scalars that fit, dropping `none`; a bag faults
-    past `limits.BAG_COUNT`. `union`: of sets of `type`. `best`: the set of the first binding's values (not `none`)
-    with the greatest `element`. Elements of `sum`, `min`, `max` and `best` are never `none`.
+    - `any` and `all` take truth values, and stop early. `count` ignores `element`. `union` takes sets of `type`.
+    - `min`, `max` and `first` give `types.blank` if there are no elements. `sum` faults if the total overflows.
+    - `set` and `bag` take scalars that fit, and drop `none`. A bag faults past `limits.BAG_COUNT`.
+    - `best` gives the set of the first binding's values, without `none`, for which `element` is greatest.
+    - The elements of `sum`, `min`, `max` and `best` are never `none`.
     """
 
     operator: str
@@ -280,7 +283,7 @@ class Reduce(Expression):
 
 @dataclass(eq=False)
 class Lookup(Expression):
-    """Keys may be `none` or outside `table.keys`. Faults where the table's default is `Missing.FAULT`."""
+    """Keys may be `none` or outside `table.keys`. A missing key faults if the default is `Missing.FAULT`."""
 
     table: Table
     keys: tuple[Expression, ...]
@@ -288,7 +291,7 @@ class Lookup(Expression):
 
 @dataclass(eq=False)
 class Step(Expression):
-    """Of a cell and a direction, a cell or `none`. If either is a set, the set of all such cells. Both take `none`."""
+    """The next cell in a direction, or `none`. If either operand is a set, a set of cells. Either may be `none`."""
 
     origin: Expression
     direction: Expression
@@ -296,14 +299,14 @@ class Step(Expression):
 
 @dataclass(eq=False)
 class Around(Expression):
-    """The cells linked to a cell, to `none` (empty) or to any cell of a set."""
+    """The set of cells linked to a cell, or to any cell of a set. Empty for `none`."""
 
     origin: Expression
 
 
 @dataclass(eq=False)
 class Call(Expression):
-    """Reads or writes the state if its function does. One that writes is the whole value of an `Assign` or `Do`."""
+    """Reads or writes the state if its function does. A call that writes is directly under an `Assign` or `Do`."""
 
     function: Function
     arguments: tuple[Expression, ...]
@@ -318,7 +321,7 @@ class Reading(Expression):
 
 @dataclass(eq=False)
 class Read(Reading):
-    """The indexes fit `variable.per`."""
+    """One entry of a state variable. The indexes fit `variable.per`."""
 
     variable: Variable
     indexes: tuple[Expression, ...] = ()
@@ -326,14 +329,14 @@ class Read(Reading):
 
 @dataclass(eq=False)
 class Holding(Reading):
-    """The cells, shared ones too, that hold any of a set of pieces."""
+    """The set of cells, shared ones included, that hold any piece of the set `pieces`."""
 
     pieces: Expression
 
 
 @dataclass(eq=False)
 class PieceAt(Reading):
-    """`none` for `none` and for an empty cell. Faults where a shared cell holds unlike pieces."""
+    """The piece on a cell: `none` if the cell is empty or `none`. Faults if a shared cell holds different pieces."""
 
     cell: Expression
 
@@ -355,7 +358,7 @@ class Can(Reading):
 
 @dataclass(eq=False)
 class Repeats(Reading):
-    """How many turns so far began with this board, with `program.next` active, and with `program.logs[log]` as now."""
+    """How many turns began with the current board and variables of `program.logs[log]`, and `program.next` active."""
 
     log: int
 
@@ -371,7 +374,7 @@ class Assign(Statement):
 
 @dataclass(eq=False)
 class Store(Statement):
-    """The indexes and the value fit the variable."""
+    """Writes one entry of a state variable. The indexes and the value fit the variable."""
 
     variable: Variable
     indexes: tuple[Expression, ...]
@@ -393,7 +396,7 @@ class If(Statement):
 
 @dataclass(eq=False)
 class For(Statement):
-    """Over the collection as it was when the loop began, as in `Reduce`."""
+    """Loops over the collection as it was when the loop began. It visits the same items as a binding of `Reduce`."""
 
     local: Local
     source: Expression
@@ -422,9 +425,9 @@ class Do(Statement):
 
 @dataclass(eq=False)
 class Put(Statement):
-    """`where` is a cell, `none` or a set. An unshared cell loses what it held, even if `piece` is `none`.
+    """Puts a piece on `where`: a cell, a set or `none`. An unshared cell loses its piece, even if `piece` is `none`.
 
-    A shared cell gains the piece, if any, and faults past `limits.BAG_COUNT`.
+    A shared cell keeps its pieces and gains this one, if any. That faults past `limits.BAG_COUNT`.
     """
 
     piece: Expression
@@ -462,7 +465,7 @@ def children(node: Node) -> list[Node]:
 
 
 def walk(*roots: Node, into_calls: bool = False) -> Iterator[Node]:
-    """Every node under the roots. With `into_calls`, also of each function called and action tried, once."""
+    """Every node under the roots. `into_calls` also enters each `Call`'s function and `Can`'s action, once."""
     pending = list(reversed(roots))
     entered: set[Function | Action] = set()
     while pending:
@@ -478,7 +481,7 @@ def walk(*roots: Node, into_calls: bool = False) -> Iterator[Node]:
 
 
 def legality(action: Action) -> tuple[Node, ...]:
-    """All that runs to tell whether a move of the action is legal."""
+    """The nodes that run to decide whether a move of the action is legal."""
     return (*action.parameters, *action.when, *((*action.effect, action.ensure) if action.ensure else ()))
 
 

@@ -1,4 +1,4 @@
-"""What each operator does to values, and the faults that it meets."""
+"""What each operator does to values, and the faults that it can raise."""
 
 import operator
 from collections.abc import Callable, Iterable
@@ -44,9 +44,8 @@ def no_entry(node: ir.Lookup, key: tuple[Value, ...]) -> Fault:
     if node.table.refusal:
         return Fault("E604", node.table.refusal.format(*shown), node.span)
     name = node.table.name if len(shown) == 1 else shown[0]
-    return Fault(
-        "E604", f"`{name}` has no entry for `{shown[-1]}`", node.span, "add the entry, or test with `in` first"
-    )
+    message = f"`{name}` has no entry for `{shown[-1]}`"
+    return Fault("E604", message, node.span, "add the entry, or test with `in` first")
 
 
 def arithmetic(node: ir.Arithmetic) -> Binary:

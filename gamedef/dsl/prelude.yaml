@@ -1,4 +1,4 @@
-# Words that every definition may use. They are written in the language itself, and see only the built-in names.
+# Names that every definition may use. They are written in the language itself, and see only the built-in names.
 define:
   mine: holding(me)
   theirs: union(holding(p) for p in players - me)

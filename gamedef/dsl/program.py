@@ -1,10 +1,11 @@
 """A checked definition: its parts, and its phases lowered to a resumable machine.
 
-The machine runs `steps` from 0, each followed by the next unless it jumps, and rests at a `Decide` or a `Finish`.
-Its counters, `active`, `next`, `last`, `played`, pending picks and the result are ordinary variables.
+The machine runs `steps` in order from 0, apart from jumps, until it reaches a `Decide` or a `Finish`. There it stops,
+or "rests", and its state is a `Position`. Its loop counters, `active`, `next`, `last`, `played`, the result and the
+picks are ordinary variables. A "pick" is a move in a `together` phase, which is stored until all players have picked.
 
-Between two rests it may run `limits.PHASES` of `Begin`, as many of `NewTurn`, and `limits.WORK` loop rounds and calls.
-Listing the moves has its own `limits.WORK`, and may try `limits.BINDINGS` values of any one parameter position.
+Between two rests it may run `limits.PHASES` `Begin` steps, as many `NewTurn` steps, and `limits.WORK` loop iterations
+and calls. Listing the moves has its own `limits.WORK`, and may try `limits.BINDINGS` values for each parameter.
 """
 
 from dataclasses import dataclass, field
@@ -19,7 +20,7 @@ from gamedef.dsl.types import Scalar, Value
 @dataclass(eq=False)
 class Phase:
     name: str  # the author's, or ""
-    label: str  # what players are shown: the nearest name around it, or else its actions or its kind
+    label: str  # what players are shown: its name or the nearest enclosing one, or else its actions or its kind
     span: Span = field(repr=False)
 
 
@@ -34,12 +35,12 @@ class Jump:
 
     target: int
     unless: ir.Expression | None = None
-    skips: "Begin | None" = None  # set where `unless` is a phase's `when`
+    skips: "Begin | None" = None  # the phase that is skipped, if `unless` is a phase's `when`
 
 
 @dataclass(eq=False)
 class Begin:
-    """A phase, or one more round of it, begins. It only counts against the budget."""
+    """Marks the start of a phase, or of one more round of it. Its only effect is to count towards `limits.PHASES`."""
 
     phase: Phase
     me: ir.Expression
@@ -47,17 +48,17 @@ class Begin:
 
 @dataclass(eq=False)
 class NewTurn:
-    """A turn has begun, and its variables are set. Adds the board, `active` and its variables to each of the logs."""
+    """Runs when a new turn is set up. Appends to each log a hash of the board, `active` and the log's variables."""
 
     span: Span = field(repr=False)
 
 
 @dataclass(eq=False)
 class Offer:
-    """Playing a move binds `action.me` and the parameters, runs `action.effect` unless `together`, then `record`."""
+    """An action on offer. A move binds `me` and the parameters, runs the effect unless `together`, then `record`."""
 
     action: ir.Action
-    record: ir.Block  # keeps `last` and `played`, or else the pick, whose effect a later `Run` applies
+    record: ir.Block  # updates `last` and `played`, or stores a pick, whose effect a later `Run` applies
 
 
 @dataclass(eq=False)
@@ -65,7 +66,7 @@ class Decide:
     """Waits for a move, then goes on with the next step. Having no legal move is a fault."""
 
     phase: Phase
-    me: ir.Read  # of a variable with no `per`: a player in the game
+    me: ir.Read  # who moves: reads a variable with no `per`, which holds a player in the game
     offers: tuple[Offer, ...]  # in the actions' declared order
     chance: bool
     together: bool = False
@@ -76,7 +77,7 @@ class Finish:
     """The game is over, and `winners`, `drawn` and `returns` are set."""
 
     reason: str | None
-    rule: int  # in `program.ends`
+    rule: int  # an index in `program.ends`
 
 
 Step = Run | Jump | Begin | NewTurn | Decide | Finish
@@ -109,7 +110,7 @@ class Seating:
 
 @dataclass(frozen=True)
 class Piece:
-    label: str  # `pawn-white`, or a neutral's bare name
+    label: str  # `pawn-white`, or just the name of a neutral piece
     kind: str
     owner: int | None
 
@@ -117,11 +118,11 @@ class Piece:
 class Position(NamedTuple):
     """A state, in the form that all engines share."""
 
-    step: int
+    step: int  # an index in `program.steps`
     values: tuple[Value, ...]  # see `Variable.offset`
-    holding: tuple[int, ...]  # by piece: the cells that hold it, shared ones too
-    piles: tuple[tuple[int, ...], ...]  # by `board.pile_of`: a count for each piece
-    # For each of `program.logs`, a 64-bit hash of how each turn so far began; see `position_hash`.
+    holding: tuple[int, ...]  # by piece: the set of cells that hold it, shared cells included
+    piles: tuple[tuple[int, ...], ...]  # by shared cell (see `Board.pile_of`): a count for each piece
+    # A "log" is the history that `repeats` searches: the `position_hash` at the start of each turn so far.
     logs: tuple[tuple[int, ...], ...] = ()
 
 
@@ -146,18 +147,18 @@ class Program:
     steps: tuple[Step, ...]
     first_turn: int  # the step after the last of `setup`
     start: Position  # before step 0 has run
-    logs: tuple[tuple[ir.Variable, ...], ...]  # the variables that each use of `repeats` compares
+    logs: tuple[tuple[ir.Variable, ...], ...]  # by log: the variables in its hashes, which a `repeats` compares
     active: ir.Variable
     next: ir.Variable
     turns: ir.Variable
-    picks: ir.Variable  # how many of the latest moves are picks of a `together` phase, not yet shown
+    picks: ir.Variable  # how many of the latest moves are picks that are still hidden
     winners: ir.Variable  # a set of players: all of them in a draw
     drawn: ir.Variable
     returns: ir.Variable  # per player
 
 
 class Fault(Exception):
-    """The definition went wrong in play."""
+    """A run-time error in a definition, such as a division by zero."""
 
     def __init__(self, code: str, message: str, span: Span, help: str = "") -> None:
         super().__init__(code, message, span, help)

@@ -1,4 +1,4 @@
-"""Source files, and places in them."""
+"""Source files, and spans of text in them."""
 
 from bisect import bisect_right
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""The finite types, and how their values are held.
+"""The language's types, which are all finite, and how their values are stored. A "word" is an enum's value.
 
 | type   | value                                                               |
 |--------|---------------------------------------------------------------------|
@@ -20,7 +20,7 @@ Value = Any
 
 @dataclass(frozen=True, eq=False)
 class Words:
-    """What a scalar that is not a number stands for: truth values, players, cells, pieces, cards, words…"""
+    """An enum: the labels of the truth values, the players, the cells, the pieces, the cards or an author's words."""
 
     name: str
     labels: tuple[str, ...]
@@ -70,7 +70,7 @@ class Scalar:
 
 @dataclass(frozen=True, slots=True)
 class SetOf:
-    element: Scalar  # never optional, and of at most `limits.VALUES` values, perhaps none
+    element: Scalar  # never optional; ranges over 0 to `limits.VALUES` values
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +81,7 @@ class BagOf:
 @dataclass(frozen=True, slots=True)
 class ListOf:
     element: Scalar | SetOf
-    longest: int  # at most `limits.VALUES`, but for a range that is the source of a loop or a parameter
+    longest: int  # maximum length: within `limits.VALUES`, except for a range that a loop or a parameter runs over
 
 
 Collection = SetOf | BagOf | ListOf
@@ -90,7 +90,7 @@ Type = Scalar | Collection
 TRUTH = Words("truth value", ("false", "true"))
 BOOL = Scalar(TRUTH, 0, 1)
 INT = Scalar(None, INT_MIN, INT_MAX)
-# The element of `{}` and `[]`, and with `optional` the type of `none`.
+# The type with no values: the element type of `{}` and `[]`. Made optional, it is the type of `none`.
 NOTHING = Scalar(Words("nothing", ()), 0, -1)
 NONE = NOTHING.or_none()
 
@@ -136,7 +136,7 @@ def size_of(type: Collection, value: Value) -> int:
 
 
 def most_items(type: Type) -> int:
-    """Of a collection, a bag's repeats included."""
+    """The most items that a collection of this type can hold, counting a bag's repeats."""
     assert not isinstance(type, Scalar)
     if isinstance(type, ListOf):
         return type.longest
@@ -144,7 +144,7 @@ def most_items(type: Type) -> int:
 
 
 def pack(type: Collection, items: Iterable[Value]) -> Value:
-    """The collection of items that fit its element type. Sets and bags drop `none`."""
+    """Builds a collection from items, which must fit its element type. Sets and bags drop `none`."""
     if isinstance(type, ListOf):
         return tuple(items)
     low = type.element.low
@@ -171,7 +171,7 @@ def plain(type: Type, value: Value) -> Any:
 
 
 def spell(type: Type, value: Value) -> str:
-    """A value as moves and messages write it."""
+    """A value as text, for moves and messages."""
     if isinstance(type, Scalar):
         return "none" if value is None else str(value) if type.words is None else type.words.labels[value]
     items = ", ".join(spell(type.element, item) for item in members(type, value))
@@ -179,7 +179,7 @@ def spell(type: Type, value: Value) -> str:
 
 
 def describe(type: Type) -> str:
-    """A type in an author's words: "a player", "a set of cells"."""
+    """A type as messages name it: "a player", "a set of cells"."""
     if isinstance(type, Scalar):
         if type.words is NOTHING.words:
             return "`none`"

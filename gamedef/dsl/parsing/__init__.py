@@ -1,1 +1,1 @@
-"""Conditions and effects in; syntax trees out."""
+"""Parses the text of conditions and effects into syntax trees."""

@@ -1,4 +1,4 @@
-"""Groups words into lines, and lines into blocks by their indentation."""
+"""Groups tokens into lines, and lines into blocks by their indentation."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -6,88 +6,89 @@ from dataclasses import dataclass, field
 from gamedef.dsl import limits
 from gamedef.dsl.diagnostics import Diagnostic, Mistake
 from gamedef.dsl.parsing import syntax
-from gamedef.dsl.parsing.tokens import CLOSERS, Word, too_deep
+from gamedef.dsl.parsing.tokens import CLOSERS, Token, too_deep
 from gamedef.dsl.parsing.trees import Header
 
-MOST_MISTAKES = 50  # in one block; more would only be noise
+MAX_ERRORS = 50  # in one block; more would only be noise
 
-_JOINS = frozenset({"and", "or", "|", "&", "+", "MULTIPLY", "COMPARE", "in", ".."})
-_LEAVES_OPEN = _JOINS | {"-", "not", "=", "UPDATE"}
+_CONTINUES_LINE = frozenset({"and", "or", "|", "&", "+", "MULTIPLY", "COMPARE", "in", ".."})
+_NEEDS_OPERAND = _CONTINUES_LINE | {"-", "not", "=", "UPDATE"}
 
 
-def _paired_brackets(words: list[Word]) -> dict[int, int]:
-    """Where each bracket that is closed at all is closed."""
+def _paired_brackets(tokens: list[Token]) -> dict[int, int]:
+    """Maps the index of each opening bracket to that of its closing bracket, if it has one."""
     pairs, opened = {}, []
-    for at, word in enumerate(words):
-        if word.kind in CLOSERS:
+    for at, token in enumerate(tokens):
+        if token.kind in CLOSERS:
             opened.append(at)
-        elif word.kind in CLOSERS.values() and opened:
+        elif token.kind in CLOSERS.values() and opened:
             pairs[opened.pop()] = at
-        elif word.kind in ("let", "while", "return", "UPDATE"):
-            opened.clear()  # no bracket holds a statement, so those still open were left so by mistake
+        elif token.kind in ("let", "while", "return", "UPDATE"):
+            opened.clear()  # a statement cannot be inside brackets, so any still open were never closed
     return pairs
 
 
-def _logical_lines(words: list[Word]) -> list[list[Word]]:
-    """A line goes on inside brackets, before an operator, and after one if the next line is indented further."""
-    lines: list[list[Word]] = []
-    pairs = _paired_brackets(words)
+def _logical_lines(tokens: list[Token]) -> list[list[Token]]:
+    """A line continues inside brackets, before an operator, and after one if the next line is indented further."""
+    lines: list[list[Token]] = []
+    pairs = _paired_brackets(tokens)
     bracketed_until = -1
-    for at, word in enumerate(words):
+    for at, token in enumerate(tokens):
         if not lines:
             lines.append([])
-        elif word.indent is not None and at > bracketed_until and word.kind not in _JOINS:
-            deeper = word.indent > (lines[-1][0].indent or 0)
-            last = words[at - 1].kind
-            if not (last in ("and", "or") or deeper and last != ":" and (last in _LEAVES_OPEN or word.kind == "-")):
+        elif token.indent is not None and at > bracketed_until and token.kind not in _CONTINUES_LINE:
+            deeper = token.indent > (lines[-1][0].indent or 0)
+            last = tokens[at - 1].kind
+            if not (last in ("and", "or") or deeper and last != ":" and (last in _NEEDS_OPERAND or token.kind == "-")):
                 lines.append([])
-        lines[-1].append(word)
+        lines[-1].append(token)
         bracketed_until = max(bracketed_until, pairs.get(at, -1))
     return lines
 
 
 @dataclass
-class _Line:
-    first: Word
+class _LogicalLine:
+    first: Token
     tree: syntax.Tree | None  # None when the line has a mistake
-    inner: list["_Line"] = field(default_factory=list)
+    inner: list["_LogicalLine"] = field(default_factory=list)
 
     @property
     def indent(self) -> int:
         return self.first.indent or 0
 
     @property
-    def opens(self) -> bool:
+    def opens_block(self) -> bool:
         return isinstance(self.tree, Header) and self.tree.inline is None
 
 
-def parse_lines(words: list[Word], parse_line: Callable[[list[Word]], syntax.Tree]) -> syntax.Block:
-    """The statements that these words spell. Raises one Mistake with a diagnostic for each line that has one."""
+def parse_lines(tokens: list[Token], parse_line: Callable[[list[Token]], syntax.Tree]) -> syntax.Block:
+    """Parses the tokens as statements. Raises one Mistake, with a diagnostic for each line that is wrong."""
     found: list[Diagnostic] = []
     lines = []
-    for line in _logical_lines(words):
+    for line in _logical_lines(tokens):
         try:
-            lines.append(_Line(line[0], parse_line(line)))
+            lines.append(_LogicalLine(line[0], parse_line(line)))
         except Mistake as error:
             found += error.diagnostics
-            lines.append(_Line(line[0], None))
-            if len(found) >= MOST_MISTAKES:
+            lines.append(_LogicalLine(line[0], None))
+            if len(found) >= MAX_ERRORS:
                 raise Mistake(*found) from None
     misplaced: list[Diagnostic] = []
-    outline = _outline(lines, misplaced)
-    block = _block(outline, found) if not misplaced else ()
+    nested = _nest(lines, misplaced)
+    block = _block(nested, found) if not misplaced else ()
     if found or misplaced:
-        raise Mistake(*sorted(found + misplaced[:MOST_MISTAKES], key=lambda diagnostic: diagnostic.span.start))
+        raise Mistake(*sorted(found + misplaced[:MAX_ERRORS], key=lambda diagnostic: diagnostic.span.start))
     return block
 
 
-def _outline(lines: list[_Line], found: list[Diagnostic]) -> list[_Line]:
-    top: list[_Line] = []
+def _nest(lines: list[_LogicalLine], found: list[Diagnostic]) -> list[_LogicalLine]:
+    """Nests the lines by their indentation, and returns the outermost."""
+    top: list[_LogicalLine] = []
     levels = [top]
     for line in lines:
         previous = levels[-1][-1] if levels[-1] else None
         if previous and line.indent > previous.indent:
-            if previous.tree and line.tree and not previous.opens:
+            if previous.tree and line.tree and not previous.opens_block:
                 remedy = "line it up with the line before; only a line that ends in `:` opens a block"
                 found.append(Diagnostic("E157", "this line is indented too far", line.first.span, remedy))
             levels.append(previous.inner)
@@ -103,7 +104,7 @@ def _outline(lines: list[_Line], found: list[Diagnostic]) -> list[_Line]:
     return top
 
 
-def _block(lines: list[_Line], found: list[Diagnostic]) -> syntax.Block:
+def _block(lines: list[_LogicalLine], found: list[Diagnostic]) -> syntax.Block:
     statements: list[syntax.Statement] = []
     branches: list[tuple[syntax.Expression, syntax.Block]] = []  # of the `if` that is still open
     for at, line in enumerate(lines):
@@ -114,7 +115,7 @@ def _block(lines: list[_Line], found: list[Diagnostic]) -> syntax.Block:
         if not isinstance(tree, Header):
             continue
         body = (tree.inline,) if tree.inline else body
-        if line.opens and not line.inner:
+        if line.opens_block and not line.inner:
             remedy = "indent the statements that belong to it, on the lines below"
             found.append(Diagnostic("E157", f"this `{tree.keyword}` has nothing under it", tree.span, remedy))
         if tree.keyword == "for":

@@ -1,4 +1,4 @@
-"""YAML nodes in, syntax trees out. Every function raises Mistake, with a diagnostic for each mistake."""
+"""Parses YAML nodes into syntax trees. Every function may raise Mistake, with a diagnostic for each error."""
 
 from collections.abc import Callable, Iterable
 from itertools import pairwise
@@ -7,10 +7,10 @@ from typing import Any, TypeVar
 from gamedef.dsl import limits
 from gamedef.dsl.diagnostics import Diagnostic, Mistake, mistake, shortened
 from gamedef.dsl.parsing import syntax
-from gamedef.dsl.parsing.advice import USE_A_BLOCK, Failure, diagnose
-from gamedef.dsl.parsing.blocks import MOST_MISTAKES, parse_lines
-from gamedef.dsl.parsing.tokens import Word, ends_value, is_name, tokenize
-from gamedef.dsl.parsing.trees import Stuck, build, check_nesting, too_large
+from gamedef.dsl.parsing.blocks import MAX_ERRORS, parse_lines
+from gamedef.dsl.parsing.syntax_errors import USE_A_BLOCK
+from gamedef.dsl.parsing.tokens import Token, ends_value, is_name, tokenize
+from gamedef.dsl.parsing.trees import build, check_nesting, too_large
 from gamedef.dsl.reading.nodes import Mapping, Node, Sequence, Text, is_empty
 from gamedef.dsl.reading.scalars import text_node
 
@@ -18,8 +18,8 @@ __all__ = ["is_name", "parse_bindings", "parse_block", "parse_body", "parse_expr
 
 T = TypeVar("T")
 
-_STATEMENT_SIGNS = ("let", "return", "=", "UPDATE", ":")
-_SHALLOW = 30  # so few words cannot nest deeply
+_STATEMENT_KINDS = ("let", "return", "=", "UPDATE", ":")
+_MAX_UNCHECKED_TOKENS = 30  # this few tokens cannot nest deeply, so their nesting is not checked
 
 
 def parse_expression(node: Node) -> syntax.Expression:
@@ -28,7 +28,7 @@ def parse_expression(node: Node) -> syntax.Expression:
         return syntax.ListOf(node.span, _each(parse_expression, node.items))
     if isinstance(node, Mapping):
         if not all(is_empty(entry.value) for entry in node.entries.values()):
-            raise _taken_for_a_key(node, "an expression")
+            raise _unexpected_mapping(node, "an expression")
         return syntax.SetOf(node.span, _each(parse_expression, [entry.key for entry in node.entries.values()]))
     if isinstance(node.value, int):
         if not limits.INT_MIN <= node.value <= limits.INT_MAX:
@@ -46,14 +46,14 @@ def parse_block(node: Node) -> syntax.Block:
         return tuple(statement for block in _each(parse_block, node.items) for statement in block)
     if isinstance(node, Mapping):
         if node.entries:
-            raise _taken_for_a_key(node, "a statement")
+            raise _unexpected_mapping(node, "a statement")
         return ()
     return _parse_statements(node, tokenize(node))
 
 
-def _parse_statements(node: Text, words: list[Word]) -> syntax.Block:
-    block = parse_lines(words, lambda line: _parse_line(node, line))
-    if len(words) > _SHALLOW:
+def _parse_statements(node: Text, tokens: list[Token]) -> syntax.Block:
+    block = parse_lines(tokens, lambda line: _parse_line(node, line))
+    if len(tokens) > _MAX_UNCHECKED_TOKENS:
         check_nesting(*block)
     return block
 
@@ -61,13 +61,13 @@ def _parse_statements(node: Text, words: list[Word]) -> syntax.Block:
 def parse_body(node: Node) -> syntax.Block:
     """The body of a `define`: statements, or one expression, which may run over several lines."""
     if isinstance(node, Text) and isinstance(node.value, str):
-        words = tokenize(node)
-        if words and not _is_one_expression(words):
-            return _parse_statements(node, words)
+        tokens = tokenize(node)
+        if tokens and not _is_one_expression(tokens):
+            return _parse_statements(node, tokens)
     if isinstance(node, Sequence) and any(map(_is_statement, node.items)):
         return parse_block(node)
     if isinstance(node, Mapping) and not node.flow and node.entries:
-        raise _taken_for_a_key(node, "an expression or a statement")
+        raise _unexpected_mapping(node, "an expression or a statement")
     value = parse_expression(node)
     return (syntax.Evaluate(value.span, value),)
 
@@ -105,20 +105,17 @@ def parse_signature(key: Text) -> syntax.Signature:
     return signature
 
 
-def _parse(node: Text, words: list[Word], start: str) -> Any:
-    try:
-        tree = build(words, start)
-    except Stuck as stuck:
-        raise Mistake(diagnose(Failure(node, words, stuck.at, start))) from None
-    if len(words) > _SHALLOW and start != "line":
+def _parse(node: Text, tokens: list[Token], start: str) -> Any:
+    tree = build(node, tokens, start)
+    if len(tokens) > _MAX_UNCHECKED_TOKENS:
         check_nesting(*(tree if isinstance(tree, tuple) else (tree,)))
     return tree
 
 
-def _parse_line(node: Text, words: list[Word]) -> syntax.Tree:
-    if words[0].kind == "-":
-        raise mistake("E150", "a statement does not start with `-`", words[0].span, "remove it")
-    tree: syntax.Tree = _parse(node, words, "line")
+def _parse_line(node: Text, tokens: list[Token]) -> syntax.Tree:
+    if tokens[0].kind == "-":
+        raise mistake("E150", "a statement does not start with `-`", tokens[0].span, "remove it")
+    tree: syntax.Tree = build(node, tokens, "line")
     return tree
 
 
@@ -131,27 +128,27 @@ def _each(parse: Callable[[Node], T], nodes: Iterable[Node]) -> tuple[T, ...]:
             results.append(parse(node))
         except Mistake as error:
             found += error.diagnostics
-            if len(found) >= MOST_MISTAKES:
+            if len(found) >= MAX_ERRORS:
                 break
     if found:
         raise Mistake(*found)
     return tuple(results)
 
 
-def _is_one_expression(words: list[Word]) -> bool:
+def _is_one_expression(tokens: list[Token]) -> bool:
     """Whether a body is meant as one expression, right or wrong, rather than as statements."""
-    if words[0].kind in ("if", "for", "while", "break") or any(word.kind in _STATEMENT_SIGNS for word in words):
+    if tokens[0].kind in ("if", "for", "while", "break") or any(token.kind in _STATEMENT_KINDS for token in tokens):
         return False
-    # Two values with only a line end between them are two calls.
-    pairs = pairwise(words)
-    return not any(word.indent is not None and word.kind == "NAME" and ends_value(last) for last, word in pairs)
+    # A name that starts a line straight after a complete value begins a second statement.
+    pairs = pairwise(tokens)
+    return not any(token.indent is not None and token.kind == "NAME" and ends_value(last) for last, token in pairs)
 
 
 def _is_statement(node: Node) -> bool:
-    return isinstance(node, Text) and any(word.kind in _STATEMENT_SIGNS for word in tokenize(node))
+    return isinstance(node, Text) and any(token.kind in _STATEMENT_KINDS for token in tokenize(node))
 
 
-def _taken_for_a_key(node: Mapping, wanted: str) -> Mistake:
+def _unexpected_mapping(node: Mapping, wanted: str) -> Mistake:
     key = next((entry.key for entry in node.entries.values() if not is_empty(entry.value)), None)
     if key is None and node.flow:
         return mistake("E164", f"this is a set, where {wanted} is wanted", node.span, "remove the braces")

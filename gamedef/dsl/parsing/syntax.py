@@ -49,9 +49,9 @@ class Unary(Expression):
 
 @dataclass(eq=False)
 class Chain(Expression):
-    """A run of operators of one precedence, kept flat so that a long sum is not nesting."""
+    """A run of operators of one precedence, kept flat so that a long sum does not count as deep nesting."""
 
-    operators: tuple[str, ...]  # of `or`; `and`; `|`; `&`; `+ -`; or `* // %`
+    operators: tuple[str, ...]  # all from one of these levels: `or`, `and`, `|`, `&`, `+ -`, `* // %`
     operands: tuple[Expression, ...]  # one more than the operators
 
 
@@ -104,7 +104,7 @@ class Binding(Tree):
 
 @dataclass(eq=False)
 class Generator(Expression):
-    """Only ever the one argument of a call."""
+    """`element for name in source`. The grammar allows it only as the sole argument of a call."""
 
     element: Expression
     bindings: tuple[Binding, ...]

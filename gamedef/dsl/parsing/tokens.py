@@ -1,4 +1,4 @@
-"""Cuts a condition or an effect into words."""
+"""The lexer: splits a condition or an effect into tokens."""
 
 import re
 import unicodedata
@@ -14,12 +14,13 @@ KEYWORDS = frozenset({"and", "or", "not", "in", "if", "elif", "else", "for", "wh
 RESERVED = KEYWORDS | set(LITERALS)
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
-_FAMILIES = {
+_NAME_CATEGORIES = frozenset({"Lu", "Ll", "Lt", "Lm", "Lo", "Mn", "Mc", "Nd"})
+_KINDS = {
     **dict.fromkeys(("+=", "-=", "|=", "&="), "UPDATE"),
     **dict.fromkeys(("==", "!=", "<=", ">=", "<", ">"), "COMPARE"),
     **dict.fromkeys(("*", "//", "%"), "MULTIPLY"),
     **dict.fromkeys(LITERALS, "LITERAL"),
-    **{word: word for word in (*KEYWORDS, *"()[]{},:.=+-|&", "..")},
+    **{token: token for token in (*KEYWORDS, *"()[]{},:.=+-|&", "..")},
 }
 _TOKEN = re.compile(
     r"""
@@ -36,20 +37,15 @@ _TOKEN = re.compile(
 
 
 @dataclass(slots=True)
-class Word:
-    """A token. Its kind is a keyword or symbol of the grammar, a terminal's name, or FOREIGN."""
-
-    kind: str
+class Token:
+    kind: str  # a keyword or symbol of the grammar, a terminal's name, or FOREIGN for text that the language lacks
     text: str
     span: Span
-    indent: int | None = None  # on the first word of a line
+    indent: int | None = None  # the line's indentation; None unless this is the line's first token
 
 
 def _continues_name(character: str) -> bool:
     return character in JOINERS or character == "_" or unicodedata.category(character) in _NAME_CATEGORIES
-
-
-_NAME_CATEGORIES = frozenset({"Lu", "Ll", "Lt", "Lm", "Lo", "Mn", "Mc", "Nd"})
 
 
 def is_name(text: str) -> bool:
@@ -59,8 +55,8 @@ def is_name(text: str) -> bool:
     return (text[0].isalpha() or text[0] == "_") and all(map(_continues_name, text))
 
 
-def stray_character(text: str) -> int | None:
-    """Where a would-be name holds a character that no name may."""
+def invalid_at(text: str) -> int | None:
+    """The index of the first character that is not allowed in a name, if any."""
     return next((at for at, character in enumerate(text) if not _continues_name(character)), None)
 
 
@@ -70,8 +66,8 @@ def _kind(text: str) -> str:
     return "NAME" if is_name(text) else "FOREIGN"
 
 
-def ends_value(word: Word) -> bool:
-    return word.kind in ("NAME", "LITERAL", ")", "]", "}")
+def ends_value(token: Token) -> bool:
+    return token.kind in ("NAME", "LITERAL", ")", "]", "}")
 
 
 def too_deep(span: Span) -> Mistake:
@@ -79,16 +75,17 @@ def too_deep(span: Span) -> Mistake:
     return mistake("E161", message, span, "give the inner part a name, with `let` or under `define`")
 
 
-class _Depth:
-    """Refuses plain cases of deep nesting as the words go by, before the rest of a long text is read."""
+class _NestingGuard:
+    """Refuses obviously deep nesting token by token, so that the rest of a long text need not be read."""
 
     def __init__(self) -> None:
-        self.outer: list[tuple[int, int]] = []
-        self.stacked = self.choices = 0  # since the last bracket: signs and look-ups on one value, and `else`s
+        self.stacked = 0  # prefix operators, attributes and indexes on the current value
+        self.choices = 0  # `else`s in the current expression
+        self.outer: list[tuple[int, int]] = []  # both counts, saved at each open bracket
 
-    def see(self, word: Word, before: Word | None) -> None:
-        kind = word.kind
-        if kind == "," or word.indent is not None:
+    def check(self, token: Token, before: Token | None) -> None:
+        kind = token.kind
+        if kind == "," or token.indent is not None:
             self.stacked = self.choices = 0
         if kind in (".", "[", "not") or kind == "-" and not (before and ends_value(before)):
             self.stacked += kind != "[" or bool(before and ends_value(before))
@@ -101,20 +98,20 @@ class _Depth:
             self.outer.append((self.stacked, self.choices))
             self.stacked = self.choices = 0
         if max(len(self.outer), self.stacked, self.choices) > limits.NESTING:
-            raise too_deep(word.span)
+            raise too_deep(token.span)
 
 
-def tokenize(node: Text) -> list[Word]:
-    words: list[Word] = []
-    depth = _Depth()
+def tokenize(node: Text) -> list[Token]:
+    tokens: list[Token] = []
+    depth = _NestingGuard()
     indent: int | None = len(node.text) - len(node.text.lstrip(" "))
     for match in _TOKEN.finditer(node.text):
         text = match.group()
         if match.lastgroup == "newline":
             indent = len(text[1:].expandtabs(4))
         elif match.lastgroup != "comment":
-            word = Word(_FAMILIES.get(text) or _kind(text), text, node.span_of(*match.span()), indent)
-            depth.see(word, words[-1] if words else None)
-            words.append(word)
+            token = Token(_KINDS.get(text) or _kind(text), text, node.span_of(*match.span()), indent)
+            depth.check(token, tokens[-1] if tokens else None)
+            tokens.append(token)
             indent = None
-    return words
+    return tokens

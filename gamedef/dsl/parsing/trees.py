@@ -1,4 +1,4 @@
-"""Runs the grammar over words, and builds a syntax tree as each rule is matched."""
+"""Feeds tokens to Lark's parser, and builds a syntax tree as each rule is matched."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,15 +7,17 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
-from lark import Lark, Token, UnexpectedToken
+import lark
 
 from gamedef.dsl import limits
 from gamedef.dsl.diagnostics import Mistake, mistake, shortened
 from gamedef.dsl.parsing import syntax
-from gamedef.dsl.parsing.tokens import LITERALS, Word, ends_value, too_deep
+from gamedef.dsl.parsing.syntax_errors import ParseFailure, diagnose
+from gamedef.dsl.parsing.tokens import LITERALS, Token, ends_value, too_deep
+from gamedef.dsl.reading.nodes import Text
 from gamedef.dsl.source import Span
 
-Parts = list[Any]  # what a rule matched: Lark's tokens, each with a Word as its value, and finished trees
+Parts = list[Any]  # what a rule matched: finished trees, and Lark's tokens, each with our Token as its value
 
 
 @dataclass(eq=False)
@@ -27,36 +29,25 @@ class Header(syntax.Tree):
     inline: syntax.Statement | None
 
 
-class Stuck(Exception):
-    """The grammar cannot take the word at this index, which may be one past the last."""
-
-    def __init__(self, at: int) -> None:
-        self.at = at
-
-
 def _span(parts: Parts) -> Span:
-    first, last = (part.value.span if isinstance(part, Token) else part.span for part in (parts[0], parts[-1]))
+    first, last = (part.value.span if isinstance(part, lark.Token) else part.span for part in (parts[0], parts[-1]))
     return first.to(last)  # type: ignore[no-any-return]
 
 
 def _trees(parts: Parts) -> tuple[Any, ...]:
-    return tuple(part for part in parts if part is not None and not isinstance(part, Token))
+    return tuple(part for part in parts if part is not None and not isinstance(part, lark.Token))
 
 
 def too_large(digits: str, span: Span) -> Mistake:
-    return mistake(
-        "E160",
-        f"the number `{shortened(digits, 20)}` is too large",
-        span,
-        f"whole numbers have 32 bits: keep between {limits.INT_MIN} and {limits.INT_MAX}",
-    )
+    remedy = f"whole numbers have 32 bits: keep between {limits.INT_MIN} and {limits.INT_MAX}"
+    return mistake("E160", f"the number `{shortened(digits, 20)}` is too large", span, remedy)
 
 
 def _literal(parts: Parts) -> syntax.Literal:
-    word: Word = parts[0].value
-    if word.text in LITERALS:
-        return syntax.Literal(word.span, LITERALS[word.text])
-    return syntax.Literal(word.span, int(word.text.lstrip("0") or "0"))
+    token: Token = parts[0].value
+    if token.text in LITERALS:
+        return syntax.Literal(token.span, LITERALS[token.text])
+    return syntax.Literal(token.span, int(token.text.lstrip("0") or "0"))
 
 
 def _unary(parts: Parts) -> syntax.Expression:
@@ -67,7 +58,7 @@ def _unary(parts: Parts) -> syntax.Expression:
 
 
 @dataclass(eq=False)
-class _Run:
+class _OpenChain:
     """A Chain that may still grow. The grammar matches it one operator at a time."""
 
     rule: str
@@ -75,16 +66,16 @@ class _Run:
     operands: list[syntax.Expression]
 
 
-def _extend(rule: str, parts: Parts) -> _Run:
+def _extend_chain(rule: str, parts: Parts) -> _OpenChain:
     left, operator, right = parts
-    run = left if isinstance(left, _Run) and left.rule == rule else _Run(rule, [], [_finished(left)])
+    run = left if isinstance(left, _OpenChain) and left.rule == rule else _OpenChain(rule, [], [_finished(left)])
     run.operators.append(operator.value.text)
     run.operands.append(_finished(right))
     return run
 
 
 def _finished(part: Any) -> Any:
-    if not isinstance(part, _Run):
+    if not isinstance(part, _OpenChain):
         return part
     return syntax.Chain(_span(part.operands), tuple(part.operators), tuple(part.operands))
 
@@ -135,9 +126,9 @@ _RULES: dict[str, Callable[[Parts], Any]] = {
 
 
 @cache
-def _parser() -> tuple[Lark, dict[str, str]]:
-    """The one parser, and Lark's name for each keyword and symbol."""
-    parser = Lark(
+def _parser() -> tuple[lark.Lark, dict[str, str]]:
+    """The parser, and Lark's terminal name for each keyword and symbol."""
+    parser = lark.Lark(
         Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8"),
         parser="lalr",
         lexer="basic",
@@ -145,42 +136,42 @@ def _parser() -> tuple[Lark, dict[str, str]]:
         keep_all_tokens=True,
         transformer=SimpleNamespace(
             **{name: partial(_on_finished, rule) for name, rule in _RULES.items()},
-            **{name: partial(_extend, name) for name in _CHAINS},
+            **{name: partial(_extend_chain, name) for name in _CHAINS},
         ),
     )
     return parser, {terminal.pattern.value: terminal.name for terminal in parser.terminals}
 
 
-def _check_numbers(words: list[Word]) -> None:
-    for at, word in enumerate(words):
-        if word.kind == "LITERAL" and len(digits := word.text.lstrip("0")) > 9:
-            negated = at > 0 and words[at - 1].kind == "-" and (at == 1 or not ends_value(words[at - 2]))
+def _check_numbers(tokens: list[Token]) -> None:
+    for at, token in enumerate(tokens):
+        if token.kind == "LITERAL" and len(digits := token.text.lstrip("0")) > 9:
+            negated = at > 0 and tokens[at - 1].kind == "-" and (at == 1 or not ends_value(tokens[at - 2]))
             if len(digits) > 10 or int(digits) > limits.INT_MAX + negated:
-                raise too_large(word.text, word.span)
+                raise too_large(token.text, token.span)
 
 
-def build(words: list[Word], start: str) -> Any:
-    """The tree of these words as the grammar's rule `start`. Raises Stuck, or Mistake past a limit."""
-    _check_numbers(words)
+def build(node: Text, tokens: list[Token], start: str) -> Any:
+    """Parses tokens of `node` as the grammar's rule `start`. Raises Mistake."""
+    _check_numbers(tokens)
     parser, names = _parser()
     state = parser.parse_interactive("", start=start)
     at = 0
     try:
-        for word in words:
-            token = Token(names.get(word.kind, word.kind), word.text)
-            token.value = word
-            state.feed_token(token)
+        for token in tokens:
+            terminal = lark.Token(names.get(token.kind, token.kind), token.text)
+            terminal.value = token
+            state.feed_token(terminal)
             at += 1
-        return _finished(state.feed_token(Token("$END", "")))
-    except UnexpectedToken:
-        raise Stuck(at) from None
+        return _finished(state.feed_token(lark.Token("$END", "")))
+    except lark.UnexpectedToken:
+        raise Mistake(diagnose(ParseFailure(node, tokens, at, start))) from None
 
 
-_STACKING = (syntax.Unary, syntax.Conditional, syntax.Attribute, syntax.Index)
+_NESTING_NODES = (syntax.Unary, syntax.Conditional, syntax.Attribute, syntax.Index)
 
 
 def check_nesting(*roots: syntax.Tree) -> None:
-    """Refuses what nests without brackets, as `not not not …` does, and makes room on the stack for the rest."""
+    """Refuses deep nesting without brackets, such as `not not not …`, and raises the recursion limit to fit."""
     tallest = 0
     pending: list[tuple[object, int, int]] = [(root, 0, 0) for root in roots]
     while pending:
@@ -188,7 +179,7 @@ def check_nesting(*roots: syntax.Tree) -> None:
         if isinstance(part, tuple):
             pending += [(item, nesting, height) for item in part]
         elif isinstance(part, syntax.Tree):
-            levels = len(part.bindings) if isinstance(part, syntax.Generator) else isinstance(part, _STACKING)
+            levels = len(part.bindings) if isinstance(part, syntax.Generator) else isinstance(part, _NESTING_NODES)
             if nesting + levels > limits.NESTING:
                 raise too_deep(part.span)
             tallest = max(tallest, height)

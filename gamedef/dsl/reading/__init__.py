@@ -1,1 +1,1 @@
-"""Files in; one merged YAML document out, each node knowing its place."""
+"""Reads a definition's files into one merged YAML document, in which each node has its source span."""

@@ -1,4 +1,4 @@
-"""Builds nodes from PyYAML's events, which keep the places, repeated keys and words that `safe_load` loses."""
+"""Builds nodes from PyYAML's events, since `safe_load` loses spans, repeated keys and scalars as written."""
 
 import re
 from dataclasses import dataclass, field
@@ -8,46 +8,46 @@ import yaml
 
 from gamedef.dsl import limits
 from gamedef.dsl.diagnostics import Diagnostic, Mistake, mistake, shortened, suggest
-from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Sequence, Text, Unreadable, is_empty
+from gamedef.dsl.reading.nodes import Entry, ErrorNode, Mapping, Node, Sequence, Text, is_empty
 from gamedef.dsl.reading.scalars import scalar
 from gamedef.dsl.source import SourceFile, Span
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _PROPERTIES = re.compile(r"(?:[&!]\S*\s+(?:#.*\s+)*)*")
-_LOST_COLOUR = re.compile(r"[ \t]*(#(?:[0-9a-fA-F]{6}|[0-9a-fA-F]{3}))[ \t]*(?:\n|$)")
+_UNQUOTED_COLOUR = re.compile(r"[ \t]*(#(?:[0-9a-fA-F]{6}|[0-9a-fA-F]{3}))[ \t]*(?:\n|$)")
 
 
 @dataclass
-class Budget:
-    """How much more a definition and its bases may hold, with aliases expanded."""
+class SizeBudget:
+    """How many more nodes and characters a definition and its bases may hold, with aliases expanded."""
 
     nodes: int = limits.YAML_NODES
     characters: int = limits.SOURCE_BYTES
 
 
 @dataclass
-class _Open:
-    """A list or mapping whose end has not come yet. A mapping's keys and values alternate."""
+class _OpenCollection:
+    """A list or mapping that is still being read. In a mapping's `children`, keys and values alternate."""
 
     start: Any
     children: list[Node] = field(default_factory=list)
 
 
 class Composer:
-    """Reads `text`, which is the file's text or a mended copy of the same length. Lets yaml.YAMLError through."""
+    """Reads `text`: the file's text, with any invalid values blanked out. Does not catch yaml.YAMLError."""
 
-    def __init__(self, file: SourceFile, text: str, budget: Budget, mended: set[int]) -> None:
+    def __init__(self, file: SourceFile, text: str, budget: SizeBudget, skipped: set[int]) -> None:
         self.file, self.text, self.budget = file, text, budget
-        self.mended = mended  # where values that have been reported already start
+        self.skipped = skipped  # the offsets of the blanked values, whose errors have been reported
         self.report: list[Diagnostic] = []
         self.anchors: dict[str, Node] = {}
-        self.open: list[_Open] = []
-        self.reached = 0
+        self.open: list[_OpenCollection] = []
+        self.reached = 0  # the offset up to which the text has been read
 
     def compose(self) -> Node | None:
         root: Node | None = None
         for event in yaml.parse(self.text, Loader=_LOADER):
-            node = self._take(event)
+            node = self._on_event(event)
             if node is None:
                 continue
             if self.open:
@@ -63,7 +63,7 @@ class Composer:
         size = len(self.text)
         return Span(self.file, min(event.start_mark.index, size), min(event.end_mark.index, size))
 
-    def _take(self, event: Any) -> Node | None:
+    def _on_event(self, event: Any) -> Node | None:
         """The node that this event finishes, if any."""
         if isinstance(event, yaml.ScalarEvent):
             return self._finish(event, self._scalar(event))
@@ -71,7 +71,7 @@ class Composer:
             return self._alias(event)
         if isinstance(event, yaml.CollectionStartEvent):
             self._spend(self._span(event), 0, len(self.open) + 1)
-            self.open.append(_Open(event))
+            self.open.append(_OpenCollection(event))
         elif isinstance(event, yaml.CollectionEndEvent):
             opened = self.open.pop()
             return self._finish(opened.start, self._collection(opened, self._span(event)))
@@ -93,21 +93,21 @@ class Composer:
     def _scalar(self, event: Any) -> Node:
         span = self._span(event)
         self._spend(span, len(event.value))
-        if span.start in self.mended:
-            return unreadable(span)
+        if span.start in self.skipped:
+            return error_node(span)
         if not event.value and not event.style:
-            return self._nothing(span)
+            return self._empty_value(span)
         if event.anchor or event.tag:
             properties = _PROPERTIES.match(self.text, span.start, span.end)
             span = Span(self.file, properties.end() if properties else span.start, span.end)
         return scalar(event.value, event.style or "", span, self.text[span.start : span.end])
 
-    def _nothing(self, span: Span) -> Node:
-        """An empty value, which takes its key's place."""
-        if colour := _LOST_COLOUR.match(self.text, span.end):
+    def _empty_value(self, span: Span) -> Node:
+        """The node for a missing value. It has no text of its own, so it gets its key's span."""
+        if colour := _UNQUOTED_COLOUR.match(self.text, span.end):
             span = Span(self.file, *colour.span(1))
-            self._note("E014", f"YAML takes `{colour[1]}` for a comment", span, f'quote it: `"{colour[1]}"`')
-            return unreadable(span)
+            self._error("E014", f"YAML takes `{colour[1]}` for a comment", span, f'quote it: `"{colour[1]}"`')
+            return error_node(span)
         siblings = self.open[-1].children if self.open else []
         if len(siblings) % 2 and isinstance(self.open[-1].start, yaml.MappingStartEvent):
             return Mapping({}, siblings[-1].span)
@@ -126,12 +126,12 @@ class Composer:
         span = Span(self.file, start, tag.end() if tag else start + 1)
         if span.text.startswith(("!!", "!<")) or not isinstance(event, yaml.ScalarEvent):
             message = f"`{shortened(span.text)}` is a YAML tag, and only plain text, lists and mappings are allowed"
-            self._note("E012", message, span, "remove the tag")
+            self._error("E012", message, span, "remove the tag")
         else:
             rest = shortened(self.text[start + 1 : self._span(event).end])
             remedy = f"to negate, write `not {rest}`; if `!` is meant as text, put it in quotes"
-            self._note("E012", "YAML takes `!` for the start of a tag", span, remedy)
-        return unreadable(span)
+            self._error("E012", "YAML takes `!` for the start of a tag", span, remedy)
+        return error_node(span)
 
     def _alias(self, event: Any) -> Node:
         span = self._span(event)
@@ -139,15 +139,15 @@ class Composer:
             return self._copy(self.anchors[event.anchor], span, len(self.open))
         self._spend(span, 0)
         if any(opened.start.anchor == event.anchor for opened in self.open):
-            self._note("E013", f"`{shortened(span.text)}` stands inside what it refers to", span, "write the value out")
+            message = f"`{shortened(span.text)}` stands inside what it refers to"
+            self._error("E013", message, span, "write the value out")
         else:
             remedy = "put it in quotes if it is text, or mark the earlier value with `&`"
             if len(self.report) < 50:
                 remedy = suggest(event.anchor, self.anchors, remedy)
-            self._note(
-                "E013", f"YAML takes `{shortened(span.text)}` for an alias, and no anchor has that name", span, remedy
-            )
-        return unreadable(span)
+            message = f"YAML takes `{shortened(span.text)}` for an alias, and no anchor has that name"
+            self._error("E013", message, span, remedy)
+        return error_node(span)
 
     def _copy(self, node: Node, alias: Span, depth: int) -> Node:
         if isinstance(node, Text):
@@ -162,27 +162,27 @@ class Composer:
             entries[name] = Entry(entry.key, self._copy(entry.value, alias, depth + 1))
         return Mapping(entries, node.span, node.flow)
 
-    def _collection(self, opened: _Open, end: Span) -> Node:
+    def _collection(self, opened: _OpenCollection, end: Span) -> Node:
         start, children, flow = self._span(opened.start), opened.children, bool(opened.start.flow_style)
         span = start.to(end if flow or not children else children[-1].span)
         is_list = isinstance(opened.start, yaml.SequenceStartEvent)
         if flow and self._cut_at_a_comma(children, is_list):
-            return unreadable(span)
+            return error_node(span)
         return Sequence(children, span, flow) if is_list else self._mapping(children, span, flow)
 
     def _cut_at_a_comma(self, children: list[Node], is_list: bool) -> bool:
-        """Finds `[put(a, b)]`, which YAML reads as `put(a` and `b)`."""
+        """Reports a call such as `[put(a, b)]`, which YAML reads as `put(a` and `b)`."""
         first: Text | None = None
         depth = 0
         for child in children:
-            if isinstance(child, Text) and not child.style and not isinstance(child, Unreadable):
+            if isinstance(child, Text) and not child.style and not isinstance(child, ErrorNode):
                 first = first if depth else child
                 depth = max(0, depth + child.text.count("(") - child.text.count(")"))
                 if first and first is not child and not depth:
                     span = first.span.to(child.span)
                     remedy = f'quote it, `"{shortened(span.text, 60)}"`, or use the block form, without the '
                     message = f"YAML cuts this at the comma, because it is inside `{'[ ]' if is_list else '{ }'}`"
-                    self._note("E015", message, span, remedy + ("brackets" if is_list else "braces"))
+                    self._error("E015", message, span, remedy + ("brackets" if is_list else "braces"))
                     return True
         return False
 
@@ -192,18 +192,17 @@ class Composer:
         for key, value in zip(children[::2], children[1::2], strict=True):
             if not isinstance(key, Text):
                 remedy = "write one name before the `:`, in quotes if it starts with a bracket"
-                self._note(
-                    "E016", "a key must be a name or a number, not a list, a mapping or nothing", key.span, remedy
-                )
-                return unreadable(span)
-            if isinstance(key, Unreadable):
-                return unreadable(span)
+                message = "a key must be a name or a number, not a list, a mapping or nothing"
+                self._error("E016", message, key.span, remedy)
+                return error_node(span)
+            if isinstance(key, ErrorNode):
+                return error_node(span)
             if key.text in written:
                 self._repeated(written[key.text], key)
-                _absorb(entries.get(key.text), value)
+                _merge_repeated(entries.get(key.text), value)
             elif key.text == "<<" and not key.style:
                 if not self._merge(entries, value):
-                    return unreadable(span)
+                    return error_node(span)
             else:
                 entries[key.text] = Entry(key, value)
             written.setdefault(key.text, key)
@@ -216,25 +215,25 @@ class Composer:
         remedy = "keep one, join the two, or rename one"
         if again.text in ("do", "choose", "chance", "winner") and first.span.line != again.span.line:
             remedy += "; in a list, start each item with `- `"
-        self._note("E011", message, again.span, remedy, f"the first is at {first.span}")
+        self._error("E011", message, again.span, remedy, f"the first is at {first.span}")
 
     def _merge(self, entries: dict[str, Entry], value: Node) -> bool:
         for source in value.items if isinstance(value, Sequence) else [value]:
             if not isinstance(source, Mapping):
-                if not isinstance(source, Unreadable):
-                    self._note("E013", "`<<` merges mappings, and this is not one", source.span, "write `<<: *anchor`")
+                if not isinstance(source, ErrorNode):
+                    self._error("E013", "`<<` merges mappings, and this is not one", source.span, "write `<<: *anchor`")
                 return False
             for name, entry in source.entries.items():
                 entries.setdefault(name, entry)
         return True
 
-    def _note(self, code: str, message: str, span: Span, remedy: str, *notes: str) -> None:
+    def _error(self, code: str, message: str, span: Span, remedy: str, *notes: str) -> None:
         self.report.append(Diagnostic(code, message, span, remedy, notes))
         if len(self.report) >= 100:
             raise Mistake()
 
 
-def _absorb(first: Entry | None, again: Node) -> None:
+def _merge_repeated(first: Entry | None, again: Node) -> None:
     """Keeps what a repeated section declares, so that uses of those names are not reported as well."""
     if first and isinstance(first.value, Mapping) and isinstance(again, Mapping):
         for name, entry in again.entries.items():
@@ -246,5 +245,5 @@ def too_deeply_nested(span: Span) -> Mistake:
     return mistake("E022", message, span, "flatten it, or check for brackets that are never closed")
 
 
-def unreadable(span: Span) -> Unreadable:
-    return Unreadable("", "", span)
+def error_node(span: Span) -> ErrorNode:
+    return ErrorNode("", "", span)

@@ -1,4 +1,4 @@
-"""From a name or a path to one Document: finds the file and its bases, merges them and checks the shape."""
+"""Builds a Document from a name or a path: finds the file and its bases, merges them and checks the shape."""
 
 import os
 import re
@@ -8,26 +8,26 @@ from dataclasses import dataclass
 from gamedef.dsl import limits
 from gamedef.dsl.diagnostics import Diagnostic, Mistake, listing, mistake, nearest, shortened
 from gamedef.dsl.reading import nodes
-from gamedef.dsl.reading.composer import Budget, too_deeply_nested
+from gamedef.dsl.reading.composer import SizeBudget, too_deeply_nested
 from gamedef.dsl.reading.files import read_file, too_long, whole_file
 from gamedef.dsl.reading.library import shipped
-from gamedef.dsl.reading.nodes import Document, Mapping, Text, Unreadable, is_null, walk
+from gamedef.dsl.reading.nodes import Document, ErrorNode, Mapping, Text, is_null, walk
 from gamedef.dsl.reading.schema import merged_schema
-from gamedef.dsl.reading.shape import MOST_MISTAKES, check_shape
+from gamedef.dsl.reading.shape import MAX_ERRORS, ShapeChecker
 from gamedef.dsl.reading.short_forms import expand_short_forms, list_links
 from gamedef.dsl.reading.variants import Merger
 from gamedef.dsl.reading.yaml_text import parse_yaml
 from gamedef.dsl.source import SourceFile, Span
 
 _SUFFIXES = (".yaml", ".yml", ".json")
-_SHORT_FORM_LEVELS = 1  # writing out a short form adds a level
-_COMMON_KEYS = {"name", "about", "format", "options", "types", "display"}  # which other programs' files have too
+_SHORT_FORM_LEVELS = 1  # expanding a short form adds a level of nesting
+_COMMON_KEYS = {"name", "about", "format", "options", "types", "display"}  # other programs' files have these too
 _SAVED_GAME = re.compile(r'[{,]\s*("gamedef"\s*:\s*"saved game")')
 _TOP_LEVEL_KEY = re.compile(r"""^["']?(\w+)["']?:""", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class _Place:
+class _Location:
     """A file on disk, and what messages call it."""
 
     path: str
@@ -35,9 +35,9 @@ class _Place:
 
 
 def read_document(source: str | os.PathLike[str], report: list[Diagnostic]) -> Document:
-    """Reads a shipped definition or a file. Mistakes after which checking can go on are added to `report`."""
+    """Reads a shipped definition or a file. Recoverable errors are added to `report`; others raise Mistake."""
     text = os.fspath(source)
-    chain = [_locate(text, _Place("", ""), whole_file(text), is_path=not isinstance(source, str))]
+    chain = [_locate(text, _Location("", ""), whole_file(text), is_path=not isinstance(source, str))]
 
     def read_base(extends: Text) -> SourceFile:
         place = _locate(extends.text, chain[-1], extends.span)
@@ -70,17 +70,17 @@ def document_from_files(files: Sequence[tuple[str, str]], report: list[Diagnosti
     return _assemble(next(remaining, SourceFile("<definition>", "")), read_base, report)
 
 
-def _locate(source: str, origin: _Place, span: Span, is_path: bool = False) -> _Place:
-    """A bare word is a shipped name first; anything else is a path, taken from the folder of `origin`."""
+def _locate(source: str, origin: _Location, span: Span, is_path: bool = False) -> _Location:
+    """Looks for a shipped game of that name, and then for a path relative to the folder of `origin`."""
     games = shipped()
     if source in games and not (is_path and os.path.lexists(source)):
-        return _Place(str(games[source]), games[source].name)
+        return _Location(str(games[source]), games[source].name)
     path = os.path.join(os.path.dirname(origin.path), source)
     name = os.path.normpath(os.path.join(os.path.dirname(origin.name), source)) if origin.name else source
     suffixed = source.lower().endswith(_SUFFIXES)
     for suffix in ("",) if suffixed or os.path.isfile(path) else (*_SUFFIXES[:2], ""):
         if source and os.path.lexists(path + suffix):
-            return _Place(path + suffix, name + suffix)
+            return _Location(path + suffix, name + suffix)
     looks_like_path = is_path or suffixed or "/" in source or os.sep in source
     folder, leaf = os.path.split(source)
     stem = os.path.splitext(leaf)[0] if suffixed else leaf
@@ -114,9 +114,10 @@ def _assemble(file: SourceFile, read_base: Callable[[Text], SourceFile], report:
             if depth:
                 _check_depth(document.root)
         list_links(document.root)
-        check_shape(document, found)
+        ShapeChecker(document, found).check()
     finally:
-        report += _distinct(found)[:MOST_MISTAKES]
+        distinct = {(each.code, each.span): each for each in found}  # an alias repeats its anchor's errors
+        report += list(distinct.values())[:MAX_ERRORS]
     return document
 
 
@@ -126,17 +127,12 @@ def _check_depth(root: Mapping) -> None:
             raise too_deeply_nested(node.span)
 
 
-def _distinct(found: list[Diagnostic]) -> list[Diagnostic]:
-    """An alias repeats its anchor's mistakes, which are reported once."""
-    return list({(diagnostic.code, diagnostic.span): diagnostic for diagnostic in found}.values())
-
-
 def _read_layers(
     file: SourceFile, read_base: Callable[[Text], SourceFile], report: list[Diagnostic]
 ) -> list[tuple[SourceFile, Mapping]]:
     """The file and each of its bases, without their `extends`."""
     layers: list[tuple[SourceFile, Mapping]] = []
-    budget, size = Budget(), 0
+    budget, size = SizeBudget(), 0
     extends: Text | None = None
     while True:
         size += len(file.text.encode("utf-8", "replace"))
@@ -145,9 +141,8 @@ def _read_layers(
         if not extends and (saved := _SAVED_GAME.search(file.text)):
             remedy = "open it with `gamedef resume` or `gamedef replay`"
             raise mistake("E008", "this is a saved game, not a definition", Span(file, *saved.span(1)), remedy)
-        root = _definition(
-            file, _parse_base(file, extends, report, budget) if extends else parse_yaml(file, report, budget)
-        )
+        parsed = _parse_base(file, extends, report, budget) if extends else parse_yaml(file, report, budget)
+        root = _definition(file, parsed)
         layers.append((file, root))
         if (extends := _take_extends(root)) is None:
             return layers
@@ -157,8 +152,8 @@ def _read_layers(
         file = read_base(extends)
 
 
-def _parse_base(file: SourceFile, extends: Text, report: list[Diagnostic], budget: Budget) -> nodes.Node | None:
-    """A stranger's `extends` may point at a private file to have it quoted, so only a definition's lines are shown."""
+def _parse_base(file: SourceFile, extends: Text, report: list[Diagnostic], budget: SizeBudget) -> nodes.Node | None:
+    """Parses a base, quoting it only if it looks like a definition: an untrusted `extends` may name a private file."""
     found: list[Diagnostic] = []
     failure, root = None, None
     try:
@@ -180,7 +175,7 @@ def _definition(file: SourceFile, root: nodes.Node | None) -> Mapping:
     expected = "a definition is a mapping with the keys `name`, `players`, `actions`, `turn` and `end`"
     if root is None:
         raise mistake("E005", f"`{file.name}` is empty", Span(file, 0, 0), f"{expected}; `gamedef new` writes one")
-    if isinstance(root, Unreadable):
+    if isinstance(root, ErrorNode):
         raise Mistake()
     if not isinstance(root, Mapping):
         kind = "a list" if isinstance(root, nodes.Sequence) else "plain text"
@@ -198,13 +193,13 @@ def _definition(file: SourceFile, root: nodes.Node | None) -> Mapping:
 def _take_extends(root: Mapping) -> Text | None:
     entry = root.entries.pop("extends", None)
     if entry is None:
-        # Without its base, all that a variant leaves out would be reported as missing.
+        # Stop at a mistyped `extends`, or everything that the variant inherits would be reported as missing.
         for key in root.entries.values() if "players" not in root.entries else ():
             if nearest(key.key.text, ["extends"]) and key.key.text != "end":
                 message = f"a definition has no key `{shortened(key.key.text)}`"
                 raise mistake("E101", message, key.key.span, "did you mean `extends`?")
         return None
-    if isinstance(entry.value, Unreadable):
+    if isinstance(entry.value, ErrorNode):
         raise Mistake()
     if not isinstance(entry.value, Text) or not entry.value.text.strip():
         remedy = "write the name of a shipped game, or a path from this file"

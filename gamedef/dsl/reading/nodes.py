@@ -1,4 +1,4 @@
-"""A YAML document in which every node knows its place."""
+"""The nodes of a YAML document. Each has a span: its place in the source file."""
 
 from collections.abc import Iterator
 from collections.abc import Sequence as Offsets
@@ -12,13 +12,13 @@ class Text:
     """A YAML scalar."""
 
     text: str  # as YAML reads it, in NFC, with no-break spaces as spaces
-    value: str | int | bool | None  # `text`, unless it spells a whole number, a truth value or null
+    value: str | int | bool | None  # the whole number, truth value or null that `text` denotes, or else `text`
     span: Span
     style: str = ""  # "" when plain, or else the quote, `|` or `>`
-    offsets: Offsets[int] | None = None  # where each character of `text` is in the file; None if they follow `span`
+    offsets: Offsets[int] | None = None  # each character's offset in the file; None if they run on from `span.start`
 
     def span_of(self, start: int, end: int) -> Span:
-        """The place of `text[start:end]`."""
+        """The span of `text[start:end]`."""
         if not self.offsets:
             return Span(self.span.file, *(min(self.span.start + at, self.span.end) for at in (start, end)))
         last = len(self.offsets) - 1
@@ -61,17 +61,17 @@ class Document:
 
     root: Mapping
     files: tuple[tuple[str, str], ...]  # the name and text of the file, then of its base, and so on
-    # Where a misshapen part was dropped, such as ("state", "score"), so that its uses are not reported too.
+    # The paths of invalid parts that were removed, such as ("state", "score"). Their uses are not reported again.
     dropped: set[tuple[str | int, ...]] = field(default_factory=set)
 
 
-class Unreadable(Text):
-    """Stands for a value whose mistake has been reported. None is left in a Document."""
+class ErrorNode(Text):
+    """Replaces a value whose error has been reported. The shape check removes these, so a Document has none."""
 
     __slots__ = ()
 
 
-Path = tuple[str | int, ...]
+Path = tuple[str | int, ...]  # the keys and list indexes that lead from the root to a node
 
 
 def is_empty(node: Node) -> bool:

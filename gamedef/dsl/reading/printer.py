@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from gamedef.dsl.diagnostics import printable
 from gamedef.dsl.reading.nodes import Document, Entry, Mapping, Node, Path, Sequence, Text, is_empty, is_set
-from gamedef.dsl.reading.scalars import meaning
+from gamedef.dsl.reading.scalars import scalar_value
 from gamedef.dsl.reading.schema import merged_schema
 
 _WIDTH = 110
@@ -93,6 +93,6 @@ def _text(head: str, node: Text, indent: str) -> Iterator[str]:
 def scalar(node: Text, in_brackets: bool = False) -> str:
     text = node.text
     special = _NEEDS_QUOTES.search(text) or in_brackets and _NEEDS_QUOTES_IN_BRACKETS.search(text)
-    if not special and text.isprintable() and meaning(text, "") is not None:
+    if not special and text.isprintable() and scalar_value(text, "") is not None:
         return text
     return '"' + "".join(_ESCAPES.get(c) or (c if c.isprintable() else f"\\U{ord(c):08x}") for c in text) + '"'

@@ -1,4 +1,4 @@
-"""Makes Text nodes: what a YAML scalar means, and where each of its characters stands in the file."""
+"""Makes Text nodes: the value of a YAML scalar, and the offset of each of its characters in the file."""
 
 import re
 import unicodedata
@@ -20,7 +20,7 @@ _QUOTED = {
 }
 _BLANK_ESCAPES = ("\\n", "\\t", "\\ ", "\\\t", "\\\n")
 _NOT_BLANK = re.compile(r"[^ \t\n]")
-_LONGEST_CLUSTER = 32  # NFC takes quadratic time over a longer run of combining marks
+_MAX_CLUSTER = 32  # NFC takes quadratic time over a longer run of combining marks
 
 
 def with_plain_spaces(text: str) -> str:
@@ -28,7 +28,7 @@ def with_plain_spaces(text: str) -> str:
     return text if text.isascii() else _ODD_SPACES.sub(" ", text)
 
 
-def meaning(text: str, style: str) -> str | int | bool | None:
+def scalar_value(text: str, style: str) -> str | int | bool | None:
     """Only plain decimal numbers, truth values and null are converted; `no`, `1:30` and `1.5` stay text."""
     if style in ("|", ">"):
         return text
@@ -45,17 +45,17 @@ def scalar(value: str, style: str, span: Span, written: str) -> Text:
     elif written != value:
         offsets = _line_offsets(value, written, span.start, written.find("\n") + 1 if style else 0)
         span = Span(span.file, span.start, span.start + len(written.rstrip()))
-    return _composed(with_plain_spaces(value), style, span, offsets)
+    return _normalised_node(with_plain_spaces(value), style, span, offsets)
 
 
 def text_node(text: str, name: str) -> Text:
     """A node for text that comes from no file, such as what is typed at a prompt."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return _composed(with_plain_spaces(text), "|", Span(SourceFile(name, text), 0, len(text)), None)
+    return _normalised_node(with_plain_spaces(text), "|", Span(SourceFile(name, text), 0, len(text)), None)
 
 
 def _line_offsets(value: str, written: str, start: int, skip: int) -> Sequence[int]:
-    """Without quotes there are no escapes: YAML changes only the blanks between one line's text and the next's."""
+    """Offsets for an unquoted scalar. It has no escapes, so YAML changes only the white space between its lines."""
     offsets = array("l")
     end = start + skip
     for line in _LINE.finditer(written, skip):
@@ -92,23 +92,23 @@ def _is_blank(piece: str) -> bool:
     return piece in _BLANK_ESCAPES
 
 
-def _composed(text: str, style: str, span: Span, offsets: Sequence[int] | None) -> Text:
-    """Puts the text in NFC, keeping each character's place."""
+def _normalised_node(text: str, style: str, span: Span, offsets: Sequence[int] | None) -> Text:
+    """Makes the node, with its text normalised to NFC and each character's offset kept."""
     if text.isascii() or unicodedata.is_normalized("NFC", text):
-        return Text(text, meaning(text, style), span, style, offsets)
+        return Text(text, scalar_value(text, style), span, style, offsets)
     places = offsets or range(span.start, span.start + len(text))
     parts: list[str] = []
     moved = array("l")
     start = 0
     for end in range(1, len(text) + 1):
-        if end == len(text) or end - start >= _LONGEST_CLUSTER or not _attaches(text[end]):
+        if end == len(text) or end - start >= _MAX_CLUSTER or not _combines(text[end]):
             parts.append(unicodedata.normalize("NFC", text[start:end]))
             moved.extend(places[min(start + at, end - 1)] for at in range(len(parts[-1])))
             start = end
     text = "".join(parts)
-    return Text(text, meaning(text, style), span, style, moved)
+    return Text(text, scalar_value(text, style), span, style, moved)
 
 
-def _attaches(character: str) -> bool:
+def _combines(character: str) -> bool:
     """Whether NFC may join this character to the one before: a mark, or a Hangul vowel or final consonant."""
     return character >= "\u0300" and (unicodedata.category(character)[0] == "M" or "\u1160" <= character <= "\u11ff")

@@ -1,4 +1,4 @@
-"""The JSON Schema of a definition: the strict one that we check, and the wider one that editors get."""
+"""The JSON Schema of a definition: a strict one for our own check, and a more lenient one for editors."""
 
 import json
 from functools import cache
@@ -10,37 +10,34 @@ Schema = dict[str, Any]
 _SCALARS = ["string", "number", "boolean"]
 
 
-def _stored() -> Schema:
+def _load_schema() -> Schema:
     here = Path(__file__).parent
     schema: Schema = json.loads((here / "definition.schema.json").read_text(encoding="utf-8"))
     schema["properties"]["display"] = json.loads((here.parent / "display.schema.json").read_text(encoding="utf-8"))
     return schema
 
 
-def _parts(schema: Schema) -> list[Schema]:
-    inner = [schema.get("items"), schema.get("additionalProperties"), *schema.get("properties", {}).values()]
-    return [part for part in (*inner, *schema.get("definitions", {}).values()) if isinstance(part, dict)]
-
-
-def _every_part(schema: Schema) -> list[Schema]:
-    return [schema, *(deeper for part in _parts(schema) for deeper in _every_part(part))]
+def _subschemas(schema: Schema) -> list[Schema]:
+    inner = [schema.get("items"), schema.get("additionalProperties")]
+    inner += [*schema.get("properties", {}).values(), *schema.get("definitions", {}).values()]
+    return [schema, *(deeper for part in inner if isinstance(part, dict) for deeper in _subschemas(part))]
 
 
 @cache
 def merged_schema() -> Schema:
-    """What a document must fit once it is merged. References are tied directly, which makes checking much faster."""
-    schema = _stored()
-    for part in _every_part(schema):
+    """The schema of a merged document. Each `$ref` is replaced by its target, which makes checking much faster."""
+    schema = _load_schema()
+    for part in _subschemas(schema):
         if reference := part.pop("$ref", None):
             part.update(schema["definitions"][reference.rpartition("/")[2]])
     return schema
 
 
 def published_schema() -> Schema:
-    """What any file that we accept fits, as an editor reads it: a variant too, with its `null` and `inherit`."""
-    schema = _stored()
-    whole = _demands(schema, schema["definitions"])
-    for part in _every_part(schema):
+    """The schema for editors. It accepts every valid file, including a variant with its `null` and `inherit`."""
+    schema = _load_schema()
+    whole = _requirements(schema, schema["definitions"])
+    for part in _subschemas(schema):
         _widen(part)
     for name in ("phases", "rules"):
         changes = schema["definitions"][name]
@@ -50,22 +47,22 @@ def published_schema() -> Schema:
     return schema | {"if": {"required": ["extends"]}, "else": whole}
 
 
-def _demands(schema: Schema, definitions: dict[str, Schema]) -> Schema:
-    """Only the keys that a schema requires, which a variant may leave to its base."""
+def _requirements(schema: Schema, definitions: dict[str, Schema]) -> Schema:
+    """The schema reduced to its `required` keywords. These apply only to a file without `extends`."""
     if schema.get("$ref", "").endswith(("/rules", "/rule")):
-        return _demands(definitions[schema["$ref"].rpartition("/")[2]], definitions)
-    demands: Schema = {"required": schema["required"]} if "required" in schema else {}
+        return _requirements(definitions[schema["$ref"].rpartition("/")[2]], definitions)
+    requirements: Schema = {"required": schema["required"]} if "required" in schema else {}
     for key in ("items", "additionalProperties"):
-        if isinstance(schema.get(key), dict) and (inner := _demands(schema[key], definitions)):
-            demands[key] = inner
-    properties = {key: _demands(part, definitions) for key, part in schema.get("properties", {}).items()}
+        if isinstance(schema.get(key), dict) and (inner := _requirements(schema[key], definitions)):
+            requirements[key] = inner
+    properties = {key: _requirements(part, definitions) for key, part in schema.get("properties", {}).items()}
     if any(properties.values()):
-        demands["properties"] = {key: part for key, part in properties.items() if part}
-    return demands
+        requirements["properties"] = {key: part for key, part in properties.items() if part}
+    return requirements
 
 
 def _widen(part: Schema) -> None:
-    """Other YAML readers give null for an empty value, keep `"2"` as text, and convert words such as `no`."""
+    """Allows for other YAML readers, which give null for an empty value, keep `"2"` as text, and convert `no`."""
     is_root = "$schema" in part
     for key in ("required", "minItems", "maxItems", *([] if is_root else ["title"])):
         part.pop(key, None)

@@ -1,48 +1,38 @@
-"""Checks a merged document against the schema, and drops each misshapen part so that checking can go on."""
+"""Checks a merged document against the schema, and removes each invalid part so that checking can go on."""
 
 import re
-from functools import cache
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import Any
 
 from jsonschema import Draft7Validator, ValidationError
 
 from gamedef.dsl.diagnostics import Diagnostic, Mistake, listing, shortened, suggest
-from gamedef.dsl.reading.keys import missing_key, subject, unknown_key
-from gamedef.dsl.reading.nodes import Document, Mapping, Node, Path, Sequence, Text, Unreadable, is_empty, walk
+from gamedef.dsl.reading.key_errors import missing_key, subject, unknown_key
+from gamedef.dsl.reading.nodes import Document, ErrorNode, Mapping, Node, Path, Sequence, Text, is_empty, walk
 from gamedef.dsl.reading.schema import Schema, merged_schema
 from gamedef.dsl.reading.short_forms import PHASE_KINDS
 from gamedef.dsl.source import Span
 
-MOST_MISTAKES = 100
+MAX_ERRORS = 100
 
 _CURLY_QUOTES = "“”„‘’"
 _CONDITIONS = ("when", "while", "ensure")
 _NEED_A_VALUE = (*_CONDITIONS, "by", "times", "winner")
-_TYPE_WORDS = {"string": "text", "integer": "a whole number", "boolean": "`true` or `false`"}
-_TYPE_WORDS |= {"array": "a list", "object": "a mapping"}
+_TYPE_LABELS = {"string": "text", "integer": "a whole number", "boolean": "`true` or `false`"}
+_TYPE_LABELS |= {"array": "a list", "object": "a mapping"}
 _COMMENTED_MARK = re.compile(r"^ +(#):[ ]", re.MULTILINE)
 
 
-def check_shape(document: Document, report: list[Diagnostic]) -> None:
-    _Shape(document, report).check()
-
-
-@cache
-def _validator() -> Draft7Validator:
-    return Draft7Validator(merged_schema())
-
-
-def _plain(node: Node) -> Any:
+def _as_json(node: Node) -> Any:
     if isinstance(node, Text):
         return node.value
     if isinstance(node, Sequence):
-        return [_plain(item) for item in node.items]
-    return {key: _plain(entry.value) for key, entry in node.entries.items()}
+        return [_as_json(item) for item in node.items]
+    return {key: _as_json(entry.value) for key, entry in node.entries.items()}
 
 
-def _unit(path: Path) -> Path:
-    """The smallest part around this path that the checker can do without: a whole action, variable or phase."""
+def _removable_part(path: Path) -> Path:
+    """The smallest part around this path that can be removed as a whole, such as an action, a variable or a phase."""
     if path[0] in ("setup", "turn"):
         size = 2
         while path[size : size + 1] == ("phases",) and len(path) > size + 1:
@@ -61,50 +51,47 @@ def _described(node: Node) -> str:
     return "empty" if is_empty(node) else "a mapping"
 
 
-class _Shape:
+class ShapeChecker:
     def __init__(self, document: Document, report: list[Diagnostic]) -> None:
         self.root, self.dropped, self.report = document.root, document.dropped, report
         self.nodes = dict(walk(self.root))
-        self.doomed: set[Path] = set()  # to be taken out of the tree
-        self.explained: set[Path] = set()  # nothing more is said of these, nor of what they hold
+        self.to_remove: set[Path] = set()  # the parts to take out of the tree
+        self.reported: set[Path] = set()  # parts with a reported error: nothing in them is reported again
 
     def check(self) -> None:
         self._check_texts()
         self._check_indentation()
         self._check_split_rules()
-        errors = []
-        for error in _validator().iter_errors(_plain(self.root)):
-            errors.append(error)
-            if len(errors) > 3 * MOST_MISTAKES:
-                break
+        validator = Draft7Validator(merged_schema())
+        errors = list(islice(validator.iter_errors(_as_json(self.root)), 3 * MAX_ERRORS + 1))
         # Unknown keys first: a mistyped key explains a missing one.
         errors.sort(key=lambda error: self.nodes[tuple(error.absolute_path)].span.start)
         for error in sorted(errors, key=lambda error: error.validator != "additionalProperties"):
-            self._explain(error)
-        if len(errors) > 3 * MOST_MISTAKES:
+            self._schema_error(error)
+        if len(errors) > 3 * MAX_ERRORS:
             raise Mistake()
         self._check_phases_and_conditions()
         self._check_board()
-        self.dropped |= self.doomed
-        if self.doomed:
+        self.dropped |= self.to_remove
+        if self.to_remove:
             self._prune(self.root, ())
 
-    def _is_explained(self, path: Path) -> bool:
-        return bool(self.explained) and any(path[:size] in self.explained for size in range(1, len(path) + 1))
+    def _is_reported(self, path: Path) -> bool:
+        return bool(self.reported) and any(path[:size] in self.reported for size in range(1, len(path) + 1))
 
-    def _say(self, diagnostic: Diagnostic) -> None:
+    def _error(self, diagnostic: Diagnostic) -> None:
         self.report.append(diagnostic)
-        if len(self.report) >= MOST_MISTAKES:
+        if len(self.report) >= MAX_ERRORS:
             raise Mistake()
 
     def _reject(self, path: Path, code: str, message: str, span: Span, remedy: str) -> None:
-        if not self._is_explained(path):
-            self._say(Diagnostic(code, message, span, remedy))
-        self._give_up(path)
+        if not self._is_reported(path):
+            self._error(Diagnostic(code, message, span, remedy))
+        self._discard(path)
 
-    def _give_up(self, path: Path) -> None:
-        self.explained.add(path)
-        self.doomed.add(_unit(path))
+    def _discard(self, path: Path) -> None:
+        self.reported.add(path)
+        self.to_remove.add(_removable_part(path))
 
     def _key(self, path: Path) -> Text | None:
         parent = self.nodes[path[:-1]] if path else None
@@ -112,8 +99,8 @@ class _Shape:
 
     def _check_texts(self) -> None:
         for path, node in self.nodes.items():
-            if isinstance(node, Unreadable):
-                self._give_up(path)
+            if isinstance(node, ErrorNode):
+                self._discard(path)
             elif path and path[0] != "display":
                 is_prose = path[-1] in ("name", "about", "map") or "check" in path
                 for text in (self._key(path), None if is_prose else node):
@@ -123,7 +110,7 @@ class _Shape:
                         self.dropped.add((*path[:-1], text.text.strip(_CURLY_QUOTES)))
 
     def _check_indentation(self) -> None:
-        """Finds a whole section that has slipped into the one above, and keys that have slipped out of an entry."""
+        """Reports a section that is indented into the one above, and an action's keys that are not indented enough."""
         sections = merged_schema()["properties"]
         for section in ("options", "state", "actions", "define", "tables", "types"):
             holder = self.root.get(section)
@@ -137,12 +124,12 @@ class _Shape:
                     self._reject((section, name), "E107", message, entry.key.span, "remove its indentation")
                     self.dropped.add((name,))
                 elif section == "actions" and name in inner_keys and not isinstance(entry.value, Mapping):
-                    if not owner or (section, owner) not in self.explained:
+                    if not owner or (section, owner) not in self.reported:
                         message = f"`{name}` stands where an action's name should"
                         remedy = f"indent it further than `{shortened(owner)}`" if owner else "write a name above it"
                         self._reject((section, name), "E107", message, entry.key.span, remedy)
-                    self._give_up((section, name))
-                    self._give_up((section, owner) if owner else (section,))
+                    self._discard((section, name))
+                    self._discard((section, owner) if owner else (section,))
                 else:
                     owner = name
 
@@ -156,13 +143,13 @@ class _Shape:
                 key = next(iter(second.entries.values())).key
                 message = f"the `-` before `{shortened(key.text)}` starts a new end rule"
                 self._reject(("end", at + 1), "E107", message, key.span, "remove it: a rule has one `-`, at its start")
-                self._give_up(("end", at))
+                self._discard(("end", at))
 
-    def _explain(self, error: ValidationError) -> None:
+    def _schema_error(self, error: ValidationError) -> None:
         path: Path = tuple(error.absolute_path)
         node = self.nodes[path]
         schema: Schema = error.schema if isinstance(error.schema, dict) else {}
-        if self._is_explained(path):
+        if self._is_reported(path):
             return
         if error.validator == "additionalProperties" and isinstance(node, Mapping):
             self._unknown_keys(path, node, schema)
@@ -185,31 +172,31 @@ class _Shape:
             if key in known:
                 continue
             diagnostic, meant = unknown_key(path, node, entry, known, missing)
-            if not self._is_explained((*path, key)) and not (diagnostic.code == "E015" and meant in cut):
-                self._say(diagnostic)
-            self.explained.add((*path, key))
-            self.doomed.add((*path, key))
+            if not self._is_reported((*path, key)) and not (diagnostic.code == "E015" and meant in cut):
+                self._error(diagnostic)
+            self.reported.add((*path, key))
+            self.to_remove.add((*path, key))
             if meant and diagnostic.code == "E015":
                 cut.add(meant)
-                self._give_up(meant)
+                self._discard(meant)
             elif meant and meant not in self.nodes:
                 self.dropped.add(meant)
 
     def _missing(self, path: Path, node: Mapping, key: str) -> None:
         if (*path, key) not in self.dropped:
-            self._say(missing_key(path, node, key, self.nodes[path[:-1]] if path else None))
+            self._error(missing_key(path, node, key, self.nodes[path[:-1]] if path else None))
         self.dropped.add((*path, key))
         if path:
-            self.doomed.add(_unit(path))
+            self.to_remove.add(_removable_part(path))
 
     def _wrong_kind(self, path: Path, node: Node, schema: Schema) -> None:
         types = schema.get("type", [])
-        wanted = schema.get("title") or " or ".join(_TYPE_WORDS[t] for t in ([types] if type(types) is str else types))
+        wanted = schema.get("title") or " or ".join(_TYPE_LABELS[t] for t in ([types] if type(types) is str else types))
         span, remedy = node.span, f"write {wanted}"
         first = next(iter(node.entries.values()), None) if isinstance(node, Mapping) else None
         if isinstance(node, Text) and (run_on := re.match(r"-?\w+:(?=\S)|-(?=[^\W\d])", node.text)):
             remedy = f"put a space after `{shortened(run_on.group())}`"
-        elif isinstance(node, Text) and path[0] in ("setup", "turn") and (len(path) == 1 or _unit(path) == path):
+        elif isinstance(node, Text) and path[0] in ("setup", "turn") and _removable_part(path) == path:
             remedy = f"write `- {self._phase_for(node.text)}`" if node.text.strip() else remedy
         elif first and re.match(r"-\w", first.key.text):
             remedy = "put a space after the `-`"
@@ -236,8 +223,8 @@ class _Shape:
         for path, node in self.nodes.items():
             if path == ("payoff",) and is_empty(node):
                 self._reject(path, "E105", "`payoff` has no value", node.span, "write an expression, or remove the key")
-            is_part = len(path) > 1 and path[0] in ("setup", "turn", "end", "actions") and _unit(path) == path
-            if not is_part or not isinstance(node, Mapping) or self._is_explained(path):
+            is_part = len(path) > 1 and path[0] in ("setup", "turn", "end", "actions") and _removable_part(path) == path
+            if not is_part or not isinstance(node, Mapping) or self._is_reported(path):
                 continue
             if path[0] in ("setup", "turn"):
                 self._check_kind(path, node)
@@ -257,8 +244,8 @@ class _Shape:
             remedy = f"start a new phase with `- {kinds[1]}:`, or list both under `phases`"
             self._reject(path, "E106", message, phase.entries[kinds[1]].key.span, remedy)
         elif not kinds:
-            if any((*path, key) in self.explained for key in phase.entries):  # a mistyped kind, reported already
-                self._give_up(path)
+            if any((*path, key) in self.reported for key in phase.entries):  # a mistyped kind, reported already
+                self._discard(path)
             remedy = f"give it one of {listing(PHASE_KINDS)}; a key of the phase above has no `-` of its own"
             self._reject(path, "E106", "this phase does nothing", phase.span, remedy)
 
@@ -286,9 +273,9 @@ class _Shape:
         if isinstance(node, Sequence):
             for at, item in enumerate(node.items):
                 self._prune(item, (*path, at))
-            node.items = [item for at, item in enumerate(node.items) if (*path, at) not in self.doomed]
+            node.items = [item for at, item in enumerate(node.items) if (*path, at) not in self.to_remove]
         elif isinstance(node, Mapping):
-            node.entries = {key: entry for key, entry in node.entries.items() if (*path, key) not in self.doomed}
+            node.entries = {key: entry for key, entry in node.entries.items() if (*path, key) not in self.to_remove}
             for key, entry in node.entries.items():
                 self._prune(entry.value, (*path, key))
 

@@ -1,8 +1,8 @@
-"""Writes out a file's short forms, in place. What has the wrong shape is left for the schema to report."""
+"""Expands short forms, such as `score: int` for `score: {type: int}`, in place. The schema check reports errors."""
 
 from collections.abc import Iterator
 
-from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Sequence, Text, Unreadable, is_empty, is_null, is_set
+from gamedef.dsl.reading.nodes import Entry, ErrorNode, Mapping, Node, Sequence, Text, is_empty, is_null, is_set
 
 PHASE_KINDS = ("do", "choose", "chance", "phases", "check")
 
@@ -14,13 +14,13 @@ def expand_short_forms(root: Mapping) -> None:
         _wrap(option, "default")
     for variable in _entries(root.get("state")):
         _wrap(variable, "type")
-        _listed(variable.value, "per")
+        _make_lists(variable.value, "per")
     if isinstance(board := root.get("board"), Mapping):
         for mark in _entries(board.get("legend")):
             _wrap(mark, "region")
-    _listed(root.get("components"), "pieces", "neutral")
+    _make_lists(root.get("components"), "pieces", "neutral")
     for action in _entries(root.get("actions")):
-        _listed(action.value, "with", "when", "do")
+        _make_lists(action.value, "with", "when", "do")
     for key in ("setup", "turn", "end"):
         if entry := root.entries.get(key):
             _expand_phases(entry)
@@ -33,15 +33,15 @@ def _entries(node: Node | None) -> Iterator[Entry]:
 def _wrap(entry: Entry, key: str) -> None:
     """`name: value` becomes `name: {key: value}`."""
     value = entry.value
-    if not isinstance(value, Mapping | Unreadable) and not is_null(value):
+    if not isinstance(value, Mapping | ErrorNode) and not is_null(value):
         entry.value = Mapping({key: Entry(Text(key, key, entry.key.span), value)}, value.span, flow=True)
 
 
-def _listed(node: Node | None, *keys: str) -> None:
-    """Under these keys, one item becomes a list of one, and nothing an empty list."""
+def _make_lists(node: Node | None, *keys: str) -> None:
+    """Under these keys, a single item becomes a list of one, and a missing value becomes an empty list."""
     for entry in _entries(node):
         value = entry.value
-        if entry.key.text not in keys or isinstance(value, Sequence | Unreadable) or is_null(value):
+        if entry.key.text not in keys or isinstance(value, Sequence | ErrorNode) or is_null(value):
             continue
         if is_empty(value) or isinstance(value, Mapping) and not value.entries and entry.key.text != "when":
             entry.value = Sequence([], value.span, flow=True)
@@ -60,13 +60,13 @@ def _expand_phases(entry: Entry) -> None:
         entry.value = Sequence([value], value.span)
     for phase in value.items if isinstance(value, Sequence) else [change.value for change in _entries(value)]:
         if isinstance(phase, Mapping) and entry.key.text != "end":
-            _listed(phase, "do", "choose", "chance", "check")
+            _make_lists(phase, "do", "choose", "chance", "check")
             if inner := phase.entries.get("phases"):
                 _expand_phases(inner)
 
 
 def list_links(root: Mapping) -> None:
-    """A graph's `links` are a list. This waits for the merged document, since a variant may not name its grid."""
+    """Makes a graph's `links` a list. It runs after merging, since a variant may inherit its `grid`."""
     board = root.get("board")
     if isinstance(board, Mapping) and isinstance(grid := board.get("grid"), Text) and grid.text == "graph":
-        _listed(board, "links")
+        _make_lists(board, "links")

@@ -1,27 +1,27 @@
-"""Merges a variant into its base, and leaves no `null` or `inherit` behind."""
+"""Merges a variant (a file with `extends`) into its base, applying and removing each `null` and `inherit`."""
 
 from collections.abc import Collection, Iterator
 
 from gamedef.dsl.diagnostics import Diagnostic, nearest, shortened, suggest
-from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Path, Sequence, Text, Unreadable, is_empty, is_null, is_set
+from gamedef.dsl.reading.nodes import Entry, ErrorNode, Mapping, Node, Path, Sequence, Text, is_empty, is_null, is_set
 from gamedef.dsl.reading.short_forms import PHASE_KINDS
 
 _LISTS_BY_NAME = {"setup": "phase", "turn": "phase", "end": "end rule"}
-_NAMED_BY_AUTHORS = {
+_SECTIONS_OF_NAMES = {
     ("options",), ("types",), ("state",), ("define",), ("actions",), ("board", "legend"), ("components", "dice"),
     ("components", "cards"),
 }  # fmt: skip
 _EXPRESSION_KEYS = frozenset({"start", "shared", "ensure", "by", "when", "while", "times", "winner", "payoff"})
-_MOST_SUGGESTIONS = 50
-_MOST_NAMESAKES = 16  # each gets its own copy of a change
+_MAX_SUGGESTIONS = 50
+_MAX_SAME_NAME = 16  # phases of one name that a change may apply to; each gets its own copy
 
 
 def _is_inherit(node: Node) -> bool:
     return isinstance(node, Text) and node.text == "inherit"
 
 
-def _authors_name_keys(path: Path) -> bool:
-    return path in _NAMED_BY_AUTHORS or path[:1] == ("tables",)
+def _keys_are_names(path: Path) -> bool:
+    return path in _SECTIONS_OF_NAMES or path[:1] == ("tables",)
 
 
 def _holds_expression(path: Path, node: Node) -> bool:
@@ -29,11 +29,11 @@ def _holds_expression(path: Path, node: Node) -> bool:
         return True
     if path[0] == "display":
         return isinstance(node, Mapping) and bool(node.entries)
-    return path[-1] in _EXPRESSION_KEYS and not _authors_name_keys(path[:-1])
+    return path[-1] in _EXPRESSION_KEYS and not _keys_are_names(path[:-1])
 
 
-def _identity(path: Path, key: str) -> str:
-    """A `define` is matched by its name alone."""
+def _match_key(path: Path, key: str) -> str:
+    """What matches a variant's key to the base's: the key itself or, for a `define`, its name without parameters."""
     return key.partition("(")[0].strip() if path == ("define",) else key
 
 
@@ -50,7 +50,7 @@ def _named(phases: Sequence) -> Iterator[tuple[str, Sequence, Mapping]]:
 
 
 class Merger:
-    """Applies one file to what its bases made. The first file is applied to nothing."""
+    """Merges one file into the result of merging its bases. A file with no base is merged into an empty mapping."""
 
     def __init__(self, has_base: bool, report: list[Diagnostic], dropped: set[Path]) -> None:
         self.has_base, self.report, self.dropped = has_base, report, dropped
@@ -70,46 +70,47 @@ class Merger:
         return self.mapping(base, change, path)
 
     def mapping(self, base: Mapping, change: Mapping, path: Path) -> Mapping:
-        known = {_identity(path, key): key for key in base.entries}
+        known = {_match_key(path, key): key for key in base.entries}
         slots: dict[str, Entry] = dict(base.entries)  # by the base's key, so that a changed entry keeps its place
         for key, entry in change.entries.items():
-            slot = known.pop(_identity(path, key), None)
+            slot = known.pop(_match_key(path, key), None)
             if not is_null(entry.value):
                 value = self.merge(None if slot is None else base.get(slot), entry.value, (*path, key))
                 slots[key if slot is None else slot] = Entry(entry.key, value)
             elif slot is not None:
                 del slots[slot]
-            elif path == ("actions",) and not self.has_base:  # as programs write `stop:` out
+            elif path == ("actions",) and not self.has_base:  # YAML libraries write `stop:` as `stop: null`
                 slots[key] = Entry(entry.key, Mapping({}, entry.key.span))
-            elif _authors_name_keys(path):
+            elif _keys_are_names(path):
                 self._nothing_to_remove(entry, known, path)
         flow = change.flow if change.entries or not base.entries else base.flow
         return Mapping({entry.key.text: entry for entry in slots.values()}, change.span, flow)
 
     def _nothing_to_remove(self, entry: Entry, known: Collection[str], path: Path) -> None:
-        name = _identity(path, entry.key.text)
+        name = _match_key(path, entry.key.text)
         self.dropped.add((*path, entry.key.text))
         remedy = "remove this entry; for no value, write `none`"
         if self.has_base:
-            remedy = suggest(name, known, remedy) if len(self.report) < _MOST_SUGGESTIONS else remedy
-            self._note("E133", f"the base has no `{shortened(name)}` to remove", entry.key, remedy)
+            remedy = suggest(name, known, remedy) if len(self.report) < _MAX_SUGGESTIONS else remedy
+            self._error("E133", f"the base has no `{shortened(name)}` to remove", entry.key, remedy)
         else:
-            self._note("E134", "`null` removes a key of the base, and this file extends nothing", entry.value, remedy)
+            self._error("E134", "`null` removes a key of the base, and this file extends nothing", entry.value, remedy)
 
     def _list(self, base: Node | None, change: Sequence, path: Path) -> Sequence:
         items: list[Node] = []
         inherited = False
         for at, item in enumerate(change.items):
             if is_null(item):
-                self._note("E134", "`null` cannot be an item of a list", item, "remove it; for no value, write `none`")
+                self._error("E134", "`null` cannot be an item of a list", item, "remove it; for no value, write `none`")
             elif not _is_inherit(item):
                 items.append(self.merge(None, item, (*path, at)))
             elif not self.has_base:
                 self.dropped.add((*path, at))
                 remedy = "add `extends: NAME` at the top, or remove it"
-                self._note("E134", "`inherit` stands for the base's items, and this file extends nothing", item, remedy)
-            elif inherited:  # which would also let a short chain of bases grow without bound
-                self._note("E134", "`inherit` is written twice in this list", item, "keep one")
+                message = "`inherit` stands for the base's items, and this file extends nothing"
+                self._error("E134", message, item, remedy)
+            elif inherited:  # repeating it would let a list grow exponentially along a chain of bases
+                self._error("E134", "`inherit` is written twice in this list", item, "keep one")
             else:
                 inherited = True
                 items += self._inherited(base, item)
@@ -118,9 +119,8 @@ class Merger:
     def _inherited(self, base: Node | None, item: Node) -> list[Node]:
         if isinstance(base, Mapping):
             if base.entries and not is_set(base):
-                self._note(
-                    "E134", "the base has a mapping here, with no items to inherit", item, "write the whole list"
-                )
+                message = "the base has a mapping here, with no items to inherit"
+                self._error("E134", message, item, "write the whole list")
                 return []
             return [entry.key for entry in base.entries.values()]
         return [] if base is None else base.items if isinstance(base, Sequence) else [base]
@@ -139,14 +139,15 @@ class Merger:
         for name, entry in sorted(changes.entries.items(), key=lambda item: -order.get(item[0], 0)):
             if name not in places:
                 self._no_such_name(entry.key, places, noun, path)
-            elif is_null(entry.value) or isinstance(entry.value, Unreadable):
+            elif is_null(entry.value) or isinstance(entry.value, ErrorNode):
                 continue
             elif not isinstance(entry.value, Mapping):
                 remedy = f"write the keys to change, as in `{shortened(name)}: {{when: …}}`, or `null` to remove it"
-                self._note("E135", f"a change to the {noun} `{shortened(name)}` must be a mapping", entry.value, remedy)
-            elif len(places[name]) > _MOST_NAMESAKES:
-                message = f"{len(places[name])} {noun}s have this name, and a change may reach {_MOST_NAMESAKES}"
-                self._note("E135", message, entry.key, "give them names of their own in the base")
+                message = f"a change to the {noun} `{shortened(name)}` must be a mapping"
+                self._error("E135", message, entry.value, remedy)
+            elif len(places[name]) > _MAX_SAME_NAME:
+                message = f"{len(places[name])} {noun}s have this name, and a change may reach {_MAX_SAME_NAME}"
+                self._error("E135", message, entry.key, "give them names of their own in the base")
             else:
                 for _, phase in reversed(places[name]):
                     phase.entries = self._change_phase(phase, entry.value, (*path, name)).entries
@@ -156,9 +157,9 @@ class Merger:
         remedy = f"none of them has a `name`: write a list, in which `inherit` stands for the base's {noun}s"
         if key.text in (*PHASE_KINDS, "when", "winner", "name") and not nearest(key.text, known):
             remedy = f"to replace the list, start each {noun} with `- `"
-        elif known and len(self.report) < _MOST_SUGGESTIONS:
+        elif known and len(self.report) < _MAX_SUGGESTIONS:
             remedy = suggest(key.text, known)
-        self._note("E133", f"the base's `{path[0]}` has no {noun} named `{shortened(key.text)}`", key, remedy)
+        self._error("E133", f"the base's `{path[0]}` has no {noun} named `{shortened(key.text)}`", key, remedy)
 
     def _change_phase(self, phase: Mapping, change: Mapping, path: Path) -> Mapping:
         given = [kind for kind in PHASE_KINDS if kind in change.entries and not is_null(change.entries[kind].value)]
@@ -168,7 +169,7 @@ class Merger:
             before = base.entries.pop(had)
             kind, entry = given[0], change.entries[given[0]]
             inherit = next(filter(_is_inherit, entry.value.items), None) if isinstance(entry.value, Sequence) else None
-            # Picking together is part of what a phase did, and needs its `by` and `when` beside it.
+            # `together` belongs to the old kind. If that becomes an inner phase, `by` and `when` move with it.
             together = base.entries.pop("together", None)
             if kind == "phases":
                 inner = {had: before}
@@ -180,8 +181,8 @@ class Merger:
                 base.entries[kind] = before
             elif inherit:
                 remedy = f"to keep its `{had}` as well, write `phases: [inherit, {{{kind}: …}}]`"
-                self._note("E134", f"this phase has no `{kind}` to inherit", inherit, remedy)
+                self._error("E134", f"this phase has no `{kind}` to inherit", inherit, remedy)
         return self.mapping(base, change, path)
 
-    def _note(self, code: str, message: str, node: Node, remedy: str) -> None:
+    def _error(self, code: str, message: str, node: Node, remedy: str) -> None:
         self.report.append(Diagnostic(code, message, node.span, remedy))

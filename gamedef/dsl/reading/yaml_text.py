@@ -1,4 +1,4 @@
-"""Any YAML text in, nodes that know their places out."""
+"""Parses YAML text into nodes. After a syntax error it skips the value and tries again, to report more errors."""
 
 import os
 import re
@@ -8,16 +8,15 @@ from itertools import islice
 import yaml
 
 from gamedef.dsl.diagnostics import Diagnostic, Mistake, mistake
-from gamedef.dsl.reading.composer import Budget, Composer
+from gamedef.dsl.reading.composer import Composer, SizeBudget
 from gamedef.dsl.reading.files import read_file
 from gamedef.dsl.reading.nodes import Node
 from gamedef.dsl.reading.scalars import with_plain_spaces
-from gamedef.dsl.reading.yaml_advice import advise
 from gamedef.dsl.source import SourceFile, Span
 
 _FORBIDDEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
-_MOST_RETRIES = 25
-_RETRIED_CHARACTERS = 200_000  # each retry reads the file again, so a large one gets few
+_MAX_RETRIES = 25
+_MAX_RETRIED_CHARACTERS = 200_000  # each retry reads the file again, so a large one gets few
 
 
 def read_yaml(path: str | os.PathLike[str]) -> Node | None:
@@ -32,26 +31,28 @@ def read_yaml(path: str | os.PathLike[str]) -> Node | None:
     return root
 
 
-def parse_yaml(file: SourceFile, report: list[Diagnostic], budget: Budget | None = None) -> Node | None:
-    """Where one value is at fault, that goes in `report` and the value becomes Unreadable. Otherwise raises Mistake."""
-    budget = budget or Budget()
+def parse_yaml(file: SourceFile, report: list[Diagnostic], budget: SizeBudget | None = None) -> Node | None:
+    """An error within one value is added to `report`, and the value becomes an ErrorNode. Others raise Mistake."""
+    budget = budget or SizeBudget()
     text = _without_controls(file)
     skipped: set[int] = set()
-    retries = min(_MOST_RETRIES, _RETRIED_CHARACTERS // (len(text) + 1))
+    retries = min(_MAX_RETRIES, _MAX_RETRIED_CHARACTERS // (len(text) + 1))
     while True:
         composer = Composer(file, text, replace(budget), skipped)
         try:
             root = composer.compose()
         except yaml.MarkedYAMLError as error:
-            advice = advise(file, text, error)
-            if not advice.skip or advice.skip[0] in skipped or len(skipped) >= retries:
+            from gamedef.dsl.reading.yaml_errors import YamlFailure  # kept out of start-up
+
+            diagnosis = YamlFailure(file, text, error).diagnose()
+            if not diagnosis.skip or diagnosis.skip[0] in skipped or len(skipped) >= retries:
                 report += composer.report
-                raise Mistake(advice.diagnostic) from None
-            report.append(advice.diagnostic)
-            start, end = advice.skip
+                raise Mistake(diagnosis.diagnostic) from None
+            report.append(diagnosis.diagnostic)
+            start, end = diagnosis.skip
             skipped.add(start)
             text = text[:start] + "x" + re.sub(".", " ", text[start + 1 : end]) + text[end:]
-        except (ValueError, OverflowError):  # PyYAML's, for an escape that spells no character
+        except (ValueError, OverflowError):  # PyYAML raises these for an escape that is no valid character
             span = Span(file, composer.reached, composer.reached)
             raise mistake("E027", "an escape after this point is no character", span, "type the character") from None
         except Mistake:
@@ -71,7 +72,7 @@ def _without_controls(file: SourceFile) -> str:
         Diagnostic(
             "E030", f"YAML does not allow the hidden character `{match[0]}`", Span(file, *match.span()), "remove it"
         )
-        for match in islice(_FORBIDDEN.finditer(text), _MOST_RETRIES)
+        for match in islice(_FORBIDDEN.finditer(text), _MAX_RETRIES)
     ]
     if found:
         raise Mistake(*found)

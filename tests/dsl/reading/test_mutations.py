@@ -8,7 +8,7 @@ import pytest
 
 from gamedef.dsl.diagnostics import Mistake
 from gamedef.dsl.parsing.parser import parse_bindings, parse_block, parse_body, parse_expression, parse_signature
-from gamedef.dsl.reading.nodes import Text, Unreadable, walk
+from gamedef.dsl.reading.nodes import ErrorNode, Text, walk
 from gamedef.dsl.reading.printer import to_yaml
 from gamedef.dsl.reading.short_forms import PHASE_KINDS
 from tests.dsl.reading.support import EXAMPLES, attempt, data, plain
@@ -37,7 +37,7 @@ def check_phases(phases):
 
 
 def check_normal_form(document):
-    assert not any(isinstance(n, Unreadable) or isinstance(n, Text) and n.value is None for _, n in walk(document.root))
+    assert not any(isinstance(n, ErrorNode) or isinstance(n, Text) and n.value is None for _, n in walk(document.root))
     root = plain(document.root)
     assert all(key in root or (key,) in document.dropped for key in ("name", "players", "actions", "turn", "end"))
     assert "players" not in root or isinstance(root["players"]["names"], list)

@@ -1,4 +1,4 @@
-"""Words the messages about keys: which one was meant, and where it belongs."""
+"""Writes the messages for unknown and missing keys: which key was probably meant, and where it belongs."""
 
 import re
 from collections.abc import Collection
@@ -8,8 +8,8 @@ from gamedef.dsl.diagnostics import Diagnostic, listing, nearest, shortened
 from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Path, Sequence, Text, is_empty
 from gamedef.dsl.reading.schema import merged_schema
 
-_OWNERS = {"options": "option", "state": "variable", "actions": "action", "types": "type", "tables": "table"}
-_OTHER_WORDS = {
+_ENTRY_NOUNS = {"options": "option", "state": "variable", "actions": "action", "types": "type", "tables": "table"}
+_SYNONYMS = {
     "about": "description desc doc help comment text",
     "actions": "moves",
     "by": "player players who for",
@@ -55,7 +55,7 @@ _EXAMPLES = {
 
 
 def subject(path: Path) -> str:
-    """What an author calls the part at this path."""
+    """How a message names the part at this path, such as "the action `place`"."""
     if not path:
         return "a definition"
     last = path[-1]
@@ -63,7 +63,7 @@ def subject(path: Path) -> str:
         if path[0] in ("setup", "turn") and (len(path) == 2 or path[-2] == "phases"):
             return "a phase"
         return "an end rule" if path[:-1] == ("end",) else f"an item of {subject(path[:-1])}"
-    noun = _OWNERS.get(str(path[0])) if len(path) == 2 else None
+    noun = _ENTRY_NOUNS.get(str(path[0])) if len(path) == 2 else None
     return f"the {noun} `{shortened(last)}`" if noun else f"`{shortened(last)}`"
 
 
@@ -73,7 +73,7 @@ def missing_key(path: Path, mapping: Mapping, key: str, parent: Node | None) -> 
     remedy = f"add it, as in `{_EXAMPLES.get(key, key + ': …')}`"
     if isinstance(parent, Mapping):
         span = parent.entries[str(path[-1])].key.span
-        # In a variant, half an entry is most often a change to the base's, under a mistyped name.
+        # In a variant, an incomplete entry is usually meant to change an entry of the base, but has a mistyped name.
         inherited = (name for name, entry in parent.entries.items() if entry.key.span.file is not span.file)
         if len(path) > 1 and (close := nearest(str(path[-1]), inherited)):
             remedy = f"did you mean the base's `{close}`? If not, {remedy}"
@@ -92,7 +92,7 @@ def unknown_key(
     ours, remedy = _OPPOSITES.get(key.text, ("", ""))
     if ours in known:
         return Diagnostic("E101", message, key.span, remedy), (*path, ours)
-    meant = next((word for word in known if key.text.lower() in _OTHER_WORDS.get(word, "").split()), None)
+    meant = next((name for name in known if key.text.lower() in _SYNONYMS.get(name, "").split()), None)
     if mapping.flow and is_empty(entry.value) and key.text not in known and (cut := _cut_from(mapping, entry, known)):
         keys = [other.key for other in mapping.entries.values()]
         pieces = takewhile(lambda other: other.text not in known, keys[keys.index(key) :])
@@ -100,11 +100,11 @@ def unknown_key(
         remedy = f'quote it, `{cut.key.text}: "{whole}"`, or use the block form, without the braces'
         message = f"YAML cuts `{cut.key.text}` at the comma, because it is inside `{{ }}`"
         return Diagnostic("E015", message, key.span, remedy), (*path, cut.key.text)
-    home = None if meant else _home(path, key.text)
+    home = None if meant else _proper_parent(path, key.text)
     if home is not None:
         where = f"under `{home[-1]}`, indented" if home else "at the top level, with no indentation"
         return Diagnostic("E101", message, key.span, f"`{shown}` belongs {where}"), (*home, key.text)
-    if meant := meant or nearest(key.text, [word for word in known if word not in mapping.entries]):
+    if meant := meant or nearest(key.text, [name for name in known if name not in mapping.entries]):
         return Diagnostic("E101", message, key.span, f"did you mean `{meant}`?"), (*path, meant)
     remedy = f"its keys are {listing(known, 20)}"
     if not path and (section := _section_above(mapping, entry)):
@@ -124,12 +124,13 @@ def _cut_from(mapping: Mapping, piece: Entry, known: Collection[str]) -> Entry |
     earlier = [entry for entry in earlier if entry.key.span.start < piece.key.span.start]
     last = max(earlier, key=lambda entry: entry.key.span.start, default=None)
     value = last.value if last else None
-    if isinstance(value, Sequence) and not value.flow and value.items:  # one item, made a list of one
+    if isinstance(value, Sequence) and not value.flow and value.items:  # a short form, expanded to a list of one
         value = value.items[0]
     return last if isinstance(value, Text) and not value.style else None
 
 
-def _home(path: Path, key: str) -> Path | None:
+def _proper_parent(path: Path, key: str) -> Path | None:
+    """The path under which a misplaced key belongs, if it is known."""
     sections = merged_schema()["properties"]
     if path and key in sections and key not in ("name", "about", "format", "extends"):
         return ()
@@ -142,4 +143,4 @@ def _section_above(root: Mapping, stray: Entry) -> str | None:
     sections = [root.entries[key].key for key in merged_schema()["properties"] if key in root.entries]
     above = [key for key in sections if key.span.file is place.file and key.span.start < place.start]
     last = max(above, key=lambda key: key.span.start, default=None)
-    return last.text if last and last.text in (*_OWNERS, "define") else None
+    return last.text if last and last.text in (*_ENTRY_NOUNS, "define") else None
