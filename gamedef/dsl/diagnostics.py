@@ -1,6 +1,5 @@
 """Errors and warnings about a definition, how they are printed, and helpers for writing their messages."""
 
-import difflib
 import heapq
 import unicodedata
 from collections.abc import Iterable
@@ -111,6 +110,8 @@ def mistake(code: str, message: str, span: Span, help: str = "", notes: Iterable
 
 def nearest(typed: str, known: Iterable[str]) -> str | None:
     """The known name that was most likely meant, if any is close."""
+    import difflib  # kept out of start-up
+
     by_case = {name.casefold(): name for name in known}
     typed = typed.casefold()
     if not typed.isascii() and len(typed) <= _MAX_NAME and unicodedata.normalize("NFKC", typed) in by_case:

@@ -8,7 +8,7 @@ from gamedef.dsl import limits
 from gamedef.dsl.diagnostics import Diagnostic, Mistake, mistake, shortened
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.blocks import MAX_ERRORS, parse_lines
-from gamedef.dsl.parsing.syntax_errors import USE_A_BLOCK
+from gamedef.dsl.parsing.syntax import USE_A_BLOCK
 from gamedef.dsl.parsing.tokens import Token, ends_value, is_name, tokenize
 from gamedef.dsl.parsing.trees import build, check_nesting, too_large
 from gamedef.dsl.reading.nodes import Mapping, Node, Sequence, Text, is_empty

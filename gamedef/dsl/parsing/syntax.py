@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from gamedef.dsl.source import Span
 
+USE_A_BLOCK = "write `|` after the key, and the statements on indented lines below it"  # a help line
+
 
 @dataclass(eq=False)
 class Tree:
@@ -23,6 +25,8 @@ Block = tuple[Statement, ...]
 
 @dataclass(eq=False)
 class Literal(Expression):
+    """A whole number, `true`, `false` or `none`."""
+
     value: int | bool | None
 
 
@@ -33,11 +37,15 @@ class Name(Expression):
 
 @dataclass(eq=False)
 class ListOf(Expression):
+    """`[a, b]`"""
+
     items: tuple[Expression, ...]
 
 
 @dataclass(eq=False)
 class SetOf(Expression):
+    """`{a, b}`"""
+
     items: tuple[Expression, ...]
 
 
@@ -64,12 +72,16 @@ class Comparison(Expression):
 
 @dataclass(eq=False)
 class Range(Expression):
+    """`first..last`"""
+
     first: Expression
     last: Expression
 
 
 @dataclass(eq=False)
 class Conditional(Expression):
+    """`then if condition else otherwise`"""
+
     condition: Expression
     then: Expression
     otherwise: Expression
@@ -83,12 +95,16 @@ class Call(Expression):
 
 @dataclass(eq=False)
 class Index(Expression):
+    """`target[a, b]`"""
+
     target: Expression
     indexes: tuple[Expression, ...]
 
 
 @dataclass(eq=False)
 class Attribute(Expression):
+    """`target.attribute`"""
+
     target: Expression
     attribute: Name
 

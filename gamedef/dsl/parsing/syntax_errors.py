@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from gamedef.dsl.diagnostics import Diagnostic, nearest, shortened
+from gamedef.dsl.parsing.syntax import USE_A_BLOCK
 from gamedef.dsl.parsing.tokens import CLOSERS, KEYWORDS, LITERALS, RESERVED, Token, ends_value, invalid_at, is_name
 from gamedef.dsl.reading.nodes import Text
 from gamedef.dsl.source import Span
-
-USE_A_BLOCK = "write `|` after the key, and the statements on indented lines below it"
 
 _OUR_SYMBOLS = {
     "&&": "and", "||": "or", "!": "not", "~": "not", "===": "==", "!==": "!=", "<>": "!=", "=<": "<=", "=>": ">=",

@@ -12,7 +12,6 @@ import lark
 from gamedef.dsl import limits
 from gamedef.dsl.diagnostics import Mistake, mistake, shortened
 from gamedef.dsl.parsing import syntax
-from gamedef.dsl.parsing.syntax_errors import ParseFailure, diagnose
 from gamedef.dsl.parsing.tokens import LITERALS, Token, ends_value, too_deep
 from gamedef.dsl.reading.nodes import Text
 from gamedef.dsl.source import Span
@@ -164,6 +163,8 @@ def build(node: Text, tokens: list[Token], start: str) -> Any:
             at += 1
         return _finished(state.feed_token(lark.Token("$END", "")))
     except lark.UnexpectedToken:
+        from gamedef.dsl.parsing.syntax_errors import ParseFailure, diagnose  # kept out of start-up
+
         raise Mistake(diagnose(ParseFailure(node, tokens, at, start))) from None
 
 
