@@ -73,7 +73,7 @@ class State:
     def play(self, move: Move | str) -> "State":
         state = self._state
         if isinstance(move, Move) and move._raw in state.legal and self._game._move(move._raw) is move:
-            return State(self._game, state.play(state.game.move(move._raw)))
+            return State(self._game, state.play_legal(move._raw))
         return State(self._game, state.play(str(move)))
 
     def view(self, player: str | None) -> dict[str, Any]:

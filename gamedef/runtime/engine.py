@@ -2,9 +2,10 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, cached_property
 from time import thread_time
-from typing import TYPE_CHECKING, Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar, TypeVarTuple
 
 from gamedef.dsl.program import Position, Program
 from gamedef.interpreter.engine import Interpreter
@@ -20,6 +21,7 @@ SECONDS_BEFORE_COMPILING = 0.25
 
 Handle = Any  # a position in an engine's own immutable form
 Result = TypeVar("Result")
+Arguments = TypeVarTuple("Arguments")
 
 
 class Engine(Protocol):
@@ -58,12 +60,12 @@ class TieredEngine:
         self.seconds_before_compiling = SECONDS_BEFORE_COMPILING if choice == "auto" else 0.0
         self._native_allowed = choice != "interpreter"
 
-    def try_native(self, task: Callable[["NativeEngine"], Result]) -> Result | None:
+    def try_native(self, task: Callable[["NativeEngine", *Arguments], Result], *arguments: *Arguments) -> Result | None:
         """Runs a task on native code. None means that the caller must use the interpreter, now and from now on."""
         if not self._native_allowed:
             return None
         try:
-            return task(self._native)
+            return task(self._native, *arguments)
         except Unavailable as reason:
             self._native_allowed = False
             _warn_once(str(reason))
@@ -81,8 +83,10 @@ class TieredEngine:
         return self._call(handle, lambda engine, own: engine.moves(own))
 
     def play(self, handle: Handle, move: RawMove) -> Handle:
-        handle = self.adopt(handle)  # a state from before compiling may be played from again and again
-        return self.adopt(self._call(handle, lambda engine, own: engine.play(own, move)))
+        if isinstance(handle, Position):  # a state from before compiling may be played from again and again
+            handle = self.adopt(handle)
+        handle = self._call(handle, lambda engine, own: engine.play(own, move))
+        return self.adopt(handle) if isinstance(handle, Position) else handle
 
     def rest(self, handle: Handle) -> tuple[int, int]:
         return self._owner(handle).rest(handle)
@@ -90,14 +94,12 @@ class TieredEngine:
     def position(self, handle: Handle) -> Position:
         return self._owner(handle).position(handle)
 
-    def adopt(self, handle: Handle) -> Handle:
-        """Turns a position into a native handle, if it is time to and native code can hold it."""
-        if self.seconds_before_compiling <= 0 and isinstance(handle, Position):
-            try:
-                return self.try_native(lambda native: native.adopt(handle)) or handle
-            except Trap:
-                pass
-        return handle
+    def adopt(self, position: Position) -> Handle:
+        """A native handle, if it is time to compile and native code can hold the position."""
+        if self.seconds_before_compiling <= 0:
+            with suppress(Trap):
+                return self.try_native(lambda native: native.adopt(position)) or position
+        return position
 
     @cached_property
     def _native(self) -> "NativeEngine":
@@ -120,7 +122,7 @@ class TieredEngine:
             self.seconds_before_compiling -= thread_time() - began
             return result
         try:
-            if (found := self.try_native(lambda native: method(native, handle))) is not None:
+            if (found := self.try_native(method, handle)) is not None:
                 return found
         except Trap:
             pass  # the interpreter meets the same fault, and writes its message

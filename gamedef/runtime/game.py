@@ -169,12 +169,16 @@ class GameState:
 
     def play(self, move: Move | str) -> "GameState":
         """A move of another game, or of another loading of this one, goes by its words."""
-        game = self.game
-        if not (isinstance(move, Move) and move.raw in self.legal and game.move(move.raw) == move):
+        if not (isinstance(move, Move) and move.raw in self.legal and self.game.move(move.raw) == move):
             move = self.find(str(move))
-        played = Played(self.latest, move, self.step, self.me)
+        return self.play_legal(move.raw)
+
+    def play_legal(self, raw: RawMove) -> "GameState":
+        """As `play`, for a move that is known to be among `legal`."""
+        game = self.game
+        played = Played(self.latest, game.move(raw), self.step, self.me)
         try:
-            return GameState(game, played, game.engine.play(self.handle, move.raw))
+            return GameState(game, played, game.engine.play(self.handle, raw))
         except Fault as fault:
             raise rule_fault(fault, played) from None
 
