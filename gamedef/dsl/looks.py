@@ -66,12 +66,12 @@ ICONS = {
     "queen": Icon("♛", "Q", "♕"),
     "king": Icon("♚", "K", "♔"),
 }
-# Icons that stand on the board as pieces themselves, where any other is stamped on a disc.
+# A piece with one of these icons is drawn as that figure. Any other icon is drawn on a disc.
 FIGURES = ("person", "pawn", "knight", "bishop", "rook", "queen", "king")
 
 
 def color_named(text: str) -> str | None:
-    """As `#rrggbb`."""
+    """A colour's name, `#rgb` or `#rrggbb`, as `#rrggbb`. None for any other text."""
     if re.fullmatch(r"#[0-9a-fA-F]{3}", text):
         return "#" + "".join(digit * 2 for digit in text[1:].lower())
     if re.fullmatch(r"#[0-9a-fA-F]{6}", text):

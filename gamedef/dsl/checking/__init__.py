@@ -1,1 +1,1 @@
-"""A document in; a typed program out."""
+"""Checks a document's names, types and bounds, and builds its program. Start at `checker.py`."""

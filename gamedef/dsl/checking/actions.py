@@ -1,110 +1,86 @@
 """The `actions` section."""
 
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cache, partial
 from math import prod
 
 from gamedef.dsl import ir, limits
-from gamedef.dsl.checking.coercion import holds_sets
-from gamedef.dsl.checking.context import Context, check_name, each, entries, gather, items, part, text_of
-from gamedef.dsl.checking.defines import function_of
-from gamedef.dsl.checking.lasts import Lasts
+from gamedef.dsl.checking.builders import function_of
+from gamedef.dsl.checking.context import Context, each, entries, gather, items, part, text_of
+from gamedef.dsl.checking.defines import DefineChecker
 from gamedef.dsl.checking.scope import Scope
-from gamedef.dsl.checking.statements import Body
-from gamedef.dsl.diagnostics import Mistake, mistake, suggest
+from gamedef.dsl.checking.statements import BodyChecker
+from gamedef.dsl.checking.symbols import check_name
+from gamedef.dsl.checking.type_rules import holds_sets
+from gamedef.dsl.diagnostics import Mistake, mistake
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import parse_bindings, parse_block, parse_expression
 from gamedef.dsl.reading.nodes import Node
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import NONE, ListOf, Scalar, SetOf, size_of
+from gamedef.dsl.types import NONE, ListOf, Scalar, SetOf, members
 
 
-def effect_of(scope: Scope, trees: syntax.Block) -> ir.Block:
-    """A `do`. One that leaves early becomes a procedure, so that no back end meets a `return` outside one."""
-    body = Body(scope, trees)
+def check_effect(scope: Scope, trees: syntax.Block) -> ir.Block:
+    """Checks a `do`. One with a `return` becomes a procedure, so that back ends meet `return` only in functions."""
+    body = BodyChecker(scope, trees)
     block = body.check()
     if not body.returns:
         return block
     if valued := next((statement for statement in body.returns if statement.value), None):
         raise mistake("E331", "a `do` cannot return a value", valued.span, "write `return` alone to leave early")
     given = {name: value for name, value in scope.locals.items() if value}
-    return (run_with(scope.context, trees, scope.me, given, trees[0].span),)
+    return (as_procedure_call(scope, trees, given, trees[0].span),)
 
 
-def run_with(
-    context: Context, trees: syntax.Block, me: ir.Expression, given: dict[str, ir.Expression], span: Span
-) -> ir.Statement:
-    player, scope = Scope.with_own_me(context)
-    parameters = [player, *(scope.bind(name, value.type) for name, value in given.items())]
-    function = function_of("do", parameters, Body(scope, trees).check(), None, span)
-    return ir.Do(ir.Call(NONE, function, (me, *given.values()), span=span), span=span)
+def as_procedure_call(caller: Scope, trees: syntax.Block, given: dict[str, ir.Expression], span: Span) -> ir.Statement:
+    """Checks statements as a procedure of `me` and the given names, and calls it with their values."""
+    me, scope = caller.for_function()
+    parameters = [me, *(scope.bind(name, value.type) for name, value in given.items())]
+    function = function_of("do", parameters, BodyChecker(scope, trees).check(), None, span)
+    return ir.Do(ir.Call(NONE, function, (caller.me, *given.values()), span=span), span=span)
 
 
-class Actions:
-    def __init__(self, context: Context) -> None:
-        self.context = context
+class ActionChecker:
+    """Checks an action in two stages: what makes a move legal, and then its `do`, which may so ask `can` of it."""
+
+    def __init__(self, context: Context, defines: DefineChecker) -> None:
+        self.context, self._defines = context, defines
         self.entries = {entry.key.text: entry for entry in entries(context.section("actions"))}
-        self.names = {name: index for index, name in enumerate(self.entries)}
-        self.lasts = Lasts(self)
-        self._checked: dict[str, ir.Action | Mistake] = {}
+        self._checked: dict[str, tuple[ir.Action | Mistake, int]] = {}  # each with how deep it nests
         self._scopes: dict[str, Scope] = {}  # with each action's parameters
-        self._heights: dict[str, int] = {}
+        self._bindings, self.statements = cache(self._parse_with), cache(self._parse_do)
 
-    def _bindings(self, name: str) -> tuple[syntax.Binding, ...]:
-        if self.context.was_dropped("actions", name, "with"):
+    def _parse_with(self, name: str) -> tuple[syntax.Binding, ...]:
+        if self.context.errors.was_dropped("actions", name, "with"):
             raise Mistake
         node = part(self.entries[name].value, "with")
-        return self.context.once(("with", name), partial(parse_bindings, node)) if node and items(node) else ()
+        return parse_bindings(node) if node and items(node) else ()
 
-    def statements(self, name: str) -> syntax.Block:
+    def _parse_do(self, name: str) -> syntax.Block:
         node = part(self.entries[name].value, "do")
-        return self.context.once(("do", name), partial(parse_block, node)) if node and items(node) else ()
+        return parse_block(node) if node and items(node) else ()
 
-    @cached_property
-    def parameter_names(self) -> dict[str, list[str]]:
-        """The actions that have a parameter of each name."""
-        found: dict[str, list[str]] = {}
-        for name in self.names:
-            with self.context.reporting():
+    def declare(self) -> None:
+        for index, name in enumerate(self.entries):
+            self.context.symbols.actions[name] = index
+            with self.context.errors.catching():
                 for binding in self._bindings(name):
-                    found.setdefault(binding.name.name, []).append(name)
-        return found
+                    self.context.symbols.actions_with_parameter.setdefault(binding.name.name, []).append(name)
 
-    def index_of(self, tree: syntax.Expression) -> int:
-        if not isinstance(tree, syntax.Name):
-            raise mistake(
-                "E300", "an action's name is wanted here", tree.span, "write the bare name, with no parameters"
-            )
-        return self.index_named(tree.name, tree.span)
-
-    def index_named(self, name: str, span: Span) -> int:
-        if name in self.names:
-            return self.names[name]
-        if self.context.was_dropped("actions", name):
-            raise Mistake
-        raise mistake("E208", f"there is no action `{name}`", span, suggest(name, self.names))
-
-    def legality(self, name: str, span: Span) -> ir.Action:
-        """The action, checked as far as is needed to tell a legal move. Its `do` may then ask `can` of it."""
-        context = self.context
-        context.defines.refuse_circle(self, f"can({name})", span)
+    def legality(self, scope: Scope, name: str, span: Span) -> ir.Action:
+        """The action after the first stage. It has its effect only if it has an `ensure`."""
+        self._defines.refuse_recursion(self, f"can({name})", span)
         if name not in self._checked:
-            deepest, context.deepest = context.deepest, context.depth
-            try:
-                with context.defines.entering(self, f"can({name})", span), context.deeper():
-                    self._checked[name] = self._check(name)
-            except Mistake as found:
-                self._checked[name] = found
-            self._heights[name], context.deepest = context.deepest - context.depth, max(deepest, context.deepest)
-        context.reach(context.depth + self._heights[name] + limits.PARAMETERS // 4)
-        checked = self._checked[name]
-        if isinstance(checked, Mistake):
-            raise Mistake(*checked.diagnostics)
-        return checked
+            self._checked[name] = self._defines.check_callee(self, f"can({name})", partial(self._check, scope, name))
+        outcome, height = self._checked[name]
+        self.context.nesting.reserve(height + limits.PARAMETERS // 4)
+        if isinstance(outcome, Mistake):
+            raise Mistake(*outcome.diagnostics)
+        return outcome
 
-    def _check(self, name: str) -> ir.Action:
+    def _check(self, caller: Scope, name: str) -> ir.Action:
         entry = self.entries[name]
-        node, (me, scope), trees = entry.value, Scope.with_own_me(self.context), self._bindings(name)
+        node, (me, scope), trees = entry.value, caller.for_function(), self._bindings(name)
         ensure = part(node, "ensure")
 
         def condition(written: Node) -> ir.Expression:
@@ -115,23 +91,19 @@ class Actions:
             partial(check_name, name, entry.key.span),
             partial(self._parameters, scope, trees),
             lambda: each(partial(condition, written) for written in items(part(node, "when"))),
-            lambda: effect_of(scope, self.statements(name)) if ensure else (),
+            lambda: check_effect(scope, self.statements(name)) if ensure else (),
             lambda: condition(ensure) if ensure else None,
         )
-        seen_by, about = self.seen_by(name), text_of(part(node, "about"))
-        action = ir.Action(name, self.names[name], me, parameters, tuple(when), effect, ensured, seen_by, about)
-        action.span = entry.key.span
-        return action
+        index, seen_by, about = scope.symbols.actions[name], self.seen_by(name), text_of(part(node, "about"))
+        return ir.Action(name, index, me, parameters, tuple(when), effect, ensured, seen_by, about, entry.key.span)
 
     def _parameters(self, scope: Scope, trees: tuple[syntax.Binding, ...]) -> tuple[ir.Binding, ...]:
         bindings = each(partial(self._parameter, scope, tree, at) for at, tree in enumerate(trees))
-        sizes = []
+        sizes = []  # of the leading parameters, as far as their numbers of values are known before play
         for binding in bindings:
             source = binding.source
             if isinstance(source, ir.Const) and isinstance(source.type, SetOf | ListOf):
-                sizes.append(
-                    size_of(source.type, source.value) if isinstance(source.type, SetOf) else len({*source.value})
-                )
+                sizes.append(len(set(members(source.type, source.value))))
             elif isinstance(source, ir.Range) and all(isinstance(end, ir.Const) for end in (source.first, source.last)):
                 sizes.append(source.type.longest if isinstance(source.type, ListOf) else 0)
             else:
@@ -158,35 +130,36 @@ class Actions:
             raise mistake("E310", f"`{name}` needs bounds, and these numbers have none", tree.source.span, help)
         return binding
 
-    def check_all(self) -> dict[str, ir.Action]:
-        """Those that are sound, by name."""
-        sound = {}
+    def check_all(self, scope: Scope) -> dict[str, ir.Action]:
+        """The actions that have no errors, by name."""
+        actions = {}
         for name, entry in self.entries.items():
-            with self.context.reporting():
-                sound[name], _ = gather(partial(self.legality, name, entry.key.span), partial(self._add_effect, name))
-        return sound
+            with self.context.errors.catching():
+                legality = partial(self.legality, scope, name, entry.key.span)
+                actions[name], _ = gather(legality, partial(self._add_effect, name))
+        return actions
 
     def _add_effect(self, name: str) -> None:
-        """The `do` of a wrong action is checked too, for mistakes of its own."""
-        action, trees = self._checked[name], self.statements(name)
+        """The second stage. It runs even if the first failed, to find errors of its own."""
+        (action, _), trees = self._checked[name], self.statements(name)
         if name in self._scopes and not part(self.entries[name].value, "ensure"):
-            effect = effect_of(self._scopes[name], trees)
+            effect = check_effect(self._scopes[name], trees)
             if isinstance(action, ir.Action):
                 action.effect = effect
 
     def seen_by(self, name: str) -> str:
         return text_of(part(self.entries[name].value, "seen_by"), "everyone")
 
-    def trial_types(self, parameter: str) -> dict[str, Scalar]:
-        """A parameter's type in each action where that can be told yet. Nothing of the trial is kept."""
+    def parameter_types(self, caller: Scope, parameter: str) -> dict[str, Scalar]:
+        """A parameter's type in each action where it can be found yet. Nothing that is checked on the way is kept."""
         found, saved = {}, (self._checked, self._scopes)
         self._checked, self._scopes = dict(self._checked), dict(self._scopes)
-        with self.context.defines.aside(), self.context.deeper():
-            for action in self.parameter_names[parameter]:
-                _, scope = Scope.with_own_me(self.context)
+        with self._defines.isolated(), self.context.nesting.deeper():
+            for action in caller.symbols.actions_with_parameter[parameter]:
+                _, scope = caller.for_function()
                 for tree in self._bindings(action):
-                    with suppress(Mistake):  # the action reports it when its own turn comes
-                        type = scope.loop(tree.name, tree.source, skip_none=True)[0].type
+                    with suppress(Mistake):  # it is reported when the action itself is checked
+                        type = scope.bind_loop(tree, skip_none=True)[0].type
                         if tree.name.name == parameter and isinstance(type, Scalar):
                             found[action] = type
                     if tree.name.name == parameter:

@@ -1,15 +1,16 @@
-"""`x.name`, of cells, pieces and cards."""
+"""Checks `x.name`, the attributes of cells, pieces and cards."""
 
 from gamedef.dsl import ir
 from gamedef.dsl.checking.coercion import look_up, quoted
 from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.scope import Scope
+from gamedef.dsl.checking.symbols import Kind, SymbolTable
 from gamedef.dsl.diagnostics import Mistake, mistake, suggest
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import NONE, NOTHING, BagOf, Scalar, blank, describe, number
 
-OF_CELLS = ("piece", "kind", "owner", "pile", "row", "column", "number")
+BUILT_IN_CELL_ATTRIBUTES = ("piece", "kind", "owner", "pile", "row", "column", "number")
 
 
 def attribute(scope: Scope, target: ir.Expression, tree: syntax.Name, span: Span) -> ir.Expression:
@@ -22,60 +23,61 @@ def attribute(scope: Scope, target: ir.Expression, tree: syntax.Name, span: Span
     if type == NOTHING and name != "pile":  # an item of `{}`, in a loop that never runs
         return target
     if type in (NONE, NOTHING):
-        empty = BagOf(context.piece_type)
+        empty = BagOf(context.symbols.piece_type)
         return ir.Const(empty, blank(empty)) if name == "pile" else ir.Const(NONE, None)
-    if context.is_cell(type):
-        if name in context.cell_attributes and not scope.prelude:
-            return look_up(context, context.cell_attributes[name](), target, span=span)
-        if name in OF_CELLS:
-            return _of_cell(context, target, name, span)
-        known = [*OF_CELLS, *context.cell_attributes]
+    if context.symbols.is_cell(type):
+        if name in context.symbols.cell_attributes and not scope.in_prelude:
+            return look_up(context, context.symbols.cell_attributes[name](), target, span=span)
+        if name in BUILT_IN_CELL_ATTRIBUTES:
+            return _cell_attribute(context, target, name, span)
+        known = [*BUILT_IN_CELL_ATTRIBUTES, *context.symbols.cell_attributes]
     else:
-        tables = context.attributes.get(type.words, {})
+        tables = context.symbols.attributes.get(type.words, {})
         if name in tables:
             return look_up(context, tables[name], target, span=span)
         known = list(tables)
-    if context.names_are_missing:
+    if context.errors.names_are_missing:
         raise Mistake
     help = suggest(name, known) if known else "only cells, pieces and cards with attributes have any"
-    help = _meant(context, type, target.span.text, name) or help
+    help = _attribute_help(context, type, target.span.text, name) or help
     raise mistake("E205", f"{describe(type)} has no `.{name}`", tree.span, help)
 
 
-def _meant(context: Context, type: Scalar, target: str, name: str) -> str:
-    """Our spelling of what other languages would ask with a dot."""
-    own = context.names.get(name)
-    if own and own.kind == "a variable" and not context.section("state", name, "per"):
+def _attribute_help(context: Context, type: Scalar, target: str, name: str) -> str:
+    """How to write what other languages would ask with a dot."""
+    kind = context.symbols.kind_of(name)
+    if kind is Kind.VARIABLE and not context.section("state", name, "per"):
         return f"`{name}` is one variable for the whole game: write it bare, or give it a `per`"
-    if own and own.kind in ("a variable", "a table"):
+    if kind in (Kind.VARIABLE, Kind.TABLE):
         return f"write `{name}[{target}]`"
-    if not context.is_cell(type):
+    if not context.symbols.is_cell(type):
         return ""
-    if context.direction_named(name):
+    if context.symbols.direction_named(name):
         return f"write `step({target}, {name})`"
-    if name in ("empty", "occupied") or own and own.kind == "a region":
+    if name in ("empty", "occupied") or kind is Kind.REGION:
         return f"write `{target} in {name}`"
     if name in ("neighbours", "neighbors", "adjacent"):
         return f"write `around({target})`"
     return f"a region is a set of cells: write `{target} in NAME`" if name == "region" else ""
 
 
-def _of_cell(context: Context, cell: ir.Expression, name: str, span: Span) -> ir.Expression:
+def _cell_attribute(context: Context, cell: ir.Expression, name: str, span: Span) -> ir.Expression:
     if name == "pile":
-        return ir.Pile(BagOf(context.piece_type), cell)
+        return ir.Pile(BagOf(context.symbols.piece_type), cell)
     if name in ("row", "column", "number"):
-        return look_up(context, context.once(("cells", name), lambda: _coordinate(context, name)), cell, span=span)
-    piece = ir.PieceAt(context.piece_type.or_none(), cell, span=span)
+        table = context.cached_table(("cells", name), lambda: _coordinate_table(context.symbols, name))
+        return look_up(context, table, cell, span=span)
+    piece = ir.PieceAt(context.symbols.piece_type.or_none(), cell, span=span)
     if name == "piece":
         return piece
-    return look_up(context, context.attributes[context.piece_type.words][name], piece, span=span)
+    return look_up(context, context.symbols.attributes[context.symbols.piece_type.words][name], piece, span=span)
 
 
-def _coordinate(context: Context, name: str) -> ir.Table:
-    board = context.shape()
+def _coordinate_table(symbols: SymbolTable, name: str) -> ir.Table:
+    board = symbols.board()
     if name == "number":
         found = {(cell,): int(value) for cell, value in board.attributes.get("number", {}).items()}
     else:
         found = {(cell,): getattr(marks[0], name) for cell, marks in enumerate(board.marks) if marks}
     type = number(min(found.values(), default=0), max(found.values(), default=0)).or_none()
-    return ir.Table(name, (context.cell_type,), type, found, None)
+    return ir.Table(name, (symbols.cell_type,), type, found, None)

@@ -1,233 +1,203 @@
-"""Checks a document part by part, in the order that types are made, and assembles its program."""
+"""Checks a document section by section, and assembles its program.
+
+First every name is declared in the symbol table, with a meaning that is evaluated at its first use. Then all the
+declarations are evaluated, and last the rules are checked: actions, end rules, phases and the payoff.
+"""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
-from gamedef.dsl import ir, limits
+from gamedef.dsl import ir
 from gamedef.dsl.board import NO_BOARD
-from gamedef.dsl.checking import reductions  # noqa: F401  (adds its built-in names)
-from gamedef.dsl.checking.actions import Actions
+from gamedef.dsl.checking.actions import ActionChecker
+from gamedef.dsl.checking.builders import function_of, read
 from gamedef.dsl.checking.components import bag_of, declare_component, declare_pieces, declare_type
-from gamedef.dsl.checking.context import Builtins, Context, Declared, Name, entries, poisoned, text_of
-from gamedef.dsl.checking.defines import Defines, function_of
-from gamedef.dsl.checking.endings import check_endings, check_payoff
-from gamedef.dsl.checking.expressions import examine
+from gamedef.dsl.checking.context import Context, entries, text_of
+from gamedef.dsl.checking.defines import DefineChecker
+from gamedef.dsl.checking.end_rules import check_end_rules, check_payoff
+from gamedef.dsl.checking.error_log import ErrorLog
+from gamedef.dsl.checking.expressions import check_expression
+from gamedef.dsl.checking.last_parameters import LastParameters
 from gamedef.dsl.checking.legend import Legend
-from gamedef.dsl.checking.names import Define
-from gamedef.dsl.checking.phases import Machine
-from gamedef.dsl.checking.scope import Scope, constant
-from gamedef.dsl.checking.settings import Options, seat_players
-from gamedef.dsl.checking.statements import Body
-from gamedef.dsl.checking.tables import AuthorsTable
-from gamedef.dsl.checking.variables import AuthorsVariable, check_size
+from gamedef.dsl.checking.names import resolve
+from gamedef.dsl.checking.options import OptionChecker
+from gamedef.dsl.checking.phases import PhaseLowering
+from gamedef.dsl.checking.players import seat_players
+from gamedef.dsl.checking.prelude import Define
+from gamedef.dsl.checking.scope import Recursion, Scope
+from gamedef.dsl.checking.state import StateVariables
+from gamedef.dsl.checking.statements import BodyChecker
+from gamedef.dsl.checking.symbols import DeclaredType, Kind, Symbol, SymbolTable, name_taken
+from gamedef.dsl.checking.tables import TableDeclaration
+from gamedef.dsl.checking.variables import VariableDeclaration, check_state_size
 from gamedef.dsl.diagnostics import Diagnostic, Mistake, mistake
 from gamedef.dsl.parsing.parser import parse_block, parse_expression, parse_signature
 from gamedef.dsl.program import Jump, Position, Program, Run
-from gamedef.dsl.reading.nodes import Document, Node, Text
-from gamedef.dsl.types import BOOL, INT, Scalar, SetOf, Type, bits, number
+from gamedef.dsl.reading.nodes import Document, Entry, Node
+from gamedef.dsl.types import Type, bits
 
 
 class Checker:
-    """Raises `Mistake` only if it cannot go on. Other mistakes go to `report`, and `program` then refuses."""
+    """Raises `Mistake` only if it cannot go on. Other errors go to `report`, and `program` then raises."""
 
     def __init__(self, document: Document, report: list[Diagnostic], players: int | None, options: Mapping[str, Any]):
-        context = self.context = Context(document, report, examine)
-        context.failed = bool(report)
-        context.defines, context.actions = Defines(context), Actions(context)
-        self.seating = seat_players(context, players)
-        self.players = context.players
-        self._options, self._legend = Options(context, options), Legend(context)
-        self._components: dict[str, tuple[str, Callable[[], Declared]]] = {}
-        self._defines: list[Define] = []
-        self._add_engine_state()
-        declare_pieces(context)
-        self.pieces = context.pieces
+        root, errors = document.root, ErrorLog(document, report)
+        symbols = self.symbols = SymbolTable(errors)
+        self.seating = seat_players(symbols, root.get("players"), players)
+        state = StateVariables(symbols.player_type, len(entries(root.get("actions"))), bool(root.get("payoff")))
+        context = self.context = Context(document, errors, symbols, state)
+        self._defines = DefineChecker(context)
+        self._actions = ActionChecker(context, self._defines)
+        self._lasts = LastParameters(self._actions)
+        recursion = Recursion(check_expression, resolve, self._defines.call, self._actions.legality, self._lasts.read)
+        self.scope = Scope(context, recursion, me=read(state.active))
+        self._options, self._legend = OptionChecker(self.scope, options), Legend(self.scope)
+        self._components: dict[str, tuple[str, Callable[[], DeclaredType]]] = {}
+        self._declared_defines: list[Define] = []
         self.board = NO_BOARD
-        for settle in self._declare_names():
-            with context.reporting():
-                settle()
+        for evaluate in self._declare_names():
+            with errors.catching():
+                evaluate()
         self._check_rules()
-        context.sealed = True
+        state.frozen = True
 
     @property
-    def cell_type(self) -> Scalar:
-        return self.context.cell_type
-
-    @property
-    def variables(self) -> dict[str, ir.Variable]:
-        return {variable.name: variable for variable in self.context.variables if variable.role == "state"}
-
-    @property
-    def types(self) -> dict[str, Scalar]:
-        found = {}
-        for name, declared in self.context.types.items():
-            with suppress(Mistake):
-                found[name] = declared().type
-        return found
-
-    def reporting(self) -> AbstractContextManager[None]:
-        return self.context.reporting()
+    def has_default_settings(self) -> bool:
+        """Whether the count of players and every option are at their defaults."""
+        options = self._options.checked.values()
+        return len(self.symbols.players) == self.seating.default and all(o.value == o.default for o in options)
 
     @contextmanager
-    def apart(self) -> Iterator[None]:
-        """For text from outside the definition, which leaves the checker as it was."""
-        used, self.context.used = self.context.used, set()
+    def isolated(self) -> Iterator[None]:
+        """For checking text from outside the definition, which must leave the checker as it was."""
+        used, self.symbols.used = self.symbols.used, set()
         try:
-            with self.context.defines.aside(), self.context.folder.afresh():
+            with self._defines.isolated(), self.context.fold.isolated():
                 yield
         finally:
-            self.context.used = used
+            self.symbols.used = used
 
-    def constant(self, node: Node, want: Type | None = None) -> ir.Const:
-        return constant(self.context, node, want)
-
-    def formula(
-        self, node: Node, parameters: Mapping[str, Type] | None = None, want: Type | None = None
-    ) -> ir.Function:
-        """An expression, as a function of `me` and the parameters."""
-        me, scope = Scope.with_own_me(self.context)
-        given = [scope.bind(name, type) for name, type in (parameters or {}).items()]
+    def expression(self, node: Node, parameters: Mapping[str, Type], want: Type | None = None) -> ir.Function:
+        """Checks an expression, as a function of `me` and the parameters."""
+        me, scope = self.scope.for_function()
+        given = [scope.bind(name, type) for name, type in parameters.items()]
         value = scope.value(parse_expression(node), want)
         return function_of("expression", [me, *given], (ir.Return(value),), value.type, node.span)
 
-    def script(self, node: Node) -> ir.Function:
-        """Statements, as a procedure of `me`."""
-        me, scope = Scope.with_own_me(self.context)
-        return function_of("statements", [me], Body(scope, parse_block(node)).check(), None, node.span)
-
-    def _add_engine_state(self) -> None:
-        context, player = self.context, self.context.player_type
-        add, unread = context.add_variable, {"needed": False}
-        context.state = Builtins(
-            active=add("active", player, 0),
-            next=add("next", player, 0),
-            turns=add("turns", number(0, limits.INT_MAX), 0, **unread),
-            played=add("played", number(0, len(context.actions.names)).or_none(), None, lasts_turn=True, **unread),
-            played_by=add("played by", player.or_none(), None, lasts_turn=True, **unread),
-            picks=add("picks", number(0, player.size), 0),
-            winners=add("winners", SetOf(player), 0),
-            drawn=add("drawn", BOOL, False),
-            returns=add("returns", INT if context.section("payoff") else number(-1, 1), 0, player),
-        )
+    def procedure(self, node: Node) -> ir.Function:
+        """Checks statements, as a procedure of `me`."""
+        me, scope = self.scope.for_function()
+        return function_of("statements", [me], BodyChecker(scope, parse_block(node)).check(), None, node.span)
 
     def _declare_names(self) -> list[Callable[[], object]]:
-        """Gives every name its meaning, still to be worked out, and returns that work in order."""
-        context = self.context
-        making: list[Callable[[], object]] = []  # what makes types
-        later: list[Callable[[], object]] = []
+        """Declares every name, and returns the jobs that evaluate the declarations, in the order to run them."""
+        context, scope, symbols = self.context, self.scope, self.symbols
+        early: list[Callable[[], object]] = []  # those that may make types and declare their words
+        late: list[Callable[[], object]] = []  # those that may use any word
+        declare_pieces(context)
+        self._actions.declare()
         for entry in entries(context.section("types")):
-            with context.reporting():
-                making.append(declare_type(context, entry))
+            with context.errors.catching():
+                early.append(declare_type(scope, entry))
         for entry in entries(context.section("options")):
-            with context.reporting():
-                context.declare(entry.key.text, entry.key.span, "an option", option := self._options.lazy(entry))
-                making.append(option)
+            with context.errors.catching():
+                early.append(self._options.declare(entry))
         for group in entries(context.section("components")):
             for entry in entries(group.value) if group.key.text in ("dice", "cards") else ():
-                with context.reporting():
-                    making.append(faces := declare_component(context, entry, cards=group.key.text == "cards"))
-                    self._components[entry.key.text] = group.key.text, faces
+                with context.errors.catching():
+                    early.append(component := declare_component(scope, entry, cards=group.key.text == "cards"))
+                    self._components[entry.key.text] = group.key.text, component
         for entry in entries(context.section("state")):
-            with context.reporting():
-                variable = AuthorsVariable(context, entry)
-                context.declare(entry.key.text, entry.key.span, "a variable", variable.variable)
-                making.append(variable.variable)
-                later.append(variable.set_start)
+            with context.errors.catching():
+                variable = VariableDeclaration(scope, entry)
+                symbols.declare(entry.key.text, entry.key.span, Kind.VARIABLE, variable.variable)
+                early.append(variable.variable)
+                late.append(variable.set_start)
         for entry in entries(context.section("tables")):
-            with context.reporting():
-                table = AuthorsTable(context, entry)
-                context.declare(entry.key.text, entry.key.span, "a table", table.value)
-                context.types.setdefault(entry.key.text, table.key_type)
-                making.append(table.keys)
-                later.append(table.value)
+            with context.errors.catching():
+                table = TableDeclaration(scope, entry)
+                symbols.declare(entry.key.text, entry.key.span, Kind.TABLE, table.value)
+                symbols.types.setdefault(entry.key.text, table.key_type)
+                early.append(table.keys)
+                late.append(table.value)
         self._legend.declare()
         for entry in entries(context.section("define")):
-            with context.reporting():
-                self._declare_define(entry.key, entry.value)
+            with context.errors.catching():
+                self._declare_define(entry)
         for path in context.document.dropped:
             if len(path) == 2 and path[0] in ("state", "define"):
-                self._poison(str(path[1]))
-        return [*making, *context.cell_attributes.values(), self._finish_board, *later]
+                self._declare_invalid(str(path[1]))
+        return [*early, *symbols.cell_attributes.values(), self._finish_board, *late]
 
-    def _declare_define(self, key: Text, body: Node) -> None:
+    def _declare_define(self, entry: Entry) -> None:
         try:
-            define = Define(parse_signature(key), body)
+            define = Define(parse_signature(entry.key), entry.value)
         except Mistake:
-            self._poison(key.text)
+            self._declare_invalid(entry.key.text)
             raise
-        self.context.declare(define.name, define.signature.name.span, "a define", lambda: define)
-        self._defines.append(define)
+        self.symbols.declare(define.name, define.signature.name.span, Kind.DEFINE, lambda: define)
+        self._declared_defines.append(define)
 
-    def _poison(self, key: str) -> None:
-        self.context.names.setdefault(
-            key.split("(")[0].strip(), Name("a name", self.context.document.root.span, poisoned)
-        )
+    def _declare_invalid(self, key: str) -> None:
+        """Keeps the uses of a broken declaration from being reported as unknown names."""
+        name = key.split("(")[0].strip()
+        self.symbols.names.setdefault(name, Symbol(Kind.INVALID_NAME, self.context.document.root.span))
 
     def _finish_board(self) -> None:
-        context = self.context
-        self.board = context.shape()
+        self.board = self.symbols.board()
         for cell, name in enumerate(self.board.names):
-            if name in context.names and not self.board.named >> cell & 1:
-                with context.reporting():
-                    raise mistake(
-                        "E201", f"the name `{name}` is taken", context.names[name].span, "it is a cell: rename this one"
-                    )
-        self.board = self._legend.board()
+            if name in self.symbols.names and not self.board.named >> cell & 1:
+                self.context.errors.add(
+                    name_taken(name, self.symbols.names[name].span, "it is a cell: rename this one")
+                )
+        self.board = self._legend.complete_board()
 
     def _check_rules(self) -> None:
-        context = self.context
-        with context.reporting():
-            check_size(context)
-        self._holding = self._legend.pieces()
-        self._actions = context.actions.check_all()
-        self._endings = check_endings(context)
-        self._machine = Machine(context, self._actions, self._endings)
+        scope, errors = self.scope, self.context.errors
+        with errors.catching():
+            check_state_size(self.context)
+        self._holding = self._legend.starting_pieces()
+        actions = self._actions.check_all(scope)
+        phases = self._phases = PhaseLowering(scope, self._lasts, actions, check_end_rules(scope))
         payoff: ir.Block = ()
-        with context.reporting():
-            self._machine.lower()
-        with context.reporting():
-            payoff = check_payoff(context)
-        for define in self._defines:
-            with context.reporting():
-                context.defines.check_unused(define)
-        if not context.failed:
-            self._check_places()
-            context.actions.lasts.keep_unread(self._actions)
-            self._machine.finish(payoff)
+        with errors.catching():
+            phases.lower()
+        with errors.catching():
+            payoff = check_payoff(scope)
+        for define in self._declared_defines:
+            with errors.catching():
+                self._defines.check_if_unused(scope, define)
+        if not errors.failed:
+            self._check_restricted_names()
+            self._lasts.add_unread(actions)
+            phases.finish(payoff)
 
-    def _check_places(self) -> None:
-        """`repeats` belongs in end rules, and `winners` in `payoff`."""
-        context, tests = self.context, [ending.rule.when for ending in self._endings]
-        rules: list[ir.Node] = [
-            node for action in self._actions.values() for node in (*ir.legality(action), *action.effect)
-        ]
-        for step in self._machine.steps:
+    def _check_restricted_names(self) -> None:
+        """`repeats` may only be used in end rules, and `winners` only in `payoff`."""
+        errors, phases = self.context.errors, self._phases
+        end_tests = [end.rule.when for end in phases.end_rules]
+        rules = [node for action in phases.actions.values() for node in (*ir.legality(action), *action.effect)]
+        for step in phases.steps:
             if isinstance(step, Run):
                 rules += step.body
-            elif isinstance(step, Jump) and step.unless and step.unless not in tests:
+            elif isinstance(step, Jump) and step.unless and step.unless not in end_tests:
                 rules.append(step.unless)
-        for roots in (rules, tests):
+        for roots in (rules, end_tests):
             for node in ir.walk(*roots, into_calls=True):
-                with context.reporting():
-                    if isinstance(node, ir.Repeats) and roots is rules:
-                        raise mistake(
-                            "E332", "`repeats` can only be used in an end rule", node.span, "move the test to `end`"
-                        )
-                    if isinstance(node, ir.Read) and node.variable is context.state.winners:
-                        raise mistake(
-                            "E332",
-                            "`winners` can only be used in `payoff`",
-                            node.span,
-                            "test what decides the winner instead",
-                        )
+                if isinstance(node, ir.Repeats) and roots is rules:
+                    help = "move the test to `end`"
+                    errors.add(mistake("E332", "`repeats` can only be used in an end rule", node.span, help))
+                elif isinstance(node, ir.Read) and node.variable is self.context.state.winners:
+                    help = "test what decides the winner instead"
+                    errors.add(mistake("E332", "`winners` can only be used in `payoff`", node.span, help))
 
     def program(self) -> Program:
-        context, state = self.context, self.context.state
-        if context.failed:
+        context, symbols, state = self.context, self.symbols, self.context.state
+        if context.errors.failed:
             raise Mistake
         order = {entry.key.text: at for at, entry in enumerate(entries(context.section("state")))}
-        variables = sorted(context.variables, key=lambda v: order[v.name] if v.role == "state" else len(order))
+        variables = sorted(state.variables, key=lambda v: order[v.name] if v.role == "state" else len(order))
         values: list[Any] = []
         for variable in variables:
             variable.offset = len(values)
@@ -238,23 +208,23 @@ class Checker:
             name=text_of(context.section("name")),
             about=text_of(context.section("about")),
             seating=self.seating,
-            players=self.players,
-            options={name: self._options.settled[name] for name in options},
+            players=symbols.players,
+            options={name: self._options.checked[name] for name in options},
             board=self.board,
-            pieces=self.pieces,
-            components={name: (kind, bag_of(faces())) for name, (kind, faces) in self._components.items()},
-            player_type=context.player_type,
-            cell_type=context.cell_type,
-            piece_type=context.piece_type,
-            direction_type=context.direction_type,
+            pieces=symbols.pieces,
+            components={name: (kind, bag_of(declared())) for name, (kind, declared) in self._components.items()},
+            player_type=symbols.player_type,
+            cell_type=symbols.cell_type,
+            piece_type=symbols.piece_type,
+            direction_type=symbols.direction_type,
             variables=tuple(variables),
-            actions=tuple(self._actions.values()),
-            ends=tuple(ending.rule for ending in self._endings),
+            actions=tuple(self._phases.actions.values()),
+            ends=tuple(end.rule for end in self._phases.end_rules),
             has_payoff=context.section("payoff") is not None,
-            steps=tuple(self._machine.steps),
-            first_turn=self._machine.first_turn,
-            start=Position(0, tuple(values), tuple(self._holding), piles, ((),) * len(context.logs)),
-            logs=tuple(context.logs),
+            steps=tuple(self._phases.steps),
+            first_turn=self._phases.first_turn,
+            start=Position(0, tuple(values), tuple(self._holding), piles, ((),) * len(state.logs)),
+            logs=tuple(state.logs),
             active=state.active,
             next=state.next,
             turns=state.turns,

@@ -1,67 +1,69 @@
 """The `types` and `components` sections: named types, pieces, dice and packs."""
 
 import re
-from collections.abc import Callable
 from functools import partial
 from itertools import product
 from math import prod
 
 from gamedef.dsl import ir, limits
-from gamedef.dsl.checking.coercion import member_type
-from gamedef.dsl.checking.context import Context, Declared, Lazy, check_name, each, entries, items, part
-from gamedef.dsl.checking.scope import constant
-from gamedef.dsl.checking.words import listed, number_range, too_many, type_of_list
+from gamedef.dsl.checking.context import Context, each, entries, items
+from gamedef.dsl.checking.lazy import Lazy
+from gamedef.dsl.checking.scope import Scope
+from gamedef.dsl.checking.symbols import DeclaredType, Kind, SymbolTable, check_name
+from gamedef.dsl.checking.type_rules import member_type
+from gamedef.dsl.checking.value_lists import number_range, parse_list, too_many_values, type_of_list
 from gamedef.dsl.diagnostics import mistake
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.program import Piece
-from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Sequence, Text, is_set
+from gamedef.dsl.reading.nodes import Entry, Mapping, Sequence, Text, is_set
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, Words, number, pack, spell, word_type
 
 
 def declare_pieces(context: Context) -> None:
+    symbols = context.symbols
     owned, neutral = (
         [node for node in items(context.section("components", key)) if isinstance(node, Text)]
         for key in ("pieces", "neutral")
     )
-    seats = list(enumerate(context.players))
+    seats = list(enumerate(symbols.players))
     if len(owned) * len(seats) + len(neutral) > limits.VALUES:
-        raise too_many((owned or neutral)[0].span)
+        raise too_many_values((owned or neutral)[0].span)
     pieces = [Piece(f"{kind.text}-{player}", kind.text, seat) for kind in owned for seat, player in seats]
-    context.pieces = (*pieces, *(Piece(kind.text, kind.text, None) for kind in neutral))
+    symbols.pieces = (*pieces, *(Piece(kind.text, kind.text, None) for kind in neutral))
     kinds = Words("kind of piece", tuple(kind.text for kind in owned + neutral))
-    type = context.piece_type = word_type(Words("piece", tuple(piece.label for piece in context.pieces)))
-    context.kind_type = word_type(kinds)
-    kind_of = {(at,): kinds.index[piece.kind] for at, piece in enumerate(context.pieces)}
+    type = symbols.piece_type = word_type(Words("piece", tuple(piece.label for piece in symbols.pieces)))
+    symbols.kind_type = word_type(kinds)
+    kind_of = {(at,): kinds.index[piece.kind] for at, piece in enumerate(symbols.pieces)}
     owner_of = {(at,): piece.owner for at, piece in enumerate(pieces)}
-    context.attributes[type.words] = {
-        "kind": ir.Table("kind", (type,), context.kind_type.or_none(), kind_of, None),
-        "owner": ir.Table("owner", (type,), context.player_type.or_none(), owner_of, None),
+    symbols.attributes[type.words] = {
+        "kind": ir.Table("kind", (type,), symbols.kind_type.or_none(), kind_of, None),
+        "owner": ir.Table("owner", (type,), symbols.player_type.or_none(), owner_of, None),
     }
     for at, kind in enumerate(owned):
-        with context.reporting():
-            context.declare_word(kind.text, kind.span, "a kind of piece", context.kind_type, at)
+        with context.errors.catching():
+            symbols.declare_word(kind.text, kind.span, Kind.PIECE_KIND, symbols.kind_type, at)
     for at, kind in enumerate(neutral, len(pieces)):
-        with context.reporting():  # its narrow type is what lets it stand for its kind too
-            context.declare_word(kind.text, kind.span, "a neutral piece", Scalar(type.words, at, at), at)
+        with context.errors.catching():  # by its one-value type, `adapt` knows that it may stand for its kind
+            symbols.declare_word(kind.text, kind.span, Kind.NEUTRAL_PIECE, Scalar(type.words, at, at), at)
 
 
-def declare_type(context: Context, entry: Entry) -> Lazy[Declared]:
+def declare_type(scope: Scope, entry: Entry) -> Lazy[DeclaredType]:
     name = entry.key.text
-    lazy = Lazy(context, name, entry.key.span, lambda: _named_type(context, entry))
-    context.declare(name, entry.key.span, "a type", lambda: _all_of(lazy(), entry.value.span))
-    context.types[name] = lazy
+    lazy = scope.context.lazy(entry.key, lambda: _named_type(scope, entry))
+    scope.symbols.declare(name, entry.key.span, Kind.TYPE, lambda: _all_values(lazy(), entry.value.span))
+    scope.symbols.types[name] = lazy
     return lazy
 
 
-def _named_type(context: Context, entry: Entry) -> Declared:
-    written = listed(entry.value)
+def _named_type(scope: Scope, entry: Entry) -> DeclaredType:
+    written = parse_list(entry.value)
     if not isinstance(entry.value, Sequence) and len(written) == 1 and isinstance(written[0][0], syntax.Range):
-        type = number_range(context, written[0][0])
+        type = number_range(scope, written[0][0])
         if type.size > limits.VALUES:
-            raise too_many(entry.value.span)
-        return Declared(type)
-    declared = type_of_list(context, written, entry.key.text, entry.value.span, fresh=True)
+            raise too_many_values(entry.value.span)
+        return DeclaredType(type)
+    declared = type_of_list(scope, written, entry.key.text, entry.value.span, all_new=True)
     seen: set[int] = set()
     for value in declared.values or ():
         if value in seen:
@@ -72,77 +74,78 @@ def _named_type(context: Context, entry: Entry) -> Declared:
     return declared
 
 
-def _all_of(declared: Declared, span: Span) -> ir.Const:
+def _all_values(declared: DeclaredType, span: Span) -> ir.Const:
+    """What a type's name means in an expression: a list for a range, and otherwise a set."""
     if declared.values is None:
         return ir.Const(ListOf(declared.type, declared.type.size), tuple(declared.type.values))
     type = SetOf(member_type(declared.type, span))
     return ir.Const(type, pack(type, declared.values))
 
 
-def declare_component(context: Context, entry: Entry, cards: bool) -> Lazy[Declared]:
+def declare_component(scope: Scope, entry: Entry, cards: bool) -> Lazy[DeclaredType]:
     name = entry.key.text
-    lazy = Lazy(context, name, entry.key.span, lambda: _faces(context, entry, cards))
-    context.declare(name, entry.key.span, "a pack" if cards else "a die", lambda: bag_of(lazy()))
-    context.types[name] = lazy
+    lazy = scope.context.lazy(entry.key, lambda: _component_type(scope, entry, cards))
+    scope.symbols.declare(name, entry.key.span, Kind.PACK if cards else Kind.DIE, lambda: bag_of(lazy()))
+    scope.symbols.types[name] = lazy
     return lazy
 
 
-def bag_of(declared: Declared) -> ir.Const:
+def bag_of(declared: DeclaredType) -> ir.Const:
+    """All the faces of a die, or all the cards of a pack."""
     return ir.Const(BagOf(declared.type), pack(BagOf(declared.type), declared.values or ()))
 
 
-def _faces(context: Context, entry: Entry, cards: bool) -> Declared:
+def _component_type(scope: Scope, entry: Entry, cards: bool) -> DeclaredType:
     name, node = entry.key.text, entry.value
     if isinstance(node, Mapping) and not is_set(node):
-        return _combinations(context, name, node)
-    declared = type_of_list(context, listed(node, repeats=True), name, node.span)
+        return _pack_of_combinations(scope, name, node)
+    declared = type_of_list(scope, parse_list(node, repeats=True), name, node.span)
     type, values = declared.type, declared.values or ()
     if isinstance(node, Text) and type.words is None and len(values) == 1 and re.fullmatch(r"\w+", node.text):
         what = "card" if cards else "face"
         help = f"write `1..{node.text}` for that many {what}s, or `[{node.text}]` for that one {what}"
         raise mistake("E402", f"`{name}` would have a single {what}", node.span, help)
-    if type.words is context.player_type.words:  # faces for those who sit out are left out
-        type = context.player_type
+    if type.words is scope.symbols.player_type.words:  # leave out the players who are not in the game
+        type = scope.symbols.player_type
         values = tuple(value for value in values if type.holds(value))
-    return Declared(member_type(type, node.span), values, numbered=type.words is None, pack=cards)
+    return DeclaredType(member_type(type, node.span), values, numbers_may_be_none=type.words is None, is_pack=cards)
 
 
-def name_attribute_type(context: Context, name: str, span: Span, declared: Declared) -> None:
-    """An attribute has a name of its own, which its type only takes if nothing else has."""
+def declare_attribute_type(symbols: SymbolTable, name: str, span: Span, declared: DeclaredType) -> None:
+    """Gives an attribute's type the attribute's name, unless something else already has that name."""
     if declared.type.words is None or declared.type.words.name == name:
-        context.types.setdefault(name, lambda: Declared(declared.type, tuple(dict.fromkeys(declared.values or ()))))
-    if declared.type.words and declared.type.words.name == name and name not in context.names:
-        context.declare(name, span, "a type", lambda: _all_of(declared, span))
+        symbols.types.setdefault(name, lambda: DeclaredType(declared.type, tuple(dict.fromkeys(declared.values or ()))))
+    if declared.type.words and declared.type.words.name == name and name not in symbols.names:
+        symbols.declare(name, span, Kind.TYPE, lambda: _all_values(declared, span))
 
 
-def _attribute(context: Context, entry: Entry) -> Declared:
+def _attribute(scope: Scope, entry: Entry) -> DeclaredType:
     check_name(entry.key.text, entry.key.span)
-    declared = type_of_list(context, listed(entry.value, repeats=True), entry.key.text, entry.value.span)
+    declared = type_of_list(scope, parse_list(entry.value, repeats=True), entry.key.text, entry.value.span)
     if declared.type.words:
-        name_attribute_type(context, entry.key.text, entry.key.span, declared)
+        declare_attribute_type(scope.symbols, entry.key.text, entry.key.span, declared)
     return declared
 
 
-def _copies(context: Context, node: Node | None) -> int:
-    return int(constant(context, node, number(1, limits.VALUES), "be a number of copies").value) if node else 1
-
-
-def _combinations(context: Context, name: str, node: Mapping) -> Declared:
+def _pack_of_combinations(scope: Scope, name: str, node: Mapping) -> DeclaredType:
+    """One card, or face, for each combination of the attributes' values."""
     named = [entry for entry in entries(node) if entry.key.text != "copies"]
-    jobs: list[Callable[[], Declared]] = [partial(_attribute, context, entry) for entry in named]
-    attributes, copies = each(jobs), _copies(context, part(node, "copies"))
+    attributes = each(partial(_attribute, scope, entry) for entry in named)
+    count = node.get("copies")
+    copies = scope.constant(count, number(1, limits.VALUES), "be a number of copies").value if count else 1
     if not attributes:
         raise mistake("E402", f"`{name}` has no attributes", node.span, "give it some: `{rank: 1..13, suit: [a, b]}`")
-    if prod(len(attribute.values or ()) for attribute in attributes) * copies > limits.VALUES:
-        raise too_many(node.span)
-    context.folder.count(len(named) * prod(len(attribute.values or ()) for attribute in attributes), node.span)
-    dealt = list(product(*(attribute.values or () for attribute in attributes)))
-    cards = {card: at for at, card in enumerate(sorted(set(dealt)))}
+    size = prod(len(attribute.values or ()) for attribute in attributes)
+    if size * copies > limits.VALUES:
+        raise too_many_values(node.span)
+    scope.context.fold.count_values(len(named) * size, node.span)
+    combinations = list(product(*(attribute.values or () for attribute in attributes)))
+    cards = {card: at for at, card in enumerate(sorted(set(combinations)))}
     types = [attribute.type for attribute in attributes]
     type = word_type(Words(name, tuple("-".join(map(spell, types, card)) for card in cards)))
-    context.makers[type.words] = ir.Table(name, tuple(types), type.or_none(), cards, None)
-    context.attributes[type.words] = {
+    scope.symbols.card_constructors[type.words] = ir.Table(name, tuple(types), type.or_none(), cards, None)
+    scope.symbols.attributes[type.words] = {
         entry.key.text: ir.Table(entry.key.text, (type,), of.or_none(), {(at,): c[i] for c, at in cards.items()}, None)
         for i, (entry, of) in enumerate(zip(named, types, strict=True))
     }
-    return Declared(type, tuple(cards[card] for card in dealt) * copies, pack=True)
+    return DeclaredType(type, tuple(cards[card] for card in combinations) * copies, is_pack=True)

@@ -1,99 +1,94 @@
-"""Gives each expression its type, and each name its meaning."""
+"""Checks expressions: one function for each kind of syntax tree."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from gamedef.dsl import ir, limits
-from gamedef.dsl.checking import builtins, operators
+from gamedef.dsl.checking import operators
 from gamedef.dsl.checking.attributes import attribute
+from gamedef.dsl.checking.builders import int_const, membership_check
+from gamedef.dsl.checking.builtins.table import BUILTINS, Builtin
 from gamedef.dsl.checking.coercion import (
-    EMPTY,
-    MIX,
+    Operation,
     adapt,
-    agree,
+    adapt_all,
     as_number,
     as_set,
-    common,
+    common_type,
     convert,
-    innermost,
-    is_number,
     look_up,
     mismatch,
-    only_these,
     quoted,
     unify,
 )
-from gamedef.dsl.checking.context import Context, Family, despite, each, gather
-from gamedef.dsl.checking.names import Builtin, Define, resolve
+from gamedef.dsl.checking.constructors import construct
+from gamedef.dsl.checking.context import Context, each, gather, with_errors_of
+from gamedef.dsl.checking.names import resolve
+from gamedef.dsl.checking.prelude import Define
 from gamedef.dsl.checking.scope import Scope
+from gamedef.dsl.checking.symbols import TableLevel
+from gamedef.dsl.checking.type_rules import EMPTY_SET, innermost, is_number, member_type
 from gamedef.dsl.diagnostics import Mistake, mistake
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BOOL, NONE, NOTHING, ListOf, Scalar, SetOf, Type, describe, number, word_type
 
-LONGEST_NESTED_CHAIN = 6  # a longer one is laid out flat, so that no later stage recurses along it
 
-
-def examine(scope: Scope, tree: syntax.Expression) -> ir.Expression:
-    return CHECKS[type(tree)](scope, tree)
+def check_expression(scope: Scope, tree: syntax.Expression) -> ir.Expression:
+    return _CHECKS[type(tree)](scope, tree)
 
 
 def _literal(scope: Scope, tree: syntax.Literal) -> ir.Expression:
     value = tree.value
     if value is None or isinstance(value, bool):
         return ir.Const(NONE if value is None else BOOL, value)
-    return ir.Const(number(value, value), value)
+    return int_const(value)
 
 
 def _name(scope: Scope, tree: syntax.Name) -> ir.Expression:
     meaning = resolve(scope, tree)
     if isinstance(meaning, ir.Variable):
-        return ir.Read(meaning.type, meaning, indexes_of(scope, meaning, (), tree.span))
+        return read_variable(scope, meaning, (), tree.span)
     if isinstance(meaning, Define | Builtin):
-        return usable(invoke(scope, tree), tree)
+        return _call(scope, tree)
     return meaning
 
 
 def invoke(scope: Scope, tree: syntax.Name | syntax.Call) -> ir.Expression | ir.Statement:
-    """A call, or a name used bare. What changes the state comes back as a statement."""
-    name, arguments = (tree, None) if isinstance(tree, syntax.Name) else (tree.function, tree.arguments)
-    others = [
-        partial(scope.raw, argument) for argument in arguments or () if not isinstance(argument, syntax.Generator)
-    ]
+    """Checks a call, or the bare name of a `define` or built-in. A procedure call comes back as a statement."""
+    name, arguments = (tree, ()) if isinstance(tree, syntax.Name) else (tree.function, tree.arguments)
     try:
-        meaning = resolve(scope, name, called=arguments is not None)
-    except Mistake as unknown:
-        raise despite(unknown, *others) from None
+        meaning = resolve(scope, name, called=isinstance(tree, syntax.Call))
+    except Mistake as error:
+        plain = (argument for argument in arguments if not isinstance(argument, syntax.Generator))
+        raise with_errors_of(error, *(partial(scope.unrestricted, argument) for argument in plain)) from None
     if isinstance(meaning, Define):
-        call = scope.context.defines.call(scope, meaning, arguments or (), tree.span)
-        procedure = isinstance(call, ir.Call) and (call.function.writes_state or call.function.type is None)
-        return ir.Do(call, span=tree.span) if procedure and isinstance(call, ir.Call) else call
+        call = scope.recursion.call_define(scope, meaning, arguments, tree.span)
+        if isinstance(call, ir.Call) and (call.function.writes_state or call.function.type is None):
+            return ir.Do(call, span=tree.span)
+        return call
     if isinstance(meaning, Builtin):
-        return builtins.use(scope, meaning, arguments, tree.span)
-    if arguments is None:
-        return scope.passable(tree)
-    return builtins.construct(scope, name, meaning, arguments, tree.span)
+        return meaning.call(scope, arguments, tree.span)
+    assert isinstance(tree, syntax.Call)
+    return construct(scope, tree, meaning)
 
 
-def usable(result: ir.Expression | ir.Statement, tree: syntax.Name | syntax.Call) -> ir.Expression:
+def _call(scope: Scope, tree: syntax.Name | syntax.Call) -> ir.Expression:
+    """A call inside an expression, which must give a value and leave the state alone."""
+    result = invoke(scope, tree)
     if isinstance(result, ir.Expression):
         return result
     name = tree.name if isinstance(tree, syntax.Name) else tree.function.name
     if isinstance(result, ir.Do) and not result.call.function.writes_state:
         raise mistake("E331", f"`{name}` gives no value", tree.span, "end each of its paths with `return …`")
-    chain, change = [name], ir.children(result)[0] if isinstance(result, ir.Do) else result
+    trace, change = [name], ir.children(result)[0] if isinstance(result, ir.Do) else result
     while isinstance(change, ir.Call) and not change.function.prelude:
         change = next(node for node in ir.walk(*change.function.body) if ir.writes(node))
-        chain.append(change.function.name if isinstance(change, ir.Call) else change.span.text.split("\n")[0])
-    notes = [" → ".join(f"`{link}`" for link in chain)] if len(chain) > 1 else []
+        trace.append(change.function.name if isinstance(change, ir.Call) else change.span.text.split("\n")[0])
+    notes = [" → ".join(f"`{step}`" for step in trace)] if len(trace) > 1 else []
     help = "call it in a `do`, as a whole statement or as the whole right side of a `let` or an assignment"
     raise mistake("E330", f"`{name}` changes the state, so it cannot be part of an expression", tree.span, help, notes)
-
-
-def _call(scope: Scope, tree: syntax.Call) -> ir.Expression:
-    return usable(invoke(scope, tree), tree)
 
 
 def _generator(scope: Scope, tree: syntax.Generator) -> ir.Expression:
@@ -103,57 +98,41 @@ def _generator(scope: Scope, tree: syntax.Generator) -> ir.Expression:
 
 def _set(scope: Scope, tree: syntax.SetOf) -> ir.Expression:
     context = scope.context
-    values = agree(context, scope.values(tree.items), MIX)
+    values = adapt_all(context, scope.values(tree.items), Operation.MIX)
     if not values:
-        return ir.Const(EMPTY, 0)
+        return ir.Const(EMPTY_SET, 0)
     singles = [value for value in values if isinstance(value.type, Scalar)]
     parts = [as_set(context, value) for value in values if not isinstance(value.type, Scalar)]
     if singles:
-        element = common(context, singles, MIX)
-        type = as_set(context, ir.Get(element, ir.Local("", element), span=tree.span)).type
-        fitted = tuple(convert(context, value, innermost(type).or_none()) for value in singles)
-        parts.append(context.folder(ir.Make(type, fitted, span=tree.span)))
-    return chained(context, parts, ["|"] * (len(parts) - 1), operators.set_operation)
+        element = common_type(context, singles, Operation.MIX)
+        type = SetOf(member_type(innermost(element), tree.span))
+        fitted = tuple(convert(context, value, type.element.or_none()) for value in singles)
+        parts.append(context.fold(ir.Make(type, fitted, span=tree.span)))
+    return operators.chain(context, parts, ["|"] * (len(parts) - 1), operators.set_operation)
 
 
 def _list(scope: Scope, tree: syntax.ListOf) -> ir.Expression:
-    return list_of(scope.context, scope.values(tree.items), tree.span)
-
-
-def list_of(context: Context, values: list[ir.Expression], span: Span) -> ir.Expression:
-    values = agree(context, values, MIX)
+    context, span = scope.context, tree.span
+    values = adapt_all(context, scope.values(tree.items), Operation.MIX)
     if not values:
         return ir.Const(ListOf(NOTHING, 0), ())
     longest = sum(value.type.longest if isinstance(value.type, ListOf) else 1 for value in values)
     if longest > limits.VALUES:
         raise mistake("E500", f"this list has over {limits.VALUES:,} items", span, "shorten it")
     if all(isinstance(value.type, Scalar | SetOf) for value in values):
-        element = common(context, values, MIX)
+        element = common_type(context, values, Operation.MIX)
         assert isinstance(element, Scalar | SetOf)
         fitted = tuple(convert(context, value, element) for value in values)
-        return context.folder(ir.Make(ListOf(element, len(fitted)), fitted, span=span))
+        return context.fold(ir.Make(ListOf(element, len(fitted)), fitted, span=span))
     start = ir.Const(ListOf(NOTHING, 0), (), span=span)
-    return chained(context, [start, *values], ["+"] * len(values), operators.list_operation)
-
-
-def chained(
-    context: Context, operands: list[ir.Expression], signs: list[str], apply: Callable[..., ir.Expression]
-) -> ir.Expression:
-    result, spilled = operands[0], []
-    for done, (sign, operand) in enumerate(zip(signs, operands[1:], strict=True), 1):
-        span = operands[0].span.to(operand.span)
-        result = replace(apply(context, sign, result, operand, span), span=span)
-        if done % LONGEST_NESTED_CHAIN == 0 and done < len(signs) and not isinstance(result, ir.Const):
-            spilled.append(ir.Assign(ir.Local("so far", result.type), result))
-            result = ir.Get(result.type, spilled[-1].local, span=span)
-    return ir.Let(result.type, tuple(spilled), result) if spilled else result
+    return operators.chain(context, [start, *values], ["+"] * len(values), operators.list_operation)
 
 
 def _chain(scope: Scope, tree: syntax.Chain) -> ir.Expression:
     sign = tree.operators[0]
     if sign not in ("and", "or"):
-        return chained(scope.context, scope.values(tree.operands), list(tree.operators), operators.binary)
-    undecided = []
+        return operators.chain(scope.context, scope.values(tree.operands), list(tree.operators), operators.binary)
+    undecided = []  # the operands that are left once the constant ones are taken into account
     for test in each(partial(scope.condition, operand) for operand in tree.operands):
         if not isinstance(test, ir.Const):
             undecided.append(test)
@@ -169,8 +148,8 @@ def _chain(scope: Scope, tree: syntax.Chain) -> ir.Expression:
 
 def _unary(scope: Scope, tree: syntax.Unary) -> ir.Expression:
     if tree.operator == "not":
-        return scope.context.folder(ir.Not(BOOL, scope.condition(tree.operand)))
-    return operators.arithmetic(scope.context, "-", ir.Const(number(0, 0), 0), scope.value(tree.operand), tree.span)
+        return scope.context.fold(ir.Not(BOOL, scope.condition(tree.operand)))
+    return operators.arithmetic(scope.context, "-", int_const(0), scope.value(tree.operand), tree.span)
 
 
 def _comparison(scope: Scope, tree: syntax.Comparison) -> ir.Expression:
@@ -178,30 +157,29 @@ def _comparison(scope: Scope, tree: syntax.Comparison) -> ir.Expression:
     if tree.operator not in ("in", "not in"):
         left, right = scope.values([tree.left, tree.right])
         return operators.compare(context, tree.operator, left, right, tree.span)
-    left, right = each([lambda: scope.value(tree.left), lambda: scope.keys_of(scope.raw(tree.right))])
+    left, right = each([lambda: scope.value(tree.left), lambda: scope.value_or_range(tree.right)])
     found = operators.contains(context, left, right, tree.span)
-    return found if tree.operator == "in" else context.folder(ir.Not(BOOL, found))
+    return found if tree.operator == "in" else context.fold(ir.Not(BOOL, found))
 
 
 def _range(scope: Scope, tree: syntax.Range) -> ir.Expression:
     first, last = scope.values([tree.first, tree.last])
-    return operators.span_of_values(scope.context, first, last, tree.span)
+    return operators.value_range(scope.context, first, last, tree.span)
 
 
 def _conditional(scope: Scope, tree: syntax.Conditional) -> ir.Expression:
     then, test, otherwise = each(
         [lambda: scope.value(tree.then), lambda: scope.condition(tree.condition), lambda: scope.value(tree.otherwise)]
     )
-    what = "choose between {0} and {1}"
-    branches = unify(scope.context, [then, otherwise], what)
+    branches = unify(scope.context, [then, otherwise], Operation.CHOOSE)
     if isinstance(test, ir.Const):
         return branches[0 if test.value else 1]
-    return ir.Choose(common(scope.context, branches, what), test, *branches)
+    return ir.Choose(common_type(scope.context, branches, Operation.CHOOSE), test, *branches)
 
 
 def _attribute(scope: Scope, tree: syntax.Attribute) -> ir.Expression:
-    if isinstance(tree.target, syntax.Name) and resolve(scope, tree.target) is builtins.LAST:
-        return scope.context.actions.lasts.read(tree.attribute)
+    if isinstance(tree.target, syntax.Name) and resolve(scope, tree.target) is BUILTINS["last"]:
+        return scope.recursion.read_last(scope, tree.attribute)
     return attribute(scope, scope.value(tree.target), tree.attribute, tree.span)
 
 
@@ -210,12 +188,10 @@ def _index(scope: Scope, tree: syntax.Index) -> ir.Expression:
     result: ir.Expression
     if variable and variable.per:
         count = len(variable.per)
-        result = ir.Read(
-            variable.type, variable, indexes_of(scope, variable, indexes[:count], tree.span), span=tree.span
-        )
+        result = read_variable(scope, variable, indexes[:count], tree.span)
         keys = scope.values(indexes[count:])
     else:
-        result, keys = gather(partial(scope.passable, tree.target), partial(scope.values, tree.indexes))
+        result, keys = gather(partial(scope.value_or_table, tree.target), partial(scope.values, tree.indexes))
     for key in keys:
         result = _item(scope.context, result, key, tree.span)
     return result
@@ -230,9 +206,7 @@ def indexed_variable(scope: Scope, tree: syntax.Expression) -> tuple[ir.Variable
     return meaning if isinstance(meaning, ir.Variable) else None, indexes
 
 
-def indexes_of(
-    scope: Scope, variable: ir.Variable, trees: Sequence[syntax.Expression], span: Span
-) -> tuple[ir.Expression, ...]:
+def read_variable(scope: Scope, variable: ir.Variable, trees: Sequence[syntax.Expression], span: Span) -> ir.Read:
     if len(trees) != len(variable.per):
         nouns = [describe(type).split(" ", 1)[1] for type in variable.per]
         if not nouns:
@@ -244,28 +218,28 @@ def indexes_of(
     context, indexes = scope.context, []
     for at, (value, type) in enumerate(zip(values, variable.per, strict=True)):
         index = convert(context, value, type, purpose)
-        if allowed := context.allowed_indexes.get((variable, at)):
-            index = look_up(context, only_these(allowed, type, purpose), index, span=value.span)
+        if allowed := context.state.allowed_indexes.get((variable, at)):
+            index = look_up(context, membership_check(allowed, type, purpose), index, span=value.span)
         indexes.append(index)
-    return tuple(indexes)
+    return ir.Read(variable.type, variable, tuple(indexes), span=span)
 
 
 def _item(context: Context, target: ir.Expression, key: ir.Expression, span: Span) -> ir.Expression:
     if isinstance(target.type, ListOf):
         element: Type = target.type.element
         type = element.or_none() if isinstance(element, Scalar) else element
-        return context.folder(ir.Item(type, target, as_number(context, key, "be an index"), span=span))
-    family = context.families.get(target.type.words) if isinstance(target.type, Scalar) else None
-    if family is None:
+        return context.fold(ir.Item(type, target, as_number(context, key, "be an index"), span=span))
+    level = context.symbols.table_levels.get(target.type.words) if isinstance(target.type, Scalar) else None
+    if level is None:
         message = f"{quoted(target)} is {describe(target.type)}, so it takes no index"
         help = "only tables, lists and variables with a `per` do; `first(…)` takes an item of a set or bag"
         raise mistake("E305", message, span, help)
-    keys = (target, _table_key(context, family, key))[-len(family.values.keys) :]
-    return look_up(context, family.values, *keys, span=span)
+    keys = (target, _table_key(context, level, key))[-len(level.values.keys) :]
+    return look_up(context, level.values, *keys, span=span)
 
 
-def _table_key(context: Context, family: Family, key: ir.Expression) -> ir.Expression:
-    wanted = family.values.keys[-1]
+def _table_key(context: Context, level: TableLevel, key: ir.Expression) -> ir.Expression:
+    wanted = level.values.keys[-1]
     if isinstance(key.type, Scalar) and wanted.words is NOTHING.words:
         return key
     if isinstance(key.type, Scalar) and key.type.words and is_number(wanted):
@@ -273,16 +247,15 @@ def _table_key(context: Context, family: Family, key: ir.Expression) -> ir.Expre
         numbered = {(at,): int(label) for at, label in enumerate(words.labels) if label.isdecimal()}
         if numbered:  # the table's keys are literal numbers, which stand for those words
             type = number(min(numbered.values()), max(numbered.values()))
-            return look_up(
-                context, ir.Table(family.values.name, (word_type(words),), type, numbered), key, span=key.span
-            )
+            to_number = ir.Table(level.values.name, (word_type(words),), type, numbered)
+            return look_up(context, to_number, key, span=key.span)
     adapted = adapt(context, key, wanted.words)
     if adapted is None or not isinstance(key.type, Scalar) or key.type == NONE:
-        raise mismatch(key, describe(wanted), f"each key of `{family.values.name}` is {describe(wanted)}")
+        raise mismatch(key, describe(wanted), f"each key of `{level.values.name}` is {describe(wanted)}")
     return adapted
 
 
-CHECKS: dict[type, Callable[[Scope, Any], ir.Expression]] = {
+_CHECKS: dict[type, Callable[[Scope, Any], ir.Expression]] = {
     syntax.Literal: _literal,
     syntax.Name: _name,
     syntax.ListOf: _list,

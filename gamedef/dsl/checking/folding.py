@@ -1,4 +1,4 @@
-"""Works out constant expressions before play."""
+"""Constant folding: evaluates expressions before play, with the evaluator that the interpreter uses."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,20 +12,19 @@ from gamedef.dsl.program import Fault
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BagOf, ListOf, Scalar, Type, Value, number
 
-# Folding is optional, so it gets little: what is left unfolded runs in play.
-OPTIONAL_WORK = 300_000
-SHORT = 64  # a list or bag up to this long costs no more than its text
+OPTIONAL_WORK = 300_000  # for all optional folding together. It is small, as what is not folded just runs in play
+MAX_FREE_LENGTH = 64  # a list or bag up to this long is not charged to that budget
 
 
-def constant(type: Type, value: Value, like: ir.Node) -> ir.Const:
-    """A constant, with the tightest type that still stands wherever `type` would."""
+def _constant(type: Type, value: Value, span: Span) -> ir.Const:
+    """A constant with its type narrowed: it is not `none`, and a number's bounds are the number."""
     if isinstance(type, Scalar) and value is not None:
         type = type.required() if type.words else number(value, value)
-    return ir.Const(type, value, span=like.span)
+    return ir.Const(type, value, span=span)
 
 
 def dependence(expression: ir.Expression) -> ir.Node | None:
-    """The first part that reads the state, or a local from outside."""
+    """The first node that keeps an expression from being constant: it reads the state or an outer local."""
     inside: set[ir.Local] = set()
     for node in ir.walk(expression):
         if isinstance(node, ir.Binding | ir.Assign):
@@ -44,67 +43,67 @@ def dependence(expression: ir.Expression) -> ir.Node | None:
 class Folder:
     def __init__(self) -> None:
         self.evaluator = Evaluator(NO_BOARD)
-        self._optional = Budget(OPTIONAL_WORK)
-        self._required = Budget()
-        self._values = 0
-        self._crowded: Span | None = None
-        self._calls: dict[tuple[object, ...], Value] = {}
+        self._optional_budget = Budget(OPTIONAL_WORK)
+        self._required_budget = Budget()
+        self._value_count = 0
+        self._limit_passed_at: Span | None = None
+        self._call_cache: dict[tuple[object, ...], Value] = {}
 
     @contextmanager
-    def afresh(self) -> Iterator[None]:
-        """Full budgets for a loose expression, of which nothing is remembered."""
-        self._optional, self._required = Budget(OPTIONAL_WORK), Budget()
-        self._values, self._crowded = 0, None
+    def isolated(self) -> Iterator[None]:
+        """Gives an expression from outside the definition full budgets, and caches nothing of it."""
+        self._optional_budget, self._required_budget = Budget(OPTIONAL_WORK), Budget()
+        self._value_count, self._limit_passed_at = 0, None
         try:
             yield
         finally:
-            self.evaluator, self._calls = Evaluator(self.evaluator.board), {}
+            self.evaluator, self._call_cache = Evaluator(self.evaluator.board), {}
 
-    def count(self, values: int, span: Span) -> None:
-        """Types, tables and constant lists are each small, but a short file could ask for very many."""
-        self._values += values
-        if self._values > limits.CONSTANT_VALUES:
-            self._crowded = self._crowded or span
+    def count_values(self, values: int, span: Span) -> None:
+        """Limits the values in all types, tables and constants together, since a short file can ask for very many."""
+        self._value_count += values
+        if self._value_count > limits.CONSTANT_VALUES:
+            self._limit_passed_at = self._limit_passed_at or span
             message = f"the types, tables and constants have over {limits.CONSTANT_VALUES:,} values in all"
-            raise mistake("E500", message, self._crowded, "use fewer, or smaller ones")
+            raise mistake("E500", message, self._limit_passed_at, "use fewer, or smaller ones")
 
     def __call__(self, node: ir.Expression) -> ir.Expression:
-        """The node, or its value if that is known now. A fault is left to happen in play, if it ever does."""
+        """The node as a constant if it can be evaluated now, or else unchanged. A fault is left for play."""
         if isinstance(node, ir.Reduce | ir.Let):
-            if self._optional.work < 0 or dependence(node):
+            if self._optional_budget.work < 0 or dependence(node):
                 return node
         elif not all(isinstance(child, ir.Const) for child in ir.children(node)) or dependence(node):
             return node
         if isinstance(node.type, ListOf | BagOf):
             length = node.type.longest if isinstance(node.type, ListOf) else node.type.element.size
-            if length > limits.VALUES or length > SHORT and self._optional.work < 0:
+            if length > limits.VALUES or length > MAX_FREE_LENGTH and self._optional_budget.work < 0:
                 return node
-            self._optional.work -= length if length > SHORT else 0
+            self._optional_budget.work -= length if length > MAX_FREE_LENGTH else 0
         try:
-            return constant(node.type, self._value(node), node)
+            return _constant(node.type, self._evaluate(node), node.span)
         except Fault:
             return node
 
-    def _value(self, node: ir.Expression) -> Value:
+    def _evaluate(self, node: ir.Expression) -> Value:
         if not isinstance(node, ir.Call):
-            return self.evaluator.code(node)({RUN: self._optional})
+            return self.evaluator.code(node)({RUN: self._optional_budget})
         key = (node.function, *(argument.value for argument in node.arguments if isinstance(argument, ir.Const)))
-        if key not in self._calls:
-            self._calls[key] = self.evaluator.code(node)({RUN: self._optional})
-        return self._calls[key]
+        if key not in self._call_cache:
+            self._call_cache[key] = self.evaluator.code(node)({RUN: self._optional_budget})
+        return self._call_cache[key]
 
-    def required(self, node: ir.Expression) -> ir.Const:
+    def require(self, node: ir.Expression) -> ir.Const:
+        """The value of an expression that must be constant. Anything else, and any fault, is an error."""
         if isinstance(node, ir.Const):
             return replace(node)
         if culprit := dependence(node):
-            shown = culprit.span.text if culprit.span.file is node.span.file else node.span.text
-            help = "a constant may read options, tables, `players` and the board's shape; set the rest up in `setup`"
             place = culprit.span if culprit.span.file is node.span.file else node.span
-            raise mistake("E320", f"a constant is wanted here, but `{shown}` changes during play", place, help)
+            help = "a constant may read options, tables, `players` and the board's shape; set the rest up in `setup`"
+            raise mistake("E320", f"a constant is wanted here, but `{place.text}` changes during play", place, help)
         try:
-            self.count(0, node.span)
-            value = self.evaluator.code(node)({RUN: self._required})
+            self.count_values(0, node.span)
+            value = self.evaluator.code(node)({RUN: self._required_budget})
         except Fault as fault:
             raise mistake(fault.code, fault.message, fault.span, fault.help) from None
-        self.count(len(value) if isinstance(value, tuple) else 0, node.span)
-        return constant(node.type, value, node)
+        self.count_values(len(value) if isinstance(value, tuple) else 0, node.span)
+        return _constant(node.type, value, node.span)

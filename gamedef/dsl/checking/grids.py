@@ -1,14 +1,15 @@
-"""From the `board` section to cells, steps and links."""
+"""Builds the board's geometry from the `board` section: its cells, steps and links."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 
 from gamedef.dsl import limits
 from gamedef.dsl.board import Board, Mark, letters
-from gamedef.dsl.checking.context import CELL_NAME, Context, each, entries, items, part, text_of
-from gamedef.dsl.checking.names import off_the_board
-from gamedef.dsl.checking.scope import constant
+from gamedef.dsl.checking.context import Context, each, entries, items, part, text_of
+from gamedef.dsl.checking.scope import Scope
+from gamedef.dsl.checking.symbols import CELL_NAME, name_taken, no_such_cell
 from gamedef.dsl.diagnostics import Mistake, mistake, suggest
 from gamedef.dsl.reading.nodes import Node, Text
 from gamedef.dsl.source import Span
@@ -42,27 +43,29 @@ NUMBER = re.compile(r"-?[0-9]{1,9}")
 
 
 @dataclass
-class Layout:
-    """A board's bare shape, and which cells bear each of the map's marks."""
-
-    board: Board
-    marked: dict[str, int]
+class BoardMap:
+    board: Board  # at first without what the legend adds
+    cells_by_sign: dict[str, int]  # a sign is the text for one cell on the map, and a key of the legend
 
 
-def lay_out(context: Context, node: Node) -> Layout:
-    grid, drawing, size = context.grid, part(node, "map"), part(node, "size")
+def build_board(scope: Scope, node: Node) -> BoardMap:
+    grid, drawing, size = scope.symbols.grid, part(node, "map"), part(node, "size")
     if drawing and size:
         help = "remove one; in a variant, write `size: null` or `map: null`"
         raise mistake("E420", "a board has a `size` or a `map`, not both", size.span, help)
     if not drawing and not size:
-        if context.was_dropped("board"):
+        if scope.context.errors.was_dropped("board"):
             raise Mistake
         help = "add `size: [8, 8]`, or draw a `map`"
         if grid == "graph":
             help = "`links` only joins cells: draw them on a `map`, and name them in its `legend`: `P: {name: port}`"
         raise mistake("E420", "the board has no cells", node.span, help)
     legend = {entry.key.text: text_of(part(entry.value, "name")) for entry in entries(part(node, "legend"))}
-    drawn = _drawn(context, drawing, legend) if isinstance(drawing, Text) else _sized(context, size or node)
+    drawn = (
+        _signs_of_map(scope.context, drawing, legend)
+        if isinstance(drawing, Text)
+        else _signs_of_size(scope, size or node)
+    )
     hub = part(node, "hub")
     if hub and grid != "polar":
         raise mistake("E420", "only a polar board has a `hub`", hub.span, "name a cell in the `legend` instead")
@@ -74,17 +77,15 @@ def lay_out(context: Context, node: Node) -> Layout:
             named[legend[sign]].append(mark)
     named = {name: marks for name, marks in named.items() if marks} | ({text_of(hub): []} if hub else {})
     if taken := next((name for name in named if name in cells), None):
-        raise mistake(
-            "E201", f"the name `{taken}` is taken", context.names[taken].span, "it is a cell: rename this one"
-        )
+        raise name_taken(taken, scope.symbols.names[taken].span, "it is a cell: rename this one")
     cells |= named
     if not 0 < len(cells) <= limits.CELLS:
         raise _wrong_size(len(cells), (drawing or size or node).span)
     index = {mark: cell for cell, marks in enumerate(cells.values()) for mark in marks}
-    marked: dict[str, int] = {}
+    cells_by_sign: dict[str, int] = {}
     for mark, sign in drawn.items():
-        marked[sign] = marked.get(sign, 0) | 1 << index[mark]
-    steps, links = _connect(context, node, index, len(plain), len(cells))
+        cells_by_sign[sign] = cells_by_sign.get(sign, 0) | 1 << index[mark]
+    steps, links = _connect(grid, node, index, len(plain), len(cells))
     numbers: dict[int, str | int | bool] = {
         index[mark]: int(sign) for mark, sign in drawn.items() if NUMBER.fullmatch(sign)
     }
@@ -100,7 +101,9 @@ def lay_out(context: Context, node: Node) -> Layout:
         regions={},
         attributes={"number": numbers} if numbers else {},
     )
-    return Layout(board, marked)
+    if grid == "graph":
+        board = replace(board, links=_graph_links(scope.context, board, part(node, "links")))
+    return BoardMap(board, cells_by_sign)
 
 
 def _wrong_size(cells: int, span: Span) -> Mistake:
@@ -109,32 +112,34 @@ def _wrong_size(cells: int, span: Span) -> Mistake:
     return mistake("E500", f"the board has {cells:,} cells, and the limit is {limits.CELLS:,}", span, "make it smaller")
 
 
-def _sized(context: Context, node: Node) -> dict[Mark, str]:
-    columns, rows = (value.value for value in each(partial(constant, context, side, INT) for side in items(node)))
+def _signs_of_size(scope: Scope, node: Node) -> dict[Mark, str]:
+    columns, rows = (value.value for value in each(partial(scope.constant, side, INT) for side in items(node)))
     if min(columns, rows) < 1 or columns * rows > limits.CELLS:
         raise _wrong_size(max(columns, 0) * rows, node.span)
-    slant = context.grid == "hex"
+    slant = scope.symbols.grid == "hex"
     places = ((column, row) for row in range(rows, 0, -1) for column in range(1, columns + 1))
     return {Mark(column, row, 2 * (column - 1) + slant * (row - 1)): PLAIN for column, row in places}
 
 
-def _drawn(context: Context, node: Text, legend: dict[str, str]) -> dict[Mark, str]:
-    """Each cell's mark, in reading order."""
+def _signs_of_map(context: Context, node: Text, legend: dict[str, str]) -> dict[Mark, str]:
+    """The sign at each place on the map, in reading order."""
     if node.style != "|" and "\n" in node.span.text.strip() and "\n" not in node.text.strip():
         raise mistake("E421", "YAML has joined the rows of this map", node.span, "write `map: |` before its rows")
     lines = [line for line in re.finditer(r"[^\n]+", node.text) if line[0].strip()]
     drawn: dict[Mark, str] = {}
     unknown: dict[str, Span] = {}
-    shift = None
+    shift = None  # the parity of the previous row's indent, which must alternate on a hex map
     for row, line in zip(range(len(lines), 0, -1), lines, strict=True):
         signs = list(re.finditer(r"\S+", line[0]))
         indent = signs[0].start()
         for column, found in enumerate(signs, 1):
             sign, x = found[0], 2 * (column - 1)
-            if context.grid == "hex":
+            if context.symbols.grid == "hex":
                 x += indent
                 if len(sign) > 1 or found.start() != x or column == 1 and shift == indent % 2:
-                    raise _crooked(sign, column, node.span_of(line.start() + found.start(), line.start() + found.end()))
+                    raise _misaligned_hex(
+                        sign, column, node.span_of(line.start() + found.start(), line.start() + found.end())
+                    )
             if sign not in legend and sign not in (PLAIN, HOLE) and not NUMBER.fullmatch(sign) and sign not in unknown:
                 unknown[sign] = node.span_of(line.start() + found.start(), line.start() + found.end())
             if sign != HOLE:
@@ -143,32 +148,31 @@ def _drawn(context: Context, node: Text, legend: dict[str, str]) -> dict[Mark, s
                 raise _wrong_size(sum(sign != HOLE for sign in node.text.split()), node.span)
         shift = indent % 2
     for sign, span in unknown.items():
-        if not context.was_dropped("board", "legend"):
-            with context.reporting():
-                raise mistake("E422", f"the legend has no `{sign}`", span, _mend_mark(sign, legend))
+        if not context.errors.was_dropped("board", "legend"):
+            context.errors.add(mistake("E422", f"the legend has no `{sign}`", span, _sign_help(sign, legend)))
     return drawn
 
 
-def _mend_mark(sign: str, legend: dict[str, str]) -> str:
+def _sign_help(sign: str, legend: dict[str, str]) -> str:
     if len(sign) > 1 and all(letter in legend or letter in (PLAIN, HOLE) for letter in sign):
         return "put a space between cells"
     return suggest(sign, legend, "add it to `legend`, or write `.` for a plain cell and `-` for a hole")
 
 
-def _crooked(sign: str, column: int, span: Span) -> Mistake:
+def _misaligned_hex(sign: str, column: int, span: Span) -> Mistake:
     if len(sign) > 1:
-        return mistake(
-            "E421", "on a hex map a cell is one character", span, "give it a letter, and explain that in `legend`"
-        )
+        help = "give it a letter, and explain that in `legend`"
+        return mistake("E421", "on a hex map a cell is one character", span, help)
     if column > 1:
         return mistake("E421", "on a hex map cells are one space apart", span, "write `-` for a hole")
     return mistake("E421", "this row is not shifted from the one above", span, "add or remove one leading space")
 
 
 def _connect(
-    context: Context, node: Node, index: dict[Mark, int], plain: int, count: int
+    grid: str, node: Node, index: dict[Mark, int], plain: int, count: int
 ) -> tuple[tuple[tuple[int | None, ...], ...], list[int]]:
-    grid, written = context.grid, part(node, "links")
+    """`Board.steps` and `Board.links`. The first `plain` cells are those that the legend does not name."""
+    written = part(node, "links")
     at = {(mark.x, mark.row): cell for mark, cell in index.items()}
     width, rings = max(mark.x for mark in index) + 2, max(mark.row for mark in index)
     hub = count - 1 if part(node, "hub") else None
@@ -195,23 +199,23 @@ def _connect(
     return tuple(steps), links
 
 
-def chained_links(context: Context, board: Board, node: Node | None) -> tuple[int, ...]:
-    """A graph's links, from its chains."""
+def _graph_links(context: Context, board: Board, node: Node | None) -> tuple[int, ...]:
+    """A graph's links, from chains such as `a1-d1-g1`."""
     links, index = [0] * len(board.names), {name: cell for cell, name in enumerate(board.names)}
     for chain in items(node):
-        with context.reporting():
+        with context.errors.catching():
             if not isinstance(chain, Text) or not re.fullmatch(r"\s*[^\s-]+(\s*-\s*[^\s-]+)+\s*", chain.text):
                 raise mistake("E423", "a chain of cells is wanted here", chain.span, "write it as `a1-d1-g1`")
-            stops = re.finditer(r"[^\s-]+", chain.text)
-            cells = each(partial(_linked, board, index, stop[0], chain.span_of(*stop.span())) for stop in stops)
-            for first, second in zip(cells, cells[1:], strict=False):
+            names = re.finditer(r"[^\s-]+", chain.text)
+            cells = each(partial(_cell_in_chain, board, index, name[0], chain.span_of(*name.span())) for name in names)
+            for first, second in pairwise(cells):
                 links[first] |= 1 << second
                 links[second] |= 1 << first
     return tuple(links)
 
 
-def _linked(board: Board, index: dict[str, int], name: str, span: Span) -> int:
+def _cell_in_chain(board: Board, index: dict[str, int], name: str, span: Span) -> int:
     if name not in index:
         help = board.extent if CELL_NAME.fullmatch(name) else suggest(name, index, board.extent)
-        raise off_the_board(help, name, span)
+        raise no_such_cell(name, span, help)
     return index[name]

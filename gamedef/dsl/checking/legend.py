@@ -1,81 +1,77 @@
-"""What the marks on a map mean: named cells, regions, attributes and the pieces at the start."""
+"""The board's `legend`: the named cells, regions, attributes and starting pieces that the map's signs stand for."""
 
 from dataclasses import replace
 from functools import partial
 
 from gamedef.dsl import ir
 from gamedef.dsl.board import NO_BOARD, Board
-from gamedef.dsl.checking.builtins import piece_argument
-from gamedef.dsl.checking.coercion import innermost
-from gamedef.dsl.checking.components import name_attribute_type
-from gamedef.dsl.checking.context import Context, Declared, Lazy, check_name, each, entries, items, part, text_of
-from gamedef.dsl.checking.grids import DIRECTIONS, Layout, chained_links, lay_out
-from gamedef.dsl.checking.scope import constant
-from gamedef.dsl.checking.words import BUILT_IN, values_of
+from gamedef.dsl.checking.builtins.board import as_piece
+from gamedef.dsl.checking.components import declare_attribute_type
+from gamedef.dsl.checking.context import each, entries, items, part, text_of
+from gamedef.dsl.checking.grids import DIRECTIONS, BoardMap, build_board
+from gamedef.dsl.checking.lazy import Lazy
+from gamedef.dsl.checking.scope import Scope
+from gamedef.dsl.checking.symbols import DeclaredType, Kind, check_name
+from gamedef.dsl.checking.type_rules import innermost
+from gamedef.dsl.checking.value_lists import BUILT_IN_TYPES, values_of
 from gamedef.dsl.diagnostics import mistake
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import parse_expression
 from gamedef.dsl.reading.nodes import Entry, Node
 from gamedef.dsl.types import SetOf, Words, bits, plain, word_type
 
-NOT_ATTRIBUTES = ("name", "region", "piece")
+RESERVED_KEYS = ("name", "region", "piece")
 
 
 class Legend:
-    def __init__(self, context: Context) -> None:
-        self.context, self.node = context, context.section("board")
+    def __init__(self, scope: Scope) -> None:
+        self.scope, self.context, self.symbols = scope, scope.context, scope.symbols
+        self.node = self.context.section("board")
         self.entries = entries(part(self.node, "legend"))
-        self.regions: dict[str, list[str]] = {}  # the marks of each
-        self.layout = Lazy(context, "board", (self.node or context.document.root).span, self._layout)
-        context.grid = text_of(part(self.node, "grid"))
-        if context.grid:
-            context.direction_type = word_type(Words("direction", tuple(DIRECTIONS[context.grid])))
-            context.shape = lambda: self.layout().board
+        self.regions: dict[str, list[str]] = {}  # the signs of each
+        self._map = Lazy(self.context.nesting, "board", (self.node or self.context.document.root).span, self._build_map)
+        if grid := text_of(part(self.node, "grid")):
+            self.symbols.grid, self.symbols.board = grid, lambda: self._map().board
+            self.symbols.direction_type = word_type(Words("direction", tuple(DIRECTIONS[grid])))
 
-    def _layout(self) -> Layout:
+    def _build_map(self) -> BoardMap:
         assert self.node
-        layout = lay_out(self.context, self.node)
-        if self.context.grid == "graph":
-            links = chained_links(self.context, layout.board, part(self.node, "links"))
-            layout.board = replace(layout.board, links=links)
-        self.context.folder.evaluator.board = layout.board
-        return layout
+        board_map = build_board(self.scope, self.node)
+        self.context.fold.evaluator.board = board_map.board
+        return board_map
 
     def declare(self) -> None:
         context, attributes = self.context, dict[str, list[tuple[str, Entry]]]()
         names = {text_of(name): name for entry in self.entries if (name := part(entry.value, "name"))}
         for name in [*names.values(), *items(part(self.node, "hub"))]:
-            with context.reporting():
-                context.declare(text_of(name), name.span, "a cell", partial(self._cell, name), word=True)
+            with context.errors.catching():
+                self.symbols.declare(text_of(name), name.span, Kind.CELL, partial(self._cell, name))
         for entry in self.entries:
             for region in items(part(entry.value, "region")):
-                with context.reporting():
-                    if text_of(region).split("(")[0] in self._kinds and "(" in text_of(region):
-                        help = f"write `{{piece: {text_of(region)}}}`"
-                        raise mistake("E200", f"`{text_of(region)}` is not a region's name", region.span, help)
-                    if text_of(region) not in self.regions:
-                        context.declare(
-                            text_of(region), region.span, "a region", partial(self._region, text_of(region))
-                        )
-                    self.regions.setdefault(text_of(region), []).append(entry.key.text)
+                with context.errors.catching():
+                    self._add_to_region(region, entry.key.text)
             for inner in entries(entry.value):
-                if inner.key.text not in NOT_ATTRIBUTES:
+                if inner.key.text not in RESERVED_KEYS:
                     attributes.setdefault(inner.key.text, []).append((entry.key.text, inner))
         for key, given in attributes.items():
-            table = Lazy(context, key, given[0][1].key.span, partial(self._attribute, given))
-            context.cell_attributes[key] = table
-            if key not in BUILT_IN:  # the state may name its type before the legend's turn comes
-                context.types.setdefault(key, partial(_type_of, table))
+            table = context.lazy(given[0][1].key, partial(self._attribute, given))
+            self.symbols.cell_attributes[key] = table
+            if key not in BUILT_IN_TYPES:  # a variable may have this type, and be checked before the legend
+                self.symbols.types.setdefault(key, partial(_type_of, table))
 
-    @property
-    def _kinds(self) -> set[str]:
-        return {piece.kind for piece in self.context.pieces}
+    def _add_to_region(self, region: Node, sign: str) -> None:
+        name = text_of(region)
+        if "(" in name and any(piece.kind == name.split("(")[0] for piece in self.symbols.pieces):
+            raise mistake("E200", f"`{name}` is not a region's name", region.span, f"write `{{piece: {name}}}`")
+        if name not in self.regions:
+            self.symbols.declare(name, region.span, Kind.REGION, partial(self._region, name))
+        self.regions.setdefault(name, []).append(sign)
 
-    def _marked(self, mark: str) -> int:
-        return self.layout().marked.get(mark, 0)
+    def _cells_with(self, sign: str) -> int:
+        return self._map().cells_by_sign.get(sign, 0)
 
     def _cell(self, name: Node) -> ir.Const:
-        type = self.context.cell_type
+        type = self.symbols.cell_type
         assert type.words
         if text_of(name) not in type.words.index:
             raise mistake("E422", f"`{text_of(name)}` is not on the map", name.span, "draw its mark, or remove it")
@@ -83,66 +79,69 @@ class Legend:
 
     def _region(self, name: str) -> ir.Const:
         cells = 0
-        for mark in self.regions[name]:
-            cells |= self._marked(mark)
-        return ir.Const(SetOf(self.context.cell_type), cells)
+        for sign in self.regions[name]:
+            cells |= self._cells_with(sign)
+        return ir.Const(SetOf(self.symbols.cell_type), cells)
 
     def _attribute(self, given: list[tuple[str, Entry]]) -> ir.Table:
-        context, key = self.context, given[0][1].key
+        """The table of one attribute, from each sign that has it and the entry that gives its value there."""
+        key = given[0][1].key
         check_name(key.text, key.span)
-        type, groups = values_of(context, each(partial(parse_expression, entry.value) for _, entry in given), key.text)
+        trees = each(partial(parse_expression, entry.value) for _, entry in given)
+        type, groups = values_of(self.scope, trees, key.text)
         found: dict[tuple[int, ...], int] = {}
         if key.text == "number" and type.words is None:
-            found = {(cell,): int(value) for cell, value in context.shape().attributes.get("number", {}).items()}
+            found = {(cell,): int(value) for cell, value in self.symbols.board().attributes.get("number", {}).items()}
             type = replace(type, low=min([type.low, *found.values()]), high=max([type.high, *found.values()]))
-        for (mark, entry), group in zip(given, groups, strict=True):
+        for (sign, entry), group in zip(given, groups, strict=True):
             if len(group) != 1:
-                raise mistake(
-                    "E402", "an attribute is a single value", entry.value.span, "keep collections in `tables`"
-                )
-            found |= {(cell,): group[0] for cell in bits(self._marked(mark))}
+                help = "keep collections in `tables`"
+                raise mistake("E402", "an attribute is a single value", entry.value.span, help)
+            found |= {(cell,): group[0] for cell in bits(self._cells_with(sign))}
         if type.words:
-            name_attribute_type(context, key.text, key.span, Declared(type, tuple(group[0] for group in groups)))
-        return ir.Table(key.text, (context.cell_type,), type.or_none(), found, None)
+            declare_attribute_type(
+                self.symbols, key.text, key.span, DeclaredType(type, tuple(group[0] for group in groups))
+            )
+        return ir.Table(key.text, (self.symbols.cell_type,), type.or_none(), found, None)
 
-    def board(self) -> Board:
-        context = self.context
-        if not context.grid:
+    def complete_board(self) -> Board:
+        """The board with its regions, attributes and shared cells."""
+        if not self.symbols.grid:
             return NO_BOARD
-        board, shared = context.shape(), part(self.node, "shared")
+        board, shared = self.symbols.board(), part(self.node, "shared")
         attributes = dict(board.attributes)
-        for name, lazy in context.cell_attributes.items():
+        for name, lazy in self.symbols.cell_attributes.items():
             attributes[name] = {cell: plain(lazy().type, value) for (cell,), value in lazy().entries.items()}
         board = replace(
             board,
-            shared=constant(context, shared, SetOf(context.cell_type)).value if shared else 0,
+            shared=self.scope.constant(shared, SetOf(self.symbols.cell_type)).value if shared else 0,
             regions={name: self._region(name).value for name in self.regions},
             attributes=attributes,
         )
-        self.layout().board = board
+        self._map().board = board
         return board
 
-    def pieces(self) -> list[int]:
+    def starting_pieces(self) -> list[int]:
         """By piece, the cells where it starts."""
-        holding = [0] * len(self.context.pieces)
+        holding = [0] * len(self.symbols.pieces)
         for entry in self.entries:
-            with self.context.reporting():
+            with self.context.errors.catching():
                 if (node := part(entry.value, "piece")) and (piece := self._piece(node)) is not None:
-                    cells = self._marked(entry.key.text)
+                    cells = self._cells_with(entry.key.text)
                     holding = [held & ~cells for held in holding]
                     holding[piece] |= cells
         return holding
 
     def _piece(self, node: Node) -> int | None:
         context, tree = self.context, parse_expression(node)
-        if isinstance(tree, syntax.Call) and tree.arguments and isinstance(owner := tree.arguments[-1], syntax.Name):
-            known = context.names.get(owner.name)
-            if known and known.kind == "a player" and owner.name not in context.players:
-                return None
-        fitted = piece_argument(context, constant(context, tree), owner=context.players[0])
-        piece: int | None = context.folder.required(fitted).value
+        owner = tree.arguments[-1] if isinstance(tree, syntax.Call) and tree.arguments else None
+        name = owner.name if isinstance(owner, syntax.Name) else ""
+        if self.symbols.kind_of(name) is Kind.PLAYER and name not in self.symbols.players:
+            return None  # its owner is not in the game
+        fitted = as_piece(context, self.scope.constant(tree), suggested_owner=self.symbols.players[0])
+        piece: int | None = context.fold.require(fitted).value
         return piece
 
 
-def _type_of(table: Lazy[ir.Table]) -> Declared:
-    return Declared(innermost(table().type).required(), numbered=True)
+def _type_of(table: Lazy[ir.Table]) -> DeclaredType:
+    return DeclaredType(innermost(table().type).required(), numbers_may_be_none=True)

@@ -1,44 +1,18 @@
-"""Finds what a name means: a local first, then the definition's own, then the prelude's or a built-in one."""
-
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+"""Resolves a name: to a local first, then to one of the definition's, then to a built-in or the prelude's."""
 
 from gamedef.dsl import ir
 from gamedef.dsl.board import Board, letters
-from gamedef.dsl.checking.context import CELL_NAME
+from gamedef.dsl.checking.builtins.table import BUILTINS, Builtin
+from gamedef.dsl.checking.grids import DIRECTIONS
+from gamedef.dsl.checking.prelude import Define, prelude
 from gamedef.dsl.checking.scope import Scope
+from gamedef.dsl.checking.symbols import CELL_NAME, no_such_cell
 from gamedef.dsl.diagnostics import Mistake, listing, mistake, nearest
 from gamedef.dsl.parsing import syntax
-from gamedef.dsl.reading.nodes import Node
 from gamedef.dsl.source import Span
 
-
-@dataclass(eq=False)
-class Define:
-    signature: syntax.Signature
-    body: Node
-    takes: tuple[str, ...] | None = None  # the prelude's say what each argument must be
-
-    @property
-    def name(self) -> str:
-        return self.signature.name.name
-
-    @property
-    def prelude(self) -> bool:
-        return self.takes is not None
-
-
-@dataclass(eq=False)
-class Builtin:
-    signature: str
-    check: Callable[..., Any]  # of the scope, the span and each argument's tree
-    counts: range | None  # how many arguments it takes; None if it is only used bare
-
-
-BUILTINS: dict[str, Builtin] = {}
-PRELUDE_ONLY = frozenset({"longest_line"})
-OUR_SPELLING = {
+# For unknown names that authors bring from other languages, or use in the wrong place.
+HELP_FOR_NAME = {
     "True": "write `true`",
     "False": "write `false`",
     "yes": "write `true`",
@@ -59,56 +33,54 @@ OUR_SPELLING = {
     "opponent": "write `other`",
     "everyone": "write `players`; `everyone` is only for `winner` and `seen_by`",
 }
-ALL_DIRECTIONS = frozenset(
-    ["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"]
-    + ["clockwise", "counterclockwise", "inward", "outward"]
-)
+ALL_DIRECTIONS = {name for steps in DIRECTIONS.values() for name in steps}
 
 
 def resolve(scope: Scope, tree: syntax.Name, called: bool = False) -> ir.Expression | ir.Variable | Define | Builtin:
-    context, name = scope.context, tree.name
-    context.reading = tree.span
+    symbols, name = scope.symbols, tree.name
+    scope.context.nesting.last_reference = tree.span
     if name in scope.locals:
         local = scope.locals[name]
         if local is None:
             raise Mistake
         return local
-    if not scope.prelude:
-        if name in context.names:
-            context.used.add(name)
-            meaning: ir.Expression | ir.Variable | Define = context.names[name].meaning()
+    if not scope.in_prelude:
+        if name in symbols.names:
+            symbols.used.add(name)
+            meaning: ir.Expression | ir.Variable | Define = symbols.names[name].meaning()
             return meaning
-        if cell := context.cell_named(name):
+        if cell := symbols.cell_named(name):
             return cell
-    if name in BUILTINS and (scope.prelude or name not in PRELUDE_ONLY):
+    if name in BUILTINS and (scope.in_prelude or not BUILTINS[name].prelude_only):
         return BUILTINS[name]
-    if found := context.direction_named(name) or context.defines.prelude.get(name):
+    if found := symbols.direction_named(name) or prelude().get(name):
         return found
-    raise unknown(scope, name, tree.span, called)
+    raise _unknown_name(scope, name, tree.span, called)
 
 
-def unknown(scope: Scope, name: str, span: Span, called: bool = False) -> Mistake:
-    context = scope.context
-    if context.names_are_missing:
+def _unknown_name(scope: Scope, name: str, span: Span, called: bool) -> Mistake:
+    symbols = scope.symbols
+    if scope.context.errors.names_are_missing:
         return Mistake()
-    known = [*scope.locals, *context.names, *context.defines.prelude, *BUILTINS.keys() - PRELUDE_ONLY]
-    directions = context.direction_type.words.labels if context.direction_type.words else ()
-    if name in ALL_DIRECTIONS and context.grid:
+    public = (name for name, builtin in BUILTINS.items() if not builtin.prelude_only)
+    known = [*scope.locals, *symbols.names, *prelude(), *public]
+    directions = symbols.direction_type.words.labels if symbols.direction_type.words else ()
+    if name in ALL_DIRECTIONS and symbols.grid:
         help = f"its directions are {listing(directions)}" if directions else "use `around(…)` on a graph"
-        return mistake("E203", f"a {context.grid} board has no direction `{name}`", span, help)
-    if context.grid and CELL_NAME.fullmatch(name) and not called:
-        return off_the_board(_where(context.shape(), name), name, span)
-    if name in context.actions.names:
+        return mistake("E203", f"a {symbols.grid} board has no direction `{name}`", span, help)
+    if symbols.grid and CELL_NAME.fullmatch(name) and not called:
+        return no_such_cell(name, span, _cell_help(symbols.board(), name))
+    if name in symbols.actions:
         help = f"`{name}` is an action: ask `can({name})` or `played({name})`, or share its statements in a `define`"
-    elif name in context.actions.parameter_names and not called:
+    elif name in symbols.actions_with_parameter and not called:
         help = f"outside its action, a parameter is read as `last.{name}`"
-    elif name in OUR_SPELLING:
-        help = OUR_SPELLING[name]
-    elif name in ("up", "down", "left", "right") and context.grid in ("square", "hex"):
+    elif name in HELP_FOR_NAME:
+        help = HELP_FOR_NAME[name]
+    elif name in ("up", "down", "left", "right") and symbols.grid in ("square", "hex"):
         help = f"this board's directions are {listing(directions)}"
-    elif context.cell_named(name.lower()):
+    elif symbols.cell_named(name.lower()):
         help = f"did you mean `{name.lower()}`?"
-    elif not context.grid and CELL_NAME.fullmatch(name) and not any(map(CELL_NAME.fullmatch, known)) and not called:
+    elif not symbols.grid and CELL_NAME.fullmatch(name) and not any(map(CELL_NAME.fullmatch, known)) and not called:
         help = "if it is a cell, add a board: `board: {grid: square, size: [8, 8]}`"
     elif close := nearest(name, [*known, *directions]):
         help = f"did you mean `{close}`?"
@@ -118,10 +90,6 @@ def unknown(scope: Scope, name: str, span: Span, called: bool = False) -> Mistak
     return mistake("E203", f"there is no `{name}`", span, help)
 
 
-def _where(board: Board, name: str) -> str:
+def _cell_help(board: Board, name: str) -> str:
     cell = next((cell for (column, row), cell in board.at.items() if f"{letters(column)}{row}" == name), None)
     return board.extent if cell is None else f"the legend calls that cell `{board.names[cell]}`"
-
-
-def off_the_board(extent: str, name: str, span: Span) -> Mistake:
-    return mistake("E204", f"the board has no cell `{name}`", span, extent)

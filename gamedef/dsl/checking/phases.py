@@ -1,17 +1,20 @@
-"""Lowers `setup`, `turn` and the end rules to the steps of a resumable machine."""
+"""Lowers `setup`, `turn` and the end rules to the steps of the resumable machine that `program.py` describes."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
+from enum import StrEnum, auto
 from functools import partial
 
 from gamedef.dsl import ir, limits
-from gamedef.dsl.checking.actions import effect_of, run_with
-from gamedef.dsl.checking.builtins import neighbour
-from gamedef.dsl.checking.coercion import convert, look_up, loop_over
-from gamedef.dsl.checking.context import Context, each, items, part, text_of
-from gamedef.dsl.checking.endings import Ending, players_in
+from gamedef.dsl.checking.actions import as_procedure_call, check_effect
+from gamedef.dsl.checking.builders import int_const, loop_over, read, reference, store
+from gamedef.dsl.checking.builtins.turns import neighbour
+from gamedef.dsl.checking.coercion import convert, look_up
+from gamedef.dsl.checking.context import each, items, part, text_of
+from gamedef.dsl.checking.end_rules import CheckedEndRule, as_players
+from gamedef.dsl.checking.last_parameters import LastParameters
 from gamedef.dsl.checking.operators import arithmetic
-from gamedef.dsl.checking.scope import Scope, reference
+from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.diagnostics import Mistake, mistake, suggest
 from gamedef.dsl.parsing.parser import parse_block, parse_expression
 from gamedef.dsl.program import Begin, Decide, Finish, Jump, NewTurn, Offer, Phase, Run, Step
@@ -19,26 +22,42 @@ from gamedef.dsl.reading.nodes import Mapping, Node, Text
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BOOL, INT, ListOf, Scalar, SetOf, number
 
-KINDS = ("do", "choose", "chance", "phases", "check")
-ONE = ir.Const(number(1, 1), 1)
+ONE = int_const(1)
 
 
-def read(variable: ir.Variable, *indexes: ir.Expression) -> ir.Read:
-    return ir.Read(variable.type, variable, indexes)
+class PhaseKind(StrEnum):
+    """The key that says what a phase does."""
+
+    DO = auto()
+    CHOOSE = auto()
+    CHANCE = auto()
+    PHASES = auto()
+    CHECK = auto()
 
 
-def store(variable: ir.Variable, value: ir.Expression, *indexes: ir.Expression) -> ir.Store:
-    return ir.Store(variable, indexes, value)
+@dataclass
+class WrittenPhase:
+    node: Mapping
+    kind: PhaseKind
+    phase: Phase
+    inherited_name: str  # its own or that of the nearest named phase around it, which labels the phases inside
+    together: bool
+    # For `together`, the hidden variables that keep each player's pick: its action, and that action's parameters.
+    picked_action: ir.Variable | None = None
+    picked_values: dict[ir.Action, list[ir.Variable]] = field(default_factory=dict)
 
 
-class Machine:
-    def __init__(self, context: Context, actions: dict[str, ir.Action], endings: list[Ending]) -> None:
-        self.context, self.actions, self.endings = context, actions, endings
+class PhaseLowering:
+    def __init__(
+        self, scope: Scope, lasts: LastParameters, actions: dict[str, ir.Action], end_rules: list[CheckedEndRule]
+    ) -> None:
+        self.scope, self.context, self.symbols = scope, scope.context, scope.symbols
+        self.lasts, self.actions, self.end_rules = lasts, actions, end_rules
         self.steps: list[Step] = []
         self.first_turn = 0
-        self._exits: dict[int, list[Jump]] = {}  # by end rule
+        self._exits: dict[int, list[Jump]] = {}  # by end rule: the jumps to its `Finish`
         self._new_turn = Run(())
-        self._offers: list[Callable[[], None]] = []
+        self._deferred: list[Callable[[], None]] = []  # what `finish` has to complete
 
     def lower(self) -> None:
         context, active = self.context, read(self.context.state.active)
@@ -46,149 +65,162 @@ class Machine:
         self.first_turn = len(self.steps)
         self.steps += [self._new_turn, NewTurn((context.section("turn") or context.document.root).span)]
         self._phases(context.section("turn"), active, "")
-        self._try_endings(range(len(self.endings)))
+        self._test_end_rules(range(len(self.end_rules)))
         self.steps.append(Jump(self.first_turn))
 
     def finish(self, payoff: ir.Block) -> None:
-        """What needs every `last` to be known."""
+        """Completes the steps that record a move or reset the turn. They need every `last` variable to exist."""
         context, state = self.context, self.context.state
-        for complete in self._offers:
+        for complete in self._deferred:
             complete()
         self._new_turn.body = (
             store(state.active, read(state.next)),
             store(state.next, neighbour(context, read(state.active), 1, state.next.span)),
             store(state.turns, arithmetic(context, "+", read(state.turns), ONE, state.turns.span)),
-            *(ir.Reset(variable) for variable in context.variables if variable.lasts_turn),
+            *(ir.Reset(variable) for variable in context.state.variables if variable.lasts_turn),
         )
         for index, jumps in sorted(self._exits.items()):
-            for jump in jumps:
-                jump.target = len(self.steps)
-            self.steps += [Run(self.endings[index].settle + payoff), Finish(self.endings[index].rule.name, index)]
+            self._jump_here(*jumps)
+            end = self.end_rules[index]
+            self.steps += [Run(end.set_result + payoff), Finish(end.rule.name, index)]
 
-    def _run(self, *statements: ir.Statement) -> None:
+    def _emit(self, *statements: ir.Statement) -> None:
         self.steps.append(Run(statements))
 
-    def _unless(self, condition: ir.Expression, skips: Begin | None = None) -> Jump:
+    def _jump_unless(self, condition: ir.Expression, skips: Begin | None = None) -> Jump:
         jump = Jump(-1, condition, skips)
         self.steps.append(jump)
         return jump
 
-    def _land(self, jump: Jump) -> None:
-        jump.target = len(self.steps)
+    def _jump_here(self, *jumps: Jump) -> None:
+        """Points earlier jumps at the step that is added next."""
+        for jump in jumps:
+            jump.target = len(self.steps)
 
     def _expression(self, check: Callable[..., ir.Expression], node: Node, otherwise: ir.Expression) -> ir.Expression:
-        with self.context.reporting():
+        """Checks an expression. After an error it gives `otherwise`, so that the rest of the phase is still checked."""
+        with self.context.errors.catching():
             return check(parse_expression(node))
         return otherwise
 
-    def _phases(self, node: Node | None, me: ir.Read, around: str) -> None:
-        with self.context.deeper():
+    def _phases(self, node: Node | None, me: ir.Read, outer_name: str) -> None:
+        with self.context.nesting.deeper():
             for phase in items(node):
                 assert isinstance(phase, Mapping)
-                self._phase(phase, me, around)
+                self._phase(phase, me, outer_name)
 
-    def _phase(self, node: Mapping, me: ir.Read, around: str) -> None:
+    def _phase(self, node: Mapping, me: ir.Read, outer_name: str) -> None:
         context = self.context
-        kind = next(kind for kind in KINDS if kind in node.entries)
+        kind = next(kind for kind in PhaseKind if kind in node.entries)
         name = text_of(node.get("name"))
-        offered = ", ".join(map(text_of, items(node.get(kind)))) if kind in ("choose", "chance") else kind
+        is_decision = kind in (PhaseKind.CHOOSE, PhaseKind.CHANCE)
+        offered = ", ".join(map(text_of, items(node.get(kind)))) if is_decision else kind.value
         place = node.entries[kind].key.span.to(node.entries[kind].value.span)
-        phase = Phase(name, name or around or offered, place)
         together = isinstance(flag := node.get("together"), Text) and flag.value is True
-        with context.reporting():
+        with context.errors.catching():
             _check_keys(node, kind, together)
-        inside = partial(self._guarded, node, kind, phase, name or around, together)
+        written = WrittenPhase(
+            node, kind, Phase(name, name or outer_name or offered, place), name or outer_name, together
+        )
+        inside = partial(self._guarded, written)
         if not (by := node.get("by")):
             inside(me)
             return
-        nobody = ir.Const(SetOf(context.player_type), 0)
-        who = self._expression(Scope(context, me).value, by, nobody)
-        with context.reporting():
-            who = who if who.type == context.player_type else players_in(context, who)
-        player = context.add_variable("by", context.player_type, 0)
-        if who.type == context.player_type and not together:
-            self._run(store(player, who))
+        nobody = ir.Const(SetOf(self.symbols.player_type), 0)
+        who = self._expression(self.scope.with_me(me).value, by, nobody)
+        with context.errors.catching():
+            who = (
+                who
+                if who.type == self.symbols.player_type
+                else as_players(context, who, "a piece or a cell has an `.owner`")
+            )
+        player = context.state.add("by", self.symbols.player_type, 0)
+        if who.type == self.symbols.player_type and not together:
+            self._emit(store(player, who))
             inside(read(player))
         else:
-            self._for_each(who if who.type in (nobody.type, context.player_type) else nobody, player, inside)
-        if together and kind == "choose":
-            self._apply_picks(node, place)
-        self._run(ir.Reset(player))
+            self._for_each_player(
+                who if who.type in (nobody.type, self.symbols.player_type) else nobody, player, inside
+            )
+        if written.picked_action and kind is PhaseKind.CHOOSE:
+            self._apply_picks(written.picked_action, written.picked_values, place)
+        self._emit(ir.Reset(player))
 
     def _in_seat_order(self, span: Span) -> tuple[ir.Binding, ir.Get]:
-        context, type = self.context, self.context.player_type
+        """A loop over all players, beginning with the active one."""
+        context, type = self.context, self.symbols.player_type
         orders = {(seat,): (*range(seat, type.size), *range(seat)) for seat in type.values}
-        table = context.once("seat order", lambda: ir.Table("seat order", (type,), ListOf(type, type.size), orders, ()))
+        make = partial(ir.Table, "seat order", (type,), ListOf(type, type.size), orders, ())
+        table = context.cached_table("seat order", make)
         return loop_over(look_up(context, table, read(context.state.active), span=span), "player")
 
-    def _for_each(self, who: ir.Expression, player: ir.Variable, inside: Callable[[ir.Read], None]) -> None:
-        context, type = self.context, SetOf(self.context.player_type)
-        waiting = context.add_variable("waiting", type, 0)
-        self._run(store(waiting, convert(context, who, type)))
+    def _for_each_player(self, who: ir.Expression, player: ir.Variable, inside: Callable[[ir.Read], None]) -> None:
+        """Emits a loop that runs `inside` for each of `who`. A move can pause it, so its progress is in the state."""
+        context, type = self.context, SetOf(self.symbols.player_type)
+        waiting = context.state.add("waiting", type, 0)
+        self._emit(store(waiting, convert(context, who, type)))
         start = len(self.steps)
-        done = self._unless(ir.Truth(BOOL, read(waiting)))
+        done = self._jump_unless(ir.Truth(BOOL, read(waiting)))
         binding, seat = self._in_seat_order(who.span)
         binding = replace(binding, filters=(ir.Contains(BOOL, read(waiting), seat),))
-        first = ir.Reduce(context.player_type.or_none(), "first", (binding,), seat, span=who.span)
+        first = ir.Reduce(self.symbols.player_type.or_none(), "first", (binding,), seat, span=who.span)
         rest = ir.Combine(type, "-", read(waiting), convert(context, read(player), type))
-        self._run(store(player, convert(context, first, context.player_type)), store(waiting, rest))
+        self._emit(store(player, convert(context, first, self.symbols.player_type)), store(waiting, rest))
         inside(read(player))
         self.steps.append(Jump(start))
-        self._land(done)
+        self._jump_here(done)
 
-    def _guarded(self, node: Mapping, kind: str, phase: Phase, around: str, together: bool, me: ir.Read) -> None:
-        context, scope, begin = self.context, Scope(self.context, me), Begin(phase, me)
+    def _guarded(self, written: WrittenPhase, me: ir.Read) -> None:
+        """The phase for one player, under its `when`, `times` or `while`."""
+        context, node, scope, begin = self.context, written.node, self.scope.with_me(me), Begin(written.phase, me)
         never, exits = ir.Const(BOOL, False), []
         if when := node.get("when"):
-            exits.append(self._unless(self._expression(scope.condition, when, never), begin))
+            exits.append(self._jump_unless(self._expression(scope.condition, when, never), begin))
         times, condition = node.get("times"), node.get("while")
         start = len(self.steps)
         if times:
-            left, zero = context.add_variable("times", INT, 0), ir.Const(number(0, 0), 0)
+            left, zero = context.state.add("times", INT, 0), int_const(0)
             count = self._expression(partial(scope.value, want=INT), times, zero)
-            self._run(store(left, ir.Arithmetic(INT, "max", count, zero)))
+            self._emit(store(left, ir.Arithmetic(INT, "max", count, zero)))
             start = len(self.steps)
-            exits.append(self._unless(ir.Truth(BOOL, read(left))))
-            self._run(store(left, arithmetic(context, "-", read(left), ONE, times.span)))
+            exits.append(self._jump_unless(ir.Truth(BOOL, read(left))))
+            self._emit(store(left, arithmetic(context, "-", read(left), ONE, times.span)))
         elif condition:
-            exits.append(self._unless(self._expression(scope.condition, condition, never)))
+            exits.append(self._jump_unless(self._expression(scope.condition, condition, never)))
         self.steps.append(begin)
-        with context.reporting():
-            self._body(node, kind, phase, around, together, scope, me)
+        with context.errors.catching():
+            self._body(written, me)
         if times or condition:
             self.steps.append(Jump(start))
-        for jump in exits:
-            self._land(jump)
+        self._jump_here(*exits)
 
-    def _body(
-        self, node: Mapping, kind: str, phase: Phase, around: str, together: bool, scope: Scope, me: ir.Read
-    ) -> None:
-        written = node.entries[kind].value
-        if kind == "do":
-            self._run(*effect_of(scope, parse_block(written) if items(written) else ()))
-        elif kind == "phases":
-            self._phases(written, me, around)
-        elif kind == "check":
-            named = each(partial(self._endings_named, name) for name in items(written))
-            self._try_endings(sorted({index for indexes in named for index in indexes}))
+    def _body(self, written: WrittenPhase, me: ir.Read) -> None:
+        kind, node = written.kind, written.node.entries[written.kind].value
+        if kind is PhaseKind.DO:
+            self._emit(*check_effect(self.scope.with_me(me), parse_block(node) if items(node) else ()))
+        elif kind is PhaseKind.PHASES:
+            self._phases(node, me, written.inherited_name)
+        elif kind is PhaseKind.CHECK:
+            named = each(partial(self._end_rules_named, name) for name in items(node))
+            self._test_end_rules(sorted({index for indexes in named for index in indexes}))
         else:
-            actions = self._offered(written, kind, together)
-            step = Decide(phase, me, (), kind == "chance", together)
+            actions = self._offered(node, kind, written.together)
+            step = Decide(written.phase, me, (), kind is PhaseKind.CHANCE, written.together)
             self.steps.append(step)
-            if together:
-                self._pick_offers(node, step, actions)
+            if written.together:
+                self._pick_offers(written, step, actions)
             else:
-                self._offers.append(partial(self._plain_offers, step, actions))
+                self._deferred.append(partial(self._plain_offers, step, actions))
 
-    def _offered(self, node: Node, kind: str, together: bool) -> list[ir.Action]:
+    def _offered(self, node: Node, kind: PhaseKind, together: bool) -> list[ir.Action]:
         if not items(node):
             raise mistake("E430", f"this `{kind}` offers no action", node.span, "name at least one")
-        each(partial(self.context.actions.index_named, text_of(name), name.span) for name in items(node))
+        each(partial(self.symbols.action_index, text_of(name), name.span) for name in items(node))
         if any(text_of(name) not in self.actions for name in items(node)):
             raise Mistake
         for name in items(node):
             action = self.actions[text_of(name)]
-            if action.seen_by == "nobody" and kind == "choose":
+            if action.seen_by == "nobody" and kind is PhaseKind.CHOOSE:
                 message = f"`{action.name}` is seen by nobody, so a player cannot choose it"
                 raise mistake("E430", message, name.span, "write `seen_by: me`, or draw it with `chance`")
             if together and action.ensure:
@@ -196,50 +228,45 @@ class Machine:
                 raise mistake("E430", message, name.span, "write its condition as a `when`")
         return sorted({self.actions[text_of(name)] for name in items(node)}, key=lambda action: action.index)
 
-    def _record(self, action: ir.Action, me: ir.Expression, values: list[ir.Expression], chosen: bool) -> ir.Block:
-        lasts, state = self.context.actions.lasts.variables, self.context.state
-        kept = [
-            (lasts.get(binding.local.name), value) for binding, value in zip(action.parameters, values, strict=True)
-        ]
-        record = [store(last, convert(self.context, value, last.type)) for last, value in kept if last]
+    def _record_move(self, action: ir.Action, me: ir.Expression, values: list[ir.Expression], chosen: bool) -> ir.Block:
+        """The statements that update `last`, and also `played` for a move that a player chose."""
+        state, record = self.context.state, []
+        for binding, value in zip(action.parameters, values, strict=True):
+            if last := self.lasts.variables.get(binding.local.name):
+                record.append(store(last, convert(self.context, value, last.type)))
         if chosen:
-            index = ir.Const(number(action.index, action.index), action.index)
-            record += [store(state.played, index), store(state.played_by, me)]
+            record += [store(state.played, int_const(action.index)), store(state.played_by, me)]
         return tuple(record)
 
     def _plain_offers(self, step: Decide, actions: list[ir.Action]) -> None:
         def offer(action: ir.Action) -> Offer:
             values = [reference(binding.local) for binding in action.parameters]
-            return Offer(action, self._record(action, ir.Get(action.me.type, action.me), values, not step.chance))
+            return Offer(action, self._record_move(action, ir.Get(action.me.type, action.me), values, not step.chance))
 
         step.offers = tuple(map(offer, actions))
 
     # `together`: each pick is kept in hidden variables, and the effects run once all are in.
 
-    def _pick_offers(self, node: Mapping, step: Decide, actions: list[ir.Action]) -> None:
+    def _pick_offers(self, written: WrittenPhase, step: Decide, actions: list[ir.Action]) -> None:
         context, picks = self.context, self.context.state.picks
 
         def hidden(name: str, type: Scalar) -> ir.Variable:
-            return context.add_variable(f"picked.{name}", type.or_none(), None, context.player_type, seen_by="nobody")
+            return context.state.add(f"picked.{name}", type.or_none(), None, self.symbols.player_type, seen_by="nobody")
 
-        which, kept, offers = hidden("action", number(0, len(context.actions.names))), {}, []
+        which, kept, offers = hidden("action", number(0, len(self.symbols.actions))), {}, []
         for action in actions:
             me = ir.Get(action.me.type, action.me)
             kept[action] = [
                 hidden(b.local.name, b.local.type) for b in action.parameters if isinstance(b.local.type, Scalar)
             ]
             record = [store(v, reference(b.local), me) for v, b in zip(kept[action], action.parameters, strict=True)]
-            index = ir.Const(number(action.index, action.index), action.index)
             more = convert(context, arithmetic(context, "+", read(picks), ONE, action.span), picks.type)
-            offers.append(Offer(action, (*record, store(which, index, me), store(picks, more))))
+            offers.append(Offer(action, (*record, store(which, int_const(action.index), me), store(picks, more))))
         step.offers = tuple(offers)
-        context.memo["picks", node] = which, kept
+        written.picked_action, written.picked_values = which, kept
 
-    def _apply_picks(self, node: Mapping, span: Span) -> None:
+    def _apply_picks(self, which: ir.Variable, kept: dict[ir.Action, list[ir.Variable]], span: Span) -> None:
         context = self.context
-        if ("picks", node) not in context.memo:
-            return
-        which, kept = context.memo["picks", node]
         binding, me = self._in_seat_order(span)
         step = Run(())
         self.steps.append(step)
@@ -249,52 +276,50 @@ class Machine:
                 parameter.local.name: convert(context, read(variable, me), parameter.local.type)
                 for parameter, variable in zip(action.parameters, variables, strict=True)
             }
-            effect = run_with(context, context.actions.statements(action.name), me, given, action.span)
+            trees = self.lasts.actions.statements(action.name)
+            effect = as_procedure_call(self.scope.with_me(me), trees, given, action.span)
             applied.append((action, effect, list(given.values())))
 
         def complete() -> None:
             branches = []
             for action, effect, values in applied:
-                picked = ir.Compare(
-                    BOOL, "==", read(which, me), ir.Const(number(action.index, action.index), action.index)
-                )
-                branches.append((picked, (effect, *self._record(action, me, values, chosen=True))))
-            spent = [context.state.picks, which, *(variable for variables in kept.values() for variable in variables)]
-            step.body = (
-                ir.For(binding.local, binding.source, (ir.If(tuple(branches)),), span=span),
-                *map(ir.Reset, spent),
-            )
+                picked = ir.Compare(BOOL, "==", read(which, me), int_const(action.index))
+                branches.append((picked, (effect, *self._record_move(action, me, values, chosen=True))))
+            cleared = [context.state.picks, which, *(variable for variables in kept.values() for variable in variables)]
+            loop = ir.For(binding.local, binding.source, (ir.If(tuple(branches)),), span=span)
+            step.body = (loop, *map(ir.Reset, cleared))
 
-        self._offers.append(complete)
+        self._deferred.append(complete)
 
     # End rules
 
-    def _endings_named(self, node: Node) -> list[int]:
-        name, names = text_of(node), [ending.rule.name for ending in self.endings]
+    def _end_rules_named(self, node: Node) -> list[int]:
+        name, names = text_of(node), [end.rule.name for end in self.end_rules]
         if name in names or name == "end":
             return [index for index, known in enumerate(names) if name in (known, "end")]
         written = [text_of(part(rule, "name")) for rule in items(self.context.section("end"))]
-        if name in written or self.context.was_dropped("end"):
+        if name in written or self.context.errors.was_dropped("end"):
             raise Mistake
-        raise mistake(
-            "E208", f"there is no end rule `{name}`", node.span, suggest(name, [*filter(None, written), "end"])
-        )
+        help = suggest(name, [*filter(None, written), "end"])
+        raise mistake("E208", f"there is no end rule `{name}`", node.span, help)
 
-    def _try_endings(self, indexes: range | list[int]) -> None:
+    def _test_end_rules(self, indexes: range | list[int]) -> None:
         if len(self.steps) > limits.YAML_NODES * 10:
-            span = self.endings[0].rule.span
+            span = self.end_rules[0].rule.span
             raise mistake("E503", "the phases try too many end rules", span, "name the rules that each `check` needs")
         for index in indexes:
-            later = self._unless(self.endings[index].rule.when)
+            later = self._jump_unless(self.end_rules[index].rule.when)
             self.steps.append(leave := Jump(-1))
             self._exits.setdefault(index, []).append(leave)
-            self._land(later)
+            self._jump_here(later)
 
 
-def _check_keys(node: Mapping, kind: str, together: bool) -> None:
+def _check_keys(node: Mapping, kind: PhaseKind, together: bool) -> None:
     if "times" in node.entries and "while" in node.entries:
         help = "keep one, or put one phase inside another with `phases`"
         raise mistake("E430", "a phase has `times` or `while`, not both", node.entries["while"].key.span, help)
-    if together and (kind != "choose" or "by" not in node.entries or {"times", "while"} & node.entries.keys()):
+    if together and (
+        kind is not PhaseKind.CHOOSE or "by" not in node.entries or {"times", "while"} & node.entries.keys()
+    ):
         help = "it goes with `choose` and `by`; put `times` or `while` on a phase around this one"
         raise mistake("E430", "this phase cannot be played `together`", node.entries["together"].key.span, help)

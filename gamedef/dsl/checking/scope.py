@@ -1,56 +1,67 @@
-"""The locals in sight at one place, and the ways to check an expression there."""
+"""The locals that are visible at one place, and the ways to check an expression there."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 
 from gamedef.dsl import ir, limits
-from gamedef.dsl.checking.coercion import convert, look_up, mismatch, truth
+from gamedef.dsl.checking.builders import reference
+from gamedef.dsl.checking.coercion import as_condition, convert, look_up, mismatch
 from gamedef.dsl.checking.context import Context, each, gather
+from gamedef.dsl.checking.prelude import Define
 from gamedef.dsl.diagnostics import Mistake, mistake
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import parse_expression
 from gamedef.dsl.reading.nodes import Node
+from gamedef.dsl.source import Span
 from gamedef.dsl.types import ListOf, Scalar, Type
 
 
-def reference(local: ir.Local) -> ir.Expression:
-    """How a local is read. One that can only have one value is that constant."""
-    type = local.type
-    if isinstance(type, Scalar) and type.size == 1 and not type.optional and not local.reassigned:
-        return ir.Const(type, type.low)
-    return ir.Get(type, local)
+@dataclass(frozen=True)
+class Recursion:
+    """Callbacks for the places where checking is recursive, so that imports need not be. `Checker` supplies them."""
+
+    check_expression: Callable[["Scope", syntax.Expression], ir.Expression]
+    resolve_name: Callable[["Scope", syntax.Name], object]
+    call_define: Callable[["Scope", Define, Sequence[syntax.Expression], Span], ir.Expression]
+    check_legality: Callable[["Scope", str, Span], ir.Action]  # for `can(ACTION)`
+    read_last: Callable[["Scope", syntax.Name], ir.Expression]  # for `last.NAME`
 
 
-@dataclass
 class Scope:
-    context: Context
-    me: ir.Expression
-    locals: dict[str, ir.Expression | None] = field(default_factory=dict)  # None where a mistake left it untyped
-    prelude: bool = False
+    def __init__(self, context: Context, recursion: Recursion, me: ir.Expression, in_prelude: bool = False) -> None:
+        self.context, self.symbols, self.recursion = context, context.symbols, recursion
+        self.me = me
+        self.in_prelude = in_prelude  # the prelude does not see the definition's names
+        self.locals: dict[str, ir.Expression | None] = {}  # None where an error left the type unknown
 
-    @classmethod
-    def with_own_me(cls, context: Context, prelude: bool = False) -> tuple[ir.Local, "Scope"]:
-        """An empty scope, and the local that its `me` reads."""
-        me = ir.Local("me", context.player_type)
-        return me, cls(context, ir.Get(me.type, me), prelude=prelude)
+    def with_me(self, me: ir.Expression, in_prelude: bool = False) -> "Scope":
+        """A scope without locals."""
+        return Scope(self.context, self.recursion, me, in_prelude)
 
-    def inner(self) -> "Scope":
-        return replace(self, locals=dict(self.locals))
+    def for_function(self, in_prelude: bool = False) -> tuple[ir.Local, "Scope"]:
+        """A new parameter `me`, and a scope without locals in which `me` reads it."""
+        me = ir.Local("me", self.symbols.player_type)
+        return me, self.with_me(ir.Get(me.type, me), in_prelude)
+
+    def nested(self) -> "Scope":
+        """A scope that sees this one's locals, and keeps new ones to itself."""
+        scope = self.with_me(self.me, self.in_prelude)
+        scope.locals.update(self.locals)
+        return scope
 
     def bind(self, name: str, type: Type) -> ir.Local:
         local = ir.Local(name, type)
         self.locals[name] = reference(local)
         return local
 
-    def raw(self, tree: syntax.Expression) -> ir.Expression:
-        """Its value, which may be a table or a range of any length."""
-        with self.context.deeper():
-            return replace(self.context.examine(self, tree), span=tree.span)
+    def unrestricted(self, tree: syntax.Expression) -> ir.Expression:
+        """Checks an expression that may give anything, even a table or a range too long for a list."""
+        with self.context.nesting.deeper():
+            return replace(self.recursion.check_expression(self, tree), span=tree.span)
 
-    def passable(self, tree: syntax.Expression) -> ir.Expression:
-        """Its value, which may be a table."""
-        value = self.raw(tree)
+    def value_or_table(self, tree: syntax.Expression) -> ir.Expression:
+        value = self.unrestricted(tree)
         if isinstance(value.type, ListOf) and value.type.longest > limits.VALUES:
             help = "a range this long can only be looped over, or tested with `in`"
             if isinstance(value.type.element, Scalar) and value.type.element.bounded:
@@ -59,56 +70,56 @@ class Scope:
             raise mistake("E310", "a list needs a longest length, and this range has none", tree.span, help)
         return value
 
-    def keys_of(self, value: ir.Expression) -> ir.Expression:
-        """Anywhere but before `[`, a table stands for the list of its keys."""
-        family = self.context.families.get(value.type.words) if isinstance(value.type, Scalar) else None
-        return look_up(self.context, family.keys, value, span=value.span) if family else value
+    def value_or_range(self, tree: syntax.Expression) -> ir.Expression:
+        return self.table_as_keys(self.unrestricted(tree))
+
+    def table_as_keys(self, value: ir.Expression) -> ir.Expression:
+        """Where it is not indexed, a table stands for the list of its keys. Any other value is unchanged."""
+        level = self.symbols.table_levels.get(value.type.words) if isinstance(value.type, Scalar) else None
+        return look_up(self.context, level.keys, value, span=value.span) if level else value
 
     def value(self, tree: syntax.Expression, want: Type | None = None) -> ir.Expression:
-        value = self.keys_of(self.passable(tree))
+        """Checks an expression, and converts it to the type `want` if one is given."""
+        value = self.table_as_keys(self.value_or_table(tree))
         return convert(self.context, value, want) if want else value
 
     def values(self, trees: Iterable[syntax.Expression]) -> list[ir.Expression]:
         return each(partial(self.value, tree) for tree in trees)
 
-    def condition(self, tree: syntax.Expression) -> ir.Expression:
-        return truth(self.context, self.value(tree))
+    def constant(self, source: Node | syntax.Expression, want: Type | None = None, purpose: str = "") -> ir.Const:
+        """Evaluates an expression that must be known before play. It sees no locals."""
+        tree = source if isinstance(source, syntax.Expression) else parse_expression(source)
+        _, scope = self.for_function()
+        value = self.context.fold.require(scope.value(tree))
+        return self.context.fold.require(convert(self.context, value, want, purpose)) if want else value
 
-    def source(self, tree: syntax.Expression) -> ir.Expression:
-        """A collection to loop over."""
-        value = self.keys_of(self.raw(tree))
+    def condition(self, tree: syntax.Expression) -> ir.Expression:
+        return as_condition(self.context, self.value(tree))
+
+    def iterable(self, tree: syntax.Expression) -> ir.Expression:
+        value = self.value_or_range(tree)
         if isinstance(value.type, Scalar):
-            help = "write `1..n` for the numbers up to `n`" if value.type.words is None else ""
-            raise mismatch(
-                value, "a set, a bag or a list", help or "write `set(…)` around it: that is empty for `none`"
-            )
+            help = "write `set(…)` around it: that is empty for `none`"
+            if value.type.words is None:
+                help = "write `1..n` for the numbers up to `n`"
+            raise mismatch(value, "a set, a bag or a list", help)
         return value
 
-    def loop(
-        self, name: syntax.Name, tree: syntax.Expression, skip_none: bool = False
-    ) -> tuple[ir.Local, ir.Expression]:
+    def bind_loop(self, tree: syntax.Binding | syntax.For, skip_none: bool = False) -> tuple[ir.Local, ir.Expression]:
+        """Adds a loop's variable to this scope. Returns it, and the collection that it runs over."""
         try:
-            source = self.source(tree)
+            source = self.iterable(tree.source)
         except Mistake:
-            self.locals[name.name] = None
+            self.locals[tree.name.name] = None
             raise
         assert not isinstance(source.type, Scalar)
         element = source.type.element
-        return self.bind(
-            name.name, element.required() if skip_none and isinstance(element, Scalar) else element
-        ), source
+        type = element.required() if skip_none and isinstance(element, Scalar) else element
+        return self.bind(tree.name.name, type), source
 
     def binding(self, tree: syntax.Binding, skip_none: bool = False) -> ir.Binding:
-        """Adds its name to this scope."""
-        (local, source), *tests = gather(
-            partial(self.loop, tree.name, tree.source, skip_none),
-            *(partial(self.condition, test) for test in tree.filters),
+        """Checks `name in source if filter`, and adds the name to this scope."""
+        (local, source), *filters = gather(
+            partial(self.bind_loop, tree, skip_none), *(partial(self.condition, test) for test in tree.filters)
         )
-        return ir.Binding(local, source, tuple(tests), span=tree.span)
-
-
-def constant(context: Context, source: Node | syntax.Expression, want: Type | None = None, why: str = "") -> ir.Const:
-    tree = source if isinstance(source, syntax.Expression) else parse_expression(source)
-    _, scope = Scope.with_own_me(context)
-    value = context.folder.required(scope.value(tree))
-    return context.folder.required(convert(context, value, want, why)) if want else value
+        return ir.Binding(local, source, tuple(filters), span=tree.span)

@@ -1,4 +1,4 @@
-"""Checks a block of statements, widening each local's type until it covers all that is assigned to it."""
+"""Checks statements, and infers the types of their locals."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,49 +7,44 @@ from typing import Any
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.checking import operators
-from gamedef.dsl.checking.coercion import (
-    adapt,
-    as_set,
-    convert,
-    innermost,
-    is_number,
-    join,
-    loop_over,
-    member_type,
-    mismatch,
-    only_these,
-)
+from gamedef.dsl.checking.builders import loop_over, membership_check, reference
+from gamedef.dsl.checking.builtins.table import BUILTINS, Builtin
+from gamedef.dsl.checking.coercion import adapt, as_set, convert, mismatch
 from gamedef.dsl.checking.context import Context, each, gather
-from gamedef.dsl.checking.expressions import indexed_variable, indexes_of, invoke
-from gamedef.dsl.checking.names import BUILTINS, Builtin, Define, resolve
-from gamedef.dsl.checking.scope import Scope, reference
+from gamedef.dsl.checking.expressions import indexed_variable, invoke, read_variable
+from gamedef.dsl.checking.names import resolve
+from gamedef.dsl.checking.prelude import Define
+from gamedef.dsl.checking.scope import Scope
+from gamedef.dsl.checking.type_rules import innermost, is_number, join, member_type
 from gamedef.dsl.diagnostics import Mistake, mistake
 from gamedef.dsl.parsing import syntax
+from gamedef.dsl.source import Span
 from gamedef.dsl.types import BOOL, INT, BagOf, ListOf, Scalar, SetOf, Type, describe
 
-MOST_PASSES = 40
+MAX_PASSES = 40
 Statements = list[ir.Statement]
 
 
-def stored(context: Context, variable: ir.Variable, value: ir.Expression) -> ir.Expression:
-    """A value as a variable holds it."""
+def as_stored(context: Context, variable: ir.Variable, value: ir.Expression) -> ir.Expression:
+    """Converts a value to a variable's type. Where the type has gaps, play checks that it is not in one."""
     type, purpose = variable.type, f"be stored in `{variable.name}`"
     if adapt(context, value, innermost(type).words) is None:
         raise mismatch(value, describe(type), f"`{variable.name}` holds {describe(type)}")
     value = convert(context, value, type, purpose)
-    if variable not in context.allowed:
+    if variable not in context.state.allowed:
         return value
-    table = only_these(context.allowed[variable], innermost(type).required(), purpose)
+    table = membership_check(context.state.allowed[variable], innermost(type).required(), purpose)
     local = ir.Local("value", value.type)
     whole = ir.Get(value.type, local, span=value.span)
     binding, item = loop_over(as_set(context, whole))
     listed = ir.Compare(BOOL, "==", ir.Lookup(table.type, table, (item,), span=value.span), item)
-    # The choice makes the look-up's result a used one, so that no engine skips its fault.
+    # An engine may skip work whose result is unused. Branching on the look-up makes sure that its fault happens.
     checked = ir.Choose(type, ir.Reduce(BOOL, "all", (binding,), listed), whole, ir.Const(type, variable.start))
-    return context.folder(ir.Let(type, (ir.Assign(local, value),), checked, span=value.span))
+    return context.fold(ir.Let(type, (ir.Assign(local, value),), checked, span=value.span))
 
 
 def _assigned_names(statement: syntax.Statement) -> set[str]:
+    """The names from outside a statement that it assigns."""
     if isinstance(statement, syntax.Assign):
         return {statement.target.name} if isinstance(statement.target, syntax.Name) else set()
     blocks = [statement.body] if isinstance(statement, syntax.For | syntax.While) else []
@@ -80,41 +75,46 @@ def always_returns(block: ir.Block) -> bool:
     return any(map(returns, block))
 
 
-class Body:
-    """One `do`, or the body of one typed copy of a `define`."""
+class BodyChecker:
+    """Checks one `do`, or the body of one typed copy of a `define`.
 
-    def __init__(self, scope: Scope, trees: syntax.Block) -> None:
+    A local's type must cover all that is assigned to it. When an assignment widens it, the body is checked again.
+    """
+
+    def __init__(self, scope: Scope, trees: syntax.Block, implicit_return: bool = False) -> None:
         self.scope, self.context, self.trees = scope, scope.context, trees
+        self._implicit_return = implicit_return  # the body is one bare expression, which it returns
         self.returns: list[ir.Return] = []
         self._widened: dict[syntax.Let, Type] = {}
-        self._lets: dict[ir.Local, tuple[syntax.Let, ir.Expression]] = {}
-        self._unsettled: syntax.Let | None = None
-        self._loops = 0
+        self._lets: dict[ir.Local, tuple[syntax.Let, ir.Expression]] = {}  # each with its first value
+        self._grown: syntax.Let | None = None  # one whose type grew in this pass
+        self._loop_depth = 0
 
     def check(self) -> ir.Block:
-        for _ in range(MOST_PASSES):
-            self._unsettled, self.returns = None, []
+        for _ in range(MAX_PASSES):
+            self._grown, self.returns = None, []
             try:
                 block = self._block(self.scope, self.trees)
             except Mistake:
-                if not self._unsettled:
+                if not self._grown:
                     raise
-            if not self._unsettled:
+            if not self._grown:
                 return block
-        assert self._unsettled
-        name = self._unsettled.name
+        assert self._grown
+        name = self._grown.name
         message = f"the members of `{name.name}` keep growing, so they have no bounds"
         raise mistake("E310", message, name.span, "clamp them with `min` and `max`")
 
     def _block(self, outer: Scope, trees: syntax.Block) -> ir.Block:
-        scope, later, assigned = outer.inner(), [], set[str]()
+        scope, assigned = outer.nested(), set[str]()
+        reassigned = []  # for each statement, last first: whether it is a `let` that a later one assigns
         for tree in reversed(trees):
-            later.append(isinstance(tree, syntax.Let) and tree.name.name in assigned)
+            reassigned.append(isinstance(tree, syntax.Let) and tree.name.name in assigned)
             if isinstance(tree, syntax.Let):
                 assigned.discard(tree.name.name)
             assigned |= _assigned_names(tree)
-        with self.context.deeper():
-            parts = each(partial(self._statement, scope, tree, later.pop()) for tree in trees)
+        with self.context.nesting.deeper():
+            parts = each(partial(self._statement, scope, tree, reassigned.pop()) for tree in trees)
         return tuple(statement for part in parts for statement in part)
 
     def _statement(self, scope: Scope, tree: syntax.Statement, reassigned: bool) -> Statements:
@@ -127,23 +127,22 @@ class Body:
             statement.span = tree.span
         return statements
 
-    def _outcome(self, scope: Scope, tree: syntax.Expression) -> ir.Expression | ir.Statement:
+    def _value_or_call(self, scope: Scope, tree: syntax.Expression) -> ir.Expression | ir.Statement:
         called = isinstance(tree, syntax.Name) and isinstance(resolve(scope, tree), Define | Builtin)
         if isinstance(tree, syntax.Call) or called and isinstance(tree, syntax.Name):
             return replace(invoke(scope, tree), span=tree.span)
-        return scope.passable(tree)
+        return scope.value_or_table(tree)
 
     def _right_side(self, scope: Scope, tree: syntax.Expression) -> tuple[Statements, ir.Expression]:
         """A value that may come from a procedure, and the statements that get it."""
-        result = self._outcome(scope, tree)
+        result = self._value_or_call(scope, tree)
         if isinstance(result, ir.Expression):
             return [], result
         assert isinstance(tree, syntax.Name | syntax.Call)
         if not isinstance(result, ir.Do) or result.call.function.type is None:
             name = tree.name if isinstance(tree, syntax.Name) else tree.function.name
             raise mistake("E331", f"`{name}` gives no value", tree.span, "call it as a statement of its own")
-        local = ir.Local("result", result.call.type)
-        return [ir.Assign(local, result.call)], ir.Get(local.type, local, span=tree.span)
+        return _into_local(result.call, tree.span)
 
     def _let(self, scope: Scope, tree: syntax.Let, reassigned: bool) -> Statements:
         name = tree.name.name
@@ -169,14 +168,15 @@ class Body:
             partial(self._target, scope, tree.target), partial(self._right_side, scope, tree.value)
         )
         target = replace(target, span=tree.target.span)
-        value = scope.keys_of(value)
+        value = scope.table_as_keys(value)
         if tree.operator != "=":
             value = replace(operators.binary(self.context, tree.operator[0], target, value, tree.span), span=tree.span)
         if isinstance(target, ir.Read):
-            return [*before, ir.Store(target.variable, target.indexes, stored(self.context, target.variable, value))]
-        return [*before, ir.Assign(target.local, self._covered(target.local, value))]
+            return [*before, ir.Store(target.variable, target.indexes, as_stored(self.context, target.variable, value))]
+        return [*before, ir.Assign(target.local, self._widen_to_hold(target.local, value))]
 
-    def _covered(self, local: ir.Local, value: ir.Expression) -> ir.Expression:
+    def _widen_to_hold(self, local: ir.Local, value: ir.Expression) -> ir.Expression:
+        """The value in the local's type. If that is too narrow, records a wider one and abandons this pass."""
         tree, start = self._lets[local]
         current = self._widened.get(tree, local.type)
         if adapted := adapt(self.context, value, innermost(current).words):
@@ -193,16 +193,16 @@ class Body:
         if isinstance(wider, SetOf | BagOf):
             wider = replace(wider, element=member_type(wider.element, value.span))
         if _unbounded(wider) != local.type:
-            self._widened[tree], self._unsettled = _unbounded(wider), tree
+            self._widened[tree], self._grown = _unbounded(wider), tree
             raise Mistake
         return convert(self.context, value, local.type)
 
     def _target(self, scope: Scope, tree: syntax.Expression) -> ir.Read | ir.Get:
         variable, indexes = indexed_variable(scope, tree)
         if variable and not (isinstance(variable.type, ListOf) and len(indexes) > len(variable.per)):
-            return ir.Read(variable.type, variable, indexes_of(scope, variable, indexes, tree.span))
+            return read_variable(scope, variable, indexes, tree.span)
         if not isinstance(tree, syntax.Name):
-            scope.raw(tree)
+            scope.unrestricted(tree)
             help = "only locals and state can; a table is constant, and a list changes with `+=` and `-=`"
             if isinstance(tree, syntax.Attribute):
                 help = "change the board with `put`, `take` and `clear`, and keep other facts in state `per: cell`"
@@ -211,17 +211,16 @@ class Body:
         if isinstance(meaning, ir.Get) and meaning.local in self._lets:
             return meaning
         if meaning is BUILTINS["next"]:
-            return self.context.read(self.context.state.next)
+            return self.context.state.read(self.context.state.next)
         if name in scope.locals:
-            kind, help = "a parameter or a loop's variable", f"copy it first: `let {name} = {name}`"
-        elif name in self.context.names:
-            kind, help = self.context.names[name].kind, "declare what changes during play under `state`"
+            description, help = "a parameter or a loop's variable", f"copy it first: `let {name} = {name}`"
+        elif name in scope.symbols.names:
+            description, help = scope.symbols.names[name].description, "declare what changes during play under `state`"
         else:
-            kind = "a cell" if self.context.cell_named(name) else "built in"
-            help = (
-                "assign `next` to say who has the next turn" if name in ("me", "active") else "start a local with `let`"
-            )
-        raise mistake("E333", f"`{name}` is {kind}, so it cannot be assigned", tree.span, help)
+            description = "a cell" if scope.symbols.cell_named(name) else "built in"
+            means_next = name in ("me", "active")
+            help = "assign `next` to say who has the next turn" if means_next else "start a local with `let`"
+        raise mistake("E333", f"`{name}` is {description}, so it cannot be assigned", tree.span, help)
 
     def _if(self, scope: Scope, tree: syntax.If) -> Statements:
         jobs: list[Callable[[], Any]] = []
@@ -231,32 +230,38 @@ class Body:
         return [ir.If(tuple(zip(parts[::2], parts[1::2], strict=True)), otherwise)]
 
     def _loop(self, head: Callable[[], Any], scope: Scope, body: syntax.Block) -> list[Any]:
-        self._loops += 1
+        self._loop_depth += 1
         try:
             return gather(head, partial(self._block, scope, body))
         finally:
-            self._loops -= 1
+            self._loop_depth -= 1
 
     def _for(self, scope: Scope, tree: syntax.For) -> Statements:
-        inner = scope.inner()
-        (local, source), body = self._loop(lambda: inner.loop(tree.name, tree.source), inner, tree.body)
+        inner = scope.nested()
+        (local, source), body = self._loop(lambda: inner.bind_loop(tree), inner, tree.body)
         return [ir.For(local, source, body)]
 
     def _while(self, scope: Scope, tree: syntax.While) -> Statements:
         return [ir.While(*self._loop(lambda: scope.condition(tree.condition), scope, tree.body))]
 
     def _break(self, scope: Scope, tree: syntax.Break) -> Statements:
-        if not self._loops:
+        if not self._loop_depth:
             raise mistake("E334", "`break` is outside any loop", tree.span, "write `return` to leave the block")
         return [ir.Break()]
 
     def _return(self, scope: Scope, tree: syntax.Return) -> Statements:
-        before, value = self._right_side(scope, tree.value) if tree.value else ([], None)
+        return self._returning(*self._right_side(scope, tree.value)) if tree.value else self._returning([], None)
+
+    def _returning(self, before: Statements, value: ir.Expression | None) -> Statements:
         self.returns.append(ir.Return(value))
         return [*before, self.returns[-1]]
 
     def _evaluate(self, scope: Scope, tree: syntax.Evaluate) -> Statements:
-        result = self._outcome(scope, tree.value)
+        result = self._value_or_call(scope, tree.value)
+        if self._implicit_return and isinstance(result, ir.Expression):
+            return self._returning([], result)
+        if self._implicit_return and isinstance(result, ir.Do) and result.call.function.type:
+            return self._returning(*_into_local(result.call, tree.span))
         if isinstance(result, ir.Statement):
             return [result]
         help = "assign it, or write `return` before it"
@@ -265,19 +270,10 @@ class Body:
         raise mistake("E335", "this value is worked out and then not used", tree.span, help)
 
 
-class Formula(Body):
-    """A body that is one bare expression, which it returns."""
-
-    def _evaluate(self, scope: Scope, tree: syntax.Evaluate) -> Statements:
-        result = self._outcome(scope, tree.value)
-        before: Statements = []
-        if isinstance(result, ir.Do) and result.call.function.type:
-            before.append(ir.Assign(local := ir.Local("result", result.call.type), result.call))
-            result = ir.Get(local.type, local, span=tree.span)
-        if isinstance(result, ir.Statement):
-            return [result]
-        self.returns.append(ir.Return(result))
-        return [*before, self.returns[-1]]
+def _into_local(call: ir.Call, span: Span) -> tuple[Statements, ir.Expression]:
+    """A call that changes the state must be the whole value of an assignment, so its result goes through a local."""
+    local = ir.Local("result", call.type)
+    return [ir.Assign(local, call)], ir.Get(local.type, local, span=span)
 
 
 def _unbounded(type: Type) -> Type:

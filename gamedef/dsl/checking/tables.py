@@ -1,58 +1,65 @@
-"""The `tables` section. The tables at each depth of one are a family, looked up by the table and then the key."""
+"""The `tables` section.
+
+A nested table is flattened by depth: one `TableLevel` holds all the tables at a depth, and gives the next level's
+tables as its values. So `t[a][b]` is two plain look-ups.
+"""
 
 from contextlib import suppress
 from functools import partial
 
 from gamedef.dsl import ir, limits
-from gamedef.dsl.checking.coercion import MIX, agree, common, convert, innermost, is_nothing
-from gamedef.dsl.checking.context import Context, Declared, Family, Lazy, each, entries
-from gamedef.dsl.checking.scope import constant
-from gamedef.dsl.checking.words import too_many, values_of
+from gamedef.dsl.checking.coercion import Operation, adapt_all, common_type, convert
+from gamedef.dsl.checking.context import Context, each, entries
+from gamedef.dsl.checking.scope import Scope
+from gamedef.dsl.checking.symbols import DeclaredType, TableLevel
+from gamedef.dsl.checking.type_rules import innermost, is_nothing
+from gamedef.dsl.checking.value_lists import too_many_values, values_of
 from gamedef.dsl.diagnostics import Mistake, mistake
 from gamedef.dsl.parsing.parser import parse_expression
 from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Text, is_empty, is_set
 from gamedef.dsl.types import NONE, ListOf, Scalar, SetOf, Type, Words, spell, word_type
 
-Keys = dict[Entry, list[int]]
+Keys = dict[Entry, list[int]]  # an entry whose key is a range has several
 
 
 def _is_table(node: Node) -> bool:
     return isinstance(node, Mapping) and bool(node.entries) and not is_set(node)
 
 
-class AuthorsTable:
-    """Its keys are known before its values, which may use the words that any table's keys make."""
+class TableDeclaration:
+    """Its keys are checked before its values, which may use the words that any table's keys declare."""
 
-    def __init__(self, context: Context, entry: Entry) -> None:
-        self.context, self.name, self.root = context, entry.key.text, entry.value
-        self.keys = Lazy(context, self.name, entry.key.span, self._keys)
-        self.value = Lazy(context, self.name, entry.key.span, lambda: self._family(0, [(self.name, self.root)]))
+    def __init__(self, scope: Scope, entry: Entry) -> None:
+        self.scope, self.context, self.name, self.root = scope, scope.context, entry.key.text, entry.value
+        self.keys = self.context.lazy(entry.key, self._keys)
+        self.value = self.context.lazy(entry.key, lambda: self._build_level(0, [(self.name, self.root)]))
 
-    def key_type(self) -> Declared:
+    def key_type(self) -> DeclaredType:
         type, keys = self.keys()[0]
-        return Declared(type, tuple(key for group in keys.values() for key in group if type.holds(key)))
+        return DeclaredType(type, tuple(key for group in keys.values() for key in group if type.holds(key)))
 
     def _keys(self) -> list[tuple[Scalar, Keys]]:
+        """For each depth, the type of its keys and the keys of each entry."""
         levels: list[tuple[Scalar, Keys]] = []
         level = entries(self.root)
         while level or not levels:
-            levels.append(self._level(level, self.name if not levels else f"key of `{self.name}`"))
+            levels.append(self._keys_of_level(level, self.name if not levels else f"key of `{self.name}`"))
             level = [inner for entry in level if _is_table(entry.value) for inner in entries(entry.value)]
         return levels
 
-    def _level(self, level: list[Entry], name: str) -> tuple[Scalar, Keys]:
+    def _keys_of_level(self, level: list[Entry], name: str) -> tuple[Scalar, Keys]:
         firsts: dict[str, Text] = {}
         for entry in level:
             firsts.setdefault(entry.key.text, entry.key)
         distinct = list(firsts.values())
-        type, groups = values_of(self.context, each(partial(parse_expression, key) for key in distinct), name)
-        if type.words is self.context.player_type.words:
-            type = self.context.player_type
+        type, groups = values_of(self.scope, each(partial(parse_expression, key) for key in distinct), name)
+        if type.words is self.scope.symbols.player_type.words:
+            type = self.scope.symbols.player_type
         by_text = {key.text: group for key, group in zip(distinct, groups, strict=True)}
         return type, {entry: [key for key in by_text[entry.key.text] if type.holds(key)] for entry in level}
 
-    def _family(self, depth: int, tables: list[tuple[str, Node]]) -> ir.Const:
-        """The first of these sibling tables."""
+    def _build_level(self, depth: int, tables: list[tuple[str, Node]]) -> ir.Const:
+        """Builds the level of these labelled tables, and those below it. Returns its first table as a value."""
         key_type, keys = self.keys()[depth]
         slots: dict[tuple[int, int], Entry] = {}
         for at, (_, table) in enumerate(tables):
@@ -60,29 +67,30 @@ class AuthorsTable:
                 for key in keys[entry]:
                     if (earlier := slots.setdefault((at, key), entry)) is not entry:
                         message = f"the key `{spell(key_type, key)}` is given twice"
-                        raise mistake(
-                            "E201", message, entry.key.span, "remove one", [f"it is also at {earlier.key.span}"]
-                        )
+                        note = f"it is also at {earlier.key.span}"
+                        raise mistake("E201", message, entry.key.span, "remove one", [note])
                 if len(slots) > limits.YAML_NODES:
-                    raise too_many(entry.key.span)
-        self.context.folder.count(len(slots), self.root.span)
+                    raise too_many_values(entry.key.span)
+        self.context.fold.count_values(len(slots), self.root.span)
         labels = {entry: f"{tables[at][0]}[{entry.key.text}]" for (at, _), entry in slots.items()}
         type, values = self._values(depth, labels)
-        if is_nothing(type):  # the entries of those who sit out still tell what the table holds
+        if is_nothing(type):  # only players who are not in the game have entries: take the type from those
             with suppress(Mistake):
                 type, values = self._values(depth, {e: e.key.text for _, table in tables for e in entries(table)})
         words = Words("table", tuple(label for label, _ in tables))
-        member, single = word_type(words), len(tables) == 1
+        table_type, single = word_type(words), len(tables) == 1
         found = {(key,) if single else (at, key): values[entry] for (at, key), entry in slots.items()}
-        listed: dict[tuple[int, ...], list[int]] = {(at,): [] for at in member.values}
+        keys_by_table: dict[tuple[int, ...], list[int]] = {(at,): [] for at in table_type.values}
         for at, key in slots:
-            listed[at,].append(key)
-        order = ListOf(key_type, max(map(len, listed.values())))
-        self.context.families[words] = Family(
-            ir.Table(tables[0][0] if single else self.name, (key_type,) if single else (member, key_type), type, found),
-            ir.Table(self.name, (member,), order, {at: tuple(group) for at, group in listed.items()}),
+            keys_by_table[at,].append(key)
+        key_list = ListOf(key_type, max(map(len, keys_by_table.values())))
+        self.scope.symbols.table_levels[words] = TableLevel(
+            ir.Table(
+                tables[0][0] if single else self.name, (key_type,) if single else (table_type, key_type), type, found
+            ),
+            ir.Table(self.name, (table_type,), key_list, {at: tuple(group) for at, group in keys_by_table.items()}),
         )
-        return ir.Const(member, 0)
+        return ir.Const(table_type, 0)
 
     def _values(self, depth: int, labels: dict[Entry, str]) -> tuple[Type, dict[Entry, object]]:
         if any(_is_table(entry.value) for entry in labels):
@@ -90,20 +98,20 @@ class AuthorsTable:
                 if not _is_table(entry.value) and not is_empty(entry.value):
                     message = "the entries beside this one are tables, and it is not"
                     raise mistake("E301", message, entry.value.span, "give every entry the same depth")
-            first = self._family(depth + 1, [(label, entry.value) for entry, label in labels.items()])
+            first = self._build_level(depth + 1, [(label, entry.value) for entry, label in labels.items()])
             return first.type, {entry: at for at, entry in enumerate(labels)}
         context = self.context
-        values = agree(context, each(partial(constant, context, entry.value) for entry in labels), MIX)
+        values = adapt_all(context, each(partial(self.scope.constant, entry.value) for entry in labels), Operation.MIX)
         if not values:
             return NONE, {}
         if any(isinstance(v.type, ListOf) for v in values) and not any(isinstance(v.type, SetOf) for v in values):
-            values = [_listed(context, value) for value in values]
-        type = common(context, values, MIX)
-        fitted = (context.folder.required(convert(context, value, type)).value for value in values)
+            values = [_as_list(context, value) for value in values]
+        type = common_type(context, values, Operation.MIX)
+        fitted = (context.fold.require(convert(context, value, type)).value for value in values)
         return type, dict(zip(labels, fitted, strict=True))
 
 
-def _listed(context: Context, value: ir.Expression) -> ir.Expression:
+def _as_list(context: Context, value: ir.Expression) -> ir.Expression:
     """Among lists, a single value is a list of one."""
     if not isinstance(value.type, Scalar):
         return value

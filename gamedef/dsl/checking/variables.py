@@ -4,11 +4,12 @@ import re
 from functools import partial
 
 from gamedef.dsl import ir, limits
-from gamedef.dsl.checking.coercion import innermost, is_number, member_type
-from gamedef.dsl.checking.context import Context, Declared, Lazy, each, excerpt, items, part, text_of
-from gamedef.dsl.checking.scope import constant
-from gamedef.dsl.checking.statements import stored
-from gamedef.dsl.checking.words import BUILT_IN, built_in_type, listed, number_range, type_of_list
+from gamedef.dsl.checking.context import Context, each, excerpt, items, part, text_of
+from gamedef.dsl.checking.scope import Scope
+from gamedef.dsl.checking.statements import as_stored
+from gamedef.dsl.checking.symbols import DeclaredType, Kind, SymbolTable
+from gamedef.dsl.checking.type_rules import innermost, is_number, member_type
+from gamedef.dsl.checking.value_lists import BUILT_IN_TYPES, built_in_type, number_range, parse_list, type_of_list
 from gamedef.dsl.diagnostics import Mistake, mistake, nearest, suggest
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import is_name, parse_expression
@@ -16,68 +17,64 @@ from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Text, is_set
 from gamedef.dsl.types import TRUTH, BagOf, ListOf, Scalar, SetOf, Type, Value, blank, number
 
 COLLECTION = re.compile(r"\s*(set|bag|list)\s+of\s+")
-OUR_SPELLING = {"boolean": "bool", "integer": "int", "number": "int"}
+TYPE_SYNONYMS = {"boolean": "bool", "integer": "int", "number": "int"}
 
 
-def written_type(context: Context, node: Node, name: str) -> Declared:
+def _scalar_type(scope: Scope, node: Node, name: str) -> DeclaredType:
     """A single value's type: a name, a range or a list of words."""
     if isinstance(node, Text) and (node.text.strip() in ("set", "bag", "list") or COLLECTION.match(node.text)):
         message = "a type of single values is wanted here" if "of" in node.text else f"a {node.text} of what?"
         raise mistake("E404", message, node.span, "a collection is `set of T`, `bag of T` or `list of T`, one deep")
     tree = parse_expression(node) if isinstance(node, Text) else None
     if isinstance(tree, syntax.Range):
-        return Declared(number_range(context, tree))
+        return DeclaredType(number_range(scope, tree))
     if tree is None or isinstance(tree, syntax.ListOf | syntax.SetOf):
-        declared = type_of_list(context, listed(node), name, node.span)
-        return Declared(_playing(context, declared.type), declared.values)
+        declared = type_of_list(scope, parse_list(node), name, node.span)
+        players = scope.symbols.player_type  # without those who are not in the game
+        return DeclaredType(players if declared.type.words is players.words else declared.type, declared.values)
     word = text_of(node)
-    if word in context.types:
-        context.used.add(word)
-        return context.types[word]()
-    if word in BUILT_IN:
-        return Declared(built_in_type(context, word, node.span))
-    if word != name and word in context.names and context.names[word].kind == "a variable":
-        made = innermost(context.names[word].meaning().type)
+    if word in scope.symbols.types:
+        scope.symbols.used.add(word)
+        return scope.symbols.types[word]()
+    if word in BUILT_IN_TYPES:
+        return DeclaredType(built_in_type(scope.symbols, word, node.span))
+    if word != name and scope.symbols.kind_of(word) is Kind.VARIABLE:
+        made = innermost(scope.symbols.names[word].meaning().type)
         if made.words and made.words.name == word:  # that variable's own list of words
-            return Declared(made.required())
-    if context.names_are_missing:
+            return DeclaredType(made.required())
+    if scope.context.errors.names_are_missing:
         raise Mistake
-    raise mistake("E404", f"there is no type `{word}`", node.span, _type_meant(context, word, tree))
+    raise mistake("E404", f"there is no type `{word}`", node.span, _type_help(scope.symbols, word, tree))
 
 
-def _type_meant(context: Context, word: str, tree: syntax.Expression) -> str:
+def _type_help(symbols: SymbolTable, word: str, tree: syntax.Expression) -> str:
     if word in ("string", "str", "text", "enum"):
         return "list its words: `[bidding, playing]`"
-    for attributes in context.attributes.values():
+    for attributes in symbols.attributes.values():
         if word in attributes and is_number(numbers := innermost(attributes[word].type)):
             return f"numbers make no type: write `{numbers.low}..{numbers.high}`, or name that range under `types`"
     if isinstance(tree, syntax.Name):
-        return suggest(OUR_SPELLING.get(word, word), [*BUILT_IN, *context.types])
+        return suggest(TYPE_SYNONYMS.get(word, word), [*BUILT_IN_TYPES, *symbols.types])
     if re.match(r"(set|bag|list)\b", word):
         return "a collection is `set of T`, `bag of T` or `list of T`"
     type = "bool" if word in ("true", "false") else "TYPE" if word == "none" else "int"
     return f"give the type first, and then the value: `{{type: {type}, start: {word}}}`"
 
 
-def _playing(context: Context, type: Scalar) -> Scalar:
-    return context.player_type if type.words is context.player_type.words else type
-
-
-def footprint(type: Type) -> int:
-    """The bytes that one value needs."""
+def _bytes_needed(type: Type) -> int:
     if isinstance(type, Scalar):
         return 1 if type.size < 2**8 else 2 if type.size < 2**16 else 4
     if isinstance(type, ListOf):
-        return 2 + type.longest * footprint(type.element)
+        return 2 + type.longest * _bytes_needed(type.element)
     return -(-type.element.size // 8) if isinstance(type, SetOf) else 2 * type.element.size
 
 
-class AuthorsVariable:
-    """Its type is known before its start, which may use the words that any later list makes."""
+class VariableDeclaration:
+    """Its type is checked before its `start`, which may use the words that any later list declares."""
 
-    def __init__(self, context: Context, entry: Entry) -> None:
-        self.context, self.key, self.node = context, entry.key, entry.value
-        self.variable = Lazy(context, entry.key.text, entry.key.span, self._declare)
+    def __init__(self, scope: Scope, entry: Entry) -> None:
+        self.scope, self.context, self.key, self.node = scope, scope.context, entry.key, entry.value
+        self.variable = self.context.lazy(entry.key, self._declare)
 
     def _declare(self) -> ir.Variable:
         context, name, node = self.context, self.key.text, part(self.node, "type")
@@ -86,17 +83,17 @@ class AuthorsVariable:
         if shape and isinstance(node, Text):
             node = excerpt(node, shape.end(), len(node.text))
         indexes = items(part(self.node, "per"))
-        self._refuse_words(indexes)
-        declared, *per = each(partial(written_type, context, written, name) for written in [node, *indexes])
-        if context.was_dropped("state", name):
+        self._refuse_words_as_types(indexes)
+        declared, *per = each(partial(_scalar_type, self.scope, written, name) for written in [node, *indexes])
+        if context.errors.was_dropped("state", name):
             raise Mistake
-        type = self._collection(shape[1], declared, node) if shape else _single(declared)
+        type = self._collection(shape[1], declared, node) if shape else _stored_type(declared)
         if (longest := part(self.node, "max")) and not isinstance(type, ListOf):
             raise mistake("E405", "only a list has a `max`", longest.span, "bound a number with its type: `0..10`")
-        variable = context.add_variable(
+        variable = context.state.add(
             name,
             type,
-            _usual_start(type, declared),
+            _default_start(type, declared),
             *(_index_type(index.type, written) for index, written in zip(per, indexes, strict=True)),
             role="state",
             seen_by=text_of(part(self.node, "seen_by"), "everyone"),
@@ -104,42 +101,43 @@ class AuthorsVariable:
             span=self.key.span,
         )
         if declared.allowed is not None:
-            context.allowed[variable] = declared.allowed
-        context.allowed_indexes |= {(variable, at): index.allowed for at, index in enumerate(per)}
-        if variable.seen_by == "owner" and variable.per[:1] != (context.player_type,):
+            context.state.allowed[variable] = declared.allowed
+        context.state.allowed_indexes |= {(variable, at): index.allowed for at, index in enumerate(per)}
+        if variable.seen_by == "owner" and variable.per[:1] != (context.symbols.player_type,):
             span = (part(self.node, "seen_by") or node).span
             raise mistake("E405", f"`{name}` has no owner", span, "make its first `per` `player`")
         return variable
 
-    def _refuse_words(self, indexes: list[Node]) -> None:
+    def _refuse_words_as_types(self, indexes: list[Node]) -> None:
         """`per: [a, b]` is two types, where the author may have meant one type of two words."""
-        context, words = self.context, [text_of(index) for index in indexes]
-        known = [*BUILT_IN, *context.types]
-        variables = [name for name, found in context.names.items() if found.kind == "a variable"]
-        if len(words) > 1 and all(
-            is_name(word) and word not in variables and not nearest(word, known) for word in words
-        ):
-            if context.names_are_missing:
+        symbols, words = self.scope.symbols, [text_of(index) for index in indexes]
+
+        def is_new_word(word: str) -> bool:
+            known = [*BUILT_IN_TYPES, *symbols.types]
+            return is_name(word) and symbols.kind_of(word) is not Kind.VARIABLE and not nearest(word, known)
+
+        if len(words) > 1 and all(map(is_new_word, words)):
+            if symbols.errors.names_are_missing:
                 raise Mistake
             help = f"each item of `per` is a type; for one type of these words, write `[[{', '.join(words)}]]`"
             raise mistake("E404", f"there is no type `{words[0]}`", indexes[0].span, help)
 
-    def _collection(self, shape: str, declared: Declared, node: Node) -> Type:
+    def _collection(self, shape: str, declared: DeclaredType, node: Node) -> Type:
         if shape != "list":
             element = member_type(declared.type, node.span)
             if element != declared.type:
                 raise mistake("E500", f"a type may have {limits.VALUES:,} values", node.span, "use a narrower range")
             return SetOf(element) if shape == "set" else BagOf(element)
         if written := part(self.node, "max"):
-            longest = constant(self.context, written, number(0, limits.INT_MAX), "be a length").value
+            longest = self.scope.constant(written, number(0, limits.INT_MAX), "be a length").value
             if longest > limits.VALUES:
                 raise mistake("E500", f"a list may have {limits.VALUES:,} items", written.span, "lower its `max`")
-        elif declared.pack:
+        elif declared.is_pack:
             longest = len(declared.values or ())
         else:
             help = f"write `{{type: list of {text_of(node, '…')}, max: 20}}`"
             raise mistake("E310", "a list needs a longest length", node.span, help)
-        return ListOf(_single(declared), longest)
+        return ListOf(_stored_type(declared), longest)
 
     def set_start(self) -> None:
         variable = self.variable()
@@ -147,16 +145,17 @@ class AuthorsVariable:
             if variable.per and isinstance(node, Mapping) and node.entries and not is_set(node):
                 help = f"to give each its own, assign them in `setup`: `- do: {variable.name}[…] = …`"
                 raise mistake("E164", "`start` is one value, for every entry", node.span, help)
-            start = stored(self.context, variable, constant(self.context, node))
-            variable.start = self.context.folder.required(start).value
+            start = as_stored(self.context, variable, self.scope.constant(node))
+            variable.start = self.context.fold.require(start).value
 
 
-def _single(declared: Declared) -> Scalar:
+def _stored_type(declared: DeclaredType) -> Scalar:
+    """A variable of words may be `none`, but one of truth values or of a range may not."""
     type = declared.type
-    return type.or_none() if declared.numbered or type.words and type.words is not TRUTH else type
+    return type.or_none() if declared.numbers_may_be_none or type.words and type.words is not TRUTH else type
 
 
-def _usual_start(type: Type, declared: Declared) -> Value:
+def _default_start(type: Type, declared: DeclaredType) -> Value:
     if not isinstance(type, Scalar) or type.optional:
         return blank(type)
     return 0 if 0 in (declared.values or type.values) else type.low
@@ -170,17 +169,15 @@ def _index_type(type: Scalar, node: Node) -> Scalar:
     return type
 
 
-def check_size(context: Context) -> None:
-    """Comes before any state is built."""
-    cells = SetOf(context.cell_type)
-    board = len(context.pieces) * (footprint(cells) + 2 * context.shape().shared.bit_count())
-    sizes = {v: v.entries * footprint(v.type) for v in context.variables if v.role == "state"}
+def check_state_size(context: Context) -> None:
+    """Runs before any state is built, so that a huge one is never allocated."""
+    cells = SetOf(context.symbols.cell_type)
+    board = len(context.symbols.pieces) * (_bytes_needed(cells) + 2 * context.symbols.board().shared.bit_count())
+    sizes = {v: v.entries * _bytes_needed(v.type) for v in context.state.declared.values()}
     if (total := board + sum(sizes.values())) > limits.STATE_BYTES:
         largest = max(sizes, key=sizes.__getitem__, default=None)
-        blamed = (
-            largest.span
-            if largest and sizes[largest] > board
-            else (context.section("board") or context.document.root).span
-        )
+        culprit = largest if largest and sizes[largest] > board else context.section("board") or context.document.root
         message = f"a state would take {total:,} bytes, and the limit is 1 MB"
-        raise mistake("E501", message, blamed, "this is its largest part: give it fewer entries or a smaller type")
+        raise mistake(
+            "E501", message, culprit.span, "this is its largest part: give it fewer entries or a smaller type"
+        )

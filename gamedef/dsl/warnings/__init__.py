@@ -1,4 +1,4 @@
-"""What is legal and probably wrong. Loading a game does not look for it."""
+"""Warnings about what is allowed but probably wrong. Loading a game does not look for them."""
 
 from gamedef.dsl.diagnostics import Diagnostic
 from gamedef.dsl.load import Definition, in_order

@@ -1,12 +1,14 @@
-"""Warnings for what a definition declares and then forgets. A leading `_` says that a name is meant to be unused."""
+"""Warnings about what a definition declares and never uses. A leading `_` marks a name as unused on purpose."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 
 from gamedef.dsl import ir
 from gamedef.dsl.checking.context import entries, items, part, text_of
+from gamedef.dsl.checking.symbols import Kind
 from gamedef.dsl.diagnostics import Diagnostic, Mistake, nearest
 from gamedef.dsl.load import Definition
 from gamedef.dsl.parsing.tokens import tokenize
@@ -14,16 +16,13 @@ from gamedef.dsl.program import Decide, Jump, Program, Run
 from gamedef.dsl.reading.nodes import Node, Text, walk
 from gamedef.dsl.source import Span
 
-# The kinds of name that are declared for the rules to use, unlike a player, a cell or one word of a type.
-DECLARED = {
-    "an option", "a variable", "a table", "a define", "a type", "a die", "a pack", "a region", "a kind of piece",
-    "a neutral piece",
-}  # fmt: skip
-MOST_SUGGESTIONS = 50
+# The rules need not mention every player, cell or word of a type.
+MEANT_TO_BE_USED = set(Kind) - {Kind.PLAYER, Kind.CELL, Kind.WORD, Kind.INVALID_NAME, Kind.INVALID_WORD}
+MAX_SUGGESTIONS = 50
 
 
 def rules_of(program: Program) -> list[ir.Node]:
-    """The roots of all that an engine may run."""
+    """The root nodes of everything that an engine may run."""
     roots = [node for action in program.actions for node in (*action.parameters, *action.when, *action.effect)]
     roots += [action.ensure for action in program.actions if action.ensure]
     for step in program.steps:
@@ -32,120 +31,112 @@ def rules_of(program: Program) -> list[ir.Node]:
 
 
 def unused(definition: Definition) -> list[Diagnostic]:
-    survey = _Survey(definition)
-    return [*survey.actions(), *survey.names(), *survey.variables(), *survey.locals(), *survey.marks()]
+    usage = _UsageAnalysis(definition)
+    return [*usage.actions(), *usage.names(), *usage.variables(), *usage.locals(), *usage.marks()]
 
 
-class _Survey:
+class _UsageAnalysis:
     def __init__(self, definition: Definition) -> None:
         self.program, self.context = definition.program, definition.checker.context
-        self.shades_regions = definition.display.layers is None
+        self.symbols = self.context.symbols
+        self.shades_regions = definition.display.layers is None  # the default picture then uses every region
         self.own_file = definition.document.files[0][0]
         self.nodes = list(ir.walk(*rules_of(self.program), into_calls=True))
-        self.used = self.context.used | {name for name in self.context.names if name.startswith("_")}
+        self.used = self.symbols.used | {name for name in self.symbols.names if name.startswith("_")}
         # What only an unused `define` mentions is not reported as well.
-        self.excused = {
+        self.in_unused_defines = {
             word
             for entry in entries(self.context.section("define"))
-            if (name := entry.key.text.partition("(")[0].strip()) not in self.context.used
-            for word in _words(entry.value) | _words(entry.key) - {name}
+            if (name := entry.key.text.partition("(")[0].strip()) not in self.symbols.used
+            for word in _names_in(entry.value) | _names_in(entry.key) - {name}
         }
+        words = {name for name, symbol in self.symbols.names.items() if symbol.is_word}
+        self.used_words = words & (self.used | self.in_unused_defines)
         self._suggestions = 0
 
-    def is_own(self, span: Span) -> bool:
-        """A variant may leave some of its base unused."""
+    def in_own_file(self, span: Span) -> bool:
+        """Whether a place is not in a base. A variant may leave some of its base unused."""
         return span.file.name == self.own_file
 
-    def meant(self, name: str, span: Span, fellows: dict[str, Span]) -> str:
-        """A variant that mistypes one of its base's names adds a new one, and changes nothing."""
+    def typo_help(self, name: str, span: Span, peers: dict[str, Span]) -> str:
+        """Suggests a similar name of the base: a variant that mistypes one adds a new name, and overrides nothing."""
         self._suggestions += 1
-        if not self.is_own(span) or self._suggestions > MOST_SUGGESTIONS:
+        if not self.in_own_file(span) or self._suggestions > MAX_SUGGESTIONS:
             return ""
-        close = nearest(name, (fellow for fellow, place in fellows.items() if not self.is_own(place)))
+        close = nearest(name, (peer for peer, place in peers.items() if not self.in_own_file(place)))
         return f"did you mean to change the base's `{close}`?" if close else ""
 
     def actions(self) -> Iterator[Diagnostic]:
         steps = (step for step in self.program.steps if isinstance(step, Decide))
         offered = {offer.action for step in steps for offer in step.offers}
         asked = {node.action for node in self.nodes if isinstance(node, ir.Can)}
-        fellows = {action.name: action.span for action in self.program.actions}
+        peers = {action.name: action.span for action in self.program.actions}
         for action in self.program.actions:
-            is_a_question = action in asked and (action.ensure or not action.effect)  # all of it serves `can`
-            if action in offered or is_a_question or action.name.startswith("_"):
+            only_for_can = action in asked and (action.ensure or not action.effect)  # `can` runs all of it
+            if action in offered or only_for_can or action.name.startswith("_"):
                 continue
-            remedy = "list it in a phase's `choose` or `chance`, or remove it"
-            if not self.is_own(action.span):
-                remedy = f"keep the base's choices with `inherit`, or remove it with `actions: {{{action.name}: null}}`"
-            remedy = self.meant(action.name, action.span, fellows) or remedy
-            yield Diagnostic("W100", f"no phase offers the action `{action.name}`", action.span, remedy)
+            help = "list it in a phase's `choose` or `chance`, or remove it"
+            if not self.in_own_file(action.span):
+                help = f"keep the base's choices with `inherit`, or remove it with `actions: {{{action.name}: null}}`"
+            help = self.typo_help(action.name, action.span, peers) or help
+            yield Diagnostic("W100", f"no phase offers the action `{action.name}`", action.span, help)
 
     def names(self) -> Iterator[Diagnostic]:
-        names = {name: known for name, known in self.context.names.items() if known.kind in DECLARED}
-        fellows = {name: known.span for name, known in names.items()}
-        for name, known in names.items():
-            if name in self.used or name in self.excused or not self.is_own(known.span):
+        names = {name: symbol for name, symbol in self.symbols.names.items() if symbol.kind in MEANT_TO_BE_USED}
+        peers = {name: symbol.span for name, symbol in names.items()}
+        for name, symbol in names.items():
+            if name in self.used or name in self.in_unused_defines or not self.in_own_file(symbol.span):
                 continue
-            if (
-                known.kind == "a type"
-                and not self.is_unused_type(name)
-                or known.kind == "a region"
-                and self.shades_regions
-            ):
+            if symbol.kind is Kind.TYPE and not self.is_unused_type(name):
                 continue
-            remedy = self.meant(name, known.span, fellows) or f"use it, remove it, or call it `_{name}`"
-            noun = known.kind.partition(" ")[2]
-            yield Diagnostic("W101", f"the {noun} `{name}` is never used", known.span, remedy)
+            if symbol.kind is Kind.REGION and self.shades_regions:
+                continue
+            help = self.typo_help(name, symbol.span, peers) or f"use it, remove it, or call it `_{name}`"
+            _, noun = symbol.description.split(" ", 1)
+            yield Diagnostic("W101", f"the {noun} `{name}` is never used", symbol.span, help)
 
     def is_unused_type(self, name: str) -> bool:
-        """Only one under `types` is declared for its own sake, and its words are a use of it."""
+        """Only a type under `types` counts, and a use of one of its words is a use of the type."""
         written = self.context.section("types", name)
-        return written is not None and not (_words(written) & self.word_uses)
-
-    @property
-    def word_uses(self) -> set[str]:
-        names = self.context.names
-        return self.context.once(
-            "words used", lambda: {name for name in self.used | self.excused if name in names and names[name].word}
-        )
+        return written is not None and not (_names_in(written) & self.used_words)
 
     def variables(self) -> Iterator[Diagnostic]:
         written = {node.variable for node in self.nodes if isinstance(node, ir.Store)}
         for variable in self.program.variables:
             name = variable.name
-            if variable.role != "state" or variable in written or name not in self.context.used:
+            if variable.role != "state" or variable in written or name not in self.symbols.used:
                 continue
-            if self.is_own(variable.span) and not name.startswith("_") and name not in self.excused:
-                remedy = "assign it in a `do`; a value that never changes belongs under `options`, `tables` or `define`"
-                yield Diagnostic("W102", f"nothing ever changes `{name}`", variable.span, remedy)
+            if self.in_own_file(variable.span) and not name.startswith("_") and name not in self.in_unused_defines:
+                help = "assign it in a `do`; a value that never changes belongs under `options`, `tables` or `define`"
+                yield Diagnostic("W102", f"nothing ever changes `{name}`", variable.span, help)
 
     def locals(self) -> Iterator[Diagnostic]:
         root = self.context.document.root
         bodies = [entry.value for entry in entries(root.get("define"))]
-        bodies += [
-            node for path, node in walk(root) if path[-1:] == ("do",) and path[0] in ("actions", "setup", "turn")
-        ]
+        sections = ("actions", "setup", "turn")
+        bodies += [node for path, node in walk(root) if path[-1:] == ("do",) and path[0] in sections]
         for body in bodies:
             texts = [text for text in items(body) if isinstance(text, Text)]
-            if not self.is_own(body.span) or not any("let" in text.text for text in texts):
+            if not self.in_own_file(body.span) or not any("let" in text.text for text in texts):
                 continue
             with suppress(Mistake):
-                words = [word for text in texts for word in tokenize(text)]
-                counts = Counter(word.text for word in words)
-                for keyword, name in zip(words, words[1:], strict=False):
+                tokens = [token for text in texts for token in tokenize(text)]
+                counts = Counter(token.text for token in tokens)
+                for keyword, name in pairwise(tokens):
                     if keyword.kind == "let" and counts[name.text] == 1 and not name.text.startswith("_"):
-                        remedy = f"use it, remove it, or call it `_{name.text}`"
-                        yield Diagnostic("W101", f"the local `{name.text}` is never used", name.span, remedy)
+                        help = f"use it, remove it, or call it `_{name.text}`"
+                        yield Diagnostic("W101", f"the local `{name.text}` is never used", name.span, help)
 
     def marks(self) -> Iterator[Diagnostic]:
         board = self.context.section("board")
         drawn = set(text_of(part(board, "map")).split())
         for entry in entries(part(board, "legend")):
-            if entry.key.text not in drawn and self.is_own(entry.key.span):
-                remedy = "draw it on the `map`, or remove it from the `legend`"
-                yield Diagnostic("W103", f"the mark `{entry.key.text}` is not on the map", entry.key.span, remedy)
+            if entry.key.text not in drawn and self.in_own_file(entry.key.span):
+                help = "draw it on the `map`, or remove it from the `legend`"
+                yield Diagnostic("W103", f"the mark `{entry.key.text}` is not on the map", entry.key.span, help)
 
 
-def _words(node: Node) -> set[str]:
+def _names_in(node: Node) -> set[str]:
     """Every name that a part of the file mentions."""
     parts = [part for _, part in walk(node)]
     parts += [entry.key for part in parts for entry in entries(part)]

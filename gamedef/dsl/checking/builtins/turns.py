@@ -1,0 +1,89 @@
+"""The built-in names about players, turns and the moves so far."""
+
+from dataclasses import replace
+
+from gamedef.dsl import ir, limits
+from gamedef.dsl.checking.builders import full_set, int_const
+from gamedef.dsl.checking.coercion import convert, look_up
+from gamedef.dsl.checking.context import Context
+from gamedef.dsl.checking.scope import Scope
+from gamedef.dsl.diagnostics import mistake
+from gamedef.dsl.parsing import syntax
+from gamedef.dsl.source import Span
+from gamedef.dsl.types import BOOL, SetOf, number
+
+Tree = syntax.Expression
+
+
+def engine_variable(name: str, scope: Scope, span: Span) -> ir.Expression:
+    return scope.context.state.read(getattr(scope.context.state, name))
+
+
+def players(scope: Scope, span: Span) -> ir.Expression:
+    return full_set(scope.symbols.player_type)
+
+
+def nobody(scope: Scope, span: Span) -> ir.Expression:
+    return ir.Const(SetOf(scope.symbols.player_type), 0)
+
+
+def draw(scope: Scope, span: Span) -> ir.Expression:
+    if len(scope.symbols.players) < 2:
+        raise mistake("E300", "with one player, `draw` can only stand directly in `winner`", span, "move it there")
+    return players(scope, span)
+
+
+def seat_beside(offset: int, scope: Scope, span: Span, player: Tree | None = None) -> ir.Expression:
+    return neighbour(scope.context, scope.value(player) if player else replace(scope.me, span=span), offset, span)
+
+
+def neighbour(context: Context, player: ir.Expression, offset: int, span: Span) -> ir.Expression:
+    """The player in the next seat (`offset` 1) or the previous one (-1). `none` for a player who sits out."""
+    type, name = context.symbols.player_type, "after" if offset > 0 else "before"
+    seats = {(seat,): (seat + offset) % type.size for seat in type.values}
+    table = context.cached_table(name, lambda: ir.Table(name, (type,), type.or_none(), seats, None))
+    any_player = replace(type, high=limits.PLAYERS, optional=True)
+    return look_up(context, table, convert(context, player, any_player), span=span)
+
+
+def bare_last(scope: Scope, span: Span) -> ir.Expression:
+    """`last.NAME` is checked as an attribute, and never comes here."""
+    help = "name a parameter, as in `last.to`; the last item of a list is `top(…)`"
+    raise mistake("E303", "`last` cannot stand alone", span, help)
+
+
+def _action(scope: Scope, tree: Tree) -> tuple[str, int]:
+    if not isinstance(tree, syntax.Name):
+        raise mistake("E300", "an action's name is wanted here", tree.span, "write the bare name, with no parameters")
+    return tree.name, scope.symbols.action_index(tree.name, tree.span)
+
+
+def played(scope: Scope, span: Span, action: Tree, player: Tree | None = None) -> ir.Expression:
+    state, (_, index) = scope.context.state, _action(scope, action)
+    same_action = ir.Compare(BOOL, "==", state.read(state.played), int_const(index))
+    if not player:
+        return same_action
+    who = scope.value(player, replace(scope.symbols.player_type, high=limits.PLAYERS, optional=True))
+    return ir.Logic(BOOL, "and", (same_action, ir.Compare(BOOL, "==", state.read(state.played_by), who)))
+
+
+def can(scope: Scope, span: Span, action: Tree, player: Tree | None = None) -> ir.Expression:
+    name, _ = _action(scope, action)
+    who = convert(scope.context, scope.value(player), scope.symbols.player_type, "have a move") if player else scope.me
+    return ir.Can(BOOL, scope.recursion.check_legality(scope, name, span), who)
+
+
+def repeats(scope: Scope, span: Span, *trees: Tree) -> ir.Expression:
+    state, variables = scope.context.state, set()
+    for tree in trees:
+        variable = scope.recursion.resolve_name(scope, tree) if isinstance(tree, syntax.Name) else None
+        if not isinstance(variable, ir.Variable):
+            raise mistake("E300", "`repeats` takes the bare names of variables", tree.span, "name one from `state`")
+        if not variable.lasts_turn:  # such a variable has the same value at the start of every turn
+            variables.add(variable)
+    log = tuple(sorted(variables, key=lambda variable: variable.name))
+    if log not in state.logs:
+        if state.frozen:
+            raise mistake("E332", "the game does not keep count of these repeats", span, "use it in an end rule first")
+        state.logs.append(log)
+    return ir.Repeats(number(0, limits.INT_MAX), state.logs.index(log))

@@ -1,0 +1,99 @@
+"""The `options` section, and the values that the user chose for them."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from typing import Any
+
+from gamedef.dsl import ir
+from gamedef.dsl.checking.context import entries, part, text_of
+from gamedef.dsl.checking.lazy import Lazy
+from gamedef.dsl.checking.scope import Scope
+from gamedef.dsl.checking.symbols import DeclaredType, Kind
+from gamedef.dsl.checking.value_lists import number_range, parse_list, type_of_list
+from gamedef.dsl.diagnostics import listing, mistake, suggest
+from gamedef.dsl.parsing.parser import is_name
+from gamedef.dsl.program import Option
+from gamedef.dsl.reading.nodes import Entry, Text
+from gamedef.dsl.types import BOOL, INT, TRUTH, Scalar, describe, number, plain, spell
+
+
+class OptionChecker:
+    def __init__(self, scope: Scope, chosen: Mapping[str, Any]) -> None:
+        self.scope, context = scope, scope.context
+        self.chosen = {unicodedata.normalize("NFC", str(name)): value for name, value in chosen.items()}
+        self.checked: dict[str, Option] = {}
+        section = context.section("options")
+        known, span = [entry.key.text for entry in entries(section)], (section or context.document.root).span
+        for name in self.chosen:
+            if name not in known and not context.errors.was_dropped("options"):
+                help = f"its options are {listing(known, 40)}" if known else "it has none"
+                context.errors.add(mistake("E411", f"this game has no option `{name}`", span, help))
+
+    def declare(self, entry: Entry) -> Lazy[ir.Const]:
+        scope, name, choices = self.scope, entry.key.text, None
+        if values := part(entry.value, "values"):
+            choices = scope.context.lazy(entry.key, lambda: type_of_list(scope, parse_list(values), name, values.span))
+            scope.symbols.types.setdefault(name, choices)
+        value = scope.context.lazy(entry.key, lambda: self._value(entry, choices() if choices else None))
+        scope.symbols.declare(name, entry.key.span, Kind.OPTION, value)
+        return value
+
+    def _value(self, entry: Entry, among: DeclaredType | None) -> ir.Const:
+        """Checks an option's default and the user's choice. `among` is the type of its `values`, if it lists any."""
+        scope, name, node = self.scope, entry.key.text, part(entry.value, "default")
+        assert node
+        written = text_of(node)
+        if among and among.type.words and written not in among.type.words.index:
+            help = suggest(written, (spell(among.type, value) for value in among.values or among.type.values))
+            raise mistake("E401", f"`{written}` is not one of the values of `{name}`", node.span, help)
+        word = is_name(written) and isinstance(node, Text) and node.value == written
+        if (
+            word
+            and not among
+            and written not in scope.symbols.names
+            and not scope.symbols.word_named(written, node.span)
+        ):
+            help = f"a word needs its fellows: `{name}: {{default: {written}, values: [{written}, …]}}`"
+            raise mistake("E401", f"`{written}` is not a number or a truth value", node.span, help)
+        default = scope.constant(node, among.type if among and among.type.words else None)
+        if not isinstance(default.type, Scalar) or default.value is None:
+            message = f"an option is a number, a truth value or a word, not {describe(default.type)}"
+            raise mistake("E401", message, node.span, "put a collection in `tables` or `define`")
+        type = among.type if among else default.type if default.type.words else INT
+        if limit := part(entry.value, "range"):
+            if type.words or among:
+                raise mistake("E401", "only an option that is any number has a `range`", limit.span, "remove it")
+            type = number_range(scope, limit)
+        choices = (among.values if among else None) or (type.values if type.words else None)
+        allowed = listing((spell(type, value) for value in choices), 40) if choices else "whole numbers"
+        allowed = f"whole numbers in {type.low}..{type.high}" if limit else allowed
+        if default.value not in (choices or type.values):
+            message = f"`{name}` cannot be {spell(default.type, default.value)}"
+            raise mistake("E401", message, node.span, f"it takes {allowed}")
+        value = _parse_choice(type, self.chosen[name]) if name in self.chosen else default.value
+        if value is None or value not in (choices or type.values):
+            given = self.chosen[name]
+            shown = str(given).lower() if isinstance(given, bool) else str(given)[:60]
+            raise mistake("E411", f"the option `{name}` cannot be `{shown}`", entry.key.span, f"it takes {allowed}")
+        self.checked[name] = Option(
+            name,
+            plain(type, value),
+            plain(type, default.value),
+            (type.low, type.high) if limit else None,
+            tuple(spell(type, value) for value in choices) if choices and type != BOOL else None,
+            text_of(part(entry.value, "about")),
+        )
+        return ir.Const(type if type.words else number(value, value), value)
+
+
+def _parse_choice(type: Scalar, given: Any) -> int | None:
+    """A user's choice, given as a value or as the text of one."""
+    if isinstance(given, bool):
+        return given if type.words is TRUTH else None
+    if isinstance(given, int) and abs(given) > 2**40:
+        return None
+    text = unicodedata.normalize("NFC", str(given).strip())
+    if type.words:
+        return type.words.index.get(text.lower() if type.words is TRUTH else text)
+    return int(text) if re.fullmatch(r"[-+]?[0-9]{1,12}", text) else None
