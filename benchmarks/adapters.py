@@ -22,7 +22,7 @@ ROUNDS = 5
 
 
 def play(environment: Any) -> int:
-    """One random game, and how many moves it had."""
+    """Plays one random game, and returns its number of moves."""
     moves = 0
     environment.reset()
     for agent in environment.agent_iter():
@@ -36,16 +36,16 @@ def play(environment: Any) -> int:
 
 
 def warm_up(environment: Any) -> None:
-    """Plays for long enough that ours has compiled."""
+    """Plays until our engine has had time to compile the game."""
     for seed, agent in enumerate(environment.possible_agents):
         environment.action_space(agent).seed(seed)
     began = time.process_time()
-    while time.process_time() - began < 8 * SECONDS_BEFORE_COMPILING:  # only the engine's share of it counts
+    while time.process_time() - began < 8 * SECONDS_BEFORE_COMPILING:  # only time inside the engine counts
         play(environment)
 
 
 def speeds(environments: list[Any], seconds: float) -> list[float]:
-    """They take turns, so that a change in the machine's load falls on all of them."""
+    """Steps a second. The environments take turns, so that a change in the machine's load affects them all alike."""
     moves, spent = [0] * len(environments), [0.0] * len(environments)
     for _ in range(ROUNDS):
         for at, environment in enumerate(environments):

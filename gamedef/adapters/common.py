@@ -1,4 +1,4 @@
-"""What both adapters ask of their caller."""
+"""The limits and the checks of arguments that both adapters share."""
 
 import operator
 from collections.abc import Iterator
@@ -7,9 +7,9 @@ from typing import Any
 
 from gamedef.errors import GamedefError, UsageError
 
-MAX_MOVES = 10_000
-LARGEST_MAX_MOVES = 1_000_000_000  # OpenSpiel doubles it, in 32 bits
-LARGEST_SPACE = 1_000_000
+DEFAULT_MAX_MOVES = 10_000
+MAX_MOVE_LIMIT = 1_000_000_000  # OpenSpiel doubles it, in 32 bits
+MAX_SPACE_SIZE = 1_000_000  # of action numbers, and of the numbers in an observation
 
 
 class MissingExtra(GamedefError, ModuleNotFoundError):
@@ -17,7 +17,7 @@ class MissingExtra(GamedefError, ModuleNotFoundError):
 
 
 @contextmanager
-def needing(extra: str) -> Iterator[None]:
+def requires_extra(extra: str) -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
@@ -26,7 +26,7 @@ def needing(extra: str) -> Iterator[None]:
 
 
 def whole_number(value: Any) -> int | None:
-    """Takes numpy's too."""
+    """A Python or NumPy integer as an `int`. None for anything else, a `bool` included."""
     try:
         return None if isinstance(value, bool) else operator.index(value)
     except TypeError:
@@ -35,6 +35,6 @@ def whole_number(value: Any) -> int | None:
 
 def move_limit(max_moves: int) -> int:
     limit = whole_number(max_moves)
-    if limit is None or not 1 <= limit <= LARGEST_MAX_MOVES:
-        raise UsageError(f"`max_moves` is a whole number from 1 to {LARGEST_MAX_MOVES:,}, not {max_moves!r}")
+    if limit is None or not 1 <= limit <= MAX_MOVE_LIMIT:
+        raise UsageError(f"`max_moves` is a whole number from 1 to {MAX_MOVE_LIMIT:,}, not {max_moves!r}")
     return limit

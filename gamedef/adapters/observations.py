@@ -1,6 +1,7 @@
 """What one viewer may see of a state, as an array of fixed shape.
 
-Every part is written into one flat vector. Where the board has places, a constant index then gathers it into planes.
+Every feature is written into one flat vector. If the board has rows and columns, the vector is then gathered into
+planes of the board's shape. A feature that does not belong to one square of the board fills a whole plane.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,8 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gamedef.adapters.common import LARGEST_SPACE
-from gamedef.adapters.numbering import whole
+from gamedef.adapters.common import MAX_SPACE_SIZE
 from gamedef.dsl import ir, limits
 from gamedef.dsl.board import Board
 from gamedef.dsl.diagnostics import printable
@@ -22,6 +22,7 @@ from gamedef.dsl.types import TRUTH, BagOf, ListOf, Scalar, SetOf, Type, Value, 
 from gamedef.errors import UsageError
 from gamedef.game import Game, unwrap_game
 from gamedef.runtime.game import GameState
+from gamedef.runtime.numbering import widened
 from gamedef.runtime.visibility import is_never_seen, is_public, sees_entry
 
 Array = NDArray[np.float32]
@@ -29,8 +30,8 @@ Labels = Sequence[str]
 
 
 @dataclass(frozen=True)
-class Block:
-    """A run of the flat vector, with a label for each place along each of its axes."""
+class Segment:
+    """A slice of the flat vector, seen as an array with a label for each index along each axis."""
 
     name: str
     start: int
@@ -46,8 +47,8 @@ class Block:
         return (f"{self.name}[{', '.join(labels)}]" if labels else self.name for labels in product(*axes))
 
 
-def observed(program: Program) -> list[ir.Variable]:
-    """The author's variables, and each `last` that the rules read and everyone saw."""
+def observed_variables(program: Program) -> list[ir.Variable]:
+    """The variables under `state`, and each public `last` value that the rules read."""
     return [
         variable
         for variable in program.variables
@@ -56,24 +57,24 @@ def observed(program: Program) -> list[ir.Variable]:
 
 
 class Encoder:
-    """`shape` is (rows, columns, planes) where the board has places, and otherwise flat."""
+    """`shape` is (rows, columns, planes), or else flat. Stored pickles name this class and its parameter."""
 
     def __init__(self, game: Game) -> None:
         self._game, program = game, unwrap_game(game).program
         self._program, self._cells = program, program.board.names
-        self._blocks: list[Block] = []
+        self._segments: list[Segment] = []
         self._length = 0
         self._viewers = (*range(len(program.players)), None)
+        # What `observe` writes, and what it writes the size of: a position's slot, its type, and where it goes.
         self._contents: dict[int | None, list[tuple[int, Type, int]]] = {viewer: [] for viewer in self._viewers}
         self._sizes: list[tuple[int, Type, int]] = []
         self._lay_out_board()
-        self._lay_out_situation()
-        for variable in observed(program):
+        self._lay_out_turn()
+        for variable in observed_variables(program):
             self._lay_out_variable(variable)
-        self._blank = np.zeros(self._length + 1, np.float32)
+        self._blank = np.zeros(self._length + 1, np.float32)  # with a last 0, for the holes in a board
         self._blank[self._on_board] = 1
-        self._places = _places(program.board)
-        self._index = self._planes() if self._places else None
+        self._index = self._plane_index()
         self.shape = (self._length,) if self._index is None else self._index.shape
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -99,48 +100,46 @@ class Encoder:
         for slot, type, at in self._sizes:
             assert not isinstance(type, Scalar)
             flat[at] = size_of(type, values[slot])
-        return self._arranged(flat)
+        return self._shaped(flat)
 
     def bounds(self) -> tuple[Array, Array]:
         low, high = np.zeros((2, self._length + 1), np.float32)
         high[-1] = 1
-        for block in self._blocks:
-            run = slice(block.start, block.start + block.size)
-            low[run], high[run] = min(block.low, 0), max(block.high, 1)
-        return self._arranged(low), self._arranged(high)
+        for segment in self._segments:
+            part = slice(segment.start, segment.start + segment.size)
+            low[part], high[part] = min(segment.low, 0), max(segment.high, 1)
+        return self._shaped(low), self._shaped(high)
 
     def names(self) -> tuple[str, ...]:
-        """Of each plane, or each number of a flat observation."""
-        if self._index is None:
-            return tuple(name for block in self._blocks for name in block.names(block.axes))
+        """The name of each plane, or of each number of a flat observation."""
         names: list[str] = []
-        for block in self._blocks:
-            if (axis := self._cell_axis(block)) is None:
-                names += block.names(block.axes)
+        for segment in self._segments:
+            if self._index is None or (axis := self._cell_axis(segment)) is None:
+                names += segment.names(segment.axes)
             else:
-                others = block.axes[:axis] + block.axes[axis + 1 :]
-                names += block.names(others)
-                names += block.names((*others, [self._cells[cell] for cell in self._unplaced]))
+                others = segment.axes[:axis] + segment.axes[axis + 1 :]
+                names += segment.names(others)
+                names += segment.names((*others, [self._cells[cell] for cell in self._cells_off_grid]))
         return tuple(names)
 
-    def _arranged(self, flat: Array) -> Array:
-        """The last number of `flat` is the 0 that a hole shows."""
+    def _shaped(self, flat: Array) -> Array:
         return flat[:-1] if self._index is None else flat.take(self._index)
 
     # The flat vector
 
     def _add(self, name: str, *axes: Labels, low: int = 0, high: int = 1) -> int:
-        block = Block(name, self._length, axes, low, high)
-        self._blocks.append(block)
-        self._length += block.size
-        if self._length > LARGEST_SPACE:
-            largest = max(self._blocks, key=lambda block: block.size)
+        """Appends a segment, and returns its start."""
+        segment = Segment(name, self._length, axes, low, high)
+        self._segments.append(segment)
+        self._length += segment.size
+        if self._length > MAX_SPACE_SIZE:
+            largest = max(self._segments, key=lambda segment: segment.size)
             factors = " × ".join(f"{len(axis):,}" for axis in largest.axes)
             raise UsageError(
-                f"an observation of {printable(self._game.name)} would have over {LARGEST_SPACE:,} numbers: "
+                f"an observation of {printable(self._game.name)} would have over {MAX_SPACE_SIZE:,} numbers: "
                 f"`{largest.name}` takes {largest.size:,} ({factors}). Give it a smaller type, `per` or `max`"
             )
-        return block.start
+        return segment.start
 
     def _lay_out_board(self) -> None:
         board, pieces = self._program.board, [piece.label for piece in self._program.pieces]
@@ -149,8 +148,8 @@ class Encoder:
         self._piles = np.array([range(cell, self._board_size, len(self._cells)) for cell in board.pile_of], np.intp)
         self._on_board = slice(self._add("cells", self._cells), self._length)
 
-    def _lay_out_situation(self) -> None:
-        """Phases go by the label that players see, since which of two alike it is may be a secret."""
+    def _lay_out_turn(self) -> None:
+        """Phases with the same label share a feature, since which of them is under way may give a secret away."""
         self._viewer, self._me = (self._add(name, self._program.players) for name in ("viewer", "me"))
         labels = {
             at: step.phase.label + " (chance)" * step.chance
@@ -163,9 +162,9 @@ class Encoder:
 
     def _lay_out_variable(self, variable: ir.Variable) -> None:
         per, entries = [self._labels(index) for index in variable.per], range(variable.entries)
-        type = whole(self._program, variable.type) if isinstance(variable.type, Scalar) else variable.type
+        type = widened(self._program, variable.type) if isinstance(variable.type, Scalar) else variable.type
         if not is_never_seen(variable):
-            axes, low, high = self._form(type)
+            axes, low, high = self._layout(type)
             first, width = self._add(variable.name, *per, *axes, low=low, high=high), prod(map(len, axes))
             for viewer, entry in product(self._viewers, entries):
                 if sees_entry(viewer, variable, entry):
@@ -178,10 +177,10 @@ class Encoder:
         labels = tuple(spell(type, value) for value in type.values)
         return self._cells if type.words is self._program.cell_type.words and labels == self._cells else labels
 
-    def _form(self, type: Type) -> tuple[tuple[Labels, ...], int, int]:
-        """The axes that a value takes, and its least and greatest numbers."""
+    def _layout(self, type: Type) -> tuple[tuple[Labels, ...], int, int]:
+        """The axes of a value of this type, and the lowest and highest number in it."""
         if isinstance(type, ListOf):
-            axes, low, high = self._form(_item_type(type))
+            axes, low, high = self._layout(_item_type(type))
             return ([str(at) for at in range(type.longest)], *axes), low, high
         if not isinstance(type, Scalar):
             return (self._labels(type.element),), 0, limits.BAG_COUNT if isinstance(type, BagOf) else 1
@@ -207,32 +206,34 @@ class Encoder:
         else:
             element = _item_type(type)
             width = element.size if _is_word(element) else 1 + element.optional
-            for place, item in enumerate(value):
-                self._write(flat, at + place * width, element, item)
+            for index, item in enumerate(value):
+                self._write(flat, at + index * width, element, item)
 
     # Planes
 
     @property
-    def _unplaced(self) -> list[int]:
+    def _cells_off_grid(self) -> list[int]:
         return [cell for cell, marks in enumerate(self._program.board.marks) if not marks]
 
-    def _cell_axis(self, block: Block) -> int | None:
-        return next((at for at, axis in enumerate(block.axes) if axis is self._cells), None)
+    def _cell_axis(self, segment: Segment) -> int | None:
+        return next((at for at, axis in enumerate(segment.axes) if axis is self._cells), None)
 
-    def _planes(self) -> NDArray[np.intp] | None:
-        """What has no place on the board fills a plane. None if the planes would be too large."""
-        rows, columns = (1 + max(place[axis] for place in self._places) for axis in (0, 1))
-        by_cell = []  # for each plane, where each cell's number lies, and then a hole's
-        for block in self._blocks:
-            runs: NDArray[np.intp] = np.arange(block.start, block.start + block.size)
-            if block.size and (axis := self._cell_axis(block)) is not None:
-                runs = np.moveaxis(runs.reshape(*map(len, block.axes)), axis, -1).reshape(-1, len(self._cells))
-                by_cell.append(np.pad(runs, ((0, 0), (0, 1)), constant_values=self._length))
-                runs = runs[:, self._unplaced].ravel()
-            by_cell.append(np.broadcast_to(runs[:, None], (len(runs), len(self._cells) + 1)))
-        if rows * columns * sum(map(len, by_cell)) > LARGEST_SPACE:
+    def _plane_index(self) -> NDArray[np.intp] | None:
+        """The index in the flat vector of each row, column and plane. None if there is no grid, or it is too large."""
+        if not (squares := _squares(self._program.board)):
             return None
-        grid = [[self._places.get((row, column), -1) for column in range(columns)] for row in range(rows)]
+        rows, columns = (1 + max(square[axis] for square in squares) for axis in (0, 1))
+        by_cell = []  # for each plane, the index of each cell's number, and then of a hole's
+        for segment in self._segments:
+            indexes: NDArray[np.intp] = np.arange(segment.start, segment.start + segment.size)
+            if segment.size and (axis := self._cell_axis(segment)) is not None:
+                indexes = np.moveaxis(indexes.reshape(*map(len, segment.axes)), axis, -1).reshape(-1, len(self._cells))
+                by_cell.append(np.pad(indexes, ((0, 0), (0, 1)), constant_values=self._length))
+                indexes = indexes[:, self._cells_off_grid].ravel()
+            by_cell.append(np.broadcast_to(indexes[:, None], (len(indexes), len(self._cells) + 1)))
+        if rows * columns * sum(map(len, by_cell)) > MAX_SPACE_SIZE:
+            return None
+        grid = [[squares.get((row, column), -1) for column in range(columns)] for row in range(rows)]
         return np.ascontiguousarray(np.concatenate(by_cell).T[np.array(grid)])
 
 
@@ -245,12 +246,12 @@ def _item_type(type: ListOf) -> Scalar:
     return type.element
 
 
-def _places(board: Board) -> dict[tuple[int, int], int]:
+def _squares(board: Board) -> dict[tuple[int, int], int]:
     """The cell at each row and column, from 0. Hex rows are sheared, so that a direction is one offset everywhere."""
-    places = {
+    squares = {
         (mark.row - 1, (mark.x - mark.row) // 2 if board.grid == "hex" else mark.column - 1): cell
         for cell, marks in enumerate(board.marks)
         for mark in marks
     }
-    left = min((column for _, column in places), default=0) if board.grid == "hex" else 0
-    return {(row, column - left): cell for (row, column), cell in places.items()}
+    left = min((column for _, column in squares), default=0) if board.grid == "hex" else 0
+    return {(row, column - left): cell for (row, column), cell in squares.items()}

@@ -1,4 +1,7 @@
-"""Any definition as an OpenSpiel game. Importing this registers the game `gamedef`, which serialising needs."""
+"""Any definition as an OpenSpiel game. Importing this registers the game `gamedef`, which serialising needs.
+
+Stored pickles and serialised states name `_created`, `_deserialised`, and a state's `_moment` and `_player`.
+"""
 
 import base64
 import json
@@ -8,9 +11,9 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
-from gamedef.adapters.common import MAX_MOVES, move_limit, needing
+from gamedef.adapters.common import DEFAULT_MAX_MOVES, move_limit, requires_extra
 
-with needing("openspiel"):
+with requires_extra("openspiel"):
     import pyspiel  # isort: skip
     import numpy as np
 
@@ -27,29 +30,29 @@ from gamedef.runtime.game import LoadedGame, load_game, rebuild
 
 __all__ = ["load"]
 Parameters = dict[str, Any]
-# `options` is `name:value;…`. `text` packs the files of a definition that is not shipped.
-PARAMETERS: Parameters = {"game": "", "players": 0, "options": "", "max_moves": MAX_MOVES, "text": ""}
+# The defaults. `options` is `name:value;…`, and `text` holds the compressed files of a definition that is not shipped.
+PARAMETERS: Parameters = {"game": "", "players": 0, "options": "", "max_moves": DEFAULT_MAX_MOVES, "text": ""}
 CHANCE, TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
-Kind = pyspiel.GameType
+GameType = pyspiel.GameType
 
 
 def load(
     game: str | os.PathLike[str],
     players: int | None = None,
     options: Mapping[str, int | bool | str] | None = None,
-    max_moves: int = MAX_MOVES,
+    max_moves: int = DEFAULT_MAX_MOVES,
 ) -> "Game":
     """A `pyspiel.Game` for a shipped game, by its name, or for any definition, by its path."""
     limit, loaded = move_limit(max_moves), load_game(game, players, options)
     changed = [option for option in loaded.program.options.values() if option.value != option.default]
     parameters = {
         "players": len(loaded.players),
-        "options": ";".join(f"{option.name}:{_written(option.value)}" for option in changed),
+        "options": ";".join(f"{option.name}:{_option_text(option.value)}" for option in changed),
         "max_moves": limit,
     }
     if isinstance(game, str) and game in shipped():
         return _created(parameters | {"game": game})
-    # As a saved game does, it carries its text: the file may change, or be on another machine.
+    # The parameters carry the definition's text, since its file may change, or be on another machine.
     packed = base64.urlsafe_b64encode(zlib.compress(json.dumps(loaded.definition.document.files).encode()))
     return _created(parameters | {"text": packed.decode().rstrip("=")})
 
@@ -57,35 +60,35 @@ def load(
 def _created(parameters: Parameters) -> "Game":
     given = PARAMETERS | parameters
     if not given["text"] and given["game"] not in shipped():
-        return load(given["game"], given["players"] or None, _options(given["options"]), given["max_moves"])
-    return _cached(**given)
+        return load(given["game"], given["players"] or None, _parse_options(given["options"]), given["max_moves"])
+    return _cached_game(**given)
 
 
 @lru_cache(maxsize=8)
-def _cached(game: str, players: int, options: str, max_moves: int, text: str) -> "Game":
-    """Each state that is deserialised loads its game again, and must not check and compile it again."""
+def _cached_game(game: str, players: int, options: str, max_moves: int, text: str) -> "Game":
+    """OpenSpiel loads the game for each state that it deserialises. The cache saves checking and compiling it."""
     if text:
         files = json.loads(zlib.decompress(base64.urlsafe_b64decode(text + "==")))
-        loaded = rebuild(tuple((name, body) for name, body in files), players or None, _options(options))
+        loaded = rebuild(tuple((name, body) for name, body in files), players or None, _parse_options(options))
     else:
-        loaded = load_game(game, players or None, _options(options))
+        loaded = load_game(game, players or None, _parse_options(options))
     given = {"game": game, "players": len(loaded.players), "options": options, "max_moves": max_moves, "text": text}
     return Game(loaded, {name: value for name, value in given.items() if value != PARAMETERS[name]})
 
 
-def _written(value: int | bool | str) -> str:
+def _option_text(value: int | bool | str) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _options(written: str) -> dict[str, str]:
-    return {name: value for name, _, value in (pair.partition(":") for pair in written.split(";") if pair)}
+def _parse_options(text: str) -> dict[str, str]:
+    return {name: value for name, _, value in (pair.partition(":") for pair in text.split(";") if pair)}
 
 
 def _game_type(**traits: Any) -> Any:
-    return Kind(
+    return GameType(
         short_name="gamedef",
-        dynamics=Kind.Dynamics.SEQUENTIAL,
-        reward_model=Kind.RewardModel.TERMINAL,
+        dynamics=GameType.Dynamics.SEQUENTIAL,
+        reward_model=GameType.RewardModel.TERMINAL,
         provides_information_state_string=True,
         provides_information_state_tensor=False,
         provides_observation_string=True,
@@ -100,26 +103,28 @@ class Game(pyspiel.Game):  # type: ignore[misc]
         program, secrets = game.program, game.visibility.has_secrets
         public = gamedef.Game(game)
         choices, outcomes, encoder = Numbering(public), Numbering(public, chance=True), Encoder(public)
-        payoffs, max_moves = payoffs_of(program), move_limit(parameters.get("max_moves", MAX_MOVES))
-        utility = Kind.Utility.GENERAL_SUM
+        payoffs, max_moves = payoffs_of(program), move_limit(parameters.get("max_moves", DEFAULT_MAX_MOVES))
+        utility = GameType.Utility.GENERAL_SUM
         if len(game.players) > 1 and (payoffs.zero_sum or payoffs.identical):
-            utility = Kind.Utility.ZERO_SUM if payoffs.zero_sum else Kind.Utility.IDENTICAL
+            utility = GameType.Utility.ZERO_SUM if payoffs.zero_sum else GameType.Utility.IDENTICAL
         game_type = _game_type(
             long_name=" ".join(printable(game.name).split()),
-            chance_mode=Kind.ChanceMode.EXPLICIT_STOCHASTIC if outcomes.size else Kind.ChanceMode.DETERMINISTIC,
-            information=Kind.Information.IMPERFECT_INFORMATION if secrets else Kind.Information.PERFECT_INFORMATION,
+            chance_mode=GameType.ChanceMode.EXPLICIT_STOCHASTIC if outcomes.size else GameType.ChanceMode.DETERMINISTIC,
+            information=GameType.Information.IMPERFECT_INFORMATION
+            if secrets
+            else GameType.Information.PERFECT_INFORMATION,
             utility=utility,
             min_num_players=program.seating.counts[0],
             max_num_players=program.seating.counts[-1],
         )
-        low, high = (payoffs.low, payoffs.high) if payoffs.low < payoffs.high else (-1, 1)  # OpenSpiel wants a gap
+        low, high = (payoffs.low, payoffs.high) if payoffs.low < payoffs.high else (-1, 1)  # they must differ
         info = pyspiel.GameInfo(
             num_distinct_actions=choices.size,
             max_chance_outcomes=outcomes.size,
             num_players=len(game.players),
             min_utility=low,
             max_utility=high,
-            utility_sum=0.0 if utility == Kind.Utility.ZERO_SUM else None,
+            utility_sum=0.0 if utility == GameType.Utility.ZERO_SUM else None,
             max_game_length=max_moves,
         )
         super().__init__(game_type, info, parameters)
@@ -132,7 +137,7 @@ class Game(pyspiel.Game):  # type: ignore[misc]
 
     @property
     def feature_names(self) -> tuple[str, ...]:
-        """What each place along an observation's first axis stands for."""
+        """The name of each index along an observation's first axis."""
         return self._encoder.names()
 
     def new_initial_state(self) -> "State":
@@ -142,7 +147,7 @@ class Game(pyspiel.Game):  # type: ignore[misc]
         return self._max_moves if self._outcomes.size else 0
 
     def make_py_observer(self, iig_obs_type: Any = None, params: Parameters | None = None) -> "Observer | None":
-        """None for a kind that is not supported, as `open_spiel.python.observation` asks."""
+        """None for a type of observation that is not supported, as `open_spiel.python.observation` expects."""
         if isinstance(iig_obs_type, dict):  # OpenSpiel's C++ leaves out the type, and passes the parameters first
             iig_obs_type, params = None, iig_obs_type
         if params:
@@ -151,11 +156,11 @@ class Game(pyspiel.Game):  # type: ignore[misc]
         if kind.private_info == pyspiel.PrivateInfoType.ALL_PLAYERS or kind.perfect_recall and not kind.public_info:
             return None
         onlooker = kind.private_info == pyspiel.PrivateInfoType.NONE
-        if kind.perfect_recall:  # a history has no bound that a tensor could have
-            return Observer(Moment.memory, onlooker)
-        return (
-            Observer(Moment.sight, onlooker, self._encoder) if kind.public_info else Observer(Moment.private, onlooker)
-        )
+        if kind.perfect_recall:  # a history has no bound on its length, so it has no tensor
+            return Observer(Moment.information_state, onlooker)
+        if kind.public_info:
+            return Observer(Moment.observation, onlooker, self._encoder)
+        return Observer(Moment.private_observation, onlooker)
 
 
 class State(pyspiel.State):  # type: ignore[misc]
@@ -163,7 +168,7 @@ class State(pyspiel.State):  # type: ignore[misc]
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        self._reach(game._start, game)
+        self._set_moment(game._start, game)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _deserialised, (self.get_game(), self.serialize())
@@ -197,15 +202,15 @@ class State(pyspiel.State):  # type: ignore[misc]
             raise IllegalMove(f"action {action} cannot be played: the game is over")
         game = self.get_game()
         numbering = game._outcomes if self._player == CHANCE else game._choices
-        self._reach(self._moment.followed_by(numbering.play(self._moment.state, action)), game)
+        self._set_moment(self._moment.followed_by(numbering.play(self._moment.state, action)), game)
 
     def _action_to_string(self, player: int, action: int) -> str:
         game = self.get_game()
         return str((game._outcomes if player == CHANCE else game._choices).move(action))
 
-    def _reach(self, moment: Moment, game: Game) -> None:
+    def _set_moment(self, moment: Moment, game: Game) -> None:
         self._moment, mover = moment, moment.state.to_move
-        if mover is None or moment.moves >= game._max_moves:
+        if mover is None or moment.move_count >= game._max_moves:
             self._player = TERMINAL
         else:
             self._player = CHANCE if mover == gamedef.CHANCE else moment.state.me
@@ -216,12 +221,12 @@ def _deserialised(game: Game, text: str) -> Any:
 
 
 class Observer:
-    """Without an encoder it has only a string."""
+    """Gives OpenSpiel a viewer's observation as a string, and with an encoder, as a tensor too."""
 
     def __init__(
-        self, tell: Callable[[Moment, int | None], str], onlooker: bool, encoder: Encoder | None = None
+        self, to_text: Callable[[Moment, int | None], str], onlooker: bool, encoder: Encoder | None = None
     ) -> None:
-        self._tell, self._onlooker, self._encoder = tell, onlooker, encoder
+        self._to_text, self._onlooker, self._encoder = to_text, onlooker, encoder
         self.tensor, self.dict = None, {}
         if encoder:
             self.dict["observation"] = np.zeros((encoder.shape[-1], *encoder.shape[:-1]), np.float32)  # planes first
@@ -233,11 +238,11 @@ class Observer:
             self.dict["observation"][...] = seen.transpose(2, 0, 1) if seen.ndim > 1 else seen
 
     def string_from(self, state: State, player: int) -> str:
-        return self._tell(state._moment, None if self._onlooker else player)
+        return self._to_text(state._moment, None if self._onlooker else player)
 
 
-class _Factory:
-    """OpenSpiel lets go of this after Python has shut down, which crashes unless it is a class: one is never freed."""
+class _GameFactory:
+    """A class, which is never freed: OpenSpiel releases its factory after Python exits, and a function would crash."""
 
     def __new__(cls, parameters: Parameters) -> Any:
         return _created(parameters)
@@ -246,12 +251,12 @@ class _Factory:
 pyspiel.register_game(
     _game_type(
         long_name="A gamedef definition",
-        chance_mode=Kind.ChanceMode.EXPLICIT_STOCHASTIC,
-        information=Kind.Information.IMPERFECT_INFORMATION,
-        utility=Kind.Utility.GENERAL_SUM,
+        chance_mode=GameType.ChanceMode.EXPLICIT_STOCHASTIC,
+        information=GameType.Information.IMPERFECT_INFORMATION,
+        utility=GameType.Utility.GENERAL_SUM,
         min_num_players=1,
         max_num_players=limits.PLAYERS,
         default_loadable=False,
     ),
-    _Factory,
+    _GameFactory,
 )

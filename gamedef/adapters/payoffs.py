@@ -1,6 +1,6 @@
-"""What can be proved of a game's returns: their bounds, and whether they always sum to 0 or are always alike.
+"""What can be proved of a game's returns: their bounds, and whether they always sum to 0 or are always equal.
 
-The end rules and the payoff are read first. Where that leaves doubt, a small game is searched to its ends.
+The end rules and the payoff are analysed first. If that proves too little, a small game is searched exhaustively.
 """
 
 import random
@@ -17,18 +17,18 @@ from gamedef.dsl.program import Fault, Finish, Program, Run
 from gamedef.dsl.types import Scalar, SetOf, members, most_items, number
 from gamedef.interpreter.engine import Interpreter
 
-MOST_MOVES_SEARCHED = 5_000
-MOST_PLAYERS_REASONED = 6  # each set of winners is a case
-MOST_INLINED = 20
-PROBES = 8
+MAX_MOVES_SEARCHED = 5_000
+MAX_PLAYERS_ANALYSED = 6  # the analysis takes each set of winners in turn
+MAX_INLINED_CALLS = 20
+SIZE_ESTIMATES = 8
 
-Form = Counter[Hashable]  # a sum of multiples of terms
-ONE = ()  # the term of a constant
+LinearForm = Counter[Hashable]  # a sum of terms, each with its coefficient
+ONE = ()  # the term whose coefficient is the constant
 
 
 @dataclass(frozen=True)
 class Payoffs:
-    """The 0 for everyone of a truncated game is counted in."""
+    """These also cover a truncated game, in which everyone gets 0."""
 
     low: int
     high: int
@@ -37,11 +37,11 @@ class Payoffs:
 
 
 def payoffs_of(program: Program) -> Payoffs:
-    proved = _reasoned(program)
+    proved = _analyse(program)
     if (proved.zero_sum or proved.identical) and number(proved.low, proved.high).bounded:
         return proved
     try:
-        found = _every_return(program)
+        found = _search_returns(program)
     except Fault:
         found = None
     if found is None:
@@ -54,11 +54,12 @@ def payoffs_of(program: Program) -> Payoffs:
 # Searching
 
 
-def _every_return(program: Program) -> set[tuple[int, ...]] | None:
+def _search_returns(program: Program) -> set[tuple[int, ...]] | None:
+    """The returns of every finished game. None if the game is too large to search."""
     engine, first = Interpreter(program), program.returns.offset
-    if not all(_seems_small(engine, random.Random(seed)) for seed in range(PROBES)):
+    if not all(_seems_small(engine, random.Random(seed)) for seed in range(SIZE_ESTIMATES)):
         return None
-    pending, found, budget = [engine.start()], set(), MOST_MOVES_SEARCHED
+    pending, found, budget = [engine.start()], set(), MAX_MOVES_SEARCHED
     seen = set(pending)
     while pending:
         position = pending.pop()
@@ -74,33 +75,35 @@ def _every_return(program: Program) -> set[tuple[int, ...]] | None:
 
 
 def _seems_small(engine: Interpreter, rng: random.Random) -> bool:
-    """Knuth's estimate of a tree's size from one path, which spares a large game the search."""
+    """Knuth's estimate of a tree's size from one random path, so that a large game is not searched in vain."""
     position, width, size = engine.start(), 1, 1
-    while size < 10 * MOST_MOVES_SEARCHED and (moves := list(engine.moves(position))):
+    while size < 10 * MAX_MOVES_SEARCHED and (moves := list(engine.moves(position))):
         width *= len(moves)
         size += max(width, 100)  # an endless line of forced moves soon counts as large
         position = engine.play(position, rng.choice(moves))
-    return size < 10 * MOST_MOVES_SEARCHED
+    return size < 10 * MAX_MOVES_SEARCHED
 
 
-# Reading the rules
+# Analysing the rules
 
 
-def _reasoned(program: Program) -> Payoffs:
+def _analyse(program: Program) -> Payoffs:
     steps, seats = program.steps, range(len(program.players))
     bodies = [
         run.body for run, end in zip(steps, steps[1:], strict=False) if isinstance(run, Run) and isinstance(end, Finish)
     ]
     if not bodies:
         return Payoffs(0, 0, True, True)
-    loop = bodies[0][-1]  # see `check_payoff`
+    loop = bodies[0][-1]  # the checker ends each with a loop that stores every player's payoff
     assert isinstance(loop, ir.For) and isinstance(loop.body[0], ir.Store)
     payoff = loop.body[0].value
     low, high = _interval(payoff, {})
-    zero_sum = identical = len(seats) <= MOST_PLAYERS_REASONED
+    zero_sum = identical = len(seats) <= MAX_PLAYERS_ANALYSED
     for winners, drawn in {case for body in bodies for case in _outcomes(program, body)} if zero_sum else ():
         known: dict[object, int] = {program.winners: winners, program.drawn: drawn}
-        forms = [_form(_Settler(program, known | {loop.local: seat}).settled(payoff)) for seat in seats]
+        forms = [
+            _linear_form(_PartialEvaluator(program, known | {loop.local: seat}).simplify(payoff)) for seat in seats
+        ]
         zero_sum &= not _sum((1, form) for form in forms)
         identical &= all(form == forms[0] for form in forms)
     return Payoffs(min(low, 0), max(high, 0), zero_sum, identical)
@@ -116,8 +119,9 @@ def _outcomes(program: Program, block: ir.Block) -> Iterator[tuple[int, bool]]:
                 yield winners, bool(drawn.value.value) if isinstance(drawn.value, ir.Const) else winners == everyone
 
 
-@lru_cache(maxsize=256)  # defines that each use the next twice would double the work at each level
+@lru_cache(maxsize=256)  # or defines that each call the next one twice would take exponential time
 def _winners(node: ir.Expression, everyone: int) -> set[int]:
+    """The sets of winners that an expression might give, as bit masks."""
     if isinstance(node, ir.Const) and isinstance(node.type, SetOf):
         return {sum(1 << seat for seat in members(node.type, node.value))}
     if isinstance(node, ir.Make) and len(node.items) == 1 and isinstance(type := node.items[0].type, Scalar):
@@ -126,58 +130,58 @@ def _winners(node: ir.Expression, everyone: int) -> set[int]:
         return _winners(node.then, everyone) | _winners(node.otherwise, everyone)
     if isinstance(node, ir.Call) and len(node.function.body) == 1 and len(returned := _returned(node.function)) == 1:
         return _winners(returned[0], everyone)
-    someone = (
+    never_empty = (
         isinstance(node, ir.Reduce)
         and node.operator == "best"
         and all(not b.filters and isinstance(b.source, ir.Const) and b.source.value for b in node.bindings)
     )
-    return set(range(someone, everyone + 1))
+    return set(range(never_empty, everyone + 1))
 
 
 def _returned(function: ir.Function) -> list[ir.Expression]:
     return [node.value for node in ir.walk(*function.body) if isinstance(node, ir.Return) and node.value]
 
 
-class _Settler:
-    """Rewrites an expression, given the values of some variables and locals."""
+class _PartialEvaluator:
+    """Simplifies an expression, given the values of some variables and locals."""
 
     def __init__(self, program: Program, known: dict[object, int]) -> None:
         self._known, self._fold, self._inlined = known, Folder(), 0
         self._fold.evaluator.board = program.board
 
-    def settled(self, node: Any, given: dict[ir.Local, ir.Expression] | None = None) -> Any:
+    def simplify(self, node: Any, given: dict[ir.Local, ir.Expression] | None = None) -> Any:
         if isinstance(node, ir.Const) or not isinstance(node, ir.Node | tuple):
             return node
         if isinstance(node, tuple):
-            return tuple(self.settled(part, given) for part in node)
+            return tuple(self.simplify(part, given) for part in node)
         if isinstance(node, ir.Get | ir.Read):
             source = node.local if isinstance(node, ir.Get) else node.variable
             if source in self._known:
                 return ir.Const(node.type, self._known[source])
             if given and isinstance(source, ir.Local) and source in given:
                 return given[source]
-        node = replace(node, **{name: self.settled(part, given) for name, part in vars(node).items()})
+        node = replace(node, **{name: self.simplify(part, given) for name, part in vars(node).items()})
         if isinstance(node, ir.Choose) and isinstance(node.condition, ir.Const):
             return node.then if node.condition.value else node.otherwise
-        if isinstance(node, ir.Call) and self._inlined < MOST_INLINED:
+        if isinstance(node, ir.Call) and self._inlined < MAX_INLINED_CALLS:
             first, parameters = node.function.body[0], node.function.parameters
             if isinstance(first, ir.Return) and all(isinstance(argument, ir.Const) for argument in node.arguments):
                 self._inlined += 1
-                return self.settled(first.value, dict(zip(parameters, node.arguments, strict=True)))
+                return self.simplify(first.value, dict(zip(parameters, node.arguments, strict=True)))
         return self._fold(node) if isinstance(node, ir.Expression) else node
 
 
-def _form(node: ir.Expression) -> Form:
+def _linear_form(node: ir.Expression) -> LinearForm:
     if isinstance(node, ir.Const):
         return _sum([(node.value or 0, Counter({ONE: 1}))])
     if isinstance(node, ir.Convert):
-        return _form(node.value)
+        return _linear_form(node.value)
     if isinstance(node, ir.Choose):
-        then, otherwise = _form(node.then), _form(node.otherwise)
+        then, otherwise = _linear_form(node.then), _linear_form(node.otherwise)
         gain = _sum([(1, then), (-1, otherwise)])
         return _sum([(1, otherwise), (1, Counter({(_term(node.condition), term): n for term, n in gain.items()}))])
     if isinstance(node, ir.Arithmetic) and node.operator in "+-*":
-        left, right = _form(node.left), _form(node.right)
+        left, right = _linear_form(node.left), _linear_form(node.right)
         if node.operator != "*":
             return _sum([(1, left), (1 if node.operator == "+" else -1, right)])
         for factor, other in ((left, right), (right, left)):
@@ -186,15 +190,15 @@ def _form(node: ir.Expression) -> Form:
     return Counter({_term(node): 1})
 
 
-def _sum(multiples: Iterable[tuple[int, Form]]) -> Form:
-    total: Form = Counter()
+def _sum(multiples: Iterable[tuple[int, LinearForm]]) -> LinearForm:
+    total: LinearForm = Counter()
     for times, form in multiples:
         total.update({term: times * count for term, count in form.items()})
     return Counter({term: count for term, count in total.items() if count})
 
 
 def _term(part: Any) -> Hashable:
-    """Equal only for expressions that always have the same value."""
+    """A key for an expression. Two keys are equal only if their expressions always have the same value."""
     if isinstance(part, ir.Const) and isinstance(part.type, Scalar):
         return ir.Const, part.value
     if isinstance(part, ir.Node):
@@ -204,7 +208,7 @@ def _term(part: Any) -> Hashable:
 
 
 def _interval(node: ir.Expression, functions: dict[ir.Function, list[int]]) -> tuple[int, int]:
-    """Tighter than the type's bounds, which give up on `sum`."""
+    """Bounds on an expression's value. They are tighter than its type's, which leave a `sum` unbounded."""
     assert isinstance(node.type, Scalar)
     ends = [node.type.low, node.type.high]
     if isinstance(node, ir.Convert):
@@ -217,8 +221,8 @@ def _interval(node: ir.Expression, functions: dict[ir.Function, list[int]]) -> t
             functions[node.function] = [end for value in returned for end in _interval(value, functions)]
         ends = functions[node.function]
     elif isinstance(node, ir.Reduce) and node.operator == "sum":
-        most = prod(most_items(binding.source.type) for binding in node.bindings)
-        ends = [0, *(most * end for end in _interval(node.element, functions))]
+        max_count = prod(most_items(binding.source.type) for binding in node.bindings)
+        ends = [0, *(max_count * end for end in _interval(node.element, functions))]
     elif isinstance(node, ir.Arithmetic) and node.operator in "+-*":
         left, right = _interval(node.left, functions), _interval(node.right, functions)
         ends = [{"+": a + b, "-": a - b, "*": a * b}[node.operator] for a in left for b in right]

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
-from gamedef.adapters.common import MAX_MOVES, move_limit, needing, whole_number
+from gamedef.adapters.common import DEFAULT_MAX_MOVES, move_limit, requires_extra, whole_number
 
-with needing("pettingzoo"):
+with requires_extra("pettingzoo"):
     import numpy as np
     from pettingzoo import AECEnv  # isort: skip
     from gymnasium import logger, spaces
@@ -32,7 +32,7 @@ def env(
     players: int | None = None,
     options: Mapping[str, int | bool | str] | None = None,
     render_mode: str | None = None,
-    max_moves: int = MAX_MOVES,
+    max_moves: int = DEFAULT_MAX_MOVES,
 ) -> "Environment":
     """An environment for a shipped game, by its name, or for any definition, by its path."""
     if render_mode is not None and render_mode not in RENDER_MODES:
@@ -41,7 +41,10 @@ def env(
 
 
 class Environment(AECEnv):  # type: ignore[misc]
-    """The agents are the players. Chance moves are drawn between their steps."""
+    """The agents are the players. Chance moves are drawn between their steps.
+
+    Stored pickles name this class and its attributes, which therefore hold the public `Game` and `State`.
+    """
 
     def __init__(self, game: Game, render_mode: str | None, max_moves: int) -> None:
         super().__init__()
@@ -52,7 +55,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._rng = random.Random()
         self._state: State | None = None
         self._moves = 0
-        self._waiting_for: str | None = None
+        self._waiting_for: str | None = None  # the agent to move, unless the game is over or truncated
         self.render_mode = render_mode
         self.metadata = {
             "name": printable(game.name),
@@ -79,14 +82,14 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     @cached_property
     def feature_names(self) -> tuple[str, ...]:
-        """What each place along an observation's last axis stands for."""
+        """The name of each index along an observation's last axis."""
         return self._encoder.names()
 
     def action_to_string(self, action: int) -> str:
         return str(self._numbering.move(action))
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """A game's options fix its spaces, so they are given to `env`, and these are ignored."""
+        """`options` is ignored: a game's options determine its spaces, so they are given to `env`."""
         if seed is not None:
             if (number := whole_number(seed)) is None:
                 raise UsageError(f"a seed is a whole number, not {seed!r}")
@@ -97,7 +100,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self._arrive(unwrap_state(self._start), 0)
+        self._advance(unwrap_state(self._start), 0)
 
     def step(self, action: int | None) -> None:
         state = self._current()
@@ -106,7 +109,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         elif self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
         else:
-            self._arrive(self._numbering.play(state, action), self._moves + 1)
+            self._advance(self._numbering.play(state, action), self._moves + 1)
 
     def observe(self, agent: str) -> dict[str, Any]:
         state, mask = self._current(), np.zeros(self._numbering.size, np.int8)
@@ -143,15 +146,14 @@ class Environment(AECEnv):  # type: ignore[misc]
             raise UsageError("there is no game yet: call reset() first")
         return unwrap_state(self._state)
 
-    def _arrive(self, state: GameState, moves: int) -> None:
+    def _advance(self, state: GameState, moves: int) -> None:
+        """Plays any chance moves, and makes the result the current state. `moves` counts the moves so far."""
         while (mover := state.to_move) == CHANCE and moves < self._max_moves:
             raw = draw_move(state.legal, from_generator(self._rng))
             state, moves = state.play(state.game.move(raw)), moves + 1
-        self._state, self._moves = State(self._game, state), moves  # the public class, since it is pickled
+        self._state, self._moves = State(self._game, state), moves
         self._waiting_for = mover if moves < self._max_moves else None
-        if mover is None:
-            result = state.result
-            assert result
+        if mover is None and (result := state.result):
             self.rewards = dict(zip(self.agents, map(float, result.returns), strict=True))
             self._accumulate_rewards()
             self.terminations = dict.fromkeys(self.agents, True)

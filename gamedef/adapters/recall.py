@@ -1,72 +1,75 @@
-"""All that a viewer has seen of a game, as text."""
+"""OpenSpiel's strings for a viewer: what they see now, and all that they have seen of a game."""
 
 import json
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
-from gamedef.adapters.observations import observed
+from gamedef.adapters.observations import observed_variables
 from gamedef.dsl.types import plain
 from gamedef.game import Game, unwrap_game
 from gamedef.runtime.game import GameState
 from gamedef.runtime.moves import RawMove, oldest_first
 
+_to_json = partial(json.dumps, ensure_ascii=False)
+
 
 class Moment:
-    """A state, with those before it if the game has secrets: an earlier view may have shown what no move did."""
+    """A state. If the game has secrets it links to those before it, whose views may have shown what no move did."""
 
-    __slots__ = ("state", "moves", "_secrets", "_earlier", "_lines")
+    __slots__ = ("state", "move_count", "earlier", "_has_secrets", "_lines")
 
-    def __init__(self, state: GameState, secrets: bool, earlier: "Moment | None" = None) -> None:
-        self.state, self._secrets = state, secrets
-        self.moves: int = earlier.moves + 1 if earlier else 0
-        self._earlier = earlier if secrets else None
-        self._lines: dict[int | None, str] = {}
+    def __init__(self, state: GameState, has_secrets: bool, earlier: "Moment | None" = None) -> None:
+        self.state, self._has_secrets = state, has_secrets
+        self.move_count: int = earlier.move_count + 1 if earlier else 0
+        self.earlier = earlier if has_secrets else None
+        self._lines: dict[int | None, str] = {}  # the cache of `line`
 
     def followed_by(self, state: GameState) -> "Moment":
-        return Moment(state, self._secrets, self)
+        return Moment(state, self._has_secrets, self)
 
     def __deepcopy__(self, memo: object) -> "Moment":
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _replay, (
-            Game(self.state.game),
-            self._secrets,
-            [played.move.raw for played in oldest_first(self.state.latest)],
-        )
+        moves = [played.move.raw for played in oldest_first(self.state.latest)]
+        return _replay, (Game(self.state.game), self._has_secrets, moves)
 
-    def sight(self, viewer: int | None) -> str:
-        """The view, with the `last` values of an observation."""
+    def observation(self, viewer: int | None) -> str:
+        """The view, with the `last` values that an observation tensor has."""
         program, values = self.state.game.program, self.state.position.values
-        lasts = {v.name: plain(v.type, values[v.offset]) for v in observed(program) if v.role == "last"}
-        return json.dumps(_view(self.state, viewer) | lasts, ensure_ascii=False)
+        lasts = {v.name: plain(v.type, values[v.offset]) for v in observed_variables(program) if v.role == "last"}
+        return _to_json(_view(self.state, viewer) | lasts)
 
-    def private(self, viewer: int | None) -> str:
-        """What the view has that an onlooker's has not."""
-        return json.dumps(_changes(self.state.view(None), _view(self.state, viewer)), ensure_ascii=False)
+    def private_observation(self, viewer: int | None) -> str:
+        """The parts of the view that differ from an onlooker's."""
+        return _to_json(_changes(self.state.view(None), _view(self.state, viewer)))
 
-    def memory(self, viewer: int | None) -> str:
+    def information_state(self, viewer: int | None) -> str:
         """A line for the start and for each move. Two are equal exactly when the viewer cannot tell the games apart."""
-        if not self._secrets:
+        if not self._has_secrets:
             return "\n".join(["" if viewer is None else self.state.game.players[viewer], *self.state.history()])
         lines = []
         moment: Moment | None = self
         while moment:
-            if viewer not in moment._lines:
-                moment._lines[viewer] = moment._news(viewer)
-            lines.append(moment._lines[viewer])
-            moment = moment._earlier
+            lines.append(moment.line(viewer))
+            moment = moment.earlier
         return "\n".join(reversed(lines))
 
-    def _news(self, viewer: int | None) -> str:
+    def line(self, viewer: int | None) -> str:
+        """What the viewer learnt at this moment: the first view, or else the moves seen and the view's changes."""
+        if viewer not in self._lines:
+            self._lines[viewer] = self._new_line(viewer)
+        return self._lines[viewer]
+
+    def _new_line(self, viewer: int | None) -> str:
         view = _view(self.state, viewer)
-        if not self._earlier:
-            return json.dumps(view, ensure_ascii=False)
-        before = self._earlier.state
-        # The last pick of a `together` phase shows those before it.
-        picks = before.game.visibility.pending_picks(before.position)
+        if not self.earlier:
+            return _to_json(view)
+        before = self.earlier.state
+        picks = before.game.visibility.pending_picks(before.position)  # the last pick reveals those before it
         moves = self.state.viewpoint(viewer).seen_moves(oldest_first(self.state.latest, picks + 1))
-        return f"{', '.join(moves)} {json.dumps(_changes(_view(before, viewer), view), ensure_ascii=False)}"
+        return f"{', '.join(moves)} {_to_json(_changes(_view(before, viewer), view))}"
 
 
 def _view(state: GameState, viewer: int | None) -> dict[str, Any]:
@@ -74,16 +77,17 @@ def _view(state: GameState, viewer: int | None) -> dict[str, Any]:
 
 
 def _changes(before: Any, after: Any) -> Any:
-    """Of two mappings, only the keys that differ. One that is gone, as an emptied cell is, gives None."""
+    """`after`, without the keys whose values are as before. A key that is gone, such as an emptied cell, gets None."""
     if not (isinstance(before, dict) and isinstance(after, dict)):
         return after
     pairs = {key: (before.get(key), after.get(key)) for key in before | after}
     return {key: _changes(old, new) for key, (old, new) in pairs.items() if old != new}
 
 
-def _replay(public: Game, secrets: bool, moves: Sequence[RawMove]) -> Moment:
+def _replay(public: Game, has_secrets: bool, moves: Sequence[RawMove]) -> Moment:
+    """Stored pickles name this function and its parameters."""
     game = unwrap_game(public)
-    moment = Moment(game.start(), secrets)
+    moment = Moment(game.start(), has_secrets)
     for raw in moves:
         moment = moment.followed_by(moment.state.play(game.move(raw)))
     return moment

@@ -1,6 +1,6 @@
-"""A move: its parts, its words, and the numbers by which engines know it.
+"""A move: its arguments, its words, and the raw form in which engines take it. `numbering.py` gives it a number.
 
-Only this module and the engines know how a raw move is laid out. Everything else asks a `Move` for its `arguments`.
+Only this module and the engines know how a raw move is laid out, and how many words a parameter takes.
 """
 
 import re
@@ -9,7 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from gamedef.dsl import ir
-from gamedef.dsl.program import Program
+from gamedef.dsl.program import Decide, Program
 from gamedef.dsl.types import INT, Scalar, Value, plain, spell
 
 RawMove = tuple[int, ...]  # the action's index, then each parameter's value
@@ -28,7 +28,7 @@ class Argument(NamedTuple):
 
     @property
     def value(self) -> Value:
-        """As the rules read it."""
+        """The parameter's value, as the rules read it."""
         return self.items[0]
 
     @property
@@ -52,8 +52,13 @@ class Move(NamedTuple):
         return [Argument(parameter, (item,)) for parameter, item in pairs]
 
     @property
+    def argument_words(self) -> str:
+        """The words after the action's name."""
+        return self.words.partition(" ")[2]
+
+    @property
     def is_complete(self) -> bool:
-        return len(self.raw) > len(self.action.parameters)
+        return len(self.raw) - 1 >= min_words(self.action)
 
     @property
     def plain_values(self) -> tuple[int | bool | str, ...]:
@@ -73,10 +78,20 @@ def item_type(parameter: ir.Binding) -> Scalar:
     return parameter.local.type
 
 
+def word_parameters(action: ir.Action) -> tuple[ir.Binding, ...]:
+    """For each word that may follow the action's name, the parameter that it gives an item to."""
+    return action.parameters
+
+
+def min_words(action: ir.Action) -> int:
+    """How many words must follow the action's name in a complete move."""
+    return len(action.parameters)
+
+
 def make_move(action: ir.Action, items: Iterable[int]) -> Move:
     """`items` has a value for each word after the action's name."""
     raw = (action.index, *items)
-    words = map(spell, map(item_type, action.parameters), raw[1:])
+    words = map(spell, map(item_type, word_parameters(action)), raw[1:])
     return Move(action, raw, " ".join([action.name, *words]))
 
 
@@ -96,13 +111,20 @@ def usage(action: ir.Action) -> str:
     return " ".join([action.name, *(parameter.local.name.upper() for parameter in action.parameters)])
 
 
+def offered_actions(program: Program, chance: bool) -> list[ir.Action]:
+    """The actions that some phase offers to chance, or else to the players, in the order of their declaration."""
+    steps = (step for step in program.steps if isinstance(step, Decide) and step.chance == chance)
+    offered = {offer.action for step in steps for offer in step.offers}
+    return [action for action in program.actions if action in offered]
+
+
 class Played(NamedTuple):
     """A move that was played. These form a linked list, newest first, which later states share."""
 
     earlier: "Played | None"
     move: Move
     step: int  # the `Decide` at which it was played
-    seat: int  # of `me`, for a chance move too
+    seat: int  # the seat of `me`, which a chance move has too
 
 
 def newest_first(latest: Played | None) -> Iterator[Played]:

@@ -31,11 +31,11 @@ def written(folder, text):
     return path
 
 
-def random_states(game, games, most_moves):
+def random_states(game, games, max_moves):
     rng = random.Random(0)
     for _ in range(games):
         state = unwrap_game(game).start()
-        for _ in range(most_moves):
+        for _ in range(max_moves):
             yield state
             if state.result:
                 break

@@ -93,7 +93,7 @@ def test_observations_are_alike_exactly_when_views_are(name):
         for seat in (0, 1, None):
             seen = encoder.observe(state, seat)
             assert seen.shape == encoder.shape and np.all((low <= seen) & (seen <= high))
-            sight = json.loads(Moment(state, False).sight(seat))
+            sight = json.loads(Moment(state, False).observation(seat))
             del sight["moves"], sight["result"]  # the mask and the rewards have these
             pairs.add((json.dumps(sight), seen.tobytes()))
     assert len(pairs) == len({sight for sight, _ in pairs}) == len({seen for _, seen in pairs})
