@@ -30,9 +30,9 @@ import gamedef
 from gamedef.authoring.example_file import EXAMPLE_KEYS, FILE_KEYS
 from gamedef.authoring.examples import run_examples
 from gamedef.cli import main
-from gamedef.dsl.checking.attributes import OF_CELLS
+from gamedef.dsl.checking.attributes import BUILT_IN_CELL_ATTRIBUTES
+from gamedef.dsl.checking.builtins.table import BUILTINS
 from gamedef.dsl.checking.grids import DIRECTIONS
-from gamedef.dsl.checking.names import BUILTINS, PRELUDE_ONLY
 from tests.cli.driving import run
 from tests.pages import MANUAL, ROOT, blocks, column, headings, prose, section
 
@@ -217,8 +217,8 @@ def test_the_index_has_every_name():
         *names_in_schema(json.loads(run("schema").stdout)),
         *re.findall(r'"([a-z]+)"', (dsl / "parsing" / "grammar.lark").read_text(encoding="utf-8")),
         *(signature.partition("(")[0] for signature in prelude["define"]),
-        *BUILTINS.keys() - PRELUDE_ONLY,
-        *OF_CELLS,
+        *(name for name, builtin in BUILTINS.items() if not builtin.prelude_only),
+        *BUILT_IN_CELL_ATTRIBUTES,
         *(direction for directions in DIRECTIONS.values() for direction in directions),
         *FILE_KEYS,
         *EXAMPLE_KEYS,
