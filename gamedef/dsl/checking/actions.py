@@ -41,7 +41,7 @@ def as_procedure_call(caller: Scope, trees: syntax.Block, given: dict[str, ir.Ex
 
 
 class ActionChecker:
-    """Checks an action in two stages: what makes a move legal, and then its `do`, which may so ask `can` of it."""
+    """Checks an action in two stages: first what makes a move legal, then its `do`, which may then use `can` on it."""
 
     def __init__(self, context: Context, defines: DefineChecker) -> None:
         self.context, self._defines = context, defines

@@ -1,10 +1,11 @@
 """Checks `x.name`, the attributes of cells, pieces and cards."""
 
 from gamedef.dsl import ir
-from gamedef.dsl.checking.coercion import look_up, quoted
+from gamedef.dsl.checking.coercion import look_up
 from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import Kind, SymbolTable
+from gamedef.dsl.checking.type_errors import quoted
 from gamedef.dsl.diagnostics import Mistake, mistake, suggest
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.source import Span

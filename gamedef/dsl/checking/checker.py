@@ -28,7 +28,7 @@ from gamedef.dsl.checking.prelude import Define
 from gamedef.dsl.checking.scope import Recursion, Scope
 from gamedef.dsl.checking.state import StateVariables
 from gamedef.dsl.checking.statements import BodyChecker
-from gamedef.dsl.checking.symbols import DeclaredType, Kind, Symbol, SymbolTable, name_taken
+from gamedef.dsl.checking.symbols import DeclaredType, Kind, Symbol, SymbolTable
 from gamedef.dsl.checking.tables import TableDeclaration
 from gamedef.dsl.checking.variables import VariableDeclaration, check_state_size
 from gamedef.dsl.diagnostics import Diagnostic, Mistake, mistake
@@ -148,9 +148,7 @@ class Checker:
         self.board = self.symbols.board()
         for cell, name in enumerate(self.board.names):
             if name in self.symbols.names and not self.board.named >> cell & 1:
-                self.context.errors.add(
-                    name_taken(name, self.symbols.names[name].span, "it is a cell: rename this one")
-                )
+                self.context.errors.add(self.symbols.clash_with_cell(name))
         self.board = self._legend.complete_board()
 
     def _check_rules(self) -> None:

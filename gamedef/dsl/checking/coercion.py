@@ -1,15 +1,13 @@
-"""Implicit conversions, each made explicit as a node, and the errors for values that cannot be converted."""
+"""Implicit conversions. Each becomes an explicit node, so that no back end has to convert by itself."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from enum import Enum
 
 from gamedef.dsl import ir
-from gamedef.dsl.checking.builders import IMPLICIT_ITEM, loop_over
+from gamedef.dsl.checking.builders import loop_over
 from gamedef.dsl.checking.context import Context
-from gamedef.dsl.checking.symbols import SymbolTable
-from gamedef.dsl.checking.type_rules import EMPTY_SET, holds_sets, innermost, is_nothing, join, member_type
-from gamedef.dsl.diagnostics import Mistake, listing, mistake
+from gamedef.dsl.checking.type_errors import Operation, conversion_help, incompatible, mismatch
+from gamedef.dsl.checking.type_rules import EMPTY_SET, holds_sets, innermost, is_nothing, join, member_type, values_in
 from gamedef.dsl.operations import converter
 from gamedef.dsl.program import Fault
 from gamedef.dsl.source import Span
@@ -17,7 +15,6 @@ from gamedef.dsl.types import (
     BOOL,
     INT,
     NOTHING,
-    TRUTH,
     BagOf,
     ListOf,
     Scalar,
@@ -26,42 +23,9 @@ from gamedef.dsl.types import (
     Words,
     blank,
     describe,
-    members,
     pack,
     word_type,
 )
-
-
-class Operation(Enum):
-    """What needs two values of like types. The value completes "cannot …" in the error message."""
-
-    MIX = "mix {0} with {1}"
-    COMBINE = "combine {0} with {1}"
-    COMPARE = "compare {0} with {1}"
-    SEARCH = "look for {0} in {1}"
-    RANGE = "make a range from {0} to {1}"
-    CHOOSE = "choose between {0} and {1}"
-    RETURN = "return {0} on one path and {1} on another"
-
-    def refusal(self, first: Type, second: Type) -> str:
-        return "cannot " + self.value.format(describe(first), describe(second))
-
-
-def quoted(expression: ir.Expression) -> str:
-    text = " ".join(expression.span.text.split())
-    return f"`{text}`" if 0 < len(text) <= 40 else "this"
-
-
-def mismatch(value: ir.Expression, wanted: str, help: str = "") -> Mistake:
-    if not help and isinstance(value.type, Scalar) and value.type.words is TRUTH and wanted == "a number":
-        help = "write `1 if … else 0`, or count with `count(x for x in … if …)`"
-    elif not help and not isinstance(value.type, Scalar) and not wanted.startswith(("a set", "a list", "a bag")):
-        help = "take one of its items with `first(…)`, or measure it with `count(…)`"
-    actual = "not `none`" if value.span.text == "none" else f"but {quoted(value)} is {describe(value.type)}"
-    if isinstance(value, ir.Get) and value.local.name == IMPLICIT_ITEM:
-        actual = f"but {quoted(value)} holds {describe(SetOf(innermost(value.type))).removeprefix('a set of ')}"
-        help = help or f"take {wanted} from each with a generator: `… for x in {value.span.text}`"
-    return mistake("E300", f"{wanted} is wanted here, {actual}", value.span, help or f"write {wanted} in its place")
 
 
 def look_up(context: Context, table: ir.Table, *keys: ir.Expression, span: Span) -> ir.Expression:
@@ -91,7 +55,7 @@ def adapt(context: Context, value: ir.Expression, words: Words | None) -> ir.Exp
             return ir.Choose(join(then.type, otherwise.type) or then.type, value.condition, then, otherwise)
     target = word_type(words)
     if found.words is None and isinstance(value, ir.Const):
-        listed = [value.value] if isinstance(value.type, Scalar) else list(members(value.type, value.value))
+        listed = values_in(value)
         if any(str(item) not in words.index for item in listed):
             return None
         indexes = [words.index[str(item)] for item in listed]
@@ -129,23 +93,6 @@ def adapt_all(context: Context, values: Sequence[ir.Expression], operation: Oper
     raise incompatible(context.symbols, left, right, operation)
 
 
-def incompatible(symbols: SymbolTable, first: ir.Expression, second: ir.Expression, operation: Operation) -> Mistake:
-    notes = [f"{quoted(value)} is {describe(value.type)}" for value in (first, second) if quoted(value) != "this"]
-    involved = {innermost(value.type).words for value in (first, second)}
-    help = "make both the same type"
-    if any(symbols.is_cell(innermost(value.type)) for value in (first, second)) and None not in involved:
-        help = "for what stands on a cell, write `.owner`, `.kind` or `.piece` after it"
-    elif involved == {symbols.kind_type.words, symbols.player_type.words} and operation is Operation.COMBINE:
-        help = f"only a move spells a piece with a dash: write `{first.span.text}({second.span.text})`"
-    elif symbols.piece_type.words in involved and None not in involved:
-        help = "a piece has a `.kind` and an `.owner`, and `kind(player)` is a piece"
-    elif None in involved and symbols.player_type.words in involved:
-        help = "a player is written by name, or as `me` or `other`, and is not a number"
-    elif None in involved and (words := next(filter(None, involved), None)) and words is not TRUTH:
-        help = f"the values of `{words.name}` are {listing(words.labels)}; a table can give each a number"
-    return mistake("E301", operation.refusal(first.type, second.type), first.span.to(second.span), help, notes)
-
-
 def unify(context: Context, values: Sequence[ir.Expression], operation: Operation) -> list[ir.Expression]:
     """Converts all the values to their common type. A scalar that fits it keeps its own narrower type."""
     values = adapt_all(context, values, operation)
@@ -173,7 +120,7 @@ def convert(context: Context, value: ir.Expression, type: Type, purpose: str = "
         return value
     adapted = adapt(context, value, innermost(type).words)
     if adapted is None or isinstance(type, Scalar) and not isinstance(value.type, Scalar):
-        raise mismatch(value, describe(type), _conversion_help(context.symbols, value, type))
+        raise mismatch(value, describe(type), conversion_help(context.symbols, value, type))
     value = adapted
     if isinstance(value.type, Scalar):
         return _from_scalar(context, value, value.type, type, purpose)
@@ -190,21 +137,6 @@ def convert(context: Context, value: ir.Expression, type: Type, purpose: str = "
         if table:
             return ir.Lookup(type, table, value.keys, span=value.span)
     return context.fold(node)
-
-
-def _conversion_help(symbols: SymbolTable, value: ir.Expression, type: Type) -> str:
-    wanted, found = innermost(type), innermost(value.type)
-    if symbols.is_cell(wanted) and found.words is TRUTH and not isinstance(type, Scalar):
-        return "write `cells` for all of them, or `set(c for c in cells if …)`"
-    if not isinstance(value.type, Scalar) or symbols.is_cell(wanted) or wanted.words is TRUTH:
-        return ""
-    if symbols.is_cell(found):
-        asked = {symbols.player_type.words: "owner", symbols.piece_type.words: "piece", symbols.kind_type.words: "kind"}
-        if wanted.words in asked:
-            return f"for what stands on the cell, write `{value.span.text}.{asked[wanted.words]}`"
-    if wanted.words and wanted.size and isinstance(value, ir.Const):
-        return f"choose from {listing(wanted.words.labels)}"
-    return ""
 
 
 def _from_scalar(context: Context, value: ir.Expression, found: Scalar, type: Type, purpose: str) -> ir.Expression:

@@ -11,7 +11,7 @@ from gamedef.dsl.checking.lazy import Lazy
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import DeclaredType, Kind, SymbolTable, check_name
 from gamedef.dsl.checking.type_rules import member_type
-from gamedef.dsl.checking.value_lists import number_range, parse_list, too_many_values, type_of_list
+from gamedef.dsl.checking.value_lists import check_value_count, number_range, parse_list, type_of_list
 from gamedef.dsl.diagnostics import mistake
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.program import Piece
@@ -27,8 +27,8 @@ def declare_pieces(context: Context) -> None:
         for key in ("pieces", "neutral")
     )
     seats = list(enumerate(symbols.players))
-    if len(owned) * len(seats) + len(neutral) > limits.VALUES:
-        raise too_many_values((owned or neutral)[0].span)
+    if owned or neutral:
+        check_value_count(len(owned) * len(seats) + len(neutral), (owned or neutral)[0].span)
     pieces = [Piece(f"{kind.text}-{player}", kind.text, seat) for kind in owned for seat, player in seats]
     symbols.pieces = (*pieces, *(Piece(kind.text, kind.text, None) for kind in neutral))
     kinds = Words("kind of piece", tuple(kind.text for kind in owned + neutral))
@@ -60,8 +60,7 @@ def _named_type(scope: Scope, entry: Entry) -> DeclaredType:
     written = parse_list(entry.value)
     if not isinstance(entry.value, Sequence) and len(written) == 1 and isinstance(written[0][0], syntax.Range):
         type = number_range(scope, written[0][0])
-        if type.size > limits.VALUES:
-            raise too_many_values(entry.value.span)
+        check_value_count(type.size, entry.value.span)
         return DeclaredType(type)
     declared = type_of_list(scope, written, entry.key.text, entry.value.span, all_new=True)
     seen: set[int] = set()
@@ -136,8 +135,7 @@ def _pack_of_combinations(scope: Scope, name: str, node: Mapping) -> DeclaredTyp
     if not attributes:
         raise mistake("E402", f"`{name}` has no attributes", node.span, "give it some: `{rank: 1..13, suit: [a, b]}`")
     size = prod(len(attribute.values or ()) for attribute in attributes)
-    if size * copies > limits.VALUES:
-        raise too_many_values(node.span)
+    check_value_count(size * copies, node.span)
     scope.context.fold.count_values(len(named) * size, node.span)
     combinations = list(product(*(attribute.values or () for attribute in attributes)))
     cards = {card: at for at, card in enumerate(sorted(set(combinations)))}

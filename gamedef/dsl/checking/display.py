@@ -54,9 +54,7 @@ class DisplayChecker:
             spans = [*(found.span for found in lists), *(e.key.span for found in lists for e in entries(found))]
             nearest_list = min(map(self._base_depth, spans))
             # A variable that a variant adds is still shown, if only its base says what to show.
-            display.unlisted = {
-                name for name, variable in variables.items() if self._base_depth(variable.span) < nearest_list
-            }
+            display.unlisted = {name for name in variables if self._base_depth(variables[name].span) < nearest_list}
         return display
 
     @contextmanager

@@ -5,10 +5,11 @@ from functools import partial
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.checking.builders import full_set, int_const, loop_over, read, store
-from gamedef.dsl.checking.coercion import convert, mismatch
+from gamedef.dsl.checking.coercion import convert
 from gamedef.dsl.checking.context import Context, gather, items, part, text_of
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import Kind
+from gamedef.dsl.checking.type_errors import mismatch
 from gamedef.dsl.checking.type_rules import innermost, is_nothing
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import parse_expression

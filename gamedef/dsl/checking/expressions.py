@@ -9,25 +9,14 @@ from gamedef.dsl.checking import operators
 from gamedef.dsl.checking.attributes import attribute
 from gamedef.dsl.checking.builders import int_const, membership_check
 from gamedef.dsl.checking.builtins.table import BUILTINS, Builtin
-from gamedef.dsl.checking.coercion import (
-    Operation,
-    adapt,
-    adapt_all,
-    as_number,
-    as_set,
-    common_type,
-    convert,
-    look_up,
-    mismatch,
-    quoted,
-    unify,
-)
+from gamedef.dsl.checking.coercion import adapt, adapt_all, as_number, as_set, common_type, convert, look_up, unify
 from gamedef.dsl.checking.constructors import construct
 from gamedef.dsl.checking.context import Context, each, gather, with_errors_of
 from gamedef.dsl.checking.names import resolve
 from gamedef.dsl.checking.prelude import Define
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import TableLevel
+from gamedef.dsl.checking.type_errors import Operation, mismatch, quoted
 from gamedef.dsl.checking.type_rules import EMPTY_SET, innermost, is_number, member_type
 from gamedef.dsl.diagnostics import Mistake, mistake
 from gamedef.dsl.parsing import syntax

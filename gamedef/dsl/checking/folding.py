@@ -29,13 +29,9 @@ def dependence(expression: ir.Expression) -> ir.Node | None:
     for node in ir.walk(expression):
         if isinstance(node, ir.Binding | ir.Assign):
             inside.add(node.local)
-        elif (
-            isinstance(node, ir.Reading)
-            or isinstance(node, ir.Get)
-            and node.local not in inside
-            or isinstance(node, ir.Call)
-            and (node.function.reads_state or node.function.writes_state)
-        ):
+        elif isinstance(node, ir.Reading) or isinstance(node, ir.Get) and node.local not in inside:
+            return node
+        if isinstance(node, ir.Call) and (node.function.reads_state or node.function.writes_state):
             return node
     return None
 

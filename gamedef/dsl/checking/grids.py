@@ -9,7 +9,7 @@ from gamedef.dsl import limits
 from gamedef.dsl.board import Board, Mark, letters
 from gamedef.dsl.checking.context import Context, each, entries, items, part, text_of
 from gamedef.dsl.checking.scope import Scope
-from gamedef.dsl.checking.symbols import CELL_NAME, name_taken, no_such_cell
+from gamedef.dsl.checking.symbols import CELL_NAME, no_such_cell
 from gamedef.dsl.diagnostics import Mistake, mistake, suggest
 from gamedef.dsl.reading.nodes import Node, Text
 from gamedef.dsl.source import Span
@@ -45,7 +45,8 @@ NUMBER = re.compile(r"-?[0-9]{1,9}")
 @dataclass
 class BoardMap:
     board: Board  # at first without what the legend adds
-    cells_by_sign: dict[str, int]  # a sign is the text for one cell on the map, and a key of the legend
+    # A sign is the text for one cell on the map, which the manual calls a mark. In the code, a `Mark` is its place.
+    cells_by_sign: dict[str, int]
 
 
 def build_board(scope: Scope, node: Node) -> BoardMap:
@@ -61,11 +62,7 @@ def build_board(scope: Scope, node: Node) -> BoardMap:
             help = "`links` only joins cells: draw them on a `map`, and name them in its `legend`: `P: {name: port}`"
         raise mistake("E420", "the board has no cells", node.span, help)
     legend = {entry.key.text: text_of(part(entry.value, "name")) for entry in entries(part(node, "legend"))}
-    drawn = (
-        _signs_of_map(scope.context, drawing, legend)
-        if isinstance(drawing, Text)
-        else _signs_of_size(scope, size or node)
-    )
+    drawn = _map_signs(scope, drawing, legend) if isinstance(drawing, Text) else _plain_signs(scope, size or node)
     hub = part(node, "hub")
     if hub and grid != "polar":
         raise mistake("E420", "only a polar board has a `hub`", hub.span, "name a cell in the `legend` instead")
@@ -77,7 +74,7 @@ def build_board(scope: Scope, node: Node) -> BoardMap:
             named[legend[sign]].append(mark)
     named = {name: marks for name, marks in named.items() if marks} | ({text_of(hub): []} if hub else {})
     if taken := next((name for name in named if name in cells), None):
-        raise name_taken(taken, scope.symbols.names[taken].span, "it is a cell: rename this one")
+        raise scope.symbols.clash_with_cell(taken)
     cells |= named
     if not 0 < len(cells) <= limits.CELLS:
         raise _wrong_size(len(cells), (drawing or size or node).span)
@@ -86,9 +83,7 @@ def build_board(scope: Scope, node: Node) -> BoardMap:
     for mark, sign in drawn.items():
         cells_by_sign[sign] = cells_by_sign.get(sign, 0) | 1 << index[mark]
     steps, links = _connect(grid, node, index, len(plain), len(cells))
-    numbers: dict[int, str | int | bool] = {
-        index[mark]: int(sign) for mark, sign in drawn.items() if NUMBER.fullmatch(sign)
-    }
+    numbers = {index[mark]: int(sign) for mark, sign in drawn.items() if NUMBER.fullmatch(sign)}
     board = Board(
         grid=grid,
         names=tuple(cells),
@@ -99,7 +94,7 @@ def build_board(scope: Scope, node: Node) -> BoardMap:
         links=tuple(links),
         shared=0,
         regions={},
-        attributes={"number": numbers} if numbers else {},
+        attributes={"number": dict(numbers)} if numbers else {},
     )
     if grid == "graph":
         board = replace(board, links=_graph_links(scope.context, board, part(node, "links")))
@@ -112,7 +107,7 @@ def _wrong_size(cells: int, span: Span) -> Mistake:
     return mistake("E500", f"the board has {cells:,} cells, and the limit is {limits.CELLS:,}", span, "make it smaller")
 
 
-def _signs_of_size(scope: Scope, node: Node) -> dict[Mark, str]:
+def _plain_signs(scope: Scope, node: Node) -> dict[Mark, str]:
     columns, rows = (value.value for value in each(partial(scope.constant, side, INT) for side in items(node)))
     if min(columns, rows) < 1 or columns * rows > limits.CELLS:
         raise _wrong_size(max(columns, 0) * rows, node.span)
@@ -121,7 +116,7 @@ def _signs_of_size(scope: Scope, node: Node) -> dict[Mark, str]:
     return {Mark(column, row, 2 * (column - 1) + slant * (row - 1)): PLAIN for column, row in places}
 
 
-def _signs_of_map(context: Context, node: Text, legend: dict[str, str]) -> dict[Mark, str]:
+def _map_signs(scope: Scope, node: Text, legend: dict[str, str]) -> dict[Mark, str]:
     """The sign at each place on the map, in reading order."""
     if node.style != "|" and "\n" in node.span.text.strip() and "\n" not in node.text.strip():
         raise mistake("E421", "YAML has joined the rows of this map", node.span, "write `map: |` before its rows")
@@ -134,22 +129,21 @@ def _signs_of_map(context: Context, node: Text, legend: dict[str, str]) -> dict[
         indent = signs[0].start()
         for column, found in enumerate(signs, 1):
             sign, x = found[0], 2 * (column - 1)
-            if context.symbols.grid == "hex":
+            span = node.span_of(line.start() + found.start(), line.start() + found.end())
+            if scope.symbols.grid == "hex":
                 x += indent
                 if len(sign) > 1 or found.start() != x or column == 1 and shift == indent % 2:
-                    raise _misaligned_hex(
-                        sign, column, node.span_of(line.start() + found.start(), line.start() + found.end())
-                    )
-            if sign not in legend and sign not in (PLAIN, HOLE) and not NUMBER.fullmatch(sign) and sign not in unknown:
-                unknown[sign] = node.span_of(line.start() + found.start(), line.start() + found.end())
+                    raise _misaligned_hex(sign, column, span)
+            if sign not in legend and sign not in (PLAIN, HOLE) and not NUMBER.fullmatch(sign):
+                unknown.setdefault(sign, span)
             if sign != HOLE:
                 drawn[Mark(column, row, x)] = sign
             if len(drawn) > 4 * limits.CELLS or len(unknown) > limits.CELLS:
                 raise _wrong_size(sum(sign != HOLE for sign in node.text.split()), node.span)
         shift = indent % 2
     for sign, span in unknown.items():
-        if not context.errors.was_dropped("board", "legend"):
-            context.errors.add(mistake("E422", f"the legend has no `{sign}`", span, _sign_help(sign, legend)))
+        if not scope.context.errors.was_dropped("board", "legend"):
+            scope.context.errors.add(mistake("E422", f"the legend has no `{sign}`", span, _sign_help(sign, legend)))
     return drawn
 
 

@@ -99,9 +99,8 @@ class Legend:
                 raise mistake("E402", "an attribute is a single value", entry.value.span, help)
             found |= {(cell,): group[0] for cell in bits(self._cells_with(sign))}
         if type.words:
-            declare_attribute_type(
-                self.symbols, key.text, key.span, DeclaredType(type, tuple(group[0] for group in groups))
-            )
+            declared = DeclaredType(type, tuple(group[0] for group in groups))
+            declare_attribute_type(self.symbols, key.text, key.span, declared)
         return ir.Table(key.text, (self.symbols.cell_type,), type.or_none(), found, None)
 
     def complete_board(self) -> Board:

@@ -6,31 +6,11 @@ from functools import partial
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.checking.builders import evaluate_once, full_set
-from gamedef.dsl.checking.coercion import (
-    Operation,
-    adapt_all,
-    as_number,
-    as_ordered,
-    as_set,
-    common_type,
-    convert,
-    incompatible,
-    mismatch,
-    quoted,
-    unify,
-)
+from gamedef.dsl.checking.coercion import adapt_all, as_number, as_ordered, as_set, common_type, convert, unify
 from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.symbols import SymbolTable
-from gamedef.dsl.checking.type_rules import (
-    EMPTY_SET,
-    holds_sets,
-    innermost,
-    is_nothing,
-    is_number,
-    join,
-    member_type,
-    scalar_type,
-)
+from gamedef.dsl.checking.type_errors import Operation, incompatible, mismatch, quoted
+from gamedef.dsl.checking.type_rules import EMPTY_SET, holds_sets, innermost, is_nothing, is_number, join, member_type
 from gamedef.dsl.diagnostics import mistake
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BOOL, INT, NONE, NOTHING, TRUTH, BagOf, ListOf, Scalar, SetOf, describe, number
@@ -42,6 +22,7 @@ MAX_NESTED_CHAIN = 6  # a longer chain of operators is split into assignments, s
 
 
 def interval(operator: str, left: Scalar, right: Scalar) -> Scalar:
+    """The bounds of the result, from those of the operands."""
     if operator in ("min", "max"):
         pick = min if operator == "min" else max
         return Scalar(left.words, pick(left.low, right.low), pick(left.high, right.high))
@@ -67,13 +48,13 @@ def _ends(type: Scalar) -> tuple[int, int]:
 
 def arithmetic(context: Context, operator: str, left: Expression, right: Expression, span: Span) -> Expression:
     left, right = as_number(context, left), as_number(context, right)
-    type = interval(operator, scalar_type(left), scalar_type(right))
+    type = interval(operator, innermost(left.type), innermost(right.type))
     return context.fold(ir.Arithmetic(type, operator, left, right, span=span))
 
 
 def min_or_max(context: Context, operator: str, left: Expression, right: Expression, span: Span) -> Expression:
     left, right = (as_ordered(context, value) for value in adapt_all(context, [left, right], Operation.COMPARE))
-    a, b = scalar_type(left), scalar_type(right)
+    a, b = innermost(left.type), innermost(right.type)
     type = Scalar(a.words, min(a.low, b.low), max(a.high, b.high)) if a.words else interval(operator, a, b)
     return context.fold(ir.Arithmetic(type, operator, left, right, span=span))
 
@@ -106,24 +87,20 @@ def binary(context: Context, operator: str, left: Expression, right: Expression,
     if isinstance(left.type, ListOf):
         return list_operation(context, operator, left, right, span)
     if isinstance(left.type, Scalar) and not isinstance(right.type, SetOf):
+        symbols = context.symbols
         if is_number(right.type) or left.type.words is TRUTH:
-            raise mismatch(
-                left, "a number", "" if left.type.words is TRUTH else _arithmetic_help(context.symbols, left.type)
-            )
+            raise mismatch(left, "a number", _arithmetic_help(symbols, left.type))
         if operator == "+":
             message = f"cannot add {describe(right.type)} to {describe(left.type)}"
             help = "write `a | b` for a set of both, or `[a, b]` for a list"
-            if (
-                context.symbols.is_cell(left.type)
-                and innermost(right.type).words is context.symbols.direction_type.words
-            ):
+            if symbols.is_cell(left.type) and innermost(right.type).words is symbols.direction_type.words:
                 help = f"write `step({left.span.text}, {right.span.text})`"
             raise mistake("E302", message, span, help)
     return set_operation(context, "|" if operator == "+" else "-", left, right, span)
 
 
 def _arithmetic_help(symbols: SymbolTable, type: Scalar) -> str:
-    if type == NONE:
+    if type == NONE or type.words is TRUTH:
         return ""
     if symbols.is_cell(type):
         return "use `step(cell, direction)`, or its `.row` and `.column`"
@@ -145,7 +122,7 @@ def set_operation(context: Context, operator: str, left: Expression, right: Expr
 
 def _set_if_in_bounds(context: Context, type: SetOf, value: Expression) -> Expression:
     """The set of that one value, or the empty set if the type cannot hold it."""
-    if type.element.or_none().covers(scalar_type(value)):
+    if type.element.or_none().covers(innermost(value.type)):
         return convert(context, value, type)
     fits = ir.Contains(BOOL, full_set(type.element), value)
     return context.fold(ir.Choose(type, fits, convert(context, value, type), ir.Const(type, 0)))
@@ -174,7 +151,7 @@ def list_operation(context: Context, operator: str, left: Expression, right: Exp
             element = innermost(right.type)
             size = element.size if isinstance(right.type, SetOf) else limits.VALUES
             right = convert(context, right, ListOf(element, size))
-    added = right.type if isinstance(right.type, ListOf) else ListOf(scalar_type(right), 1)
+    added = right.type if isinstance(right.type, ListOf) else ListOf(innermost(right.type), 1)
     type = join(left.type, added)
     if not isinstance(type, ListOf):
         raise incompatible(context.symbols, left, right, Operation.COMBINE)
@@ -217,9 +194,8 @@ def contains(context: Context, value: Expression, collection: Expression, span: 
     if isinstance(collection, ir.Range):
         return context.fold(evaluate_once(value, partial(_in_range, context, bounds=collection)))
     if isinstance(collection.type, Scalar):
-        return context.fold(
-            evaluate_once(value, lambda one: _unless_none(one, ir.Compare(BOOL, "==", one, collection)))
-        )
+        equal = evaluate_once(value, lambda one: _unless_none(one, ir.Compare(BOOL, "==", one, collection)))
+        return context.fold(equal)
     if isinstance(collection.type, ListOf) and isinstance(collection, ir.Const | ir.Lookup):
         element = innermost(collection.type)
         collection = as_set(context, collection) if element.size <= limits.VALUES else collection
@@ -228,7 +204,7 @@ def contains(context: Context, value: Expression, collection: Expression, span: 
 
 def _unless_none(value: Expression, *tests: Expression) -> Expression:
     """Whether the value is not `none` and all the tests hold."""
-    if scalar_type(value).optional:
+    if innermost(value.type).optional:
         tests = (ir.Compare(BOOL, "!=", value, ir.Const(value.type, None)), *tests)
     return tests[0] if len(tests) == 1 else ir.Logic(BOOL, "and", tests)
 
@@ -242,7 +218,8 @@ def value_range(context: Context, first: Expression, last: Expression, span: Spa
     """`first..last`."""
     first, last = (as_ordered(context, end) for end in adapt_all(context, [first, last], Operation.RANGE))
     if is_number(first.type):
-        element = number(scalar_type(first).low, max(scalar_type(last).high, scalar_type(first).low - 1))
+        low, high = innermost(first.type).low, innermost(last.type).high
+        element = number(low, max(high, low - 1))
         return context.fold(ir.Range(ListOf(element, element.size), first, last, span=span))
     for end in (first, last):
         if not isinstance(end, ir.Const):
@@ -251,11 +228,8 @@ def value_range(context: Context, first: Expression, last: Expression, span: Spa
     assert isinstance(first, ir.Const) and isinstance(last, ir.Const)
     type = common_type(context, [first, last], Operation.COMBINE)
     assert isinstance(type, Scalar)
-    listed = (
-        _cells_between(context.symbols, first, last)
-        if context.symbols.is_cell(type)
-        else range(first.value, last.value + 1)
-    )
+    symbols = context.symbols
+    listed = _cells_between(symbols, first, last) if symbols.is_cell(type) else range(first.value, last.value + 1)
     return ir.Const(ListOf(type, len(listed)), tuple(listed))
 
 
@@ -267,9 +241,8 @@ def _cells_between(symbols: SymbolTable, first: ir.Const, last: ir.Const) -> lis
             help = "list it beside the range: `[a1..a4, hub]`"
             raise mistake("E302", f"{quoted(end)} has no row and column, so it cannot end a range", end.span, help)
     start, stop = board.marks[first.value][0], board.marks[last.value][0]
-    places = (
-        (column, row) for row in _inclusive(start.row, stop.row) for column in _inclusive(start.column, stop.column)
-    )
+    rows, columns = _inclusive(start.row, stop.row), _inclusive(start.column, stop.column)
+    places = ((column, row) for row in rows for column in columns)
     return list(dict.fromkeys(board.at[place] for place in places if place in board.at))
 
 

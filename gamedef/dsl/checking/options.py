@@ -41,22 +41,17 @@ class OptionChecker:
 
     def _value(self, entry: Entry, among: DeclaredType | None) -> ir.Const:
         """Checks an option's default and the user's choice. `among` is the type of its `values`, if it lists any."""
-        scope, name, node = self.scope, entry.key.text, part(entry.value, "default")
+        symbols, name, node = self.scope.symbols, entry.key.text, part(entry.value, "default")
         assert node
         written = text_of(node)
         if among and among.type.words and written not in among.type.words.index:
             help = suggest(written, (spell(among.type, value) for value in among.values or among.type.values))
             raise mistake("E401", f"`{written}` is not one of the values of `{name}`", node.span, help)
-        word = is_name(written) and isinstance(node, Text) and node.value == written
-        if (
-            word
-            and not among
-            and written not in scope.symbols.names
-            and not scope.symbols.word_named(written, node.span)
-        ):
+        is_word = is_name(written) and isinstance(node, Text) and node.value == written
+        if is_word and not among and written not in symbols.names and not symbols.word_named(written, node.span):
             help = f"a word needs its fellows: `{name}: {{default: {written}, values: [{written}, …]}}`"
             raise mistake("E401", f"`{written}` is not a number or a truth value", node.span, help)
-        default = scope.constant(node, among.type if among and among.type.words else None)
+        default = self.scope.constant(node, among.type if among and among.type.words else None)
         if not isinstance(default.type, Scalar) or default.value is None:
             message = f"an option is a number, a truth value or a word, not {describe(default.type)}"
             raise mistake("E401", message, node.span, "put a collection in `tables` or `define`")
@@ -64,7 +59,7 @@ class OptionChecker:
         if limit := part(entry.value, "range"):
             if type.words or among:
                 raise mistake("E401", "only an option that is any number has a `range`", limit.span, "remove it")
-            type = number_range(scope, limit)
+            type = number_range(self.scope, limit)
         choices = (among.values if among else None) or (type.values if type.words else None)
         allowed = listing((spell(type, value) for value in choices), 40) if choices else "whole numbers"
         allowed = f"whole numbers in {type.low}..{type.high}" if limit else allowed

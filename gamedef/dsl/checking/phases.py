@@ -110,40 +110,25 @@ class PhaseLowering:
                 self._phase(phase, me, outer_name)
 
     def _phase(self, node: Mapping, me: ir.Read, outer_name: str) -> None:
-        context = self.context
-        kind = next(kind for kind in PhaseKind if kind in node.entries)
-        name = text_of(node.get("name"))
-        is_decision = kind in (PhaseKind.CHOOSE, PhaseKind.CHANCE)
-        offered = ", ".join(map(text_of, items(node.get(kind)))) if is_decision else kind.value
-        place = node.entries[kind].key.span.to(node.entries[kind].value.span)
-        together = isinstance(flag := node.get("together"), Text) and flag.value is True
+        written = _read_phase(node, outer_name)
+        context, one_player, inside = self.context, self.symbols.player_type, partial(self._guarded, written)
         with context.errors.catching():
-            _check_keys(node, kind, together)
-        written = WrittenPhase(
-            node, kind, Phase(name, name or outer_name or offered, place), name or outer_name, together
-        )
-        inside = partial(self._guarded, written)
+            _check_keys(written)
         if not (by := node.get("by")):
             inside(me)
             return
-        nobody = ir.Const(SetOf(self.symbols.player_type), 0)
+        nobody = ir.Const(SetOf(one_player), 0)
         who = self._expression(self.scope.with_me(me).value, by, nobody)
         with context.errors.catching():
-            who = (
-                who
-                if who.type == self.symbols.player_type
-                else as_players(context, who, "a piece or a cell has an `.owner`")
-            )
-        player = context.state.add("by", self.symbols.player_type, 0)
-        if who.type == self.symbols.player_type and not together:
+            who = who if who.type == one_player else as_players(context, who, "a piece or a cell has an `.owner`")
+        player = context.state.add("by", one_player, 0)
+        if who.type == one_player and not written.together:
             self._emit(store(player, who))
             inside(read(player))
         else:
-            self._for_each_player(
-                who if who.type in (nobody.type, self.symbols.player_type) else nobody, player, inside
-            )
-        if written.picked_action and kind is PhaseKind.CHOOSE:
-            self._apply_picks(written.picked_action, written.picked_values, place)
+            self._for_each_player(who if who.type in (nobody.type, one_player) else nobody, player, inside)
+        if written.picked_action and written.kind is PhaseKind.CHOOSE:
+            self._apply_picks(written.picked_action, written.picked_values, written.phase.span)
         self._emit(ir.Reset(player))
 
     def _in_seat_order(self, span: Span) -> tuple[ir.Binding, ir.Get]:
@@ -314,12 +299,20 @@ class PhaseLowering:
             self._jump_here(later)
 
 
-def _check_keys(node: Mapping, kind: PhaseKind, together: bool) -> None:
-    if "times" in node.entries and "while" in node.entries:
+def _read_phase(node: Mapping, outer_name: str) -> WrittenPhase:
+    kind, name = next(kind for kind in PhaseKind if kind in node.entries), text_of(node.get("name"))
+    entry, is_decision = node.entries[kind], kind in (PhaseKind.CHOOSE, PhaseKind.CHANCE)
+    default_label = ", ".join(map(text_of, items(entry.value))) if is_decision else kind.value
+    phase = Phase(name, name or outer_name or default_label, entry.key.span.to(entry.value.span))
+    together = isinstance(flag := node.get("together"), Text) and flag.value is True
+    return WrittenPhase(node, kind, phase, name or outer_name, together)
+
+
+def _check_keys(written: WrittenPhase) -> None:
+    keys = written.node.entries
+    if "times" in keys and "while" in keys:
         help = "keep one, or put one phase inside another with `phases`"
-        raise mistake("E430", "a phase has `times` or `while`, not both", node.entries["while"].key.span, help)
-    if together and (
-        kind is not PhaseKind.CHOOSE or "by" not in node.entries or {"times", "while"} & node.entries.keys()
-    ):
+        raise mistake("E430", "a phase has `times` or `while`, not both", keys["while"].key.span, help)
+    if written.together and (written.kind != PhaseKind.CHOOSE or "by" not in keys or {"times", "while"} & set(keys)):
         help = "it goes with `choose` and `by`; put `times` or `while` on a phase around this one"
-        raise mistake("E430", "this phase cannot be played `together`", node.entries["together"].key.span, help)
+        raise mistake("E430", "this phase cannot be played `together`", keys["together"].key.span, help)

@@ -9,12 +9,13 @@ from gamedef.dsl import ir, limits
 from gamedef.dsl.checking import operators
 from gamedef.dsl.checking.builders import loop_over, membership_check, reference
 from gamedef.dsl.checking.builtins.table import BUILTINS, Builtin
-from gamedef.dsl.checking.coercion import adapt, as_set, convert, mismatch
+from gamedef.dsl.checking.coercion import adapt, as_set, convert
 from gamedef.dsl.checking.context import Context, each, gather
 from gamedef.dsl.checking.expressions import indexed_variable, invoke, read_variable
 from gamedef.dsl.checking.names import resolve
 from gamedef.dsl.checking.prelude import Define
 from gamedef.dsl.checking.scope import Scope
+from gamedef.dsl.checking.type_errors import mismatch
 from gamedef.dsl.checking.type_rules import innermost, is_number, join, member_type
 from gamedef.dsl.diagnostics import Mistake, mistake
 from gamedef.dsl.parsing import syntax
@@ -120,7 +121,7 @@ class BodyChecker:
     def _statement(self, scope: Scope, tree: syntax.Statement, reassigned: bool) -> Statements:
         if isinstance(tree, syntax.Let):
             statements = self._let(scope, tree, reassigned)
-        else:
+        else:  # `syntax.If` goes to `_if`, and so on
             check: Callable[[Scope, Any], Statements] = getattr(self, "_" + type(tree).__name__.lower())
             statements = check(scope, tree)
         for statement in statements:
@@ -182,6 +183,7 @@ class BodyChecker:
         if adapted := adapt(self.context, value, innermost(current).words):
             value = adapted
         elif innermost(current).words is innermost(start.type).words or innermost(current).size == 0:
+            # The first value may be the one to adapt, as in `let r = 2` and then `r = queen`.
             current = (adapt(self.context, start, innermost(value.type).words) or start).type
             current = (join(local.type, current) or current) if innermost(local.type).size == 0 else current
         wider = join(current, value.type)
@@ -189,6 +191,7 @@ class BodyChecker:
             help = f"`{local.name}` began as {describe(local.type)}; use another `let` for this"
             raise mismatch(value, describe(local.type), help)
         if isinstance(wider, ListOf) and isinstance(current, ListOf) and tree in self._widened:
+            # A list that grows for a second time goes straight to the limit, so that the passes end.
             wider = replace(wider, longest=limits.VALUES) if wider.longest > current.longest else wider
         if isinstance(wider, SetOf | BagOf):
             wider = replace(wider, element=member_type(wider.element, value.span))
@@ -277,4 +280,5 @@ def _into_local(call: ir.Call, span: Span) -> tuple[Statements, ir.Expression]:
 
 
 def _unbounded(type: Type) -> Type:
+    """A number that is assigned again loses its bounds."""
     return replace(INT, optional=type.optional) if isinstance(type, Scalar) and is_number(type) else type

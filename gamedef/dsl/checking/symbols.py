@@ -68,7 +68,7 @@ class DeclaredType:
 
     type: Scalar
     values: tuple[int, ...] | None = None  # as listed, with repeats; None for every value within the bounds
-    numbers_may_be_none: bool = False  # in a variable. So for the numbers of a die or a pack, but not for a range
+    numbers_may_be_none: bool = False  # whether a variable of it may be `none`: true of a die's, not of a range
     is_pack: bool = False
 
     @property
@@ -117,11 +117,15 @@ class SymbolTable:
             help = "rename one of the two"
             if kind is earlier.kind is Kind.WORD:
                 help = "a word belongs to one type: rename it, or use that type here"
-            raise name_taken(name, span, help, f"it is {earlier.description} at {earlier.span}")
+            note = f"it is {earlier.description} at {earlier.span}"
+            raise mistake("E201", f"the name `{name}` is taken", span, help, [note])
         self.names[name] = Symbol(kind, span, meaning, type_name)
 
     def declare_word(self, name: str, span: Span, kind: Kind, type: Scalar, value: Value) -> None:
         self.declare(name, span, kind, lambda: ir.Const(type, value), type.words.name if type.words else "")
+
+    def clash_with_cell(self, name: str) -> Mistake:
+        return mistake("E201", f"the name `{name}` is taken", self.names[name].span, "it is a cell: rename this one")
 
     def kind_of(self, name: str) -> Kind | None:
         return self.names[name].kind if name in self.names else None
@@ -168,10 +172,6 @@ class SymbolTable:
 
 def _word_of(type: Scalar, name: str) -> ir.Const | None:
     return ir.Const(type, type.words.index[name]) if type.words and name in type.words.index else None
-
-
-def name_taken(name: str, span: Span, help: str, *notes: str) -> Mistake:
-    return mistake("E201", f"the name `{name}` is taken", span, help, notes)
 
 
 def no_such_cell(name: str, span: Span, help: str) -> Mistake:

@@ -8,12 +8,13 @@ from contextlib import suppress
 from functools import partial
 
 from gamedef.dsl import ir, limits
-from gamedef.dsl.checking.coercion import Operation, adapt_all, common_type, convert
+from gamedef.dsl.checking.coercion import adapt_all, common_type, convert
 from gamedef.dsl.checking.context import Context, each, entries
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import DeclaredType, TableLevel
+from gamedef.dsl.checking.type_errors import Operation
 from gamedef.dsl.checking.type_rules import innermost, is_nothing
-from gamedef.dsl.checking.value_lists import too_many_values, values_of
+from gamedef.dsl.checking.value_lists import check_value_count, values_of
 from gamedef.dsl.diagnostics import Mistake, mistake
 from gamedef.dsl.parsing.parser import parse_expression
 from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Text, is_empty, is_set
@@ -69,8 +70,7 @@ class TableDeclaration:
                         message = f"the key `{spell(key_type, key)}` is given twice"
                         note = f"it is also at {earlier.key.span}"
                         raise mistake("E201", message, entry.key.span, "remove one", [note])
-                if len(slots) > limits.YAML_NODES:
-                    raise too_many_values(entry.key.span)
+                check_value_count(len(slots), entry.key.span, limit=limits.YAML_NODES)
         self.context.fold.count_values(len(slots), self.root.span)
         labels = {entry: f"{tables[at][0]}[{entry.key.text}]" for (at, _), entry in slots.items()}
         type, values = self._values(depth, labels)
@@ -84,10 +84,9 @@ class TableDeclaration:
         for at, key in slots:
             keys_by_table[at,].append(key)
         key_list = ListOf(key_type, max(map(len, keys_by_table.values())))
+        name, indexes = (tables[0][0], (key_type,)) if single else (self.name, (table_type, key_type))
         self.scope.symbols.table_levels[words] = TableLevel(
-            ir.Table(
-                tables[0][0] if single else self.name, (key_type,) if single else (table_type, key_type), type, found
-            ),
+            ir.Table(name, indexes, type, found),
             ir.Table(self.name, (table_type,), key_list, {at: tuple(group) for at, group in keys_by_table.items()}),
         )
         return ir.Const(table_type, 0)

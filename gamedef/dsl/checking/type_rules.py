@@ -5,7 +5,7 @@ from dataclasses import replace
 from gamedef.dsl import ir, limits
 from gamedef.dsl.diagnostics import mistake
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import NOTHING, BagOf, ListOf, Scalar, SetOf, Type
+from gamedef.dsl.types import NOTHING, BagOf, ListOf, Scalar, SetOf, Type, Value, members
 
 EMPTY_SET = SetOf(NOTHING)
 
@@ -29,9 +29,9 @@ def holds_sets(type: Type) -> bool:
     return isinstance(type, ListOf) and isinstance(type.element, SetOf)
 
 
-def scalar_type(value: ir.Expression) -> Scalar:
-    assert isinstance(value.type, Scalar)
-    return value.type
+def values_in(constant: ir.Const) -> list[Value]:
+    """A collection's items, or a single value as a list of one."""
+    return [constant.value] if isinstance(constant.type, Scalar) else list(members(constant.type, constant.value))
 
 
 def join_scalars(first: Scalar, second: Scalar) -> Scalar | None:

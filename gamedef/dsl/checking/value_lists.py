@@ -8,18 +8,19 @@ from collections.abc import Sequence
 from functools import partial
 
 from gamedef.dsl import ir, limits
-from gamedef.dsl.checking.coercion import Operation, adapt_all, common_type
+from gamedef.dsl.checking.coercion import adapt_all, common_type
 from gamedef.dsl.checking.context import each, excerpt, items
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import DeclaredType, Kind, Symbol, SymbolTable
-from gamedef.dsl.checking.type_rules import innermost, is_number
+from gamedef.dsl.checking.type_errors import Operation
+from gamedef.dsl.checking.type_rules import holds_sets, innermost, is_number, values_in
 from gamedef.dsl.diagnostics import Diagnostic, Mistake, listing, mistake, nearest, suggest
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import parse_expression
 from gamedef.dsl.reading import nodes
 from gamedef.dsl.reading.nodes import Node, Text
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import BOOL, INT, NOTHING, Scalar, SetOf, Words, describe, members, number, word_type
+from gamedef.dsl.types import BOOL, INT, NOTHING, Scalar, Words, describe, number, word_type
 
 REPEATED = re.compile(r"(.*\S)\s+[x×]\s?(\d{1,9})\s*")  # as in `joker x2`
 BUILT_IN_TYPES = ("bool", "int", "player", "cell", "piece", "kind", "direction")
@@ -62,44 +63,38 @@ def built_in_type(symbols: SymbolTable, name: str, span: Span) -> Scalar:
 
 def _aliased_type(scope: Scope, alias: str, name: str, span: Span) -> DeclaredType | None:
     """The type that `alias`, the only item in the list for `name`, is the name of. None if it is a plain value."""
-    pending = scope.context.nesting.declarations
-    if alias in scope.symbols.types and not (alias == name and scope.symbols.types[name] in pending):
-        scope.symbols.used.add(alias)
-        return scope.symbols.types[alias]()
-    if not alias or alias in scope.symbols.names:
+    symbols, pending = scope.symbols, scope.context.nesting.declarations
+    if alias in symbols.types and not (alias == name and symbols.types[name] in pending):
+        symbols.used.add(alias)
+        return symbols.types[alias]()
+    if not alias or alias in symbols.names:
         return None
     if alias in BUILT_IN_TYPES:
-        return DeclaredType(built_in_type(scope.symbols, alias, span))
+        return DeclaredType(built_in_type(symbols, alias, span))
     if span.text == alias and alias in BUILT_IN_SETS:
         every = scope.constant(syntax.Name(span, alias))
         return DeclaredType(innermost(every.type), tuple(_items(every)))
-    others = [
-        other for other in [*BUILT_IN_TYPES, *scope.symbols.types] if scope.symbols.types.get(other) not in pending
-    ]
-    if span.text == alias and not scope.symbols.word_named(alias, span) and (close := nearest(alias, others)):
+    others = [other for other in [*BUILT_IN_TYPES, *symbols.types] if symbols.types.get(other) not in pending]
+    if span.text == alias and not symbols.word_named(alias, span) and (close := nearest(alias, others)):
         help = f"did you mean `{close}`? A list of one new word is `[{alias}]`"
         raise mistake("E404", f"there is no type `{alias}`", span, help)
     return None
 
 
-def type_of_list(
-    scope: Scope, written: Sequence[ListItem], name: str, span: Span, all_new: bool = False
-) -> DeclaredType:
+def type_of_list(scope: Scope, written: list[ListItem], name: str, span: Span, all_new: bool = False) -> DeclaredType:
     """The type and values of the list that is declared as `name`. With `all_new`, no word may exist already."""
     alias = only.name if len(written) == 1 and isinstance(only := written[0][0], syntax.Name) and not all_new else ""
     if known := _aliased_type(scope, alias, name, span):
-        if not known.values and known.type.size > limits.VALUES:
-            raise too_many_values(span)
+        if not known.values:
+            check_value_count(known.type.size, span)
         values = tuple(dict.fromkeys(known.values or known.type.values))
         if not values:
             raise mistake("E402", f"`{name}` has no values", span, f"the type `{alias}` has none in this game")
-        if len(values) * written[0][1] > limits.VALUES:
-            raise too_many_values(span)
+        check_value_count(len(values) * written[0][1], span)
         scope.context.fold.count_values(len(values) * written[0][1], span)
         return DeclaredType(known.type, values * written[0][1])
     type, groups = values_of(scope, [tree for tree, _ in written], name, all_new)
-    if sum(len(group) * copies for group, (_, copies) in zip(groups, written, strict=True)) > limits.VALUES:
-        raise too_many_values(span)
+    check_value_count(sum(len(group) * copies for group, (_, copies) in zip(groups, written, strict=True)), span)
     scope.context.fold.count_values(sum(copies for _, copies in written), span)
     values = tuple(value for group, (_, copies) in zip(groups, written, strict=True) for value in group * copies)
     if not values:
@@ -107,33 +102,32 @@ def type_of_list(
     return DeclaredType(type, values)
 
 
-def too_many_values(span: Span) -> Mistake:
-    return mistake("E500", f"a type, a list or a table may have {limits.VALUES:,} values", span, "use fewer")
+def check_value_count(count: int, span: Span, limit: int = limits.VALUES) -> None:
+    if count > limit:
+        raise mistake("E500", f"a type, a list or a table may have {limits.VALUES:,} values", span, "use fewer")
 
 
 def values_of(
     scope: Scope, trees: Sequence[syntax.Expression], name: str, all_new: bool = False
 ) -> tuple[Scalar, list[list[int]]]:
     """One type for all the items, and each item's values: a range has several. New words make the type `name`."""
+    if not trees:
+        return NOTHING, []
     new = [tree for tree in trees if isinstance(tree, syntax.Name) and _is_new(scope.symbols, tree, trees, all_new)]
     new_trees = set(new)
     others = [tree for tree in trees if tree not in new_trees]
     try:
         found = each(partial(scope.constant, tree) for tree in others)
-        if sum(len(_items(value)) for value in found) + len(new) > limits.VALUES:
-            raise too_many_values(trees[0].span.to(trees[-1].span))
+        check_value_count(sum(len(_items(value)) for value in found) + len(new), trees[0].span.to(trees[-1].span))
         if new:
             return _make_type(scope.symbols, trees, dict(zip(others, found, strict=True)), name)
     except Mistake:
         for tree in new:
             scope.symbols.names.setdefault(tree.name, Symbol(Kind.INVALID_WORD, tree.span))
         raise
-    if not found:
-        return NOTHING, []
     found = [value for value in adapt_all(scope.context, found, Operation.MIX) if isinstance(value, ir.Const)]
-    type = common_type(
-        scope.context, [ir.Const(innermost(value.type), None, span=value.span) for value in found], Operation.MIX
-    )
+    elements = [ir.Const(innermost(value.type), None, span=value.span) for value in found]
+    type = common_type(scope.context, elements, Operation.MIX)
     groups = [_items(value) for value in found]
     assert isinstance(type, Scalar)
     numbers = [value for group in groups for value in group]
@@ -153,8 +147,8 @@ def _is_new(symbols: SymbolTable, tree: syntax.Name, siblings: Sequence[syntax.E
 
 
 def _items(value: ir.Const) -> list[int]:
-    found = [value.value] if isinstance(value.type, Scalar) else list(members(value.type, value.value))
-    if None in found or not isinstance(value.type, Scalar) and isinstance(value.type.element, SetOf):
+    found = values_in(value)
+    if None in found or holds_sets(value.type):
         help = "`none` is reserved: choose another word, such as `off`" if None in found else "list words or numbers"
         raise mistake("E402", f"{describe(value.type)} cannot be listed here", value.span, help)
     return found

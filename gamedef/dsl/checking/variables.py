@@ -178,6 +178,5 @@ def check_state_size(context: Context) -> None:
         largest = max(sizes, key=sizes.__getitem__, default=None)
         culprit = largest if largest and sizes[largest] > board else context.section("board") or context.document.root
         message = f"a state would take {total:,} bytes, and the limit is 1 MB"
-        raise mistake(
-            "E501", message, culprit.span, "this is its largest part: give it fewer entries or a smaller type"
-        )
+        help = "this is its largest part: give it fewer entries or a smaller type"
+        raise mistake("E501", message, culprit.span, help)

@@ -4,10 +4,11 @@ from functools import partial
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.checking.builders import evaluate_once, full_set, int_const, loop_over
-from gamedef.dsl.checking.coercion import adapt, as_set, convert, look_up, mismatch
+from gamedef.dsl.checking.coercion import adapt, as_set, convert, look_up
 from gamedef.dsl.checking.context import Context, each
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import SymbolTable
+from gamedef.dsl.checking.type_errors import mismatch
 from gamedef.dsl.checking.type_rules import innermost, is_nothing
 from gamedef.dsl.diagnostics import mistake
 from gamedef.dsl.parsing import syntax
@@ -96,9 +97,8 @@ def _pieces_by(symbols: SymbolTable, attribute: str) -> ir.Table:
 def cell(scope: Scope, span: Span, *trees: Tree) -> ir.Expression:
     context, places = scope.context, scope.symbols.require_board(span).at
     keys = tuple(number(1, max(place[axis] for place in places)) for axis in (0, 1))
-    table = context.cached_table(
-        "cell", lambda: ir.Table("cell", keys, scope.symbols.cell_type.or_none(), places, None)
-    )
+    type = scope.symbols.cell_type.or_none()
+    table = context.cached_table("cell", lambda: ir.Table("cell", keys, type, places, None))
     return look_up(context, table, *each(partial(scope.value, tree, INT.or_none()) for tree in trees), span=span)
 
 

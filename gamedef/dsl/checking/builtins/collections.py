@@ -7,19 +7,11 @@ from math import prod
 from gamedef.dsl import ir, limits
 from gamedef.dsl.checking import operators
 from gamedef.dsl.checking.builders import evaluate_once, int_const, loop_over
-from gamedef.dsl.checking.coercion import (
-    Operation,
-    adapt_all,
-    as_condition,
-    as_number,
-    as_ordered,
-    as_set,
-    convert,
-    mismatch,
-)
-from gamedef.dsl.checking.context import each
+from gamedef.dsl.checking.coercion import adapt_all, as_condition, as_number, as_ordered, as_set, convert
+from gamedef.dsl.checking.context import Context, each
 from gamedef.dsl.checking.scope import Scope
-from gamedef.dsl.checking.type_rules import holds_sets, innermost, is_nothing, is_number, member_type, scalar_type
+from gamedef.dsl.checking.type_errors import Operation, mismatch
+from gamedef.dsl.checking.type_rules import holds_sets, innermost, is_nothing, is_number, member_type
 from gamedef.dsl.diagnostics import mistake
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.source import Span
@@ -128,7 +120,7 @@ def min_or_max(operator: str, scope: Scope, span: Span, *trees: Tree) -> ir.Expr
         return operators.chain(scope.context, values, [operator] * (len(trees) - 1), operators.min_or_max)
     bindings, element = _generator(scope, trees[0])
     if is_nothing(element.type) and not innermost(element.type).optional:  # an item of `{}`
-        return ir.Const(scalar_type(element).or_none(), None)
+        return ir.Const(innermost(element.type).or_none(), None)
     element = as_ordered(scope.context, element)
     return _reduce(scope, span, _optional_if_empty(element.type, bindings), operator, bindings, element)
 
@@ -138,7 +130,7 @@ def abs_(scope: Scope, span: Span, tree: Tree) -> ir.Expression:
 
     def magnitude(value: ir.Expression) -> ir.Expression:
         negated = operators.arithmetic(context, "-", int_const(0), value, span)
-        greater = operators.interval("max", scalar_type(value), scalar_type(negated))
+        greater = operators.interval("max", innermost(value.type), innermost(negated.type))
         return context.fold(ir.Arithmetic(replace(greater, low=max(greater.low, 0)), "max", value, negated))
 
     return evaluate_once(as_number(context, scope.value(tree)), magnitude)
@@ -155,15 +147,18 @@ def _list_type(value: ir.Expression) -> ListOf:
     return value.type
 
 
+def _last_index(context: Context, items: ir.Expression, span: Span) -> ir.Expression:
+    size = context.fold(ir.Size(number(0, most_items(items.type)), items))
+    return operators.arithmetic(context, "-", size, int_const(1), span)
+
+
 def top(scope: Scope, span: Span, tree: Tree) -> ir.Expression:
     context, value = scope.context, scope.value(tree)
     type = _list_type(value)
     element = type.element.or_none() if isinstance(type.element, Scalar) else type.element
 
     def last_item(items: ir.Expression) -> ir.Expression:
-        size = context.fold(ir.Size(number(0, type.longest), items))
-        at = operators.arithmetic(context, "-", size, int_const(1), span)
-        return context.fold(ir.Item(element, items, at))
+        return context.fold(ir.Item(element, items, _last_index(context, items, span)))
 
     return last_item(value) if isinstance(value, ir.Read) and not value.indexes else evaluate_once(value, last_item)
 
@@ -177,8 +172,7 @@ def index(scope: Scope, span: Span, tree: Tree, wanted: Tree) -> ir.Expression:
         return ir.Const(places.or_none(), None)
 
     def search(items: ir.Expression, one: ir.Expression) -> ir.Expression:
-        size = context.fold(ir.Size(number(0, type.longest), items))
-        last = operators.arithmetic(context, "-", size, int_const(1), span)
+        last = _last_index(context, items, span)
         binding, at = loop_over(context.fold(ir.Range(ListOf(places, places.size), ir.Const(places, 0), last)))
         found = ir.Compare(BOOL, "==", ir.Item(innermost(type).or_none(), items, at), one)
         return _reduce(scope, span, places.or_none(), "first", (replace(binding, filters=(found,)),), at)
