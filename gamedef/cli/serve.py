@@ -26,19 +26,19 @@ def serve(
     """
     from gamedef.play.storage import data_folder
     from gamedef.runtime.game import load_game
-    from gamedef.web.room import Settings
     from gamedef.web.server import Server
+    from gamedef.web.services import ServerSettings
 
     if source is not None:
         load_game(source, players, options, "interpreter").start()
     elif players is not None or options:
         raise UsageError("`--players` and `--set` need a GAME")
-    server = Server(Settings(data_folder(), source, players, options, seed, tell=show_diagnostics), host, port)
+    server = Server(ServerSettings(data_folder(), source, players, options, seed, log=show_diagnostics), host, port)
     if seed is not None:
         announce_seed(seed)
     click.echo(f"Open {server.address}/")
-    if server.room.address not in ("", server.address):
-        click.echo(f"On other machines, open {server.room.address}/")
+    if server.public_address not in ("", server.address):
+        click.echo(f"On other machines, open {server.public_address}/")
     show_diagnostics(f"Watching {source}. Ctrl-C stops the server." if source else "Ctrl-C stops the server.")
     with suppress(KeyboardInterrupt):
         server.serve_until_stopped()

@@ -1,5 +1,5 @@
-"""The table in a browser.
+"""The server behind `gamedef serve`.
 
-The server's own process holds only plain data: `Sheet`s, tokens and files. Whatever runs a definition (`dealer`,
-`scene`, `previews`) is a job for a worker process, which can be stopped if it takes too long.
+Its own process holds only plain data: `GameSnapshot`s, tokens and files. Whatever runs a definition (`jobs`, `scene`,
+`previews`) does so in a worker process, which can be killed if it takes too long.
 """

@@ -1,4 +1,4 @@
-"""The addresses that pages ask for, and the reading of their requests."""
+"""The HTTP routes, and the parsing of their requests."""
 
 import asyncio
 import json
@@ -20,10 +20,10 @@ from gamedef.web.limits import Refusal
 from gamedef.web.room import Room
 from gamedef.web.table import RESTART, UNDO, Table
 
-BOTS = {"random": "Bot: random", "mcts:100": "Bot: easy", BEST: "Bot: strong", "mcts:5s": "Bot: 5 s a move"}
-SENDING_SECONDS = 60
-MEDIA = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-STATIC = {path.name: path for path in (Path(__file__).parent / "static").iterdir() if path.suffix in MEDIA}
+BOT_LABELS = {"random": "Bot: random", "mcts:100": "Bot: easy", BEST: "Bot: strong", "mcts:5s": "Bot: 5 s a move"}
+MAX_BODY_SECONDS = 60  # for a client to send a request's body
+MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+STATIC = {path.name: path for path in (Path(__file__).parent / "static").iterdir() if path.suffix in MEDIA_TYPES}
 
 Field = TypeVar("Field")
 
@@ -42,40 +42,41 @@ def make_app(room: Room, host: str) -> ASGIApp:
         Route("/api/tables/{token}/save", api.download),
         Route("/api/tables/{token}/{verb}", api.act, methods=["POST"]),
     ]
-    return Guard(Starlette(routes=routes, exception_handlers={Refusal: _refused}), host)
+    return Guard(Starlette(routes=routes, exception_handlers={Refusal: _refusal_response}), host)
 
 
 class _Api:
     def __init__(self, room: Room) -> None:
         self.room = room
+        self.catalogue = room.services.catalogue
         self._uploads = asyncio.Semaphore(room.limits.uploads_at_once)
 
     async def games(self, request: Request) -> Response:
-        room, catalogue = self.room, self.room.catalogue
-        if not await room.news.after(request.query_params.get("after"), room.limits.poll_seconds):
+        room, catalogue = self.room, self.catalogue
+        if not await room.changes.changed_since(request.query_params.get("after"), room.limits.poll_seconds):
             return Response(status_code=HTTPStatus.NO_CONTENT)
         return _json(
             {
-                "tag": room.news.tag,
+                "tag": room.changes.tag,
                 "games": list(catalogue.sources),
-                "bots": [{"who": who, "label": label} for who, label in BOTS.items()],
+                "bots": [{"who": who, "label": label} for who, label in BOT_LABELS.items()],
                 "best": BEST,
                 "watching": bool(catalogue.watched),
-                "problem": (await catalogue.watched_reading()).problem if catalogue.watched else "",
+                "problem": (await catalogue.watched_result()).problem if catalogue.watched else "",
                 "upload_bytes": room.limits.upload_bytes,
             }
         )
 
     async def game(self, request: Request) -> Response:
-        return _json(await self.room.catalogue.preview(request.path_params["name"], _number(request, "players")))
+        return _json(await self.catalogue.preview(request.path_params["name"], _number(request, "players")))
 
     async def open(self, request: Request) -> Response:
         fields = {"options": {}, "apart": False} | await self._fields(request)
         seats, options = _field(fields, "seats", list), _field(fields, "options", dict)
         if not 0 < len(seats) <= limits.PLAYERS or not all(isinstance(who, str) for who in seats):
-            raise _misshapen("`seats` must say who plays each seat")
+            raise _malformed("`seats` must say who plays each seat")
         if not all(isinstance(value, int | str) for value in options.values()):
-            raise _misshapen("an option is a whole number, a truth value or a word")
+            raise _malformed("an option is a whole number, a truth value or a word")
         token = await self.room.open(_field(fields, "game", str), seats, options, _field(fields, "apart", bool))
         return _json({"token": token}, HTTPStatus.CREATED)
 
@@ -88,17 +89,17 @@ class _Api:
         return _json({"token": token}, HTTPStatus.CREATED)
 
     async def look(self, request: Request) -> Response:
-        """With `after`, waits until there is something newer than that tag."""
+        """With `after`, waits for a change since that tag. With `brief` too, answers at once if there is none."""
         table, role = self.room.find(request.path_params["token"])
         table.visit()
         wait = 0 if "brief" in request.query_params else self.room.limits.poll_seconds
-        if not await table.news.after(request.query_params.get("after"), wait):
+        if not await table.changes.changed_since(request.query_params.get("after"), wait):
             return Response(status_code=HTTPStatus.NO_CONTENT)
         return await _scene(request, table, role)
 
     async def download(self, request: Request) -> Response:
         table, role = self.room.find(request.path_params["token"])
-        stem = "-".join(re.findall(r"[a-z0-9]+", table.sheet.title[:40].lower())) or "game"
+        stem = "-".join(re.findall(r"[a-z0-9]+", table.snapshot.title[:40].lower())) or "game"
         headers = {"content-disposition": f'attachment; filename="{stem}.json"'}
         return Response(await table.download(role), media_type="application/json", headers=headers)
 
@@ -126,7 +127,7 @@ class _Api:
         except (ValueError, RecursionError):
             fields = None
         if not isinstance(fields, dict):
-            raise _misshapen("it must be a JSON object")
+            raise _malformed("it must be a JSON object")
         return fields
 
 
@@ -134,37 +135,37 @@ async def _scene(request: Request, table: Table, role: str) -> Response:
     return _json(await table.look(role, request.query_params.get("as"), _number(request, "step")))
 
 
-async def _body(request: Request, most: int) -> bytes:
-    # Another site's page cannot send this type without asking first, even from a browser that names no origin.
+async def _body(request: Request, limit: int) -> bytes:
+    # Another site's page cannot send this type without a CORS preflight, even from a browser that sends no `Origin`.
     if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
         raise Refusal(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "A request must be sent as `application/json`.")
     data = bytearray()
     try:
-        async with asyncio.timeout(SENDING_SECONDS):
+        async with asyncio.timeout(MAX_BODY_SECONDS):
             async for chunk in request.stream():
                 data += chunk
-                if len(data) > most:
-                    raise Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"It is over the limit of {most >> 10:,} KB.")
+                if len(data) > limit:
+                    raise Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"It is over the limit of {limit >> 10:,} KB.")
     except (ClientDisconnect, TimeoutError):
-        raise _misshapen("it was cut off") from None
+        raise _malformed("it was cut off") from None
     return bytes(data)
 
 
-def _field(fields: dict[str, Any], name: str, shape: type[Field]) -> Field:
+def _field(fields: dict[str, Any], name: str, expected: type[Field]) -> Field:
     value = fields.get(name)
-    if not isinstance(value, shape) or type(value) is not shape:
-        raise _misshapen(f"`{name}` is missing or of the wrong kind")
+    if not isinstance(value, expected) or type(value) is not expected:
+        raise _malformed(f"`{name}` is missing or of the wrong kind")
     return value
 
 
 def _number(request: Request, name: str) -> int | None:
     text = request.query_params.get(name)
     if text is not None and not re.fullmatch(r"[0-9]{1,9}", text):
-        raise _misshapen(f"`{name}` must be a whole number")
+        raise _malformed(f"`{name}` must be a whole number")
     return None if text is None else int(text)
 
 
-def _misshapen(what: str) -> Refusal:
+def _malformed(what: str) -> Refusal:
     return Refusal(HTTPStatus.BAD_REQUEST, f"The request cannot be read: {what}.")
 
 
@@ -175,9 +176,9 @@ def _json(value: object, status: int = HTTPStatus.OK) -> Response:
 def _static(name: str) -> Response:
     if name not in STATIC:
         raise Refusal(HTTPStatus.NOT_FOUND, "There is no such file.")
-    return Response(STATIC[name].read_bytes(), media_type=MEDIA[STATIC[name].suffix])
+    return Response(STATIC[name].read_bytes(), media_type=MEDIA_TYPES[STATIC[name].suffix])
 
 
-async def _refused(request: Request, refusal: Exception) -> Response:
+async def _refusal_response(request: Request, refusal: Exception) -> Response:
     assert isinstance(refusal, Refusal)
     return _json({"error": refusal.message}, refusal.status)

@@ -11,96 +11,94 @@ from typing import Any
 from gamedef.dsl.reading.library import shipped
 from gamedef.web import previews
 from gamedef.web.limits import Refusal
-from gamedef.web.previews import Reading
-from gamedef.web.workers import Pool
+from gamedef.web.pool import WorkerPool
+from gamedef.web.previews import LoadResult
 
-GLANCE_SECONDS = 0.15
+WATCH_SECONDS = 0.15  # between checks of the watched files
 
-Stamps = dict[str, tuple[int, int, int] | None]
+FileStats = dict[str, tuple[int, int, int] | None]  # by path: inode, time of change and size; None if it is missing
 
 
 class Catalogue:
     """A page names a game only by one of the keys of `sources`, never by a path."""
 
-    def __init__(self, pool: Pool, source: str | None, players: int | None, options: dict[str, Any]) -> None:
+    def __init__(self, pool: WorkerPool, source: str | None, players: int | None, options: dict[str, Any]) -> None:
         stem = os.path.splitext(os.path.basename(source or ""))[0]
         self.sources = {stem: source} if source else {name: name for name in shipped()}
         self.watched = os.path.realpath(shipped().get(source, source)) if source else ""
         self._pool = pool
         self._settings = players, options
-        self._readings: dict[str, asyncio.Future[Reading]] = {}
+        self._results: dict[str, asyncio.Future[LoadResult]] = {}
 
-    async def reading(self, name: str) -> Reading:
-        """The last good files and preview, and what has been wrong since."""
+    async def result(self, name: str) -> LoadResult:
+        """The latest valid files and preview, with the diagnostics of any later edit that broke them."""
         if name not in self.sources:
             raise Refusal(HTTPStatus.NOT_FOUND, "This server does not offer that game.")
-        if name not in self._readings:
-            self._readings[name] = asyncio.ensure_future(self._read(name))
-        return await asyncio.shield(self._readings[name])
+        if name not in self._results:
+            self._results[name] = asyncio.ensure_future(self._load(name))
+        return await asyncio.shield(self._results[name])
 
-    async def watched_reading(self) -> Reading:
-        return await self.reading(next(iter(self.sources)))
+    async def watched_result(self) -> LoadResult:
+        return await self.result(next(iter(self.sources)))
 
-    async def good_reading(self, name: str) -> Reading:
-        reading = await self.reading(name)
-        if not reading.files:
+    async def valid_result(self, name: str) -> LoadResult:
+        result = await self.result(name)
+        if not result.files:
             if not self.watched:
-                self._readings.pop(name, None)  # it may only have been slow
-            raise Refusal(HTTPStatus.UNPROCESSABLE_ENTITY, reading.problem)
-        return reading
+                self._results.pop(name, None)  # try again next time, as it may only have timed out
+            raise Refusal(HTTPStatus.UNPROCESSABLE_ENTITY, result.problem)
+        return result
 
     async def preview(self, name: str, players: int | None) -> dict[str, Any]:
-        reading = await self.good_reading(name)
-        assert reading.preview
-        if players in (None, len(reading.preview["players"])):
-            return reading.preview
-        chosen = {
-            each["name"]: each["value"] for each in reading.preview["options"] if each["value"] != each["default"]
-        }
-        return await self._pool.run(name, previews.preview, reading.files, players, chosen)
+        result = await self.valid_result(name)
+        assert result.preview
+        if players in (None, len(result.preview["players"])):
+            return result.preview
+        chosen = {each["name"]: each["value"] for each in result.preview["options"] if each["value"] != each["default"]}
+        return await self._pool.run(name, previews.preview, result.files, players, chosen)
 
-    async def run(self, on_edit: Callable[[Reading], None]) -> None:
-        """Reads every definition ahead of need, and then watches, if there is a file to watch."""
+    async def run(self, on_edit: Callable[[LoadResult], None]) -> None:
+        """Loads every definition in advance. Then, if one is watched, reloads it after each edit, for ever."""
         for name in self.sources:
-            await self.reading(name)
+            await self.result(name)
         if not self.watched:
             return
         (name,) = self.sources
-        stamps: Stamps = {}
+        stats: FileStats = {}
         while True:
-            known = await self.reading(name)
-            paths = _paths(self.watched, known)
-            now = _stamps(paths)
-            await asyncio.sleep(GLANCE_SECONDS)
-            if now == stamps or now != _stamps(paths):  # the second waits for an editor to finish writing
+            known = await self.result(name)
+            paths = _paths_to_watch(self.watched, known)
+            now = _file_stats(paths)
+            await asyncio.sleep(WATCH_SECONDS)
+            if now == stats or now != _file_stats(paths):  # unchanged, or an editor is still writing
                 continue
-            stamps, found = now, await self._read(name)
+            stats, found = now, await self._load(name)
             if found.problem:
-                blamed = (*(file for file, _ in known.files), *found.names)
-                found = replace(known, names=blamed, problem=found.problem)
-            self._readings[name] = asyncio.Future()
-            self._readings[name].set_result(found)
+                names = (*(file for file, _ in known.files), *found.names)
+                found = replace(known, names=names, problem=found.problem)
+            self._results[name] = asyncio.Future()
+            self._results[name].set_result(found)
             if (found.files, found.problem) != (known.files, known.problem):
                 on_edit(found)
 
-    async def _read(self, name: str) -> Reading:
+    async def _load(self, name: str) -> LoadResult:
         try:
-            return await self._pool.run(name, previews.read, self.sources[name], *self._settings)
+            return await self._pool.run(name, previews.load, self.sources[name], *self._settings)
         except Refusal as refusal:
-            return Reading((), problem=refusal.message)
+            return LoadResult((), problem=refusal.message)
 
 
-def _paths(main: str, reading: Reading) -> set[str]:
-    """A shipped base goes by its bare name. While there is a mistake, a missing base may yet appear in a folder."""
+def _paths_to_watch(main: str, result: LoadResult) -> set[str]:
+    """Finds shipped bases by their bare names. After an error it adds the folders, where a missing base may appear."""
     library = {path.name: str(path) for path in shipped().values()}
-    paths = {main, *reading.names, *(library[name] for name in reading.names if name in library)}
-    return paths | {os.path.dirname(path) or "." for path in paths if reading.problem}
+    paths = {main, *result.names, *(library[name] for name in result.names if name in library)}
+    return paths | {os.path.dirname(path) or "." for path in paths if result.problem}
 
 
-def _stamps(paths: Iterable[str]) -> Stamps:
-    stamps: Stamps = dict.fromkeys(paths)
-    for path in stamps:
+def _file_stats(paths: Iterable[str]) -> FileStats:
+    stats: FileStats = dict.fromkeys(paths)
+    for path in stats:
         with suppress(OSError, ValueError):
             found = os.stat(path)
-            stamps[path] = found.st_ino, found.st_mtime_ns, found.st_size
-    return stamps
+            stats[path] = found.st_ino, found.st_mtime_ns, found.st_size
+    return stats

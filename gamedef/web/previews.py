@@ -1,4 +1,4 @@
-"""Jobs that read a definition and describe it for the start page."""
+"""Jobs that load a definition and describe it for the start page."""
 
 import time
 from contextlib import suppress
@@ -12,38 +12,38 @@ from gamedef.render import picture_of
 from gamedef.render.model import Card, Die, Heap, Picture, Thing
 from gamedef.render.svg import board_svg, thing_svg
 from gamedef.runtime.game import GameState, LoadedGame, load_game
-from gamedef.web.dealer import game_of
+from gamedef.web.matches import game_of
 
-MOST_MOVES_SHOWN = 40
-MOST_SECONDS_OF_PLAY = 0.05
-MOST_THINGS_SHOWN = 5
+MAX_SAMPLE_MOVES = 40
+MAX_SAMPLE_SECONDS = 0.05
+MAX_THINGS = 5
 
 
 @dataclass(frozen=True)
-class Reading:
+class LoadResult:
     """A definition's files and preview, or else its diagnostics."""
 
-    names: tuple[str, ...]  # of the files that were read or blamed
+    names: tuple[str, ...]  # of the files that were read, or that a diagnostic names
     files: Files = ()
     preview: dict[str, Any] | None = None
     problem: str = ""
 
 
-def read(source: str, players: int | None, options: dict[str, Any]) -> Reading:
+def load(source: str, players: int | None, options: dict[str, Any]) -> LoadResult:
     try:
         try:
             game = load_game(source, players, options, "interpreter")
-        except SettingError:  # an edit has taken away what the command line chose
+        except SettingError:  # after an edit, the command line's `--players` or `--set` is no longer valid
             game = load_game(source, engine="interpreter")
     except DefinitionError as error:
-        blamed = tuple(diagnostic.file for diagnostic in error.diagnostics)
-        return Reading(blamed, problem="\n\n".join(map(str, error.diagnostics)))
+        names = tuple(diagnostic.file for diagnostic in error.diagnostics)
+        return LoadResult(names, problem="\n\n".join(map(str, error.diagnostics)))
     files = game.definition.document.files
     names = tuple(name for name, _ in files)
     try:
-        return Reading(names, files, _preview(game))
+        return LoadResult(names, files, _preview(game))
     except RuleFault as fault:
-        return Reading(names, problem=str(fault))
+        return LoadResult(names, problem=str(fault))
 
 
 def preview(files: Files, players: int | None, options: dict[str, Any]) -> dict[str, Any]:
@@ -52,7 +52,8 @@ def preview(files: Files, players: int | None, options: dict[str, Any]) -> dict[
 
 def _preview(game: LoadedGame) -> dict[str, Any]:
     program = game.program
-    pictures = [picture_of(state, game.players[0]) for state in _sample(game)]
+    pictures = [picture_of(state, game.players[0]) for state in _sample_states(game)]
+    things = [] if pictures[-1].board else max(map(_typical_things, pictures), key=len)
     return {
         "title": game.name,
         "about": program.about,
@@ -60,28 +61,26 @@ def _preview(game: LoadedGame) -> dict[str, Any]:
         "players": [{"name": seat.name, "piece": thing_svg(seat.piece)} for seat in pictures[-1].seats],
         "options": [asdict(option) for option in program.options.values()],
         "board": board_svg(pictures[-1]),
-        "things": []
-        if pictures[-1].board
-        else [thing_svg(thing) for thing in max(map(_showpieces, pictures), key=len)],
+        "things": list(map(thing_svg, things)),
     }
 
 
-def _sample(game: LoadedGame) -> list[GameState]:
-    """A few random moves in, since many boards and most hands start empty."""
+def _sample_states(game: LoadedGame) -> list[GameState]:
+    """Plays a few random moves, since many boards and most hands start empty. With a board, only the last state."""
     states, rng = [game.start()], Random(1)
     cells = len(game.program.board.names)
-    deadline = time.thread_time() + MOST_SECONDS_OF_PLAY
+    deadline = time.thread_time() + MAX_SAMPLE_SECONDS
     with suppress(RuleFault):
-        while len(states) <= min(MOST_MOVES_SHOWN, cells // 4 + 3 if cells else MOST_MOVES_SHOWN):
+        while len(states) <= min(MAX_SAMPLE_MOVES, cells // 4 + 3 if cells else MAX_SAMPLE_MOVES):
             if states[-1].result or time.thread_time() > deadline:
                 break
             states.append(states[-1].play(rng.choice(states[-1].moves())))
     return states[-1:] if cells else states[:: -1 - len(states) // 6]
 
 
-def _showpieces(picture: Picture) -> list[Thing]:
-    """Some cards and dice, face up for choice, or else the players' pieces."""
+def _typical_things(picture: Picture) -> list[Thing]:
+    """Some cards and dice, preferably face up, or else the first player's piece."""
     rows = [*picture.rows, *(row for seat in picture.seats for row in seat.rows)]
     things = [thing.top if isinstance(thing, Heap) else thing for row in rows for thing in row.things]
     found = sorted((thing for thing in things if isinstance(thing, Card | Die)), key=lambda thing: bool(thing.face))
-    return [*found[-MOST_THINGS_SHOWN:]] or [picture.seats[0].piece]
+    return [*found[-MAX_THINGS:]] or [picture.seats[0].piece]

@@ -1,44 +1,59 @@
-"""What each link to a table may see and do."""
+"""What each link to a table may see and do. A link is a secret token, which stands for a role."""
 
-from gamedef.web.ledger import HOST, ONLOOKER, SCREEN
-from gamedef.web.sheet import Sheet
+import secrets
+
+from gamedef.web.snapshot import GameSnapshot
+
+# The roles. A link that plays one seat has that seat's number as its role.
+SCREEN = "screen"  # plays every human seat
+HOST = "host"  # only watches, and hands out the seats' links
+ONLOOKER = "onlooker"
+
+TOKEN_BYTES = 16
 
 
-def held(sheet: Sheet, role: str) -> tuple[str, ...]:
+def with_missing_tokens(snapshot: GameSnapshot, creator: str, tokens: dict[str, str]) -> dict[str, str]:
+    """Adds a token for each role that lacks one. `creator` is the role of whoever made the table."""
+    roles = [creator, *links(snapshot, creator)]
+    return tokens | {role: secrets.token_urlsafe(TOKEN_BYTES) for role in roles if role not in tokens}
+
+
+def own_players(snapshot: GameSnapshot, role: str) -> tuple[str, ...]:
     """The players for whom a link moves."""
     if role == SCREEN:
-        return sheet.humans
-    return tuple(player for player in sheet.humans if role == str(sheet.players.index(player)))
+        return snapshot.humans
+    return tuple(player for player in snapshot.humans if role == str(snapshot.players.index(player)))
 
 
-def viewer(sheet: Sheet, role: str, claimed: str | None) -> str | None:
-    """Whose view a link is sent. Where several share a screen and have secrets, each must first claim it."""
-    players = held(sheet, role)
+def viewing_player(snapshot: GameSnapshot, role: str, claimed: str | None) -> str | None:
+    """Whose view a link is sent. Players who share a screen in a game with secrets must each claim it first."""
+    players = own_players(snapshot, role)
     if len(players) <= 1:
         return next(iter(players), None)
-    if not sheet.has_secrets:
-        return sheet.to_move if sheet.to_move in players else players[0]
-    someone_else_is_next = sheet.to_move in players and sheet.to_move != claimed
-    return claimed if claimed in players and not someone_else_is_next and not sheet.over else None
+    if not snapshot.has_secrets:
+        return snapshot.to_move if snapshot.to_move in players else players[0]
+    someone_else_is_next = snapshot.to_move in players and snapshot.to_move != claimed
+    return claimed if claimed in players and not someone_else_is_next and not snapshot.over else None
 
 
-def links(sheet: Sheet, role: str) -> dict[str, str]:
-    """The roles whose tokens a link is told, each with its player."""
-    seats = {str(sheet.players.index(player)): player for player in sheet.humans} if role == HOST else {}
+def links(snapshot: GameSnapshot, role: str) -> dict[str, str]:
+    """The roles whose links this one may hand out, each with its player's name."""
+    seats = {str(snapshot.players.index(player)): player for player in snapshot.humans} if role == HOST else {}
     return seats | {ONLOOKER: ""}
 
 
-def may_download(sheet: Sheet, role: str) -> bool:
+def may_download(snapshot: GameSnapshot, role: str) -> bool:
     """A saved game holds every secret, and the seed from which all future chance follows."""
-    return role == SCREEN or sheet.over or not (sheet.has_secrets or sheet.has_chance)
+    return role == SCREEN or snapshot.over or not (snapshot.has_secrets or snapshot.has_chance)
 
 
-def undo_target(sheet: Sheet, role: str) -> int | None:
+def undo_target(snapshot: GameSnapshot, role: str) -> int | None:
     """How many moves an undo by this link would leave."""
-    if role != SCREEN and sheet.over and (sheet.has_secrets or sheet.has_chance):
+    if role != SCREEN and snapshot.over and (snapshot.has_secrets or snapshot.has_chance):
         return None  # by now anyone may have downloaded the game
-    return max((at for player, at in sheet.latest_choices.items() if player in held(sheet, role)), default=None)
+    players = own_players(snapshot, role)
+    return max((at for player, at in snapshot.latest_choices.items() if player in players), default=None)
 
 
-def may_restart(sheet: Sheet, role: str) -> bool:
-    return role == SCREEN or bool(held(sheet, role))
+def may_restart(snapshot: GameSnapshot, role: str) -> bool:
+    return role == SCREEN or bool(own_players(snapshot, role))

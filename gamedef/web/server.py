@@ -1,4 +1,4 @@
-"""Listens on a port, and runs a room there until it is stopped."""
+"""Listens on a port, and serves a room of tables there until it is stopped."""
 
 import asyncio
 import errno
@@ -13,31 +13,33 @@ from gamedef.dsl.diagnostics import printable
 from gamedef.errors import UsageError
 from gamedef.web.app import make_app
 from gamedef.web.guard import is_loopback
-from gamedef.web.room import Room, Settings
+from gamedef.web.room import Room
+from gamedef.web.services import ServerSettings, Services
 
-MOST_CONNECTIONS = 900  # below the usual limit on open files
-EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+MAX_CONNECTIONS = 900  # below the usual limit on open files
+LOOPBACK_OF_WILDCARD = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 _GET_INTERFACE_ADDRESS = 0x8915  # Linux's SIOCGIFADDR
 
 
 class Server(uvicorn.Server):
-    """Is listening once made. `address` is for this machine, and `room.address` for others."""
+    """Listens as soon as it is made. `address` is for this machine, and `public_address` for others, if any."""
 
-    def __init__(self, settings: Settings, host: str, port: int) -> None:
+    def __init__(self, settings: ServerSettings, host: str, port: int) -> None:
         self._listener = _listen(host, port)
         port = self._listener.getsockname()[1]
-        self.address = _url(EVERY_ADDRESS.get(host, host), port)
-        outside = next(_own_addresses(), socket.gethostname()) if host in EVERY_ADDRESS else host
-        self.room = Room(settings, "" if is_loopback(host) else _url(outside, port))
+        self.address = _url(LOOPBACK_OF_WILDCARD.get(host, host), port)
+        outside = next(_own_addresses(), socket.gethostname()) if host in LOOPBACK_OF_WILDCARD else host
+        self.public_address = "" if is_loopback(host) else _url(outside, port)
+        self.room = Room(Services(settings, self.public_address))
         config = uvicorn.Config(
             make_app(self.room, host),
             lifespan="off",
             ws="none",
             log_level="error",
-            access_log=False,  # which would hold tokens
+            access_log=False,  # it would hold tokens
             server_header=False,
             proxy_headers=False,
-            limit_concurrency=MOST_CONNECTIONS,
+            limit_concurrency=MAX_CONNECTIONS,
             timeout_keep_alive=60,
             timeout_graceful_shutdown=3,
         )
@@ -48,11 +50,11 @@ class Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        self._chores = asyncio.create_task(self.room.run())
+        self._watcher = asyncio.create_task(self.room.watch_definitions())
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._chores.cancel()
-        self.room.close()  # first, since pages that wait for news would hold up the rest
+        self._watcher.cancel()
+        self.room.close()  # first, since requests that wait for a change would delay the shutdown
         await super().shutdown(sockets)
 
 
@@ -61,7 +63,7 @@ def _listen(host: str, port: int) -> socket.socket:
         if not host:
             raise UsageError("`--host` needs an address or a name")
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        listener = socket.create_server((host, port), family=family, backlog=MOST_CONNECTIONS)
+        listener = socket.create_server((host, port), family=family, backlog=MAX_CONNECTIONS)
     except (OSError, TypeError, UnicodeError) as error:
         number = error.errno if isinstance(error, OSError) else None
         if number == errno.EADDRINUSE:
@@ -78,9 +80,9 @@ def _url(host: str, port: int) -> str:
 
 
 def _own_addresses() -> Iterator[str]:
-    """Those by which a phone on the same network may reach this machine."""
+    """The addresses at which a phone on the same network may reach this machine."""
     found: list[str] = []
-    if sys.platform == "linux":  # where the machine's name mostly stands for a loopback address
+    if sys.platform == "linux":  # where the machine's name usually resolves to a loopback address
         import fcntl
 
         with socket.socket() as probe:

@@ -1,46 +1,47 @@
-"""One game that is being served: its moves, its bots, and the pages that wait for news of it."""
+"""One game that is being served: its moves, its bots, and the pages that wait for it to change."""
 
 import asyncio
 import secrets
 import time
 from collections import Counter
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from http import HTTPStatus
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeVar, TypeVarTuple
 
 from gamedef.bots.seats import BEST
 from gamedef.dsl.load import Files
 from gamedef.runtime.game import CHANCE
-from gamedef.web import dealer, rights
-from gamedef.web.ledger import HOST, Ledger, LedgerFile
+from gamedef.web import jobs, rights
 from gamedef.web.limits import Refusal
 from gamedef.web.scene import Json, scene
-from gamedef.web.sheet import Sheet
-
-if TYPE_CHECKING:
-    from gamedef.web.room import Room
+from gamedef.web.services import Services
+from gamedef.web.snapshot import GameSnapshot
+from gamedef.web.table_file import TableFile, TableRecord
 
 UNDO, RESTART = "undo", "restart"
-STAND_IN = "random"  # for a bot that fails or runs out of time
-MOST_FAILURES = 3  # in a row, after which a bot is no longer asked
+FALLBACK_BOT = "random"  # moves for a bot that fails or runs out of time
+MAX_BOT_FAILURES = 3  # in a row, after which a bot is no longer asked
 RETRY_SECONDS = 5
 
+Arguments = TypeVarTuple("Arguments")
+Result = TypeVar("Result")
 
-class News:
-    """Lets a request wait until something has changed."""
+
+class ChangeNotifier:
+    """Lets a request wait for a change (long polling). `tag` is renewed at each change."""
 
     def __init__(self) -> None:
         self.tag = secrets.token_hex(6)
         self._changed = asyncio.Event()
 
-    def announce(self) -> None:
+    def notify(self) -> None:
         self._changed.set()
         self.tag, self._changed = secrets.token_hex(6), asyncio.Event()
 
-    async def after(self, tag: str | None, seconds: float) -> bool:
-        """Whether there is anything newer than the tag, now or within that time."""
+    async def changed_since(self, tag: str | None, seconds: float) -> bool:
+        """Waits up to `seconds` if the tag is still the current one."""
         if tag == self.tag:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._changed.wait(), seconds)
@@ -49,229 +50,238 @@ class News:
 
 @dataclass
 class Proposal:
+    """A request to undo or restart, to which the other people at the table must agree."""
+
     what: str  # UNDO or RESTART
-    role: str
-    by: str
+    role: str  # of the link that asked
+    by: str  # the names of its players
     waiting: list[str]  # the players who have yet to agree
 
 
 class Table:
-    def __init__(self, room: "Room", file: LedgerFile, ledger: Ledger) -> None:
+    def __init__(
+        self, services: Services, file: TableFile, record: TableRecord, on_commit: Callable[["Table"], None]
+    ) -> None:
         self.file = file
-        self.ledger = ledger
-        self.news = News()
-        self.visited = 0.0
-        self._room = room
-        self._dealers = room.strangers if ledger.uploaded else room.dealers
-        self._thinkers = room.strangers if ledger.uploaded else room.thinkers
-        self._lock = asyncio.Lock()  # also keeps a slow table to one worker
-        self._hinting = asyncio.Lock()
-        self._hint: tuple[int, str, str] | None = None
-        self._scenes: dict[str | None, Json] = {}
+        self.record = record
+        self.changes = ChangeNotifier()
+        self.visited = 0.0  # the time of a page's last request
+        self._services = services
+        self._on_commit = on_commit
+        self._rules_pool = services.upload_pool if record.uploaded else services.rules_pool
+        self._bot_pool = services.upload_pool if record.uploaded else services.bot_pool
+        self._lock = asyncio.Lock()  # it also stops a slow table from taking up several workers
+        self._hint_lock = asyncio.Lock()
+        self._hint: tuple[int, str, str] | None = None  # the latest: its revision, move and remark
+        self._scenes: dict[str | None, Json] = {}  # a cache for this revision, by viewing player
         self._proposal: Proposal | None = None
-        self._driver: asyncio.Task[None] | None = None
-        self._failures = Counter[str]()  # by player
+        self._autoplay_task: asyncio.Task[None] | None = None
+        self._bot_failures = Counter[str]()  # by player
         self._remark = ""
-        self._unfit: tuple[Files, str] = ((), "")  # an edit that this table could not follow, and why
+        self._failed_edit: tuple[Files, str] = ((), "")  # an edit that this table could not follow, and why
 
     @property
-    def sheet(self) -> Sheet:
-        return self.ledger.sheet
+    def snapshot(self) -> GameSnapshot:
+        return self.record.snapshot
 
     def visit(self) -> None:
-        """Bots play only while somebody is looking."""
+        """Notes that a page is open, and sets the bots going: they play only while one is."""
         self.visited = time.time()
-        if self._is_automatic() and (not self._driver or self._driver.done()):
-            self._driver = asyncio.create_task(self._drive())
+        if self._is_automatic() and (not self._autoplay_task or self._autoplay_task.done()):
+            self._autoplay_task = asyncio.create_task(self._autoplay())
 
     async def look(self, role: str, claimed: str | None = None, step: int | None = None) -> Json:
-        """All that a link's page is sent."""
+        """Everything that a link's page is sent: the scene, and what the link may do."""
         async with self._lock:
             problem = await self._follow_edits()
-            tag, ledger, sheet, proposal = self.news.tag, self.ledger, self.sheet, self._proposal
-            viewer, held = rights.viewer(sheet, role, claimed), rights.held(sheet, role)
-            seen = self._scenes.get(viewer) if step is None else None
-            seen = seen or await self._dealers.run(sheet.table, scene, sheet, viewer, step)
+            tag, record, snapshot, proposal = self.changes.tag, self.record, self.snapshot, self._proposal
+            player, own = rights.viewing_player(snapshot, role, claimed), rights.own_players(snapshot, role)
+            view = self._scenes.get(player) if step is None else None
+            view = view or await self._run(scene, snapshot, player, step)
             if step is None:
-                self._scenes[viewer] = seen
+                self._scenes[player] = view
         self.visit()
-        return seen | {
+        return view | {
             "tag": tag,
-            "revision": ledger.revision,
+            "revision": record.revision,
             "role": role if not role.isdigit() else "seat",
-            "held": held,
-            "handover": sheet.to_move if sheet.to_move in held and viewer is None else None,
+            "held": own,
+            "handover": snapshot.to_move if snapshot.to_move in own and player is None else None,
             "links": [
-                {"player": player, "token": ledger.tokens[each]} for each, player in rights.links(sheet, role).items()
+                {"player": name, "token": record.tokens[other]} for other, name in rights.links(snapshot, role).items()
             ],
-            "address": self._room.address,
+            "address": self._services.public_address,
             "may": {
-                UNDO: rights.undo_target(sheet, role) is not None,
-                RESTART: rights.may_restart(sheet, role),
-                "download": rights.may_download(sheet, role),
+                UNDO: rights.undo_target(snapshot, role) is not None,
+                RESTART: rights.may_restart(snapshot, role),
+                "download": rights.may_download(snapshot, role),
             },
             "proposal": proposal and {"what": proposal.what, "by": proposal.by, "waiting": proposal.waiting},
-            "notice": ledger.notice,
+            "notice": record.notice,
             "remark": self._remark,
             "watching": self._is_watched(),
             "problem": problem,
         }
 
     async def play(self, role: str, revision: int, move: str) -> None:
-        async with self._at(revision):
+        async with self._locked_at(revision):
             self._require_turn(role)
-            await self._commit(await self._deal(self.sheet, move), shelved=[], notice="")
+            await self._commit(await self._run(jobs.advance, self.snapshot, move), shelved=[], notice="")
 
     async def hint(self, role: str, revision: int) -> Json:
-        async with self._hinting:
-            async with self._at(revision):
+        async with self._hint_lock:
+            async with self._locked_at(revision):
                 self._require_turn(role)
-                sheet = self.sheet
+                snapshot = self.snapshot
             if not self._hint or self._hint[0] != revision:
-                self._hint = revision, *await self._thinkers.run(sheet.table, dealer.advise, sheet, BEST)
+                self._hint = revision, *await self._bot_pool.run(snapshot.table, jobs.advise, snapshot, BEST)
             return {"revision": revision, "move": self._hint[1], "remark": self._hint[2]}
 
     async def explain(self, role: str, revision: int, move: str) -> Json:
-        async with self._at(revision):
+        async with self._locked_at(revision):
             self._require_turn(role)
-            action, *words = move.split(" ")
-            return {"reason": await self._dealers.run(self.sheet.table, dealer.explain, self.sheet, action, words)}
+            return {"reason": await self._run(jobs.explain, self.snapshot, move)}
 
     async def propose(self, role: str, revision: int, what: str) -> None:
         """Takes a move back or starts again: at once, or when the people at the other links have all agreed."""
-        async with self._at(revision):
-            sheet, held = self.sheet, rights.held(self.sheet, role)
-            if rights.undo_target(sheet, role) is None if what == UNDO else not rights.may_restart(sheet, role):
+        async with self._locked_at(revision):
+            snapshot, own = self.snapshot, rights.own_players(self.snapshot, role)
+            if rights.undo_target(snapshot, role) is None if what == UNDO else not rights.may_restart(snapshot, role):
                 raise Refusal(HTTPStatus.FORBIDDEN, f"This link cannot {what} now.")
-            others = [player for player in sheet.humans if player not in held]
-            await self._settle(Proposal(what, role, ", ".join(held), others))
+            others = [player for player in snapshot.humans if player not in own]
+            await self._apply_if_agreed(Proposal(what, role, ", ".join(own), others))
 
     async def answer(self, role: str, revision: int, what: str, agree: bool) -> None:
-        async with self._at(revision):
-            proposal, held = self._proposal, rights.held(self.sheet, role)
-            if not held:
+        async with self._locked_at(revision):
+            proposal, own = self._proposal, rights.own_players(self.snapshot, role)
+            if not own:
                 raise Refusal(HTTPStatus.FORBIDDEN, "Only a player has a say.")
             if not proposal or proposal.what != what:
                 raise Refusal(HTTPStatus.CONFLICT, "That is no longer being asked.")
             if agree:
-                await self._settle(replace(proposal, waiting=[each for each in proposal.waiting if each not in held]))
+                waiting = [player for player in proposal.waiting if player not in own]
+                await self._apply_if_agreed(replace(proposal, waiting=waiting))
             else:
                 self._proposal = None
-                self._say("" if role == proposal.role else f"{held[0]} would rather play on.")
+                self._set_remark("" if role == proposal.role else f"{own[0]} would rather play on.")
 
     async def download(self, role: str) -> bytes:
         async with self._lock:
-            if not rights.may_download(self.sheet, role):
+            if not rights.may_download(self.snapshot, role):
                 message = "The saved game tells every secret and every roll to come, so it must wait for the end."
                 raise Refusal(HTTPStatus.FORBIDDEN, message)
-            return await self._dealers.run(self.sheet.table, dealer.saved_game, self.sheet)
+            return await self._run(jobs.saved_game, self.snapshot)
 
     async def archive(self) -> str:
-        """Keeps the game so far among the user's saved games, and gives the file's name."""
-        sheet = self.sheet
-        return await self._room.keep(sheet.title, await self._dealers.run(sheet.table, dealer.saved_game, sheet))
+        """Writes the game so far to a new saved game, and returns the file's name."""
+        return await self._services.save_game(self.snapshot.title, await self._run(jobs.saved_game, self.snapshot))
 
     @asynccontextmanager
-    async def _at(self, revision: int) -> AsyncIterator[None]:
-        """A request names the revision that it answers, so a second copy of it finds the game changed."""
+    async def _locked_at(self, revision: int) -> AsyncIterator[None]:
+        """Refuses a request that was made for another revision, so one that arrives twice takes effect once."""
         async with self._lock:
-            if revision != self.ledger.revision:
+            if revision != self.record.revision:
                 raise Refusal(HTTPStatus.CONFLICT, "The game has moved on.")
             yield
 
     def _require_turn(self, role: str) -> None:
-        if self.sheet.to_move not in rights.held(self.sheet, role):
+        if self.snapshot.to_move not in rights.own_players(self.snapshot, role):
             raise Refusal(HTTPStatus.FORBIDDEN, "It is not your move.")
 
-    async def _deal(self, sheet: Sheet, move: str | None = None) -> Sheet:
-        return await self._dealers.run(sheet.table, dealer.deal, sheet, move)
+    async def _run(self, job: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+        return await self._rules_pool.run(self.snapshot.table, job, *arguments)
 
-    async def _commit(self, sheet: Sheet, remark: str = "", **changes: Any) -> None:
-        """Nothing changes, and nobody is told, until it is on the disk."""
-        ledger = replace(self.ledger, sheet=sheet, revision=self.ledger.revision + 1, touched=time.time(), **changes)
-        self._failures = self._failures if sheet.files == self.sheet.files else Counter()
-        ledger = self._room.with_tokens(ledger, apart=HOST in ledger.tokens)
-        await asyncio.to_thread(self.file.write, ledger)
-        self.ledger, self._scenes, self._proposal, self._remark = ledger, {}, None, remark
-        self._room.index(self)
-        self.news.announce()
+    async def _commit(self, snapshot: GameSnapshot, remark: str = "", **fields: Any) -> None:
+        """Makes a snapshot the next revision. Nothing changes, and no page is told, until it is on the disk."""
+        creator = rights.HOST if rights.HOST in self.record.tokens else rights.SCREEN
+        tokens = rights.with_missing_tokens(snapshot, creator, self.record.tokens)
+        fields |= {"tokens": tokens, "revision": self.record.revision + 1, "touched": time.time()}
+        record = replace(self.record, snapshot=snapshot, **fields)
+        if snapshot.files != self.snapshot.files:
+            self._bot_failures.clear()
+        await asyncio.to_thread(self.file.write, record)
+        self.record, self._scenes, self._proposal, self._remark = record, {}, None, remark
+        self._on_commit(self)
+        self.changes.notify()
 
-    def _say(self, remark: str) -> None:
+    def _set_remark(self, remark: str) -> None:
         self._remark = remark
-        self.news.announce()
+        self.changes.notify()
 
-    async def _settle(self, proposal: Proposal) -> None:
+    async def _apply_if_agreed(self, proposal: Proposal) -> None:
         if proposal.waiting:
             self._proposal = proposal
-            self._say("")
+            self._set_remark("")
             return
         if proposal.what == UNDO:
-            sheet = replace(self.sheet, moves=self.sheet.moves[: rights.undo_target(self.sheet, proposal.role)])
+            target = rights.undo_target(self.snapshot, proposal.role)
+            snapshot = replace(self.snapshot, moves=self.snapshot.moves[:target])
         else:
-            if self.sheet.latest_choices:
+            if self.snapshot.latest_choices:
                 await self.archive()
-            sheet = replace(self.sheet, moves=(), seed=self._room.new_seed())
-        await self._commit(await self._deal(sheet), shelved=[], notice="")
+            snapshot = replace(self.snapshot, moves=(), seed=self._services.new_seed())
+        await self._commit(await self._run(jobs.advance, snapshot), shelved=[], notice="")
 
     # Bots
 
     def _is_automatic(self) -> bool:
-        return self.sheet.to_move is not None and self.sheet.to_move not in self.sheet.humans
+        """Whether a bot or chance is to move."""
+        return self.snapshot.to_move is not None and self.snapshot.to_move not in self.snapshot.humans
 
-    async def _drive(self) -> None:
-        limits = self._room.limits
-        while self._is_automatic() and time.time() - self.visited < 2 * limits.poll_seconds and not self._room.closed:
-            revision, due = self.ledger.revision, time.monotonic() + limits.pace_seconds
+    async def _autoplay(self) -> None:
+        services, limits = self._services, self._services.limits
+        while self._is_automatic() and time.time() - self.visited < 2 * limits.poll_seconds and not services.closed:
+            revision, due = self.record.revision, time.monotonic() + limits.pace_seconds
             try:
-                move, remark = (None, "") if self.sheet.to_move == CHANCE else await self._think(self.sheet)
+                move, remark = (None, "") if self.snapshot.to_move == CHANCE else await self._bot_move(self.snapshot)
                 await asyncio.sleep(due - time.monotonic())
                 async with self._lock:
-                    if revision == self.ledger.revision:
-                        await self._commit(await self._deal(self.sheet, move), remark)
+                    if revision == self.record.revision:
+                        await self._commit(await self._run(jobs.advance, self.snapshot, move), remark)
             except Refusal as refusal:
-                self._say(refusal.message)
+                self._set_remark(refusal.message)
                 await asyncio.sleep(RETRY_SECONDS)
 
-    async def _think(self, sheet: Sheet) -> tuple[str, str]:
-        assert sheet.to_move
-        player, who = sheet.to_move, sheet.seats[sheet.players.index(sheet.to_move)]
-        if who != STAND_IN and self._failures[player] < MOST_FAILURES:
+    async def _bot_move(self, snapshot: GameSnapshot) -> tuple[str, str]:
+        assert snapshot.to_move
+        player, who = snapshot.to_move, snapshot.seats[snapshot.players.index(snapshot.to_move)]
+        if who != FALLBACK_BOT and self._bot_failures[player] < MAX_BOT_FAILURES:
             try:
-                move, remark = await self._thinkers.run(sheet.table, dealer.advise, sheet, who)
-                self._failures[player] = 0
+                move, remark = await self._bot_pool.run(snapshot.table, jobs.advise, snapshot, who)
+                self._bot_failures[player] = 0
                 return move, remark and f"{player}: {remark}"
             except Refusal:
-                self._failures[player] += 1
-        move, _ = await self._dealers.run(sheet.table, dealer.advise, sheet, STAND_IN)
-        return move, "" if who == STAND_IN else f"{player} played at random: its bot failed or ran out of time."
+                self._bot_failures[player] += 1
+        move, _ = await self._run(jobs.advise, snapshot, FALLBACK_BOT)
+        return move, "" if who == FALLBACK_BOT else f"{player} played at random: its bot failed or ran out of time."
 
-    # Edits
+    # Edits of the watched definition
 
     def _is_watched(self) -> bool:
-        return bool(self.ledger.source) and self.ledger.source == self._room.catalogue.watched
+        return bool(self.record.source) and self.record.source == self._services.catalogue.watched
 
     async def _follow_edits(self) -> str:
-        """Moves to the latest good text of the watched definition. Gives what is wrong with it, if anything."""
+        """Switches to the latest valid text of the watched definition. Returns what is wrong with it, if anything."""
         if not self._is_watched():
             return ""
-        reading = await self._room.catalogue.watched_reading()
-        if reading.files not in ((), self.sheet.files, self._unfit[0]):
+        latest = await self._services.catalogue.watched_result()
+        if latest.files not in ((), self.snapshot.files, self._failed_edit[0]):
             try:
-                await self._rewrite(reading.files)
+                await self._replay_edited(latest.files)
             except Refusal as refusal:
-                self._unfit = reading.files, refusal.message
-        return reading.problem or (self._unfit[1] if reading.files == self._unfit[0] else "")
+                self._failed_edit = latest.files, refusal.message
+        return latest.problem or (self._failed_edit[1] if latest.files == self._failed_edit[0] else "")
 
-    async def _rewrite(self, files: Files) -> None:
-        moves = tuple(self.ledger.shelved) or self.sheet.moves
-        sheet, legal = await self._dealers.run(self.sheet.table, dealer.rewrite, self.sheet, files, moves)
+    async def _replay_edited(self, files: Files) -> None:
+        moves = tuple(self.record.shelved) or self.snapshot.moves
+        snapshot, legal = await self._run(jobs.replay_edited, self.snapshot, files, moves)
         notice = time.strftime("Reloaded at %H:%M:%S.")
         if legal < len(moves):
-            move = "A move" if self.sheet.has_secrets or sheet.has_secrets else f"`{moves[legal]}`"
+            move = "A move" if self.snapshot.has_secrets or snapshot.has_secrets else f"`{moves[legal]}`"
             notice += (
                 f" {move} can no longer be played, so the game has gone back to before it."
                 " The rest come back if an edit allows them before you play on."
             )
-            if not self.ledger.shelved:
+            if not self.record.shelved:
                 notice += f" The game as it was is saved as `{await self.archive()}`."
-        await self._commit(sheet, shelved=list(moves) if legal < len(moves) else [], notice=notice)
+        await self._commit(snapshot, shelved=list(moves) if legal < len(moves) else [], notice=notice)

@@ -11,9 +11,9 @@ import httpx
 
 from gamedef.play.records import Record
 from gamedef.runtime.game import load_game
-from gamedef.web.limits import Limits
-from gamedef.web.room import Settings
+from gamedef.web.limits import ServerLimits
 from gamedef.web.server import Server
+from gamedef.web.services import ServerSettings
 
 SEED = 3
 PATIENCE = 60  # seconds, on a busy machine
@@ -105,10 +105,10 @@ def saved(source, moves=(), who=None):
 @contextmanager
 def serving(folder, source=None, seed=SEED, **limits):
     """In this process, so that its limits can be small."""
-    limits = Limits(**{"pace_seconds": 0, "poll_seconds": 5} | limits)
+    limits = ServerLimits(**{"pace_seconds": 0, "poll_seconds": 5} | limits)
     told = []
     server = Server(
-        Settings(folder, source and str(source), seed=seed, limits=limits, tell=told.append), "127.0.0.1", 0
+        ServerSettings(folder, source and str(source), seed=seed, limits=limits, log=told.append), "127.0.0.1", 0
     )
     thread = threading.Thread(target=server.serve_until_stopped)
     thread.start()

@@ -8,19 +8,21 @@ from gamedef.play.records import HUMAN
 
 
 @dataclass(frozen=True)
-class Sheet:
-    table: str
+class GameSnapshot:
+    """The names of its fields are keys in a table's file, so they cannot change."""
+
+    table: str  # the table's id
     files: Files
-    options: dict[str, Any]  # only those that were chosen, so that the others follow an edit of their defaults
+    options: dict[str, Any]  # only those that were chosen, so that an edit can change the others' defaults
     seats: tuple[str, ...]  # who plays, by seat
     seed: int
     moves: tuple[str, ...] = ()
 
-    # What the dealer works out from the above.
+    # `jobs.advance` works these out from the fields above.
     title: str = ""
     players: tuple[str, ...] = ()
     to_move: str | None = None  # None also after a fault
-    latest_choices: dict[str, int] = field(default_factory=dict)  # by player, how many moves came before it
+    latest_choices: dict[str, int] = field(default_factory=dict)  # by player: the index in `moves`
     has_secrets: bool = False
     has_chance: bool = False
     over: bool = False
@@ -30,7 +32,7 @@ class Sheet:
         return tuple(player for player, who in zip(self.players, self.seats, strict=True) if who == HUMAN)
 
     @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> "Sheet":
-        rows: dict[str, Any] = {name: tuple(fields[name]) for name in ("seats", "moves", "players")}
-        rows["files"] = tuple((name, text) for name, text in fields["files"])
-        return cls(**fields | rows)
+    def from_json(cls, fields: dict[str, Any]) -> "GameSnapshot":
+        tuples: dict[str, Any] = {name: tuple(fields[name]) for name in ("seats", "moves", "players")}
+        tuples["files"] = tuple((name, text) for name, text in fields["files"])
+        return cls(**fields | tuples)

@@ -1,0 +1,124 @@
+"""The jobs that workers run for a table. Each is given the whole game, so any worker can run it."""
+
+from contextlib import suppress
+from dataclasses import replace
+from http import HTTPStatus
+from typing import Any
+
+from gamedef.bots.seats import BEST, is_built_in
+from gamedef.dsl.diagnostics import printable, shortened
+from gamedef.dsl.load import Files
+from gamedef.dsl.program import Decide, Program
+from gamedef.errors import IllegalMove, RuleFault, SettingError
+from gamedef.play.records import HUMAN, parse_record
+from gamedef.play.why import line_of, why_not
+from gamedef.runtime.game import CHANCE, LoadedGame
+from gamedef.runtime.moves import Move, item_type, make_move, parse_item
+from gamedef.web.limits import Refusal
+from gamedef.web.matches import UPLOAD_LABEL, game_of, match_of, record_of
+from gamedef.web.snapshot import GameSnapshot
+
+MAX_CHANCE_MOVES_AT_ONCE = 500
+
+
+def advance(snapshot: GameSnapshot, move: str | None = None) -> GameSnapshot:
+    """Plays the move, if any, and then chance's moves until a player must choose."""
+    match = match_of(snapshot)
+    with suppress(RuleFault):  # `match.fault` holds it
+        if move is not None:
+            match.play(move)
+        for _ in range(MAX_CHANCE_MOVES_AT_ONCE):
+            if match.fault or match.state.to_move != CHANCE:
+                break
+            match.play(match.automatic_move()[0])
+    game, state = match.game, match.state
+    latest = {player: match.last_choice([player]) for player in game.players}
+    if match.fault and state.to_move in latest:
+        latest[state.to_move] = match.played
+    return replace(
+        snapshot,
+        moves=tuple(match.record.moves),
+        title=game.name,
+        players=game.players,
+        to_move=None if match.fault else state.to_move,
+        latest_choices={player: at for player, at in latest.items() if at is not None},
+        has_secrets=game.visibility.has_secrets,
+        has_chance=any(isinstance(step, Decide) and step.chance for step in game.program.steps),
+        over=state.result is not None,
+    )
+
+
+def advise(snapshot: GameSnapshot, who: str) -> tuple[str, str]:
+    """What that bot would play, and its remark."""
+    try:
+        move, remark = match_of(snapshot).advice(who)
+    except RuleFault as fault:  # the moves that lead there may give a secret away
+        place = line_of(fault.diagnostic.span)
+        raise Refusal(HTTPStatus.UNPROCESSABLE_ENTITY, f"The rules went wrong at {place} in looking ahead.") from None
+    return str(move), remark
+
+
+def explain(snapshot: GameSnapshot, text: str) -> str:
+    """Why no legal move begins with these words."""
+    state = match_of(snapshot).state
+    if not (move := _parse_move(state.game.program, text)):
+        raise Refusal(HTTPStatus.UNPROCESSABLE_ENTITY, "The game has no such move.")
+    reason = why_not(state, move)
+    return f"{reason.message} ({line_of(reason.span)})" if reason else "no legal move begins so"
+
+
+def _parse_move(program: Program, text: str) -> Move | None:
+    """The move, or the start of one, that a page has built. It need not be legal."""
+    name, *words = text.split(" ")
+    action = next((action for action in program.actions if action.name == name), None)
+    items = []
+    for parameter, word in zip(action.parameters if action else (), words, strict=False):
+        item, type = parse_item(parameter, word), item_type(parameter)
+        if item is not None and (not type.words or type.holds(item)):
+            items.append(item)
+    return make_move(action, items) if action and len(items) == len(words) else None
+
+
+def saved_game(snapshot: GameSnapshot) -> bytes:
+    return record_of(snapshot).to_bytes()
+
+
+def open_saved(table: str, data: bytes) -> tuple[GameSnapshot, str]:
+    """The snapshot of a saved game, and a notice for each user's bot that had to be replaced."""
+    record = parse_record(data, UPLOAD_LABEL)
+    files, _, options = record.game.identity
+    user_bots = {player: who for player, who in record.seats.items() if not is_built_in(who)}
+    seats = tuple(BEST if player in user_bots else who for player, who in record.seats.items())
+    notices = (
+        f"{player} was played by `{printable(shortened(who))}`, which a page cannot seat, and is now played by {BEST}."
+        for player, who in user_bots.items()
+    )
+    snapshot = GameSnapshot(table, files, dict(options), seats, record.seed, tuple(record.moves))
+    return advance(snapshot), " ".join(notices)
+
+
+def replay_edited(snapshot: GameSnapshot, files: Files, moves: tuple[str, ...]) -> tuple[GameSnapshot, int]:
+    """Replays moves under an edited definition. Also returns how many of them are still legal."""
+    game, options = _load_edited(snapshot, files)
+    for_new_seats = HUMAN if set(snapshot.seats) == {HUMAN} else BEST
+    seats = (*snapshot.seats, *[for_new_seats] * len(game.players))[: len(game.players)]
+    edited = GameSnapshot(snapshot.table, files, options, seats, snapshot.seed)
+    match = match_of(edited)
+    with suppress(IllegalMove, RuleFault):
+        for words in moves:
+            match.play(words)
+    legal = tuple(match.record.moves)
+    return advance(replace(edited, moves=legal)), len(legal)
+
+
+def _load_edited(snapshot: GameSnapshot, files: Files) -> tuple[LoadedGame, dict[str, Any]]:
+    """Keeps the table's player count, and each of its options, if the definition still allows it."""
+    with suppress(SettingError):
+        return game_of(files, len(snapshot.seats), snapshot.options), snapshot.options
+    seating, options = game_of(files, None, {}).program.seating, dict[str, Any]()
+    players = len(snapshot.seats) if len(snapshot.seats) in seating.counts else seating.default
+    for name, value in snapshot.options.items():
+        with suppress(SettingError):
+            game_of(files, players, options | {name: value})
+            options[name] = value
+    return game_of(files, players, options), options

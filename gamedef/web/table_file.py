@@ -1,0 +1,55 @@
+"""Stores each table in a file, so that it survives a restart of the server."""
+
+import json
+import os
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from gamedef.play.storage import SaveFile
+from gamedef.web.limits import refusing_failed_writes
+from gamedef.web.snapshot import GameSnapshot
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class TableRecord:
+    """The names of its fields are the file's keys, so they cannot change. `snapshot` is stored as "sheet"."""
+
+    snapshot: GameSnapshot
+    tokens: dict[str, str]  # by role
+    source: str = ""  # the path of the watched definition, if the table follows its edits
+    uploaded: bool = False
+    revision: int = 0  # counts the changes of `snapshot`
+    shelved: list[str] = field(default_factory=list)  # all the moves from before an edit made one illegal
+    notice: str = ""  # shown on every page until the next move
+    touched: float = 0  # the time of the last change
+
+
+class TableFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._file = SaveFile(path)
+
+    def write(self, record: TableRecord) -> None:
+        """Returns once the record would survive a power cut."""
+        fields = vars(record).copy()
+        sheet = vars(fields.pop("snapshot"))
+        with refusing_failed_writes():
+            self._file.write(json.dumps({"format": FORMAT, "sheet": sheet, **fields}).encode())
+        with suppress(OSError):  # not every system can flush a folder
+            folder = os.open(self.path.parent, os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)
+
+    def read(self) -> TableRecord | None:
+        """None if the file is damaged, or of a later format."""
+        with suppress(OSError, ValueError, TypeError, KeyError, AttributeError):
+            fields = json.loads(self.path.read_bytes())
+            if fields.pop("format") == FORMAT:
+                snapshot, tokens = GameSnapshot.from_json(fields.pop("sheet")), dict(fields.pop("tokens"))
+                return TableRecord(snapshot, tokens, **fields)
+        return None
