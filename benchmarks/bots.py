@@ -18,7 +18,7 @@ from scipy.stats import binomtest
 
 import gamedef
 from gamedef import Game
-from gamedef.bots.budget import Budget
+from gamedef.bots.budget import SearchBudget
 from gamedef.bots.mcts import MctsBot
 from gamedef.bots.seats import bot_maker
 from gamedef.play.briefing import ask
@@ -85,7 +85,7 @@ def speed(settings: argparse.Namespace) -> Verdicts:
         for seed, moves in enumerate(OPENINGS * 2):
             ours, theirs = opening(game, PAIRINGS[name], moves, Random(seed))
             assert ours.to_move
-            bot = MctsBot(Game(game), ours.to_move, Random(seed), Budget(simulations=SIMULATIONS))
+            bot = MctsBot(Game(game), ours.to_move, Random(seed), SearchBudget(simulations=SIMULATIONS))
             began = process_time()
             ask(bot, ours)
             between = process_time()
@@ -105,7 +105,9 @@ def strength(settings: argparse.Namespace) -> Verdicts:
         for number in range(settings.games):
             ours, theirs = opening(game, pairing, 2, Random(number // 2))
             player, simulations = game.players[number % 2], 200
-            bot = MctsBot(Game(game), player, Random(number), Budget(seconds=settings.seconds, clock=process_time))
+            bot = MctsBot(
+                Game(game), player, Random(number), SearchBudget(seconds=settings.seconds, clock=process_time)
+            )
             while ours.to_move:
                 actions = {pairing.words(theirs, action): action for action in theirs.legal_actions()}
                 side, began = ours.to_move != player, process_time()

@@ -1,4 +1,4 @@
-"""What every bot is, and the simplest one."""
+"""The base class of users' bots."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from gamedef.state import Move
 
 
 class Bot(ABC):
-    """Plays one seat of one game. If it draws all its lots from `rng`, a seed repeats its play."""
+    """Plays one seat of one game. If it takes all its random numbers from `rng`, a seed repeats its play."""
 
     remark = ""  # `choose` may leave a sentence here, which every player is shown
 
@@ -22,8 +22,3 @@ class Bot(ABC):
     @abstractmethod
     def choose(self, view: dict[str, Any], history: Sequence[str], moves: Sequence[Move]) -> Move | str:
         """One of `moves`, or its words. `view` and `history` are those of `self.player`."""
-
-
-class RandomBot(Bot):
-    def choose(self, view: dict[str, Any], history: Sequence[str], moves: Sequence[Move]) -> Move:
-        return moves[int(self.rng.random() * len(moves))]  # `random()` alone is the same in every Python version

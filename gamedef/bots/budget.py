@@ -5,16 +5,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from time import perf_counter
 
-WORK_A_SECOND = 700_000_000  # roughly
-WORK_A_SIMULATION = 5_000  # a guess, for sharing out a budget
-SLICE = 10_000_000  # work between two looks at signals and the clock
+WORK_PER_SECOND = 700_000_000  # roughly. Work is a repeatable measure of time: see `search.kernel.rules`
+WORK_PER_SIMULATION = 5_000  # a rough guess, to turn a number of simulations into work
+SLICE_WORK = 10_000_000  # the search returns to Python this often, to check the clock and signals
 UNLIMITED = 1 << 62
 _AMOUNT = re.compile(r"([0-9]{1,12})|([0-9]{1,6}(?:\.[0-9]{0,9})?|\.[0-9]{1,9})(s|ms)")
 
 
 @dataclass(frozen=True)
-class Budget:
-    """The search ends at the first limit that it meets. Only one of time makes it unrepeatable."""
+class SearchBudget:
+    """The search ends at the first limit that it meets. It is repeatable unless that is the limit in seconds."""
 
     simulations: int = UNLIMITED
     work: int = UNLIMITED
@@ -24,17 +24,17 @@ class Budget:
     @property
     def effort(self) -> int:
         """About how much work it comes to."""
-        return int(min(self.work, self.simulations * WORK_A_SIMULATION, self.seconds * WORK_A_SECOND))
+        return int(min(self.work, self.simulations * WORK_PER_SIMULATION, self.seconds * WORK_PER_SECOND))
 
 
-DEFAULT = Budget(work=WORK_A_SECOND)
+DEFAULT_BUDGET = SearchBudget(work=WORK_PER_SECOND)
 
 
-def parse_budget(amount: str) -> Budget | None:
-    """Of what follows the colon."""
+def parse_budget(amount: str) -> SearchBudget | None:
+    """Parses what follows `mcts:`. Returns None if it is no valid amount."""
     found = _AMOUNT.fullmatch(amount)
     if not found or not float(found[1] or found[2]):
         return None
     if found[1]:
-        return Budget(simulations=int(found[1]))
-    return Budget(seconds=float(found[2]) / (1000 if found[3] == "ms" else 1))
+        return SearchBudget(simulations=int(found[1]))
+    return SearchBudget(seconds=float(found[2]) / (1000 if found[3] == "ms" else 1))

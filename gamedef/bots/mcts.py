@@ -1,77 +1,62 @@
-"""The bot that searches."""
+"""The `mcts` bot: it works out which states it may be in, then searches from them."""
 
-from collections.abc import Callable, Sequence
-from functools import cached_property, partial
 from random import Random
+from typing import TYPE_CHECKING
 
-from gamedef.bots.beliefs import Belief, Certainty, View
-from gamedef.bots.blueprint import Unreadable, blueprint_of
-from gamedef.bots.bot import Bot, RandomBot
-from gamedef.bots.budget import DEFAULT, Budget
-from gamedef.bots.search.host import NativeHost
-from gamedef.bots.searching import Finding, search, search_kind
-from gamedef.bots.simulator import Simulator
-from gamedef.bots.training import practise
-from gamedef.game import Game, unwrap_game
-from gamedef.state import Move
+from gamedef.bots.budget import DEFAULT_BUDGET, SearchBudget
+from gamedef.bots.random_bot import RandomBot
+from gamedef.bots.search.beliefs import ExactBelief, SampledBelief
+from gamedef.bots.search.runner import SearchResult, search, search_class
+from gamedef.bots.search.simulator import Simulator
+from gamedef.bots.search.training import train
+from gamedef.game import Game
+from gamedef.runtime.moves import Move
+from gamedef.runtime.visibility import RedactedState, SeenMove
+
+if TYPE_CHECKING:
+    from gamedef.native.engine import NativeEngine
 
 NO_WORLD = "found no way to explain what it has seen, and plays at random"
 
 
-class MctsBot(Bot):
-    def __init__(self, game: Game, player: str, rng: Random, budget: Budget = DEFAULT) -> None:
+class MctsBot(RandomBot):
+    """It plays at random only if its search finds no move."""
+
+    def __init__(self, game: Game, player: str, rng: Random, budget: SearchBudget = DEFAULT_BUDGET) -> None:
         super().__init__(game, player, rng)
         self.budget = budget
-        self._loaded = unwrap_game(game)
-        self.latest = Finding(None, 0, 0)  # of its latest search
-        self._seat = game.players.index(player)
+        self.latest = SearchResult()
+        self._belief: ExactBelief | SampledBelief | None = None
         self._belief_seed = rng.getrandbits(62)
+        self._observed: dict[int, RedactedState] = {}  # since its latest search, by the number of moves played
+        self.observes = self.game.visibility.hides_arguments  # otherwise earlier states tell it nothing new
 
-    @property
-    def observe(self) -> Callable[[View, int], None] | None:
-        """Earlier views take time to make, and tell nothing unless moves are hidden."""
-        return self._observe if blueprint_of(self._loaded).hides_moves else None
+    def observe(self, state: RedactedState, played: int) -> None:
+        if not played:
+            self._observed = {}
+        self._observed[played] = state
 
-    def choose(self, view: View, history: Sequence[str], moves: Sequence[Move]) -> Move:
-        if len(moves) == 1:
-            return moves[0]
-        search = partial(self._search, view, list(history), len(moves))
-        found = None
-        if isinstance(self._simulator.host, NativeHost):
-            found = self._loaded.engine.try_native(lambda native: search())
-            if found is None:
-                del self._simulator
-                vars(self).pop("_belief", None)
-        self.latest = found or search()
-        words = self.latest.move and self._loaded.move(self.latest.move).words
-        best = next((move for move in moves if str(move) == words), None)
-        return best or RandomBot(self.game, self.player, self.rng).choose(view, history, moves)
+    def choose(self, state: RedactedState, history: list[SeenMove]) -> Move:
+        if len(state.legal) == 1:
+            return self.game.move(state.legal[0])
+        self.latest = self.game.engine.try_native(self._search, state, history) or self._search(None, state, history)
+        best = self.latest.move
+        return self.game.move(best) if best and best in state.legal else super().choose(state, history)
 
-    def _search(self, view: View, history: list[str], choices: int) -> Finding:
-        simulator, belief, seed = self._simulator, self._belief, self.rng.getrandbits(62)
-        simulator.host.prepare(search_kind(simulator).run, *belief.methods)
-        practise(simulator)  # like compiling, it is done once and is not thinking time
+    def _search(self, native: "NativeEngine | None", state: RedactedState, history: list[SeenMove]) -> SearchResult:
+        """Searches on that engine, or with None, in Python on the interpreter."""
+        if not self._belief or self._belief.simulator.native is not native:
+            simulator = Simulator(self.game, native)
+            if self.game.visibility.hides_arguments:
+                self._belief = SampledBelief(simulator, self.seat, self.budget.effort, self._belief_seed)
+            else:
+                self._belief = ExactBelief(simulator)
+        belief, simulator, seed = self._belief, self._belief.simulator, self.rng.getrandbits(62)
+        observed, self._observed = self._observed, {}
+        simulator.host.compile(search_class(simulator).run, *belief.methods)
+        train(simulator)  # like compiling, this is done once, and does not count against the budget
         deadline = self.budget.clock() + self.budget.seconds
-        try:
-            found = belief.prepare(view, history, seed + 1)
-        except Unreadable:
-            found = False
-            del self._belief
-        if not found:
+        if not belief.make_worlds(state, history, observed, seed + 1):
             self.remark = NO_WORLD
-            return Finding(None, 0, 0)
-        return simulator.attempt(lambda: search(simulator, self._seat, choices, self.budget, deadline), seed)
-
-    def _observe(self, view: View, played: int) -> None:
-        assert isinstance(self._belief, Belief)
-        self._belief.observe(view, played)
-
-    @cached_property
-    def _simulator(self) -> Simulator:
-        return Simulator(self._loaded)
-
-    @cached_property
-    def _belief(self) -> Belief | Certainty:
-        if self._simulator.blueprint.hides_moves:
-            return Belief(self._simulator, self._seat, self.budget.effort, self._belief_seed)
-        return Certainty(self._simulator)
+            return SearchResult()
+        return simulator.attempt(lambda: search(simulator, self.seat, len(state.legal), self.budget, deadline), seed)

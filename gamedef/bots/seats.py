@@ -1,17 +1,16 @@
 """Who sits where: the meaning of `--seat NAME=WHO`."""
 
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from random import Random
 
-from gamedef.bots.bot import Bot, RandomBot
-from gamedef.bots.budget import DEFAULT, Budget, parse_budget
-from gamedef.bots.users import names_a_class, users_bot
+from gamedef.bots.budget import DEFAULT_BUDGET, SearchBudget, parse_budget
+from gamedef.bots.random_bot import RandomBot
+from gamedef.bots.user_bots import load_user_bot, names_a_class
 from gamedef.dsl.diagnostics import listing, printable
 from gamedef.errors import UsageError
-from gamedef.game import Game
+from gamedef.play.match import BotFactory
 from gamedef.play.records import HUMAN
 from gamedef.runtime.game import LoadedGame
 
@@ -19,16 +18,14 @@ BEST = "mcts"  # the default opponent, who also gives hints
 EVERY_SEAT = "all"
 CHOICES = (HUMAN, "random", "mcts", "mcts:2000", "mcts:1s", "my_module:MyBot")
 
-BotFactory = Callable[[Game, str, Random], Bot]
-
 
 def is_built_in(who: str) -> bool:
-    """Whether seating them runs only our own code. A saved game or a web page may ask for no other."""
+    """Whether this `WHO` runs only gamedef's own code. A saved game or a web page may name no other."""
     return who in (HUMAN, "random") or _budget(who) is not None
 
 
 def bot_maker(who: str, most_seconds: float = float("inf")) -> BotFactory:
-    """A built-in bot ends each search after `most_seconds`, whatever its budget."""
+    """The factory for a `WHO`. A built-in bot ends each search after `most_seconds`, whatever its budget."""
     if who == "random":
         return RandomBot
     if budget := _budget(who):
@@ -39,12 +36,12 @@ def bot_maker(who: str, most_seconds: float = float("inf")) -> BotFactory:
         fix = "give a number of simulations, `mcts:2000`, or a time, `mcts:1s` or `mcts:50ms`, above zero"
         raise UsageError(f"there is no bot `{printable(who)}`: {fix}")
     if names_a_class(who):
-        return users_bot(who)
+        return load_user_bot(who)
     raise UsageError(f"there is no bot `{printable(who)}`: choose from {listing(CHOICES)}")
 
 
 def assign(game: LoadedGame, wanted: Mapping[str, str], defaults: Mapping[str, str] | None = None) -> dict[str, str]:
-    """Who has each seat. Without `defaults`, a human has the first and the best bot the rest."""
+    """The `WHO` of each player. Without `defaults`, a human has the first seat, and `mcts` the rest."""
     seats = dict(defaults or {player: BEST if seat else HUMAN for seat, player in enumerate(game.players)})
     for name, who in sorted(wanted.items(), key=lambda pair: pair[0] != EVERY_SEAT):
         player = unicodedata.normalize("NFC", name)
@@ -52,11 +49,11 @@ def assign(game: LoadedGame, wanted: Mapping[str, str], defaults: Mapping[str, s
             choices = listing([*game.players, EVERY_SEAT], len(game.players) + 1)
             raise UsageError(f"there is no seat `{printable(name)}`: choose from {choices}")
         if who != HUMAN:
-            bot_maker(who)
+            bot_maker(who)  # raises if there is no such bot
         seats.update(dict.fromkeys([player] if player in game.players else game.players, who))
     return seats
 
 
-def _budget(who: str) -> Budget | None:
+def _budget(who: str) -> SearchBudget | None:
     name, colon, amount = who.partition(":")
-    return None if name != "mcts" else parse_budget(amount) if colon else DEFAULT
+    return None if name != "mcts" else parse_budget(amount) if colon else DEFAULT_BUDGET

@@ -194,7 +194,7 @@ class GameState:
             "me": None if result else game.players[self.me],
             "phase": decision.phase.label if decision else None,
             "board": board_view(game.program, self.position),
-            "state": variables_view(game.program, viewpoint),
+            "state": variables_view(viewpoint),
             "moves": [move.words for move in self.moves()] if player == self.to_move else [],
             "result": result and vars(result) | {"winners": list(result.winners), "returns": list(result.returns)},
         }

@@ -21,12 +21,9 @@ def board_view(program: Program, position: Position) -> dict[str, Any]:
     return {board.names[cell]: held[cell] for cell in sorted(held)}
 
 
-def variables_view(program: Program, viewpoint: Viewpoint) -> dict[str, Any]:
-    return {
-        variable.name: _nested(variable.per, _entries(variable, viewpoint))
-        for variable in program.variables
-        if variable.role == "state"
-    }
+def variables_view(viewpoint: Viewpoint) -> dict[str, Any]:
+    shown = viewpoint.visibility.shown
+    return {variable.name: _nested(variable.per, _entries(variable, viewpoint)) for variable in shown}
 
 
 def _entries(variable: ir.Variable, viewpoint: Viewpoint) -> Iterator[Any]:

@@ -1,17 +1,17 @@
 """Decides who sees what. Views, pictures, narration, adapters and bots all ask here, and none reads `seen_by`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Final
+from typing import Final, NamedTuple
 
-from gamedef.dsl import ir
+from gamedef.dsl import ir, limits
 from gamedef.dsl.evaluator import Code, Frame
 from gamedef.dsl.program import Decide, Fault, Position, Program
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import Scalar, Value, size_of
+from gamedef.dsl.types import BagOf, Scalar, SetOf, Type, Value, blank, size_of
 from gamedef.interpreter.evaluator import StateEvaluator
-from gamedef.runtime.moves import HIDDEN, Played
+from gamedef.runtime.moves import HIDDEN, Move, Played, RawMove
 
 Viewer = int | None  # a seat, None for an onlooker, or REFEREE
 REFEREE: Final = -1  # sees every secret, as with `--reveal`
@@ -28,6 +28,23 @@ class Hidden:
     size: int | None  # None for a single value
 
 
+class MaskedMove(NamedTuple):
+    """What a viewer gets in place of a move whose arguments they do not see."""
+
+    action: ir.Action | None  # None if that is hidden too
+    words: str
+
+
+SeenMove = Move | MaskedMove
+
+
+class RedactedState(NamedTuple):
+    """What `State.view` tells a player, in the form that engines use. It holds nothing more than the view."""
+
+    position: Position  # with a stand-in for each secret, so no game can be played on from it
+    legal: tuple[RawMove, ...]  # empty unless the viewer is to move
+
+
 def is_public(part: ir.Variable | ir.Action) -> bool:
     """Whether everyone always sees a variable, or an action's arguments."""
     return part.seen_by == "everyone"
@@ -38,7 +55,7 @@ def is_never_seen(part: ir.Variable | ir.Action) -> bool:
 
 
 def sees_entry(viewer: Viewer, variable: ir.Variable, entry: int) -> bool:
-    """For those who lay out a table before play. Whoever has a position asks its `Viewpoint`."""
+    """For callers that fill a table before play. Those that have a position ask its `Viewpoint`."""
     if viewer == REFEREE or is_public(variable):
         return True
     return variable.seen_by == "owner" and entry * variable.per[0].size // variable.entries == viewer
@@ -54,6 +71,7 @@ class Visibility:
 
     def __init__(self, program: Program, evaluator: StateEvaluator) -> None:
         self.program = program
+        self.shown = [variable for variable in program.variables if variable.role == "state"]  # those that a view lists
         self._evaluators: dict[Viewer, StateEvaluator] = {REFEREE: evaluator}
 
     @cached_property
@@ -69,25 +87,43 @@ class Visibility:
 
     @cached_property
     def has_secrets(self) -> bool:
-        variables = [variable for variable in self.program.variables if variable.role == "state"]
-        return self.has_picks or not all(map(is_public, variables)) or not all(map(is_public, self.program.actions))
+        return self.has_picks or not all(map(is_public, self.shown)) or not all(map(is_public, self.program.actions))
+
+    @cached_property
+    def apparent_steps(self) -> dict[int, int]:
+        """For each `Decide`, the last one that looks the same: a view shows only its label, and if it is chance's."""
+        steps = enumerate(self.program.steps)
+        looks = {at: (step.phase.label, step.chance) for at, step in steps if isinstance(step, Decide)}
+        last = {look: at for at, look in looks.items()}
+        return {at: last[look] for at, look in looks.items()}
+
+    def audience(self, action: ir.Action, mover: int) -> int:
+        """A bit for each seat that `sees_arguments`."""
+        return sum(sees_arguments(seat, action, mover) << seat for seat in range(len(self.program.players)))
 
     def pending_picks(self, position: Position) -> int:
         """How many of the moves that led to a position are picks that are not yet shown."""
         step = self.program.steps[position.step]
         return position.values[self.program.picks.offset] if isinstance(step, Decide) and step.together else 0
 
-    def seen_words(self, viewer: Viewer, played: Played, pending: bool) -> str:
-        """A move's words, with `?` for what the viewer does not see."""
+    def seen_move(self, viewer: Viewer, played: Played, pending: bool) -> SeenMove:
+        """The move itself if the viewer sees all of it. `pending` says that it is a pick that is not yet shown."""
         move = played.move
         if pending and viewer not in (played.seat, REFEREE):
             step = self.program.steps[played.step]
             assert isinstance(step, Decide)
-            return HIDDEN if len(step.offers) > 1 else move.masked_words  # or the action's name would give it away
-        return move.words if sees_arguments(viewer, move.action, played.seat) else move.masked_words
+            if len(step.offers) > 1:  # the action's name would give the pick away
+                return MaskedMove(None, HIDDEN)
+        elif sees_arguments(viewer, move.action, played.seat):
+            return move
+        return MaskedMove(move.action, move.masked_words) if move.action.parameters else move
+
+    def seen_words(self, viewer: Viewer, played: Played, pending: bool) -> str:
+        """A move's words, with `?` for what the viewer does not see."""
+        return self.seen_move(viewer, played, pending).words
 
     def evaluator(self, viewer: Viewer) -> StateEvaluator:
-        """One that raises `Secret` on reading what the viewer may not see."""
+        """An evaluator that raises `Secret` on reading what the viewer may not see."""
         if viewer not in self._evaluators:
             self._evaluators[viewer] = _GuardedEvaluator(self.program, viewer)
         return self._evaluators[viewer]
@@ -115,10 +151,42 @@ class Viewpoint:
         """The value of a function that changes nothing. Raises `Secret` if it reads one."""
         return self.visibility.evaluator(self.viewer).call(self.position, function, *arguments)
 
-    def seen_moves(self, latest: Sequence[Played]) -> list[str]:
-        """The words that the viewer has seen of a run of moves, whose last one led to this position."""
+    def history(self, latest: Sequence[Played]) -> Iterator[SeenMove]:
+        """What the viewer has seen of a run of moves, whose last one led to this position."""
         shown = len(latest) - self.visibility.pending_picks(self.position)
-        return [self.visibility.seen_words(self.viewer, played, at >= shown) for at, played in enumerate(latest)]
+        return (self.visibility.seen_move(self.viewer, played, at >= shown) for at, played in enumerate(latest))
+
+    def seen_moves(self, latest: Sequence[Played]) -> list[str]:
+        """The words of `history`."""
+        return [move.words for move in self.history(latest)]
+
+    def redact(self, legal: Iterable[RawMove]) -> RedactedState:
+        """Of a position that waits for one of those moves.
+
+        It is built up from the program's start, so that whatever a view does not show is left behind: `last`, pending
+        picks, the engine's own variables, the logs, and which of several like steps this is.
+        """
+        program, position = self.visibility.program, self.position
+        at = self.visibility.apparent_steps[position.step]
+        step, apparent, values = program.steps[position.step], program.steps[at], list(program.start.values)
+        assert isinstance(step, Decide) and isinstance(apparent, Decide)
+        me = values[apparent.me.variable.offset] = position.values[step.me.variable.offset]
+        for variable in self.visibility.shown:
+            for entry in range(variable.entries):
+                seen = self.read(variable, entry)
+                values[variable.offset + entry] = _stand_in(variable.type, seen) if isinstance(seen, Hidden) else seen
+        own_moves = tuple(legal) if me == self.viewer and not step.chance else ()
+        return RedactedState(Position(at, tuple(values), position.holding, position.piles), own_moves)
+
+
+def _stand_in(type: Type, hidden: Hidden) -> Value:
+    """A value of the secret's type and size, which depends on nothing else."""
+    size = hidden.size
+    if size is None or isinstance(type, Scalar):
+        return None
+    if isinstance(type, BagOf):
+        return tuple(max(0, min(size - at * limits.BAG_COUNT, limits.BAG_COUNT)) for at in range(type.element.size))
+    return (1 << size) - 1 if isinstance(type, SetOf) else (blank(type.element),) * size
 
 
 class _GuardedEvaluator(StateEvaluator):

@@ -10,11 +10,11 @@ from random import Random
 import pytest
 
 import gamedef
-from gamedef.bots.budget import DEFAULT, Budget
+from gamedef.bots.budget import DEFAULT_BUDGET, SearchBudget
 from gamedef.bots.mcts import MctsBot
-from gamedef.bots.search.host import NativeHost
+from gamedef.bots.search.hosts.native import NativeHost
+from gamedef.bots.search.simulator import Simulator
 from gamedef.bots.seats import bot_maker
-from gamedef.bots.simulator import Simulator
 from gamedef.native import Unavailable
 from gamedef.native.engine import NativeEngine
 from gamedef.play.briefing import ask
@@ -257,7 +257,7 @@ def test_a_budget_of_work_repeats_on_any_thread():
     start, found = loaded("connect_four").start(), []
 
     def search():
-        bot = MctsBot(gamedef.Game(start.game), start.to_move, Random(3), replace(DEFAULT, work=30_000_000))
+        bot = MctsBot(gamedef.Game(start.game), start.to_move, Random(3), replace(DEFAULT_BUDGET, work=30_000_000))
         ask(bot, start)
         found.append(bot.latest)
 
@@ -270,7 +270,9 @@ def test_a_budget_of_work_repeats_on_any_thread():
 
 def test_a_budget_of_time_ends_the_search():
     start, ticks = loaded("connect_four").start(), count()
-    bot = MctsBot(gamedef.Game(start.game), start.to_move, Random(3), Budget(seconds=4, clock=lambda: next(ticks)))
+    bot = MctsBot(
+        gamedef.Game(start.game), start.to_move, Random(3), SearchBudget(seconds=4, clock=lambda: next(ticks))
+    )
     ask(bot, start)
     assert next(ticks) <= 7 and bot.latest.simulations > 1_000
 
@@ -289,7 +291,7 @@ def test_the_tree_keeps_to_its_cap_and_is_freed(name, monkeypatch):
 
     def watched(host, item, count):
         array = allocate(host, item, count)
-        arrays.extend([weakref.ref(array)] if item.__name__ in ("Edge", "Node") else [])
+        arrays.extend([weakref.ref(array)] if item.__name__ in ("TreeEdge", "TreeNode") else [])
         return array
 
     monkeypatch.setattr(NativeHost, "array", watched)
@@ -299,12 +301,12 @@ def test_the_tree_keeps_to_its_cap_and_is_freed(name, monkeypatch):
     gc.disable()
     try:
         ask(bot, state)
-        finding = bot.latest
+        result = bot.latest
         del bot
         assert [array() for array in arrays] == [None] * 2
     finally:
         gc.enable()
-    assert finding.simulations >= 20_000 and 100_000 < finding.tree_bytes <= 200_000
+    assert result.simulations >= 20_000 and 100_000 < result.tree_bytes <= 200_000
 
 
 def test_python_takes_over_where_native_code_cannot_run(monkeypatch):

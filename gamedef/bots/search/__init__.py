@@ -1,5 +1,1 @@
-"""Tree search and the sampling of hidden worlds, for any compiled game.
-
-The algorithms are written once, in the subset of Python that `subset` describes. `translator` turns them into machine
-code once per process, and where that cannot run, Python runs the same source.
-"""
+"""The `mcts` bot's search. `beliefs` turns what a player has seen into worlds, and `runner` searches from them."""

@@ -5,23 +5,20 @@ import inspect
 import os
 import sys
 import traceback
-from collections.abc import Callable
-from random import Random
 
-from gamedef.bots.bot import Bot
 from gamedef.dsl.diagnostics import listing, printable, suggest
 from gamedef.errors import UsageError
-from gamedef.game import Game
+from gamedef.play.match import BotFactory
 
 
 def names_a_class(who: str) -> bool:
     module, _, name = who.partition(":")
-    return all(word.isidentifier() for word in (*module.split("."), name))
+    return all(part.isidentifier() for part in (*module.split("."), name))
 
 
-def users_bot(who: str) -> Callable[[Game, str, Random], Bot]:
+def load_user_bot(who: str) -> BotFactory:
     module_name, name = who.split(":")
-    module = _imported(module_name)
+    module = _import(module_name)
     found = getattr(module, name, None)
     if not isinstance(found, type):
         bots = [key for key, value in vars(module).items() if _can_choose(value)]
@@ -38,8 +35,8 @@ def _can_choose(value: object) -> bool:
     return isinstance(value, type) and callable(getattr(value, "choose", None)) and not inspect.isabstract(value)
 
 
-def _imported(name: str) -> object:
-    """From the current folder first, as under `python -m`. That folder then comes last, so that it hides no library."""
+def _import(name: str) -> object:
+    """Searches the current folder first, as `python -m` does. Afterwards it comes last, so that it hides no library."""
     folder = os.getcwd()
     sys.path.insert(0, folder)
     importlib.invalidate_caches()

@@ -3,21 +3,27 @@ from random import Random
 
 import pytest
 
-from gamedef.bots.blueprint import to_bytes
 from gamedef.bots.mcts import NO_WORLD
-from gamedef.bots.search.host import NativeHost
-from gamedef.game import unwrap_game
+from gamedef.bots.search.hosts.native import NativeHost
+from gamedef.bots.search.model import to_bytes
 from gamedef.play.briefing import ask
 from gamedef.runtime.game import CHANCE, GameState
+from gamedef.runtime.moves import Move, oldest_first
 from tests.bots.support import choice, interrupted, loaded, match_of, played_out, seated, wins_against_random
 from tests.support import after, loaded_game_of
 
 
 def worlds_of(bot):
-    rules, layout = bot._simulator.rules, bot._simulator.blueprint.layout
+    rules, layout = bot._belief.simulator.rules, bot._belief.simulator.model.layout
     starts = rules.world_starts[: rules.world_count + 1]
     handles = [to_bytes(rules.worlds[start:end]) for start, end in zip(starts, starts[1:], strict=False)]
-    return [GameState(unwrap_game(bot.game), None, layout.decode(handle)) for handle in handles]
+    return [GameState(bot.game, None, layout.decode(handle)) for handle in handles]
+
+
+def told(state, *extra):
+    """What a built-in bot is given, with extra moves at the end of its history."""
+    viewpoint = state.viewpoint(state.me)
+    return viewpoint.redact(state.legal), [*viewpoint.history(oldest_first(state.latest)), *extra]
 
 
 def believed(state, expression, who="mcts:20000"):
@@ -73,7 +79,7 @@ def test_joining_in_mid_game_it_finds_worlds_that_look_right(name, players, opti
         if earlier_views:
             assert not ask(bot, state)[1]
         else:
-            bot.choose(view, state.history(state.to_move), state.moves())
+            bot.choose(*told(state))
             assert not bot.remark
         worlds = worlds_of(bot)
         assert worlds and all(world.view(state.to_move) == view for world in worlds)
@@ -161,20 +167,23 @@ def test_hidden_lists_and_picks_of_several_actions():
 @pytest.mark.parametrize(("name", "moves"), [("kuhn_poker", ["deal king", "deal jack"]), ("tic_tac_toe", [])])
 @pytest.mark.parametrize("nonsense", ["fly away", "first"])
 def test_with_no_world_it_plays_a_legal_move_and_says_so(name, moves, nonsense, monkeypatch):
-    monkeypatch.setattr(NativeHost, "rescue", 1_000_000)
+    monkeypatch.setattr(NativeHost, "rescue_work", 1_000_000)
     state = after(loaded(name), *moves)
     bot = seated("mcts:20", state)
-    extra = [nonsense] if nonsense != "first" else [str(state.moves()[0])] * 2
-    assert bot.choose(state.view(state.to_move), state.history(state.to_move) + extra, state.moves()) in state.moves()
+    first = state.moves()[0]
+    action = next(action for action in state.game.program.actions if action.parameters)
+    never_legal = Move(action, (action.index, 99), nonsense)
+    extra = [never_legal] if nonsense != "first" else [first] * 2
+    assert bot.choose(*told(state, *extra)) in state.moves()
     assert bot.remark == NO_WORLD
 
 
 def test_a_signal_ends_a_hopeless_repair(monkeypatch):
     state = after(loaded("kuhn_poker"), "deal king", "deal jack")
     choice("mcts:1", state)
-    monkeypatch.setattr(NativeHost, "rescue", 1 << 60)
+    monkeypatch.setattr(NativeHost, "rescue_work", 1 << 60)
     with interrupted():
-        seated("mcts:1", state).choose(state.view("opener"), ["deal king", "deal ?", "call"], state.moves())
+        seated("mcts:1", state).choose(*told(state, after(state, "bet").find("call")))
 
 
 def test_one_bot_can_be_asked_about_unrelated_states():

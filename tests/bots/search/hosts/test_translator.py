@@ -6,9 +6,9 @@ from random import Random
 
 import pytest
 
-from gamedef.bots.search.rules import mix
-from gamedef.bots.search.subset import ones
-from gamedef.bots.search.translator import translate
+from gamedef.bots.search.hosts.translator import translate
+from gamedef.bots.search.kernel.rules import mix
+from gamedef.bots.search.kernel.subset import popcount
 from gamedef.native.jit import compile_module
 
 STOP = 40
@@ -31,7 +31,7 @@ def loops(a: int, b: int) -> int:
 
 
 def words(a: int, b: int) -> int:
-    return mix(mix(0, a), b) ^ ones(a) ^ b >> 7
+    return mix(mix(0, a), b) ^ popcount(a) ^ b >> 7
 
 
 def reals(a: int, b: int) -> int:

@@ -1,4 +1,4 @@
-"""Writes LLVM text for functions in the subset of Python that `subset` describes."""
+"""Translates functions in the subset of Python that `kernel.subset` describes into LLVM's text form."""
 
 import ast
 import inspect
@@ -7,26 +7,33 @@ from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any, NamedTuple, get_args, get_type_hints
 
-from gamedef.bots.search import subset
-from gamedef.bots.search.subset import fields, record_bytes
+from gamedef.bots.search.kernel import subset
+from gamedef.bots.search.kernel.subset import fields, struct_bytes
 from gamedef.native.codegen.builder import FALSE, TRUE, Builder, Module, Val, number
 
 Source = Callable[..., Any]
 _TYPES = {int: "i64", float: "double", bool: "i1", type(None): "void"}
-_WHOLE: dict[type, str] = {
+_INT_OPS: dict[type, str] = {
     ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.FloorDiv: "udiv", ast.Mod: "urem",
     ast.BitAnd: "and", ast.BitOr: "or", ast.BitXor: "xor", ast.LShift: "shl", ast.RShift: "ashr",
 }  # fmt: skip
-_REAL: dict[type, str] = {ast.Add: "fadd", ast.Sub: "fsub", ast.Mult: "fmul", ast.Div: "fdiv"}
-_ORDER: dict[type, str] = {ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
+_FLOAT_OPS: dict[type, str] = {ast.Add: "fadd", ast.Sub: "fsub", ast.Mult: "fmul", ast.Div: "fdiv"}
+_COMPARISONS: dict[type, str] = {
+    ast.Eq: "eq",
+    ast.NotEq: "ne",
+    ast.Lt: "lt",
+    ast.LtE: "le",
+    ast.Gt: "gt",
+    ast.GtE: "ge",
+}
 
 
-class Typed(NamedTuple):
+class TypedValue(NamedTuple):
     type: Any
     value: Val
 
 
-class Place(NamedTuple):
+class Location(NamedTuple):
     type: Any
     address: Val
 
@@ -38,9 +45,9 @@ def symbol(function: Source) -> str:
 def translate(entries: Iterable[Source]) -> str:
     """A module with those functions, each under its `symbol`, and all that they call."""
     module, public = Module(), list(entries)
-    wanted = list(public)
-    for function in wanted:  # which grows
-        _Writer(module, function, wanted, function in public).write()
+    queue = list(public)
+    for function in queue:  # writing a function adds those that it calls
+        _FunctionWriter(module, function, queue, function in public).write()
     return module.text()
 
 
@@ -63,32 +70,32 @@ def _llvm(type: Any) -> str:
     return _TYPES.get(type, "ptr")
 
 
-def _constant(value: Any) -> Typed:
+def _constant(value: Any) -> TypedValue:
     if isinstance(value, bool):
-        return Typed(bool, TRUE if value else FALSE)
+        return TypedValue(bool, TRUE if value else FALSE)
     if isinstance(value, float):
-        return Typed(float, Val("double", f"{value:.17e}"))
-    return Typed(int, number(value))
+        return TypedValue(float, Val("double", f"{value:.17e}"))
+    return TypedValue(int, number(value))
 
 
-class _Writer:
-    def __init__(self, module: Module, function: Source, wanted: list[Source], public: bool) -> None:
-        self.function, self.wanted = function, wanted
+class _FunctionWriter:
+    def __init__(self, module: Module, function: Source, queue: list[Source], public: bool) -> None:
+        self.function, self.queue = function, queue
         self.parameters, self.result = _signature(function)
         listed = ", ".join(f"{_llvm(type)} %given.{name}" for name, type in self.parameters.items())
         header = f"{'' if public else 'internal '}{_llvm(self.result)} @{symbol(function)}({listed}) nounwind"
         self.b = Builder(module, header)
-        self.locals: dict[str, Place] = {}
+        self.locals: dict[str, Location] = {}
         self.loops: list[tuple[str, str]] = []  # where `continue` and `break` go
 
     def write(self) -> None:
         for name, type in self.parameters.items():
-            self.assign(ast.Name(name), Typed(type, Val(_llvm(type), f"%given.{name}")))
+            self.assign(ast.Name(name), TypedValue(type, Val(_llvm(type), f"%given.{name}")))
         self.block(_definitions(inspect.getmodule(self.function))[self.function.__code__.co_firstlineno].body)
         self.b.do("ret void" if _llvm(self.result) == "void" else "unreachable")
         self.b.finish()
 
-    def refuse(self, node: ast.AST) -> TypeError:
+    def unsupported(self, node: ast.AST) -> TypeError:
         return TypeError(f"{symbol(self.function)}: `{ast.unparse(node)}` is outside the compiled subset")
 
     # Statements
@@ -110,9 +117,9 @@ class _Writer:
             case ast.Assign([target], source):
                 self.assign(target, self.value(source))
             case ast.AugAssign(target, operator, source):
-                place = self.place(target)
-                result = self.arithmetic(operator, self.read(place), self.value(source))
-                b.store(self.convert(result, place.type), place.address)
+                location = self.location(target)
+                result = self.arithmetic(operator, self.read(location), self.value(source))
+                b.store(self.convert(result, location.type), location.address)
             case ast.If(test, body, otherwise):
                 other, after = b.label(), b.label()
                 b.unless(self.test(test), other)
@@ -128,54 +135,54 @@ class _Writer:
             case ast.For(target, ast.Call(ast.Name("range"), [*first, stop]), body, []) if len(first) < 2:
                 start, after = self.value(first[0]).value if first else number(0), b.label()
                 with b.counting(self.value(stop).value, start) as index:
-                    self.assign(target, Typed(int, index))
+                    self.assign(target, TypedValue(int, index))
                     self.loop_body(body, after)
                 b.enter(after)
             case ast.Continue() | ast.Break():
                 b.leave(self.loops[-1][isinstance(node, ast.Break)])
-            case ast.Return(answer):
-                b.do(f"ret {self.convert(self.value(answer), self.result) if answer else 'void'}")
+            case ast.Return(result):
+                b.do(f"ret {self.convert(self.value(result), self.result) if result else 'void'}")
                 b.begin(b.label())
             case _:
-                raise self.refuse(node)
+                raise self.unsupported(node)
 
     def loop_body(self, body: list[ast.stmt], after: str) -> None:
         self.loops.append((self.b.label(), after))
         self.block(body)
         self.b.enter(self.loops.pop()[0])
 
-    def assign(self, target: ast.expr, value: Typed) -> None:
+    def assign(self, target: ast.expr, value: TypedValue) -> None:
         if isinstance(target, ast.Name) and target.id not in self.locals:
-            self.locals[target.id] = Place(value.type, self.b.slot(_llvm(value.type)))
-        place = self.place(target)
-        self.b.store(self.convert(value, place.type), place.address)
+            self.locals[target.id] = Location(value.type, self.b.slot(_llvm(value.type)))
+        location = self.location(target)
+        self.b.store(self.convert(value, location.type), location.address)
 
     # Expressions
 
-    def place(self, node: ast.expr) -> Place:
+    def location(self, node: ast.expr) -> Location:
         match node:
             case ast.Name(name):
                 return self.locals[name]
             case ast.Attribute(owner, name):
-                record = self.value(owner)
-                known = fields(record.type)
-                return Place(known[name], self.b.at(record.value, list(known).index(name), 8))
+                struct = self.value(owner)
+                known = fields(struct.type)
+                return Location(known[name], self.b.at(struct.value, list(known).index(name), 8))
             case ast.Subscript(owner, index):
                 item, address = self.item(owner, index)
                 if item in _TYPES:
-                    return Place(item, address)
-        raise self.refuse(node)
+                    return Location(item, address)
+        raise self.unsupported(node)
 
     def item(self, owner: ast.expr, index: ast.expr) -> tuple[Any, Val]:
         items = self.value(owner)
         (item,) = get_args(items.type)
-        stride = 8 if item in _TYPES else record_bytes(item)
+        stride = 8 if item in _TYPES else struct_bytes(item)
         return item, self.b.at(items.value, self.convert(self.value(index), int), stride)
 
-    def read(self, place: Place) -> Typed:
-        return Typed(place.type, self.b.load(_llvm(place.type), place.address))
+    def read(self, location: Location) -> TypedValue:
+        return TypedValue(location.type, self.b.load(_llvm(location.type), location.address))
 
-    def convert(self, given: Typed, type: Any) -> Val:
+    def convert(self, given: TypedValue, type: Any) -> Val:
         if given.type == type or type in getattr(given.type, "__bases__", ()) and type is not int:
             return given.value
         if given.type is bool and type is int:
@@ -188,7 +195,7 @@ class _Writer:
         found = self.value(node)
         return found.value if found.type is bool else self.compare("ne", found, _constant(0))
 
-    def value(self, node: ast.expr) -> Typed:
+    def value(self, node: ast.expr) -> TypedValue:
         b = self.b
         match node:
             case ast.Constant(value):
@@ -196,85 +203,85 @@ class _Writer:
             case ast.Name(name) if name not in self.locals:
                 return _constant(self.function.__globals__[name])
             case ast.Name() | ast.Attribute():
-                return self.read(self.place(node))
+                return self.read(self.location(node))
             case ast.Subscript(owner, index):
                 item, address = self.item(owner, index)
-                return self.read(Place(item, address)) if item in _TYPES else Typed(item, address)
+                return self.read(Location(item, address)) if item in _TYPES else TypedValue(item, address)
             case ast.BinOp(left, operator, right):
                 return self.arithmetic(operator, self.value(left), self.value(right))
             case ast.UnaryOp(ast.USub(), operand):
                 return self.arithmetic(ast.Sub(), _constant(0), self.value(operand))
             case ast.UnaryOp(ast.Not(), operand):
-                return Typed(bool, b.invert(self.test(operand)))
+                return TypedValue(bool, b.invert(self.test(operand)))
             case ast.Compare(left, [order], [right]):
-                return Typed(bool, self.compare(_ORDER[type(order)], self.value(left), self.value(right)))
+                return TypedValue(bool, self.compare(_COMPARISONS[type(order)], self.value(left), self.value(right)))
             case ast.BoolOp(kind, operands):
-                answer, after = b.slot("i1"), b.label()
+                result, after = b.slot("i1"), b.label()
                 for operand in operands:
-                    b.store(holds := self.test(operand), answer)
+                    b.store(holds := self.test(operand), result)
                     b.unless(holds if isinstance(kind, ast.And) else b.invert(holds), after)
                 b.enter(after)
-                return self.read(Place(bool, answer))
+                return self.read(Location(bool, result))
             case ast.IfExp(test, then, otherwise):
                 other, after = b.label(), b.label()
                 b.unless(self.test(test), other)
                 first = self.value(then)
-                answer = b.variable(first.value)
+                result = b.variable(first.value)
                 b.jump(after)
                 b.begin(other)
-                b.store(self.convert(self.value(otherwise), first.type), answer)
+                b.store(self.convert(self.value(otherwise), first.type), result)
                 b.enter(after)
-                return self.read(Place(first.type, answer))
+                return self.read(Location(first.type, result))
             case ast.Call(callee, arguments, []):
                 return self.call(callee, arguments)
-        raise self.refuse(node)
+        raise self.unsupported(node)
 
-    def arithmetic(self, operator: ast.operator, left: Typed, right: Typed) -> Typed:
+    def arithmetic(self, operator: ast.operator, left: TypedValue, right: TypedValue) -> TypedValue:
         real = float in (left.type, right.type) or isinstance(operator, ast.Div)
-        kind, name = (float, _REAL[type(operator)]) if real else (int, _WHOLE[type(operator)])
-        return Typed(kind, self.b.op(name, self.convert(left, kind), self.convert(right, kind)))
+        kind, name = (float, _FLOAT_OPS[type(operator)]) if real else (int, _INT_OPS[type(operator)])
+        return TypedValue(kind, self.b.op(name, self.convert(left, kind), self.convert(right, kind)))
 
-    def compare(self, order: str, left: Typed, right: Typed) -> Val:
+    def compare(self, order: str, left: TypedValue, right: TypedValue) -> Val:
         if float in (left.type, right.type):
             return self.b.emit("i1", f"fcmp o{order} {self.convert(left, float)}, {self.convert(right, float).text}")
         how = order if order in ("eq", "ne") else f"s{order}"
         return self.b.compare(how, self.convert(left, int), self.convert(right, int))
 
-    def call(self, callee: ast.expr, nodes: list[ast.expr]) -> Typed:
+    def call(self, callee: ast.expr, nodes: list[ast.expr]) -> TypedValue:
         if isinstance(callee, ast.Attribute):
-            record = self.value(callee.value)
-            if callee.attr in fields(record.type):
-                address = self.read(self.place(callee)).value
-                return Typed(int, self.b.call("i64", address.text, *(self.value(node).value for node in nodes)))
-            function, arguments = getattr(record.type, callee.attr), [record, *map(self.value, nodes)]
+            struct = self.value(callee.value)
+            if callee.attr in fields(struct.type):
+                address = self.read(self.location(callee)).value
+                return TypedValue(int, self.b.call("i64", address.text, *(self.value(node).value for node in nodes)))
+            function, arguments = getattr(struct.type, callee.attr), [struct, *map(self.value, nodes)]
         else:
             name, arguments = ast.unparse(callee), list(map(self.value, nodes))
             function = self.function.__globals__.get(name)
-            if function in (None, math.sqrt, math.log, math.exp, subset.copy, subset.ones):
+            if function in (None, math.sqrt, math.log, math.exp, subset.copy, subset.popcount):
                 return self.built_in(name, arguments)
-        if function not in self.wanted:
-            self.wanted.append(function)
+        if function not in self.queue:
+            self.queue.append(function)
         parameters, result = _signature(function)
         given = [self.convert(*pair) for pair in zip(arguments, parameters.values(), strict=True)]
-        return Typed(result, self.b.call(_llvm(result), f"@{symbol(function)}", *given))
+        return TypedValue(result, self.b.call(_llvm(result), f"@{symbol(function)}", *given))
 
-    def built_in(self, name: str, arguments: list[Typed]) -> Typed:
+    def built_in(self, name: str, arguments: list[TypedValue]) -> TypedValue:
         b = self.b
         match name, arguments:
             case "min" | "max", [left, right]:
                 kind = float if float in (left.type, right.type) else int
                 first = self.compare("lt" if name == "min" else "gt", left, right)
-                return Typed(kind, b.select(first, self.convert(left, kind), self.convert(right, kind)))
+                return TypedValue(kind, b.select(first, self.convert(left, kind), self.convert(right, kind)))
             case "sqrt" | "log" | "exp", [operand]:
-                return Typed(float, b.external("double", f"llvm.{name}.f64", self.convert(operand, float)))
+                return TypedValue(float, b.external("double", f"llvm.{name}.f64", self.convert(operand, float)))
             case "float", [operand]:
-                return Typed(float, self.convert(operand, float))
+                return TypedValue(float, self.convert(operand, float))
             case "int", [operand]:
-                return Typed(int, b.cast("fptosi", self.convert(operand, float), "i64"))
-            case "ones", [word]:
-                return Typed(int, b.external("i64", "llvm.ctpop.i64", word.value))
+                return TypedValue(int, b.cast("fptosi", self.convert(operand, float), "i64"))
+            case "popcount", [operand]:
+                return TypedValue(int, b.external("i64", "llvm.ctpop.i64", operand.value))
             case "copy", [target, to, source, start, count]:
                 size = b.op("mul", count.value, 8)
                 b.copy(b.at(target.value, to.value, 8), b.at(source.value, start.value, 8), size)
-                return Typed(type(None), FALSE)
-        raise self.refuse(ast.Name(name))
+                return TypedValue(type(None), FALSE)
+        raise self.unsupported(ast.Name(name))

@@ -1,6 +1,6 @@
-"""The subset of Python that `translator` compiles, and the few words that it adds.
+"""The subset of Python that `hosts.translator` compiles, and the few built-ins that it adds.
 
-Values are `int` (64 bits), `float`, `bool`, records, and lists of numbers or of records. A local keeps the type of its
+Values are `int` (64 bits), `float`, `bool`, structs, and lists of numbers or of structs. A local keeps the type of its
 first value. There are assignments, `if`, `while`, `for` over a `range`, calls of annotated functions and methods,
 `min`, `max`, `sqrt`, `log`, `exp`, `int`, `float` and the functions below. Other names are constants.
 
@@ -12,11 +12,11 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, get_type_hints
 
-Function = Callable[..., int]  # a C function of pointers and int64s, by its address
+CFunction = Callable[..., int]  # a C function of pointers and int64s, by its address
 
 
-class Record:
-    """Its annotations are its fields, each 8 bytes and zero at first. A list or a record in a field is a pointer."""
+class Struct:
+    """Its annotations are its fields, each 8 bytes and zero at first. A list or a struct in a field is a pointer."""
 
     def __init_subclass__(cls) -> None:
         for name, type in cls.__annotations__.items():
@@ -24,18 +24,18 @@ class Record:
 
 
 @cache
-def fields(record: type) -> dict[str, Any]:
-    return get_type_hints(record)
+def fields(struct: type) -> dict[str, Any]:
+    return get_type_hints(struct)
 
 
-def record_bytes(record: type) -> int:
-    return 8 * len(fields(record))
+def struct_bytes(struct: type) -> int:
+    return 8 * len(fields(struct))
 
 
 def copy(target: list[Any], to: int, source: list[Any], start: int, count: int) -> None:
-    """Of numbers."""
+    """Copies `count` numbers from `source[start]` on to `target[to]` on."""
     target[to : to + count] = source[start : start + count]
 
 
-def ones(word: int) -> int:
-    return (word & (1 << 64) - 1).bit_count()
+def popcount(limb: int) -> int:
+    return (limb & (1 << 64) - 1).bit_count()

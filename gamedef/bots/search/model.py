@@ -1,0 +1,127 @@
+"""What the search needs to know of a game, worked out once: the kernel's tables, and states and moves as int64s."""
+
+import struct
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from gamedef.bots.search.kernel import rules
+from gamedef.bots.search.kernel.sampler import ANY
+from gamedef.dsl import ir, limits
+from gamedef.dsl.program import Decide, Position, Run
+from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, Type
+from gamedef.native.layout import Layout, size_in_bytes
+from gamedef.runtime.game import LoadedGame
+from gamedef.runtime.moves import RawMove, item_type
+from gamedef.runtime.visibility import MaskedMove, SeenMove, sees_entry
+
+MAX_FEATURES = 1 << 17  # of the playout policy, roughly
+Fields = tuple[int, ...]  # of a struct, in order
+
+_models: WeakKeyDictionary[LoadedGame, "SearchModel"] = WeakKeyDictionary()
+
+
+def to_int64s(data: bytes) -> list[int]:
+    return list(struct.unpack(f"<{len(data) // 8}q", data))
+
+
+def to_bytes(int64s: Sequence[int]) -> bytes:
+    return struct.pack(f"<{len(int64s)}q", *int64s)
+
+
+def model_of(game: LoadedGame) -> "SearchModel":
+    if game not in _models:
+        _models[game] = SearchModel(game)
+    return _models[game]
+
+
+class SearchModel:
+    def __init__(self, game: LoadedGame) -> None:
+        self.program = program = game.program
+        self.visibility, self.layout = game.visibility, Layout(program)
+        self.start = self.encode_state(game.interpreter.start())
+        self.hides_moves = game.visibility.hides_arguments or game.visibility.has_picks
+        self.tables: dict[type, Any] = {}  # by class of host: its copy of the tables of `SearchRules`
+        self.training: dict[type, Any] = {}  # by class of host: its trained playout policy
+        types = dict.fromkeys(item_type(each).words for action in program.actions for each in action.parameters)
+        self._type_ids = {words: number for number, words in enumerate(types, 1)}
+
+        self.actions: list[Fields] = []  # an `ActionInfo` for each
+        self.features_per_seat = 0
+        max_values = max(1, MAX_FEATURES // (len(program.players) * len(program.actions) * limits.PARAMETERS))
+        for action in program.actions:
+            sizes = [item_type(parameter).size for parameter in action.parameters]
+            values = 1 << (min(max_values, max(sizes, default=1)) - 1).bit_length()
+            self.actions.append((len(sizes), self.features_per_seat, values - 1))
+            self.features_per_seat += 1 + len(sizes) * values
+
+    def encode_state(self, position: Position) -> list[int]:
+        return to_int64s(self.layout.encode(position))
+
+    def encode_move(self, move: RawMove) -> list[int]:
+        """The move's row, as the compiled game lists it, with a weight of 1."""
+        return [1, *move, *[0] * (self.layout.move_words - 1 - len(move))]
+
+    def encode_seen(self, move: SeenMove) -> list[int]:
+        """As `encode_move`, with ANY for whatever is hidden."""
+        if not isinstance(move, MaskedMove):
+            return self.encode_move(move.raw)
+        if move.action is None:
+            return self.encode_move((ANY,) * (self.layout.move_words - 1))
+        return self.encode_move((move.action.index, *[ANY] * len(move.action.parameters)))
+
+    def decode_move(self, rows: list[int], at: int) -> RawMove:
+        return tuple(rows[at + 1 : at + 2 + len(self.program.actions[rows[at + 1]].parameters)])
+
+    @cached_property
+    def max_return(self) -> int:
+        """An upper bound, from the types of the values that the program stores as returns."""
+        program = self.program
+        nodes = ir.walk(*(node for step in program.steps if isinstance(step, Run) for node in step.body))
+        stored = (node.value for node in nodes if isinstance(node, ir.Store) and node.variable is program.returns)
+        types = ((value.value if isinstance(value, ir.Convert) else value).type for value in stored)
+        return max((type.high for type in types if isinstance(type, Scalar)), default=limits.INT_MAX)
+
+    @cached_property
+    def type_ids(self) -> list[int]:
+        """For `Sampler.type_ids`."""
+        ids = [0] * (limits.PARAMETERS * len(self.program.actions))
+        for action in self.program.actions:
+            for at, parameter in enumerate(action.parameters, action.index * limits.PARAMETERS):
+                ids[at] = self._type_ids[item_type(parameter).words]
+        return ids
+
+    def steps(self) -> Iterator[Fields]:
+        """A `StepInfo` for each step of the program."""
+        for at, step in enumerate(self.program.steps):
+            if isinstance(step, Decide):
+                yield self.visibility.apparent_steps[at], self.layout.offsets[step.me.variable] // 8, step.together
+            else:
+                yield -1, rules.AT_MOVER, False
+
+    def view_fields(self, viewer: int) -> Iterator[Fields]:
+        """A `ViewField` for each value of the board and the variables that the viewer's redacted states keep."""
+        program, layout = self.program, self.layout
+        for piece in range(len(program.pieces)):
+            yield from self._view_field(SetOf(program.cell_type), layout.holding, piece, True)
+        for pile in range(len(program.board.pile_of)):
+            yield from self._view_field(BagOf(program.piece_type), layout.piles, pile, True)
+        for variable in sorted(self.visibility.shown, key=layout.offsets.__getitem__):
+            for entry in range(variable.entries):
+                seen = sees_entry(viewer, variable, entry)
+                yield from self._view_field(variable.type, layout.offsets[variable], entry, seen)
+
+    def _view_field(self, type: Type, offset: int, entry: int, seen: bool) -> Iterator[Fields]:
+        """For one of the values that lie in a row from that byte offset. A hidden scalar has none."""
+        size, item = size_in_bytes(type) // 8, type if isinstance(type, Scalar) else type.element
+        at = offset // 8 + entry * size
+        type_id, low = (self._type_ids.get(item.words, 0), item.low) if isinstance(item, Scalar) else (0, 0)
+        if isinstance(type, ListOf):  # it begins with its length
+            yield (rules.LIST, at, size_in_bytes(item) // 8, type_id, low) if seen else (rules.SCALAR, at, 1, 0, 0)
+        elif isinstance(type, SetOf):
+            yield rules.SET if seen else rules.SET_SIZE, at, size, type_id, low
+        elif isinstance(type, BagOf):
+            yield rules.BAG if seen else rules.BAG_SIZE, at, size, type_id, low
+        elif seen:
+            yield rules.SCALAR, at, size, type_id, low
