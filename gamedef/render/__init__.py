@@ -1,6 +1,5 @@
-"""The one picture of a view, which the terminal and the browser both draw."""
+"""Builds a `Picture` of what one viewer sees of a state. `svg` and `terminal` then draw it."""
 
-from gamedef.render.model import Picture
-from gamedef.render.painter import picture_of, thing_of
+from gamedef.render.builder import picture_of, thing_of
 
-__all__ = ["Picture", "picture_of", "thing_of"]
+__all__ = ["thing_of", "picture_of"]

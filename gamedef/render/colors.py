@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-INK = "#26221c"
-PAPER = "#fffdf7"
-LAST = "#ffd23f"
+INK = "#26221c"  # dark text
+PAPER = "#fffdf7"  # light text, and the background of cards and panels
+LAST_MOVE = "#ffd23f"
 MARKED = "#d95fd0"
 CARD_BACK = "#35528f"
 
@@ -15,14 +15,14 @@ def _channels(color: str) -> bytes:
 
 @lru_cache(maxsize=4096)
 def mix(color: str, other: str, share: float) -> str:
-    """`color`, with that share of `other`."""
+    """Blends two colours: a `share` of 0 gives `color`, and 1 gives `other`."""
     pairs = zip(_channels(color), _channels(other), strict=True)
     return "#" + bytes(round(ours + (theirs - ours) * share) for ours, theirs in pairs).hex()
 
 
 @lru_cache(maxsize=4096)
 def darker(color: str, share: float) -> str:
-    """Deeper too, as a pigment is, where a mix with black would turn muddy."""
+    """Also saturates the colour, since a plain mix with black would look muddy."""
     deepened = (255 * (channel / 255) ** (1 + 0.9 * share) * (1 - 0.9 * share) for channel in _channels(color))
     return "#" + bytes(map(round, deepened)).hex()
 
@@ -44,12 +44,12 @@ def contrast(color: str, other: str) -> float:
     return (high + 0.05) / (low + 0.05)
 
 
-def ink_on(ground: str) -> str:
-    return INK if luminance(ground) > 0.27 else PAPER
+def text_color(background: str) -> str:
+    return INK if luminance(background) > 0.27 else PAPER
 
 
-def legible(color: str, ground: str, least: float = 3) -> str:
-    """`color`, made just dark or light enough to be read on `ground`. No colour gives plain ink."""
-    ink = ink_on(ground)
-    tries = (mix(color, ink, step / 10) for step in range(10)) if color else ()
-    return next((tried for tried in tries if contrast(tried, ground) >= least), ink)
+def legible(color: str, background: str, min_contrast: float = 3) -> str:
+    """`color`, made just dark or light enough to be read on `background`. With no colour, the plain text colour."""
+    plain = text_color(background)
+    blends = (mix(color, plain, step / 10) for step in range(10)) if color else ()
+    return next((blend for blend in blends if contrast(blend, background) >= min_contrast), plain)

@@ -1,4 +1,4 @@
-"""Where on the board the last move was made, as far as a viewer has seen it."""
+"""Finds the cells, gates and arrows to highlight as the last move, using only moves that the viewer has seen."""
 
 from collections import OrderedDict
 from threading import Lock
@@ -8,54 +8,54 @@ from weakref import WeakKeyDictionary
 from gamedef.dsl import ir
 from gamedef.dsl.program import Decide, Fault, Position
 from gamedef.dsl.types import bits
-from gamedef.render.sight import Sight
-from gamedef.runtime.game import LoadedGame
-from gamedef.runtime.moves import Played
+from gamedef.runtime.game import GameState, LoadedGame
+from gamedef.runtime.moves import Played, oldest_first
+from gamedef.runtime.visibility import Viewpoint
 
-MOST_MOVES_BACK = 24
-MOST_MOVES_REPLAYED = 2_000
-MOST_POSITIONS_REMEMBERED = 256
+MAX_MOVES_BACK = 24
+MAX_MOVES_REPLAYED = 2_000
+MAX_CACHED_POSITIONS = 256
 
-# By the identity of a move that was played, which the entry keeps alive, the position after it.
+# The position after each played move, by the move's `id`. An entry holds the move too, so that its `id` stays unique.
 _positions: WeakKeyDictionary[LoadedGame, OrderedDict[int, tuple[Played, Position]]] = WeakKeyDictionary()
 _lock = Lock()
 
 
 class LastMove(NamedTuple):
     cells: set[int]
-    words: set[str]  # its other parameters, which may name a gate or an arrow
+    paths: set[str]  # the names of gates and arrows
 
 
-def last_move(sight: Sight, path_names: set[str]) -> LastMove:
-    """Of the latest chooser's run of moves: the latest that names cells, or else what the last one changed."""
-    program, words = sight.program, set[str]()
+def last_move(state: GameState, viewpoint: Viewpoint, path_names: set[str]) -> LastMove:
+    """Looks back through the last player's turn for a move that names cells, or else finds where it put a piece."""
+    program, recent = state.game.program, oldest_first(state.latest, MAX_MOVES_BACK)
     chosen = [
-        (played, seen)
-        for played, seen in sight.latest(MOST_MOVES_BACK)
+        (played, seen_words)
+        for played, seen_words in zip(recent, viewpoint.seen_moves(recent), strict=True)
         if isinstance(step := program.steps[played.step], Decide) and not step.chance
-    ]
-    actions = set()
-    for played, seen in chosen:
+    ][::-1]
+    actions, paths = set[ir.Action](), set[str]()
+    for played, seen_words in chosen:
         action, arguments = played.move.action, played.move.arguments
-        if played.seat != chosen[0][0].seat or not seen or action in actions:
+        if played.seat != chosen[0][0].seat or seen_words != played.move.words or action in actions:
             break
         actions.add(action)
         cells = {item for each in arguments if each.type.words is program.cell_type.words for item in each.items}
-        words |= {word for each in arguments for word in each.words} & path_names
+        paths |= {word for each in arguments for word in each.words} & path_names
         if cells:
-            return LastMove(cells, words)
-    return LastMove(_filled_by(sight, chosen[0][0]) if chosen and not words else set(), words)
+            return LastMove(cells, paths)
+    return LastMove(_filled_cells(state, chosen[0][0]) if chosen and not paths else set(), paths)
 
 
-def _filled_by(sight: Sight, played: Played) -> set[int]:
-    """The cells that gained a piece since before a move. That is no secret: everyone sees each board."""
+def _filled_cells(state: GameState, played: Played) -> set[int]:
+    """The cells that have gained a piece since just before a move. Pieces on the board are never secret."""
     effect = played.move.action.effect
     if not any(isinstance(node, ir.Put) for node in ir.walk(*effect, into_calls=True)):
         return set()
-    game, now = sight.state.game, sight.position
+    game, now = state.game, state.position
     try:
         before = _position_after(game, played.earlier)
-        replayed = before and _position_after(game, sight.state.latest)
+        replayed = before and _position_after(game, state.latest)
     except Fault:
         return set()
     if not before or not replayed or replayed.holding != now.holding:  # this game did not begin with its `setup`
@@ -64,14 +64,14 @@ def _filled_by(sight: Sight, played: Played) -> set[int]:
 
 
 def _position_after(game: LoadedGame, latest: Played | None) -> Position | None:
-    """A state keeps its moves but not its earlier positions, so replay from the nearest one that is remembered."""
+    """A state keeps its moves but not its earlier positions, so replay from the nearest one in the cache."""
     with _lock:
-        known = _positions.setdefault(game, OrderedDict())
+        cache = _positions.setdefault(game, OrderedDict())
         pending, played = list[Played](), latest
-        while played and id(played) not in known and len(pending) <= MOST_MOVES_REPLAYED:
+        while played and id(played) not in cache and len(pending) <= MAX_MOVES_REPLAYED:
             pending.append(played)
             played = played.earlier
-        position = known[id(played)][1] if played and id(played) in known else None
+        position = cache[id(played)][1] if played and id(played) in cache else None
     if played and position is None:
         return None
     position = position or game.interpreter.start()
@@ -81,7 +81,7 @@ def _position_after(game: LoadedGame, latest: Played | None) -> Position | None:
         position = game.interpreter.play(position, played.move.raw)
     if latest:
         with _lock:
-            known[id(latest)] = latest, position
-            while len(known) > MOST_POSITIONS_REMEMBERED:
-                known.popitem(last=False)
+            cache[id(latest)] = latest, position
+            while len(cache) > MAX_CACHED_POSITIONS:
+                cache.popitem(last=False)
     return position

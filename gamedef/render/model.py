@@ -1,16 +1,19 @@
-"""What one viewer sees of a game, as plain data.
+"""The picture: what one viewer sees of a game, as plain data.
 
 A colour is `#rrggbb`, or "" for none. A glyph is an icon's name or a character or two, or "" for none.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from gamedef.dsl.board import Mark
+
+MAX_TOKENS = 5  # a larger heap of pieces is drawn as one piece and a number
 
 
 @dataclass(frozen=True)
 class Word:
-    """A number, a word or any other text. Where there is little room, its glyph stands for it."""
+    """A number, a word or any other text. Where there is little room, its glyph is drawn instead."""
 
     text: str
     glyph: str = ""
@@ -21,26 +24,44 @@ class Word:
 class Piece:
     name: str
     color: str
-    glyph: str = ""  # of its kind; none for a plain disc
-    owner: str = ""  # its owner's shape; none for a neutral piece
-    tone: str = ""  # `light` or `dark`, where that alone tells two players apart
-    bare: bool = False  # it is its owner's shape itself, and no disc bears it
+    glyph: str = ""  # shows its kind; "" for a plain disc
+    owner_shape: str = ""  # the glyph that shows its owner; "" for a neutral piece
+    tone: str = ""  # `light` or `dark`, if the two players are told apart by that and not by shapes
+    bare: bool = False  # it is drawn as its owner's shape, not as a disc with that shape on it
     only_kind: bool = False  # its owner has pieces of no other kind
+
+    @property
+    def is_seed(self) -> bool:
+        """Seeds in a shared cell are shown by their number."""
+        return self.glyph == "dot" and not self.owner_shape
 
 
 @dataclass(frozen=True)
 class Die:
     face: Word | None  # None if hidden
 
+    @property
+    def pips(self) -> list[tuple[int, int]]:
+        """The x and y of each spot, from -1 to 1. Empty unless the face is a plain number from 1 to 6."""
+        if not self.face or self.face.glyph or self.face.text not in ("1", "2", "3", "4", "5", "6"):
+            return []
+        count = int(self.face.text)
+        pairs = [(1, -1), (1, 1), (1, 0)][: count // 2]
+        return [(0, 0)] * (count % 2) + [(x * side, y * side) for x, y in pairs for side in (1, -1)]
+
 
 @dataclass(frozen=True)
 class Card:
-    face: tuple[Word, ...]  # one for each attribute; none if it lies face down
+    face: tuple[Word, ...]  # a label for each attribute; empty if it lies face down
+
+    @property
+    def color(self) -> str:
+        return next((label.color for label in self.face if label.color), "")
 
 
 @dataclass(frozen=True)
 class Heap:
-    """So many things, of which one is seen: a pile of cards, or a supply of like tokens."""
+    """A pile of cards or a supply of identical tokens, of which only the top one is seen."""
 
     top: Piece | Card | Die
     count: int
@@ -51,22 +72,26 @@ Thing = Word | Piece | Die | Card | Heap
 
 @dataclass(frozen=True)
 class Row:
+    """One titled line beside the board, such as a hand or a score."""
+
     title: str
     things: tuple[Thing, ...]
 
 
 @dataclass(frozen=True)
-class Seat:
+class Player:
     name: str
-    piece: Piece  # stands for the player
-    rows: tuple[Row, ...] = ()
-    to_move: bool = False
-    winner: bool = False
-    viewing: bool = False
+    piece: Piece  # drawn beside the name
+    rows: tuple[Row, ...]
+    to_move: bool
+    winner: bool
+    is_viewer: bool
 
 
 @dataclass(frozen=True)
 class Shade:
+    """The colour and glyph that a layer or a region gives its cells."""
+
     name: str
     color: str = ""
     glyph: str = ""
@@ -75,20 +100,20 @@ class Shade:
 @dataclass(frozen=True)
 class Cell:
     name: str
-    marks: tuple[Mark, ...]  # none for a hub
-    named: bool = False
-    shared: bool = False
-    pieces: tuple[tuple[Piece, int], ...] = ()
-    shades: tuple[Shade, ...] = ()  # from the lowest up
+    marks: tuple[Mark, ...]  # its places on the grid; empty for the hub of a polar board
+    named: bool = False  # it has a name of its own, not just coordinates
+    shared: bool = False  # it can hold several pieces
+    pieces: tuple[tuple[Piece, int], ...] = ()  # each with its count
+    shades: tuple[Shade, ...] = ()  # lowest layer first
     labels: tuple[Word | Piece, ...] = ()
-    last: bool = False  # of the last move
-    marked: bool = False
+    last: bool = False  # the last move was made here
+    marked: bool = False  # the caller asked to highlight it
 
 
 @dataclass(frozen=True)
-class Path:
+class CellPath:
     name: str
-    cells: tuple[int, ...]  # places in `Board.cells`
+    cells: tuple[int, ...]  # indexes into `Board.cells`
     last: bool = False  # the last move named it
 
 
@@ -97,14 +122,14 @@ class Board:
     grid: str
     style: str
     color: str
-    frame: str
+    frame: str  # the frame's colour
     cells: tuple[Cell, ...]
-    links: tuple[tuple[int, int], ...] = ()  # only in the style `lines`
-    goals: tuple[tuple[str, Seat], ...] = ()  # by side
-    arrows: tuple[Path, ...] = ()
-    gates: tuple[Path, ...] = ()
+    links: tuple[tuple[int, int], ...]  # the pairs of cells that are joined by a drawn line
+    goals: tuple[tuple[str, Piece], ...]  # a side, and the piece of the player whose goal it is
+    arrows: tuple[CellPath, ...]
+    gates: tuple[CellPath, ...]
 
-    @property
+    @cached_property
     def marks(self) -> list[Mark]:
         return [mark for cell in self.cells for mark in cell.marks]
 
@@ -113,6 +138,6 @@ class Board:
 class Picture:
     title: str
     board: Board | None
-    rows: tuple[Row, ...]
-    seats: tuple[Seat, ...]
+    rows: tuple[Row, ...]  # those that belong to no player
+    seats: tuple[Player, ...]
     legend: tuple[Piece | Word | Shade, ...]  # what is on the board, other than the players' plain pieces

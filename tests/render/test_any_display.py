@@ -82,7 +82,11 @@ def draw_one(seed):
     state = wander(played(**rules, settings={"lenient": True}), rng.randrange(12), seed)[-1]
     picture = picture_of(state, rng.choice(["black", None]), reveal=rng.random() < 0.2, marked=["a1"])
     width = rng.choice([24, 80, 200])
-    drawings = [table_svg(picture), board_svg(picture, {"a1": 1}), thing_svg(thing_of(state, state.moves()[-1], 1))]
+    drawings = [
+        table_svg(picture),
+        board_svg(picture, {"a1": 1}),
+        thing_svg(thing_of(state, state.moves()[-1], 1)),
+    ]
     drawings += [screen(picture, width, "ascii"), screen(picture, width, colors="256")]
     return rules, drawings
 

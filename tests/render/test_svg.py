@@ -40,7 +40,7 @@ def check(picture):
     cells = groups(root)
     assert set(cells) == {cell.name for cell in (picture.board.cells if picture.board else ())}
     assert all(group[-1].get("class") == "hit" and group[-1].get("d") for group in cells.values())
-    assert {picture.title, *(seat.name for seat in picture.seats)} <= set(words(root))
+    assert {picture.title, *(player.name for player in picture.seats)} <= set(words(root))
     for item in picture.legend:
         parsed(swatch_svg(item))
 

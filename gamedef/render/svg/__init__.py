@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 from gamedef.render.model import Picture, Piece, Shade, Thing, Word
 from gamedef.render.svg.board import board_drawing
+from gamedef.render.svg.drawables import describe, drawing_of
+from gamedef.render.svg.layout import picture_drawing, swatch
 from gamedef.render.svg.markup import document
-from gamedef.render.svg.table import swatch, table_drawing
-from gamedef.render.svg.things import describe, thing
 
-__all__ = ["board_svg", "describe", "swatch_svg", "table_svg", "thing_svg"]
+__all__ = ["board_svg", "describe", "thing_svg", "table_svg", "swatch_svg"]
 
 
 def board_svg(picture: Picture, heat: Mapping[str, float] | None = None) -> str:
@@ -17,15 +17,15 @@ def board_svg(picture: Picture, heat: Mapping[str, float] | None = None) -> str:
 
 
 def table_svg(picture: Picture) -> str:
-    """The board with all that lies beside it, on a ground of its own."""
-    return document(table_drawing(picture), picture.title)
+    """The whole picture: the board and all that lies beside it, on an opaque background."""
+    return document(picture_drawing(picture), picture.title)
 
 
-def thing_svg(drawn: Thing) -> str:
-    """One die, card, piece, heap or word. A word without a colour takes that of the text around it."""
-    return document(thing(drawn), describe(drawn))
+def thing_svg(drawable: Thing) -> str:
+    """One die, card, piece, heap or label. A label without a colour takes that of the text around it."""
+    return document(drawing_of(drawable), describe(drawable))
 
 
 def swatch_svg(item: Piece | Word | Shade) -> str:
-    """The sign of an entry of `picture.legend`."""
-    return document(swatch(item), item.text if isinstance(item, Word) else item.name)
+    """The symbol for an entry of `picture.legend`."""
+    return document(swatch(item), describe(item))

@@ -4,31 +4,31 @@ from collections.abc import Iterable
 from math import dist, pi, sin, sqrt
 
 from gamedef.dsl.board import Mark
-from gamedef.render.ground import Point, bearing, mostly_named
+from gamedef.render.board_layout import Point, bearing, mostly_named
 from gamedef.render.model import Board, Cell
 from gamedef.render.svg.icons import circle
 from gamedef.render.svg.markup import number, polyline
 
-CELL = 60.0
+CELL = 60.0  # the width of a cell
 STACK_HEIGHT = 5 * CELL * 0.9
 Edge = tuple[Point, Point]
 
 
-class Geometry:
+class BoardGeometry:
     def __init__(self, board: Board) -> None:
         self.board = board
         marks = board.marks
         self.spokes = max(mark.column for mark in marks)
         self.rings = max(mark.row for mark in marks)
-        self.innermost = max(1.8 * CELL, 0.6 * CELL / sin(pi / max(self.spokes, 2)))
-        self.round = board.grid in ("polar", "graph") or board.style in ("lines", "pits")
-        self.across = CELL * (1.7 if mostly_named(board) else 1.2) if board.grid == "graph" else CELL
-        self.down = self.across * sqrt(3) / 2 if board.grid == "hex" else self.across
+        self.inner_radius = max(1.8 * CELL, 0.6 * CELL / sin(pi / max(self.spokes, 2)))
+        self.round_cells = board.grid in ("polar", "graph") or board.style in ("lines", "pits")
+        self.step_x = CELL * (1.7 if mostly_named(board) else 1.2) if board.grid == "graph" else CELL
+        self.step_y = self.step_x * sqrt(3) / 2 if board.grid == "hex" else self.step_x
         if board.style == "stacks":
-            self.down = STACK_HEIGHT + 0.7 * CELL
+            self.step_y = STACK_HEIGHT + 0.7 * CELL
 
     def radius(self, ring: float) -> float:
-        return self.innermost + (self.rings - ring) * CELL
+        return self.inner_radius + (self.rings - ring) * CELL
 
     def on_ring(self, spoke: float, ring: float) -> Point:
         x, y = bearing((spoke - 1) / self.spokes)
@@ -37,24 +37,24 @@ class Geometry:
     def point(self, mark: Mark) -> Point:
         if self.board.grid == "polar":
             return self.on_ring(mark.column, mark.row)
-        return (mark.x / 2 if self.board.grid == "hex" else mark.column) * self.across, -mark.row * self.down
+        return (mark.x / 2 if self.board.grid == "hex" else mark.column) * self.step_x, -mark.row * self.step_y
 
     def points(self, cell: Cell) -> list[Point]:
         return [self.point(mark) for mark in cell.marks] or [(0, 0)]
 
-    def nearest(self, one: Cell, other: Cell) -> Edge:
+    def shortest_edge(self, one: Cell, other: Cell) -> Edge:
         return min(((a, b) for a in self.points(one) for b in self.points(other)), key=lambda pair: dist(*pair))
 
     def corners(self, mark: Mark) -> list[Point]:
-        """Clockwise. They are worked out from whole numbers, so that neighbours share them exactly."""
+        """A tile's corners, clockwise. They are computed from whole numbers, so that neighbours share them exactly."""
         if self.board.grid == "hex":
             around = ((0, -2), (1, -1), (1, 1), (0, 2), (-1, 1), (-1, -1))
-            return [((mark.x + x) * self.across / 2, (y - 3 * mark.row) * self.down / 3) for x, y in around]
+            return [((mark.x + x) * self.step_x / 2, (y - 3 * mark.row) * self.step_y / 3) for x, y in around]
         square = ((-1, -1), (1, -1), (1, 1), (-1, 1))
-        return [((2 * mark.column + x) * self.across / 2, (y - 2 * mark.row) * self.down / 2) for x, y in square]
+        return [((2 * mark.column + x) * self.step_x / 2, (y - 2 * mark.row) * self.step_y / 2) for x, y in square]
 
     def border(self, marks: Iterable[Mark]) -> dict[Edge, Mark]:
-        """The edges of some tiles that none of them share."""
+        """The outer edges of a group of tiles, each with the tile that it belongs to."""
         edges: dict[Edge, Mark] = {}
         for mark in marks:
             corners = self.corners(mark)
@@ -64,26 +64,26 @@ class Geometry:
         return edges
 
     def outline(self, marks: Iterable[Mark]) -> str:
-        onward: dict[Point, list[Point]] = {}
+        edges_from: dict[Point, list[Point]] = {}
         for start, end in self.border(marks):
-            onward.setdefault(start, []).append(end)
+            edges_from.setdefault(start, []).append(end)
         loops = []
-        for at in onward:
+        for point in edges_from:
             loop = []
-            while onward[at]:
-                loop.append(at)
-                at = onward[at].pop()
+            while edges_from[point]:
+                loop.append(point)
+                point = edges_from[point].pop()
             loops.append(polyline(loop) + "Z" if loop else "")
         return "".join(loops)
 
     def shape(self, cell: Cell) -> str:
-        """What is painted of a cell, and can be clicked."""
-        if not self.round:
+        """The SVG path of a cell's area, which is filled and can be clicked."""
+        if not self.round_cells:
             return self.outline(cell.marks)
         radius, points = CELL * (0.44 if cell.marks else 0.6), self.points(cell)
         if self.board.grid != "polar" and len(points) > 1:
             left, top, right, bottom = bounds(points)
-            if round((right - left) / self.across + 1) * round((bottom - top) / self.down + 1) == len(points):
+            if round((right - left) / self.step_x + 1) * round((bottom - top) / self.step_y + 1) == len(points):
                 return rounded_box(left - radius, top - radius, right + radius, bottom + radius, radius)
         return "".join(circle(x, y, radius) for x, y in points)
 

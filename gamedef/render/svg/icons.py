@@ -1,8 +1,8 @@
-"""The icons as paths, in a box from -50 to 50, so that they need no font."""
+"""The icons as SVG paths, so that they need no font. Each fills a box from -50 to 50."""
 
 from math import tau
 
-from gamedef.render.ground import Point, bearing
+from gamedef.render.board_layout import Point, bearing
 from gamedef.render.svg.markup import number, placed, polyline, stroke, tag, text
 
 
@@ -11,9 +11,9 @@ def circle(x: float, y: float, radius: float, clockwise: bool = True) -> str:
     return f"M{number(x - radius)} {number(y)}{arc}{number(2 * radius)} 0{arc}{number(-2 * radius)} 0Z"
 
 
-def _around(radii: list[float], turn: float = 0, down: float = 0) -> str:
-    """A polygon with a corner at each distance from the middle, evenly apart."""
-    corners = ((bearing(turn + at / len(radii)), radius) for at, radius in enumerate(radii))
+def _polygon(radii: list[float], down: float = 0) -> str:
+    """A polygon whose corners are at even angles around the centre, at the given distances from it."""
+    corners = ((bearing(index / len(radii)), radius) for index, radius in enumerate(radii))
     return polyline((x * radius, y * radius + down) for (x, y), radius in corners) + "Z"
 
 
@@ -28,17 +28,17 @@ def _wave(y: float) -> str:
 
 _FOOT = "M-31 45v-5q0-7 7-7h48q7 0 7 7v5Z"
 
-# The shape, and lines drawn over it.
+# For each icon, its filled shape and the detail lines that are drawn over it.
 PATHS: dict[str, tuple[str, str]] = {
     "disc": (circle(0, 0, 42), ""),
     "ring": (circle(0, 0, 44) + circle(0, 0, 26, clockwise=False), ""),
-    "triangle": (_around([52] * 3, down=6), ""),
+    "triangle": (_polygon([52] * 3, down=6), ""),
     "square": ("M-36-36H36V36H-36Z", ""),
     "diamond": ("M0-48Q16-22 37 0Q16 22 0 48Q-16 22-37 0Q-16-22 0-48Z", ""),
-    "star": (_around([51, 22] * 5, down=3), ""),
+    "star": (_polygon([51, 22] * 5, down=3), ""),
     "cross": ("M-29-42 0-13 29-42 42-29 13 0 42 29 29 42 0 13-29 42-42 29-13 0-42-29Z", ""),
     "plus": ("M-13-44h26v31h31v26H13v31h-26V13h-31v-26h31Z", ""),
-    "hexagon": (_around([46] * 6), ""),
+    "hexagon": (_polygon([46] * 6), ""),
     "dot": (circle(0, 0, 20), ""),
     "sun": (circle(0, 0, 23) + "".join(_ray(at / 8) for at in range(8)), ""),
     "moon": ("M10-44A44 44 0 1 0 42 20A38 38 0 0 1 10-44Z", ""),
@@ -55,7 +55,7 @@ PATHS: dict[str, tuple[str, str]] = {
     ),
     "flag": ("M-32-45h8v4C-4-51 10-29 38-39V3C10 13-4-9-24 1v45h-8Z", ""),
     "crown": ("M-36 33-46-25-21-2 0-38 21-2 46-25 36 33Z", "M-31 20H31"),
-    "cube": (_around([48] * 6), "M0 44V0M-38-22 0 0 38-22"),
+    "cube": (_polygon([48] * 6), "M0 44V0M-38-22 0 0 38-22"),
     "coin": (circle(0, 0, 44), circle(0, 0, 29)),
     "heart": ("M0 43C-20 22-45 6-45-17C-45-44-9-50 0-22C9-50 45-44 45-17C45 6 20 22 0 43Z", ""),
     "spade": (
@@ -100,10 +100,10 @@ PATHS: dict[str, tuple[str, str]] = {
 }
 
 
-def glyph(at: Point, name: str, size: float, color: str, lines: str, outline: str = "") -> str:
-    """An icon or a character or two, `size` across. `lines` is the colour of its details."""
+def glyph(at: Point, name: str, size: float, color: str, detail_color: str, outline: str = "") -> str:
+    """An icon or a character or two, `size` across. `outline` is the colour of its edge, if it has one."""
     if name not in PATHS:
-        return text(at, name, size * 0.95, color, bold=True, most=size * 1.25)
+        return text(at, name, size * 0.95, color, bold=True, max_width=size * 1.25)
     shape, details = PATHS[name]
     body = tag("path", d=shape, fill=color, stroke=outline or None, stroke_width=3.5 if outline else None)
-    return placed(at, body, stroke(details, lines, 4) if details else "", scale=size / 100)
+    return placed(at, body, stroke(details, detail_color, 4) if details else "", scale=size / 100)

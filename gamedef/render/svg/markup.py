@@ -1,4 +1,4 @@
-"""SVG elements as text. Every attribute and every word passes through here, and is escaped."""
+"""Writes SVG elements. Every attribute and all text passes through here, and is escaped."""
 
 import re
 import unicodedata
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from html import escape
 from typing import NamedTuple
 
-from gamedef.render.ground import Point
+from gamedef.render.board_layout import Point
 
 FONT = "system-ui, 'Segoe UI', Roboto, Helvetica, Arial, sans-serif"
 _NOT_IN_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -24,8 +24,8 @@ def number(value: float) -> str:
     return f"{round(value, 2) + 0:g}"
 
 
-def escaped(words: str) -> str:
-    return escape(_NOT_IN_XML.sub(" ", words))
+def escaped(string: str) -> str:
+    return escape(_NOT_IN_XML.sub(" ", string))
 
 
 def tag(name: str, *children: str, **attributes: str | float | None) -> str:
@@ -44,33 +44,45 @@ def placed(at: Point, *children: str, scale: float = 1, degrees: float = 0) -> s
     return tag("g", *children, transform=transform)
 
 
-def text_width(words: str, size: float) -> float:
-    """An estimate on the wide side, since the reader's font is not known."""
-    return size * sum(map(_advance, words))
+def text_width(string: str, size: float) -> float:
+    """A generous estimate, since the reader's font is not known."""
+    return size * sum(map(_character_width, string))
 
 
-def _advance(character: str) -> float:
+def _character_width(character: str) -> float:
     if unicodedata.east_asian_width(character) in "WF":
         return 1.05
     return 0.9 if character in "mwMW" else 0.75 if character.isupper() or character in "=+×<>#%&@" else 0.62
 
 
 def text(
-    at: Point, words: str, size: float, color: str, *, anchor: str = "middle", bold: bool = False, most: float = 1e9
+    at: Point,
+    string: str,
+    size: float,
+    color: str,
+    *,
+    anchor: str = "middle",
+    bold: bool = False,
+    max_width: float = 1e9,
 ) -> str:
-    """Centred on `at` from top to bottom, and made smaller if it would be wider than `most`."""
-    size *= min(1, most / (text_width(words, size) or 1))
+    """Text centred vertically on `at`. The font shrinks if the text would be wider than `max_width`."""
+    size *= min(1, max_width / (text_width(string, size) or 1))
     weight = "700" if bold else None
     x, y = at[0], at[1] + 0.35 * size
-    return tag("text", escaped(words), x=x, y=y, font_size=size, fill=color, text_anchor=anchor, font_weight=weight)
+    return tag("text", escaped(string), x=x, y=y, font_size=size, fill=color, text_anchor=anchor, font_weight=weight)
 
 
 def polyline(points: Iterable[Point]) -> str:
     return "M" + "L".join(f"{number(x)} {number(y)}" for x, y in points)
 
 
-def stroke(path: str, color: str, width: float, opacity: float | None = None, dashes: str | None = None) -> str:
-    return tag("path", d=path, fill="none", stroke=color, stroke_width=width, opacity=opacity, stroke_dasharray=dashes)
+def stroke(path: str, color: str, width: float, opacity: float | None = None) -> str:
+    return tag("path", d=path, fill="none", stroke=color, stroke_width=width, opacity=opacity)
+
+
+def hit_area(path: str) -> str:
+    """An invisible shape on top of a cell, gate or arrow. The page takes clicks on it, and styles it to highlight."""
+    return tag("path", d=path, fill="#000", fill_opacity=0, class_="hit")
 
 
 def document(drawing: Drawing, label: str, role: str = "img") -> str:

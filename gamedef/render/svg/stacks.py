@@ -1,64 +1,62 @@
-"""The cells of a board in the style `stacks`."""
+"""Draws the cells of a board in the style `stacks`."""
 
 from collections.abc import Iterator
 from itertools import groupby
 
-from gamedef.render.colors import LAST, darker, ink_on, lighter, mix
-from gamedef.render.ground import Tray, color_of, stack_of, trays
-from gamedef.render.model import Piece
-from gamedef.render.svg.cells import cell_group, last_mark
-from gamedef.render.svg.geometry import CELL, STACK_HEIGHT, Geometry, rounded_box
+from gamedef.render.board_layout import Tray, cell_color, stack_numbers, trays
+from gamedef.render.colors import LAST_MOVE, darker, lighter, mix, text_color
+from gamedef.render.model import Piece, Word
+from gamedef.render.svg.cells import Heat, cell_group, last_move_outline
+from gamedef.render.svg.drawables import badge, piece
+from gamedef.render.svg.geometry import CELL, STACK_HEIGHT, BoardGeometry, rounded_box
 from gamedef.render.svg.icons import glyph
 from gamedef.render.svg.markup import polyline, tag, text
-from gamedef.render.svg.things import badge, piece
 
-PIECE = STACK_HEIGHT / 5
+PIECE_SIZE = STACK_HEIGHT / 5
 
 
-def stacks(geometry: Geometry, heat: dict[str, tuple[str, str]]) -> Iterator[str]:
+def stacks(geometry: BoardGeometry, heat: dict[str, Heat]) -> Iterator[str]:
     for cell, group in groupby(trays(geometry.board), key=lambda tray: tray.cell):
-        parts = [_tray(geometry, tray, heat.get(cell.name), not at) for at, tray in enumerate(group)]
-        shape, ground, contents = map("".join, zip(*parts, strict=True))
-        yield cell_group(cell, shape, ground, contents, heat.get(cell.name, ("", ""))[1])
+        parts = [_tray(geometry, tray, heat.get(cell.name), index == 0) for index, tray in enumerate(group)]
+        shape, background, contents = map("".join, zip(*parts, strict=True))
+        yield cell_group(cell, shape, background, contents, heat.get(cell.name, ("", ""))[1])
 
 
-def _tray(geometry: Geometry, tray: Tray, heat: tuple[str, str] | None, holds: bool) -> tuple[str, str, str]:
+def _tray(geometry: BoardGeometry, tray: Tray, heat: Heat | None, is_first: bool) -> tuple[str, str, str]:
+    """A tray's shape, background and contents. If a cell has several trays, the first holds its pieces."""
     cell, board = tray.cell, geometry.board
     left, right = (tray.left - 0.5) * CELL, (tray.right + 0.5) * CELL
-    top, bottom = (-tray.top - 0.5) * geometry.down, (-tray.bottom + 0.5) * geometry.down
-    base, far, onward = (top, bottom, 1) if tray.hangs else (bottom, top, -1)
-    x, color = (left + right) / 2, heat[0] if heat else color_of(board, cell)
+    top, bottom = (-tray.top - 0.5) * geometry.step_y, (-tray.bottom + 0.5) * geometry.step_y
+    base, far, inward = (top, bottom, 1) if tray.from_top else (bottom, top, -1)
+    x, color = (left + right) / 2, heat[0] if heat else cell_color(board, cell)
     if tray.pointed:
         dark = (tray.left + tray.top) % 2 == 0
         color = color if heat else darker(board.color, 0.5) if dark else lighter(board.color, 0.62)
-        outline = polyline([(left + 1, base), (x, base + onward * STACK_HEIGHT), (right - 1, base)]) + "Z"
+        outline = polyline([(left + 1, base), (x, base + inward * STACK_HEIGHT), (right - 1, base)]) + "Z"
     else:
         outline = rounded_box(left + 2, top + 2, right - 2, bottom - 2, 6)
-    ground = tag("path", d=outline, fill=mix(color, LAST, 0.45 * cell.last), stroke=darker(board.color, 0.45))
-    parts = [
-        text((x, base - onward * 14), cell.name, 13, mix(ink_on(board.frame), board.frame, 0.2), most=right - left - 4)
-    ]
+    background = tag("path", d=outline, fill=mix(color, LAST_MOVE, 0.45 * cell.last), stroke=darker(board.color, 0.45))
+    name_color = mix(text_color(board.frame), board.frame, 0.2)
+    parts = [text((x, base - inward * 14), cell.name, 13, name_color, max_width=right - left - 4)]
     if heat:
-        parts.append(text((x, base + onward * 20), heat[1], 14, ink_on(color), most=0.8 * CELL))
-    elif holds:
-        places, kinds = int((bottom - top) // PIECE), len(cell.pieces)
-        for at, (each, count) in enumerate(cell.pieces):
-            # Two kinds pile up from either end, and more take a place each.
-            start, way = (
-                (far, -onward)
-                if kinds == 2 and at
-                else (base + onward * at * (bottom - top) / max(kinds, places), onward)
-            )
-            for height, number in enumerate(
-                stack_of(count, places if kinds == 1 else places // 2 if kinds == 2 else 1)
-            ):
-                place = (x, start + way * (height + 0.52) * PIECE)
-                parts.append(piece(place, each, PIECE) + (badge(place, number, 26) if number > 1 else ""))
-        signs = [*(shade.glyph for shade in cell.shades if shade.glyph), *cell.labels][-1:]
-        for sign in signs:
-            place, ink = (x, far - onward * 20), ink_on(board.color)
-            if isinstance(sign, Piece):
-                parts.append(piece(place, sign, 24))
+        parts.append(text((x, base + inward * 20), heat[1], 14, text_color(color), max_width=0.8 * CELL))
+    elif is_first:
+        places, kinds = int((bottom - top) // PIECE_SIZE), len(cell.pieces)
+        capacity = places if kinds == 1 else places // 2 if kinds == 2 else 1
+        for index, (each, count) in enumerate(cell.pieces):
+            # Two kinds pile up from opposite ends. With more, each kind takes one place.
+            start, direction = base + inward * index * (bottom - top) / max(kinds, places), inward
+            if kinds == 2 and index == 1:
+                start, direction = far, -inward
+            for height, number in enumerate(stack_numbers(count, capacity)):
+                place = (x, start + direction * (height + 0.52) * PIECE_SIZE)
+                parts.append(piece(place, each, PIECE_SIZE) + (badge(place, number, 26) if number > 1 else ""))
+        glyphs = [Word("", shade.glyph) for shade in cell.shades if shade.glyph]
+        for label in cell.labels[-1:] or glyphs[-1:]:
+            place = (x, far - inward * 20)
+            if isinstance(label, Piece):
+                parts.append(piece(place, label, 24))
             else:
-                parts.append(glyph(place, sign if isinstance(sign, str) else sign.glyph or sign.text, 22, ink, color))
-    return rounded_box(left + 1, top, right - 1, bottom, 4), ground + last_mark(outline) * cell.last, "".join(parts)
+                parts.append(glyph(place, label.glyph or label.text, 22, text_color(board.color), color))
+    background += last_move_outline(outline) * cell.last
+    return rounded_box(left + 1, top, right - 1, bottom, 4), background, "".join(parts)

@@ -1,4 +1,4 @@
-"""Puts the board, its legend and the panels together."""
+"""Lays out a whole picture: the board, its legend and the panels."""
 
 from dataclasses import dataclass
 
@@ -7,73 +7,73 @@ from rich.segment import Segment
 from rich.text import Text
 
 from gamedef.render.model import Board, Picture
-from gamedef.render.terminal.faces import Faces
+from gamedef.render.terminal.cells import CellFormatter
 from gamedef.render.terminal.grid import grid
-from gamedef.render.terminal.legend import legend, overflow
+from gamedef.render.terminal.legend import legend, overflow_list
 from gamedef.render.terminal.panels import GAP, Block, Panels, beside, block_width, stacked
-from gamedef.render.terminal.pen import NEUTRAL_GROUND, Ink, Pen, to_ascii, toned_down
 from gamedef.render.terminal.polar import polar
 from gamedef.render.terminal.stacks import stacks
+from gamedef.render.terminal.styles import NEUTRAL_BACKGROUND, Fragment, Styler, to_ascii, toned_down
 
-NARROWEST = 20
-MOST_PLACES = 10_000
-MOST_LINKS = 5_000
+MIN_WIDTH = 20
+MAX_AREA = 10_000
+MAX_LINKS = 5_000
 
 
 def draw(picture: Picture, width: int = 80) -> RenderableType:
-    """It suits itself to the colours and the encoding of the console that prints it, and is no wider than that."""
-    return _Screen(picture, width)
+    """A renderable for rich. It adapts to the width, colours and encoding of the console that prints it."""
+    return _PictureRenderable(picture, width)
 
 
 def player_text(picture: Picture, name: str) -> Text:
     """A player's sign and name, in their colour."""
-    piece, pen = next(seat.piece for seat in picture.seats if seat.name == name), Pen()
-    return pen.text(Ink(f"{pen.sign(piece)} {name}", piece.color, bold=True))
+    piece, styler = next(player.piece for player in picture.seats if player.name == name), Styler()
+    return styler.text(Fragment(f"{styler.sign(piece)} {name}", piece.color, bold=True))
 
 
 @dataclass
-class _Screen:
+class _PictureRenderable:
     picture: Picture
     width: int
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         board = self.picture.board
-        fills = console.color_system in ("256", "truecolor") and not console.no_color
-        pen = Pen(fills, options.ascii_only, toned_down(board.color) if board else NEUTRAL_GROUND)
+        can_fill = console.color_system in ("256", "truecolor") and not console.no_color
+        styler = Styler(can_fill, options.ascii_only, toned_down(board.color) if board else NEUTRAL_BACKGROUND)
         width = max(1, min(self.width, options.max_width))
-        for line in self._lines(pen, max(width, NARROWEST)):
-            if not pen.fills:
+        for line in self._lines(styler, max(width, MIN_WIDTH)):
+            if not styler.can_fill:
                 line.rstrip()
             for part in line.wrap(console, width, overflow="fold") if line.cell_len > width else (line,):
                 for text, style, _ in part.render(console):
-                    yield Segment(to_ascii(text) if pen.ascii else text, style)
+                    yield Segment(to_ascii(text) if styler.ascii else text, style)
                 yield Segment.line()
 
-    def _lines(self, pen: Pen, width: int) -> Block:
-        picture, panels = self.picture, Panels(self.picture, pen)
+    def _lines(self, styler: Styler, width: int) -> Block:
+        picture, panels = self.picture, Panels(self.picture, styler)
         if picture.board is None or not picture.board.marks:
             return stacked([panels.shared(width), panels.players(width)])
-        faces = Faces(picture.board, pen)
-        if _is_too_sprawling(picture.board):
-            faces.cramped = {cell.name: cell for cell in picture.board.cells if cell.pieces}
-            return stacked([overflow(faces, width), panels.players(width), panels.shared(width)])
+        formatter = CellFormatter(picture.board, styler)
+        if _is_too_large(picture.board):
+            formatter.overflow = {cell.name: cell for cell in picture.board.cells if cell.pieces}
+            return stacked([overflow_list(formatter, width), panels.players(width), panels.shared(width)])
         special = polar if picture.board.grid == "polar" else stacks if picture.board.style == "stacks" else None
-        board = (special and special(faces, width) or grid(faces, width)).lines(pen, width)
-        notes = overflow(faces, width) + legend(picture, faces, width)
-        room = width - block_width(board) - GAP
+        board = (special and special(formatter, width) or grid(formatter, width)).lines(styler, width)
+        notes = overflow_list(formatter, width) + legend(picture, formatter, width)
+        spare = width - block_width(board) - GAP
         players, shared = panels.players(width), panels.shared(width)
-        if room >= block_width(players):
-            side = stacked([players, panels.shared(room)])
-            if block_width(side) <= room and len(side) <= max(len(board), len(players) + len(shared)) + 2:
+        if spare >= block_width(players):
+            side = stacked([players, panels.shared(spare)])
+            if block_width(side) <= spare and len(side) <= max(len(board), len(players) + len(shared)) + 2:
                 return stacked([beside([board, [Text()] * (len(side) < len(board)) + side]), notes])
         return stacked([board, notes, _beside_if_they_fit(players, shared, width)])
 
 
-def _is_too_sprawling(board: Board) -> bool:
-    """A map may be nearly all holes. Such a board is listed, since drawing it could take hours."""
+def _is_too_large(board: Board) -> bool:
+    """A map may be nearly all holes. The pieces on such a board are listed instead, since drawing could take hours."""
     marks = board.marks
-    places = max(max(mark.column, abs(mark.x) // 2) for mark in marks) * max(mark.row for mark in marks)
-    return places > MOST_PLACES or len(board.links) > MOST_LINKS
+    area = max(max(mark.column, abs(mark.x) // 2) for mark in marks) * max(mark.row for mark in marks)
+    return area > MAX_AREA or len(board.links) > MAX_LINKS
 
 
 def _beside_if_they_fit(left: Block, right: Block, width: int) -> Block:

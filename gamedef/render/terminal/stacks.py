@@ -1,56 +1,57 @@
-"""A board in the style `stacks`: pieces pile up from its top and bottom edges."""
+"""Draws a board in the style `stacks`, where pieces pile up from its top and bottom edges."""
 
 from rich.cells import cell_len
 
-from gamedef.render.ground import Tray, stack_of, trays
+from gamedef.render.board_layout import Tray, stack_numbers, trays
 from gamedef.render.terminal.canvas import Canvas
-from gamedef.render.terminal.faces import Faces, shortened
-from gamedef.render.terminal.pen import FAINT, Ink
+from gamedef.render.terminal.cells import CellFormatter
+from gamedef.render.terminal.styles import DIM, Fragment
 
-HEIGHT = 5
+HEIGHT = 5  # of a stack, in lines
 
 
-def stacks(faces: Faces, width: int) -> Canvas | None:
-    """None if the board is too wide for it."""
-    board, canvas = faces.board, Canvas()
-    columns = [mark.column for mark in board.marks]
-    room = min(width // (max(columns) - min(columns) + 1), max(4, 1 + max(cell_len(c.name) for c in board.cells)), 5)
-    if room < 3:
+def stacks(formatter: CellFormatter, width: int) -> Canvas | None:
+    """None if the board does not fit in `width`."""
+    board, canvas = formatter.board, Canvas()
+    first, last = (end(mark.column for mark in board.marks) for end in (min, max))
+    columns = last - first + 1
+    step_x = min(width // columns, max(4, 1 + max(cell_len(cell.name) for cell in board.cells)), 5)
+    if step_x < 3:
         return None
     rows = sorted({mark.row for mark in board.marks})
-    pitch = HEIGHT + (1 if len(rows) <= 2 else 2)
-    for y in range(-rows[-1] * pitch, -rows[0] * pitch + HEIGHT):
-        canvas.fill(y, min(columns) * room, (max(columns) - min(columns) + 1) * room, faces.ground_between())
+    step_y = HEIGHT + (1 if len(rows) <= 2 else 2)
+    for y in range(-rows[-1] * step_y, -rows[0] * step_y + HEIGHT):
+        canvas.fill(y, first * step_x, columns * step_x, formatter.board_background)
     for tray in trays(board):
-        _stack(faces, canvas, tray, room, pitch)
+        _stack(formatter, canvas, tray, step_x, step_y)
     return canvas
 
 
-def _stack(faces: Faces, canvas: Canvas, tray: Tray, room: int, pitch: int) -> None:
-    cell, ground = tray.cell, faces.ground(tray.cell)
-    left, room = tray.left * room, (tray.right - tray.left + 1) * room
-    lines = list(range(-tray.top * pitch, -tray.bottom * pitch + HEIGHT))
-    lines = lines if tray.hangs else lines[::-1]
+def _stack(formatter: CellFormatter, canvas: Canvas, tray: Tray, step_x: int, step_y: int) -> None:
+    cell, background = tray.cell, formatter.background(tray.cell)
+    left, width = tray.left * step_x, (tray.right - tray.left + 1) * step_x
+    lines = list(range(-tray.top * step_y, -tray.bottom * step_y + HEIGHT))
+    lines = lines if tray.from_top else lines[::-1]
     for y in lines:
-        canvas.fill(y, left, room, ground)
-        canvas.centre(y, left, room, Ink(" " if faces.pen.fills else "·" if tray.pointed else "│", FAINT))
-    owners = len(cell.pieces)
-    if owners > len(lines):
-        faces.cramped[cell.name] = cell
-    for at, (piece, count) in enumerate(cell.pieces[: len(lines)]):
-        # Two kinds pile up from either end, and more take a line each.
-        own = lines if owners == 1 else lines[at:][:1] if owners > 2 else lines[:: 1 - 2 * at][: len(lines) // 2]
-        for y, number in zip(own, stack_of(count, len(own)), strict=False):
-            canvas.fill(y, left, room, ground)
-            canvas.write(y, left + (room - 1) // 2 - (number > 9), faces.pen.piece(piece, ground, str(number or "")))
-    if extras := faces.parts(cell)[owners:][:1]:
+        canvas.fill(y, left, width, background)
+        canvas.centre(y, left, width, Fragment(" " if formatter.styler.can_fill else "·" if tray.pointed else "│", DIM))
+    kinds = len(cell.pieces)
+    if kinds > len(lines):
+        formatter.overflow[cell.name] = cell
+    for index, (piece, count) in enumerate(cell.pieces[: len(lines)]):
+        # Two kinds pile up from opposite ends. With more, each kind takes one line.
+        own = lines if kinds == 1 else lines[index:][:1] if kinds > 2 else lines[:: 1 - 2 * index][: len(lines) // 2]
+        for y, number in zip(own, stack_numbers(count, len(own)), strict=False):
+            canvas.fill(y, left, width, background)
+            sign = formatter.styler.piece(piece, background, str(number or ""))
+            canvas.write(y, left + (width - 1) // 2 - (number > 9), sign)
+    if extras := formatter.contents(cell)[kinds:][:1]:
         for y in lines[sum(count for _, count in cell.pieces) :][-1:]:
-            canvas.centre(y, left, room, *extras)
-    caption_at, brackets = 2 * lines[0] - lines[1], faces.brackets(cell)
-    name = shortened(cell.name, room - 1)
-    if name != cell.name:
-        faces.cramped[cell.name] = cell
-    canvas.centre(caption_at, left, room, Ink(name, "" if brackets else FAINT, bold=bool(brackets)))
+            canvas.centre(y, left, width, *extras)
+    caption_y, brackets = 2 * lines[0] - lines[1], formatter.brackets(cell)
+    name = formatter.caption(cell, width - 1)
+    canvas.centre(caption_y, left, width, Fragment(name, "" if brackets else DIM, bold=bool(brackets)))
     if brackets:
-        top = cell.pieces[0][1] - 1 if owners == 1 else 0
-        faces.bracket(canvas, cell, lines[min(top, len(lines) - 1)], left, room - (room % 2 == 0 and top < HEIGHT))
+        top = cell.pieces[0][1] - 1 if kinds == 1 else 0
+        y = lines[min(top, len(lines) - 1)]
+        formatter.draw_brackets(canvas, cell, y, left, width - (width % 2 == 0 and top < HEIGHT))

@@ -13,7 +13,7 @@ from gamedef.render.colors import contrast, luminance
 from gamedef.render.model import Card, Die, Piece, Word
 
 SHAPES = ("disc", "triangle", "square", "diamond", "star", "plus", "hexagon", "cross")
-# For players whose names suggest no colour: enough for the most that a game may have.
+# For players whose names suggest no colour. Together they cover the largest number of players.
 PALETTE = ("red", "blue", "yellow", "green", "purple", "orange", "teal", "pink")
 SPARE_PALETTE = ("brown", "black", "white", "grey", "gold", "water", "grass", "silver")
 ICON_COLORS = {"heart": "red", "diamond": "red", "sun": "gold", "leaf": "green", "wave": "blue", "flame": "red"}
@@ -21,7 +21,7 @@ SYNONYMS = {"nought": "ring", "circle": "ring"}
 
 
 def initials(words: Iterable[str]) -> dict[str, str]:
-    """One or two characters for each word, each different as far as its letters allow."""
+    """Abbreviates each word to one or two characters, all different if their letters allow."""
     short: dict[str, str] = {}
     taken: set[str] = set()
     for word in dict.fromkeys(words):
@@ -37,20 +37,20 @@ def _icon_named(name: str) -> str:
     return next((icon for form in forms if (icon := SYNONYMS.get(form, form)) in ICONS), "")
 
 
-class Wardrobe:
+class Theme:
     def __init__(self, program: Program, looks: dict[str, Look]) -> None:
         self.program = program
         self.looks = looks
         self._player_colors = self._colors_of_players()
-        self.players = self._dress_players()
-        self.pieces = self._dress_pieces()
+        self.players = self._player_pieces()
+        self.pieces = self._board_pieces()
         self._initials: dict[object, dict[str, str]] = {}
 
     def color(self, written: str) -> str:
-        """A colour of a `Look`, which may be a player's name."""
+        """Resolves the colour of a `Look`, which may be written as a player's name."""
         return self._player_colors.get(written, written)
 
-    def word(self, type: Scalar, value: int) -> Word | Piece:
+    def label_or_piece(self, type: Scalar, value: int) -> Word | Piece:
         if type.words is None:
             return Word(str(value))
         if type.words is TRUTH:
@@ -60,42 +60,43 @@ class Wardrobe:
         if type.words is self.program.player_type.words and value < len(self.players):
             return self.players[value]
         text = spell(type, value)
-        return Word(text) if type.words is self.program.cell_type.words else self.named(text)
+        return Word(text) if type.words is self.program.cell_type.words else self.label(text)
 
-    def named(self, text: str) -> Word:
+    def label(self, text: str) -> Word:
         look, icon = self._look(text), _icon_named(text)
         glyph = look.glyph or ("" if icon in FIGURES else icon)
         color = self.color(look.color) or color_named(text) or color_named(ICON_COLORS.get(glyph, ""))
         return Word(text, glyph, color or "")
 
-    def abridged(self, word: Word, fellows: tuple[str, ...]) -> Word:
-        """With a glyph of initials, if it has no glyph and is too long to stand for itself."""
-        if word.glyph or len(word.text) <= 2 or word.text.lstrip("-").isdigit():
-            return word
-        if fellows not in self._initials:
-            self._initials[fellows] = initials(fellows)
-        return replace(word, glyph=self._initials[fellows].get(word.text, ""))
+    def abbreviated(self, label: Word, all_words: tuple[str, ...]) -> Word:
+        """Gives a long label that has no glyph its initials as one, chosen to differ within `all_words`."""
+        if label.glyph or len(label.text) <= 2 or label.text.lstrip("-").isdigit():
+            return label
+        if all_words not in self._initials:
+            self._initials[all_words] = initials(all_words)
+        return replace(label, glyph=self._initials[all_words].get(label.text, ""))
 
-    def thing(self, type: Scalar, value: int, form: str) -> Word | Piece | Die | Card:
+    def drawable(self, type: Scalar, value: int, form: str) -> Word | Piece | Die | Card:
         if form == "dice":
-            return Die(self.named(spell(type, value)))
+            return Die(self.label(spell(type, value)))
         if form == "cards":
             return self.card(type, value)
-        word = Word(spell(type, value)) if form == "text" else self.word(type, value)
-        if isinstance(word, Piece) and type.words is self.program.player_type.words:
-            return Word(word.name, "ring" if word.tone == "light" else word.owner, word.color)
-        return word
+        shown = Word(spell(type, value)) if form == "text" else self.label_or_piece(type, value)
+        if isinstance(shown, Piece) and type.words is self.program.player_type.words:
+            return Word(shown.name, "ring" if shown.tone == "light" else shown.owner_shape, shown.color)
+        return shown
 
     def card(self, type: Scalar, value: int) -> Card:
         parts = _attributes(spell(type, value))
         if len(parts) == 1 or not type.words:
-            return Card((self.named(spell(type, value)),))
+            return Card((self.label(spell(type, value)),))
         columns = self._attribute_values.get(type.words.name) or [(part,) for part in parts]
-        return Card(tuple(self.abridged(self.named(part), column) for part, column in zip(parts, columns, strict=True)))
+        pairs = zip(parts, columns, strict=True)
+        return Card(tuple(self.abbreviated(self.label(part), column) for part, column in pairs))
 
     @cached_property
     def _attribute_values(self) -> dict[str, list[tuple[str, ...]]]:
-        """By pack, the values of each of its attributes."""
+        """For each pack of cards, the values that each of its attributes takes."""
         elements = (getattr(pack.type, "element", None) for _, pack in self.program.components.values())
         packs = [element.words for element in elements if isinstance(element, Scalar) and element.words]
         return {
@@ -112,14 +113,14 @@ class Wardrobe:
         spare = (COLORS[name] for name in PALETTE + SPARE_PALETTE if COLORS[name] not in chosen.values())
         return {name: color or next(spare, COLORS["grey"]) for name, color in chosen.items()}
 
-    def _dress_players(self) -> tuple[Piece, ...]:
+    def _player_pieces(self) -> tuple[Piece, ...]:
         names = self.program.players
         colors = [self._player_colors[name] for name in names]
         glyphs = [self._look(name).glyph or _icon_named(name) for name in names]
         if len(names) == 2 and not any(glyphs) and contrast(*colors) >= 4:
             lightest = max(colors, key=luminance)
             return tuple(
-                Piece(name, color, owner="disc", tone="light" if color == lightest else "dark", only_kind=True)
+                Piece(name, color, owner_shape="disc", tone="light" if color == lightest else "dark", only_kind=True)
                 for name, color in zip(names, colors, strict=True)
             )
         taken = {*glyphs, *(look.glyph for look in self.looks.values())}
@@ -128,52 +129,47 @@ class Wardrobe:
             shapes = [letter for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ" if letter not in glyphs]
         spare = iter(shapes)
         return tuple(
-            Piece(name, color, owner=glyph or next(spare), bare=bool(glyph), only_kind=True)
+            Piece(name, color, owner_shape=glyph or next(spare), bare=bool(glyph), only_kind=True)
             for name, color, glyph in zip(names, colors, glyphs, strict=True)
         )
 
     def _kind_glyphs(self, kinds: Sequence[str]) -> dict[str, str]:
-        """Figures go by their names only in a whole set of them: elsewhere a pawn is a disc, a king a crown."""
+        """Figures are used only if three kinds are named after them. Otherwise a pawn is a disc, a king a crown."""
         icons = {kind: _icon_named(kind) for kind in kinds}
-        if sum(icon in FIGURES for icon in icons.values()) < 3:
-            icons = {
-                kind: "crown" if icon == "king" else "" if icon in FIGURES else icon for kind, icon in icons.items()
-            }
+        figures = [kind for kind in kinds if icons[kind] in FIGURES]
+        if len(figures) < 3:
+            icons |= {kind: "crown" if icons[kind] == "king" else "" for kind in figures}
         glyphs = {kind: self._look(kind).glyph or icon for kind, icon in icons.items()}
         plain = [kind for kind in kinds if not glyphs[kind]]
         glyphs |= initials(plain) if len(plain) > 1 else {}
-        return {
-            kind: "" if glyph == "disc" else glyph for kind, glyph in glyphs.items()
-        }  # a disc needs no stamp of one
+        return {kind: "" if glyph == "disc" else glyph for kind, glyph in glyphs.items()}  # a piece is a disc already
 
-    def _dress_pieces(self) -> tuple[Piece, ...]:
+    def _board_pieces(self) -> tuple[Piece, ...]:
         pieces = self.program.pieces
         kinds = list(dict.fromkeys(piece.kind for piece in pieces if piece.owner is not None))
         glyphs = self._kind_glyphs(kinds)
-        taken = {*glyphs.values(), *(player.owner for player in self.players)}
-        heaped = ("dot",) if len(pieces) == 1 and self.program.board.shared else ()  # counted, like seeds
-        spare = (shape for shape in (*heaped, "square", *reversed(SHAPES[3:])) if shape not in taken)
+        taken = {*glyphs.values(), *(player.owner_shape for player in self.players)}
+        seeds = ("dot",) if len(pieces) == 1 and self.program.board.shared else ()  # a lone piece that piles up
+        spare = (shape for shape in (*seeds, "square", *reversed(SHAPES[3:])) if shape not in taken)
         neutral = initials(piece.kind for piece in pieces if piece.owner is None)
-        dressed = []
+        result = []
         for piece in pieces:
             own = self._look(piece.label)
             if piece.owner is None:
                 glyph = own.glyph or _icon_named(piece.kind) or next(spare, neutral[piece.kind])
-                color = self.color(own.color) or color_named(piece.kind) or COLORS["white" if heaped else "brown"]
-                dressed.append(Piece(piece.label, color, glyph))
+                color = self.color(own.color) or color_named(piece.kind) or COLORS["white" if seeds else "brown"]
+                result.append(Piece(piece.label, color, glyph))
                 continue
             player = self.players[piece.owner]
-            glyph, color = own.glyph or glyphs[piece.kind], self.color(own.color or self._look(piece.kind).color)
-            dressed.append(
-                Piece(piece.label, color or player.color, own.glyph)  # a glyph of its own tells its owner too
-                if own.glyph
-                else replace(
-                    player, name=piece.label, color=color or player.color, glyph=glyph, only_kind=len(kinds) == 1
-                )
-            )
-        return tuple(dressed)
+            color = self.color(own.color or self._look(piece.kind).color) or player.color
+            if own.glyph:  # this player's piece has a glyph of its own, so it needs no owner's shape
+                result.append(Piece(piece.label, color, own.glyph))
+            else:
+                glyph = glyphs[piece.kind]
+                result.append(replace(player, name=piece.label, color=color, glyph=glyph, only_kind=len(kinds) == 1))
+        return tuple(result)
 
 
 def _attributes(label: str) -> list[str]:
-    """`7-hearts` as its parts, of which a number may be negative."""
+    """Splits a card's word, such as `7-hearts`, into its attributes. A number among them may be negative."""
     return re.findall(r"(?:^|-)(-?[^-]+)", label)

@@ -10,7 +10,7 @@ from gamedef.render import picture_of
 from gamedef.render.colors import contrast
 from gamedef.render.model import Row
 from gamedef.render.terminal import player_text
-from gamedef.render.terminal.pen import Pen, on_any_ground
+from gamedef.render.terminal.styles import Styler, on_any_background
 from tests.render.games import DEALING, ODD, SHIPPED, after, loaded, played, screen, wander
 
 
@@ -27,7 +27,7 @@ def check(picture, width=80):
     for settings in ({}, {"encoding": "ascii"}, {"colors": "truecolor"}):
         text = Text.from_ansi(screen(picture, width, **settings)).plain
         assert max(map(cell_len, text.splitlines())) <= width
-        assert all(seat.name in text for seat in picture.seats)
+        assert all(player.name in text for player in picture.seats)
 
 
 @pytest.mark.parametrize("name", SHIPPED)
@@ -141,18 +141,18 @@ def test_text_from_a_definition_is_neither_markup_nor_an_escape_code():
     assert "\x1b" not in screen(hostile)
 
 
-@pytest.mark.parametrize("pen", [Pen(), Pen(ascii=True)])
+@pytest.mark.parametrize("styler", [Styler(), Styler(ascii=True)])
 @pytest.mark.parametrize("players", [["black", "white"], ["red", "blue", "green"]])
 @pytest.mark.parametrize("kinds", [["stone", "king"], ["stone", "spy", "scout"], ["stone", "pawn", "rook", "king"]])
-def test_all_pieces_differ_without_colour(pen, players, kinds):
+def test_all_pieces_differ_without_colour(styler, players, kinds):
     placing = {"place": {"with": "to in empty, k in [" + ", ".join(kinds) + "]", "do": "put(piece(k, me), to)"}}
     moves = [f"place {'abcd'[at]}{seat + 1} {kind}" for at, kind in enumerate(kinds) for seat in range(len(players))]
     board = picture_of(played(*moves, players=players, components={"pieces": kinds}, actions=placing), None).board
-    assert len({pen.sign(piece) for cell in board.cells for piece, _ in cell.pieces}) == len(moves)
+    assert len({styler.sign(piece) for cell in board.cells for piece, _ in cell.pieces}) == len(moves)
 
 
 def test_colours_off_the_board_can_be_read_on_dark_and_on_light():
-    for color in filter(None, map(on_any_ground, COLORS.values())):
+    for color in filter(None, map(on_any_background, COLORS.values())):
         assert min(contrast(color, "#000000"), contrast(color, "#ffffff")) >= 2.5
 
 

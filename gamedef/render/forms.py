@@ -1,4 +1,4 @@
-"""Tells which values are dice and cards. Numbered ones have the type of any number, so it goes by declarations."""
+"""Infers which values are dice and which are cards. Numbered ones are typed as numbers, so it reads declarations."""
 
 from copy import copy
 from dataclasses import replace
@@ -10,12 +10,12 @@ from gamedef.dsl.reading.nodes import Document, Mapping, Text
 from gamedef.dsl.types import INT, Scalar, Type
 
 
-def element_of(type: Type) -> Scalar:
-    return type if isinstance(type, Scalar) else element_of(type.element)
+def _element(type: Type) -> Scalar:
+    return type if isinstance(type, Scalar) else _element(type.element)
 
 
-class Components:
-    """Each answer is `dice`, `cards` or ""."""
+class Forms:
+    """A form is how a value is drawn, as a display's `as` names it. The `of_` methods give `dice`, `cards` or ""."""
 
     def __init__(self, program: Program, document: Document) -> None:
         self.program = program
@@ -40,39 +40,36 @@ class Components:
 
     def of_function(self, function: ir.Function) -> str:
         if function not in self._by_function:
-            self._by_function[function] = (
-                self._of_nodes(function.type, *function.body, last=True) if function.type else ""
-            )
+            form = self._of_nodes(function.type, *function.body, follow_last=True) if function.type else ""
+            self._by_function[function] = form
         return self._by_function[function]
 
-    def size(self, item: Item) -> ir.Function:
-        """The size of an item that is a lone variable, which everyone may know."""
+    def size_function(self, item: Item) -> ir.Function:
+        """For an item that is just a variable, a function that gives its size, which is never secret."""
         if item not in self._sizes:
             assert item.variable
-            # A copy, since a read whose size alone is asked is from then on no secret to the interpreter.
+            # The node is copied because the evaluator stops guarding any `Read` that it has seen inside a `Size`.
             size = ir.Size(INT, copy(item.variable))
             self._sizes[item] = replace(item.value, body=(ir.Return(size),), type=INT)
         return self._sizes[item]
 
     def _of_words(self, type: Type) -> str:
-        words = element_of(type).words
+        words = _element(type).words
         return self.program.components[words.name][0] if words and words.name in self.program.components else ""
 
-    def _of_nodes(self, type: Type, *roots: ir.Node, last: bool = False) -> str:
-        """A value is what a variable or a whole component that it reads is, if it has the very same bounds."""
+    def _of_nodes(self, type: Type, *roots: ir.Node, follow_last: bool = False) -> str:
+        """An expression takes the form of a variable, die or pack that it reads, if their bounds are the same."""
         if form := self._of_words(type):
             return form
-        element = element_of(type).required()
+        element = _element(type).required()
         for node in ir.walk(*roots, into_calls=True):
-            if not isinstance(node, ir.Read | ir.Const) or element_of(node.type).required() != element:
+            if not isinstance(node, ir.Read | ir.Const) or _element(node.type).required() != element:
                 continue
             if isinstance(node, ir.Read):
-                form = self.of_variable(node.variable) if last or node.variable.role == "state" else ""
+                form = self.of_variable(node.variable) if follow_last or node.variable.role == "state" else ""
             else:
-                wholes = self.program.components.values()
-                form = next(
-                    (form for form, whole in wholes if (whole.type, whole.value) == (node.type, node.value)), ""
-                )
+                components = self.program.components.values()
+                form = next((form for form, bag in components if (bag.type, bag.value) == (node.type, node.value)), "")
             if form:
                 return form
         return ""

@@ -1,4 +1,4 @@
-"""What both drawings agree on about a board: its coordinates, its shapes and the colour of each cell."""
+"""The layout and colours of a board, as far as the SVG and terminal drawings share them."""
 
 from collections.abc import Iterable, Iterator
 from itertools import groupby
@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from gamedef.dsl.board import Mark
 from gamedef.render.colors import darker, lighter, mix
-from gamedef.render.model import Board, Cell, Path
+from gamedef.render.model import Board, Cell, CellPath
 
 Point = tuple[float, float]
 
 
-def bare_color(board: Board, cell: Cell) -> str:
+def base_color(board: Board, cell: Cell) -> str:
     """A cell's colour before any shading."""
     if not cell.marks:
         return darker(board.color, 0.2)
@@ -29,8 +29,8 @@ def bare_color(board: Board, cell: Cell) -> str:
     return board.color
 
 
-def color_of(board: Board, cell: Cell) -> str:
-    color = bare_color(board, cell)
+def cell_color(board: Board, cell: Cell) -> str:
+    color = base_color(board, cell)
     for shade in cell.shades:
         color = mix(color, shade.color, 0.85) if shade.color else color
     return color
@@ -50,29 +50,37 @@ def row_ends(board: Board) -> dict[int, tuple[Mark, Mark]]:
     return {row[0].row: (row[0], row[-1]) for row in rows}
 
 
+def side_marks(board: Board, side: str) -> list[Mark]:
+    """The marks along the `top`, `bottom`, `left` or `right` of a board."""
+    if side in ("left", "right"):
+        return [first if side == "left" else last for first, last in row_ends(board).values()]
+    row = (max if side == "top" else min)(mark.row for mark in board.marks)
+    return [mark for mark in board.marks if mark.row == row]
+
+
 def row_shifts(board: Board) -> dict[int, int]:
-    """By row from the bottom up, the `x` that its column 0 would have."""
+    """For each row from the bottom up, the `x` that its column 0 would have."""
     return {row: first.x - 2 * first.column for row, (first, _) in row_ends(board).items()}
 
 
-def is_rhombus(board: Board) -> bool:
-    """Whether a hex board's columns are straight, so that a letter at each end names them."""
-    return len({shift - row for row, shift in row_shifts(board).items()}) == 1
+def has_zigzag_columns(board: Board) -> bool:
+    """Whether this is a hex board whose columns are not straight, so that a letter at the edge cannot name one."""
+    return board.grid == "hex" and len({shift - row for row, shift in row_shifts(board).items()}) != 1
 
 
 def mostly_named(board: Board) -> bool:
-    """Whether cells go by their own names, so that coordinates would mislead."""
+    """Whether most cells have names of their own, so that coordinates would mislead."""
     return 2 * sum(cell.named for cell in board.cells) > len(board.cells)
 
 
 def bearing(turn: float) -> Point:
-    """The unit vector a share of a turn clockwise from the top, with y downwards."""
+    """The unit vector at an angle, which is measured in whole turns clockwise from the top. y points down."""
     return sin(turn * tau), -cos(turn * tau)
 
 
-def ring_of(board: Board, path: Path) -> tuple[int, int] | None:
+def ring_of(board: Board, path: CellPath) -> tuple[int, int] | None:
     """For a path along one ring of a polar board: the ring, and 1 if it runs clockwise or else -1."""
-    marks = [mark for at in path.cells for mark in board.cells[at].marks[:1]]
+    marks = [mark for cell in path.cells for mark in board.cells[cell].marks[:1]]
     if board.grid != "polar" or len(marks) < max(2, len(path.cells)) or len({mark.row for mark in marks}) > 1:
         return None
     spokes = max(mark.column for mark in board.marks)
@@ -87,8 +95,8 @@ class Tray(NamedTuple):
     right: int
     bottom: int
     top: int
-    hangs: bool  # its pieces pile downwards from the top
-    pointed: bool
+    from_top: bool  # its pieces pile downwards from the top
+    pointed: bool  # drawn as a triangle rather than a box
 
 
 def trays(board: Board) -> Iterator[Tray]:
@@ -98,12 +106,12 @@ def trays(board: Board) -> Iterator[Tray]:
         left, right = (end(mark.column for mark in cell.marks) for end in (min, max))
         bottom, top = (end(mark.row for mark in cell.marks) for end in (min, max))
         spans = [(left, right, bottom, top)]
-        if (right - left + 1) * (top - bottom + 1) != len(cell.marks):  # not one block
+        if (right - left + 1) * (top - bottom + 1) != len(cell.marks):  # not a rectangle, so each mark gets a tray
             spans = [(mark.column, mark.column, mark.row, mark.row) for mark in cell.marks]
         for span in spans:
             yield Tray(cell, *span, 2 * span[3] > twice_middle, len(cell.marks) == 1 and not cell.shades)
 
 
-def stack_of(count: int, most: int) -> list[int]:
-    """For each piece that is drawn of a stack, the number written on it: only on the last of too many, and else 0."""
-    return [0] * count if count <= most else [0] * (most - 1) + [count]
+def stack_numbers(count: int, capacity: int) -> list[int]:
+    """The number to write on each drawn piece of a stack, 0 for none. If not all fit, the last one shows the count."""
+    return [0] * count if count <= capacity else [0] * (capacity - 1) + [count]

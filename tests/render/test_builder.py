@@ -37,7 +37,7 @@ def test_pieces_stand_where_they_were_put():
     picture = picture_of(played("place b2", "place c4"), None)
     held = {cell.name: [piece.name for piece, _ in cell.pieces] for cell in picture.board.cells if cell.pieces}
     assert held == {"b2": ["stone-black"], "c4": ["stone-white"]}
-    assert [seat.to_move for seat in picture.seats] == [True, False]
+    assert [player.to_move for player in picture.seats] == [True, False]
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_an_item_that_faults_is_left_out():
 
 
 def test_a_display_that_takes_too_long_is_cut_short(monkeypatch):
-    monkeypatch.setattr("gamedef.render.sight.MOST_SECONDS", -1)
+    monkeypatch.setattr("gamedef.render.evaluator.MAX_SECONDS", -1)
     picture = picture_of(played("place a1", display={"show": {"turn": "turns"}}), None)
     assert (picture.rows, cells(picture, lambda cell: cell.pieces)) == ((), {"a1"})
 
@@ -162,7 +162,10 @@ def test_the_last_roll_is_shown_when_no_variable_keeps_it():
 def test_with_gives_a_line_for_each_value():
     sheet = {"with": "n in 1..3", "value": "count(mine & row(n)) if n < 3 else none", "when": "n != 2"}
     picture = picture_of(played("place a1", display={"show_each": {"sheet": sheet}}), None)
-    assert [rows(seat) for seat in picture.seats] == [{"1": (Word("1"),), "3": ()}, {"1": (Word("0"),), "3": ()}]
+    assert [rows(player) for player in picture.seats] == [
+        {"1": (Word("1"),), "3": ()},
+        {"1": (Word("0"),), "3": ()},
+    ]
 
 
 def test_by_default_the_maps_regions_and_attributes_are_drawn():
@@ -191,13 +194,13 @@ def test_the_sea_covers_the_lanes_that_the_tide_has_reached():
 
 def test_only_those_who_play_have_goals():
     goals = picture_of(loaded("totem").start(), None).board.goals
-    assert [(side, seat.name) for side, seat in goals] == [("top", "red"), ("bottom", "yellow")]
+    assert [(side, player.name) for side, player in goals] == [("top", "red"), ("bottom", "yellow")]
 
 
 @pytest.mark.parametrize("count", [2, 8, 9, 16])
 def test_players_differ_in_shape_and_in_colour(count):
     seats = picture_of(played(players=["red", *(f"p_{c}" for c in "abcdefghijklmno"[: count - 1])]), None).seats
-    assert len({seat.piece.color for seat in seats}) == len({seat.piece.owner for seat in seats}) == count
+    assert len({player.piece.color for player in seats}) == len({player.piece.owner_shape for player in seats}) == count
     assert seats[0].piece.color == COLORS["red"]
 
 
@@ -229,7 +232,7 @@ def test_a_board_without_pieces_shows_the_cells_that_the_viewer_knows_of():
         picture = picture_of(state, viewer, **more)
         return {cell.name: cell.labels for cell in picture.board.cells if cell.labels}
 
-    black, white = (seat.piece for seat in picture_of(state, None).seats)
+    black, white = (player.piece for player in picture_of(state, None).seats)
     assert labels("black") == {"a1": (black,), "b1": (Word("7"),)}
     assert labels("white") == {"b2": (white,), "c2": (Word("7"),)}
     assert labels(None) == {}

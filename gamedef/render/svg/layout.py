@@ -1,0 +1,138 @@
+"""Lays out a whole picture: the board, with the players, the rows and the legend beside it."""
+
+from collections.abc import Iterable, Sequence
+
+from gamedef.render.colors import INK, LAST_MOVE, PAPER, darker, legible, mix, text_color
+from gamedef.render.model import Card, Picture, Piece, Player, Row, Shade, Word
+from gamedef.render.svg.board import board_drawing
+from gamedef.render.svg.drawables import TOKEN_SIZE, describe, drawing_of, piece
+from gamedef.render.svg.icons import glyph
+from gamedef.render.svg.markup import Drawing, placed, tag, text, text_width
+
+MARGIN = 24
+PADDING = 12
+SIDE_WIDTH = 320
+FULL_WIDTH = 760  # of a game without a board
+BACKGROUND = "#f3eee3"
+FELT = "#23603f"  # the background of a game without a board
+MUTED = "#6d6557"
+BORDER = "#d9d1c0"
+
+
+def picture_drawing(picture: Picture) -> Drawing:
+    if picture.board:
+        board = board_drawing(picture.board)
+        legend = _flow(map(_legend_entry, picture.legend), max(board.width, SIDE_WIDTH), 18)
+        panels = [_player_panel(player, SIDE_WIDTH) for player in picture.seats]
+        panels = [_shared_panel(picture, SIDE_WIDTH), *panels] if picture.rows else panels
+        left, side = _column([board, legend], 14), _column(panels, 10)
+        if side.height > 1.3 * max(left.height, 400):  # too tall to go beside the board
+            body = _column([left, _flow(panels, max(left.width, 2 * SIDE_WIDTH + 10), 10)], MARGIN)
+        else:
+            body = _flow([left, side], left.width + MARGIN + side.width + 1, MARGIN, align=0)
+    else:
+        rows = (row.things for player in picture.seats for row in player.rows)
+        long_hands = any(len(row) > 7 and row[0] != Card(()) for row in rows)
+        width = FULL_WIDTH if long_hands and len(picture.seats) <= 3 else (FULL_WIDTH - 10) / 2
+        players = _flow((_player_panel(player, width) for player in picture.seats), FULL_WIDTH + 1, 10, align=0)
+        body = _column([_shared_panel(picture, FULL_WIDTH), players], 10)
+    background = BACKGROUND if picture.board else FELT
+    title = text((0, 14), picture.title, 26, text_color(background), anchor="start", bold=True, max_width=body.width)
+    whole = _column([Drawing(title, 0, 30), body], 14)
+    width, height = whole.width + 2 * MARGIN, whole.height + 2 * MARGIN
+    backdrop = tag("rect", width=width, height=height, rx=12, fill=background)
+    return Drawing(tag("g", backdrop, placed((MARGIN, MARGIN), whole.markup), color=INK), width, height)
+
+
+def swatch(item: Piece | Word | Shade) -> Drawing:
+    """The symbol for one entry of the legend."""
+    centre = (TOKEN_SIZE / 2, TOKEN_SIZE / 2)
+    if isinstance(item, Piece):
+        return drawing_of(item)
+    if isinstance(item, Word):
+        return Drawing(glyph(centre, item.glyph, 20, legible(item.color, PAPER, 2), PAPER), TOKEN_SIZE, TOKEN_SIZE)
+    color, size = item.color or PAPER, TOKEN_SIZE - 2
+    box = tag("rect", x=1, y=1, width=size, height=size, rx=5, fill=color, stroke=darker(color, 0.3))
+    sign = glyph(centre, item.glyph, 16, mix(text_color(color), color, 0.25), color) if item.glyph else ""
+    return Drawing(box + sign, TOKEN_SIZE, TOKEN_SIZE)
+
+
+def _legend_entry(item: Piece | Word | Shade) -> Drawing:
+    return _flow([swatch(item), _caption(describe(item))], 1e9, 6)
+
+
+def _caption(string: str, max_width: float = 280) -> Drawing:
+    markup = text((0, 9), string, 14, MUTED, anchor="start", max_width=max_width)
+    return Drawing(markup, min(max_width, text_width(string, 14)), 18)
+
+
+def _column(drawings: Iterable[Drawing], gap: float) -> Drawing:
+    parts, width, y = [], 0.0, 0.0
+    for drawing in drawings:
+        if drawing.markup:
+            parts.append(placed((0, y), drawing.markup))
+            width, y = max(width, drawing.width), y + drawing.height + gap
+    return Drawing("".join(parts), width, max(0, y - gap))
+
+
+def _flow(drawings: Iterable[Drawing], width: float, gap: float, align: float = 0.5) -> Drawing:
+    """Places drawings left to right, wrapping at `width`. `align` is 0 to line up their tops, 0.5 their centres."""
+    lines: list[list[tuple[float, Drawing]]] = []
+    x = 0.0
+    for drawing in drawings:
+        if not lines or x + drawing.width > width:
+            lines.append([])
+            x = 0
+        lines[-1].append((x, drawing))
+        x += drawing.width + gap
+    drawn_lines = []
+    for line in lines:
+        height = max(drawing.height for _, drawing in line)
+        markup = "".join(placed((x, (height - drawing.height) * align), drawing.markup) for x, drawing in line)
+        drawn_lines.append(Drawing(markup, line[-1][0] + line[-1][1].width, height))
+    return _column(drawn_lines, max(4, min(gap, 10)))
+
+
+def _row_contents(row: Row, width: float) -> Drawing:
+    """Cards overlap like a hand if they would not fit otherwise."""
+    drawings = [drawing_of(each) for each in row.things or (Word("–"),)]
+    gap = 12.0 if all(isinstance(each, Word) for each in row.things) else 5.0
+    if len(drawings) > 1 and all(isinstance(each, Card) for each in row.things):
+        gap = max(-34, min(gap, (width - 1 - sum(drawing.width for drawing in drawings)) / (len(drawings) - 1)))
+    return _flow(drawings, width, gap)
+
+
+def _rows(rows: Sequence[Row], width: float) -> Drawing:
+    """A small row goes to the right of its title, and a large one below it."""
+    indent = min(width / 2, max((text_width(row.title, 14) for row in rows), default=0))
+    small, large = [], []
+    for row in rows:
+        drawn = _row_contents(row, width)
+        if drawn.height <= TOKEN_SIZE and indent + 10 + drawn.width <= width:
+            small.append(_flow([_caption(row.title, indent)._replace(width=indent), drawn], 1e9, 10))
+        else:
+            large.append(_column([_caption(row.title), drawn], 4))
+    return _flow([*large, *[_column(small, 1)] * bool(small)], width, MARGIN, align=0)
+
+
+def _panel(content: Drawing, width: float, highlighted: bool = False) -> Drawing:
+    height = content.height + 2 * PADDING
+    border, thickness = (LAST_MOVE, 3) if highlighted else (BORDER, 1)
+    box = tag("rect", width=width, height=height, rx=10, fill=PAPER, stroke=border, stroke_width=thickness)
+    return Drawing(box + placed((PADDING, PADDING), content.markup), width, height)
+
+
+def _player_panel(player: Player, width: float) -> Drawing:
+    inside = width - 2 * PADDING
+    status = "wins" if player.winner else "to move" if player.to_move else ""
+    heading = (
+        piece((14, 14), player.piece, 28)
+        + text((36, 14), player.name, 18, INK, anchor="start", bold=True, max_width=inside - 110)
+        + (text((inside, 14), status, 14, MUTED, anchor="end") if status else "")
+    )
+    content = _column([Drawing(heading, inside, 28), _rows(player.rows, inside)], 6)
+    return _panel(content, width, highlighted=bool(status))
+
+
+def _shared_panel(picture: Picture, width: float) -> Drawing:
+    return _panel(_rows(picture.rows, width - 2 * PADDING), width) if picture.rows else Drawing("", 0, 0)

@@ -1,0 +1,119 @@
+"""Draws dice, cards, tokens and labels: on one line, or as boxes several lines tall."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len, set_cell_size
+from rich.text import Text
+
+from gamedef.render.colors import CARD_BACK, PAPER, legible
+from gamedef.render.model import MAX_TOKENS, Card, Die, Heap, Piece, Thing, Word
+from gamedef.render.terminal.canvas import Canvas
+from gamedef.render.terminal.styles import DIM, Fragment, Styler, one_line, truncated, width_of
+
+MAX_BOX_WIDTH = 14
+IVORY = "#e9e2cf"  # for one-line cards and dice: unlike PAPER, it shows on a white terminal
+
+
+def is_boxed(drawn: Thing) -> bool:
+    return isinstance(drawn.top if isinstance(drawn, Heap) else drawn, Card | Die)
+
+
+def as_line(drawables: Sequence[Thing], styler: Styler) -> Text:
+    if not drawables:
+        return styler.text(Fragment("–", DIM))
+    if len(drawables) > 3 and set(drawables) in ({Card(())}, {Die(None)}) and isinstance(drawables[0], Card | Die):
+        drawables = [Heap(drawables[0], len(drawables))]
+    return Text(" ").join(_inline(drawn, styler) for drawn in drawables)
+
+
+def as_boxes(drawables: Sequence[Thing], styler: Styler, width: int) -> list[Text]:
+    """Cards overlap like a hand, if that saves a second row of them."""
+    boxes = [_box(drawn, styler) for drawn in drawables]
+    too_wide = sum(width_of(box[0]) + 1 for box in boxes) - 1 > width
+    overlap = too_wide and all(isinstance(each, Card) for each in drawables)
+    canvas, y, x = Canvas(), 0, 0
+    height = max(map(len, boxes))
+    for drawn, box in zip(drawables, boxes, strict=True):
+        box_width = width_of(box[0])
+        if x and x + box_width > width:
+            y, x = y + height, 0
+        for index, line in enumerate(box):
+            canvas.write(y + index, x, *line)
+        x += box_width + 1 if not overlap else 2 if drawn == Card(()) else box_width - 1
+    return canvas.lines(styler, max(width, 1))
+
+
+def _inline(drawn: Thing, styler: Styler) -> Text:
+    if isinstance(drawn, Word):
+        glyph = f"{styler.glyph(drawn.glyph)} " if drawn.glyph else ""
+        return styler.text(Fragment(glyph + one_line(drawn.text), drawn.color))
+    if isinstance(drawn, Piece):
+        return Text.assemble(styler.chip(drawn), " ", drawn.name)
+    if isinstance(drawn, Heap):
+        return _heap(drawn, styler)
+    face = _face_texts(drawn, styler)
+    separator = "" if len(face) == 2 and max(map(len, face)) <= 2 else " "
+    text = separator.join(face) or ("?" if drawn == Die(None) else "▒")
+    if not styler.can_fill:
+        return styler.text(Fragment("["), Fragment(text, _color(drawn)), Fragment("]"))
+    color, background = (legible(_color(drawn), IVORY), IVORY) if face else ("", CARD_BACK)
+    return styler.text(Fragment(f" {text} ", color, background))
+
+
+def _heap(heap: Heap, styler: Styler) -> Text:
+    top, count = heap.top, heap.count
+    if not isinstance(top, Piece):
+        return Text.assemble(_inline(top, styler), f"×{count}")
+    if not count:
+        return styler.text(Fragment("–", DIM))
+    few = 0 < count <= MAX_TOKENS
+    signs, number = styler.sign(top) * (count if few else 1), "" if few else f" ×{count}"
+    if styler.can_fill and top.tone:  # black and white need the board's colour behind them
+        return styler.text(Fragment(f" {signs} ", top.color, styler.background), Fragment(number))
+    return styler.text(Fragment(signs + number, top.color))
+
+
+def _face_texts(drawn: Die | Card, styler: Styler) -> list[str]:
+    """A face with one label shows its glyph and its text. With several, each shows its glyph, or else its text."""
+    labels = drawn.face if isinstance(drawn, Card) else (drawn.face,) if drawn.face else ()
+    if len(labels) == 1 and labels[0].glyph and not labels[0].text.isdigit():
+        return [styler.glyph(labels[0].glyph), labels[0].text]
+    return [styler.glyph(label.glyph) or label.text for label in labels]
+
+
+def _color(drawn: Die | Card) -> str:
+    return drawn.color if isinstance(drawn, Card) else drawn.face.color if drawn.face else ""
+
+
+def _box(drawn: Thing, styler: Styler) -> list[list[Fragment]]:
+    if isinstance(drawn, Heap) and not isinstance(drawn.top, Piece):
+        box, count = _box(drawn.top, styler), f" ×{drawn.count}"
+        return [[*line, Fragment(count if y == len(box) - 2 else " " * len(count))] for y, line in enumerate(box)]
+    if not isinstance(drawn, Card | Die):
+        text = _inline(drawn, styler).plain
+        return [[Fragment(" " * cell_len(text))], [Fragment(text)]]
+    face = [truncated(line, MAX_BOX_WIDTH) for line in _face_texts(drawn, styler)]
+    color, background = legible(_color(drawn), PAPER) if styler.can_fill else _color(drawn), PAPER
+    if isinstance(drawn, Die):
+        spots = drawn.pips
+        dots = ["".join(" ●" if (x, y) in spots else "  " for x in (-1, 0, 1)) + " " for y in (-1, 0, 1)]
+        inside = max([7, *(cell_len(line) + 2 for line in face)])
+        color, background = (color, background) if face else ("", CARD_BACK)
+        lines = dots if spots else [_centred(line, inside) for line in ["", *(face or ["?"]), ""][-3:]]
+    elif face:
+        inside = max(3, *map(cell_len, face))
+        corner = face[0].rjust(inside) if face[0].isdigit() else " " * inside
+        lines = [set_cell_size(face[0], inside), *([_centred(line, inside) for line in face[1:]] or [corner])]
+    else:
+        inside, lines, color, background = 3, ["▒▒▒"] * 2, DIM, CARD_BACK
+    edge = Fragment("│", DIM, background)
+    return [
+        [Fragment(f"╭{'─' * inside}╮", DIM, background)],
+        *([edge, Fragment(line, color, background, bold=bool(face)), edge] for line in lines),
+        [Fragment(f"╰{'─' * inside}╯", DIM, background)],
+    ]
+
+
+def _centred(text: str, width: int) -> str:
+    spare = width - cell_len(text)
+    return " " * (spare // 2) + text + " " * (spare - spare // 2)
