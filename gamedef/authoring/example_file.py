@@ -1,4 +1,4 @@
-"""Reads a file of rule examples, `NAME.test.yaml`, as far as that needs no game."""
+"""Reads a file of rule examples, `NAME.test.yaml`, and checks its shape. `examples.py` checks it against its game."""
 
 import os
 from collections.abc import Collection
@@ -17,7 +17,7 @@ EXAMPLE_KEYS = ("name", "players", "options", "given", "play", *CHECKS)
 
 
 @dataclass(frozen=True)
-class Example:
+class RuleExample:
     name: str
     span: Span
     players: Text | None
@@ -34,7 +34,7 @@ class Example:
 class ExampleFile:
     game: str  # a shipped name, or a path from the working folder
     game_span: Span
-    examples: tuple[Example, ...]
+    examples: tuple[RuleExample, ...]
 
 
 def read_examples(path: str | os.PathLike[str]) -> ExampleFile:
@@ -42,28 +42,28 @@ def read_examples(path: str | os.PathLike[str]) -> ExampleFile:
     name, root = os.fspath(path), read_yaml(path)
     if not isinstance(root, Mapping) or not root.entries.keys() & FILE_KEYS:
         raise _not_examples(name, root)
-    reader = _Reader()
-    found = reader.keys(root, FILE_KEYS, "a file of rule examples")
+    reader = _ExampleReader()
+    found = reader.known_keys(root, FILE_KEYS, "a file of rule examples")
     game, listed = found.get("game"), found.get("examples")
-    if not reader.report:  # a mistyped key explains a missing one
+    if not reader.diagnostics:  # a mistyped key explains a missing one
         for key in FILE_KEYS:
             if key not in found:
-                reader.refuse(f"this file has no `{key}`", root.span, "it needs `game:` and a list of `examples:`")
-    source = game and reader.word(game, "a shipped name, or a path from this file")
+                reader.error(f"this file has no `{key}`", root.span, "it needs `game:` and a list of `examples:`")
+    source = game and reader.scalar(game, "a shipped name, or a path from this file")
     examples = reader.examples(listed) if listed else ()
-    if reader.report or not source:
-        raise Mistake(*reader.report)
-    beside = os.path.normpath(os.path.join(os.path.dirname(name), source.text))
-    if beside in shipped():
-        beside = os.path.join(os.curdir, beside)
-    return ExampleFile(source.text if source.text in shipped() else beside, source.span, examples)
+    if reader.diagnostics or not source:
+        raise Mistake(*reader.diagnostics)
+    relative = os.path.normpath(os.path.join(os.path.dirname(name), source.text))
+    if relative in shipped():
+        relative = os.path.join(os.curdir, relative)
+    return ExampleFile(source.text if source.text in shipped() else relative, source.span, examples)
 
 
 def _not_examples(name: str, root: Node | None) -> Mistake:
     span = root.span if root else whole_file(name)
     if isinstance(root, Mapping) and root.entries.keys() & {"players", "extends"}:
-        remedy = f"check it with `gamedef validate`, and put its examples in `{os.path.splitext(name)[0]}.test.yaml`"
-        return mistake("E800", "this file holds a definition, not rule examples", span, remedy)
+        help = f"check it with `gamedef validate`, and put its examples in `{os.path.splitext(name)[0]}.test.yaml`"
+        return mistake("E800", "this file holds a definition, not rule examples", span, help)
     return mistake("E800", "this file holds no rule examples", span, "it needs `game:` and a list of `examples:`")
 
 
@@ -73,84 +73,84 @@ def _items(entry: Entry | None) -> list[Node]:
     return entry.value.items if isinstance(entry.value, Sequence) else [entry.value]
 
 
-class _Reader:
+class _ExampleReader:
     def __init__(self) -> None:
-        self.report: list[Diagnostic] = []
+        self.diagnostics: list[Diagnostic] = []
 
-    def refuse(self, message: str, span: Span, remedy: str) -> None:
-        self.report.append(Diagnostic("E800", message, span, remedy))
+    def error(self, message: str, span: Span, help: str, code: str = "E800") -> None:
+        self.diagnostics.append(Diagnostic(code, message, span, help))
 
-    def keys(self, node: Mapping, known: Collection[str], subject: str) -> dict[str, Entry]:
+    def known_keys(self, node: Mapping, known: Collection[str], subject: str) -> dict[str, Entry]:
         for key, entry in node.entries.items():
             if key not in known:
-                self.refuse(f"{subject} has no key `{shortened(key)}`", entry.key.span, suggest(key, known))
+                self.error(f"{subject} has no key `{shortened(key)}`", entry.key.span, suggest(key, known))
         return {key: entry for key, entry in node.entries.items() if key in known}
 
-    def word(self, entry: Entry, wanted: str) -> Text | None:
+    def scalar(self, entry: Entry, wanted: str) -> Text | None:
         if isinstance(entry.value, Text) and entry.value.text.strip():
             return entry.value
-        self.refuse(f"`{shortened(entry.key.text)}` takes one value", entry.key.span, f"write {wanted}")
+        self.error(f"`{shortened(entry.key.text)}` takes one value", entry.key.span, f"write {wanted}")
         return None
 
-    def words(self, entry: Entry | None, wanted: str) -> tuple[Text, ...]:
+    def scalars(self, entry: Entry | None, wanted: str) -> tuple[Text, ...]:
         if entry and isinstance(entry.value, Mapping) and is_set(entry.value):
             return tuple(item.key for item in entry.value.entries.values())
         texts = []
         for item in _items(entry):
             assert entry
             if not isinstance(item, Text) or not item.text.strip():
-                self.refuse(f"`{entry.key.text}` takes {wanted}", item.span, "write one, or a list: `[a, b]`")
+                self.error(f"`{entry.key.text}` takes {wanted}", item.span, "write one, or a list: `[a, b]`")
             elif "," in item.text or "\n" in item.text.strip():
-                self.refuse("these are run together as one", item.span, "list them in square brackets: `[a, b]`")
+                self.error("these are run together as one", item.span, "list them in square brackets: `[a, b]`")
             else:
                 texts.append(item)
         return tuple(texts)
 
-    def examples(self, entry: Entry) -> tuple[Example, ...]:
+    def examples(self, entry: Entry) -> tuple[RuleExample, ...]:
         nodes = _items(entry)
         if not nodes or not isinstance(entry.value, Sequence):
-            self.refuse("`examples` takes a list of one or more", entry.key.span, "start each with `- name:`")
+            self.error("`examples` takes a list of one or more", entry.key.span, "start each with `- name:`")
             return ()
         for node in nodes:
             if not isinstance(node, Mapping):
-                self.refuse("an example is a mapping", node.span, f"its keys are {listing(EXAMPLE_KEYS)}")
+                self.error("an example is a mapping", node.span, f"its keys are {listing(EXAMPLE_KEYS)}")
         return tuple(self.example(node, at) for at, node in enumerate(nodes, 1) if isinstance(node, Mapping))
 
-    def example(self, node: Mapping, number: int) -> Example:
-        mistakes = len(self.report)
-        found = self.keys(node, EXAMPLE_KEYS, "an example")
-        name = self.word(found["name"], "the rule, in words") if "name" in found else None
+    def example(self, node: Mapping, number: int) -> RuleExample:
+        errors_before = len(self.diagnostics)
+        found = self.known_keys(node, EXAMPLE_KEYS, "an example")
+        name = self.scalar(found["name"], "the rule, in words") if "name" in found else None
         span = name.span if name else node.span
-        if len(self.report) == mistakes and not any(_items(found.get(key)) for key in CHECKS):
-            self.report.append(Diagnostic("E801", "this example checks nothing", span, f"add any of {listing(CHECKS)}"))
-        return Example(
+        if len(self.diagnostics) == errors_before and not any(_items(found.get(key)) for key in CHECKS):
+            self.error("this example checks nothing", span, f"add any of {listing(CHECKS)}", "E801")
+        return RuleExample(
             name=" ".join(name.text.split()) if name else f"example {number}",
             span=span,
             players=self.players(found["players"]) if "players" in found else None,
             options=self.options(found["options"]) if "options" in found else (),
             given=Sequence(_items(found["given"]), found["given"].value.span) if "given" in found else None,
-            play=self.words(found.get("play"), "moves"),
+            play=self.scalars(found.get("play"), "moves"),
             expect=tuple(_items(found.get("expect"))),
-            legal=self.words(found.get("legal"), "moves"),
-            illegal=self.words(found.get("illegal"), "moves"),
+            legal=self.scalars(found.get("legal"), "moves"),
+            illegal=self.scalars(found.get("illegal"), "moves"),
             winner=self.winner(found["winner"]) if "winner" in found else (),
         )
 
     def players(self, entry: Entry) -> Text | None:
         if isinstance(entry.value, Text) and type(entry.value.value) is int:
             return entry.value
-        self.refuse("`players` is how many play", entry.key.span, "write a number: `players: 3`")
+        self.error("`players` is how many play", entry.key.span, "write a number: `players: 3`")
         return None
 
     def options(self, entry: Entry) -> tuple[tuple[Text, Text], ...]:
         if not isinstance(entry.value, Mapping):
-            self.refuse("`options` takes names with values", entry.key.span, "write `options: {NAME: VALUE}`")
+            self.error("`options` takes names with values", entry.key.span, "write `options: {NAME: VALUE}`")
             return ()
-        values = ((option.key, self.word(option, "`NAME: VALUE`")) for option in entry.value.entries.values())
+        values = ((option.key, self.scalar(option, "`NAME: VALUE`")) for option in entry.value.entries.values())
         return tuple((name, value) for name, value in values if value)
 
     def winner(self, entry: Entry) -> tuple[Text, ...]:
-        mistakes, names = len(self.report), self.words(entry, "players")
-        if not names and len(self.report) == mistakes:
-            self.refuse("`winner` names no one", entry.key.span, "write a player, `draw`, `nobody` or `everyone`")
+        errors_before, names = len(self.diagnostics), self.scalars(entry, "players")
+        if not names and len(self.diagnostics) == errors_before:
+            self.error("`winner` names no one", entry.key.span, "write a player, `draw`, `nobody` or `everyone`")
         return names

@@ -17,11 +17,11 @@ def titles() -> dict[str, str]:
 
 
 def explanation(typed: str) -> str:
-    """Markdown, for a code in any letter case, or as a message shows it: `error[E203]`."""
+    """A code's page, as Markdown. The code may be typed in any case, or as a message shows it: `error[E203]`."""
     known = pages()
     code = typed.rpartition("[")[2].strip("]: ").upper()
     if code not in known:
-        twins = [each for each in known if each[1:].lstrip("0") == code.lstrip("EW").lstrip("0")]
-        hint = suggest(twins[0] if twins else code, known, "`gamedef explain` lists them all")
+        same_number = [each for each in known if each[1:].lstrip("0") == code.lstrip("EW").lstrip("0")]
+        hint = suggest(same_number[0] if same_number else code, known, "`gamedef explain` lists them all")
         raise UsageError(f"there is no code `{printable(shortened(typed))}`: {hint}")
     return known[code].read_text(encoding="utf-8").replace("# ", f"# {code}: ", 1)

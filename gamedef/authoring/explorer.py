@@ -1,6 +1,6 @@
-"""Steps through a game in the interpreter, counting work and not time, so that a seed gives one answer."""
+"""Explores a game in the interpreter. It limits work and not time, so that a seed always gives the same result."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -14,11 +14,11 @@ from gamedef.interpreter.evaluator import StateEvaluator, Ways, Workspace
 from gamedef.runtime.moves import RawMove
 
 Moves = list[RawMove]
-SHORT_RUN = 8  # moves. Up to this, every length is tried at every place, so as to match a round of turns
+SHORT_RUN = 8  # `shrink` tries every run of up to this many moves, so that it can drop a round of turns
 
 
-class _Watched(StateEvaluator):
-    """Remembers the workspace in which moves were last listed."""
+class _RecordingEvaluator(StateEvaluator):
+    """Records the workspace in which moves were last listed, so that its work can be counted."""
 
     space: Workspace | None = None
 
@@ -33,27 +33,27 @@ class _Watched(StateEvaluator):
 
 
 class Explorer(Interpreter):
-    """A unit of `work` is a loop round, a call, a step or a parameter's value: a few microseconds."""
+    """An interpreter that counts its `work`: one for each loop round, call, step or parameter value tried."""
 
     def __init__(self, program: Program) -> None:
         super().__init__(program)
-        self.evaluator = self._watched = _Watched(program)
-        self.size = sum(1 for _ in ir.walk(*rules_of(program), into_calls=True))
-        self.work = 0
-        self.played = 0
+        self.evaluator = self._recorder = _RecordingEvaluator(program)
+        self.size = sum(1 for _ in ir.walk(*rules_of(program), into_calls=True))  # the number of nodes
+        self.work = 0  # a unit takes a few microseconds
+        self.moves_played = 0
         self._overhead = 3 + (self.size + len(program.start.values) + len(program.pieces)) // 50
         self._weight = 1 + len(program.board.names) // 80  # sets of many cells are slow
-        self._slots = _steering_slots(program)
+        self._slots = _slots_affecting_play(program)
 
     def moves(self, position: Position) -> dict[RawMove, int]:
-        self._watched.space = None
+        self._recorder.space = None
         try:
             return super().moves(position)
         finally:
-            self._charge(self._watched.space)
+            self._charge(self._recorder.space)
 
     def _run_on(self, space: Workspace, at: int, observer: Observer | None) -> Position:
-        self.played += 1
+        self.moves_played += 1
         try:
             return super()._run_on(space, at, observer)
         finally:
@@ -73,8 +73,8 @@ class Explorer(Interpreter):
         values = position.values
         return position.step, position.holding, position.piles, position.logs, *[values[slot] for slot in self._slots]
 
-    def follow(self, moves: Iterable[RawMove], played: Moves, work: int) -> Iterator[Position]:
-        """The start, then the position after each move that is legal when it comes, which is added to `played`."""
+    def replay(self, moves: Iterable[RawMove], played: Moves, work: int) -> Iterator[Position]:
+        """Yields the start and each later position. Skips illegal moves, and appends the others to `played`."""
         limit = self.work + work
         position = self.start()
         legal = self.moves(position)
@@ -86,13 +86,13 @@ class Explorer(Interpreter):
                 legal = self.moves(position)
                 yield position
 
-    def shrink(self, moves: Moves, shows: Callable[[Moves], Moves | None], work: int) -> Moves:
-        """Leaves out ever shorter runs of moves, while `shows` finds some of the rest that still show the problem."""
+    def shrink(self, moves: Moves, reproduce: Callable[[Moves], Moves | None], work: int) -> Moves:
+        """Drops ever shorter runs of moves. `reproduce` returns the moves that still lead to the problem, or None."""
         limit, run = self.work + work, len(moves) // 2
         while run > 0 and self.work < limit:
             at, before = 0, len(moves)
             while at < len(moves) and self.work < limit:
-                if (shorter := shows(moves[:at] + moves[at + run :])) is not None:
+                if (shorter := reproduce(moves[:at] + moves[at + run :])) is not None:
                     moves = shorter
                 else:
                     at += run if run > SHORT_RUN else 1
@@ -102,47 +102,47 @@ class Explorer(Interpreter):
         return moves
 
 
-def _steering_slots(program: Program) -> list[int]:
-    """All values but unbounded tallies that only their own updates, `winner` and `payoff` read."""
+def _slots_affecting_play(program: Program) -> list[int]:
+    """All slots that the rules need, except unbounded counters read only by their own updates, `winner` or `payoff`."""
     results = {
         node
         for step, then in zip(program.steps, program.steps[1:], strict=False)
         if isinstance(step, Run) and isinstance(then, Finish)
         for node in step.body
     }
-    reads: dict[ir.Variable, int] = {}
+    reads: Counter[ir.Variable] = Counter()
     for node in ir.walk(*(root for root in rules_of(program) if root not in results), into_calls=True):
         if isinstance(node, ir.Read):
-            reads[node.variable] = reads.get(node.variable, 0) + 1
+            reads[node.variable] += 1
         elif isinstance(node, ir.Store):
             own = sum(isinstance(part, ir.Read) and part.variable is node.variable for part in ir.walk(node.value))
-            reads[node.variable] = reads.get(node.variable, 0) - own
+            reads[node.variable] -= own
 
-    def steers(variable: ir.Variable) -> bool:
-        is_tally = isinstance(variable.type, Scalar) and not variable.type.bounded and not reads.get(variable)
-        return variable.needed and not is_tally
+    def matters(variable: ir.Variable) -> bool:
+        is_counter = isinstance(variable.type, Scalar) and not variable.type.bounded and not reads[variable]
+        return variable.needed and not is_counter
 
-    return [each.offset + entry for each in program.variables if steers(each) for entry in range(each.entries)]
+    return [each.offset + entry for each in program.variables if matters(each) for entry in range(each.entries)]
 
 
 @dataclass
-class Survey:
-    """The positions that follow from one, breadth first, so that the moves to each are as few as can be."""
+class Exploration:
+    """What a breadth-first search from one position found. Its lists of moves are therefore the shortest."""
 
     faults: list[tuple[Fault, Moves]] = field(default_factory=list)
-    doomed: set[Hashable] = field(default_factory=set)  # no moves lead from these to an end, or to a fault
-    to_doom: Moves = field(default_factory=list)
-    complete: bool = False
+    endless: set[Hashable] = field(default_factory=set)  # keys of positions from which no end or fault can be reached
+    to_endless: Moves = field(default_factory=list)
+    complete: bool = False  # every position was seen, and none had a fault
 
 
-def survey(explorer: Explorer, root: Position, work: int) -> Survey:
-    limit, found = explorer.work + work, Survey()
+def explore(explorer: Explorer, root: Position, work: int) -> Exploration:
+    limit, found = explorer.work + work, Exploration()
     first = explorer.key(root)
     reached_by: dict[Hashable, tuple[Hashable, RawMove] | None] = {first: None}
-    sources: dict[Hashable, list[Hashable]] = {first: []}
-    exits: list[Hashable] = []
+    predecessors: dict[Hashable, list[Hashable]] = {first: []}
+    exits: list[Hashable] = []  # positions at which a game ends or faults
     queue = deque([(first, root)])
-    met = set()
+    faults_seen = set()
 
     def moves_to(key: Hashable) -> Moves:
         moves = []
@@ -164,18 +164,18 @@ def survey(explorer: Explorer, root: Position, work: int) -> Survey:
                 tried = [move]
                 after = explorer.play(position, move)
                 if (later := explorer.key(after)) not in reached_by:
-                    reached_by[later], sources[later] = (key, move), []
+                    reached_by[later], predecessors[later] = (key, move), []
                     queue.append((later, after))
-                sources[later].append(key)
+                predecessors[later].append(key)
         except Fault as fault:
             exits.append(key)
-            if (fault.code, fault.span) not in met:
-                met.add((fault.code, fault.span))
+            if (fault.code, fault.span) not in faults_seen:
+                faults_seen.add((fault.code, fault.span))
                 found.faults.append((fault, moves_to(key) + tried))
     found.complete = not queue and not found.faults
-    exits += [key for key, _ in queue]  # what was not looked at may well lead to an end
+    exits += [key for key, _ in queue]  # an unexplored position may lead to an end
     while exits:
-        exits += sources.pop(exits.pop(), ())
-    found.doomed = set(sources)
-    found.to_doom = moves_to(next(iter(sources))) if sources else []
+        exits += predecessors.pop(exits.pop(), ())
+    found.endless = set(predecessors)
+    found.to_endless = moves_to(next(iter(predecessors))) if predecessors else []
     return found

@@ -12,7 +12,7 @@ from gamedef.dsl.reading.nodes import Text, walk
 from gamedef.dsl.reading.printer import scalar
 from gamedef.dsl.source import NOWHERE
 
-MOST_NAMES_SHOWN = 12
+MAX_NAMES_SHOWN = 12
 
 
 def new_game(path: Path) -> str:
@@ -21,7 +21,7 @@ def new_game(path: Path) -> str:
 
 
 def new_variant(path: Path, source: str, base: Definition) -> str:
-    """It changes nothing but the name, and its comments show what there is to change."""
+    """A variant that changes only the name. Its comments show what else could be changed."""
     program, root = base.program, base.document.root
     if source not in shipped():
         source = Path(os.path.relpath(os.path.realpath(base.document.files[0][0]), path.parent.resolve())).as_posix()
@@ -39,7 +39,7 @@ def new_variant(path: Path, source: str, base: Definition) -> str:
     comments = [
         "Write only what differs: mappings merge key by key, `null` removes a key, and `inherit` in a list",
         "stands for the base's items. `gamedef expand` prints the merged rules. The base has:",
-        *(f"  {kind}: {_some(found)}" for kind, found in names.items() if found),
+        *(f"  {kind}: {_abridged(found)}" for kind, found in names.items() if found),
         *(["", "options:", *options] if options else []),
         "",
         "end:",
@@ -50,8 +50,8 @@ def new_variant(path: Path, source: str, base: Definition) -> str:
     return "\n".join([*lines, *(f"# {printable(line)}".rstrip() if line else "" for line in comments)]) + "\n"
 
 
-def _some(names: list[str]) -> str:
-    return " ".join(", ".join(names[:MOST_NAMES_SHOWN]).split()) + ", …" * (len(names) > MOST_NAMES_SHOWN)
+def _abridged(names: list[str]) -> str:
+    return " ".join(", ".join(names[:MAX_NAMES_SHOWN]).split()) + ", …" * (len(names) > MAX_NAMES_SHOWN)
 
 
 def _title(path: Path) -> str:

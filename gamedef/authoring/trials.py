@@ -2,15 +2,14 @@
 
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import groupby, islice
 from random import Random
 from time import thread_time
 from typing import TYPE_CHECKING
 
-from gamedef.authoring.explorer import Explorer, Moves, survey
+from gamedef.authoring.explorer import Explorer, Moves, explore
 from gamedef.dsl import ir
-from gamedef.dsl.diagnostics import Diagnostic
+from gamedef.dsl.diagnostics import Diagnostic, counted
 from gamedef.dsl.program import Decide, Fault, Position
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import Scalar
@@ -24,59 +23,57 @@ if TYPE_CHECKING:
 
 # Budgets are in the explorer's units of work.
 SHRINKING_WORK = 300_000
-CIRCLING_WORK = 60_000
+CYCLE_SEARCH_WORK = 60_000
 NATIVE_WORK = 60_000_000
 # A last resort, for a game whose late moves cost far more than the opening that the interpreter measured.
-MOST_NATIVE_SECONDS = 3
-MOST_GAMES = 200
-MOST_NATIVE_GAMES = 5_000
-MOST_NATIVE_MOVES = 1_000_000
-LONGEST_GAME = 100_000
-LONGEST_LOGGED_GAME = 10_000  # `repeats` reads back through the whole game at each turn
-FEWEST_MOVES_TO_DOUBT = 10_000
-STALE_MOVES = 50  # so many in a row to known positions, and play may be going round in a circle
-MOST_RUNS_SHOWN = 100
-NO_END_REMEDY = "add an end rule that is sure to come, such as `when: turns >= 200` with `winner: draw`"
+MAX_NATIVE_SECONDS = 3
+MAX_GAMES = 200
+MAX_NATIVE_GAMES = 5_000
+MAX_NATIVE_MOVES = 1_000_000
+MAX_GAME_LENGTH = 100_000
+MAX_LOGGED_GAME_LENGTH = 10_000  # `repeats` reads back through the whole game at each turn
+MIN_SUSPECT_LENGTH = 10_000  # shorter unfinished games are not reported
+STALE_MOVES = 50  # after this many repeated positions in a row, the game may be in a cycle
+MAX_RUNS_SHOWN = 100
+NO_END_HELP = "add an end rule that is sure to come, such as `when: turns >= 200` with `winner: draw`"
+
+Findings = dict[tuple[str, str], Diagnostic]  # by `finding_key`
 
 
-@dataclass(frozen=True)
-class Finding:
-    code: str
-    message: str
-    span: Span
-    help: str
-    moves: Moves
-    caption: str = ""  # of the moves, if they do not lead to the problem
+def finding_key(found: Diagnostic | Fault) -> tuple[str, str]:
+    """Problems with the same code and place count as one."""
+    return found.code, str(found.span)
 
 
 class Trial:
-    """`findings` may be shared by the trials of several settings, so that each problem is worked on once."""
+    """The trials of all settings share `findings`, so that each problem is shrunk and reported only once."""
 
-    def __init__(self, game: LoadedGame, flags: str, seed: int, findings: dict[tuple[str, str], Diagnostic]) -> None:
+    def __init__(self, game: LoadedGame, flags: str, seed: int, findings: Findings) -> None:
         self.game, self.program, self.flags, self.findings = game, game.program, flags, findings
         self.rng = Random(f"{seed} {flags}")
         self.explorer = Explorer(self.program)
-        self.ended = 0
+        self.finished = 0  # how many games were played to their end
         self.cut_off_at = 0  # the most moves that an unfinished game was given
-        self.is_settled = False  # all positions were seen, or a problem was found
-        self._opening: Moves = []
+        self.is_conclusive = False  # all positions were seen, or a problem was found
+        self._opening: Moves = []  # how one game began, for a report
         self._end_span = self.program.ends[0].span if self.program.ends else game.definition.document.root.span
 
     def interpret(self, work: int) -> None:
+        """Searches from the start, and then plays random games, in the interpreter."""
         explorer = self.explorer
         try:
             start = explorer.start()
         except Fault as fault:
             self._report_fault(fault, [])
             return
-        found = survey(explorer, start, work // 4)
+        found = explore(explorer, start, work // 4)
         for met, moves in found.faults:
             self._report_fault(met, moves, is_shortest=True)
-        if found.doomed:
-            self._report_doom(found.to_doom)
-        self.is_settled |= found.complete
-        for _ in range(MOST_GAMES // (10 if self.is_settled else 1)):
-            if explorer.work < work and not found.doomed:
+        if found.endless:
+            self._report_endless(found.to_endless)
+        self.is_conclusive |= found.complete
+        for _ in range(MAX_GAMES // (10 if self.is_conclusive else 1)):
+            if explorer.work < work and not found.endless:
                 self._play_one(start, work)
 
     def _play_one(self, position: Position, work: int) -> None:
@@ -92,13 +89,13 @@ class Trial:
                 step = self.program.steps[position.step]
                 played.append(draw_move(legal, from_generator(self.rng), isinstance(step, Decide) and step.chance))
                 position = explorer.play(position, played[-1])
-            self.ended += 1
+            self.finished += 1
 
         self._watch(positions(position), played)
         self._opening = self._opening or played[:10]
 
     def _watch(self, positions: Iterator[Position], played: Moves) -> None:
-        """Follows a game, and looks for a way out whenever it has long been among positions that it has seen."""
+        """Runs through a game's positions. When they have long been repeating, checks that an end can be reached."""
         explorer, stale, patience = self.explorer, 0, STALE_MOVES
         seen: set[int] = set()
         try:
@@ -108,9 +105,9 @@ class Trial:
                 seen.add(key)
                 if stale > patience:
                     patience *= 4
-                    found = survey(explorer, position, CIRCLING_WORK)
-                    if found.doomed:
-                        self._report_doom(played + found.to_doom, found.doomed)
+                    found = explore(explorer, position, CYCLE_SEARCH_WORK)
+                    if found.endless:
+                        self._report_endless(played + found.to_endless, found.endless)
                         return
         except Fault as fault:
             self._report_fault(fault, played)
@@ -120,72 +117,72 @@ class Trial:
         self.game.engine.try_native(self._play_natively)
 
     def _play_natively(self, native: "NativeEngine") -> None:
-        moves = min(MOST_NATIVE_MOVES, NATIVE_WORK * self.explorer.played // (self.explorer.work + 1))
-        longest = min(LONGEST_LOGGED_GAME if self.program.logs else LONGEST_GAME, moves)
+        moves = min(MAX_NATIVE_MOVES, NATIVE_WORK * self.explorer.moves_played // (self.explorer.work + 1))
+        max_length = min(MAX_LOGGED_GAME_LENGTH if self.program.logs else MAX_GAME_LENGTH, moves)
         try:
             start = native.adopt(self.explorer.start())
             try:
-                self._play_batches(native, start, moves, longest)
+                self._play_batches(native, start, moves, max_length)
             except Trap as trap:
-                self._word_trap(native, start, self._shorter_trap(native, start, trap.moves, moves))
+                self._report_trap(native, start, self._shorten_trap(native, start, trap.moves, moves))
         except Trap:  # a position that native code cannot hold
             return
 
-    def _play_batches(self, native: "NativeEngine", start: bytes, moves: int, longest: int) -> None:
+    def _play_batches(self, native: "NativeEngine", start: bytes, moves: int, max_length: int) -> None:
         games = spent = unfinished = 0
-        native.playouts(start, 0, 0, longest)  # compiles
-        deadline = thread_time() + MOST_NATIVE_SECONDS
-        while spent < moves and games < MOST_NATIVE_GAMES and thread_time() < deadline:
-            count = max(1, min(games, MOST_NATIVE_GAMES - games, (moves - spent) * games // (spent + 1)))
-            batch = native.playouts(start, self.rng.getrandbits(63), count, longest)
+        native.playouts(start, 0, 0, max_length)  # compiles
+        deadline = thread_time() + MAX_NATIVE_SECONDS
+        while spent < moves and games < MAX_NATIVE_GAMES and thread_time() < deadline:
+            count = max(1, min(games, MAX_NATIVE_GAMES - games, (moves - spent) * games // (spent + 1)))
+            batch = native.playouts(start, self.rng.getrandbits(63), count, max_length)
             games, spent, unfinished = games + count, spent + batch.moves + count, unfinished + batch.unfinished
-        self.ended += games - unfinished
+        self.finished += games - unfinished
         if unfinished:
-            self.cut_off_at = max(self.cut_off_at, longest)
-            sample = min(longest, max(5_000, 10 * (spent - unfinished * longest) // (games - unfinished + 1)))
+            self.cut_off_at = max(self.cut_off_at, max_length)
+            sample = min(max_length, max(5_000, 10 * (spent - unfinished * max_length) // (games - unfinished + 1)))
             for _ in range(5 * games // unfinished):
                 if len(played := native.playout_moves(start, self.rng.getrandbits(63), sample)) == sample:
-                    followed: Moves = []
-                    self._watch(self.explorer.follow(played, followed, SHRINKING_WORK), followed)
+                    replayed: Moves = []
+                    self._watch(self.explorer.replay(played, replayed, SHRINKING_WORK), replayed)
                     break
 
-    def _shorter_trap(self, native: "NativeEngine", start: bytes, shortest: Moves, moves: int) -> Moves:
+    def _shorten_trap(self, native: "NativeEngine", start: bytes, shortest: Moves, moves: int) -> Moves:
         for _ in range(30):
             if len(shortest) <= 1:
                 break
             try:
-                count = max(1, min(10 * MOST_NATIVE_GAMES, moves // len(shortest)))
+                count = max(1, min(10 * MAX_NATIVE_GAMES, moves // len(shortest)))
                 native.playouts(start, self.rng.getrandbits(63), count, len(shortest) * 4 // 5)
                 break
             except Trap as trap:
                 shortest = min(shortest, trap.moves, key=len)
         return shortest
 
-    def _word_trap(self, native: "NativeEngine", handle: bytes, moves: Moves) -> None:
-        """The interpreter repeats only the last move of a game that may be very long."""
+    def _report_trap(self, native: "NativeEngine", handle: bytes, moves: Moves) -> None:
+        """The game may be very long, so the interpreter repeats only its last move, to get the error message."""
         for move in moves[:-1]:
-            handle = native.play(handle, tuple(move))
+            handle = native.play(handle, move)
         position = native.position(handle)
         try:
-            self.explorer.moves(self.explorer.play(position, tuple(moves[-1])) if moves else position)
+            self.explorer.moves(self.explorer.play(position, moves[-1]) if moves else position)
         except Fault as fault:
             self._report_fault(fault, moves)
 
-    def doubt_the_end(self, extreme: int) -> None:
-        """Once all games are played. `extreme` is the size of an option's value that this setting tries."""
-        if self.is_settled or self.ended:
+    def check_termination(self, magnitude: int) -> None:
+        """Reports it if no game finished. An option of that `magnitude` may rightly make games long."""
+        if self.is_conclusive or self.finished:
             return
         if all(isinstance(rule.when, ir.Const) and not rule.when.value for rule in self.program.ends):
-            self._report_doom([])
-        elif self.cut_off_at >= max(FEWEST_MOVES_TO_DOUBT, 100 * extreme):
-            # Aimless play may never bring pieces where they must go, or count up to a large number.
-            board = any(
+            self._report_endless([])
+        elif self.cut_off_at >= max(MIN_SUSPECT_LENGTH, 100 * magnitude):
+            # Only a warning if random play may just have failed to arrange the pieces, or to reach a large number.
+            reads_board = any(
                 isinstance(node, ir.Holding | ir.PieceAt | ir.Pile)
                 for node in ir.walk(*(rule.when for rule in self.program.ends), into_calls=True)
             )
-            code = "W300" if board or 100 * self._largest_number() > self.cut_off_at else "E811"
+            code = "W300" if reads_board or 100 * self._largest_number() > self.cut_off_at else "E811"
             message = f"no random game had ended after {self.cut_off_at:,} moves"
-            self._report(Finding(code, message, self._end_span, NO_END_REMEDY, self._opening, "one of them began"))
+            self._report(code, message, self._end_span, NO_END_HELP, self._opening, "one of them began")
 
     def _largest_number(self) -> int:
         nodes = list(ir.walk(*rules_of(self.program), into_calls=True))
@@ -199,49 +196,47 @@ class Trial:
 
     # Reports
 
-    def _is_new(self, code: str, span: Span) -> bool:
-        self.is_settled = True
-        return (code, str(span)) not in self.findings
-
     def _report_fault(self, fault: Fault, moves: Moves, is_shortest: bool = False) -> None:
-        def shows(fewer: Moves) -> Moves | None:
+        def reproduce(fewer: Moves) -> Moves | None:
             nonlocal fault
             played: Moves = []
             try:
-                for _ in self.explorer.follow(fewer, played, SHRINKING_WORK):
+                for _ in self.explorer.replay(fewer, played, SHRINKING_WORK):
                     pass
             except Fault as met:
                 if (met.code, met.span) == (fault.code, fault.span):
-                    fault = met  # its words name the values that it met
+                    fault = met  # its message has the values of the shorter game
                     return played
             return None
 
-        if self._is_new(fault.code, fault.span):
-            moves = moves if is_shortest else self.explorer.shrink(moves, shows, SHRINKING_WORK)
-            self._report(Finding(fault.code, fault.message, fault.span, fault.help, moves))
+        self.is_conclusive = True
+        if finding_key(fault) not in self.findings:
+            moves = moves if is_shortest else self.explorer.shrink(moves, reproduce, SHRINKING_WORK)
+            self._report(fault.code, fault.message, fault.span, fault.help, moves)
 
-    def _report_doom(self, moves: Moves, doomed: set[Hashable] | None = None) -> None:
-        """With the `doomed` positions, the moves may not be the fewest that lead to one."""
+    def _report_endless(self, moves: Moves, endless: set[Hashable] | None = None) -> None:
+        """Reports moves after which the game cannot end. Given the `endless` positions, it first shrinks them."""
         explorer = self.explorer
 
-        def shows(fewer: Moves) -> Moves | None:
-            assert doomed
+        def reproduce(fewer: Moves) -> Moves | None:
+            assert endless
             played: Moves = []
             with suppress(Fault):
-                for position in explorer.follow(fewer, played, SHRINKING_WORK):
-                    if explorer.key(position) in doomed:
+                for position in explorer.replay(fewer, played, SHRINKING_WORK):
+                    if explorer.key(position) in endless:
                         return played
-                doomed.update(survey(explorer, position, CIRCLING_WORK // 50).doomed)
-                return played if explorer.key(position) in doomed else None
+                endless.update(explore(explorer, position, CYCLE_SEARCH_WORK // 50).endless)
+                return played if explorer.key(position) in endless else None
             return None
 
-        if not self._is_new("E810", self._end_span):
+        self.is_conclusive = True
+        if ("E810", str(self._end_span)) in self.findings:
             return
-        if doomed and (first := shows(moves)) is not None:
-            moves = explorer.shrink(first, shows, SHRINKING_WORK)
+        if endless and (first := reproduce(moves)) is not None:
+            moves = explorer.shrink(first, reproduce, SHRINKING_WORK)
         message = "the game can reach a position from which it never ends" if moves else "the game can never end"
         caption = "" if moves else "whatever is played, no end rule ever holds; a game may begin"
-        self._report(Finding("E810", message, self._end_span, NO_END_REMEDY, moves or self._first_moves(), caption))
+        self._report("E810", message, self._end_span, NO_END_HELP, moves or self._first_moves(), caption)
 
     def _first_moves(self) -> Moves:
         moves: Moves = []
@@ -252,18 +247,19 @@ class Trial:
                 position = self.explorer.play(position, moves[-1])
         return moves
 
-    def _report(self, found: Finding) -> None:
-        words = [str(self.game.move(tuple(move))) for move in found.moves]
-        caption = found.caption or f"after {len(words):,} move{'s' * (len(words) != 1)}"
+    def _report(self, code: str, message: str, span: Span, help: str, moves: Moves, caption: str = "") -> None:
+        """The moves need a `caption` only if they do not lead to the problem."""
+        words = [self.game.move(raw).words for raw in moves]
+        caption = caption or f"after {counted(len(words), 'move')}"
         notes = [f"with `{self.flags}`"] * bool(self.flags)
-        notes.append(f"{caption}: {_listed(words)}" if words else "before any move")
-        diagnostic = Diagnostic(found.code, found.message, found.span, found.help, tuple(notes))
-        self.findings.setdefault((found.code, str(found.span)), diagnostic)
+        notes.append(f"{caption}: {_abridged(words)}" if words else "before any move")
+        diagnostic = Diagnostic(code, message, span, help, tuple(notes))
+        self.findings.setdefault(finding_key(diagnostic), diagnostic)
 
 
-def _listed(words: list[str]) -> str:
-    if len(words) <= MOST_RUNS_SHOWN:
+def _abridged(words: list[str]) -> str:
+    if len(words) <= MAX_RUNS_SHOWN:
         return ", ".join(words)
     runs = [move if (count := len(list(run))) == 1 else f"{move} ({count:,} times)" for move, run in groupby(words)]
-    half = MOST_RUNS_SHOWN // 2
-    return ", ".join(runs if len(runs) <= MOST_RUNS_SHOWN else [*runs[:half], "…", *runs[-half:]])
+    half = MAX_RUNS_SHOWN // 2
+    return ", ".join(runs if len(runs) <= MAX_RUNS_SHOWN else [*runs[:half], "…", *runs[-half:]])

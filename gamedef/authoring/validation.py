@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
-from gamedef.authoring.trials import Trial
+from gamedef.authoring.trials import Findings, Trial, finding_key
 from gamedef.dsl.diagnostics import Diagnostic, Mistake
 from gamedef.dsl.load import Definition, in_order, load_definition, load_files
 from gamedef.dsl.program import Option, Program
@@ -14,23 +14,25 @@ from gamedef.dsl.warnings import warnings_of
 from gamedef.errors import USAGE_CODES
 from gamedef.runtime.game import LoadedGame
 
-MOST_SETTINGS = 64
-MOST_CHARACTERS_CHECKED = 400_000  # each setting reads the definition again
-MOST_VALUES_TRIED = 8
-# For all settings together: the interpreter's work, and the nodes that are compiled. Each comes to a second or two.
+MAX_SETTINGS = 64
+MAX_CHARACTERS_CHECKED = 400_000  # each setting reads the definition again
+MAX_VALUES_TRIED = 8  # of an option with more, only the first and the last are tried
+# Budgets for all settings together: the explorer's work, and the nodes compiled. Each comes to a second or two.
 INTERPRETED_WORK = 400_000
-LEAST_WORK = 20_000
-MOST_WORK = 2_000_000  # a single move may overrun its setting's share by far
+MIN_WORK = 20_000  # for one setting
+MAX_WORK = 2_000_000  # no more settings are started after this, since one move may far exceed its setting's share
 COMPILED_NODES = 1_500
-MOST_NODES = 4_000
+MAX_NODES = 4_000  # the first setting to be compiled may exceed the budget, up to this
 
 
 @dataclass(frozen=True)
 class Setting:
+    """A player count and options at which to check the definition."""
+
     players: int | None
     options: Mapping[str, Any]
-    is_played: bool = True
-    extreme: int = 0  # the size of the value at which it tries an option
+    is_played: bool = True  # or else it is only checked
+    magnitude: int = 0  # the absolute value of the number option that it varies
 
     @property
     def flags(self) -> str:
@@ -39,10 +41,10 @@ class Setting:
 
 
 @dataclass(frozen=True)
-class Report:
+class ValidationReport:
     diagnostics: list[Diagnostic]
-    settings: int = 0  # at which games were played
-    games: int = 0  # that were played to their end
+    settings: int = 0  # how many were played
+    games: int = 0  # how many were played to their end
 
 
 def validate(
@@ -52,30 +54,26 @@ def validate(
     static: bool = False,
     seed: int = 0,
     engine: str = "auto",
-) -> Report:
-    """What the caller gives stays fixed, and the rest is varied, one thing at a time."""
+) -> ValidationReport:
+    """The given players and options stay fixed. The others are varied, one at a time."""
     asked = Setting(players, dict(options or {}))
     try:
         definition = load_definition(source, players, options)
     except Mistake as mistake:
-        return Report(list(mistake.diagnostics))
-    findings = {_identity(warning): warning for warning in warnings_of(definition)}
+        return ValidationReport(list(mistake.diagnostics))
+    findings = {finding_key(warning): warning for warning in warnings_of(definition)}
     loaded = [(asked, definition)]
     files = definition.document.files
-    most = min(MOST_SETTINGS, MOST_CHARACTERS_CHECKED // sum(len(text) for _, text in files) + 2)
-    for setting in islice(_variations(definition.program, asked), most):
+    limit = min(MAX_SETTINGS, MAX_CHARACTERS_CHECKED // sum(len(text) for _, text in files) + 2)
+    for setting in islice(_variations(definition.program, asked), limit):
         try:
             loaded.append((setting, load_files(files, setting.players, setting.options)))
         except Mistake as mistake:
-            # One option's range may depend on another, or on the players.
+            # Skip a setting that is itself invalid: an option's range may depend on another, or on the players.
             for found in (found for found in mistake.diagnostics if found.code not in USAGE_CODES):
-                findings.setdefault(_identity(found), replace(found, notes=(*found.notes, f"with `{setting.flags}`")))
+                findings.setdefault(finding_key(found), replace(found, notes=(*found.notes, f"with `{setting.flags}`")))
     trials = [] if static else _play([pair for pair in loaded if pair[0].is_played], seed, engine, findings)
-    return Report(in_order(list(findings.values())), len(trials), sum(trial.ended for trial in trials))
-
-
-def _identity(found: Diagnostic) -> tuple[str, str]:
-    return found.code, str(found.span)
+    return ValidationReport(in_order(list(findings.values())), len(trials), sum(trial.finished for trial in trials))
 
 
 def _variations(program: Program, asked: Setting) -> Iterator[Setting]:
@@ -87,33 +85,31 @@ def _variations(program: Program, asked: Setting) -> Iterator[Setting]:
         for value in _extremes(option) if option.name not in asked.options else ():
             if value != str(option.value).lower() and value != str(option.value):
                 size = abs(int(value)) if type(option.value) is int else 0
-                yield Setting(asked.players, {**asked.options, option.name: value}, extreme=size)
+                yield Setting(asked.players, {**asked.options, option.name: value}, magnitude=size)
 
 
 def _extremes(option: Option) -> list[str]:
-    """A number with no `range` has none."""
+    """The values at which to try an option. A number with no `range` has none."""
     if isinstance(option.value, bool):
         return ["false", "true"]
     values = list(option.values or map(str, option.range or ()))
-    return list(dict.fromkeys(values if len(values) <= MOST_VALUES_TRIED else [values[0], values[-1]]))
+    return list(dict.fromkeys(values if len(values) <= MAX_VALUES_TRIED else [values[0], values[-1]]))
 
 
-def _play(
-    loaded: list[tuple[Setting, Definition]], seed: int, engine: str, findings: dict[tuple[str, str], Diagnostic]
-) -> list[Trial]:
+def _play(loaded: list[tuple[Setting, Definition]], seed: int, engine: str, findings: Findings) -> list[Trial]:
     trials: list[Trial] = []
     for setting, definition in loaded:
-        if sum(trial.explorer.work for trial in trials) < MOST_WORK:
+        if sum(trial.explorer.work for trial in trials) < MAX_WORK:
             share = INTERPRETED_WORK * (1 if trials else 2) // (len(loaded) + 3)
             trials.append(Trial(LoadedGame(definition, engine), setting.flags, seed, findings))
-            trials[-1].interpret(max(LEAST_WORK, share))
-    # Compiling is the dear part: it goes to the setting that was asked for, then to those that have been played least.
+            trials[-1].interpret(max(MIN_WORK, share))
+    # Compiling is expensive. The setting that was asked for goes first, and then those with the fewest finished games.
     compiled = 0
-    for trial in [trials[0], *sorted(trials[1:], key=lambda trial: trial.ended)]:
+    for trial in [trials[0], *sorted(trials[1:], key=lambda trial: trial.finished)]:
         size = trial.explorer.size
-        if not trial.is_settled and compiled + size <= (COMPILED_NODES if compiled else MOST_NODES):
+        if not trial.is_conclusive and compiled + size <= (COMPILED_NODES if compiled else MAX_NODES):
             compiled += size
             trial.compile_and_play()
     for (setting, _), trial in zip(loaded, trials, strict=False):
-        trial.doubt_the_end(setting.extreme)
+        trial.check_termination(setting.magnitude)
     return trials

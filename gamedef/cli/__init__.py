@@ -1,4 +1,4 @@
-"""The `gamedef` command. Each subcommand's module is imported only when it is used, so that all start fast."""
+"""The `gamedef` command. Each subcommand's module is imported only when it is used, for a fast start."""
 
 from importlib import import_module
 from typing import Any
@@ -7,7 +7,7 @@ import click
 
 from gamedef.cli.failures import reported
 
-# Each command's name, and where it is in this package. Help lists them in this order.
+# Each command's name, with its module and function. Help lists them in this order.
 COMMANDS = {
     "list": "library:list_games",
     "rules": "library:rules",

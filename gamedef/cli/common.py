@@ -31,7 +31,7 @@ class GameSource(click.types.StringParamType):
         names = [name for name in shipped() if name.startswith(incomplete)]
         if not names:
             return [CompletionItem(incomplete, type="file")]
-        # A shell takes either our words or its own search for files, so nearby definitions go among the words.
+        # A shell offers either our completions or its own file names, so we list the matching definitions too.
         paths = sorted(path for path in glob(escape(incomplete) + "*") if path.endswith((".yaml", ".yml")))
         return [CompletionItem(word) for word in names + paths]
 
@@ -39,7 +39,7 @@ class GameSource(click.types.StringParamType):
 GAME = GameSource()
 
 
-def _pairs(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
+def _as_dict(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) -> dict[str, str]:
     pairs: dict[str, str] = {}
     for text in texts:
         name, equals, value = (part.strip() for part in text.partition("="))
@@ -49,16 +49,27 @@ def _pairs(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...]) -
     return pairs
 
 
+_players_option = click.option("--players", type=int, metavar="N", help="How many play.")
+_set_option = click.option(
+    "--set", "options", metavar="NAME=VALUE", multiple=True, callback=_as_dict, help="Set one of the game's options."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+seed_option = click.option(  # for `announce_seed`
+    "--seed", type=click.IntRange(0, 2**63 - 1), metavar="N", help="Draw the same lots as another run."
+)
+_SEAT_HELP = "Who plays NAME, or `all`: human, random, mcts, mcts:2000, mcts:1s or module:Class."
+seat_option = click.option("--seat", "seats", metavar="NAME=WHO", multiple=True, callback=_as_dict, help=_SEAT_HELP)
+_ENGINES = click.Choice(["auto", "interpreter", "native"])
+engine_option = click.option("--engine", type=_ENGINES, default="auto", show_default=True, help="What runs the rules.")
+
+
 def settings(command: Command) -> Command:
     """Adds `--players` and `--set`, passed as `players` and `options`, ready for `gamedef.load`."""
-    command = click.option(
-        "--set", "options", metavar="NAME=VALUE", multiple=True, callback=_pairs, help="Set one of the game's options."
-    )(command)
-    return click.option("--players", type=int, metavar="N", help="How many play.")(command)
+    return _players_option(_set_option(command))
 
 
 def takes_game(command: Command) -> Command:
-    """Adds GAME and the `settings`, and passes the loaded `game`. Uses up the command's `--engine`, if it has one."""
+    """Adds GAME and the `settings`, and passes the loaded `game`. Loading uses the `engine_option`, if any."""
 
     @functools.wraps(command)
     def run(source: str, players: int | None, options: dict[str, str], engine: str = "auto", **rest: Any) -> Any:
@@ -69,39 +80,16 @@ def takes_game(command: Command) -> Command:
     return click.argument("source", metavar="GAME", type=GAME)(settings(run))
 
 
-def seed_option(command: Command) -> Command:
-    """Adds `--seed`, passed as `seed`: hand it to `announce_seed`."""
-    kind = click.IntRange(0, 2**63 - 1)
-    return click.option("--seed", type=kind, metavar="N", help="Draw the same lots as another run.")(command)
-
-
 def announce_seed(seed: int | None) -> int:
-    """The seed that was given, or else a new one. Says which on standard error."""
+    """Returns the given seed, or else a new one, and prints it on standard error."""
     if seed is None:
         seed = random.SystemRandom().randrange(10**9)
     click.echo(f"seed {seed}", err=True)
     return seed
 
 
-def seat_option(command: Command) -> Command:
-    """Adds `--seat`, passed as `seats`: hand it to `bots.seats.assign`."""
-    help = "Who plays NAME, or `all`: human, random, mcts, mcts:2000, mcts:1s or module:Class."
-    return click.option("--seat", "seats", metavar="NAME=WHO", multiple=True, callback=_pairs, help=help)(command)
-
-
-def engine_option(command: Command) -> Command:
-    """Adds `--engine`, for `takes_game`."""
-    engines = click.Choice(["auto", "interpreter", "native"])
-    return click.option("--engine", type=engines, default="auto", show_default=True, help="What runs the rules.")(
-        command
-    )
-
-
-json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-
-
 def console(stderr: bool = False) -> "Console":
-    """A console that reads no markup in what it prints. Pipes and NO_COLOR get plain text."""
+    """A console that ignores rich's markup. Pipes and NO_COLOR get plain text."""
     from rich.console import Console
 
     class PipeConsole(Console):

@@ -13,7 +13,7 @@ from gamedef.errors import DefinitionError, UsageError
 if TYPE_CHECKING:
     from gamedef.runtime.game import GameState
 
-IS_A_SAVED_GAME = "E008"
+IS_A_SAVED_GAME = "E008"  # the code of the error for a saved game that is loaded as a definition
 
 
 @click.command()
@@ -26,11 +26,11 @@ def draw(source: str, output: str | None, players: int | None, options: dict[str
     from gamedef.render import picture_of
     from gamedef.render.svg import table_svg
 
-    to_file = output not in (None, "-")
-    if output and to_file and not output.lower().endswith(".svg"):
+    output = None if output == "-" else output
+    if output and not output.lower().endswith(".svg"):
         raise UsageError(f"the picture is SVG, so `{printable(output)}` should end in `.svg`")
     picture = (table_svg(picture_of(_state(source, players, options), None)) + "\n").encode()
-    if output and to_file:
+    if output:
         SaveFile.at(output, replace=True).write(picture)
         click.echo(f"wrote {printable(output)}", err=True)
     else:
@@ -44,16 +44,16 @@ def _state(source: str, players: int | None, options: dict[str, str]) -> "GameSt
     try:
         return load_game(source, players, options, "interpreter").start()
     except DefinitionError as error:
-        # A long saved game is past the limit for a definition before it is known for what it is.
+        # A long saved game exceeds the size limit for a definition, and so gets another error.
         codes = [diagnostic.code for diagnostic in error.diagnostics]
-        if IS_A_SAVED_GAME not in codes and not _starts_as_saved_game(source):
+        if IS_A_SAVED_GAME not in codes and not _looks_like_saved_game(source):
             raise
     if players is not None or options:
         raise UsageError("a saved game has its own players and options: leave out `--players` and `--set`")
     return deque(read_record(source).states(), maxlen=1)[0]
 
 
-def _starts_as_saved_game(path: str) -> bool:
+def _looks_like_saved_game(path: str) -> bool:
     from gamedef.play.records import KIND
 
     if not (os.path.isfile(path) and os.access(path, os.R_OK)):

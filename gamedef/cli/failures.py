@@ -21,7 +21,7 @@ _MARGIN = re.compile(r"( *\d* \|| *-->| *= \w+:)(.*)")
 
 @contextmanager
 def reported() -> Iterator[None]:
-    """Turns whatever goes wrong into a message and an exit status. GAMEDEF_TRACEBACK lets our own bugs through."""
+    """Turns whatever goes wrong into a message and an exit status. With GAMEDEF_TRACEBACK, our bugs raise."""
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # names may be in any script, whatever the locale
             stream.reconfigure(errors="replace")
@@ -31,7 +31,7 @@ def reported() -> Iterator[None]:
         finally:
             sys.stdout.flush()
     except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
-        raise  # click words these, and is quiet about a broken pipe
+        raise  # click reports these itself, and is silent about a broken pipe
     except KeyboardInterrupt:
         click.echo("\ninterrupted", err=True)
         sys.exit(INTERRUPTED)
@@ -51,12 +51,12 @@ def reported() -> Iterator[None]:
 def show_error(error: GamedefError) -> None:
     has_heading = isinstance(error, DefinitionError | RuleFault) and not isinstance(error, UsageError)
     notes = [note for found in error.diagnostics for note in found.notes] if isinstance(error, SettingError) else []
-    unsaid = "".join(f"\n  = note: {note}" for note in notes if note not in str(error))
-    show_diagnostics(str(error) if has_heading else f"error: {error}{unsaid}")
+    missing_notes = "".join(f"\n  = note: {note}" for note in notes if note not in str(error))
+    show_diagnostics(str(error) if has_heading else f"error: {error}{missing_notes}")
 
 
 def show_diagnostics(text: str, err: bool = True) -> None:
-    """Prints messages in the form of `str(diagnostic)`: in colour on a terminal, and never with their own escapes."""
+    """Prints text in the form of `str(diagnostic)`, with control characters escaped, in colour on a terminal."""
     from gamedef.dsl.diagnostics import printable
 
     lines = [printable(line) for line in text.split("\n")]
@@ -68,13 +68,10 @@ def _coloured(lines: list[str]) -> Iterator[str]:
     for line in lines:
         if heading := _HEADING.fullmatch(line):
             colour = "red" if heading[1] == "error" else "yellow"
-            yield click.style(heading[1] + (heading[2] or ""), fg=colour, bold=True) + click.style(
-                heading[3], bold=True
-            )
+            severity = click.style(heading[1] + (heading[2] or ""), fg=colour, bold=True)
+            yield severity + click.style(heading[3], bold=True)
         elif margin := _MARGIN.fullmatch(line):
-            carets = set(margin[2].strip()) == {"^"}
-            yield click.style(margin[1], fg="blue", bold=True) + (
-                click.style(margin[2], colour) if carets else margin[2]
-            )
+            rest = click.style(margin[2], colour) if set(margin[2].strip()) == {"^"} else margin[2]
+            yield click.style(margin[1], fg="blue", bold=True) + rest
         else:
             yield line

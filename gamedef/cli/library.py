@@ -7,17 +7,20 @@ from rich.table import Table
 from rich.text import Text
 
 from gamedef.cli.common import console, takes_game
+from gamedef.dsl.checking.context import part
 from gamedef.dsl.diagnostics import printable
-from gamedef.dsl.program import Decide, Option, Program
+from gamedef.dsl.program import Option, Program
 from gamedef.dsl.reading import nodes
 from gamedef.dsl.reading.document import read_document
 from gamedef.dsl.reading.library import shipped
 from gamedef.errors import reporting
 from gamedef.runtime.game import LoadedGame
-from gamedef.runtime.moves import usage
+from gamedef.runtime.moves import offered_actions, usage
+from gamedef.runtime.visibility import is_never_seen, is_public
 
 Row = tuple[str, str]
-PHASE_WORDS = {"choose": "choose", "chance": "chance draws", "check": "see whether the game ends:"}
+PHASE_CONDITIONS = {"by": "for each of {}", "when": "if {}", "times": "{} times", "while": "while {}"}
+PHASE_VERBS = {"choose": "choose", "chance": "chance draws", "check": "see whether the game ends:"}
 
 
 @click.command("list")
@@ -27,7 +30,7 @@ def list_games() -> None:
     for name in shipped():
         with reporting():
             root = read_document(name, []).root
-        rows.append((name, _player_count(root.get("players")), _words(root.get("name"))))
+        rows.append((name, _player_count(root), _one_line(root, "name")))
     width = max(len(name) for name, _, _ in rows)
     for name, players, title in rows:
         click.echo(f"{name:{width}}  {players:7}  {title}")
@@ -46,8 +49,8 @@ def rules(game: LoadedGame) -> None:
         "Options (--set NAME=VALUE)": [_option(option) for option in program.options.values()],
         "Moves": list(_moves(program, root, chance=False)),
         "Chance": list(_moves(program, root, chance=True)),
-        "Setup": [(line, "") for line in _phases(root.get("setup"))],
-        "Each turn": [(line, "") for line in _phases(root.get("turn"))],
+        "Setup": [(line, "") for line in _phases(_items(root, "setup"))],
+        "Each turn": [(line, "") for line in _phases(_items(root, "turn"))],
         "Ends": list(_ends(root)),
     }
     for title, rows in sections.items():
@@ -62,9 +65,8 @@ def rules(game: LoadedGame) -> None:
                 screen.print(Text("".join(segment.text for segment in line).rstrip()))
 
 
-def _player_count(players: nodes.Node | None) -> str:
-    count, names = _get(players, "count"), _items(_get(players, "names"))
-    return _words(count).replace("..", "-") if count else str(len(names))
+def _player_count(root: nodes.Mapping) -> str:
+    return _one_line(root, "players", "count").replace("..", "-") or str(len(_items(root, "players", "names")))
 
 
 def _players(program: Program) -> Iterator[Row]:
@@ -81,36 +83,32 @@ def _option(option: Option) -> Row:
 
 
 def _moves(program: Program, root: nodes.Mapping, chance: bool) -> Iterator[Row]:
-    steps = (step for step in program.steps if isinstance(step, Decide) and step.chance == chance)
-    offered = {offer.action for step in steps for offer in step.offers}
-    for action in filter(offered.__contains__, program.actions):
-        written = _get(root.get("actions"), action.name)
+    for action in offered_actions(program, chance):
+        node = part(root, "actions", action.name)
         lines = [" ".join(action.about.split())] if action.about else []
-        lines += [f"with {_words(part)}" for part in _items(_get(written, "with"))]
-        lines += [f"only if {_words(part)}" for part in _items(_get(written, "when"))]
-        lines += [f"only if afterwards {_words(_get(written, 'ensure'))}"] if action.ensure else []
-        lines += {"me": ["seen only by its player"], "nobody": ["seen by nobody"]}.get(action.seen_by, [])
+        lines += [f"with {_one_line(item)}" for item in _items(node, "with")]
+        lines += [f"only if {_one_line(item)}" for item in _items(node, "when")]
+        if action.ensure:
+            lines.append(f"only if afterwards {_one_line(node, 'ensure')}")
+        if not is_public(action):
+            lines.append("seen by nobody" if is_never_seen(action) else "seen only by its player")
         yield usage(action), "\n".join(lines)
 
 
-def _phases(phases: nodes.Node | None, indent: str = "") -> Iterator[str]:
-    for phase in _items(phases):
-        lead = {"by": "for each of {}", "when": "if {}", "times": "{} times", "while": "while {}"}
-        parts = [words.format(_words(_get(phase, key))) for key, words in lead.items() if _get(phase, key)]
-        parts += ["all at once"] if _words(_get(phase, "together")).lower() == "true" else []
-        for key, words in PHASE_WORDS.items():
-            if names := [_words(item) for item in _items(_get(phase, key))]:
-                parts.append(
-                    words.removesuffix(":") if names == ["end"] and key == "check" else f"{words} {' or '.join(names)}"
-                )
-        if statements := _items(_get(phase, "do")):
-            lines = [line for part in statements if isinstance(part, nodes.Text) for line in part.text.splitlines()]
-            parts.append(" ".join(lines[:1]) + (" …" if len(lines) > 1 else ""))
-        name = _words(_get(phase, "name"))
-        heading = ": ".join(filter(None, [name, ", ".join(parts)]))
+def _phases(phases: list[nodes.Node], indent: str = "") -> Iterator[str]:
+    for phase in phases:
+        clauses = [text.format(_one_line(phase, key)) for key, text in PHASE_CONDITIONS.items() if part(phase, key)]
+        clauses += ["all at once"] if _one_line(phase, "together").lower() == "true" else []
+        for key, verb in PHASE_VERBS.items():
+            if names := " or ".join(map(_one_line, _items(phase, key))):
+                clauses.append(verb.removesuffix(":") if (key, names) == ("check", "end") else f"{verb} {names}")
+        if statements := _items(phase, "do"):
+            lines = [line for item in statements if isinstance(item, nodes.Text) for line in item.text.splitlines()]
+            clauses.append(" ".join(lines[:1]) + (" …" if len(lines) > 1 else ""))
+        heading = ": ".join(filter(None, [_one_line(phase, "name"), ", ".join(clauses)]))
         if heading:
-            yield f"{indent}- {heading}{':' if _get(phase, 'phases') else ''}"
-        yield from _phases(_get(phase, "phases"), indent + "  " * bool(heading))
+            yield f"{indent}- {heading}{':' if part(phase, 'phases') else ''}"
+        yield from _phases(_items(phase, "phases"), indent + "  " * bool(heading))
 
 
 def _ends(root: nodes.Mapping) -> Iterator[Row]:
@@ -120,22 +118,20 @@ def _ends(root: nodes.Mapping) -> Iterator[Row]:
         "everyone": "everyone wins",
         "me": "whoever has the turn wins",
     }
-    for number, rule in enumerate(_items(root.get("end")), 1):
-        winner = _words(_get(rule, "winner"))
+    for number, rule in enumerate(_items(root, "end"), 1):
+        winner = _one_line(rule, "winner")
         verdict = verdicts.get(winner, f"the winner is {winner}")
-        yield _words(_get(rule, "name")) or f"rule {number}", f"when {_words(_get(rule, 'when'))}\n{verdict}"
+        yield _one_line(rule, "name") or f"rule {number}", f"when {_one_line(rule, 'when')}\n{verdict}"
     if payoff := root.get("payoff"):
-        yield "payoff", _words(payoff)
+        yield "payoff", _one_line(payoff)
 
 
-def _get(node: nodes.Node | None, key: str) -> nodes.Node | None:
-    return node.get(key) if isinstance(node, nodes.Mapping) else None
-
-
-def _items(node: nodes.Node | None) -> list[nodes.Node]:
+def _items(parent: nodes.Node | None, *keys: str) -> list[nodes.Node]:
+    node = part(parent, *keys)
     return node.items if isinstance(node, nodes.Sequence) else []
 
 
-def _words(node: nodes.Node | None) -> str:
-    """On one line."""
+def _one_line(parent: nodes.Node | None, *keys: str) -> str:
+    """The source text under those keys, on one line."""
+    node = part(parent, *keys)
     return " ".join((node.text if isinstance(node, nodes.Text) else node.span.text).split()) if node else ""

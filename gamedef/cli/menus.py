@@ -1,6 +1,6 @@
 """Lists of moves, grouped so that a long one stays readable."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 from rich.console import RenderableType
@@ -11,57 +11,52 @@ from gamedef.dsl.diagnostics import printable
 from gamedef.runtime.game import GameState
 from gamedef.runtime.moves import Move, usage
 
-# Of one action, in the list beside the prompt.
-MOST_ROWS = 6  # more run on as a paragraph
-MOST_MOVES = 90  # of more moves, only the first words are given
+# Limits for one action, in the short menu above the prompt.
+MAX_ROWS = 6  # more are joined into one paragraph
+MAX_MOVES = 90  # of more moves, only the first arguments are listed
 
 
-def menu(state: GameState, whole: bool = False) -> RenderableType:
-    """The legal moves, a row for each action, or for each way to begin its moves."""
-    actions = {action.name: action for action in state.game.program.actions}
+def menu(state: GameState, full: bool = False) -> RenderableType:
+    """The legal moves. Those that differ only in their last argument share a row."""
     table = Table.grid(padding=(0, 2))
     table.add_column(overflow="fold")
     table.add_column(overflow="fold")
-    for name, moves in _grouped(state.moves(), lambda move: move.action.name).items():
-        rows = list(_rows(moves))
-        about = Text(" ".join(printable(actions[name].about).split()), "dim")
-        if not whole and len(moves) > MOST_MOVES:
-            rows = [(usage(actions[name]), _summary(moves, actions[name].parameters[0].local.name))]
-        elif not whole and len(rows) > MOST_ROWS:
-            rows = [(name, "   ".join(f"{start.partition(' ')[2]}: {endings}" for start, endings in rows))]
-        if about and (len(rows) > 1 or len(moves[0].arguments) > 1):
-            table.add_row(Text(f"  {usage(actions[name])}", "dim"), about)
+    for action, group in groupby(state.moves(), lambda move: move.action):
+        moves = list(group)
+        endings = _endings(moves)
+        if not full and len(moves) > MAX_MOVES:
+            rows = [(usage(action), _summary(moves))]
+        elif not full and len(endings) > MAX_ROWS:
+            rows = [(action.name, "   ".join(f"{start}: {ends}" for start, ends in endings.items()))]
+        else:
+            rows = [(f"{action.name} {start}".rstrip(), ends) for start, ends in endings.items()]
+        about = Text(" ".join(printable(action.about).split()), "dim")
+        if about and (len(rows) > 1 or len(action.parameters) > 1):
+            table.add_row(Text(f"  {usage(action)}", "dim"), about)
             about = Text()
-        for start, endings in rows:
-            table.add_row(Text(f"  {start}", "bold"), Text("   ").join(filter(None, [Text(endings), about])))
+        for start, ends in rows:
+            table.add_row(Text(f"  {start}", "bold"), Text("   ").join(filter(None, [Text(ends), about])))
     return table
 
 
-def _rows(moves: Sequence[Move]) -> Iterator[tuple[str, str]]:
-    if not moves[0].arguments:
-        yield str(moves[0]), ""
-        return
-    for start, group in _grouped(moves, lambda move: str(move).rpartition(" ")[0]).items():
-        yield start, _run([str(move).rpartition(" ")[2] for move in group])
-
-
-def _summary(moves: Sequence[Move], parameter: str) -> str:
-    firsts = list(dict.fromkeys(str(move).split()[1] for move in moves))
-    shown = _run(firsts).split()
-    words = " ".join(shown[: MOST_MOVES // 2]) + (" …" if len(shown) > MOST_MOVES // 2 else "")
-    return f"{parameter.upper()}: {words}   (`/moves` lists all {len(moves):,})"
-
-
-def _run(words: Sequence[str]) -> str:
-    """The words, with each long run of numbers as `1..50`."""
-    if not all(word.removeprefix("-").isdecimal() for word in words):
-        return " ".join(words)
-    runs = [[word for _, word in run] for _, run in groupby(enumerate(words), lambda pair: int(pair[1]) - pair[0])]
-    return " ".join(f"{run[0]}..{run[-1]}" if len(run) > 15 else " ".join(run) for run in runs)
-
-
-def _grouped(moves: Sequence[Move], key: Callable[[Move], str]) -> dict[str, list[Move]]:
-    groups: dict[str, list[Move]] = {}
+def _endings(moves: Sequence[Move]) -> dict[str, str]:
+    """For each choice of all arguments but the last, the last arguments that may follow."""
+    endings: dict[str, list[str]] = {}
     for move in moves:
-        groups.setdefault(key(move), []).append(move)
-    return groups
+        *start, last = [" ".join(argument.words) for argument in move.arguments] or [""]
+        endings.setdefault(" ".join(start), []).append(last)
+    return {start: " ".join(_with_ranges(lasts)) for start, lasts in endings.items()}
+
+
+def _summary(moves: Sequence[Move]) -> str:
+    firsts = _with_ranges(list(dict.fromkeys(" ".join(move.arguments[0].words) for move in moves)))
+    shown = " ".join(firsts[: MAX_MOVES // 2]) + (" …" if len(firsts) > MAX_MOVES // 2 else "")
+    return f"{moves[0].arguments[0].parameter.local.name.upper()}: {shown}   (`/moves` lists all {len(moves):,})"
+
+
+def _with_ranges(words: list[str]) -> list[str]:
+    """Replaces each long run of consecutive numbers with a range, such as `1..50`."""
+    if not all(word.removeprefix("-").isdecimal() for word in words):
+        return words
+    runs = [[word for _, word in run] for _, run in groupby(enumerate(words), lambda pair: int(pair[1]) - pair[0])]
+    return [word for run in runs for word in ([f"{run[0]}..{run[-1]}"] if len(run) > 15 else run)]

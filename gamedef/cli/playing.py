@@ -48,7 +48,7 @@ def play(
     if save:
         match.save()
     else:
-        session.save_afresh()
+        session.save_to_new_file()
     session.run()
 
 
@@ -87,21 +87,21 @@ def replay(file: str, boards: bool, reveal: bool) -> None:
     from gamedef.cli.terminal import Terminal
 
     record = read_record(file)
-    match, terminal = Match(record, bot_maker), Terminal()  # so that damage is found before anything is shown
+    match, terminal = Match(record, bot_maker), Terminal()  # checks every move before anything is shown
     reveal = reveal or match.state.result is not None
-    terminal.heading(match.game.name, match.seats)
-    untold: list[GameState | None] = [None]
+    terminal.show_heading(match.game.name, match.seats)
+    pending: list[GameState | None] = [None]  # the states still to narrate. None comes before the first
     for played, state in enumerate(islice(record.states(), match.played + 1)):
-        untold.append(state)
+        pending.append(state)
         if state.to_move != CHANCE or played == match.played:
-            terminal.tell(story(untold, None, reveal))
-            untold = [state]
+            terminal.narrate(story(pending, None, reveal))
+            pending = [state]
             if boards or played == match.played:
-                terminal.board(state, None, reveal)
+                terminal.show_board(state, None, reveal)
     if match.fault:
         raise match.fault if reveal else match.fault_for(None)
     if match.state.result:
-        terminal.ending(match.state)
+        terminal.show_outcome(match.state)
     else:
         terminal.say(f"The game is not over: {'chance' if match.state.chances() else match.state.to_move} is to move.")
 
@@ -116,7 +116,7 @@ def _named_file(path: str | None, force: bool) -> SaveFile | None:
 
 
 def _trusted_seats(record: Record, wanted: dict[str, str]) -> dict[str, str]:
-    """A saved game may seat only our own players: any other must be named again, by the user."""
+    """A saved game must not run code, so the user has to name again any bot that is not built in."""
     seats = assign(
         record.game, wanted, {player: who if is_built_in(who) else "" for player, who in record.seats.items()}
     )

@@ -3,25 +3,23 @@
 import os
 from collections.abc import Callable
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
 from gamedef.bots.seats import BEST
 from gamedef.cli import entry
 from gamedef.cli.failures import show_error
 from gamedef.cli.menus import menu
-from gamedef.dsl.diagnostics import listing, shortened, suggest
-from gamedef.dsl.program import Decide, Fault
+from gamedef.cli.terminal import Terminal
+from gamedef.dsl.diagnostics import counted, listing, shortened, suggest
+from gamedef.dsl.program import Fault
 from gamedef.dsl.types import Scalar, Type, Value, members, spell
 from gamedef.errors import GamedefError, reporting
+from gamedef.play.match import Match
 from gamedef.play.storage import SaveFile
 from gamedef.play.trace import trace
 from gamedef.play.why import Reason, line_of, why_not
 from gamedef.runtime.game import GameState
 from gamedef.runtime.moves import Move
 from gamedef.runtime.visibility import Secret
-
-if TYPE_CHECKING:
-    from gamedef.cli.session import Session
 
 HELP = """\
 Type a move in any case, with spaces, commas or dashes between its words.
@@ -38,22 +36,21 @@ Enter alone plays the only legal move.
   /trace            the phases and changes of state since the last choice
 
 Where the game has a move of the same name, put `/` before a command."""
-BARE_COMMANDS = ("help", "moves", "undo", "hint", "save", "quit")
+BARE_COMMANDS = ("help", "moves", "undo", "hint", "save", "quit")  # these need no `/`
 
 
 class Quit(Exception):
-    pass
+    """The player wants to leave."""
 
 
-class Undone(Exception):
-    pass
+class _Undone(Exception):
+    """Moves were taken back, so the turn that the prompt asked about is gone."""
 
 
 class Prompt:
-    def __init__(self, session: "Session") -> None:
-        self.session = session
-        self.match = session.match
-        self.say = session.terminal.say
+    def __init__(self, match: Match, terminal: Terminal, reveal: bool, undo: Callable[[], int]) -> None:
+        self.match, self.terminal, self.reveal, self.undo = match, terminal, reveal, undo
+        self.say = terminal.say
         self.commands: dict[str, Callable[[str], None]] = {
             name: getattr(self, f"_{name}") for name in (*BARE_COMMANDS, "why", "eval", "trace")
         }
@@ -64,20 +61,20 @@ class Prompt:
 
     def ask(self, player: str) -> Move | None:
         """Reads lines until one is a legal move. None if a move was taken back instead."""
-        moves, step = self.state.moves(), self.match.game.program.steps[self.state.step]
-        assert isinstance(step, Decide)
+        moves, step = self.state.moves(), self.state.decision
+        assert step
         phase = f" ({step.phase.name})" if step.phase.name else ""
         only = f" [Enter: {moves[0]}]" if len(moves) == 1 else ""
         while True:
             try:
-                if move := self._answer(self.session.terminal.read(" ".join(f"{player}{phase}{only}>".split()) + " ")):
+                if move := self._handle(self.terminal.read(" ".join(f"{player}{phase}{only}>".split()) + " ")):
                     return move
-            except Undone:
+            except _Undone:
                 return None
-            except GamedefError as error:  # of a command, which leaves the game as it was
+            except GamedefError as error:  # a command failed, and the game is unchanged
                 show_error(error)
 
-    def _answer(self, line: str) -> Move | None:
+    def _handle(self, line: str) -> Move | None:
         moves = self.state.moves()
         if not line:
             if len(moves) == 1:
@@ -89,43 +86,36 @@ class Prompt:
         if line.startswith("/") and name not in self.commands:
             known = [f"/{command}" for command in self.commands]
             self.say(f"There is no command `/{shortened(first)}`: {suggest('/' + name, known)}", "yellow")
-        elif line.startswith("/") or name in BARE_COMMANDS and not self._is_move(line):
+        elif line.startswith("/") or name in BARE_COMMANDS and not entry.looks_like_move(self.state, line):
             self.commands[name](argument)
-        elif len(found := entry.fitting(self.state, line)) == 1:
+        elif len(found := entry.matching_moves(self.state, line)) == 1:
             return found[0]
         elif found:
-            self._ambiguous(line, found)
+            self._say_ambiguous(line, found)
         else:
-            self._refuse(line)
+            self._say_illegal(line)
         return None
 
-    def _is_move(self, line: str) -> bool:
-        """Whether a command's name begins a move here, with or without its action."""
-        name, rest = entry.atoms(line)[:1], entry.atoms(line)[1:]
-        if rest and any(entry.atoms(action.name) == name for action in self.match.game.program.actions):
-            return True  # `save 3`, out of turn, names no file
-        parts = (entry.atoms(str(move)) for move in self.state.moves())
-        return any(name == words[:1] or words[1:] == (*name, *rest) for words in parts)
-
-    def _ambiguous(self, line: str, found: list[Move]) -> None:
+    def _say_ambiguous(self, line: str, found: list[Move]) -> None:
         self.say(f"`{shortened(line)}` fits {len(found):,} moves: {listing(found)}", "yellow")
 
-    def _refuse(self, line: str) -> None:
+    def _say_illegal(self, line: str) -> None:
         reason = self._reason(line)
         because = f": {reason.message} ({line_of(reason.span)})" if isinstance(reason, Reason) else f": {reason}"
         self.say(f"`{shortened(line)}` is not a legal move{because if reason else '.'}", "yellow")
-        near = entry.near(self.state, line)
-        if len(near) == len(self.state.moves()):
-            self.say(f"You can play {listing(near)}.")
+        similar = entry.similar_moves(self.state, line)
+        if len(similar) == len(self.state.moves()):
+            self.say(f"You can play {listing(similar)}.")
         else:
-            self.say(f"Near it: {listing(near)}." if near else "`moves` lists the legal ones, and `help` says more.")
+            self.say(
+                f"Near it: {listing(similar)}." if similar else "`moves` lists the legal ones, and `help` says more."
+            )
 
     def _reason(self, line: str) -> Reason | str | None:
         attempt = entry.attempted(self.state, line)
         if not isinstance(attempt, Move):
             return attempt
-        reason = why_not(self.state, attempt, self.session.reveal)
-        return reason or "no legal move begins so"
+        return why_not(self.state, attempt, self.reveal) or "no legal move begins so"
 
     # Commands
 
@@ -133,18 +123,18 @@ class Prompt:
         self.say(HELP)
 
     def _moves(self, argument: str) -> None:
-        self.session.terminal.show(menu(self.state, whole=True))
+        self.terminal.show(menu(self.state, full=True))
 
     def _quit(self, argument: str) -> None:
         raise Quit
 
     def _undo(self, argument: str) -> None:
-        undone = self.session.undo()
+        undone = self.undo()
         if not undone:
             self.say("There is no move to take back.")
             return
-        self.say(f"Took back {undone:,} move{'s' * (undone > 1)}.")
-        raise Undone
+        self.say(f"Took back {counted(undone, 'move')}.")
+        raise _Undone
 
     def _hint(self, argument: str) -> None:
         move, remark = self.match.advice(BEST)
@@ -163,19 +153,19 @@ class Prompt:
         self.say(f"Saved to {file.path}, as every move will be.")
 
     def _why(self, argument: str) -> None:
-        found = entry.fitting(self.state, argument)
+        found = entry.matching_moves(self.state, argument)
         reason = None if found or not argument else self._reason(argument)
         if not argument:
             self.say("Give a move: /why MOVE")
         elif len(found) > 1:
-            self._ambiguous(argument, found)
+            self._say_ambiguous(argument, found)
         elif found:
             self.say(f"`{found[0]}` is legal.")
         elif isinstance(reason, Reason):
             self.say(f"`{shortened(argument)}` is not legal: {reason.message}", "bold")
             self.say(reason.excerpt())
         else:
-            self._refuse(argument)
+            self._say_illegal(argument)
 
     def _eval(self, argument: str) -> None:
         if not argument:
@@ -186,14 +176,14 @@ class Prompt:
             function = game.definition.expression(argument)
         assert function.type
         try:
-            value = state.viewpoint(game.viewer(state.to_move, self.session.reveal)).call(function, state.me)
+            value = state.viewpoint(game.viewer(state.to_move, self.reveal)).call(function, state.me)
         except Secret as secret:
             self.say(f"Not shown: {secret.message}. Start with --reveal to see secrets.", "yellow")
         except Fault as fault:
             self.say(f"It has no value: {fault.message}.", "yellow")
         else:
             if cells := self._cells_in(function.type, value):
-                self.session.show_board(cells)
+                self.terminal.show_board(state, state.to_move, self.reveal, cells)
             self.say(spell(function.type, value))
 
     def _cells_in(self, type: Type, value: Value) -> list[str]:
@@ -207,5 +197,5 @@ class Prompt:
         opening = [None] if since is None else []
         for before, after in pairwise([*opening, *self.match.states_from(since or 0)]):
             assert after
-            for line in trace(before, after, self.state.to_move, self.session.reveal):
+            for line in trace(before, after, self.state.to_move, self.reveal):
                 self.say(line, "" if line.startswith(" ") else "bold")

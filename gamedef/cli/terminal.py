@@ -1,4 +1,4 @@
-"""The keyboard and the screen of a game at the terminal."""
+"""Input and output for a game at the terminal."""
 
 import io
 import signal
@@ -18,10 +18,10 @@ from gamedef.render.terminal import draw
 from gamedef.runtime.game import GameState
 
 CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the screen, then the scrollback
-LONGEST_LINE = 10_000
+MAX_LINE_LENGTH = 10_000
 
 
-class Stopped(BaseException):
+class SignalReceived(BaseException):
     """A signal asked us to stop."""
 
     def __init__(self, number: int) -> None:
@@ -30,9 +30,9 @@ class Stopped(BaseException):
 
 
 @contextmanager
-def stopping_on_signals() -> Iterator[None]:
+def raising_on_signals() -> Iterator[None]:
     def stop(number: int, frame: FrameType | None) -> None:
-        raise Stopped(number)
+        raise SignalReceived(number)
 
     numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
     before = {number: signal.signal(number, stop) for number in numbers if signal.getsignal(number) != signal.SIG_IGN}
@@ -46,14 +46,14 @@ def stopping_on_signals() -> Iterator[None]:
 class Terminal:
     def __init__(self) -> None:
         self.console = console()
-        self.typed = bool(sys.stdin) and sys.stdin.isatty()  # or else the moves are piped in
-        self._editor: ModuleType | None = None
-        if self.typed and sys.stdout.isatty():
+        self.is_interactive = bool(sys.stdin) and sys.stdin.isatty()  # or else the moves are piped in
+        self._readline: ModuleType | None = None
+        if self.is_interactive and sys.stdout.isatty():
             with suppress(ImportError):
                 import readline  # gives `input` its arrow keys
 
-                self._editor = readline
-        elif not self.typed and isinstance(sys.stdin, io.TextIOWrapper):
+                self._readline = readline
+        elif not self.is_interactive and isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(newline=None)
 
     def say(self, text: str = "", style: str = "") -> None:
@@ -62,40 +62,40 @@ class Terminal:
     def show(self, renderable: RenderableType) -> None:
         self.console.print(renderable)
 
-    def heading(self, title: str, seats: Mapping[str, str]) -> None:
+    def show_heading(self, title: str, seats: Mapping[str, str]) -> None:
         self.say(title, "bold")
         self.say(", ".join(f"{player}: {shortened(who, 80)}" for player, who in seats.items()))
 
-    def tell(self, events: Iterable[Event]) -> None:
+    def narrate(self, events: Iterable[Event]) -> None:
         for event in events:
             self.say(str(event), "" if event.kind in ("move", "pick") else "italic")
 
-    def board(self, state: GameState, viewer: str | None, reveal: bool, marked: Iterable[str] = ()) -> None:
+    def show_board(self, state: GameState, viewer: str | None, reveal: bool, marked: Iterable[str] = ()) -> None:
         self.say()
         self.show(draw(picture_of(state, viewer, reveal=reveal, marked=marked), self.console.width))
         self.say()
 
-    def ending(self, state: GameState) -> None:
+    def show_outcome(self, state: GameState) -> None:
         self.say(outcome(state), "bold")
 
     def read(self, prompt: str) -> str:
-        """A line. Raises `EOFError` at the end of input."""
-        if self.typed:
-            return input(prompt)[:LONGEST_LINE].strip()
-        line = sys.stdin.readline(LONGEST_LINE) if sys.stdin else ""
+        """Reads a line, and drops what is past the length limit. Raises `EOFError` at the end of input."""
+        if self.is_interactive:
+            return input(prompt)[:MAX_LINE_LENGTH].strip()
+        line = sys.stdin.readline(MAX_LINE_LENGTH) if sys.stdin else ""
         if not line:
             raise EOFError
         rest = line
-        while len(rest) == LONGEST_LINE and not rest.endswith("\n"):
-            rest = sys.stdin.readline(LONGEST_LINE)
+        while len(rest) == MAX_LINE_LENGTH and not rest.endswith("\n"):
+            rest = sys.stdin.readline(MAX_LINE_LENGTH)
         line = line.replace("\ufeff", "").strip()
         self.say(prompt + line)  # as a terminal would have echoed it
         return line
 
-    def wipe(self) -> None:
-        """Leaves nothing of what was shown or typed for the next person to find."""
-        if self._editor:
-            self._editor.clear_history()
+    def clear(self) -> None:
+        """Clears the screen, the scrollback and the input history, so that the next player finds no secret there."""
+        if self._readline:
+            self._readline.clear_history()
         if sys.stdout.isatty():
             sys.stdout.write(CLEAR)
             sys.stdout.flush()

@@ -11,7 +11,7 @@ from gamedef.dsl.diagnostics import printable
 from gamedef.errors import DefinitionError
 
 if TYPE_CHECKING:
-    from gamedef.authoring.examples import Verdict
+    from gamedef.authoring.examples import ExampleResult
 
 
 @click.command("test")
@@ -20,35 +20,34 @@ def run_tests(files: tuple[str, ...]) -> None:
     """Run the rule examples in each NAME.test.yaml."""
     from gamedef.authoring.examples import run_examples
 
-    at_fault = False
+    any_failed = False
     for file in files:
         try:
-            verdicts = run_examples(file)
+            results = run_examples(file)
         except DefinitionError as error:
             show_error(error)
             click.echo(err=True)
             click.echo(f"{printable(file)}: not run")
-            at_fault = True
+            any_failed = True
             continue
-        failed = [verdict for verdict in verdicts if verdict.failures]
-        for verdict in failed:
-            _show_failure(verdict)
-        click.echo(
-            f"{printable(file)}: {len(verdicts) - len(failed)} passed" + f", {len(failed)} failed" * bool(failed)
-        )
-        at_fault |= bool(failed)
-    if at_fault:
+        failed = [result for result in results if result.failures]
+        for result in failed:
+            _show_failure(result)
+        failures = f", {len(failed)} failed" if failed else ""
+        click.echo(f"{printable(file)}: {len(results) - len(failed)} passed{failures}")
+        any_failed |= bool(failed)
+    if any_failed:
         sys.exit(AT_FAULT)
 
 
-def _show_failure(verdict: "Verdict") -> None:
+def _show_failure(result: "ExampleResult") -> None:
     from gamedef.render import picture_of
     from gamedef.render.terminal import draw
 
     screen = console()
-    screen.print(f"FAILED: {printable(verdict.example.name)}", style="bold", soft_wrap=True)
-    for failure in verdict.failures:
+    screen.print(f"FAILED: {printable(result.example.name)}", style="bold", soft_wrap=True)
+    for failure in result.failures:
         show_diagnostics(f"{failure}\n", err=False)
-    if verdict.state:
-        screen.print(draw(picture_of(verdict.state, None, reveal=True), screen.width))
+    if result.state:
+        screen.print(draw(picture_of(result.state, None, reveal=True), screen.width))
         screen.print()

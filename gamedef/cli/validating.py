@@ -13,9 +13,9 @@ from gamedef.dsl.diagnostics import Diagnostic, counted, printable
 from gamedef.errors import USAGE_CODES
 
 if TYPE_CHECKING:
-    from gamedef.authoring.validation import Report
+    from gamedef.authoring.validation import ValidationReport
 
-USUAL_SEED = 0  # so that a file that passes today passes tomorrow
+DEFAULT_SEED = 0  # fixed, so that a file that passes today passes tomorrow
 
 
 @click.command()
@@ -37,10 +37,11 @@ def validate(
     """Check definitions, and try them in random games."""
     from gamedef.authoring import validation
 
-    seed = USUAL_SEED if seed is None else seed
+    seed = DEFAULT_SEED if seed is None else seed
     if not static:
         announce_seed(seed)
-    definitions = [source for source in sources if not source.endswith(".test.yaml")] or sources  # as from `*.yaml`
+    # The shell's `*.yaml` also matches files of rule examples.
+    definitions = [source for source in sources if not source.endswith(".test.yaml")] or sources
     found: dict[str, Diagnostic] = {}
     status = 0
     for source in dict.fromkeys(definitions):
@@ -61,15 +62,14 @@ def validate(
 
 def _status(diagnostics: Iterable[Diagnostic], strict: bool) -> int:
     failing = [found for found in diagnostics if strict or found.severity == "error"]
-    # A base that is missing is the fault of the file that names it.
-    if failing and all(
-        found.code in USAGE_CODES and not (found.code == "E001" and found.span.text) for found in failing
-    ):
-        return WRONG_USAGE
-    return AT_FAULT if failing else 0
+    if not failing:
+        return 0
+    # E001 with a place in a file is a missing base, which is that file's mistake and not the user's.
+    is_usage = all(found.code in USAGE_CODES and not (found.code == "E001" and found.span.text) for found in failing)
+    return WRONG_USAGE if is_usage else AT_FAULT
 
 
-def _summary(report: "Report") -> str:
+def _summary(report: "ValidationReport") -> str:
     severities = [found.severity for found in report.diagnostics]
     verdict = ", ".join(counted(severities.count(kind), kind) for kind in ("error", "warning") if kind in severities)
     if not report.settings or "error" in severities:

@@ -84,7 +84,7 @@ def test_wrong_and_right(page, tmp_path, monkeypatch):
     engine = "auto" if code in ("E811", "W300") else "interpreter"
     if not code.startswith(("E6", "E8", "W3")):
         monkeypatch.setattr(validation, "INTERPRETED_WORK", 0)
-        monkeypatch.setattr(validation, "LEAST_WORK", 3_000)
+        monkeypatch.setattr(validation, "MIN_WORK", 3_000)
     wrong = OTHER_CASES[code]() if code in OTHER_CASES else diagnostics_of(examples["Wrong"], engine)
     text = steady("\n\n".join(map(str, wrong)) + "\n")
     snapshot = SNAPSHOTS / f"{code}.txt"

@@ -26,9 +26,9 @@ def moves_of(found):
 def test_our_definitions_give_no_alarm(source, monkeypatch):
     """On a small budget, since a full `gamedef validate` of them all takes a minute."""
     monkeypatch.setattr(validation, "INTERPRETED_WORK", 0)
-    monkeypatch.setattr(validation, "LEAST_WORK", 3_000)
+    monkeypatch.setattr(validation, "MIN_WORK", 3_000)
     monkeypatch.setattr(validation, "COMPILED_NODES", 0)
-    monkeypatch.setattr(validation, "MOST_NODES", 130)
+    monkeypatch.setattr(validation, "MAX_NODES", 130)
     report = validation.validate(source)
     assert list(map(str, report.diagnostics)) == [] and report.settings
 

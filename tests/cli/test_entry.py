@@ -21,7 +21,7 @@ def state():
         ("b2", ["place b2"]),
         ("plac b1", ["place b1"]),
         ("b1", ["place b1"]),
-        ("a1", []),  # taken, and no shortening of a10 or a11
+        ("a1", []),  # taken, and no abbreviation of a10 or a11
         ("place a1", []),
         ("7-hearts", ["play 7-hearts"]),
         ("play 7 hearts", ["play 7-hearts"]),
@@ -52,17 +52,17 @@ def state():
     ],
 )
 def test_what_a_line_means(state, typed, meant):
-    assert [str(move) for move in entry.fitting(state, typed)] == meant
+    assert [str(move) for move in entry.matching_moves(state, typed)] == meant
 
 
 def test_two_cells_may_be_joined_by_a_dash_or_by_nothing():
     state = load_game(EXAMPLES / "totem.yaml").start().play("flip leaf")
     for typed in ("d1 d2", "D1-D2", "d1d2", "m d1, d2"):
-        assert [str(move) for move in entry.fitting(state, typed)] == ["move d1 d2"]
+        assert [str(move) for move in entry.matching_moves(state, typed)] == ["move d1 d2"]
 
 
 def test_every_legal_move_can_be_typed_as_it_is_written(state):
-    assert all(entry.fitting(state, str(move)) == [move] for move in state.moves())
+    assert all(entry.matching_moves(state, str(move)) == [move] for move in state.moves())
 
 
 @pytest.mark.parametrize(
@@ -74,5 +74,5 @@ def test_a_word_that_can_never_be_right_is_named(state, typed, complaint):
 
 
 def test_near_moves_put_the_likeliest_first(state):
-    assert str(entry.near(state, "go nortehast")[0]) == "go northeast"
-    assert str(entry.near(state, "plase b7")[0]) == "place b7"
+    assert str(entry.similar_moves(state, "go nortehast")[0]) == "go northeast"
+    assert str(entry.similar_moves(state, "plase b7")[0]) == "place b7"
