@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from gamedef.authoring.example_file import ExampleFile, RuleExample, read_examples
 from gamedef.dsl import ir
@@ -20,6 +20,7 @@ from gamedef.runtime.game import CHANCE, GameState, LoadedGame, Result, rule_fau
 from gamedef.runtime.moves import Move, item_type, make_move, min_words, parse_item, usage, word_parameters
 
 OUTCOMES = ("draw", "nobody", "everyone")
+WrittenMove = tuple[Move, Text]  # under `illegal`, the move may lack its last arguments
 
 
 @dataclass(frozen=True)
@@ -73,11 +74,6 @@ class _GameCache:
         return replace(found, span=span)
 
 
-class _WrittenMove(NamedTuple):
-    move: Move  # under `illegal` it may lack its last arguments
-    text: Text
-
-
 class _CheckedExample:
     """An example that has been checked against its game, and is ready to run."""
 
@@ -85,7 +81,7 @@ class _CheckedExample:
         self.example, self.game = example, games.get(example)
         definition, program = self.game.definition, self.game.program
 
-        def moves(texts: Sequence[Text], complete: bool = True) -> list[_WrittenMove]:
+        def moves(texts: Sequence[Text], complete: bool = True) -> list[WrittenMove]:
             return each(partial(_read_move, program, text, complete) for text in texts)
 
         jobs: list[Callable[[], Any]] = [
@@ -166,7 +162,7 @@ def _situation(state: GameState) -> str:
     return f"the game is over: {outcome}" + (f" ({result.reason})" if result.reason else "")
 
 
-def _read_move(program: Program, text: Text, complete: bool) -> _WrittenMove:
+def _read_move(program: Program, text: Text, complete: bool) -> WrittenMove:
     name, *words = text.text.split()
     actions = {action.name: action for action in program.actions}
     if name not in actions:
@@ -177,7 +173,7 @@ def _read_move(program: Program, text: Text, complete: bool) -> _WrittenMove:
         message = f"this move has too {'many' if len(words) > len(parameters) else 'few'} words"
         raise mistake("E802", message, text.span, f"it is written `{usage(action)}`")
     items = (_read_item(parameter, word, text) for parameter, word in zip(parameters, words, strict=False))
-    return _WrittenMove(make_move(action, items), text)
+    return make_move(action, items), text
 
 
 def _read_item(parameter: ir.Binding, word: str, text: Text) -> int:

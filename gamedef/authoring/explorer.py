@@ -41,7 +41,7 @@ class Explorer(Interpreter):
         self.size = sum(1 for _ in ir.walk(*rules_of(program), into_calls=True))  # the number of nodes
         self.work = 0  # a unit takes a few microseconds
         self.moves_played = 0
-        self._overhead = 3 + (self.size + len(program.start.values) + len(program.pieces)) // 50
+        self._overhead = 3 + (self.size + len(program.start.values) + len(program.pieces)) // 50  # of each call
         self._weight = 1 + len(program.board.names) // 80  # sets of many cells are slow
         self._slots = _slots_affecting_play(program)
 

@@ -113,32 +113,34 @@ class Trial:
             self._report_fault(fault, played)
 
     def compile_and_play(self) -> None:
-        """Many more games, and longer ones, in native code if that can run."""
+        """Plays many more games, and longer ones, if native code can run."""
         self.game.engine.try_native(self._play_natively)
 
     def _play_natively(self, native: "NativeEngine") -> None:
-        moves = min(MAX_NATIVE_MOVES, NATIVE_WORK * self.explorer.moves_played // (self.explorer.work + 1))
-        max_length = min(MAX_LOGGED_GAME_LENGTH if self.program.logs else MAX_GAME_LENGTH, moves)
+        max_moves = min(MAX_NATIVE_MOVES, NATIVE_WORK * self.explorer.moves_played // (self.explorer.work + 1))
+        max_length = min(MAX_LOGGED_GAME_LENGTH if self.program.logs else MAX_GAME_LENGTH, max_moves)
         try:
             start = native.adopt(self.explorer.start())
             try:
-                self._play_batches(native, start, moves, max_length)
+                self._play_batches(native, start, max_moves, max_length)
             except Trap as trap:
-                self._report_trap(native, start, self._shorten_trap(native, start, trap.moves, moves))
+                self._report_trap(native, start, self._shorten_trap(native, start, trap.moves, max_moves))
         except Trap:  # a position that native code cannot hold
             return
 
-    def _play_batches(self, native: "NativeEngine", start: bytes, moves: int, max_length: int) -> None:
+    def _play_batches(self, native: "NativeEngine", start: bytes, max_moves: int, max_length: int) -> None:
+        """Each batch at most doubles the games played, so that their lengths so far can size the next."""
         games = spent = unfinished = 0
         native.playouts(start, 0, 0, max_length)  # compiles
         deadline = thread_time() + MAX_NATIVE_SECONDS
-        while spent < moves and games < MAX_NATIVE_GAMES and thread_time() < deadline:
-            count = max(1, min(games, MAX_NATIVE_GAMES - games, (moves - spent) * games // (spent + 1)))
+        while spent < max_moves and games < MAX_NATIVE_GAMES and thread_time() < deadline:
+            count = max(1, min(games, MAX_NATIVE_GAMES - games, (max_moves - spent) * games // (spent + 1)))
             batch = native.playouts(start, self.rng.getrandbits(63), count, max_length)
             games, spent, unfinished = games + count, spent + batch.moves + count, unfinished + batch.unfinished
         self.finished += games - unfinished
         if unfinished:
             self.cut_off_at = max(self.cut_off_at, max_length)
+            # Find a game that is ten times as long as the finished ones, and see whether it is in a cycle.
             sample = min(max_length, max(5_000, 10 * (spent - unfinished * max_length) // (games - unfinished + 1)))
             for _ in range(5 * games // unfinished):
                 if len(played := native.playout_moves(start, self.rng.getrandbits(63), sample)) == sample:
@@ -146,12 +148,13 @@ class Trial:
                     self._watch(self.explorer.replay(played, replayed, SHRINKING_WORK), replayed)
                     break
 
-    def _shorten_trap(self, native: "NativeEngine", start: bytes, shortest: Moves, moves: int) -> Moves:
+    def _shorten_trap(self, native: "NativeEngine", start: bytes, shortest: Moves, max_moves: int) -> Moves:
+        """Plays ever shorter games for as long as one of them still traps."""
         for _ in range(30):
             if len(shortest) <= 1:
                 break
             try:
-                count = max(1, min(10 * MAX_NATIVE_GAMES, moves // len(shortest)))
+                count = max(1, min(10 * MAX_NATIVE_GAMES, max_moves // len(shortest)))
                 native.playouts(start, self.rng.getrandbits(63), count, len(shortest) * 4 // 5)
                 break
             except Trap as trap:

@@ -43,10 +43,6 @@ class Quit(Exception):
     """The player wants to leave."""
 
 
-class _Undone(Exception):
-    """Moves were taken back, so the turn that the prompt asked about is gone."""
-
-
 class Prompt:
     def __init__(self, match: Match, terminal: Terminal, reveal: bool, undo: Callable[[], int]) -> None:
         self.match, self.terminal, self.reveal, self.undo = match, terminal, reveal, undo
@@ -65,16 +61,17 @@ class Prompt:
         assert step
         phase = f" ({step.phase.name})" if step.phase.name else ""
         only = f" [Enter: {moves[0]}]" if len(moves) == 1 else ""
-        while True:
+        played = self.match.played
+        while self.match.played == played:
             try:
                 if move := self._handle(self.terminal.read(" ".join(f"{player}{phase}{only}>".split()) + " ")):
                     return move
-            except _Undone:
-                return None
             except GamedefError as error:  # a command failed, and the game is unchanged
                 show_error(error)
+        return None
 
     def _handle(self, line: str) -> Move | None:
+        """Returns the move that a line means. Otherwise runs its command, or says what is wrong with it."""
         moves = self.state.moves()
         if not line:
             if len(moves) == 1:
@@ -106,10 +103,10 @@ class Prompt:
         similar = entry.similar_moves(self.state, line)
         if len(similar) == len(self.state.moves()):
             self.say(f"You can play {listing(similar)}.")
+        elif similar:
+            self.say(f"Near it: {listing(similar)}.")
         else:
-            self.say(
-                f"Near it: {listing(similar)}." if similar else "`moves` lists the legal ones, and `help` says more."
-            )
+            self.say("`moves` lists the legal ones, and `help` says more.")
 
     def _reason(self, line: str) -> Reason | str | None:
         attempt = entry.attempted(self.state, line)
@@ -117,7 +114,7 @@ class Prompt:
             return attempt
         return why_not(self.state, attempt, self.reveal) or "no legal move begins so"
 
-    # Commands
+    # Commands, which `__init__` finds by name
 
     def _help(self, argument: str) -> None:
         self.say(HELP)
@@ -130,11 +127,7 @@ class Prompt:
 
     def _undo(self, argument: str) -> None:
         undone = self.undo()
-        if not undone:
-            self.say("There is no move to take back.")
-            return
-        self.say(f"Took back {counted(undone, 'move')}.")
-        raise _Undone
+        self.say(f"Took back {counted(undone, 'move')}." if undone else "There is no move to take back.")
 
     def _hint(self, argument: str) -> None:
         move, remark = self.match.advice(BEST)
