@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 GAMES = ("tic_tac_toe", "connect_four", "rings")
 FEW, MANY = 10_000, 1_000_000
-MOST_GROWTH = 1.03
+MAX_GROWTH = 1.03
 
 
 class Run(NamedTuple):
@@ -49,7 +49,7 @@ def main() -> None:
         few, many = (run("simulate", game, "--games", games, "--skill-games", 0) for games in (FEW, MANY))
         assert many.output["games"] == MANY
         growth, rate = many.megabytes / few.megabytes, (MANY - FEW) / (many.seconds - few.seconds)
-        missed |= growth > MOST_GROWTH
+        missed |= growth > MAX_GROWTH
         native, interpreted = (rate / playouts_a_second(game, engine) for engine in ("native", "interpreter"))
         print(
             f"| `{game}` | {few.megabytes:.0f} | {many.megabytes:.0f} | {growth:.2f} | {many.seconds:.1f} "

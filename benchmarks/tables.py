@@ -1,6 +1,6 @@
 """Plays 100 tables at once on a server that is killed half way, and checks that no move is lost or played twice.
 
-The tables go round the shipped games. Each has a player and an onlooker who waits for news, and every fifth move is
+The tables go round the shipped games. Each has a player and an onlooker who waits for changes, and every fifth move is
 sent twice at once. The server is this script's own, on 127.0.0.1, with a temporary data folder.
 """
 
@@ -25,7 +25,7 @@ from gamedef.play.records import Record
 from gamedef.runtime.game import load_game
 
 SEED = 1
-MOST_SECONDS = 600
+MAX_SECONDS = 600
 
 
 class Server:
@@ -45,7 +45,7 @@ class Server:
         self.process.communicate()
 
 
-class Run:
+class LoadTest:
     def __init__(self, server, tables, moves):
         self.server = server
         self.moves = moves
@@ -53,7 +53,7 @@ class Run:
         self.waits = []
         self.half_way = asyncio.Event()
         self.half = tables * moves // 2
-        self.context = httpx.create_ssl_context()  # unused, but slow for each client to make
+        self.context = httpx.create_ssl_context()  # never used, but each client would be slow to make its own
 
     def client(self):
         return httpx.AsyncClient(base_url=self.server.address, timeout=90, trust_env=False, verify=self.context)
@@ -71,7 +71,7 @@ class Run:
                 raise SystemExit(f"the server answered {response.status_code}: {response.text}")
             return response
 
-    async def look_on(self, token):
+    async def watch(self, token):
         async with self.client() as client:
             scene = {"tag": "", "revision": -1}
             while not (scene.get("outcome") or scene["revision"] >= self.moves):
@@ -79,12 +79,12 @@ class Run:
                 scene = response.json() if response.status_code == 200 else scene
 
     async def play(self, name, players, rng):
-        """Gives the moves that the server acknowledged, and those of its saved game."""
+        """Returns the moves that the server acknowledged, and those of its saved game."""
         async with self.client() as client:
             made = await self.ask(client, "/api/tables", {"game": name, "seats": ["human"] * players})
             path, acknowledged = f"/api/tables/{made.json()['token']}", []
             scene = (await self.ask(client, path)).json()
-            onlooker = asyncio.create_task(self.look_on(scene["links"][0]["token"]))
+            onlooker = asyncio.create_task(self.watch(scene["links"][0]["token"]))
             while scene["to_move"] and len(acknowledged) < self.moves:
                 if not scene["moves"]:  # the game has secrets, and the next player claims the screen
                     scene = (await self.ask(client, path, **{"as": scene["to_move"]})).json()
@@ -122,9 +122,9 @@ def expected(game, choices):
 async def measure(server, tables, moves):
     games = {name: load_game(name) for name in list(shipped())[:tables]}
     names = [list(games)[number % len(games)] for number in range(tables)]
-    run, began = Run(server, tables, moves), time.perf_counter()
+    run, began = LoadTest(server, tables, moves), time.perf_counter()
     crash = asyncio.create_task(run.crash())
-    async with asyncio.timeout(MOST_SECONDS):
+    async with asyncio.timeout(MAX_SECONDS):
         playing = (run.play(name, len(games[name].players), Random(number)) for number, name in enumerate(names))
         results = await asyncio.gather(*playing)
     seconds = time.perf_counter() - began

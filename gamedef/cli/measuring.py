@@ -7,16 +7,16 @@ from dataclasses import asdict
 import click
 
 from gamedef.cli.common import announce_seed, engine_option, json_option, seed_option, takes_game
-from gamedef.lab import bench as benchmarking
-from gamedef.lab import perft as counting
+from gamedef.lab.bench import time_playouts
+from gamedef.lab.perft import count_sequences
 from gamedef.runtime.game import LoadedGame
 
-DEEPEST = 10_000
+MAX_DEPTH = 10_000
 
 
 @click.command()
 @takes_game
-@click.argument("depth", type=click.IntRange(0, DEEPEST))
+@click.argument("depth", type=click.IntRange(0, MAX_DEPTH))
 @engine_option
 @json_option
 def perft(game: LoadedGame, depth: int, as_json: bool) -> None:
@@ -24,7 +24,7 @@ def perft(game: LoadedGame, depth: int, as_json: bool) -> None:
 
     Lengths go from 1 to DEPTH, and each outcome of chance is a move.
     """
-    leaves = counting.perft(game, depth)
+    leaves = count_sequences(game, depth)
     if as_json:
         click.echo(json.dumps({"leaves": leaves}))
         return
@@ -44,17 +44,17 @@ def bench(game: LoadedGame, seconds: float, seed: int | None, as_json: bool) -> 
     """Time uniformly random playouts, on one core."""
     if not 0 < seconds < math.inf:
         raise click.BadParameter("it must be a number above 0", param_hint="--seconds")
-    tally = benchmarking.bench(game, seconds, announce_seed(seed))
-    rate = tally.playouts / tally.seconds
+    result = time_playouts(game, seconds, announce_seed(seed))
+    rate = result.playouts / result.seconds
     if as_json:
-        click.echo(json.dumps({**asdict(tally), "playouts_per_second": rate}))
+        click.echo(json.dumps({**asdict(result), "playouts_per_second": rate}))
         return
-    compiling = f", after {tally.compile_seconds:.2f} s of compiling" if tally.compile_seconds else ""
-    click.echo(f"{tally.playouts:,} playouts in {tally.seconds:.2f} s ({tally.engine}{compiling})")
+    compiling = f", after {result.compile_seconds:.2f} s of compiling" if result.compile_seconds else ""
+    click.echo(f"{result.playouts:,} playouts in {result.seconds:.2f} s ({result.engine}{compiling})")
     click.echo(
-        f"{rate:,.{0 if rate >= 100 else 1}f} playouts a second, {tally.moves / tally.seconds:,.0f} moves a second"
+        f"{rate:,.{0 if rate >= 100 else 1}f} playouts a second, {result.moves / result.seconds:,.0f} moves a second"
     )
-    click.echo(f"{tally.moves / tally.playouts:,.1f} moves a playout")
-    ends = [(f"{player} wins", wins) for player, wins in tally.wins.items()] + [("draws", tally.draws)]
-    ends += [end for end in [("nobody wins", tally.nobody), ("unfinished", tally.unfinished)] if end[1]]
-    click.echo(", ".join(f"{end} {count / tally.playouts:.1%}" for end, count in ends))
+    click.echo(f"{result.moves / result.playouts:,.1f} moves a playout")
+    ends = [(f"{player} wins", wins) for player, wins in result.wins.items()] + [("draws", result.draws)]
+    ends += [end for end in [("nobody wins", result.nobody), ("unfinished", result.unfinished)] if end[1]]
+    click.echo(", ".join(f"{end} {count / result.playouts:.1%}" for end, count in ends))

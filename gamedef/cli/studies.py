@@ -6,7 +6,6 @@ import os
 import shlex
 import sys
 import tempfile
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
@@ -28,22 +27,24 @@ from gamedef.cli.common import (
 from gamedef.cli.failures import AT_FAULT, INTERRUPTED, show_diagnostics
 from gamedef.dsl.diagnostics import printable
 from gamedef.errors import RecordError, UsageError
-from gamedef.lab import settings as defaults
-from gamedef.lab.settings import Settings
+from gamedef.lab.settings import BOT_GAMES, RANDOM_GAMES, SKILL_GAMES, StudySettings
 from gamedef.play.storage import SaveFile
 
 if TYPE_CHECKING:
     from gamedef.lab.findings import Findings
-    from gamedef.lab.study import GameFailed, Pool
+    from gamedef.lab.study import GameFailed, StudyExecutor
     from gamedef.runtime.game import LoadedGame
 
 STANDARD_OUTPUT = "-"
-MOST_JOBS = 1_024
+MAX_JOBS = 1_024
+DEFAULTS = StudySettings()
 
 
 @dataclass(frozen=True)
-class Request:
-    settings: Settings
+class StudyRequest:
+    """The options that the three commands share."""
+
+    settings: StudySettings
     seed: int | None
     jobs: int | None
     scheduler: str | None
@@ -52,38 +53,38 @@ class Request:
     report: str | None
 
 
-class Count(click.IntRange):
+class WholeNumber(click.IntRange):
     name = "whole number"
 
 
 _OPTIONS = (
     click.option(
         "--games",
-        type=Count(1),
+        type=WholeNumber(1),
         metavar="N",
-        help=f"How many games of each variant: {defaults.RANDOM_GAMES:,}, or {defaults.BOT_GAMES} if a bot thinks.",
+        help=f"How many games of each variant: {RANDOM_GAMES:,}, or {BOT_GAMES} if a bot thinks.",
     ),
     seat_option,
     click.option(
         "--max-turns",
-        type=Count(1),
-        default=defaults.MAX_TURNS,
+        type=WholeNumber(1),
+        default=DEFAULTS.max_turns,
         show_default=True,
         metavar="N",
         help="Cut a longer game off, as unfinished.",
     ),
     click.option(
         "--skill-games",
-        type=Count(0),
+        type=WholeNumber(0),
         metavar="N",
-        help=f"The games of the skill match: up to {defaults.SKILL_GAMES} by default, and 0 for no match.",
+        help=f"The games of the skill match: up to {SKILL_GAMES} by default, and 0 for no match.",
     ),
     click.option(
-        "--strong", default=defaults.STRONG, show_default=True, metavar="WHO", help="That match's strong bot."
+        "--strong", default=DEFAULTS.strong, show_default=True, metavar="WHO", help="That match's strong bot."
     ),
-    click.option("--weak", default=defaults.WEAK, show_default=True, metavar="WHO", help="That match's other seats."),
+    click.option("--weak", default=DEFAULTS.weak, show_default=True, metavar="WHO", help="That match's other seats."),
     seed_option,
-    click.option("--jobs", type=Count(1, MOST_JOBS), metavar="J", help="How many cores to use; all by default."),
+    click.option("--jobs", type=WholeNumber(1, MAX_JOBS), metavar="J", help="How many cores to use; all by default."),
     click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster there."),
     engine_option,
     json_option,
@@ -99,12 +100,12 @@ _OPTIONS = (
 
 
 def study_options(command: Command) -> Command:
-    """Adds the options that the three commands share, passed as one `request`."""
+    """Adds the shared options, and passes them to the command as one `request`."""
 
     @functools.wraps(command)
     def run(**given: Any) -> Any:
-        chosen = Settings(**{field.name: given.pop(field.name) for field in fields(Settings)})
-        request = Request(chosen, *(given.pop(field.name) for field in fields(Request)[1:]))
+        chosen = StudySettings(**{field.name: given.pop(field.name) for field in fields(StudySettings)})
+        request = StudyRequest(chosen, *(given.pop(field.name) for field in fields(StudyRequest)[1:]))
         _check(request)
         return command(request=request, **given)
 
@@ -117,12 +118,12 @@ def study_options(command: Command) -> Command:
 @click.command()
 @takes_game
 @study_options
-def simulate(game: "LoadedGame", request: Request) -> None:
+def simulate(game: "LoadedGame", request: StudyRequest) -> None:
     """Play many games, and measure balance, length and skill.
 
     Every seat is `random` unless --seat says otherwise. A short match between a strong bot and a weak one follows.
     """
-    _study({game.name: game}, request)
+    _run_study({game.name: game}, request)
 
 
 @click.command()
@@ -130,19 +131,19 @@ def simulate(game: "LoadedGame", request: Request) -> None:
 @settings
 @study_options
 def compare(
-    sources: tuple[str, ...], players: int | None, options: dict[str, str], engine: str, request: Request
+    sources: tuple[str, ...], players: int | None, options: dict[str, str], engine: str, request: StudyRequest
 ) -> None:
     """Say whether variants are fairer, shorter or more skilful.
 
     Each GAME is measured as by `simulate`, and tested against the first. --players and --set apply to all.
     """
+    from gamedef.lab.variations import by_label
     from gamedef.runtime.game import load_game
 
     if len(sources) < 2:
         raise click.UsageError("name at least two games to compare")
-    _study(
-        {label: load_game(source, players, options, engine) for label, source in _labelled(sources).items()}, request
-    )
+    games = {label: load_game(source, players, options, engine) for label, source in by_label(sources).items()}
+    _run_study(games, request)
 
 
 @click.command()
@@ -155,7 +156,7 @@ def compare(
     help="An option, or `players`, and its values: 1..5 or A,B,C. Repeat it for every combination.",
 )
 @study_options
-def sweep(game: "LoadedGame", vary: tuple[str, ...], request: Request) -> None:
+def sweep(game: "LoadedGame", vary: tuple[str, ...], request: StudyRequest) -> None:
     """Put the values of an option side by side.
 
     Each is measured as by `simulate`, and tested against the game's own value if that is among them, or else the first.
@@ -163,22 +164,11 @@ def sweep(game: "LoadedGame", vary: tuple[str, ...], request: Request) -> None:
     from gamedef.lab.variations import variations
 
     games, baseline = variations(game, vary)
-    _study(games, request, baseline)
+    _run_study(games, request, baseline)
 
 
-def _labelled(sources: tuple[str, ...]) -> dict[str, str]:
-    """By the shortest names that tell them apart."""
-    stems = [Path(source).stem or source for source in sources]
-    names = stems if len(set(stems)) == len(set(sources)) else list(sources)
-    counts = Counter(names)
-    return {
-        f"{name} #{at}" if counts[name] > 1 else name: source
-        for at, (name, source) in enumerate(zip(names, sources, strict=True), 1)
-    }
-
-
-def _check(request: Request) -> None:
-    """Before the games are played, so that none is played in vain."""
+def _check(request: StudyRequest) -> None:
+    """Finds wrong options and unwritable files before any game is played."""
     if request.as_json and request.csv == STANDARD_OUTPUT:
         raise click.UsageError("--json and --csv cannot both be printed: write `--csv FILE.csv`")
     if request.scheduler is not None and not request.scheduler.strip():
@@ -189,9 +179,9 @@ def _check(request: Request) -> None:
     for option, path, endings in (("--csv", csv, (".csv",)), ("--report", request.report, (".html", ".htm"))):
         if path is None:
             continue
-        if not path.lower().endswith(endings):  # nor can a slip then write over a definition
+        if not path.lower().endswith(endings):  # so that a typing mistake cannot overwrite a definition
             raise UsageError(f"`{option} {printable(path)}`: the file's name should end in `{endings[0]}`")
-        SaveFile.at(path, replace=True)
+        SaveFile.at(path, replace=True)  # raises an error if it is not an ordinary file
         folder = os.path.dirname(os.path.realpath(path))
         if not os.path.isdir(folder):
             raise UsageError(f"cannot write `{printable(path)}`: its folder does not exist")
@@ -199,7 +189,7 @@ def _check(request: Request) -> None:
             raise UsageError(f"cannot write `{printable(path)}`: permission denied")
 
 
-def _study(games: Mapping[str, "LoadedGame"], request: Request, baseline: int = 0) -> None:
+def _run_study(games: Mapping[str, "LoadedGame"], request: StudyRequest, baseline: int = 0) -> None:
     from gamedef.cli.study_screen import progress_bar
     from gamedef.lab.findings import Findings
     from gamedef.lab.study import GameFailed, Study
@@ -209,33 +199,33 @@ def _study(games: Mapping[str, "LoadedGame"], request: Request, baseline: int = 
         study.add(label, game)
     try:
         with progress_bar() as progress:
-            study.run(_pool(request), progress)
+            study.run(_executor(request), progress)
     except GameFailed as failure:
         _report_failure(failure)
         sys.exit(AT_FAULT)
-    played = any(variant.tally for variant in study.variants)
+    played = any(variant.main.totals for variant in study.variants)
     if played:
-        _deliver(Findings(study, baseline), request)
-    if study.trouble:
-        raise study.trouble
+        _output(Findings(study, baseline), request)
+    if study.error:
+        raise study.error
     if study.interrupted:
         what = ": the figures are of the games that were finished" if played else " before any game was finished"
         click.echo(f"interrupted{what}", err=True)
         sys.exit(INTERRUPTED)
 
 
-def _pool(request: Request) -> "Pool":
+def _executor(request: StudyRequest) -> "StudyExecutor":
     from gamedef.bots.seats import is_built_in
-    from gamedef.lab.cluster import Cluster
-    from gamedef.lab.cores import Cores
+    from gamedef.lab.cluster import ClusterExecutor
+    from gamedef.lab.local import LocalExecutor
 
     if request.scheduler is None:
         bots = *request.settings.seats.values(), request.settings.strong, request.settings.weak
-        return Cores(request.jobs, fresh=not all(map(is_built_in, bots)))
-    return Cluster(request.scheduler, functools.partial(click.echo, err=True))
+        return LocalExecutor(request.jobs, fresh=not all(map(is_built_in, bots)))
+    return ClusterExecutor(request.scheduler, functools.partial(click.echo, err=True))
 
 
-def _deliver(findings: "Findings", request: Request) -> None:
+def _output(findings: "Findings", request: StudyRequest) -> None:
     from gamedef.cli.study_screen import show
     from gamedef.lab.exports import as_csv, as_json
 
@@ -246,7 +236,7 @@ def _deliver(findings: "Findings", request: Request) -> None:
             click.echo(as_csv(findings), nl=False)
         else:
             show(findings)
-    finally:  # a closed pipe does not cost the files
+    finally:  # write the files even if standard output is a closed pipe
         if request.csv and request.csv != STANDARD_OUTPUT:
             _write(request.csv, as_csv(findings))
         if request.report:

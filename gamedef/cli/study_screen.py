@@ -8,28 +8,28 @@ from contextlib import contextmanager
 
 from rich.cells import cell_len, chop_cells
 from rich.console import Console, RenderableType
-from rich.table import Table as Grid
+from rich.table import Table
 from rich.text import Text
 
 from gamedef.cli.common import console
 from gamedef.dsl.diagnostics import printable
-from gamedef.lab import words
+from gamedef.lab import sentences
 from gamedef.lab.figures import Figures
 from gamedef.lab.findings import Findings
 from gamedef.lab.study import Progress
-from gamedef.lab.tables import Cell, Table, tables_of, verdict_table
+from gamedef.lab.tables import TableCell, TextTable, tables_of, verdict_table
 
-WIDEST = 80
+MAX_WIDTH = 80
 NAME_WIDTH = 20
 FIGURE_WIDTH = 10
 REDRAW_SECONDS = 0.1
-LOG_SECONDS = 5.0  # between lines of progress, where standard error is no terminal
-_KEPT_SPACE = "\ue000"  # stands for a space that rich must not strip; `printable` keeps it out of names
+LOG_SECONDS = 5.0  # between lines of progress, when standard error is not a terminal
+_HARD_SPACE = "\ue000"  # stands for a space that rich must not strip; `printable` keeps it out of names
 
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """Draws only when told of progress: a thread of its own would make forking workers unsafe."""
+    """Redraws only in the callback, since a thread of its own would make forking workers unsafe."""
     if not sys.stderr.isatty():
         yield _progress_lines()
         return
@@ -62,114 +62,115 @@ def progress_bar() -> Iterator[Progress]:
 
 
 def _progress_lines() -> Progress:
-    told = time.monotonic()
+    printed = time.monotonic()
 
     def update(stage: str, done: int, total: int) -> None:
-        nonlocal told
-        if time.monotonic() - told > LOG_SECONDS:
-            told = time.monotonic()
+        nonlocal printed
+        if time.monotonic() - printed > LOG_SECONDS:
+            printed = time.monotonic()
             print(f"{stage}: {done:,} of {total:,}", file=sys.stderr, flush=True)
 
     return update
 
 
 def show(findings: Findings) -> None:
-    screen = _Screen(console())
+    printer = _StudyPrinter(console())
     variants = findings.variants
     if not findings.compares:
-        screen.line(findings.baseline.label, "bold")
-    for line in words.introduction(findings):
-        screen.line(line)
-    most = max(1, (screen.width - NAME_WIDTH) // FIGURE_WIDTH)
-    size = -(-len(variants) // -(-len(variants) // most))  # groups of even size
+        printer.line(findings.baseline.label, "bold")
+    for line in sentences.introduction(findings):
+        printer.line(line)
+    max_columns = max(1, (printer.width - NAME_WIDTH) // FIGURE_WIDTH)
+    size = -(-len(variants) // -(-len(variants) // max_columns))  # groups of even size
     for at in range(0, len(variants), size):
-        screen.tables(tables_of(findings, variants[at : at + size]))
-    screen.line("")
-    for line in words.legend(findings):
-        screen.line(line, "dim")
+        printer.tables(tables_of(findings, variants[at : at + size]))
+    printer.line("")
+    for line in sentences.legend(findings):
+        printer.line(line, "dim")
     if not findings.compares:
-        screen.facts("", [*words.summary(findings.baseline), *words.notes(findings.baseline)])
+        printer.facts("", [*sentences.summary(findings.baseline), *sentences.notes(findings.baseline)])
         return
-    _show_notes(screen, variants)
+    _show_notes(printer, variants)
     if table := verdict_table(findings):
-        screen.tables([table])
+        printer.tables([table])
         return
     for figures in findings.others:
-        verdicts = [(verdict.question, verdict.words) for verdict in words.verdicts(findings, figures)]
-        screen.facts(f"{figures.label}, beside {findings.baseline.label}", verdicts)
+        verdicts = [(verdict.question, verdict.text) for verdict in sentences.verdicts(findings, figures)]
+        printer.facts(f"{figures.label}, beside {findings.baseline.label}", verdicts)
 
 
-def _show_notes(screen: "_Screen", variants: Sequence[Figures]) -> None:
+def _show_notes(printer: "_StudyPrinter", variants: Sequence[Figures]) -> None:
     """Variants with the same notes share them."""
     groups: dict[tuple[tuple[str, str], ...], list[str]] = {}
     for figures in variants:
-        groups.setdefault(tuple(words.notes(figures)), []).append(figures.label)
+        groups.setdefault(tuple(sentences.notes(figures)), []).append(figures.label)
     for notes, labels in groups.items():
-        screen.facts("In every variant" if len(groups) == 1 else f"In {', '.join(labels)}", notes)
+        printer.facts("In every variant" if len(groups) == 1 else f"In {', '.join(labels)}", notes)
 
 
-class _Screen:
+class _StudyPrinter:
     def __init__(self, out: Console) -> None:
-        self.out, self.width = out, min(out.width, WIDEST)
+        self.out, self.width = out, min(out.width, MAX_WIDTH)
 
     def line(self, text: str, style: str = "") -> None:
-        self._print(Text(_plain(text), style))
+        self._print(Text(_one_line(text), style))
 
     def facts(self, title: str, pairs: Iterable[tuple[str, str]]) -> None:
-        grid = Grid.grid(padding=(0, 2))
+        grid = Table.grid(padding=(0, 2))
         grid.add_column(style="bold", no_wrap=True)
         grid.add_column(overflow="fold")
         for heading, sentence in pairs:
-            grid.add_row(f"  {heading}" if title else heading, _plain(sentence))
+            grid.add_row(f"  {heading}" if title else heading, _one_line(sentence))
         if grid.row_count:
             self.line("")
             if title:
                 self.line(title, "bold")
             self._print(grid)
 
-    def tables(self, tables: Sequence[Table]) -> None:
-        """As one table, so that their columns line up."""
+    def tables(self, tables: Sequence[TextTable]) -> None:
+        """Prints them as one table, so that their columns line up."""
         columns = len(tables[0].headings) - 1
-        room = max(FIGURE_WIDTH, (self.width - NAME_WIDTH) // columns) - 2
+        width = max(FIGURE_WIDTH, (self.width - NAME_WIDTH) // columns) - 2
         cells = [[row[at] for table in tables for _, row in table.rows] for at in range(columns)]
-        spans = [max(len(cell.interval) for cell in column) for column in cells]
-        has_stars = any(spans)
-        if max(spans) + FIGURE_WIDTH > room:
-            spans = [0] * columns
-        grid = Grid.grid(padding=(0, 0, 0, 2))
+        interval_widths = [max(len(cell.interval) for cell in column) for column in cells]
+        has_stars = any(interval_widths)
+        if max(interval_widths) + FIGURE_WIDTH > width:
+            interval_widths = [0] * columns
+        grid = Table.grid(padding=(0, 0, 0, 2))
         grid.add_column(overflow="fold", vertical="bottom")
         for _ in range(columns):
             grid.add_column(justify="right", overflow="fold", vertical="bottom", no_wrap=True)
         for table in tables:
             grid.add_row()
-            grid.add_row(*(Text(_folded(heading, room), "bold") for heading in table.headings))
+            grid.add_row(*(Text(_wrapped(heading, width), "bold") for heading in table.headings))
             for name, row in table.rows:
-                grid.add_row(_plain(name), *(_figure(*pair, has_stars) for pair in zip(row, spans, strict=True)))
+                pairs = zip(row, interval_widths, strict=True)
+                grid.add_row(_one_line(name), *(_cell_text(*pair, has_stars) for pair in pairs))
         self._print(grid)
 
     def _print(self, shown: RenderableType) -> None:
-        """With no spaces at the ends of lines."""
+        """Prints with no spaces at the ends of lines."""
         for segments in self.out.render_lines(shown, self.out.options.update(width=self.width), pad=False):
-            line = Text.assemble(*((part.text.replace(_KEPT_SPACE, " "), part.style or "") for part in segments))
+            line = Text.assemble(*((part.text.replace(_HARD_SPACE, " "), part.style or "") for part in segments))
             line.rstrip()
             self.out.print(line, soft_wrap=True)
 
 
-def _figure(cell: Cell, span: int, has_stars: bool) -> Text:
-    text = Text.assemble((cell.text + ("*" if cell.starred else _KEPT_SPACE * has_stars), "bold" * cell.starred))
-    return text.append(f" {cell.interval:{_KEPT_SPACE}>{span}}", "dim") if span else text
+def _cell_text(cell: TableCell, interval_width: int, has_stars: bool) -> Text:
+    text = Text.assemble((cell.text + ("*" if cell.starred else _HARD_SPACE * has_stars), "bold" * cell.starred))
+    return text.append(f" {cell.interval:{_HARD_SPACE}>{interval_width}}", "dim") if interval_width else text
 
 
-def _folded(heading: str, room: int) -> str:
+def _wrapped(heading: str, width: int) -> str:
     """Breaks between words, or else before a value or after a `_`."""
     lines = [""]
-    for part in re.split(r"(?= )|(?==)|(?<=_)", _plain(heading)):
-        if cell_len(lines[-1] + part) <= room:
+    for part in re.split(r"(?= )|(?==)|(?<=_)", _one_line(heading)):
+        if cell_len(lines[-1] + part) <= width:
             lines[-1] += part
         else:
-            lines += chop_cells(part.strip(), room)
+            lines += chop_cells(part.strip(), width)
     return "\n".join(filter(None, lines))
 
 
-def _plain(text: str) -> str:
+def _one_line(text: str) -> str:
     return printable(text).replace("\n", " ")

@@ -1,1 +1,1 @@
-"""Statistics over many games: `study` plays them, `figures` and `comparison` judge them, and the rest show that."""
+"""Measures games. A `study` plays them, `figures` and `findings` do the statistics, and other modules show those."""

@@ -1,6 +1,5 @@
 """Times uniformly random playouts from the start, on one core."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 from time import perf_counter
@@ -15,16 +14,18 @@ from gamedef.runtime.moves import RawMove
 if TYPE_CHECKING:
     from gamedef.native.engine import NativeEngine
 
-LONGEST_PLAYOUT = 100_000
-BATCH_SECONDS = 0.05
+MAX_PLAYOUT_MOVES = 100_000
+BATCH_SECONDS = 0.05  # native batches double in size until they take this long
 
 
 @dataclass
-class Tally:
+class BenchResult:
+    """The names of its fields are keys of `gamedef bench --json`."""
+
     engine: str
     wins: dict[str, int]
     playouts: int = 0
-    moves: int = 0  # chance's too
+    moves: int = 0  # including chance's
     draws: int = 0
     nobody: int = 0
     unfinished: int = 0
@@ -32,67 +33,68 @@ class Tally:
     compile_seconds: float = 0.0
 
 
-def bench(game: LoadedGame, seconds: float, seed: int) -> Tally:
+def time_playouts(game: LoadedGame, seconds: float, seed: int) -> BenchResult:
     """Plays for about that long after compiling, and at least one playout."""
     start = game.start(game.interpreter.start)  # the engine's own start might compile what is not needed
-    began, tally = perf_counter(), None
+    began, totals = perf_counter(), None
     try:
-        tally = game.engine.try_native(lambda native: _native(start, native, seconds, Random(seed), began))
+        totals = game.engine.try_native(lambda native: _native(start, native, seconds, Random(seed), began))
     except Trap as trap:
-        game.replay(trap.moves)
-    return tally or _interpreted(start, seconds, Random(seed))
+        game.replay(trap.moves)  # raises the fault, with the interpreter's message
+    return totals or _interpreted(start, seconds, Random(seed))
 
 
-def _native(start: GameState, native: "NativeEngine", seconds: float, rng: Random, began: float) -> Tally:
-    tally = Tally("native", dict.fromkeys(start.game.players, 0))
+def _native(start: GameState, native: "NativeEngine", seconds: float, rng: Random, began: float) -> BenchResult:
+    totals = BenchResult("native", dict.fromkeys(start.game.players, 0))
     handle = native.adopt(start.position)
-    native.playouts(handle, 0, 0, LONGEST_PLAYOUT)
+    native.playouts(handle, 0, 0, MAX_PLAYOUT_MOVES)  # only to compile
     compiled, count = perf_counter(), 1
-    tally.compile_seconds = compiled - began
-    while not tally.playouts or tally.seconds < seconds:
-        batch = native.playouts(handle, rng.getrandbits(63), count, LONGEST_PLAYOUT)
-        tally.playouts += count
-        tally.moves += batch.moves
-        tally.draws += batch.draws
-        tally.nobody += batch.nobody
-        tally.unfinished += batch.unfinished
+    totals.compile_seconds = compiled - began
+    while not totals.playouts or totals.seconds < seconds:
+        batch = native.playouts(handle, rng.getrandbits(63), count, MAX_PLAYOUT_MOVES)
+        totals.playouts += count
+        totals.moves += batch.moves
+        totals.draws += batch.draws
+        totals.nobody += batch.nobody
+        totals.unfinished += batch.unfinished
         for player, wins in zip(start.game.players, batch.wins, strict=True):
-            tally.wins[player] += wins
-        before, tally.seconds = tally.seconds, perf_counter() - compiled
-        if tally.seconds - before < min(BATCH_SECONDS, seconds / 20):
+            totals.wins[player] += wins
+        before, totals.seconds = totals.seconds, perf_counter() - compiled
+        if totals.seconds - before < min(BATCH_SECONDS, seconds / 20):
             count *= 2
-    return tally
+    return totals
 
 
-def _interpreted(start: GameState, seconds: float, rng: Random) -> Tally:
-    tally = Tally("interpreter", dict.fromkeys(start.game.players, 0))
+def _interpreted(start: GameState, seconds: float, rng: Random) -> BenchResult:
+    totals = BenchResult("interpreter", dict.fromkeys(start.game.players, 0))
     began = perf_counter()
     # A game that goes on and on is cut off well after the time is up.
     cutoff = began + 2 * seconds + 5
-    while not tally.playouts or tally.seconds < seconds:
-        end, moves = _playout(start, rng, lambda: perf_counter() > cutoff)
-        tally.playouts += 1
-        tally.moves += moves
+    while not totals.playouts or totals.seconds < seconds:
+        end, moves = _playout(start, rng, cutoff)
+        totals.playouts += 1
+        totals.moves += moves
         result = end.result
         if result is None:
-            tally.unfinished += 1
+            totals.unfinished += 1
         else:
-            tally.draws += result.draw
-            tally.nobody += not (result.draw or result.winners)
+            totals.draws += result.draw
+            totals.nobody += not (result.draw or result.winners)
             for player in result.winners:
-                tally.wins[player] += 1
-        tally.seconds = perf_counter() - began
-    return tally
+                totals.wins[player] += 1
+        totals.seconds = perf_counter() - began
+    return totals
 
 
-def _playout(start: GameState, rng: Random, late: Callable[[], bool]) -> tuple[GameState, int]:
+def _playout(start: GameState, rng: Random, cutoff: float) -> tuple[GameState, int]:
     game = start.game
     engine, position, legal = game.interpreter, start.position, start.legal
     played: list[RawMove] = []
+    below = from_generator(rng)
     try:
-        while legal and len(played) < LONGEST_PLAYOUT and not late():
+        while legal and len(played) < MAX_PLAYOUT_MOVES and perf_counter() <= cutoff:
             by_chance = getattr(game.program.steps[position.step], "chance", False)
-            played.append(draw_move(legal, from_generator(rng), by_chance))
+            played.append(draw_move(legal, below, weighted=by_chance))
             position = engine.play(position, played[-1])
             legal = engine.moves(position)
     except Fault:

@@ -1,4 +1,4 @@
-"""Plays on a Dask cluster, whose scheduler gives a dead worker's batches to another."""
+"""Plays batches on a Dask cluster, whose scheduler gives a dead worker's batches to another."""
 
 import logging
 from collections.abc import Callable
@@ -8,34 +8,34 @@ from typing import Any
 
 from gamedef.dsl.diagnostics import printable
 from gamedef.errors import GamedefError, UsageError
-from gamedef.lab.dealer import Dealer, WorkersLost
+from gamedef.lab.batches import BatchQueue, WorkersLost
+from gamedef.lab.runner import play_batch
 from gamedef.lab.series import Batch
-from gamedef.lab.worker import play_batch
 
 CONNECT_SECONDS = 10
-LOOK_SECONDS = 2  # between looks at how many workers there are
+POLL_SECONDS = 2  # between checks of how many workers there are
 INSTALL = 'pip install ".[dask]"'
 
 
-class Cluster:
-    def __init__(self, address: str, say: Callable[[str], None]) -> None:
+class ClusterExecutor:
+    def __init__(self, address: str, notify: Callable[[str], None]) -> None:
         try:
             import distributed
         except ImportError:
             raise UsageError(f"`--scheduler` needs Dask: in a clone of gamedef, run `{INSTALL}`") from None
         self._dask: Any = distributed
-        self._address, self._say = printable(address), say
-        for name in ("distributed", "distributed.client"):  # they log tracebacks for what is worded here
+        self._address, self._notify = printable(address), notify
+        for name in ("distributed", "distributed.client"):  # they log tracebacks of errors that are reported here
             logging.getLogger(name).setLevel(logging.CRITICAL)
         try:
             self._client = self._dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, RuntimeError) as error:
             raise UsageError(f"cannot reach a Dask scheduler at `{self._address}`: {printable(str(error))}") from None
 
-    def play(self, dealer: Dealer) -> None:
+    def play(self, queue: BatchQueue) -> None:
         try:
             with self._client.as_current():
-                self._play(dealer)
+                self._play(queue)
         except GamedefError:
             raise
         except self._dask.KilledWorker:
@@ -50,18 +50,18 @@ class Cluster:
         with suppress(OSError):
             self._client.close(timeout=2)
 
-    def _play(self, dealer: Dealer) -> None:
+    def _play(self, queue: BatchQueue) -> None:
         running: dict[Any, Batch] = {}
         had_workers = True
-        while running or dealer.open:
+        while running or queue.pending:
             threads = sum(self._client.nthreads().values())
             if had_workers and not threads:
-                self._say("waiting for a worker to join the cluster")
+                self._notify("waiting for a worker to join the cluster")
             had_workers = threads > 0
-            # Only a few batches are out at once, so that memory does not grow with the study.
-            while len(running) < 2 * max(1, threads) and (batch := dealer.deal(None, max(1, threads))):
+            # Only a few batches are submitted at once, so that memory does not grow with the study.
+            while len(running) < 2 * max(1, threads) and (batch := queue.next_batch(None, max(1, threads))):
                 running[self._client.submit(play_batch, batch, pure=False)] = batch
             with suppress(TimeoutError):
-                self._dask.wait(list(running), LOOK_SECONDS, "FIRST_COMPLETED")
+                self._dask.wait(list(running), POLL_SECONDS, "FIRST_COMPLETED")
             for future in [future for future in running if future.done()]:
-                dealer.take(running.pop(future), future.result())
+                queue.add_result(running.pop(future), future.result())

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from statistics import NormalDist
 
 CONFIDENCE = 0.95
-FEWEST_FOR_A_TEST = 20  # games, before a mean is close enough to normal
+MIN_GAMES_FOR_TEST = 20  # games, before a mean is close enough to normal
 
 
 @dataclass(frozen=True)
 class Share:
-    """So many of so many games. A game may count in part, which only makes the interval safer."""
+    """A proportion: `count` out of `games`. A game may count as a fraction, which makes the interval conservative."""
 
     count: float
     games: int
@@ -34,27 +34,28 @@ class Mean:
     value: float
     variance: float  # of one game
     games: int
-    picked_from: int = 1  # it is the largest of so many, which Bonferroni's bound allows for
-    least: float = -math.inf
-    most: float = math.inf
+    candidates: int = 1  # if it is the largest of several means, how many; Bonferroni's bound allows for that
+    minimum: float = -math.inf  # the interval is clipped to these
+    maximum: float = math.inf
+    bounds: tuple[float, float] | None = None  # an interval to use in place of Student's
 
     @property
     def interval(self) -> tuple[float, float] | None:
-        """Student's."""
+        """By default Student's t interval, which is None for a single game."""
         from scipy.special import stdtrit
 
-        if self.games < 2:
-            return None
-        tail = (1 - CONFIDENCE) / max(2, self.picked_from)
+        if self.bounds or self.games < 2:
+            return self.bounds
+        tail = (1 - CONFIDENCE) / max(2, self.candidates)
         half = float(stdtrit(self.games - 1, 1 - tail)) * math.sqrt(self.variance / self.games)
-        return max(self.least, self.value - half), min(self.most, self.value + half)
+        return max(self.minimum, self.value - half), min(self.maximum, self.value + half)
 
 
 Estimate = Share | Mean
 
 
 def variance(games: int, total: int, squares: int) -> float:
-    """From exact sums, so that nothing cancels."""
+    """The sample variance, from exact integer sums, so that the subtraction loses no precision."""
     return (games * squares - total * total) / (games * (games - 1)) if games > 1 else 0.0
 
 
@@ -66,17 +67,17 @@ def p_value(first: Estimate, second: Estimate) -> float:
         table = [[int(share.count), share.games - int(share.count)] for share in (first, second)]
         return float(stats.fisher_exact(table).pvalue)
     assert isinstance(first, Mean) and isinstance(second, Mean)
-    if min(first.games, second.games) < FEWEST_FOR_A_TEST:
+    if min(first.games, second.games) < MIN_GAMES_FOR_TEST:
         return 1.0
     if first.variance == second.variance == 0:
         return float(first.value == second.value)
     sides = [figure for mean in (first, second) for figure in (mean.value, math.sqrt(mean.variance), mean.games)]
     welch = float(stats.ttest_ind_from_stats(*sides, equal_var=False).pvalue)
-    return min(1.0, welch * max(first.picked_from, second.picked_from))
+    return min(1.0, welch * max(first.candidates, second.candidates))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Holm's adjustment: the chance that any true "no difference" falls below a level is at most that level."""
+    """Holm's adjustment, after which the chance of any false finding is at most the level that is tested at."""
     adjusted, floor = [1.0] * len(p_values), 0.0
     for rank, at in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
         adjusted[at] = floor = max(floor, min(1.0, p_values[at] * (len(p_values) - rank)))

@@ -1,4 +1,4 @@
-"""Findings as JSON and as CSV. Neither holds a time, so a seed gives the same bytes."""
+"""Findings as JSON and as CSV. Neither holds a timing, so a seed gives the same bytes."""
 
 import csv
 import io
@@ -7,9 +7,10 @@ from typing import Any
 
 from gamedef.dsl.diagnostics import printable
 from gamedef.lab.estimates import Estimate, Share
-from gamedef.lab.figures import MOVES, Figures
+from gamedef.lab.figures import Figures
 from gamedef.lab.findings import NOISE_LEVEL, Findings
-from gamedef.lab.words import verdicts
+from gamedef.lab.sentences import verdicts
+from gamedef.lab.totals import MOVES
 
 CSV_COLUMNS = ("variant", "measure", "name", "value", "low", "high", "count", "games", "p", "beyond_noise")
 _FORMULA_SIGNS = ("=", "+", "-", "@")
@@ -35,17 +36,18 @@ def as_csv(findings: Findings) -> str:
     writer.writeheader()
     for figures in findings.variants:
         for row in _rows(findings, figures):
-            writer.writerow({name: _inert(value) for name, value in {"variant": figures.label, **row}.items()})
+            writer.writerow({name: _escape_formula(value) for name, value in {"variant": figures.label, **row}.items()})
     return text.getvalue()
 
 
 def _variant(figures: Figures) -> dict[str, Any]:
-    game, series, tally = figures.variant.game, figures.variant.series, figures.tally
-    payoffs, cells = tally.payoffs.sum(axis=0)[0], figures.program.board.names
+    game, series, totals = figures.variant.game, figures.series, figures.totals
+    payoffs, cells = totals.payoffs.sum(axis=0)[0], figures.program.board.names
+    actions = {name: {"moves": figures.action_moves[name], "games": n} for name, n in figures.action_games.items()}
     return {
         "game": game.name,
         "players": list(game.players),
-        "options": dict(series.rules.options),
+        "options": dict(series.identity.options),
         "seats": dict(zip(game.players, series.seats, strict=True)),
         "max_turns": series.max_turns,
         "games": figures.games,
@@ -58,15 +60,15 @@ def _variant(figures: Figures) -> dict[str, Any]:
         "wins_by_order": figures.wins_by_order,
         "payoffs": {name: payoffs[at] / payoffs[0] if payoffs[0] else None for at, name in enumerate(game.players, 1)},
         "turns": figures.turns,
-        "moves": tally.lengths[0, MOVES],
+        "moves": totals.lengths[0, MOVES],
         "choices": figures.choices,
         "endings": figures.endings,
-        "actions": figures.actions,
+        "actions": actions,
         "phases": figures.phases,
         "never": figures.never,
         "cells": {
-            "named": dict(zip(cells, tally.named.tolist(), strict=True)),
-            "held": dict(zip(cells, tally.held.tolist(), strict=True)),
+            "named": dict(zip(cells, totals.cells_named.tolist(), strict=True)),
+            "held": dict(zip(cells, totals.cells_held.tolist(), strict=True)),
         },
         "skill": figures.skill,
         "estimates": [{**key._asdict(), **_estimate(measure.estimate)} for key, measure in figures.measures.items()],
@@ -105,13 +107,12 @@ def _rows(findings: Findings, figures: Figures) -> Iterator[dict[str, Any]]:
         yield row
     for name in ("median", "min", "max"):
         yield {"measure": "turns", "name": name, "value": figures.turns[name], "games": games}
-    played = {name: counts["moves"] for name, counts in figures.actions.items()}
-    for part, counts in (("action", played), ("phase", figures.phases)):
+    for part, counts in (("action", figures.action_moves), ("phase", figures.phases)):
         for name, count in counts.items():
             yield {"measure": part, "name": name, "value": count / games, "count": count, "games": games}
 
 
-def _inert(value: Any) -> Any:
+def _escape_formula(value: Any) -> Any:
     """A spreadsheet must not take a definition's text for a formula, whichever separator it splits lines at."""
     if not isinstance(value, str):
         return value

@@ -1,22 +1,24 @@
 """A study's figures side by side, with each variant tested against the baseline."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from gamedef.lab.estimates import Share, holm, p_value
-from gamedef.lab.figures import Figures, Key
+from gamedef.lab.figures import Figures, MeasureKey
 from gamedef.lab.study import Study
 
-# Over all the tests of a study. A designer runs many studies, and one false finding in 20 would be too many.
+# The significance level of all a study's tests together. A designer runs many studies, so 1 in 20 would be too high.
 NOISE_LEVEL = 0.01
 _ONLY_IF_SEEN = ("nobody", "unfinished", "shared_wins")
+_ORDER = (
+    *("wins", "draws", "nobody", "unfinished", "shared_wins", "wins_by_order", "payoff", "win_gap", "payoff_gap"),
+    *("turns", "choices", "choices_per_turn", "skill", "ending"),
+)
 
 
-@dataclass(frozen=True)
-class Difference:
-    key: Key
-    before: float
+class Difference(NamedTuple):
+    before: float  # the baseline's value
     after: float
-    p: float  # adjusted
+    p: float  # adjusted by Holm's method
 
     @property
     def beyond_noise(self) -> bool:
@@ -24,11 +26,11 @@ class Difference:
 
 
 class Findings:
-    """Of the variants with a finished game, of which there must be one. `baseline` indexes `study.variants`."""
+    """Covers the variants of which any game was played; there must be one. `baseline` indexes `study.variants`."""
 
     def __init__(self, study: Study, baseline: int = 0) -> None:
         self.study = study
-        self.variants = [Figures(variant) for variant in study.variants if variant.tally]
+        self.variants = [Figures(variant) for variant in study.variants if variant.main.totals]
         wanted = study.variants[baseline]
         self.baseline = next((found for found in self.variants if found.variant is wanted), self.variants[0])
         self.others = [figures for figures in self.variants if figures is not self.baseline]
@@ -39,22 +41,22 @@ class Findings:
     def compares(self) -> bool:
         return len(self.study.variants) > 1
 
-    def title(self, key: Key) -> str:
+    def title(self, key: MeasureKey) -> str:
         return next(figures.measures[key].title for figures in self.variants if key in figures.measures)
 
-    def _keys(self) -> list[Key]:
+    def _keys(self) -> list[MeasureKey]:
         """The measures worth showing, with those of a kind together."""
-        keys = dict.fromkeys(key for figures in self.variants for key in figures.measures if self._tells(figures, key))
-        return sorted(keys, key=lambda key: _ORDER.index(key.measure))
+        shown = (key for found in self.variants for key in found.measures if self._is_worth_showing(found, key))
+        return sorted(dict.fromkeys(shown), key=lambda key: _ORDER.index(key.measure))
 
-    def _tells(self, figures: Figures, key: Key) -> bool:
+    def _is_worth_showing(self, figures: Figures, key: MeasureKey) -> bool:
         estimate = figures.measures[key].estimate
-        if key.measure == "wins_by_order":  # else it repeats the wins by seat
-            beginners = {player for found in self.variants for player, games in found.began.items() if games}
-            return beginners != {figures.players[0]}
+        if key.measure == "wins_by_order":  # if the first seat always began, it repeats the wins by seat
+            first_players = {player for found in self.variants for player, games in found.began.items() if games}
+            return first_players != {figures.players[0]}
         return key.measure not in _ONLY_IF_SEEN or isinstance(estimate, Share) and estimate.count > 0
 
-    def _differences(self) -> dict[Figures, dict[Key, Difference]]:
+    def _differences(self) -> dict[Figures, dict[MeasureKey, Difference]]:
         base = self.baseline.measures
         pairs = [
             (figures, key, base[key].estimate, figures.measures[key].estimate)
@@ -63,13 +65,7 @@ class Findings:
             if key in base and key in figures.measures
         ]
         adjusted = holm([p_value(before, after) for _, _, before, after in pairs])
-        found: dict[Figures, dict[Key, Difference]] = {figures: {} for figures in self.variants}
+        found: dict[Figures, dict[MeasureKey, Difference]] = {figures: {} for figures in self.variants}
         for (figures, key, before, after), p in zip(pairs, adjusted, strict=True):
-            found[figures][key] = Difference(key, before.value, after.value, p)
+            found[figures][key] = Difference(before.value, after.value, p)
         return found
-
-
-_ORDER = (
-    *("wins", "draws", "nobody", "unfinished", "shared_wins", "wins_by_order", "payoff", "win_gap", "payoff_gap"),
-    *("turns", "choices", "choices_per_turn", "skill", "ending"),
-)

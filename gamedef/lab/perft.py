@@ -7,23 +7,21 @@ from gamedef.runtime.game import GameState, LoadedGame
 STATES_BEFORE_COMPILING = 300
 
 
-def perft(game: LoadedGame, depth: int) -> list[int]:
+def count_sequences(game: LoadedGame, depth: int) -> list[int]:
     """How many sequences of 1, 2, … `depth` moves begin at the start. Each outcome of chance is one move."""
     start = game.start()
-    if game.engine.choice == "auto" and (counts := _walked(start, depth, STATES_BEFORE_COMPILING)) is not None:
+    if game.engine.choice == "auto" and (counts := _count_in_python(start, depth, STATES_BEFORE_COMPILING)):
         return counts
     try:
-        if depth and (
-            counts := game.engine.try_native(lambda native: native.perft(native.adopt(start.position), depth))
-        ):
+        if depth and (counts := game.engine.try_native(lambda code: code.perft(code.adopt(start.position), depth))):
             return counts
     except Trap as trap:
-        game.replay(trap.moves)
-    return _walked(start, depth) or []
+        game.replay(trap.moves)  # raises the fault, with the interpreter's message
+    return _count_in_python(start, depth) or []
 
 
-def _walked(start: GameState, depth: int, most_states: float = float("inf")) -> list[int] | None:
-    """None if there are too many states."""
+def _count_in_python(start: GameState, depth: int, max_states: float = float("inf")) -> list[int] | None:
+    """Searches depth first. None if that would visit more than `max_states`."""
     counts = [0] * depth
     path = [iter([start])] if depth else []
     while path:
@@ -31,8 +29,8 @@ def _walked(start: GameState, depth: int, most_states: float = float("inf")) -> 
         if state is None:
             path.pop()
             continue
-        most_states -= 1
-        if most_states < 0:
+        max_states -= 1
+        if max_states < 0:
             return None
         counts[len(path) - 1] += len(state.legal)
         if len(path) < depth:

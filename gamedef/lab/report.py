@@ -11,24 +11,24 @@ from markupsafe import Markup, escape
 
 from gamedef.dsl.diagnostics import counted, printable
 from gamedef.errors import GamedefError
-from gamedef.lab import words
+from gamedef.lab import sentences
 from gamedef.lab.figures import Figures
 from gamedef.lab.findings import Findings
 from gamedef.lab.plots import plots_of
+from gamedef.lab.runner import BatchRunner
 from gamedef.lab.tables import tables_of, verdict_table
-from gamedef.lab.tally import Example
-from gamedef.lab.worker import Table
+from gamedef.lab.totals import ShortestGame
 from gamedef.play.narration import outcome, story
 from gamedef.play.records import Record
 from gamedef.render import picture_of
 from gamedef.render.svg import board_svg, table_svg
 from gamedef.runtime.game import LoadedGame
 
-MOST_MOVES_TOLD = 600
-COLUMNS = 6
+MAX_SAMPLE_MOVES = 600
+MAX_COLUMNS = 6  # variants in one table
 
 
-class Story(NamedTuple):
+class SampleGame(NamedTuple):
     ending: str
     moves: int
     events: list[str]
@@ -38,57 +38,57 @@ class Story(NamedTuple):
 
 def as_html(findings: Findings) -> str:
     environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, finalize=_safe
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, finalize=_printable_text
     )
-    environment.filters["prose"] = _prose
+    environment.filters["code_spans"] = _code_spans
     template = environment.from_string((files("gamedef.lab") / "report.html").read_text(encoding="utf-8"))
     variants = findings.variants
-    groups = [variants[at : at + COLUMNS] for at in range(0, len(variants), COLUMNS)]
+    groups = [variants[at : at + MAX_COLUMNS] for at in range(0, len(variants), MAX_COLUMNS)]
     return template.render(
         findings=findings,
-        words=words,
+        sentences=sentences,
         counted=counted,
         title=" / ".join(dict.fromkeys(figures.variant.game.name for figures in variants)),
         tables=[table for group in groups for table in tables_of(findings, group)],
         verdict_table=verdict_table(findings),
         plots=plots_of(findings),
         heat_maps=heat_maps,
-        stories=stories,
+        sample_games=sample_games,
     )
 
 
 def heat_maps(figures: Figures) -> list[tuple[str, Markup]]:
-    cells, tally = figures.program.board.names, figures.tally
+    cells, totals = figures.program.board.names, figures.totals
     if not cells:
         return []
     picture = picture_of(_interpreted(figures).start(), None)
-    maps = [("Games that end with a piece on the cell, in %", tally.held)]
-    if tally.named.any():
-        maps.insert(0, ("Moves that name the cell, in 100 games", tally.named))
+    maps = [("Games that end with a piece on the cell, in %", totals.cells_held)]
+    if totals.cells_named.any():
+        maps.insert(0, ("Moves that name the cell, in 100 games", totals.cells_named))
     return [
         (title, Markup(board_svg(picture, dict(zip(cells, (100 * counts / figures.games).tolist(), strict=True)))))
         for title, counts in maps
     ]
 
 
-def stories(figures: Figures) -> Iterator[Story]:
+def sample_games(figures: Figures) -> Iterator[SampleGame]:
     """The shortest game that each end rule ended, with its secrets shown."""
     game = _interpreted(figures)
-    for rule, example in sorted(figures.tally.examples.items()):
+    for rule, shortest in sorted(figures.totals.shortest.items()):
         try:
-            yield _story(game, figures, figures.ending_names[rule], example)
-        except GamedefError as error:  # a fault in work that native code had no need to do
-            yield Story(figures.ending_names[rule], example.length, str(error).split("\n"), "", Markup())
+            yield _sample_game(game, figures, figures.ending_names[rule], shortest)
+        except GamedefError as error:  # the interpreter met a fault in code that the optimiser had left out
+            yield SampleGame(figures.ending_names[rule], shortest.length, str(error).split("\n"), "", Markup())
 
 
-def _story(game: LoadedGame, figures: Figures, ending: str, example: Example) -> Story:
-    moves = Table(game).moves_of(figures.variant.series, example.number) if example.moves is None else example.moves
-    states = deque(Record(game, {}, 0, moves).states(), MOST_MOVES_TOLD + 1)
-    untold = example.length - MOST_MOVES_TOLD
-    events = [str(event) for event in story([*states] if untold > 0 else [None, *states], None, reveal=True)]
-    events[:0] = [f"… {counted(untold, 'earlier move')}"] if untold > 0 else []
+def _sample_game(game: LoadedGame, figures: Figures, ending: str, shortest: ShortestGame) -> SampleGame:
+    moves = BatchRunner(game).moves_of(figures.series, shortest.number) if shortest.moves is None else shortest.moves
+    states = deque(Record(game, {}, 0, moves).states(), MAX_SAMPLE_MOVES + 1)
+    omitted = shortest.length - MAX_SAMPLE_MOVES
+    events = [str(event) for event in story([*states] if omitted > 0 else [None, *states], None, reveal=True)]
+    events[:0] = [f"… {counted(omitted, 'earlier move')}"] if omitted > 0 else []
     picture = Markup(table_svg(picture_of(states[-1], None, reveal=True)))
-    return Story(ending, example.length, events, outcome(states[-1]), picture)
+    return SampleGame(ending, shortest.length, events, outcome(states[-1]), picture)
 
 
 def _interpreted(figures: Figures) -> LoadedGame:
@@ -96,9 +96,10 @@ def _interpreted(figures: Figures) -> LoadedGame:
     return LoadedGame(figures.variant.game.definition, "interpreter")
 
 
-def _prose(text: str) -> Markup:
+def _code_spans(text: str) -> Markup:
+    """Escapes text, and sets what is in backticks as code."""
     return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(printable(text)))))
 
 
-def _safe(value: Any) -> Any:
+def _printable_text(value: Any) -> Any:
     return printable(value) if type(value) is str else value

@@ -1,35 +1,24 @@
-"""The work that is sent to workers. It is plain data, with the definition's text and no path."""
+"""The work that is sent to workers: plain data, with the definition's text in place of its path."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from gamedef.dsl.load import Files
-from gamedef.runtime.game import LoadedGame
+from gamedef.runtime.game import Identity
 
 RANDOM = "random"
-
-
-class Rules(NamedTuple):
-    files: Files
-    players: int
-    options: tuple[tuple[str, Any], ...]
-    engine: str
-
-    @classmethod
-    def of(cls, game: LoadedGame) -> "Rules":
-        return cls(*game.identity, game.engine.choice)
 
 
 @dataclass(frozen=True)
 class Series:
     """Games numbered from 0. A game depends on its number and on these fields, and on nothing else."""
 
-    rules: Rules
-    seats: tuple[str, ...]
-    key: int  # 64 bits, from the seed
+    identity: Identity
+    engine: str
+    seats: tuple[str, ...]  # the bot in each seat
+    seed: int  # 64 bits, derived from the study's seed
     games: int
     max_turns: int
-    rotated: bool = False  # whether everyone moves on one seat after each game
+    rotated: bool = False  # whether every bot moves on one seat after each game
 
     @property
     def is_random(self) -> bool:
@@ -42,4 +31,4 @@ class Series:
 
 class Batch(NamedTuple):
     series: Series
-    numbers: range
+    numbers: range  # of its games

@@ -1,20 +1,18 @@
-"""What a user may choose about a study, and the defaults. It imports nothing heavy, as `--help` reads it."""
+"""What a user may choose about a study, and the defaults. It imports nothing heavy, because `--help` reads it."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-RANDOM_GAMES = 10_000  # shares to within a point
+RANDOM_GAMES = 10_000  # enough to estimate a share to within one percentage point
 BOT_GAMES = 200
 SKILL_GAMES = 200
-MAX_TURNS = 10_000
-STRONG, WEAK = "mcts:100", "mcts:10"
 
 
 @dataclass(frozen=True)
-class Settings:
+class StudySettings:
     games: int | None = None
     seats: Mapping[str, str] = field(default_factory=dict)
-    max_turns: int = MAX_TURNS
+    max_turns: int = 10_000
     skill_games: int | None = None
-    strong: str = STRONG
-    weak: str = WEAK
+    strong: str = "mcts:100"  # the bots of the skill match
+    weak: str = "mcts:10"

@@ -1,17 +1,19 @@
-"""The variants that `--vary` asks for."""
+"""The variants of a study and their labels: those that `--vary` asks for, or the games that `compare` is given."""
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import product
 from math import prod
+from pathlib import Path
 
 from gamedef.dsl.diagnostics import printable, suggest
 from gamedef.errors import UsageError
 from gamedef.runtime.game import LoadedGame, rebuild
 
-PLAYERS = "players"  # unless the game has an option of that name
-MOST_VARIANTS = 200
+PLAYERS = "players"  # varies the number of players, unless the game has an option of that name
+MAX_VARIANTS = 200
 _RANGE = re.compile(r"(-?[0-9]{1,10})\s*\.\.\s*(-?[0-9]{1,10})")
 
 
@@ -23,9 +25,9 @@ def variations(game: LoadedGame, asked: Sequence[str]) -> tuple[dict[str, Loaded
         if name in axes:
             raise UsageError(f"`--vary` names `{name}` twice: list its values once, apart by commas")
         everything = _all_values(game, name)
-        axes[name] = _values(listed, text) if equals or not everything else _values(everything, text)
-    if (count := prod(map(len, axes.values()))) > MOST_VARIANTS:
-        raise UsageError(f"`--vary` makes {count:,} variants, and a sweep may have at most {MOST_VARIANTS}")
+        axes[name] = _parse_values(listed if equals else everything, text)
+    if (count := prod(map(len, axes.values()))) > MAX_VARIANTS:
+        raise UsageError(f"`--vary` makes {count:,} variants, and a sweep may have at most {MAX_VARIANTS}")
     games = {}
     for values in product(*axes.values()):
         chosen = dict(zip(axes, values, strict=True))
@@ -34,6 +36,18 @@ def variations(game: LoadedGame, asked: Sequence[str]) -> tuple[dict[str, Loaded
         raise UsageError("a sweep needs at least two values: `gamedef simulate --set NAME=VALUE` plays one")
     identities = [found.identity for found in games.values()]
     return games, identities.index(game.identity) if game.identity in identities else 0
+
+
+def by_label(sources: Sequence[str]) -> dict[str, str]:
+    """Labels games by the shortest names that tell them apart."""
+    stems = [Path(source).stem or source for source in sources]
+    return dict(zip(numbered(stems if len(set(stems)) == len(set(sources)) else sources), sources, strict=True))
+
+
+def numbered(names: Sequence[str]) -> list[str]:
+    """Adds its place in the list to each name that is repeated."""
+    counts = Counter(names)
+    return [f"{name} #{at}" if counts[name] > 1 else name for at, name in enumerate(names, 1)]
 
 
 def _varied(game: LoadedGame, chosen: Mapping[str, str]) -> LoadedGame:
@@ -48,7 +62,7 @@ def _varied(game: LoadedGame, chosen: Mapping[str, str]) -> LoadedGame:
 
 
 def _all_values(game: LoadedGame, name: str) -> str:
-    """As `--vary` would list them, or nothing for a number without a range."""
+    """All of an option's values, in the syntax of `--vary`. Empty for a number without a range."""
     options, counts = game.program.options, game.program.seating.counts
     if name == PLAYERS and name not in options:
         return f"{counts[0]}..{counts[-1]}"
@@ -60,17 +74,15 @@ def _all_values(game: LoadedGame, name: str) -> str:
     return "{}..{}".format(*option.range) if option.range else ",".join(map(str, option.values or ()))
 
 
-def _values(listed: str, text: str) -> list[str]:
+def _parse_values(listed: str, text: str) -> list[str]:
     values: list[str] = []
     for item in (part.strip() for part in listed.removeprefix("[").removesuffix("]").split(",")):
         if bounds := _RANGE.fullmatch(item):
             low, high = map(int, bounds.groups())
             if low > high:
                 raise UsageError(f"the range `{item}` is empty: write `{high}..{low}`")
-            if high - low >= MOST_VARIANTS:
-                raise UsageError(
-                    f"`{item}` has {high - low + 1:,} values, and a sweep may have at most {MOST_VARIANTS}"
-                )
+            if high - low >= MAX_VARIANTS:
+                raise UsageError(f"`{item}` has {high - low + 1:,} values, and a sweep may have at most {MAX_VARIANTS}")
             values += map(str, range(low, high + 1))
         elif item and ".." not in item:
             values.append(item)

@@ -130,7 +130,7 @@ class _PoolWorker:
 
     def _kill(self) -> None:
         if child := self._child:
-            child.kill()
+            child.process.kill()  # the thread that waits in `call` then gets `EOFError`
 
 
 def _stopping() -> Refusal:

@@ -10,13 +10,14 @@ from typing import Any
 
 from gamedef.bots.seats import is_built_in
 from gamedef.errors import RecordError
+from gamedef.play.storage import SaveFile
 from gamedef.web import jobs, rights
 from gamedef.web.limits import Refusal
 from gamedef.web.previews import LoadResult
 from gamedef.web.services import Services
 from gamedef.web.snapshot import GameSnapshot
 from gamedef.web.table import ChangeNotifier, Table
-from gamedef.web.table_file import TableFile, TableRecord
+from gamedef.web.table_file import TableRecord, read_table, write_table
 
 FINISHED_IDLE_SECONDS = 600  # after which a finished table may be closed to make room for a new one
 
@@ -34,14 +35,15 @@ class Room:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise RecordError(f"cannot keep tables in `{self._folder}`: {error.strerror}") from None
-        for file in map(TableFile, sorted(self._folder.glob("*.json"))):
-            if record := file.read():
+        for file in map(SaveFile, sorted(self._folder.glob("*.json"))):
+            if record := read_table(file):
                 self._register(Table(services, file, record, on_commit=self._register))
             else:
                 services.settings.log(f"warning: cannot read the table `{file.path}`, which is left as it is")
 
-    async def watch_definitions(self) -> None:
-        await self.services.catalogue.run(self._on_edit)
+    def on_edit(self, result: LoadResult) -> None:
+        self.services.settings.log(result.problem or f"reloaded {result.names[0]}")
+        self._notify_all()
 
     def close(self) -> None:
         self.services.close()
@@ -79,8 +81,8 @@ class Room:
         try:
             while len(self._tables) + self._opening > self.limits.tables:
                 await self._close_idle_table()
-            file = TableFile(self._folder / f"{record.snapshot.table}.json")
-            await asyncio.to_thread(file.write, record)
+            file = SaveFile(self._folder / f"{record.snapshot.table}.json")
+            await asyncio.to_thread(write_table, file, record)
             self._register(Table(self.services, file, record, on_commit=self._register))
         finally:
             self._opening -= 1
@@ -107,10 +109,6 @@ class Room:
             self._register(table)
             raise
         table.file.path.unlink(missing_ok=True)
-
-    def _on_edit(self, result: LoadResult) -> None:
-        self.services.settings.log(result.problem or f"reloaded {result.names[0]}")
-        self._notify_all()
 
     def _notify_all(self) -> None:
         self.changes.notify()

@@ -50,7 +50,7 @@ class Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        self._watcher = asyncio.create_task(self.room.watch_definitions())
+        self._watcher = asyncio.create_task(self.room.services.catalogue.run(self.room.on_edit))
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._watcher.cancel()

@@ -8,25 +8,24 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from http import HTTPStatus
-from typing import Any, TypeVar, TypeVarTuple
+from typing import Any
 
 from gamedef.bots.seats import BEST
 from gamedef.dsl.load import Files
+from gamedef.play.storage import SaveFile
 from gamedef.runtime.game import CHANCE
 from gamedef.web import jobs, rights
 from gamedef.web.limits import Refusal
+from gamedef.web.pool import Arguments, Result
 from gamedef.web.scene import Json, scene
 from gamedef.web.services import Services
 from gamedef.web.snapshot import GameSnapshot
-from gamedef.web.table_file import TableFile, TableRecord
+from gamedef.web.table_file import TableRecord, write_table
 
 UNDO, RESTART = "undo", "restart"
 FALLBACK_BOT = "random"  # moves for a bot that fails or runs out of time
 MAX_BOT_FAILURES = 3  # in a row, after which a bot is no longer asked
 RETRY_SECONDS = 5
-
-Arguments = TypeVarTuple("Arguments")
-Result = TypeVar("Result")
 
 
 class ChangeNotifier:
@@ -60,7 +59,7 @@ class Proposal:
 
 class Table:
     def __init__(
-        self, services: Services, file: TableFile, record: TableRecord, on_commit: Callable[["Table"], None]
+        self, services: Services, file: SaveFile, record: TableRecord, on_commit: Callable[["Table"], None]
     ) -> None:
         self.file = file
         self.record = record
@@ -199,7 +198,7 @@ class Table:
         record = replace(self.record, snapshot=snapshot, **fields)
         if snapshot.files != self.snapshot.files:
             self._bot_failures.clear()
-        await asyncio.to_thread(self.file.write, record)
+        await asyncio.to_thread(write_table, self.file, record)
         self.record, self._scenes, self._proposal, self._remark = record, {}, None, remark
         self._on_commit(self)
         self.changes.notify()

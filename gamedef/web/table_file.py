@@ -4,7 +4,6 @@ import json
 import os
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from gamedef.play.storage import SaveFile
 from gamedef.web.limits import refusing_failed_writes
@@ -27,29 +26,25 @@ class TableRecord:
     touched: float = 0  # the time of the last change
 
 
-class TableFile:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._file = SaveFile(path)
+def write_table(file: SaveFile, record: TableRecord) -> None:
+    """Returns once the record would survive a power cut."""
+    fields = vars(record).copy()
+    sheet = vars(fields.pop("snapshot"))
+    with refusing_failed_writes():
+        file.write(json.dumps({"format": FORMAT, "sheet": sheet, **fields}).encode())
+    with suppress(OSError):  # not every system can flush a folder
+        folder = os.open(file.path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
 
-    def write(self, record: TableRecord) -> None:
-        """Returns once the record would survive a power cut."""
-        fields = vars(record).copy()
-        sheet = vars(fields.pop("snapshot"))
-        with refusing_failed_writes():
-            self._file.write(json.dumps({"format": FORMAT, "sheet": sheet, **fields}).encode())
-        with suppress(OSError):  # not every system can flush a folder
-            folder = os.open(self.path.parent, os.O_RDONLY)
-            try:
-                os.fsync(folder)
-            finally:
-                os.close(folder)
 
-    def read(self) -> TableRecord | None:
-        """None if the file is damaged, or of a later format."""
-        with suppress(OSError, ValueError, TypeError, KeyError, AttributeError):
-            fields = json.loads(self.path.read_bytes())
-            if fields.pop("format") == FORMAT:
-                snapshot, tokens = GameSnapshot.from_json(fields.pop("sheet")), dict(fields.pop("tokens"))
-                return TableRecord(snapshot, tokens, **fields)
-        return None
+def read_table(file: SaveFile) -> TableRecord | None:
+    """None if the file is damaged, or of a later format."""
+    with suppress(OSError, ValueError, TypeError, KeyError, AttributeError):
+        fields = json.loads(file.path.read_bytes())
+        if fields.pop("format") == FORMAT:
+            snapshot, tokens = GameSnapshot.from_json(fields.pop("sheet")), dict(fields.pop("tokens"))
+            return TableRecord(snapshot, tokens, **fields)
+    return None

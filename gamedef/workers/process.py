@@ -34,14 +34,10 @@ class WorkerProcess:
         with interrupts_deferred(), self._child_end:
             self.process.start()
 
-    def kill(self) -> None:
-        """Does not wait. Another thread that is reading `connection` gets `EOFError`."""
-        self.process.kill()
-
     def stop(self) -> None:
         """Kills the process if it was started, waits for its end, and closes the pipe."""
         if self.process.pid:
-            self.kill()
+            self.process.kill()
             self.process.join()
         self.connection.close()
 

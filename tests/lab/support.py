@@ -4,10 +4,10 @@ import json
 import subprocess
 import sys
 
-from gamedef.lab.cores import Cores
 from gamedef.lab.exports import as_json
 from gamedef.lab.findings import Findings
-from gamedef.lab.settings import Settings
+from gamedef.lab.local import LocalExecutor
+from gamedef.lab.settings import StudySettings
 from gamedef.lab.study import Study
 from tests.cli.driving import run
 from tests.support import completed
@@ -48,11 +48,11 @@ end: [{when: turns >= 1, winner: draw}]
 """
 
 
-def studied(*games, seed=1, jobs=1, pool=None, progress=lambda *news: None, **settings):
-    study = Study(Settings(**{"skill_games": 0, **settings}), seed)
+def studied(*games, seed=1, jobs=1, executor=None, progress=lambda *reported: None, **settings):
+    study = Study(StudySettings(**{"skill_games": 0, **settings}), seed)
     for at, game in enumerate(games):
         study.add(f"game {at}", game)
-    study.run(pool or Cores(jobs), progress)
+    study.run(executor or LocalExecutor(jobs), progress)
     return Findings(study)
 
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from gamedef.lab.counting import driver
+from gamedef.lab.counting import native_loop
 from gamedef.native import Unavailable
 from gamedef.runtime.game import load_game
 from tests.cli.driving import EXAMPLES, FIXTURES
@@ -53,7 +53,7 @@ def test_the_interpreter_takes_over_where_native_code_cannot_run(monkeypatch):
     def refuse(*arguments):
         raise Unavailable("no compiler")
 
-    monkeypatch.setattr(driver, "compile_module", refuse)
+    monkeypatch.setattr(native_loop, "compile_module", refuse)
     assert figures(loaded_game_of(text, engine="auto"), games=50) == expected
 
 

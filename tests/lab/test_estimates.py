@@ -39,7 +39,7 @@ def test_welch_s_test_of_wikipedia_s_first_example(monkeypatch):
     )
     means = [Mean(statistics.mean(sample), statistics.variance(sample), 15) for sample in samples]
     assert p_value(*means) == 1  # too few games to trust it
-    monkeypatch.setattr(estimates, "FEWEST_FOR_A_TEST", 2)
+    monkeypatch.setattr(estimates, "MIN_GAMES_FOR_TEST", 2)
     assert p_value(*means) == pytest.approx(0.02138, abs=1e-5)
 
 

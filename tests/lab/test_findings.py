@@ -3,7 +3,7 @@
 import pytest
 
 from gamedef.lab.exports import as_json
-from gamedef.lab.words import figure, summary
+from gamedef.lab.sentences import format_figure, summary
 from tests.lab.support import HEAP, RAFFLE, estimate, figures, studied
 from tests.support import loaded_game_of
 
@@ -90,4 +90,4 @@ def test_a_game_beside_itself_seldom_differs_and_its_intervals_hold(players):
 
 @pytest.mark.parametrize(("value", "text"), [(0, "0.0%"), (1e-6, "<0.1%"), (0.5, "50.0%"), (0.99999, ">99.9%")])
 def test_a_rare_event_is_not_rounded_away(value, text):
-    assert figure(value, percent=True) == text
+    assert format_figure(value, percent=True) == text

@@ -1,1 +1,1 @@
-"""Plays random games and counts what happens in them. Only `driver` loads llvmlite."""
+"""Counts what happens in a batch of games. Only `native_loop` loads llvmlite."""

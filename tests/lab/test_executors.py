@@ -11,7 +11,7 @@ import tracemalloc
 import psutil
 import pytest
 
-from gamedef.lab import cluster, cores
+from gamedef.lab import cluster, local
 from gamedef.lab.study import GameFailed
 from tests.cli.driving import run
 from tests.lab.support import HEAP, RAFFLE, RARE_FAULT, figures, printed, started, written
@@ -33,11 +33,11 @@ def test_any_number_of_jobs_gives_the_same_figures():
 
 def test_spawned_workers_give_them_too():
     games = loaded_game_of(HEAP), loaded_game_of(RAFFLE)
-    assert figures(*games, games=40, pool=cores.Cores(2, fresh=True)) == figures(*games, games=40)
+    assert figures(*games, games=40, executor=local.LocalExecutor(2, fresh=True)) == figures(*games, games=40)
 
 
 def test_a_small_study_starts_no_process(monkeypatch):
-    monkeypatch.setattr(cores, "_Helper", None)
+    monkeypatch.setattr(local, "_BatchWorker", None)
     assert figures(loaded_game_of(RAFFLE, engine="native"), games=50, jobs=8)["games"] == 50
 
 
@@ -133,7 +133,7 @@ def test_workers_do_not_outlive_a_killed_command(tmp_path):
 
 def test_a_cluster_gives_the_same_figures_though_a_worker_is_killed(tmp_path, monkeypatch):
     distributed = pytest.importorskip("distributed")
-    monkeypatch.setattr(cluster, "LOOK_SECONDS", 0.2)
+    monkeypatch.setattr(cluster, "POLL_SECONDS", 0.2)
     game, killed = loaded_game_of(HEAP, engine="native"), []
     with distributed.LocalCluster(
         n_workers=2,
@@ -143,18 +143,18 @@ def test_a_cluster_gives_the_same_figures_though_a_worker_is_killed(tmp_path, mo
         scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
         local_directory=tmp_path,
         silence_logs=50,
-    ) as local:
+    ) as dask:
 
         def kill_once(stage, done, total):
             if done > total / 4 and not killed:
-                busy = (worker.name for worker in list(local.scheduler.workers.values()) if worker.processing)
-                killed.append(local.workers[next(busy, 0)].pid)
+                busy = (worker.name for worker in list(dask.scheduler.workers.values()) if worker.processing)
+                killed.append(dask.workers[next(busy, 0)].pid)
                 os.kill(killed[0], signal.SIGKILL)
 
-        pool = cluster.Cluster(local.scheduler_address, print)
-        found = figures(game, games=300_000, pool=pool, progress=kill_once, **MATCH)
+        executor = cluster.ClusterExecutor(dask.scheduler_address, print)
+        found = figures(game, games=300_000, executor=executor, progress=kill_once, **MATCH)
         command = "simulate", written(tmp_path, HEAP), "--games", 30, "--skill-games", 0, "--seed", 4
-        assert printed(*command, "--scheduler", local.scheduler_address) == printed(*command, "--jobs", 1)
+        assert printed(*command, "--scheduler", dask.scheduler_address) == printed(*command, "--jobs", 1)
     assert killed and found == figures(game, games=300_000, **MATCH)
 
 

@@ -1,0 +1,67 @@
+"""The counts that are taken while a batch of games is played, and the games' random numbers.
+
+Native code and Python fill in the same counts from the same random numbers, so a seed gives the same games in both.
+"""
+
+from collections import Counter
+from enum import IntEnum
+
+import numpy as np
+
+from gamedef.dsl import limits
+from gamedef.lab.counting.instrument import InstrumentedProgram
+
+MAX_TURN_MOVES = 10_000  # in one turn, or in setup
+MAX_GAME_MOVES = limits.SAVED_MOVES
+CUT_OFF = -1  # in place of the step or the end rule of a game that was stopped at a limit
+
+# SplitMix64: a counter that goes up by GAMMA, and is mixed by rounds of a shift and a multiplication.
+GAMMA = 0x9E3779B97F4A7C15
+ROUNDS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
+_MASK = (1 << 64) - 1
+
+
+class CountColumn(IntEnum):
+    STEP = 0  # the index of the `Finish` that was reached, or CUT_OFF
+    FIRST_SEAT = 1  # the seat that had the first turn
+    WINNERS = 2  # this, DRAWN and RETURNS mean nothing in a game that was cut off
+    DRAWN = 3
+    TURNS = 4
+    MOVES = 5  # including chance's
+    DECISIONS = 6  # the moves that players chose after setup
+    CHOICES = 7  # the legal moves at those decisions, added up
+    MAX_CHOICES = 8  # the most at any one of them
+    RETURNS = 9  # the first of one column for each seat
+
+
+class BatchCounts:
+    """A row for each game, and counts over all of them."""
+
+    def __init__(self, instrumented: InstrumentedProgram, games: int) -> None:
+        program, cells = instrumented.program, len(instrumented.program.board.names)
+        self.rows = np.zeros((games, CountColumn.RETURNS + len(program.players)), np.int64)
+        self.action_moves = np.zeros(len(program.actions), np.int64)  # by action: how often it was played
+        self.action_games = np.zeros(len(program.actions), np.int64)  # by action: games in which it was played
+        self.phase_games = np.zeros(len(instrumented.phases), np.int64)  # by phase: games in which it ran
+        self.cells_named = np.zeros(cells, np.int64)  # by cell: uses as an argument of a player's move
+        self.cells_held = np.zeros(cells, np.int64)  # by cell: games that left a piece on it
+        self.histories: list[tuple[str, ...]] = []  # each game's moves, which the native loop does not keep
+        self.remarks = Counter[str]()  # what bots said about their moves
+
+
+class SplitMix64:
+    """One game's random numbers. They depend only on the series' seed and the game's number."""
+
+    def __init__(self, seed: int, number: int) -> None:
+        self._counter = _mix(seed + number * GAMMA)
+
+    def below(self, limit: int) -> int:
+        self._counter += GAMMA
+        return _mix(self._counter) * limit >> 64
+
+
+def _mix(value: int) -> int:
+    value &= _MASK
+    for shift, factor in ROUNDS:
+        value = (value ^ value >> shift) * factor & _MASK
+    return value

@@ -1,0 +1,190 @@
+"""Generates a loop around the compiled `list` and `play`, which plays random games and fills in a `BatchCounts`."""
+
+import ctypes
+from ctypes import c_int64, c_uint64, c_void_p
+
+from gamedef.dsl import ir
+from gamedef.lab.counting.counts import CUT_OFF, GAMMA, MAX_GAME_MOVES, MAX_TURN_MOVES, ROUNDS, BatchCounts, CountColumn
+from gamedef.lab.counting.instrument import InstrumentedProgram
+from gamedef.native import Trap, abi
+from gamedef.native.codegen import bits
+from gamedef.native.codegen.builder import ZERO, Builder, Module, Val, number
+from gamedef.native.engine import NativeEngine
+from gamedef.native.jit import compile_module
+from gamedef.native.layout import Layout, size_in_bytes
+
+# The generated function's parameters. `latest` has, for each action, the `game_id` of its latest use.
+_COUNTS = ["rows", "action_moves", "action_games", "phase_games", "cells_named", "cells_held"]
+_POINTERS = ["list", "play", "start", "state", "workspace", "moves", "latest", *_COUNTS]
+_NUMBERS = ["capacity", "seed", "first", "games", "max_turns"]
+
+
+class NativeLoop:
+    """The constructor may raise `Unavailable`. Safe to share between threads."""
+
+    def __init__(self, instrumented: InstrumentedProgram, engine: NativeEngine) -> None:
+        self._instrumented, self._engine = instrumented, engine
+        self._capacity = 256  # of the buffer of legal moves; it grows when it must
+        self._functions = engine.address("list"), engine.address("play")
+        self._code = compile_module(_LoopGenerator(instrumented, engine.layout).text())
+        self._run = self._code.function("study", *[c_void_p] * len(_POINTERS), c_int64, c_uint64, *[c_int64] * 3)
+
+    def play(self, seed: int, numbers: range, max_turns: int) -> tuple[BatchCounts, int]:
+        """Plays the games with those numbers. Also returns how many were done: fewer than all if the next one traps."""
+        engine, start = self._engine, self._engine.start()
+        workspace = engine.workspace()
+        while True:
+            counts, capacity = BatchCounts(self._instrumented, len(numbers)), self._capacity
+            result = self._run(
+                *self._functions,
+                start,
+                workspace.load(start),
+                ctypes.byref(workspace),
+                abi.words(capacity * engine.layout.move_words),
+                abi.words(len(counts.action_moves)),
+                *(getattr(counts, name).ctypes.data for name in _COUNTS),
+                *(capacity, seed, numbers.start, len(numbers), max_turns),
+            )
+            if result > 0:
+                self._capacity = 2 * result
+                continue
+            try:
+                if workspace.settle(result):
+                    return counts, len(numbers)
+            except Trap:
+                return counts, int((counts.rows[:, CountColumn.STEP] != 0).sum())  # step 0 is never a `Finish`
+
+
+class _LoopGenerator:
+    """Writes the LLVM IR of `study`, which returns 0, a `Status`, or a number of legal moves above `capacity`."""
+
+    def __init__(self, instrumented: InstrumentedProgram, layout: Layout) -> None:
+        self.instrumented, self.program, self.layout = instrumented, instrumented.program, layout
+        self.args = {name: Val("ptr", f"%{name}") for name in _POINTERS}
+        self.args |= {name: Val("i64", f"%{name}") for name in _NUMBERS}
+        self.module = Module()
+        self.b = Builder(self.module, f"i64 @study({', '.join(map(str, self.args.values()))}) nounwind")
+        self.state, self.stride = self.args["state"], 8 * layout.move_words
+
+    def text(self) -> str:
+        b, args = self.b, self.args
+        with b.counting(args["games"]) as game:
+            row = b.at(args["rows"], game, 8 * (CountColumn.RETURNS + len(self.program.players)))
+            self.row = {column: b.at(row, int(column), 8) for column in CountColumn}
+            self.game_id = b.op("add", game, 1)  # from 1, as `latest` starts at 0
+            start = b.op("add", args["seed"], b.op("mul", b.op("add", args["first"], game), GAMMA))
+            self.counter = b.variable(self._mix(start))
+            b.copy(self.state, args["start"], self.layout.size)
+            self._play_game()
+            self._count_end()
+        b.do("ret i64 0")
+        b.finish()
+        return self.module.text()
+
+    def _play_game(self) -> None:
+        b, args = self.b, self.args
+        previous_turn, turn_start = b.variable(ZERO), b.variable(ZERO)
+        with b.forever() as over:
+            turn, moves = self._read(self.program.turns), b.load("i64", self.row[CountColumn.MOVES])
+            mover = b.load("i64", b.at(self.state, abi.MOVER))
+            is_new = b.compare("ne", turn, b.load("i64", previous_turn))
+            b.store(b.select(is_new, moves, b.load("i64", turn_start)), turn_start)
+            b.store(turn, previous_turn)
+            b.unless(b.compare("ne", mover, abi.OVER), over)
+            # Listing comes before cutting off, so that being stuck is a fault here as it is for a `State`.
+            count = self._call("list", args["moves"], args["capacity"])
+            b.unless(b.compare("sle", turn, args["max_turns"]), over)
+            b.unless(b.compare("slt", b.op("sub", moves, b.load("i64", turn_start)), MAX_TURN_MOVES), over)
+            b.unless(b.compare("slt", moves, MAX_GAME_MOVES), over)
+            self._return_if(b.compare("sgt", count, args["capacity"]), count)
+            by_chance = b.compare("eq", mover, abi.CHANCE)
+            move = b.at(b.at(args["moves"], self._draw(by_chance, count), self.stride), 8)
+            self._count_action(move)
+            with b.when(b.invert(by_chance)):
+                self._count_choice(move, count, turn)
+            self._call("play", move)
+
+    def _draw(self, by_chance: Val, count: Val) -> Val:
+        """The index of a random legal move: the same one as `chance.draw_move` picks with `SplitMix64`."""
+        b = self.b
+
+        def weight(index: Val) -> Val:
+            return b.load("i64", b.at(self.args["moves"], index, self.stride))
+
+        total = b.variable(b.select(by_chance, ZERO, count))
+        with b.when(by_chance), b.counting(count) as index:
+            b.increase(total, weight(index))
+        random = self._mix(b.increase(self.counter, GAMMA))
+        product = b.op("mul", b.resize(random, "i128"), b.resize(b.load("i64", total), "i128"))
+        point = b.resize(b.op("lshr", product, 64))
+        drawn, left = b.variable(b.select(by_chance, ZERO, point)), b.variable(point)
+        with b.when(by_chance), b.forever() as found:
+            rest = b.increase(left, b.op("sub", ZERO, weight(b.load("i64", drawn))))
+            b.unless(b.compare("sge", rest, 0), found)
+            b.increase(drawn, 1)
+        return b.load("i64", drawn)
+
+    def _count_action(self, move: Val) -> None:
+        b, action = self.b, self.b.load("i64", move)
+        b.increase(self.row[CountColumn.MOVES], 1)
+        self._count("action_moves", action)
+        latest = b.at(self.args["latest"], action, 8)
+        self._count("action_games", action, b.compare("ne", b.load("i64", latest), self.game_id))
+        b.store(self.game_id, latest)
+
+    def _count_choice(self, move: Val, count: Val, turn: Val) -> None:
+        b, max_choices = self.b, self.row[CountColumn.MAX_CHOICES]
+        with b.when(b.compare("ne", turn, 0)):
+            b.increase(self.row[CountColumn.DECISIONS], 1)
+            b.increase(self.row[CountColumn.CHOICES], count)
+            b.store(b.external("i64", "llvm.smax.i64", b.load("i64", max_choices), count), max_choices)
+        for action in self.program.actions:
+            places = [at for at, parameter in enumerate(action.parameters, 1) if self.instrumented.is_cell(parameter)]
+            if places:
+                with b.when(b.compare("eq", b.load("i64", move), action.index)):
+                    for place in places:
+                        self._count("cells_named", b.load("i64", b.at(move, place, 8)))
+
+    def _count_end(self) -> None:
+        b, program, layout, max_turns = self.b, self.program, self.layout, self.args["max_turns"]
+        turn = self._read(program.turns)
+        in_time = b.compare("sle", turn, max_turns)
+        is_over = b.compare("eq", b.load("i64", b.at(self.state, abi.MOVER)), abi.OVER)
+        step = b.select(b.op("and", is_over, in_time), b.load("i64", b.at(self.state, abi.STEP)), CUT_OFF)
+        b.store(step, self.row[CountColumn.STEP])
+        b.store(b.select(in_time, turn, max_turns), self.row[CountColumn.TURNS])
+        b.store(self._read(self.instrumented.first_seat), self.row[CountColumn.FIRST_SEAT])
+        b.store(self._read(program.winners), self.row[CountColumn.WINNERS])
+        b.store(self._read(program.drawn), self.row[CountColumn.DRAWN])
+        b.copy(self.row[CountColumn.RETURNS], b.at(self.state, layout.returns), 8 * len(program.players))
+        with b.counting(len(self.instrumented.phases)) as phase:
+            first_ran = b.load("i64", b.at(b.at(self.state, layout.offsets[self.instrumented.first_ran]), phase, 8))
+            self._count("phase_games", phase, b.compare("sle", first_ran, max_turns))
+        size = size_in_bytes(layout.cells)
+        with b.counting(size // 8) as limb:
+            occupied, first = b.variable(ZERO), b.at(b.at(self.state, layout.holding), limb, 8)
+            with b.counting(len(program.pieces)) as piece:
+                b.store(b.op("or", b.load("i64", occupied), b.load("i64", b.at(first, piece, size))), occupied)
+            with bits.each_bit(b, b.load("i64", occupied)) as place:
+                self._count("cells_held", b.op("add", b.op("mul", limb, 64), place))
+
+    def _read(self, variable: ir.Variable) -> Val:
+        return self.b.load("i64", self.b.at(self.state, self.layout.offsets[variable]))
+
+    def _count(self, counts: str, index: Val, only_if: Val | None = None) -> None:
+        self.b.increase(self.b.at(self.args[counts], index, 8), self.b.resize(only_if) if only_if else number(1))
+
+    def _call(self, function: str, *arguments: Val) -> Val:
+        result = self.b.call("i64", f"%{function}", self.state, self.args["workspace"], *arguments)
+        self._return_if(self.b.compare("slt", result, 0), result)
+        return result
+
+    def _return_if(self, test: Val, result: Val) -> None:
+        with self.b.when(test, rarely=True):
+            self.b.do(f"ret {result}")
+            self.b.begin(self.b.label())
+
+    def _mix(self, value: Val) -> Val:
+        for shift, factor in ROUNDS:
+            value = self.b.op("mul", self.b.op("xor", value, self.b.op("lshr", value, shift)), factor)
+        return value
