@@ -6,7 +6,7 @@ from dataclasses import replace
 from gamedef.dsl import ir
 from gamedef.dsl.checking.builders import loop_over
 from gamedef.dsl.checking.context import Context
-from gamedef.dsl.checking.type_errors import Operation, conversion_help, incompatible, mismatch
+from gamedef.dsl.checking.type_errors import Operation, conversion_help, incompatible, mismatch, not_single
 from gamedef.dsl.checking.type_rules import EMPTY_SET, holds_sets, innermost, is_nothing, join, member_type, values_in
 from gamedef.dsl.operations import converter
 from gamedef.dsl.program import Fault
@@ -22,7 +22,6 @@ from gamedef.dsl.types import (
     Type,
     Words,
     blank,
-    describe,
     pack,
     word_type,
 )
@@ -120,7 +119,7 @@ def convert(context: Context, value: ir.Expression, type: Type, purpose: str = "
         return value
     adapted = adapt(context, value, innermost(type).words)
     if adapted is None or isinstance(type, Scalar) and not isinstance(value.type, Scalar):
-        raise mismatch(value, describe(type), conversion_help(context.symbols, value, type))
+        raise mismatch(value, type, conversion_help(context.symbols, value, type))
     value = adapted
     if isinstance(value.type, Scalar):
         return _from_scalar(context, value, value.type, type, purpose)
@@ -128,7 +127,7 @@ def convert(context: Context, value: ir.Expression, type: Type, purpose: str = "
         return ir.Const(type, blank(type), span=value.span)
     if holds_sets(value.type) or holds_sets(type):
         if not (isinstance(type, ListOf) and type.element == value.type.element):
-            raise mismatch(value, describe(type), "join a list of sets into one with `union(…)`")
+            raise mismatch(value, type, "join a list of sets into one with `union(…)`")
     elif value.type == type:
         return value
     node = ir.Convert(type, value, purpose, span=value.span)
@@ -144,7 +143,7 @@ def _from_scalar(context: Context, value: ir.Expression, found: Scalar, type: Ty
         return ir.Const(type, type.low if type.size else None, span=value.span)
     if is_nothing(found):
         if isinstance(type, Scalar) and not type.optional:
-            raise mismatch(value, describe(type))
+            raise mismatch(value, type)
         return ir.Const(type, blank(type), span=value.span)
     if isinstance(type, Scalar):
         if type.covers(found):
@@ -182,7 +181,7 @@ def as_number(context: Context, value: ir.Expression, purpose: str = "be used as
 
 def as_ordered(context: Context, value: ir.Expression) -> ir.Expression:
     if not isinstance(value.type, Scalar) or is_nothing(value.type):
-        raise mismatch(value, "a single value")
+        raise not_single(value)
     return convert(context, value, value.type.required(), "be put in order")
 
 

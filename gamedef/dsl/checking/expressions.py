@@ -240,7 +240,7 @@ def _table_key(context: Context, level: TableLevel, key: ir.Expression) -> ir.Ex
             return look_up(context, to_number, key, span=key.span)
     adapted = adapt(context, key, wanted.words)
     if adapted is None or not isinstance(key.type, Scalar) or key.type == NONE:
-        raise mismatch(key, describe(wanted), f"each key of `{level.values.name}` is {describe(wanted)}")
+        raise mismatch(key, wanted, f"each key of `{level.values.name}` is {describe(wanted)}")
     return adapted
 
 

@@ -89,7 +89,7 @@ def binary(context: Context, operator: str, left: Expression, right: Expression,
     if isinstance(left.type, Scalar) and not isinstance(right.type, SetOf):
         symbols = context.symbols
         if is_number(right.type) or left.type.words is TRUTH:
-            raise mismatch(left, "a number", _arithmetic_help(symbols, left.type))
+            raise mismatch(left, INT, _arithmetic_help(symbols, left.type))
         if operator == "+":
             message = f"cannot add {describe(right.type)} to {describe(left.type)}"
             help = "write `a | b` for a set of both, or `[a, b]` for a list"

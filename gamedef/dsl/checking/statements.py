@@ -30,7 +30,7 @@ def as_stored(context: Context, variable: ir.Variable, value: ir.Expression) -> 
     """Converts a value to a variable's type. Where the type has gaps, play checks that it is not in one."""
     type, purpose = variable.type, f"be stored in `{variable.name}`"
     if adapt(context, value, innermost(type).words) is None:
-        raise mismatch(value, describe(type), f"`{variable.name}` holds {describe(type)}")
+        raise mismatch(value, type, f"`{variable.name}` holds {describe(type)}")
     value = convert(context, value, type, purpose)
     if variable not in context.state.allowed:
         return value
@@ -189,7 +189,7 @@ class BodyChecker:
         wider = join(current, value.type)
         if wider is None:
             help = f"`{local.name}` began as {describe(local.type)}; use another `let` for this"
-            raise mismatch(value, describe(local.type), help)
+            raise mismatch(value, local.type, help)
         if isinstance(wider, ListOf) and isinstance(current, ListOf) and tree in self._widened:
             # A list that grows for a second time goes straight to the limit, so that the passes end.
             wider = replace(wider, longest=limits.VALUES) if wider.longest > current.longest else wider

@@ -9,6 +9,8 @@ from gamedef.dsl.checking.type_rules import innermost
 from gamedef.dsl.diagnostics import Mistake, listing, mistake
 from gamedef.dsl.types import TRUTH, Scalar, SetOf, Type, describe
 
+TAKE_ONE = "take one of its items with `first(…)`, or measure it with `count(…)`"
+
 
 class Operation(Enum):
     """What needs two values of like types. The value completes "cannot …" in the error message."""
@@ -30,17 +32,25 @@ def quoted(expression: ir.Expression) -> str:
     return f"`{text}`" if 0 < len(text) <= 40 else "this"
 
 
-def mismatch(value: ir.Expression, wanted: str, help: str = "") -> Mistake:
-    """`wanted` is a phrase such as "a set of cells"."""
-    if not help and isinstance(value.type, Scalar) and value.type.words is TRUTH and wanted == "a number":
-        help = "write `1 if … else 0`, or count with `count(x for x in … if …)`"
-    elif not help and not isinstance(value.type, Scalar) and not wanted.startswith(("a set", "a list", "a bag")):
-        help = "take one of its items with `first(…)`, or measure it with `count(…)`"
+def mismatch(value: ir.Expression, wanted: Type | str, help: str = "") -> Mistake:
+    """`wanted` is a type, or a phrase for several, such as "a bag or a list"."""
+    if not help and isinstance(wanted, Scalar):
+        if not isinstance(value.type, Scalar):
+            help = TAKE_ONE
+        elif value.type.words is TRUTH and wanted.words is None:
+            help = "write `1 if … else 0`, or count with `count(x for x in … if …)`"
+    if not isinstance(wanted, str):
+        wanted = describe(wanted)
     actual = "not `none`" if value.span.text == "none" else f"but {quoted(value)} is {describe(value.type)}"
     if isinstance(value, ir.Get) and value.local.name == IMPLICIT_ITEM:
         actual = f"but {quoted(value)} holds {describe(SetOf(innermost(value.type))).removeprefix('a set of ')}"
         help = help or f"take {wanted} from each with a generator: `… for x in {value.span.text}`"
     return mistake("E300", f"{wanted} is wanted here, {actual}", value.span, help or f"write {wanted} in its place")
+
+
+def not_single(value: ir.Expression) -> Mistake:
+    """The error for a collection, or `none`, where one value is wanted."""
+    return mismatch(value, "a single value", "" if isinstance(value.type, Scalar) else TAKE_ONE)
 
 
 def incompatible(symbols: SymbolTable, first: ir.Expression, second: ir.Expression, operation: Operation) -> Mistake:

@@ -104,3 +104,12 @@ def test_an_expression(expression, said):
 def test_a_declaration(text, said):
     found = only_diagnostic(text)
     assert said in f"{found.message} {found.help}"
+
+
+@pytest.mark.parametrize("name", ["town", "settlement", "listener", "bagel"])
+def test_advice_does_not_depend_on_how_a_type_is_spelled(name):
+    found = only_diagnostic(
+        f"types: {{{name}: [rome, york]}}\nstate: {{one: {name}, many: set of {name}}}\n"
+        "actions: {go: {do: one = many}}"
+    )
+    assert "`first(…)`" in found.help

@@ -10,7 +10,7 @@ from gamedef.dsl.checking.builders import evaluate_once, int_const, loop_over
 from gamedef.dsl.checking.coercion import adapt_all, as_condition, as_number, as_ordered, as_set, convert
 from gamedef.dsl.checking.context import Context, each
 from gamedef.dsl.checking.scope import Scope
-from gamedef.dsl.checking.type_errors import Operation, mismatch
+from gamedef.dsl.checking.type_errors import Operation, mismatch, not_single
 from gamedef.dsl.checking.type_rules import holds_sets, innermost, is_nothing, is_number, member_type
 from gamedef.dsl.diagnostics import mistake
 from gamedef.dsl.parsing import syntax
@@ -86,7 +86,7 @@ def _item_and_collection(scope: Scope, tree: Tree, wanted: Tree) -> tuple[ir.Exp
     if isinstance(collection.type, Scalar) or holds_sets(collection.type):
         raise mismatch(collection, "a bag or a list of single values")
     if not isinstance(value.type, Scalar):
-        raise mismatch(value, "a single value")
+        raise not_single(value)
     value, collection = adapt_all(scope.context, [value, collection], Operation.SEARCH)
     element = innermost(collection.type)
     return convert(scope.context, value, element.or_none()) if is_nothing(value.type) else value, collection
