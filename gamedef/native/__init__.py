@@ -8,10 +8,10 @@ class Unavailable(Exception):
 
 
 class Trap(Exception):
-    """The definition met a fault, which the interpreter words when it repeats the call.
+    """Native code met a fault in the definition. Repeat the call in the interpreter to get the error message.
 
-    From a batch, `moves` leads from the batch's position to the fault: it lies in playing the last of them, or in
-    listing the moves after it.
+    For a batch of playouts or a perft, `moves` leads from the starting position to the fault, which happens either in
+    playing the last of them or in listing the moves after it.
     """
 
     def __init__(self, moves: Sequence[tuple[int, ...]] = ()) -> None:

@@ -1,4 +1,4 @@
-"""Compiles a program's entry points, each with as much effort as its size allows."""
+"""Compiles a program's entry points, each with as much optimisation as its size allows."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,62 +6,66 @@ from typing import NamedTuple
 from gamedef.dsl import limits
 from gamedef.native import Unavailable
 from gamedef.native.codegen.builder import Module
+from gamedef.native.codegen.frame import CompilationUnit
 from gamedef.native.codegen.perft import write_perft
 from gamedef.native.codegen.playouts import write_playouts
 from gamedef.native.codegen.stepping import write_stepping
-from gamedef.native.codegen.unit import Unit
 from gamedef.native.jit import Compiled, Cpu, compile_module
 from gamedef.native.layout import Layout
-from gamedef.native.optimiser.stages import Stages
-from gamedef.native.optimiser.terms import Effort, TooLarge, session
+from gamedef.native.optimiser.effort import Effort, TooLarge
+from gamedef.native.optimiser.rules import RULES
+from gamedef.native.optimiser.terms import optimising
 
 
 class Attempt(NamedTuple):
+    """Settings to try compiling with. An attempt is abandoned when it passes one of its limits."""
+
     effort: Effort
-    copies: int  # terms that the copies for the players may take in all
-    instructions: int
-    level: int  # for `compile_module`
+    copied_terms: int  # the most terms in all the copies of the steps that are specialised for each seat
+    instructions: int  # the most LLVM instructions
+    level: int  # of LLVM's optimisation, for `compile_module`
 
 
-# The first that fits is taken.
-_EAGER = Effort(inline=600, unroll=1_200, patience=1_500_000)
+_FULL = Effort(inline=600, unroll=1_200, max_work=1_500_000)
 ATTEMPTS = (
-    Attempt(_EAGER, copies=6_000, instructions=24_000, level=1),
-    Attempt(_EAGER, copies=0, instructions=24_000, level=1),
-    Attempt(Effort(inline=60, unroll=150, patience=1_500_000), copies=0, instructions=30_000, level=1),
-    Attempt(Effort(inline=8, unroll=0, patience=3_000_000), copies=0, instructions=60_000, level=0),
+    Attempt(_FULL, copied_terms=6_000, instructions=24_000, level=1),
+    Attempt(_FULL, copied_terms=0, instructions=24_000, level=1),
+    Attempt(Effort(inline=60, unroll=150, max_work=1_500_000), copied_terms=0, instructions=30_000, level=1),
+    Attempt(Effort(inline=8, unroll=0, max_work=3_000_000), copied_terms=0, instructions=60_000, level=0),
 )
-LEVELS = 150  # of nesting, since locals nest as terms
-SMALL = 900  # instructions, for which all of LLVM's passes take little time
-WRITERS: dict[str, Callable[[Unit, Attempt], None]] = {
-    "stepping": lambda unit, attempt: write_stepping(unit, Stages(unit.layout.program, True)),
-    "playouts": lambda unit, attempt: write_playouts(unit, Stages(unit.layout.program, False), attempt.copies, False),
-    "traced": lambda unit, attempt: write_playouts(unit, Stages(unit.layout.program, False), attempt.copies, True),
+NESTING = 150  # the depth to allow for in Python's stack, since each `let` nests the terms that follow it
+SMALL_MODULE = 900  # instructions; for so few, even LLVM's level 2 takes little time
+# A part is a module that is compiled by itself, when it is first needed.
+PARTS: dict[str, Callable[[CompilationUnit, Attempt], None]] = {
+    "stepping": lambda unit, attempt: write_stepping(unit),
+    "playouts": lambda unit, attempt: write_playouts(unit, attempt.copied_terms, traced=False),
+    "traced": lambda unit, attempt: write_playouts(unit, attempt.copied_terms, traced=True),
     "perft": lambda unit, attempt: write_perft(unit),
 }
 
 
-class Part(NamedTuple):
+class CompiledPart(NamedTuple):
     code: Compiled
     scratch_bytes: int
     attempt: Attempt
 
 
-def write(layout: Layout, part: str, cpu: Cpu, attempt: Attempt) -> Unit:
-    unit = Unit(layout, Module(attempt.instructions), cpu)
-    with session(attempt.effort):
-        WRITERS[part](unit, attempt)
+def write_part(layout: Layout, part: str, cpu: Cpu, attempt: Attempt) -> CompilationUnit:
+    unit = CompilationUnit(layout, Module(attempt.instructions), cpu)
+    with optimising(attempt.effort, RULES):
+        PARTS[part](unit, attempt)
     return unit
 
 
-def compile_part(layout: Layout, part: str, cpu: Cpu, attempts: tuple[Attempt, ...]) -> Part:
-    limits.make_room(LEVELS)
+def compile_part(layout: Layout, part: str, cpu: Cpu, attempts: tuple[Attempt, ...]) -> CompiledPart:
+    """Compiles it with the first of the attempts that stays within its limits."""
+    limits.make_room(NESTING)
     for attempt in attempts:
         try:
-            unit = write(layout, part, cpu, attempt)
+            unit = write_part(layout, part, cpu, attempt)
         except (TooLarge, RecursionError):
             continue
-        is_small = attempt.instructions - unit.module.room <= SMALL
+        is_small = attempt.instructions - unit.module.instructions_left <= SMALL_MODULE
         level = 2 if attempt.level and is_small else attempt.level
-        return Part(compile_module(unit.module.text(), level, cpu), unit.scratch_bytes, attempt)
+        return CompiledPart(compile_module(unit.module.text(), level, cpu), unit.scratch_bytes, attempt)
     raise Unavailable("the definition is too large to compile in good time")

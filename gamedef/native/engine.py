@@ -12,14 +12,14 @@ from gamedef.dsl.program import Decide, Position, Program
 from gamedef.native import Trap, Unavailable
 from gamedef.native.abi import Status, Workspace, words
 from gamedef.native.codegen import perft
-from gamedef.native.compiler import ATTEMPTS, Attempt, Part, compile_part
+from gamedef.native.compiler import ATTEMPTS, Attempt, CompiledPart, compile_part
 from gamedef.native.jit import Cpu, host
 from gamedef.native.layout import Layout
 
 RawMove = tuple[int, ...]
-LARGEST_STACK = 1 << 30  # bytes, for perft
-MOST = (1 << 63) - 1
-_NUMBER = struct.Struct("<q").unpack_from
+MAX_PERFT_STACK_BYTES = 1 << 30
+INT64_MAX = (1 << 63) - 1
+_read_int64 = struct.Struct("<q").unpack_from
 
 
 class Totals(NamedTuple):
@@ -37,12 +37,12 @@ class NativeEngine:
     def __init__(self, program: Program, cpu: Cpu | None = None, attempts: tuple[Attempt, ...] = ATTEMPTS) -> None:
         self.program, self.layout = program, Layout(program)
         self._cpu, self._attempts = cpu or host(), attempts
-        self._parts: dict[str, Part | Unavailable] = {}
+        self._parts: dict[str, CompiledPart | Unavailable] = {}
         self._scratch_bytes = 0
         self._compiling = threading.RLock()
         self._idle = threading.local()
-        self._lengths = [1 + len(action.parameters) for action in program.actions]
-        self._players = [
+        self._lengths = [1 + len(action.parameters) for action in program.actions]  # of a raw move, by action
+        self._me_offsets = [  # by step
             self.layout.offsets[step.me.variable if isinstance(step, Decide) else program.active]
             for step in program.steps
         ]
@@ -67,8 +67,8 @@ class NativeEngine:
         return self._advance(handle, struct.pack(f"<{self._lengths[move[0]]}q", *move))
 
     def rest(self, handle: bytes) -> tuple[int, int]:
-        (step,) = _NUMBER(handle)
-        return step, _NUMBER(handle, self._players[step])[0]
+        (step,) = _read_int64(handle)
+        return step, _read_int64(handle, self._me_offsets[step])[0]
 
     def position(self, handle: bytes) -> Position:
         return self.layout.decode(handle)
@@ -78,13 +78,13 @@ class NativeEngine:
 
     def playouts(self, handle: bytes, seed: int, count: int, max_moves: int) -> Totals:
         """Plays uniformly random games. The same seed gives the same games."""
-        function, max_moves = self._playouts, max(0, min(max_moves, MOST))
+        function, max_moves = self._playouts, max(0, min(max_moves, INT64_MAX))
         workspace = self.workspace()
         workspace.random = int.from_bytes(hashlib.blake2b(str(seed).encode(), digest_size=8).digest(), "little")
         state = workspace.load(handle)
         try:
             while not workspace.settle(
-                function(state, ctypes.byref(workspace), min(count, MOST) - workspace.playouts, max_moves)
+                function(state, ctypes.byref(workspace), min(count, INT64_MAX) - workspace.playouts, max_moves)
             ):
                 workspace.random = workspace.game_random
         except Trap:
@@ -95,7 +95,7 @@ class NativeEngine:
         )
 
     def playout_moves(self, handle: bytes, random: int, max_moves: int) -> list[RawMove]:
-        """The moves, up to its end or its fault, of the playout that began with that `Workspace.random`."""
+        """The moves of the playout that began with that `Workspace.random`, up to its end or its fault."""
         function = self._part("traced").code.function("playouts", c_void_p, c_void_p, c_int64, c_int64)
         workspace, width, trace = self.workspace(), self.layout.move_words, words(0)
         state = workspace.load(handle)
@@ -115,7 +115,7 @@ class NativeEngine:
         functions = self.address("list"), self.address("play")
         function = self._part("perft").code.function("perft", c_void_p, c_void_p, c_int64, c_void_p, c_void_p)
         workspace, size = self.workspace(), max(1 << 16, 4 * self.layout.size)
-        while size <= LARGEST_STACK:
+        while size <= MAX_PERFT_STACK_BYTES:
             counts, stack = words(depth), words(size // 8)
             ctypes.memmove(ctypes.byref(stack, perft.STATE), workspace.load(handle), self.layout.size)
             workspace.trace, workspace.trace_capacity, workspace.traced = ctypes.addressof(stack), size, 0
@@ -129,18 +129,18 @@ class NativeEngine:
         raise Unavailable("the tree is too deep and wide for perft's stack")
 
     def address(self, name: str) -> int:
-        """Of `list`, `play`, `playouts` or `traced`, which `abi` describes."""
+        """The address of `list`, `play`, `playouts` or `traced`, which `abi` describes."""
         if name in ("list", "play"):
             return self._part("stepping").code.address(name)
         return self._part(name).code.address("playouts")
 
     def workspace(self) -> Workspace:
-        """A new one, for this thread and for the functions that are compiled so far."""
+        """A new workspace for this thread, with enough scratch memory for the functions compiled so far."""
         workspace = Workspace(self.layout.size, len(self.program.logs))
         workspace.reserve(self._scratch_bytes)
         return workspace
 
-    def _part(self, name: str) -> Part:
+    def _part(self, name: str) -> CompiledPart:
         with self._compiling:
             if name not in self._parts:
                 try:
@@ -166,7 +166,7 @@ class NativeEngine:
         return self._part("playouts").code.function("playouts", c_void_p, c_void_p, c_int64, c_int64)
 
     def _borrow(self) -> Workspace:
-        """This thread's workspace, taken away so that a signal handler that steps the game cannot get it too."""
+        """Takes this thread's idle workspace, so that a signal handler that plays a move cannot use it meanwhile."""
         workspace: Workspace | None = self._idle.__dict__.pop("workspace", None)
         return self.workspace() if workspace is None else workspace
 
@@ -184,12 +184,10 @@ class NativeEngine:
         return tuple(numbers[at + 1 : at + 1 + self._lengths[numbers[at + 1]]])
 
     def _path(self, stack: Any, offset: int) -> list[RawMove]:
-        """The moves to a frame of perft's stack."""
+        """The moves that lead to the frame at that offset in perft's stack."""
         path = []
         while offset:
             offset = stack[(offset + perft.PARENT) // 8]
-            latest = stack[(offset + perft.BEGUN) // 8] - 1
-            path.append(
-                self._move_at(stack, (offset + perft.STATE + self.layout.size) // 8 + latest * self.layout.move_words)
-            )
+            moves, latest = (offset + perft.STATE + self.layout.size) // 8, stack[(offset + perft.PLAYED) // 8] - 1
+            path.append(self._move_at(stack, moves + latest * self.layout.move_words))
         return path[::-1]

@@ -14,7 +14,7 @@ try:
 except (ImportError, OSError) as error:
     raise Unavailable(f"llvmlite cannot be loaded ({error})") from error
 
-_SLOW_DEPOSIT = ("znver1", "znver2", "bdver4")  # have `pdep`, in microcode
+_SLOW_PDEP = ("znver1", "znver2", "bdver4")  # these CPUs run `pdep` in microcode
 _PASSES = {
     0: ("sroa", "simplify_cfg"),
     1: ("sroa", "simplify_cfg", "sccp", "instruction_combine", "jump_threading", "aggressive_dce", "simplify_cfg"),
@@ -23,16 +23,15 @@ _PASSES = {
 
 @dataclass(frozen=True)
 class Cpu:
-    name: str = ""  # with no features either, the least of the host's family
+    name: str = ""  # `Cpu()` is the baseline of the host's architecture
     features: str = ""
 
     @property
-    def deposit(self) -> bool:
-        return "+bmi2" in self.features.split(",") and self.name not in _SLOW_DEPOSIT
+    def has_fast_pdep(self) -> bool:
+        return "+bmi2" in self.features.split(",") and self.name not in _SLOW_PDEP
 
     @property
-    def vectors(self) -> bool:
-        """Whether it can shift four words, each by its own distance, at once."""
+    def has_avx2(self) -> bool:
         return "+avx2" in self.features.split(",")
 
 
@@ -54,7 +53,7 @@ def host() -> Cpu:
 
 
 class Compiled:
-    """Machine code, which lasts as long as this does."""
+    """Machine code. Its addresses are valid for as long as this object lives."""
 
     def __init__(self, engine: Any, context: Any) -> None:
         self._engine = engine
@@ -65,7 +64,7 @@ class Compiled:
         return int(self._engine.get_function_address(name))
 
     def function(self, name: str, *parameters: Any) -> Any:
-        """One that gives an int64, and runs without the GIL."""
+        """A callable for a function that returns an int64. It releases the GIL while it runs."""
         return ctypes.CFUNCTYPE(ctypes.c_int64, *parameters)(self.address(name))
 
 
@@ -75,7 +74,7 @@ def _close(engine: Any, context: Any) -> None:
 
 
 def _free(manager: Any) -> None:
-    """llvmlite's `close` misses the method that frees a pass manager, which would leak with every game."""
+    """llvmlite's `close` leaks a pass manager: its bases are in the wrong order, so an empty `_dispose` is found."""
     for base in type(manager).__mro__:
         if base.__name__ == "NewPassManager" and hasattr(base, "_dispose"):
             base._dispose(manager)
@@ -83,14 +82,14 @@ def _free(manager: Any) -> None:
 
 
 def compile_module(text: str, level: int = 2, cpu: Cpu | None = None) -> Compiled:
-    """Levels 2 and 3 are LLVM's own. Level 1 takes a third of the time, and loses about a tenth of the speed."""
+    """Levels 2 and 3 are LLVM's own. Level 1 compiles in a third of the time, and runs about a tenth slower."""
     native = host()
     cpu = cpu or native
     triple = llvm.get_process_triple()
     machine = llvm.Target.from_triple(triple).create_target_machine(
         cpu.name, cpu.features, opt=level and max(level, 2), jit=True
     )
-    context = llvm.create_context()  # the shared one would keep every game's constants for ever
+    context = llvm.create_context()  # LLVM's global context would keep every game's constants for ever
     target = f'target triple = "{triple}"\ntarget datalayout = "{machine.target_data}"\n'
     module = llvm.parse_assembly(target + text, context)
     module.verify()

@@ -1,7 +1,8 @@
-"""Where each part of a position lies in a state's bytes.
+"""Where each part of a position lies in a native state's bytes, and conversions between the two.
 
-A scalar is an int64, with NONE for `none`. A set is whole 64-bit words. A bag is a padded row of 16-bit counts. A list
-is its length and then its items. The board is a set of cells for each piece, and a bag for each shared cell.
+A scalar is an int64, with NONE for `none`. A set is a bit mask of 64-bit limbs. A bag is a padded array of 16-bit
+counts. A list is its length and then its items. The board is a set of cells for each piece, and a bag for each shared
+cell. A state is the header that `abi` describes, then the board, then the variables.
 """
 
 import struct
@@ -15,7 +16,7 @@ from gamedef.dsl.types import BagOf, Scalar, SetOf, Type, Value
 from gamedef.native.abi import CHANCE, HEADER_BYTES, OVER
 
 NONE = -(1 << 63)
-Read = Callable[[bytes], Any]
+Decoder = Callable[[bytes], Any]
 
 
 def set_bits(type: SetOf) -> int:
@@ -23,7 +24,7 @@ def set_bits(type: SetOf) -> int:
 
 
 def bag_lanes(type: BagOf) -> int:
-    """Counts are handled in vectors of 8, 16, 32 or 64, and the padding stays zero."""
+    """The number of counts, padded with zeros to fill vectors of 8, 16, 32 or 64."""
     size = type.element.size
     return max(8, 1 << (size - 1).bit_length()) if size <= 64 else 64 * -(-size // 64)
 
@@ -50,7 +51,7 @@ def encode(type: Type, value: Value) -> bytes:
 
 
 def decode(type: Type, data: bytes, at: int, count: int) -> list[Value]:
-    """That many values, which lie one after another."""
+    """Reads `count` consecutive values from the offset `at`."""
     if isinstance(type, Scalar):
         return [None if value == NONE else value for value in struct.unpack_from(f"<{count}q", data, at)]
     size = size_in_bytes(type)
@@ -65,9 +66,9 @@ def decode(type: Type, data: bytes, at: int, count: int) -> list[Value]:
 class Layout:
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.cells = SetOf(Scalar(None, 0, len(program.board.names) - 1))
-        self.pile = BagOf(Scalar(None, 0, len(program.pieces) - 1))
-        self.holding = HEADER_BYTES
+        self.cells = SetOf(Scalar(None, 0, len(program.board.names) - 1))  # the type of a set of cells
+        self.pile = BagOf(Scalar(None, 0, len(program.pieces) - 1))  # the type of a shared cell's pieces
+        self.holding = HEADER_BYTES  # `holding`, `piles`, `board_end` and `returns` are offsets in bytes
         self.piles = self.holding + len(program.pieces) * size_in_bytes(self.cells)
         self.board_end = self.size = self.piles + len(program.board.pile_of) * size_in_bytes(self.pile)
         self.offsets: dict[ir.Variable, int] = {}
@@ -93,7 +94,7 @@ class Layout:
         return b"".join(parts)
 
     def decode(self, handle: bytes) -> Position:
-        unpack, optional, packed = self._reader
+        unpack, optional, packed = self._decoders
         step, turns, *fields = unpack(handle)
         for at in optional:
             if fields[at] == NONE:
@@ -107,23 +108,23 @@ class Layout:
         return Position(step, tuple(fields[board:]), tuple(fields[:pieces]), tuple(fields[pieces:board]), by_log)
 
     @cached_property
-    def _reader(self) -> tuple[Read, list[int], list[tuple[int, Read]]]:
-        """Unpacks a whole state at once. Then the fields that may be `none`, and those that are left as bytes."""
+    def _decoders(self) -> tuple[Decoder, list[int], list[tuple[int, Decoder]]]:
+        """A function that unpacks a whole state, the fields that may be NONE, and decoders for those left as bytes."""
         types: list[Type] = [self.cells] * len(self.program.pieces) + [self.pile] * len(self.program.board.pile_of)
         types += [variable.type for variable in self.offsets for _ in range(variable.entries)]
-        codes = [_code(type) for type in types]
+        formats = [_struct_format(type) for type in types]
         optional = [at for at, type in enumerate(types) if isinstance(type, Scalar) and type.optional]
-        packed = [(at, _reading(type)) for at, type in enumerate(types) if codes[at].endswith("s")]
-        return struct.Struct("<q8xq" + "".join(codes)).unpack_from, optional, packed
+        packed = [(at, _decoder(type)) for at, type in enumerate(types) if formats[at].endswith("s")]
+        return struct.Struct("<q8xq" + "".join(formats)).unpack_from, optional, packed
 
 
-def _reading(type: Type) -> Read:
+def _decoder(type: Type) -> Decoder:
     if isinstance(type, BagOf):
         return struct.Struct(f"<{type.element.size}H").unpack_from
     return lambda data: decode(type, data, 0, 1)[0]
 
 
-def _code(type: Type) -> str:
+def _struct_format(type: Type) -> str:
     if isinstance(type, Scalar):
         return "q"
     return "Q" if isinstance(type, SetOf) and set_bits(type) == 64 else f"{size_in_bytes(type)}s"

@@ -1,4 +1,4 @@
-"""Sets, as integers of any number of 64-bit words."""
+"""Emits operations on bit sets, which are LLVM integers of one or more 64-bit limbs."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from gamedef.dsl.types import Scalar, SetOf
 from gamedef.native.codegen.builder import FALSE, TRUE, Builder, Val, number
 from gamedef.native.layout import set_bits
-from gamedef.native.optimiser.terms import Moves
+from gamedef.native.optimiser.values import Shifts
 
 
-def register(type: SetOf) -> str:
+def mask_type(type: SetOf) -> str:
     return f"i{set_bits(type)}"
 
 
@@ -18,37 +18,43 @@ def count(b: Builder, members: Val) -> Val:
 
 
 def lowest(b: Builder, members: Val) -> Val:
-    """The place of the lowest bit, of which there must be one."""
+    """The index of the lowest set bit. There must be one."""
     return b.resize(b.external(members.type, f"llvm.cttz.{members.type}", members, TRUE))
 
 
 def highest(b: Builder, members: Val) -> Val:
-    """The place of the highest bit, or 0."""
+    """The index of the highest set bit, or 0 if there is none."""
     zeros = b.external(members.type, f"llvm.ctlz.{members.type}", b.op("or", members, 1), TRUE)
     return b.op("sub", number(members.bits - 1), b.resize(zeros))
 
 
-def bit(b: Builder, type: str, place: Val) -> Val:
-    return b.op("shl", number(1, type), b.resize(place, type))
+def bit(b: Builder, type: str, index: Val) -> Val:
+    return b.op("shl", number(1, type), b.resize(index, type))
 
 
-def has(b: Builder, members: Val, place: Val) -> Val:
-    return b.cast("trunc", b.op("lshr", members, b.resize(place, members.type)), "i1")
+def has(b: Builder, members: Val, index: Val) -> Val:
+    return b.cast("trunc", b.op("lshr", members, b.resize(index, members.type)), "i1")
 
 
 def without(b: Builder, members: Val, others: Val) -> Val:
     return b.op("and", members, b.invert(others))
 
 
-def place_in(b: Builder, among: Scalar, value: Val, type: Scalar) -> tuple[Val, Val]:
-    """A value's place in a range, or 0 if it is outside or `none`; and whether it is inside."""
-    if not among.size:
+def index_in(b: Builder, bounds: Scalar, value: Val, type: Scalar) -> tuple[Val, Val]:
+    """The position in `bounds` of a value of that type (0 if it is outside or `none`), and whether it is inside."""
+    if not bounds.size:
         return number(0), FALSE
-    place = b.op("sub", value, among.low)
-    if among.required().covers(type):
-        return place, TRUE
-    inside = b.compare("ult", place, among.size)
-    return b.select(inside, place, 0), inside
+    index = b.op("sub", value, bounds.low)
+    if bounds.required().covers(type):
+        return index, TRUE
+    inside = b.compare("ult", index, bounds.size)
+    return b.select(inside, index, 0), inside
+
+
+def singleton(b: Builder, type: SetOf, value: Val, value_type: Scalar) -> Val:
+    index, inside = index_in(b, type.element, value, value_type)
+    member = bit(b, mask_type(type), index)
+    return member if inside is TRUE else b.select(inside, member, 0)
 
 
 def shift(b: Builder, members: Val, distance: int) -> Val:
@@ -57,13 +63,13 @@ def shift(b: Builder, members: Val, distance: int) -> Val:
     return b.op("shl", members, distance) if distance >= 0 else b.op("lshr", members, -distance)
 
 
-def spread(b: Builder, members: Val, moves: Moves, possible: int, type: str) -> Val:
-    """`possible` has every bit that `members` may have."""
+def shifted(b: Builder, members: Val, shifts: Shifts, possible: int, type: str) -> Val:
+    """As `values.shifted`. `possible` has every bit that `members` may have, which makes some masks unnecessary."""
     wide = b.resize(members, f"i{max(members.bits, int(type[1:]))}")
     reached = None
-    for mask, distance in moves:
-        lost = (1 << max(0, -distance)) - 1 | -1 << wide.bits - max(0, distance)
-        part = shift(b, b.op("and", wide, mask) if possible & ~mask & ~lost else wide, distance)
+    for mask, distance in shifts:
+        shifted_out = (1 << max(0, -distance)) - 1 | -1 << wide.bits - max(0, distance)
+        part = shift(b, b.op("and", wide, mask) if possible & ~mask & ~shifted_out else wide, distance)
         reached = b.op("or", reached, part) if reached else part
     return b.resize(reached, type) if reached else number(0, type)
 
@@ -78,26 +84,26 @@ def each_bit(b: Builder, members: Val) -> Iterator[Val]:
         yield lowest(b, left)
 
 
-def nth(b: Builder, members: Val, rank: Val, deposit: bool) -> tuple[Val, Val]:
-    """The place of the bit that has `rank` bits below it, and that bit. `deposit`: the CPU has a quick `pdep`."""
-    word, base, below, left = b.resize(members), number(0), number(0), rank
-    part = word
+def nth(b: Builder, members: Val, rank: Val, fast_pdep: bool) -> tuple[Val, Val]:
+    """The index of the set bit that has `rank` set bits below it, and a mask of that bit alone."""
+    limb, base, below, left = b.resize(members), number(0), number(0), rank
+    part = limb
     for start in range(64, members.bits, 64):
         below = b.op("add", below, count(b, part))
         part, beyond = b.resize(b.op("lshr", members, start)), b.compare("uge", rank, below)
-        word, base = b.select(beyond, part, word), b.select(beyond, number(start), base)
+        limb, base = b.select(beyond, part, limb), b.select(beyond, number(start), base)
         left = b.select(beyond, b.op("sub", rank, below), left)
-    if deposit:
-        found = b.external("i64", "llvm.x86.bmi.pdep.64", bit(b, "i64", left), word)
-        place = lowest(b, found)
+    if fast_pdep:
+        found = b.external("i64", "llvm.x86.bmi.pdep.64", bit(b, "i64", left), limb)
+        index = lowest(b, found)
         if members.bits == 64:
-            return place, found
-        place = b.op("add", place, base)
-        return place, bit(b, members.type, place)
+            return index, found
+        index = b.op("add", index, base)
+        return index, bit(b, members.type, index)
     for half in (32, 16, 8, 4, 2, 1):
-        lower = count(b, b.op("and", word, (1 << half) - 1))
+        lower = count(b, b.op("and", limb, (1 << half) - 1))
         beyond = b.compare("uge", left, lower)
         skipped = b.select(beyond, number(half), 0)
-        word, base = b.op("lshr", word, skipped), b.op("add", base, skipped)
+        limb, base = b.op("lshr", limb, skipped), b.op("add", base, skipped)
         left = b.op("sub", left, b.select(beyond, lower, 0))
     return base, bit(b, members.type, base)

@@ -5,10 +5,12 @@ from contextlib import contextmanager
 from itertools import count
 from typing import NamedTuple
 
-from gamedef.native.optimiser.terms import TooLarge
+from gamedef.native.optimiser.effort import TooLarge
 
 
 class Val(NamedTuple):
+    """An LLVM operand: its type, and its name or literal."""
+
     type: str
     text: str
 
@@ -26,21 +28,22 @@ def number(value: int, type: str = "i64") -> Val:
 
 TRUE, FALSE, ZERO, NULL = number(1, "i1"), number(0, "i1"), number(0), Val("ptr", "null")
 _ESCAPES = [f"\\{byte:02x}" for byte in range(256)]
-LARGEST_DATA = 1 << 25
+MAX_DATA_BYTES = 1 << 25
 
 
 class Module:
-    def __init__(self, most_instructions: int = 1 << 30) -> None:
-        self.room = most_instructions
+    def __init__(self, max_instructions: int = 1 << 30) -> None:
+        self.instructions_left = max_instructions
         self.parts = ['!0 = !{!"branch_weights", i32 4000, i32 1}', "!1 = !{}"]
         self.declared: dict[str, str] = {}
         self._data: dict[bytes, Val] = {}
         self._data_bytes = 0
 
     def data(self, content: bytes) -> Val:
+        """The address of a constant."""
         if content not in self._data:
             self._data_bytes += len(content)
-            if self._data_bytes > LARGEST_DATA:
+            if self._data_bytes > MAX_DATA_BYTES:
                 raise TooLarge
             name, text = f"@data{len(self._data)}", "".join(map(_ESCAPES.__getitem__, content))
             self.parts.append(f'{name} = private unnamed_addr constant [{len(content)} x i8] c"{text}", align 32')
@@ -59,18 +62,19 @@ class Builder:
         self._slots: list[str] = []
         self._lines: list[str] = []
         self._names = count()
-        self.block = "entry"  # the one being written
+        self.block = "entry"  # the label of the block being written
 
     def finish(self) -> None:
         self.module.parts.append("\n".join([f"define {self.header} {{", "entry:", *self._slots, *self._lines, "}"]))
 
     def do(self, text: str, weight: int = 1) -> None:
         self._lines.append(text)
-        self.module.room -= weight
-        if self.module.room < 0:
+        self.module.instructions_left -= weight
+        if self.module.instructions_left < 0:
             raise TooLarge
 
     def emit(self, type: str, text: str) -> Val:
+        """An instruction that has a result. A wide integer counts as one instruction for each limb."""
         name = f"%v{next(self._names)}"
         self.do(f"{name} = {text}", 1 if len(type) < 4 or type[0] != "i" else int(type[1:]) // 64)
         return Val(type, name)
@@ -118,25 +122,25 @@ class Builder:
         self.module.declared[name] = f"declare {type} @{name}({', '.join(value.type for value in arguments)})"
         return self.call(type, f"@{name}", *arguments)
 
-    def phi(self, ways: Sequence[tuple[Val, str]]) -> Val:
-        type = ways[0][0].type
-        return self.emit(type, f"phi {type} " + ", ".join(f"[{value.text}, %{block}]" for value, block in ways))
+    def phi(self, incoming: Sequence[tuple[Val, str]]) -> Val:
+        type = incoming[0][0].type
+        return self.emit(type, f"phi {type} " + ", ".join(f"[{value.text}, %{block}]" for value, block in incoming))
 
     # Memory
 
     def slot(self, type: str, initial: Val | None = None, align: int = 8) -> Val:
-        """A local variable. `initial` is stored as the function begins."""
-        place = Val("ptr", f"%v{next(self._names)}")
-        self._slots.append(f"{place.text} = alloca {type}, align {align}")
+        """The address of a new stack slot. `initial` is stored in it on entry to the function."""
+        address = Val("ptr", f"%v{next(self._names)}")
+        self._slots.append(f"{address.text} = alloca {type}, align {align}")
         if initial:
-            self._slots.append(f"store {initial}, {place}, align 8")
-        return place
+            self._slots.append(f"store {initial}, {address}, align 8")
+        return address
 
     def variable(self, value: Val) -> Val:
-        """A local variable, set here."""
-        place = self.slot(value.type)
-        self.store(value, place)
-        return place
+        """The address of a new stack slot, in which the value is stored at this point."""
+        address = self.slot(value.type)
+        self.store(value, address)
+        return address
 
     def at(self, pointer: Val, index: Val | int, stride: int = 1) -> Val:
         if isinstance(index, int):
@@ -149,10 +153,17 @@ class Builder:
     def store(self, value: Val, pointer: Val) -> None:
         self.do(f"store {value}, {pointer}, align {_alignment(value.type)}")
 
+    def store_int64s(self, values: Sequence[Val], pointer: Val) -> None:
+        for at, value in enumerate(values):
+            self.store(value, self.at(pointer, at, 8))
+
     def increase(self, pointer: Val, amount: Val | int) -> Val:
         total = self.op("add", self.load("i64", pointer), amount)
         self.store(total, pointer)
         return total
+
+    def update(self, pointer: Val, name: str, operand: Val) -> None:
+        self.store(self.op(name, self.load(operand.type, pointer), operand), pointer)
 
     def copy(self, target: Val, source: Val, size: Val | int) -> None:
         size = number(size) if isinstance(size, int) else size
@@ -178,7 +189,7 @@ class Builder:
         self.begin(label)
 
     def leave(self, label: str) -> None:
-        """Jumps, and lets code that is never reached follow."""
+        """Jumps, and begins an unreachable block for any code that follows."""
         self.jump(label)
         self.begin(self.label())
 
@@ -186,7 +197,7 @@ class Builder:
         self.do(f"br {test}, label %{then}, label %{otherwise}{', !prof !0' if likely else ''}")
 
     def unless(self, test: Val, label: str, likely: bool = False) -> None:
-        """Goes on if the test holds, and else to the label."""
+        """Jumps to the label unless the test holds."""
         onward = self.label()
         self.branch(test, onward, label, likely)
         self.begin(onward)
@@ -208,7 +219,7 @@ class Builder:
 
     @contextmanager
     def forever(self) -> Iterator[str]:
-        """Gives the label that follows the loop."""
+        """An endless loop. Gives the label to jump to in order to leave it."""
         top, after = self.label(), self.label()
         self.enter(top)
         yield after

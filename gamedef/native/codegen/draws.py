@@ -1,4 +1,4 @@
-"""Emits the pools from which a playout draws its moves."""
+"""Emits the drawing of a random move of one action, with a class for each plan in `optimiser/draw_plans.py`."""
 
 from abc import ABC, abstractmethod
 from typing import Generic, TypeVar
@@ -6,26 +6,28 @@ from typing import Generic, TypeVar
 from gamedef.dsl.types import BagOf, SetOf
 from gamedef.native.codegen import bits
 from gamedef.native.codegen.builder import ZERO, Builder, Val, number
+from gamedef.native.codegen.collections import count_at
 from gamedef.native.codegen.emitter import Emitter
 from gamedef.native.codegen.stepping import weight
 from gamedef.native.layout import size_in_bytes
-from gamedef.native.optimiser import forms, pools
-from gamedef.native.optimiser.actions import Action
+from gamedef.native.optimiser import build
+from gamedef.native.optimiser.actions import ActionTerms
+from gamedef.native.optimiser.draw_plans import DrawPlan, GroupsPlan, JointPlan, ProductPlan, ReservoirPlan, RowsPlan
 from gamedef.native.optimiser.terms import Term
 
-Plan = TypeVar("Plan", bound=pools.Pool)
+Plan = TypeVar("Plan", bound=DrawPlan)
 
 
-class Dice:
-    """The wyrand generator, kept in a local variable."""
+class Wyrand:
+    """The wyrand random number generator, with its state in a stack slot."""
 
     def __init__(self, b: Builder, seed: Val) -> None:
-        self.b, self.place = b, b.variable(seed)
+        self.b, self.state = b, b.variable(seed)
 
     def below(self, limit: Val) -> Val:
-        """Off from uniform by at most `limit` parts in 2^64."""
+        """A random number from 0 up to `limit` - 1. Its bias is at most `limit` parts in 2^64."""
         b = self.b
-        state = b.increase(self.place, 0xA0761D6478BD642F)
+        state = b.increase(self.state, 0xA0761D6478BD642F)
         mixed = self._product(state, b.op("xor", state, 0xE7037ED1A0B428DB))
         drawn = b.op("xor", b.resize(mixed), b.resize(b.op("lshr", mixed, 64)))
         return b.resize(b.op("lshr", self._product(drawn, limit), 64))
@@ -34,155 +36,152 @@ class Dice:
         return self.b.op("mul", self.b.resize(left, "i128"), self.b.resize(right, "i128"))
 
 
-class Draw(ABC, Generic[Plan]):
-    def __init__(self, emitter: Emitter, dice: Dice, action: Action, pool: Plan, weighted: bool) -> None:
-        self.emitter, self.b, self.dice = emitter, emitter.b, dice
-        self.action, self.pool, self.weighted = action, pool, weighted
-        self.total = self.b.slot("i64")  # the candidates that are left
+class MoveDraw(ABC, Generic[Plan]):
+    """Call `prepare`, then `pick`, and then `remove` on the path where the candidate turns out to be illegal."""
+
+    def __init__(self, e: Emitter, random: Wyrand, action: ActionTerms, plan: Plan, weighted: bool) -> None:
+        self.e, self.b, self.random = e, e.b, random
+        self.action, self.plan, self.weighted = action, plan, weighted
+        self.total = self.b.slot("i64")  # the number of candidates left
 
     def prepare(self) -> None:
-        emitter, b, pool = self.emitter, self.b, self.pool
-        gate = emitter.test(pool.gate)
-        if pool.gate.constant and pool.gate.data or emitter.is_cheap(*pool.parts):
-            b.store(b.select(gate, self.fill(), 0), self.total)
+        e, b, plan = self.e, self.b, self.plan
+        holds = e.test(plan.precondition)
+        if plan.precondition.constant and plan.precondition.value or e.can_speculate(*plan.parts):
+            b.store(b.select(holds, self.find_candidates(), 0), self.total)
         else:
             b.store(ZERO, self.total)
-            with b.when(gate), emitter.scope():
-                b.store(self.fill(), self.total)
-        if not (pool.late_gate.constant and pool.late_gate.data):
+            with b.when(holds), e.scope():
+                b.store(self.find_candidates(), self.total)
+        if not (plan.late_condition.constant and plan.late_condition.value):
             count = b.load("i64", self.total)
-            with b.when(b.compare("ne", count, 0)), emitter.scope():
-                b.store(b.select(emitter.test(pool.late_gate), count, 0), self.total)
+            with b.when(b.compare("ne", count, 0)), e.scope():
+                b.store(b.select(e.test(plan.late_condition), count, 0), self.total)
 
     def bind(self, values: list[Val]) -> None:
-        for variable, value in zip(self.action.variables, values, strict=True):
-            self.emitter.bind(variable, value)
-        for term, constant in self.pool.facts.items():
-            self.emitter.known[term] = self.emitter.value(constant)
+        for local, value in zip(self.action.locals, values, strict=True):
+            self.e.bind(local, value)
+        for term, constant in self.plan.constants.items():
+            self.e.available[term] = self.e.value(constant)
 
-    def member(self, type: SetOf, members: Val, rank: Val) -> tuple[Val, Val]:
-        place, bit = bits.nth(self.b, members, rank, self.emitter.unit.cpu.deposit)
-        return self.b.op("add", place, type.element.low), bit
+    def nth_member(self, type: SetOf, members: Val, rank: Val) -> tuple[Val, Val]:
+        """The member's value, and its bit."""
+        index, bit = bits.nth(self.b, members, rank, self.e.frame.unit.cpu.has_fast_pdep)
+        return self.b.op("add", index, type.element.low), bit
 
     @abstractmethod
-    def fill(self) -> Val:
-        """Gives the number of candidates."""
+    def find_candidates(self) -> Val:
+        """Evaluates the plan's parts, and gives the number of candidates."""
 
     @abstractmethod
     def pick(self, rank: Val) -> None:
-        """Binds the parameters to a candidate."""
+        """Binds the parameters to the candidate with that number."""
 
     def remove(self) -> None:
-        """Takes out the candidate that was picked."""
+        """Removes the candidate that was picked."""
         self.b.increase(self.total, -1)
 
 
-class GroupsDraw(Draw[pools.Groups]):
-    def fill(self) -> Val:
+class GroupsDraw(MoveDraw[GroupsPlan]):
+    def find_candidates(self) -> Val:
         b, total = self.b, ZERO
-        self.places = []
-        for members in self.emitter.values(self.pool.parts):
-            self.places.append(b.variable(members))
+        self.slots = []
+        for members in self.e.values(self.plan.parts):
+            self.slots.append(b.variable(members))
             total = b.op("add", bits.count(b, members), total)
         return total
 
     def pick(self, rank: Val) -> None:
-        b, groups, type = self.b, self.pool.groups, self.pool.groups[0].members.type
+        e, b, plan, type = self.e, self.b, self.plan, self.plan.parts[0].type
         if not self.action.parameters:
             return
-        sets = [b.load(bits.register(type), place) for place in self.places]
-        members, left, below, self.chosen = sets[0], rank, ZERO, ZERO
-        offsets = [number(offset) for offset in groups[0].offsets]
-        for at in range(1, len(groups)):
-            below = b.op("add", bits.count(b, sets[at - 1]), below)
-            beyond = b.compare("uge", rank, below)
-            members, left = b.select(beyond, sets[at], members), b.select(beyond, b.op("sub", rank, below), left)
-            self.chosen = b.select(beyond, number(at), self.chosen)
-            offsets = [b.select(beyond, number(new), old) for new, old in zip(groups[at].offsets, offsets, strict=True)]
-        value, self.bit = self.member(type, members, left)
-        if isinstance(self.pool, pools.Joint):
-            self.emitter.bind(self.pool.variable, value)
-            self.bind(self.emitter.values(self.pool.values))
+        sets = [b.load(bits.mask_type(type), slot) for slot in self.slots]
+        members, within, before, self.group = sets[0], rank, ZERO, ZERO
+        offsets = [number(offset) for offset in plan.offsets[0]]
+        for at in range(1, len(sets)):
+            before = b.op("add", bits.count(b, sets[at - 1]), before)
+            beyond = b.compare("uge", rank, before)
+            members, within = b.select(beyond, sets[at], members), b.select(beyond, b.op("sub", rank, before), within)
+            self.group = b.select(beyond, number(at), self.group)
+            offsets = [b.select(beyond, number(new), old) for new, old in zip(plan.offsets[at], offsets, strict=True)]
+        member, self.bit = self.nth_member(type, members, within)
+        if isinstance(plan, JointPlan):
+            e.bind(plan.member, member)
+            self.bind(e.values(plan.values))
             return
-        pairs = zip(self.pool.follows, offsets, strict=True)
-        self.bind([b.op("add", value, offset) if follows else offset for follows, offset in pairs])
-        for at, variable in enumerate(self.action.variables):
-            if (
-                self.pool.follows[at]
-                and variable.type == type.element
-                and not any(group.offsets[at] for group in groups)
-            ):
-                self.emitter.known[forms.single(type, variable)] = self.bit
+        pairs = zip(plan.follows, offsets, strict=True)
+        self.bind([b.op("add", member, offset) if follows else offset for follows, offset in pairs])
+        for at, local in enumerate(self.action.locals):
+            if plan.follows[at] and local.type == type.element and not any(group[at] for group in plan.offsets):
+                e.available[build.single(type, local)] = self.bit
 
     def remove(self) -> None:
         b = self.b
-        for at, place in enumerate(self.places if self.action.parameters else ()):
-            taken = b.select(b.compare("eq", self.chosen, at), self.bit, 0)
-            b.store(b.op("xor", b.load(taken.type, place), taken), place)
+        for at, slot in enumerate(self.slots if self.action.parameters else ()):
+            b.update(slot, "xor", b.select(b.compare("eq", self.group, at), self.bit, 0))
         super().remove()
 
 
-class ProductDraw(Draw[pools.Product]):
-    def fill(self) -> Val:
+class ProductDraw(MoveDraw[ProductPlan]):
+    def find_candidates(self) -> Val:
         b, total = self.b, number(1)
-        self.places = []
-        for factor, value in zip(self.pool.factors, self.emitter.values(self.pool.factors), strict=True):
-            size = self.emitter.value(forms.size(factor))
-            self.places.append((value.type, b.variable(value), b.variable(size)))
+        self.slots = []
+        for factor, value in zip(self.plan.parts, self.e.values(self.plan.parts), strict=True):
+            size = self.e.value(build.size(factor))
+            self.slots.append((value.type, b.variable(value), b.variable(size)))
             total = b.op("mul", total, size)
         return total
 
     def pick(self, rank: Val) -> None:
         b, values = self.b, []
-        for factor, (type, place, size) in zip(self.pool.factors, self.places, strict=True):
-            own = rank if len(self.places) == 1 else self.dice.below(b.load("i64", size))
+        for factor, (type, slot, size) in zip(self.plan.parts, self.slots, strict=True):
+            within = rank if len(self.slots) == 1 else self.random.below(b.load("i64", size))
             if isinstance(factor.type, BagOf):
-                values.append(self._from_bag(factor.type, b.load(type, place), own))
+                values.append(_nth_item(b, factor.type, b.load(type, slot), within))
             else:
-                values.append(self.member(factor.type, b.load(type, place), own)[0])
+                values.append(self.nth_member(factor.type, b.load(type, slot), within)[0])
         self.bind(values)
 
-    def _from_bag(self, type: BagOf, bag: Val, rank: Val) -> Val:
-        """Counts the values whose items all come before the rank."""
-        b = self.b
-        below, value = b.variable(ZERO), b.variable(number(type.element.low))
 
-        def consider(at: Val) -> None:
-            b.increase(value, b.resize(b.compare("ule", b.increase(below, self.emitter.count_at(bag, at)), rank)))
+def _nth_item(b: Builder, type: BagOf, bag: Val, rank: Val) -> Val:
+    """A bag's item at a rank. To avoid branches, it counts the values whose items all come before that rank."""
+    before, value = b.variable(ZERO), b.variable(number(type.element.low))
 
-        if type.element.size <= 16:
-            for at in range(type.element.size - 1):
-                consider(number(at))
-        else:
-            with b.counting(type.element.size - 1) as index:
-                consider(index)
-        return b.load("i64", value)
+    def consider(at: Val) -> None:
+        b.increase(value, b.resize(b.compare("ule", b.increase(before, count_at(b, bag, at)), rank)))
+
+    if type.element.size <= 16:
+        for at in range(type.element.size - 1):
+            consider(number(at))
+    else:
+        with b.counting(type.element.size - 1) as index:
+            consider(index)
+    return b.load("i64", value)
 
 
-class RowsDraw(Draw[pools.Rows]):
-    """A row holds its count, the parameters but the last, and the set for the last."""
+class RowsDraw(MoveDraw[RowsPlan]):
+    """In memory a row is its number of candidates, all the parameters but the last, and the set for the last."""
 
-    def fill(self) -> Val:
-        emitter, b, outer = self.emitter, self.b, len(self.action.parameters) - 1
-        self.type = SetOf(self.action.variables[-1].type)
-        self.stride = 8 + 8 * outer + size_in_bytes(self.type)
-        self.rows = b.variable(first := emitter.storage(self.stride * (self.pool.most_rows + 1)))
+    def find_candidates(self) -> Val:
+        e, b = self.e, self.b
+        self.type = SetOf(self.action.locals[-1].type)
+        self.stride = 8 * len(self.action.parameters) + size_in_bytes(self.type)
+        self.rows = b.variable(first := e.frame.allocate(self.stride * (self.plan.max_rows + 1)))
         filled, total = b.variable(ZERO), b.variable(ZERO)
 
-        def add_row(hook: Term) -> None:
-            values, row = emitter.values(hook.args), b.at(first, b.load("i64", filled), self.stride)
+        def add_row(term: Term) -> None:
+            values, row = e.values(term.args), b.at(first, b.load("i64", filled), self.stride)
             count = bits.count(b, values[-1])
-            for at, value in enumerate([count, *values]):
-                b.store(value, b.at(row, at, 8))
+            b.store_int64s([count, *values], row)
             b.increase(filled, b.resize(b.compare("ne", count, 0)))
             b.increase(total, count)
 
-        emitter.hook = add_row
-        emitter.run(self.pool.loops)
+        e.on_yield = add_row
+        e.emit(self.plan.parts[0])
         return b.load("i64", total)
 
     def pick(self, rank: Val) -> None:
-        b, outer = self.b, len(self.action.parameters) - 1
+        b, parameters = self.b, len(self.action.parameters)
         cursor, left = b.variable(b.load("ptr", self.rows)), b.variable(rank)
         with b.forever() as after:
             self.row, within = b.load("ptr", cursor), b.load("i64", left)
@@ -190,9 +189,9 @@ class RowsDraw(Draw[pools.Rows]):
             b.unless(b.compare("uge", within, count), after)
             b.store(b.op("sub", within, count), left)
             b.store(b.at(self.row, self.stride), cursor)
-        self.members = b.load(bits.register(self.type), b.at(self.row, 1 + outer, 8))
-        value, self.bit = self.member(self.type, self.members, within)
-        self.bind([*(b.load("i64", b.at(self.row, 1 + at, 8)) for at in range(outer)), value])
+        self.members = b.load(bits.mask_type(self.type), b.at(self.row, parameters, 8))
+        value, self.bit = self.nth_member(self.type, self.members, within)
+        self.bind([*(b.load("i64", b.at(self.row, at, 8)) for at in range(1, parameters)), value])
 
     def remove(self) -> None:
         b = self.b
@@ -201,29 +200,29 @@ class RowsDraw(Draw[pools.Rows]):
         super().remove()
 
 
-class ReservoirDraw(Draw[pools.Reservoir]):
-    def fill(self) -> Val:
-        emitter, b = self.emitter, self.b
-        self.places, total = [b.variable(number(v.type.low)) for v in self.action.variables], b.variable(ZERO)
+class ReservoirDraw(MoveDraw[ReservoirPlan]):
+    def find_candidates(self) -> Val:
+        e, b = self.e, self.b
+        self.slots, total = [b.variable(number(local.type.low)) for local in self.action.locals], b.variable(ZERO)
 
-        def consider(hook: Term) -> None:
-            share = weight(emitter, hook) if self.weighted else number(1)
-            taken = b.compare("ult", self.dice.below(b.increase(total, share)), share)
-            for place, value in zip(self.places, emitter.values(hook.args[: len(self.places)]), strict=True):
-                b.store(b.select(taken, value, b.load("i64", place)), place)
+        def consider(move: Term) -> None:
+            share = weight(e, move) if self.weighted else number(1)
+            replaces = b.compare("ult", self.random.below(b.increase(total, share)), share)
+            for slot, value in zip(self.slots, e.values(move.args[: len(self.slots)]), strict=True):
+                b.store(b.select(replaces, value, b.load("i64", slot)), slot)
 
-        emitter.hook = consider
-        emitter.run(self.pool.loops)
+        e.on_yield = consider
+        e.emit(self.plan.parts[0])
         return b.load("i64", total)
 
     def pick(self, rank: Val) -> None:
-        self.bind([self.b.load("i64", place) for place in self.places])
+        self.bind([self.b.load("i64", slot) for slot in self.slots])
 
 
 DRAWS = {
-    pools.Groups: GroupsDraw,
-    pools.Joint: GroupsDraw,
-    pools.Product: ProductDraw,
-    pools.Rows: RowsDraw,
-    pools.Reservoir: ReservoirDraw,
+    GroupsPlan: GroupsDraw,
+    JointPlan: GroupsDraw,
+    ProductPlan: ProductDraw,
+    RowsPlan: RowsDraw,
+    ReservoirPlan: ReservoirDraw,
 }

@@ -1,134 +1,139 @@
-"""Emits loops and calls, which completes the emitter of terms."""
+"""Emits terms into one function, and tracks which values are already computed so that each is computed once."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
-from gamedef.native.codegen.builder import FALSE, TRUE, Val, number
-from gamedef.native.codegen.control import held_as
-from gamedef.native.codegen.state import State
-from gamedef.native.codegen.unit import SCRATCH, WORKSPACE, Unit
-from gamedef.native.layout import NONE, size_in_bytes
-from gamedef.native.optimiser.reuse import worth_keeping
-from gamedef.native.optimiser.terms import FREE_ROUNDS, Term
+from gamedef.native.codegen import memory
+from gamedef.native.codegen.builder import FALSE, TRUE, ZERO, Val, number
+from gamedef.native.codegen.frame import FunctionFrame
+from gamedef.native.codegen.memory import llvm_type
+from gamedef.native.layout import size_in_bytes
+from gamedef.native.optimiser.effort import spend
+from gamedef.native.optimiser.operators import Op
+from gamedef.native.optimiser.terms import Location, Term
 
-RESULT = Val("ptr", "%result")
+MAX_SPECULATED = 50  # instructions that are cheaper to run needlessly than to branch around
+EmitFunction = Callable[["Emitter", Term], Val | None]  # gives a term's value; a truth value may come as an `i1`
 
 
-class Emitter(State):
-    def __init__(self, unit: Unit, header: str) -> None:
-        super().__init__(unit, header)
-        self.hook: Callable[[Term], None] | None = None
-        self.metered = False  # whether this is inside a loop that may run long
+class Emitter:
+    """It knows no operator's code. For that it calls a function from `dispatch`, which calls back for the operands."""
 
-    def _hook(self, term: Term) -> None:
-        assert self.hook
-        self.hook(term)
+    def __init__(self, frame: FunctionFrame, dispatch: Mapping[Op, EmitFunction]) -> None:
+        self.frame, self.b, self.dispatch = frame, frame.b, dispatch
+        self.locals: dict[Term, Val] = {}  # a VAR's value, or a MUTABLE's address
+        self.exits: dict[Term, tuple[str, Val]] = {}  # for a BLOCK's label: its end, and the address of its value
+        self.available: dict[Term, Val] = {}  # the values that are computed on every path to this point
+        self.cached: dict[Term, tuple[Val, Val]] = {}  # the addresses of a run-time cache, and of its "valid" flag
+        self.in_counted_loop = False  # whether the loop rounds here count against `limits.WORK`
+        # These are for the writer of the function to set.
+        self.on_yield: Callable[[Term], None] | None = None
+        self.needed_soon: set[Term] = set()  # cached terms that later code needs anyway, so they cost nothing now
+        self.reuses_floods = False  # worthwhile only in a function that runs for many moves
 
-    @contextmanager
-    def _repeating(self, term: Term) -> Iterator[None]:
-        """Around a loop, once its source is worked out."""
-        outer, self.metered = self.metered, self.metered or term.rounds > FREE_ROUNDS and term.op != "ways"
-        self.forget(term.writes)
-        with self.scope():
-            yield
-        self.metered = outer
+    def cache(self, terms: Iterable[Term]) -> None:
+        """Keeps the values of these terms at run time, until something that they read is written."""
+        for term in terms:
+            type = llvm_type(term.type)
+            self.cached[term] = (self.b.slot(type, number(0, type)), self.b.slot("i1", FALSE))
 
-    def _count_round(self, term: Term) -> None:
-        # What cannot fault or write is free, as it may have been moved to where the interpreter would not run it.
-        if self.metered and term.op != "ways" and (term.faults or term.writes):
-            self.charge()
-        if term.is_long:
-            self.burn(term.cost)
-
-    @contextmanager
-    def _rounds(self, term: Term) -> Iterator[None]:
-        b, (source, body) = self.b, term.args
-        if source.op == "range":
-            first, last = self.values(source.args)
-            items = b.counting(b.op("add", last, 1), first)
+    def emit(self, term: Term) -> Val:
+        if term in self.available:
+            return self.available[term]
+        if term in self.cached:
+            (address, valid), b = self.cached[term], self.b
+            with b.when(b.invert(b.load("i1", valid))), self.scope():
+                b.store(self._widened(self.dispatch[term.op](self, term) or ZERO), address)
+                b.store(TRUE, valid)
+            result = b.load(llvm_type(term.type), address)
         else:
-            items = self.items(source.type, self.snapshot(source, body.touches))
-        with self._repeating(term), items as item, self.binding(term.data, item):
-            self._count_round(term)
-            yield
+            result = self.dispatch[term.op](self, term) or ZERO
+        if term.type is not None and not term.writes and not term.constant:
+            self.available[term] = result
+        return result
 
-    def _for(self, term: Term) -> None:
-        with self._rounds(term):
-            self.run(term.args[1])
+    def _widened(self, value: Val) -> Val:
+        return self.b.resize(value) if value.type == "i1" else value
 
-    _ways = _for
+    def value(self, term: Term) -> Val:
+        """As `emit`, with a truth value as an `i64`."""
+        return self._widened(self.emit(term))
 
-    def _while(self, term: Term) -> None:
-        with self._repeating(term), self.b.forever() as after:
-            self.b.unless(self.test(term.args[0]), after)
-            self._count_round(term)
-            self.run(term.args[1])
+    def values(self, terms: Iterable[Term]) -> list[Val]:
+        return [self.value(term) for term in terms]
 
-    def _any(self, term: Term) -> Val:
-        b, done = self.b, self.b.label()
-        found = b.variable(TRUE)
-        with self._rounds(term):
-            b.unless(b.invert(self.test(term.args[1])), done)
-        b.store(FALSE, found)
-        b.enter(done)
-        return b.load("i1", found)
+    def test(self, term: Term) -> Val:
+        """As `emit`, with a truth value as an `i1`."""
+        if term.constant:
+            return TRUE if term.value else FALSE
+        value = self.emit(term)
+        return value if value.type == "i1" else self.b.compare("ne", value, 0)
 
-    def _accumulate(self, term: Term, start: int, combine: Callable[[Val, Val], Val]) -> Val:
-        b, type = self.b, held_as(term.type)
-        result = b.variable(number(start, type))
-        with self._rounds(term):
-            value = self.value(term.args[1])
-            b.store(combine(b.load(type, result), value), result)
-        return b.load(type, result)
+    def snapshot(self, term: Term, changing: frozenset[Location]) -> Val:
+        """As `value`, but a bag or a list is copied if writing those locations could change it."""
+        value = self.value(term)
+        if value.type != "ptr" or term.uses.isdisjoint(changing):
+            return value
+        copy = self.frame.allocate(size_in_bytes(term.type))
+        memory.store(self.b, term.type, value, copy)
+        return copy
 
-    def _sum(self, term: Term) -> Val:
-        return self._accumulate(term, 0, lambda total, value: self.b.op("add", total, value))
+    def begin_afresh(self, label: str) -> None:
+        """Begins a block that can be reached from anywhere, so that no value is available in it."""
+        self.b.begin(label)
+        self.available = {}
 
-    def _gather(self, term: Term) -> Val:
-        return self._accumulate(term, 0, lambda total, value: self.b.op("or", total, value))
+    def forget(self, changed: Iterable[Location]) -> None:
+        if changed := frozenset(changed):
+            spend(len(self.available) // 8)
+            self.available = {term: value for term, value in self.available.items() if term.uses.isdisjoint(changed)}
 
-    def _greatest(self, term: Term) -> Val:
-        return self._accumulate(term, NONE, lambda most, value: self.b.external("i64", "llvm.smax.i64", most, value))
+    def wrote(self, *changed: Location, still_valid: Container[Term] = ()) -> None:
+        """Call after emitting a write, to invalidate the available and cached values that depend on it."""
+        self.forget(changed)
+        for term, (_, valid) in self.cached.items():
+            if not term.uses.isdisjoint(changed) and term not in still_valid:
+                self.b.store(FALSE, valid)
 
-    def _least(self, term: Term) -> Val:
-        b = self.b  # one below `none` wraps round to the greatest number of all
+    @contextmanager
+    def scope(self, writes: Iterable[Location] = ()) -> Iterator[None]:
+        """Goes around code that may not run. The values computed in it are not available afterwards."""
+        spend(len(self.available) // 50)
+        outer, self.available = self.available, dict(self.available)
+        yield
+        self.available = outer
+        self.forget(writes)
 
-        def lesser(least: Val, value: Val) -> Val:
-            return b.select(b.compare("slt", b.op("sub", value, 1), b.op("sub", least, 1)), value, least)
+    def bind(self, local: Term, value: Val) -> None:
+        self.locals[local] = value
+        self.wrote(local)
 
-        return self._accumulate(term, NONE, lesser)
+    @contextmanager
+    def binding(self, local: Term, value: Val) -> Iterator[None]:
+        outer = self.locals.get(local)
+        self.bind(local, value)
+        yield
+        if outer:
+            self.bind(local, outer)
+        else:
+            del self.locals[local]
+            self.forget((local,))
 
-    def _call(self, term: Term) -> Val:
-        b, routine, type = self.b, term.data, held_as(term.type)
-        arguments = [self.snapshot(argument, routine.body.touches) for argument in term.args]
-        place = self.storage(size_in_bytes(term.type) if type == "ptr" else 0)
-        if term.rounds > FREE_ROUNDS:
-            self.charge()
-            self.burn(term.cost)
-        pair = b.call(f"{{{type}, i64}}", self._routine(term), self.state, WORKSPACE, SCRATCH, place, *arguments)
-        if routine.body.faults or routine.body.rounds:
-            status = b.emit("i64", f"extractvalue {pair}, 1")
-            self.stop_if(b.compare("ne", status, 0), status)
-        self.wrote(*term.writes)
-        return b.emit(type, f"extractvalue {pair}, 0")
+    def can_speculate(self, *terms: Term) -> bool:
+        """Whether it is safe and cheap to compute the terms even where their values turn out not to be needed."""
+        cost, seen, pending = 0, set(), list(terms)
+        while pending and cost <= MAX_SPECULATED:
+            term = pending.pop()
+            if term not in seen and term not in self.available:
+                if term in self.cached or not (term.pure or self._is_harmless(term)):
+                    return False
+                seen.add(term)
+                cost += term.own_cost
+                pending += term.args
+        return cost <= MAX_SPECULATED
 
-    def _routine(self, call: Term) -> str:
-        """Writes the function, which gives its value and a status."""
-        routine, routines, type = call.data, self.unit.routines, held_as(call.type)
-        if routine not in routines:
-            name = routines[routine] = f"@routine{len(routines)}"
-            values = [Val(held_as(variable.type), f"%p{at}") for at, variable in enumerate(routine.parameters)]
-            parameters = ", ".join(["ptr %state", "ptr %workspace", "ptr %scratch", *map(str, (RESULT, *values))])
-            inner = Emitter(self.unit, f"internal {{{type}, i64}} {name}({parameters}) nounwind noinline")
-            b = inner.b
-            inner.bound.update(zip(routine.parameters, values, strict=True))
-            inner.keep(worth_keeping([(routine.body, ())]))
-            result = inner.value(routine.body)
-            if type == "ptr":
-                inner.deposit(call.type, result, RESULT)
-                result = RESULT
-            pair = f"{{{type}, i64}}"
-            b.do(f"ret {b.emit(pair, f'insertvalue {pair} zeroinitializer, {result}, 0')}")
-            b.do(f"ret {b.emit(pair, f'insertvalue {pair} zeroinitializer, {inner.begin_way_out()}, 1')}")
-            b.finish()
-        return routines[routine]
+    def _is_harmless(self, term: Term) -> bool:
+        """Whether the operator itself, leaving its operands aside, neither faults, writes nor loops."""
+        if term.op is Op.LET:
+            return term.local.op is Op.VAR and term.local not in self.locals
+        return term.op.info.fold is not None and not term.own_faults and term.op is not Op.FLOOD

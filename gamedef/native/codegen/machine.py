@@ -1,88 +1,77 @@
-"""Emits the machine of phases as jumps, for whichever function runs it."""
+"""Emits the phase machine as blocks and jumps, inside whichever function runs it."""
 
-from abc import ABC, abstractmethod
+from collections.abc import Callable
 
 from gamedef.dsl import limits
 from gamedef.dsl.program import Begin, Decide, Finish, Jump, NewTurn, Run
-from gamedef.native.abi import offset_of
-from gamedef.native.codegen.builder import ZERO, Builder, Val
+from gamedef.native.codegen import log
+from gamedef.native.codegen.builder import ZERO
 from gamedef.native.codegen.emitter import Emitter
-from gamedef.native.codegen.unit import WORKSPACE, Unit
-from gamedef.native.optimiser.stages import Stage, Stages
+from gamedef.native.optimiser.steps import ProgramTerms, StepTerms
+from gamedef.native.optimiser.terms import Term
+
+Copy = int | None  # names a copy of the steps: the active seat for which it is specialised, or None for any
 
 
-def entry_point(unit: Unit, name: str, *parameters: Val) -> str:
-    """Writes a function of the C interface, and gives the header of the one that it calls to do the work."""
-    listed = "".join(f", {parameter}" for parameter in parameters)
-    b = Builder(unit.module, f"i64 @{name}(ptr %given, ptr %workspace{listed}) nounwind")
-    scratch = b.load("ptr", b.at(WORKSPACE, offset_of("scratch")))
-    b.do(f"ret {b.call('i64', f'@run.{name}', Val('ptr', '%given'), WORKSPACE, scratch, *parameters)}")
-    b.finish()
-    return (
-        f"internal i64 @run.{name}(ptr noalias %state, ptr noalias %workspace, ptr noalias %scratch{listed}) nounwind"
-    )
+class PhaseMachine:
+    def __init__(self, e: Emitter, terms: ProgramTerms, copies: dict[Copy, list[StepTerms]]) -> None:
+        self.e, self.terms, self.copies = e, terms, copies
+        self.turn_cost = sum(term.cost for step in next(iter(copies.values())) for term in step.terms)
+        self.needed_by: dict[Copy, set[Term]] = {}  # the cached terms that each copy's decisions read, if known
+        self._counters = {Begin: e.b.slot("i64", ZERO), NewTurn: e.b.slot("i64", ZERO)}
+        self._labels: dict[tuple[int, Copy, bool], str] = {}
+        self._pending: list[tuple[int, Copy, bool]] = []
 
-
-class Machine(Emitter, ABC):
-    """There is a copy of the steps for each key of `copies`: a value of `active`, or None for any."""
-
-    def __init__(self, unit: Unit, header: str, stages: Stages, copies: dict[int | None, list[Stage]]) -> None:
-        super().__init__(unit, header)
-        self.stages, self.copies = stages, copies
-        terms = [term for stage in next(iter(copies.values())) for term in stage.terms]
-        self.turn_cost = sum(term.cost for term in terms)
-        self._begun = {Begin: self.b.slot("i64", ZERO), NewTurn: self.b.slot("i64", ZERO)}
-        self._labels: dict[tuple[int, int | None, bool], str] = {}
-        self._pending: list[tuple[int, int | None, bool]] = []
-
-    @abstractmethod
-    def rest(self, at: int, copy: int | None) -> None:
-        """Writes the code of a `Decide` or a `Finish`, which ends its block."""
-
-    def step(self, at: int, copy: int | None, handover: bool = False) -> str:
-        """The label of a step, whose code `write_steps` will write."""
-        key = (at, copy, handover)
+    def label(self, at: int, copy: Copy, tail: bool = False) -> str:
+        """The label of a step, or of its `tail`. `write_steps` will write its code."""
+        key = (at, copy, tail)
         if key not in self._labels:
-            self._labels[key] = self.b.label()
+            self._labels[key] = self.e.b.label()
             self._pending.append(key)
         return self._labels[key]
 
-    def go_by_active(self, at: int, handover: bool = False) -> None:
-        targets = {copy or 0: self.step(at, copy, handover) for copy in self.copies}
+    def jump_by_active(self, at: int, tail: bool = False) -> None:
+        """Jumps to a step in the copy for whichever seat is active."""
+        targets = {copy or 0: self.label(at, copy, tail) for copy in self.copies}
         _, last = targets.popitem()
-        self.b.switch(self.value(self.stages.active), targets, last)
+        self.e.b.switch(self.e.value(self.terms.active), targets, last)
 
-    def begin_move(self) -> None:
-        for counter in self._begun.values():
-            self.b.store(ZERO, counter)
-        self.renew_budget()
+    def reset_limits(self) -> None:
+        """Call as a move begins."""
+        for counter in self._counters.values():
+            self.e.b.store(ZERO, counter)
+        self.e.frame.reset_work()
 
-    def write_steps(self) -> None:
+    def write_steps(self, write_rest: Callable[[int, Copy], None]) -> None:
+        """Writes every step that has a label. `write_rest` writes a `Decide` or a `Finish`, and ends its block."""
+        e, program = self.e, self.terms.program
         while self._pending:
-            at, copy, handover = key = self._pending.pop()
-            self.b.begin(self._labels[key])
-            self.known = {}
-            self.write_step(at, copy, handover)
+            at, copy, tail = key = self._pending.pop()
+            e.begin_afresh(self._labels[key])
+            # A `Jump` that ends the game often tests what the next player's decision needs anyway.
+            following = None if copy is None else (copy + 1) % len(program.players)
+            e.needed_soon = self.needed_by.get(following, set()) if isinstance(program.steps[at], Jump) else set()
+            if isinstance(program.steps[at], Decide | Finish):
+                write_rest(at, copy)
+            else:
+                self._write_step(at, copy, tail)
 
-    def write_step(self, at: int, copy: int | None, handover: bool) -> None:
-        b, step, stage = self.b, self.program.steps[at], self.copies[copy][at]
-        if isinstance(step, Decide | Finish):
-            self.rest(at, copy)
-            return
+    def _write_step(self, at: int, copy: Copy, tail: bool) -> None:
+        e, b, step, terms = self.e, self.e.b, self.terms.program.steps[at], self.copies[copy][at]
         if isinstance(step, Jump):
             if step.unless:
-                b.unless(b.invert(self.test(stage.code)), self.step(at + 1, copy))
-            if step.target <= at:  # every cycle has such a jump
-                self.burn(self.turn_cost)
-            b.jump(self.step(step.target, copy))
+                b.unless(b.invert(e.test(terms.code)), self.label(at + 1, copy))
+            if step.target <= at:  # every cycle has a backward jump
+                e.frame.use_fuel(self.turn_cost)
+            b.jump(self.label(step.target, copy))
             return
         if isinstance(step, Run):
-            self.run(stage.handover if handover else stage.code)
-            if not handover and self.program.active in stage.code.writes:
-                self.go_by_active(at, handover=True)
+            e.emit(terms.tail if tail else terms.code)
+            if not tail and self.terms.program.active in terms.code.writes:
+                self.jump_by_active(at, tail=True)
                 return
-        elif at in self.stages.budgeted:
-            self.require(b.compare("sle", b.increase(self._begun[type(step)], 1), limits.PHASES))
+        elif at in self.terms.counted_steps:
+            e.frame.require(b.compare("sle", b.increase(self._counters[type(step)], 1), limits.PHASES))
         if isinstance(step, NewTurn):
-            self.log_turn()
-        b.jump(self.step(at + 1, copy))
+            log.append_turn(e)
+        b.jump(self.label(at + 1, copy))

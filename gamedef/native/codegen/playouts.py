@@ -2,219 +2,215 @@
 
 from typing import Any
 
-from gamedef.dsl.program import Decide, Jump
-from gamedef.dsl.types import SetOf
+from gamedef.dsl.program import Decide
 from gamedef.native import abi
-from gamedef.native.codegen import bits
-from gamedef.native.codegen.builder import ZERO, Val, number
-from gamedef.native.codegen.draws import DRAWS, Dice, Draw
-from gamedef.native.codegen.machine import Machine, entry_point
-from gamedef.native.codegen.unit import PILES, STATE, Unit
-from gamedef.native.optimiser import forms, pools
-from gamedef.native.optimiser.actions import may_try_too_many
-from gamedef.native.optimiser.reuse import worth_keeping
-from gamedef.native.optimiser.stages import Offer, Stage, Stages
-from gamedef.native.optimiser.terms import BOARD, FREE_ROUNDS, LOG, Term, scalar, walk
+from gamedef.native.codegen import bits, log, variables
+from gamedef.native.codegen.builder import TRUE, ZERO, Val, number
+from gamedef.native.codegen.dispatch import DISPATCH
+from gamedef.native.codegen.draws import DRAWS, MoveDraw, Wyrand
+from gamedef.native.codegen.emitter import Emitter
+from gamedef.native.codegen.frame import STATE, CompilationUnit, StatePart, entry_point
+from gamedef.native.codegen.machine import Copy, PhaseMachine
+from gamedef.native.optimiser import build
+from gamedef.native.optimiser.actions import may_exceed_bindings
+from gamedef.native.optimiser.caching import worth_caching
+from gamedef.native.optimiser.draw_plans import DrawPlan, ReservoirPlan, best_plan
+from gamedef.native.optimiser.operators import Op, Region
+from gamedef.native.optimiser.steps import OfferTerms, ProgramTerms, StepTerms
+from gamedef.native.optimiser.terms import FREE_ROUNDS, Term, intern, scalar, walk
 
 COUNT, MAX_MOVES = Val("i64", "%count"), Val("i64", "%max_moves")
-LARGEST_RESIDENT = 256  # bytes
+MAX_SLOT_BYTES, MAX_SLOTS = 256, 200  # for the parts of the state that get stack slots of their own
 
 
-def write_playouts(unit: Unit, stages: Stages, room: int, traced: bool) -> None:
-    """There is a copy of the code for each player if that takes no more than `room` terms.
+def write_playouts(unit: CompilationUnit, max_copied: int, traced: bool) -> None:
+    """Each seat gets a specialised copy of the steps, if those have at most `max_copied` terms in all.
 
     A `traced` function also writes its moves to `Workspace.trace`.
     """
-    seats = range(len(stages.program.players))
-    first = stages.when_active(0)
-    copies: dict[int | None, list[Stage]]
-    if sum(term.size for stage in first for term in stage.terms) * len(seats) <= room:
-        copies = {seat: stages.when_active(seat) if seat else first for seat in seats}
+    terms = ProgramTerms(unit.layout.program, all_variables=False)
+    seats, first = range(len(terms.program.players)), terms.steps(active=0)
+    copies: dict[Copy, list[StepTerms]]
+    if sum(term.size for step in first for term in step.terms) * len(seats) <= max_copied:
+        copies = {seat: terms.steps(seat) if seat else first for seat in seats}
     else:
-        copies = {None: stages.when_active(None)}
-    _Playouts(unit, entry_point(unit, "playouts", COUNT, MAX_MOVES), stages, copies, traced).write()
+        copies = {None: terms.steps(active=None)}
+    e = Emitter(entry_point(unit, "playouts", COUNT, MAX_MOVES), DISPATCH)
+    _PlayoutWriter(e, PhaseMachine(e, terms, copies), traced).write()
 
 
-class _Playouts(Machine):
-    remembers_floods = True
+def _plans(step: Decide, terms: StepTerms) -> list[DrawPlan]:
+    actions = [offer.action for offer in terms.offers]
+    return [best_plan(action, step.chance, len(actions) == 1, may_exceed_bindings(actions)) for action in actions]
 
-    def __init__(self, unit: Unit, header: str, stages: Stages, copies: dict[int | None, list[Stage]], traced: bool):
-        super().__init__(unit, header, stages, copies)
-        b = self.b
-        self.traced = traced
-        self.dice = Dice(b, b.load("i64", self.field("random")))
-        self.fuel = b.variable(b.load("i64", self.fuel))
+
+class _PlayoutWriter:
+    def __init__(self, e: Emitter, machine: PhaseMachine, traced: bool) -> None:
+        self.e, self.machine, self.traced = e, machine, traced
+        self.b, self.frame, self.program = b, frame, program = e.b, e.frame, e.frame.program
+        self.random = Wyrand(b, b.load("i64", frame.field("random")))
+        frame.fuel = b.variable(b.load("i64", frame.fuel))
         self.moves_left = b.slot("i64")
         self.over, self.cut_off = b.label(), b.label()
-        self.pools = {
-            (at, copy): self._plan(step, copies[copy][at])
-            for copy in copies
-            for at, step in enumerate(self.program.steps)
+        self.plans = {
+            (at, copy): _plans(step, steps[at])
+            for copy, steps in machine.copies.items()
+            for at, step in enumerate(program.steps)
             if isinstance(step, Decide)
         }
         roots = self._roots()
-        self.keep(worth_keeping(roots))
-        self._asked: dict[int | None, set[Term]] = {}  # by copy: the kept results that its decisions ask for
-        for (_, copy), plans in self.pools.items():
-            parts = [part for pool in plans for part in pool.parts]
-            self._asked.setdefault(copy, set()).update(self.kept.keys() & walk(*parts))
-        self.has_budget = any(root.rounds > FREE_ROUNDS for root, _ in roots)
-        self._house_state([root for root, _ in roots])
-
-    def _plan(self, step: Decide, stage: Stage) -> list[pools.Pool]:
-        actions = [offer.action for offer in stage.offers]
-        return [pools.plan(action, step.chance, len(actions) == 1, may_try_too_many(actions)) for action in actions]
+        e.reuses_floods = True
+        e.cache(worth_caching(roots))
+        for (_, copy), plans in self.plans.items():
+            parts = [part for plan in plans for part in plan.parts]
+            machine.needed_by.setdefault(copy, set()).update(e.cached.keys() & walk(*parts))
+        frame.counts_work = any(root.rounds > FREE_ROUNDS for root, _ in roots)
+        self._allocate_state([root for root, _ in roots])
 
     def _roots(self) -> list[tuple[Term, tuple[Term, ...]]]:
+        """All the terms that the function runs, in the form that `worth_caching` takes."""
         roots: list[tuple[Term, tuple[Term, ...]]] = []
-        for copy, stages in self.copies.items():
-            for at, stage in enumerate(stages):
-                roots += [(stage.code, ()), (stage.handover, ())]
-                for offer, pool in zip(stage.offers, self.pools.get((at, copy), ()), strict=True):
-                    roots += [(forms.together(pool.gate, *pool.parts, pool.late_gate), ())]
-                    roots += [(test, offer.action.variables) for test in pool.tests]
+        for copy, steps in self.machine.copies.items():
+            for at, step in enumerate(steps):
+                roots += [(step.code, ()), (step.tail, ())]
+                for offer, plan in zip(step.offers, self.plans.get((at, copy), ()), strict=True):
+                    # These are evaluated together, so they are one root. The SEQ itself is never run.
+                    roots += [(intern(Op.SEQ, None, plan.precondition, *plan.parts, plan.late_condition), ())]
+                    roots += [(test, offer.action.locals) for test in plan.tests]
                     roots += [(term, ()) for term in (offer.effect, offer.action.ensure, offer.record) if term]
         return roots
 
-    def write_step(self, at: int, copy: int | None, handover: bool) -> None:
-        following = None if copy is None else (copy + 1) % len(self.program.players)
-        self.needed_soon = self._asked.get(following, set()) if isinstance(self.program.steps[at], Jump) else set()
-        super().write_step(at, copy, handover)
-
-    def _house_state(self, roots: list[Term]) -> None:
-        """Small parts that no routine sees get local variables, which LLVM can keep in registers."""
-        shared: set[Any] = set()
-        for term in walk(*roots):
-            if term.op == "call":
-                shared |= term.data.body.uses | term.data.body.touches
-        if not any(term.op == "call" for term in walk(*roots)):
-            self.work = self.b.slot("i64", ZERO)
-        shared |= {PILES} if BOARD in shared else set()
-        self.parts = [part for part in (LOG, BOARD, PILES, *self.program.variables) if self.unit.region(part)[1]]
+    def _allocate_state(self, roots: list[Term]) -> None:
+        """Small parts that no called function uses get their own stack slots, which LLVM can keep in registers."""
+        b, frame = self.b, self.frame
+        called = [term.function.body for term in walk(*roots) if term.op is Op.CALL]
+        shared = {location for body in called for location in body.uses | body.touches}
+        shared |= {Region.PILES} if Region.BOARD in shared else set()
+        if not called:
+            frame.work = b.slot("i64", ZERO)
+        parts: list[StatePart] = [Region.LOG, Region.BOARD, Region.PILES, *self.program.variables]
+        self.parts = [part for part in parts if frame.size(part)]
         for part in self.parts:
-            if part not in shared and self.unit.region(part)[1] <= LARGEST_RESIDENT and len(self.resident) < 200:
-                self.resident[part] = self.b.slot(f"[{self.unit.region(part)[1]} x i8]")
-        self.state = self.storage(self.layout.size)
+            if part not in shared and frame.size(part) <= MAX_SLOT_BYTES and len(frame.on_stack) < MAX_SLOTS:
+                frame.on_stack[part] = b.slot(f"[{frame.size(part)} x i8]")
+        frame.state = frame.allocate(frame.layout.size)
 
     def write(self) -> None:
-        b, done = self.b, self.b.label()
+        b, frame, done = self.b, self.frame, self.b.label()
         games_left = b.variable(COUNT)
         with b.forever():
-            b.unless(b.compare("sge", b.increase(games_left, -1), 0), self.way_out)
+            b.unless(b.compare("sge", b.increase(games_left, -1), 0), frame.exit)
             self._begin_game()
-            self.write_steps()
+            self.machine.write_steps(self._write_rest)
             b.begin(self.cut_off)
-            b.increase(self.field("unfinished"), 1)
-            b.zero(self.field("returns"), 8 * len(self.program.players))
+            b.increase(frame.field("unfinished"), 1)
+            b.zero(frame.field("returns"), 8 * len(self.program.players))
             b.jump(done)
-            b.begin(self.over)
-            self.known = {}
-            self._score()
+            self.e.begin_afresh(self.over)
+            self._record_result()
             b.enter(done)
-            b.increase(self.field("playouts"), 1)
-            b.increase(self.field("moves"), b.op("sub", MAX_MOVES, b.load("i64", self.moves_left)))
-            self.burn(self.layout.size // 8 + self.turn_cost)
+            b.increase(frame.field("playouts"), 1)
+            b.increase(frame.field("moves"), b.op("sub", MAX_MOVES, b.load("i64", self.moves_left)))
+            frame.use_fuel(frame.layout.size // 8 + self.machine.turn_cost)
         b.do("unreachable")
-        status = self.begin_way_out()
-        b.store(b.load("i64", self.dice.place), self.field("random"))
-        b.store(b.load("i64", self.fuel), self.field("fuel"))
+        status = frame.begin_exit()
+        b.store(b.load("i64", self.random.state), frame.field("random"))
+        b.store(b.load("i64", frame.fuel), frame.field("fuel"))
         b.do(f"ret {status}")
         b.finish()
 
     def _begin_game(self) -> None:
-        b = self.b
-        b.store(b.load("i64", self.dice.place), self.field("game_random"))
+        b, frame = self.b, self.frame
+        b.store(b.load("i64", self.random.state), frame.field("game_random"))
         b.store(MAX_MOVES, self.moves_left)
-        if len(self.resident) < len(self.parts):
-            b.copy(self.state, STATE, self.layout.size)
-        for part, place in self.resident.items():
-            offset, size = self.unit.region(part)
-            b.copy(place, b.at(STATE, offset), size)
-        self.wrote(*self.parts)
-        self.begin_sieve()
+        if len(frame.on_stack) < len(self.parts):
+            b.copy(frame.state, STATE, frame.layout.size)
+        for part, slot in frame.on_stack.items():
+            offset, size = frame.extent(part)
+            b.copy(slot, b.at(STATE, offset), size)
+        self.e.wrote(*self.parts)
+        log.begin_filter(frame)
         starts = {at: b.label() for at, step in enumerate(self.program.steps) if isinstance(step, Decide)}
         b.switch(b.load("i64", b.at(STATE, abi.STEP)), starts, self.over)
         for at, label in starts.items():
-            b.begin(label)
-            self.known = {}
-            self.go_by_active(at)
+            self.e.begin_afresh(label)
+            self.machine.jump_by_active(at)
 
-    def _score(self) -> None:
-        b, program, read = self.b, self.program, self.stages.translator.read
-        drawn, winners = self.test(read(program.drawn)), self.value(read(program.winners))
-        assert isinstance(program.winners.type, SetOf)
+    def _record_result(self) -> None:
+        e, b, program, field = self.e, self.b, self.program, self.frame.field
+        drawn, winners = e.test(build.read(program.drawn)), e.value(build.read(program.winners))
         won = b.select(drawn, number(0, winners.type), winners)
-        b.increase(self.field("draws"), b.resize(drawn))
-        b.increase(self.field("nobody"), b.resize(b.op("and", b.invert(drawn), b.compare("eq", winners, 0))))
+        b.increase(field("draws"), b.resize(drawn))
+        b.increase(field("nobody"), b.resize(b.op("and", b.invert(drawn), b.compare("eq", winners, 0))))
         for seat in range(len(program.players)):
-            b.increase(b.at(self.field("wins"), seat, 8), b.resize(bits.has(b, won, number(seat))))
-            b.store(self.value(read(program.returns, scalar(seat))), b.at(self.field("returns"), seat, 8))
+            b.increase(b.at(field("wins"), seat, 8), b.resize(bits.has(b, won, number(seat))))
+            b.store(e.value(build.read(program.returns, scalar(seat))), b.at(field("returns"), seat, 8))
 
-    def rest(self, at: int, copy: int | None) -> None:
-        b, step, stage = self.b, self.program.steps[at], self.copies[copy][at]
+    def _write_rest(self, at: int, copy: Copy) -> None:
+        """Where `play` would stop, a playout ends the game, or draws a move and goes on."""
+        e, b, step, terms = self.e, self.b, self.program.steps[at], self.machine.copies[copy][at]
         if not isinstance(step, Decide):
             b.jump(self.over)
             return
         b.unless(b.compare("sgt", b.load("i64", self.moves_left), 0), self.cut_off, likely=True)
-        self.renew_budget()
-        draws: list[Draw[Any]] = []
-        for offer, pool in zip(stage.offers, self.pools[at, copy], strict=True):
-            self.bind(offer.action.me, self.value(stage.me))
-            draws.append(DRAWS[type(pool)](self, self.dice, offer.action, pool, step.chance))
+        self.frame.reset_work()
+        draws: list[MoveDraw[Any]] = []
+        for offer, plan in zip(terms.offers, self.plans[at, copy], strict=True):
+            e.bind(offer.action.me, e.value(terms.me))
+            draws.append(DRAWS[type(plan)](e, self.random, offer.action, plan, step.chance))
             draws[-1].prepare()
-        # A candidate that fails is undone, so all that is known here is still true at each new try.
-        again = b.label()
-        b.enter(again)
+        # An illegal candidate is undone, so the values that are available here are still valid at each retry.
+        retry = b.label()
+        b.enter(retry)
         counts, total = [b.load("i64", draw.total) for draw in draws], ZERO
         for count in counts:
             total = b.op("add", count, total)
-        self.require(b.compare("ne", total, 0))
-        rank = self.dice.below(total)
-        for offer, draw, count in zip(stage.offers, draws, counts, strict=True):
-            later = b.label()
-            b.unless(b.compare("ult", rank, count) if draw is not draws[-1] else number(1, "i1"), later)
-            with self.scope():
+        self.frame.require(b.compare("ne", total, 0))
+        rank = self.random.below(total)
+        for offer, draw, count in zip(terms.offers, draws, counts, strict=True):
+            next_offer = b.label()
+            b.unless(b.compare("ult", rank, count) if draw is not draws[-1] else TRUE, next_offer)
+            with e.scope():
                 draw.pick(rank)
-                self._try(offer, draw, again)
-            b.jump(self.step(at + 1, copy))
-            b.begin(later)
+                self._play_candidate(offer, draw, retry)
+            b.jump(self.machine.label(at + 1, copy))
+            b.begin(next_offer)
             rank = b.op("sub", rank, count)
         b.do("unreachable")
 
-    def _try(self, offer: Offer, draw: Draw[Any], again: str) -> None:
-        """Plays the move that was picked, or else takes it out and goes to `again`."""
-        b, action, tests = self.b, offer.action, draw.pool.tests
-        ensure = None if isinstance(draw.pool, pools.Reservoir) else action.ensure
-        refused, accepted = b.label(), b.label()
+    def _play_candidate(self, offer: OfferTerms, draw: MoveDraw[Any], retry: str) -> None:
+        """Plays the candidate that was picked if it is legal, or else removes it and jumps to `retry`."""
+        e, b, action, tests = self.e, self.b, offer.action, draw.plan.tests
+        ensure = None if isinstance(draw.plan, ReservoirPlan) else action.ensure
+        illegal, legal = b.label(), b.label()
         for test in tests:
-            b.unless(self.test(test), refused)
+            b.unless(e.test(test), illegal)
         if ensure:
-            saved = self.save(offer.effect.writes)
-            self.run(offer.effect)
-            with b.when(b.invert(self.test(ensure))), self.scope():
-                self.restore(saved)
-                b.leave(refused)
+            saved = variables.save(self.frame, offer.effect.writes)
+            e.emit(offer.effect)
+            with b.when(b.invert(e.test(ensure))), e.scope():
+                variables.restore(e, saved)
+                b.leave(illegal)
         if tests or ensure:
-            b.jump(accepted)
-            b.begin(refused)
+            b.jump(legal)
+            b.begin(illegal)
             draw.remove()
-            self.burn(self.turn_cost)
-            b.jump(again)
-            b.begin(accepted)
+            self.frame.use_fuel(self.machine.turn_cost)
+            b.jump(retry)
+            b.begin(legal)
         b.increase(self.moves_left, -1)
         if self.traced:
-            mover = number(abi.CHANCE) if draw.weighted else self.value(action.me)
-            self._trace([mover, number(action.index), *self.values(action.variables)])
-        self.begin_move()
+            mover = number(abi.CHANCE) if draw.weighted else e.value(action.me)
+            self._trace([mover, number(action.index), *e.values(action.locals)])
+        self.machine.reset_limits()
         if not ensure:
-            self.run(offer.effect)
-        self.run(offer.record)
+            e.emit(offer.effect)
+        e.emit(offer.record)
 
-    def _trace(self, words: list[Val]) -> None:
-        b, room = self.b, self.unit.module.room
-        at = b.op("sub", b.increase(self.field("traced"), 1), 1)
-        with b.when(b.compare("slt", at, b.load("i64", self.field("trace_capacity")))):
-            place = b.at(b.load("ptr", self.field("trace")), at, 8 * self.layout.move_words)
-            for offset, word in enumerate(words):
-                b.store(word, b.at(place, offset, 8))
-        self.unit.module.room = room  # so that it is compiled with the same effort as the untraced, and draws alike
+    def _trace(self, move: list[Val]) -> None:
+        b, field, instructions_left = self.b, self.frame.field, self.b.module.instructions_left
+        at = b.op("sub", b.increase(field("traced"), 1), 1)
+        with b.when(b.compare("slt", at, b.load("i64", field("trace_capacity")))):
+            b.store_int64s(move, b.at(b.load("ptr", field("trace")), at, 8 * self.frame.layout.move_words))
+        # These are not counted, so that `traced` compiles at the same effort as `playouts` and draws the same moves.
+        b.module.instructions_left = instructions_left

@@ -1,145 +1,132 @@
-"""Emits the operators on sets."""
+"""Emits the operators on sets that take more than one instruction."""
 
-from gamedef.dsl.types import Scalar, SetOf
-from gamedef.native.codegen import bits
-from gamedef.native.codegen.builder import TRUE, Val, number
-from gamedef.native.codegen.control import Control
+from gamedef.dsl.types import SetOf
+from gamedef.native.codegen import bits, memory
+from gamedef.native.codegen.builder import Builder, Val, number
+from gamedef.native.codegen.emitter import Emitter
 from gamedef.native.layout import NONE
 from gamedef.native.optimiser import tables
-from gamedef.native.optimiser.sets import is_one_at_most
-from gamedef.native.optimiser.terms import Moves, Term, everything, moved, remembered, support
+from gamedef.native.optimiser.operators import Op
+from gamedef.native.optimiser.sets import has_at_most_one
+from gamedef.native.optimiser.terms import Term, memoised, possible_bits
+from gamedef.native.optimiser.values import Shifts, full_mask, shifted
 
-MOST_SHIFTS = 24  # with more, it is quicker to look each member up
+MAX_SHIFTS = 24  # with more, it is quicker to look up each member's targets
 
 
-def longest_slide(slide: Term) -> int:
-    """In steps, for one that has a single distance."""
-    if not slide.data[0][1]:  # round a ring of one cell
+def emit_span(e: Emitter, term: Term) -> Val:
+    b, element, type = e.b, term.type.element, bits.mask_type(term.type)
+    first, last = (b.op("sub", value, element.low) for value in e.values(term.args))
+    first = b.external("i64", "llvm.smax.i64", first, number(0))
+    last = b.external("i64", "llvm.smin.i64", last, number(element.size - 1))
+    mask = b.op("sub", b.op("shl", number(2, type), b.resize(last, type)), bits.bit(b, type, first))
+    return b.select(b.compare("sle", first, last), mask, 0)
+
+
+def emit_lowest(e: Emitter, term: Term) -> Val:
+    b, element = e.b, term.args[0].type.element
+    never_empty = b.op("or", e.value(term.args[0]), 1 << max(0, element.size - 1))
+    return b.op("add", bits.lowest(b, never_empty), element.low)
+
+
+def emit_only(e: Emitter, term: Term) -> Val:
+    return e.b.select(e.b.compare("ne", e.value(term.args[0]), 0), emit_lowest(e, term), NONE)
+
+
+def emit_highest(e: Emitter, term: Term) -> Val:
+    return e.b.op("add", bits.highest(e.b, e.value(term.args[0])), term.args[0].type.element.low)
+
+
+def emit_shift(e: Emitter, term: Term) -> Val:
+    return _step(e.b, term.type, e.value(term.args[0]), term.shifts, possible_bits(term.args[0]))
+
+
+def _step(b: Builder, type: SetOf, members: Val, shifts: Shifts, possible: int) -> Val:
+    mask_type = bits.mask_type(type)
+    if len(shifts) <= MAX_SHIFTS:
+        return bits.shifted(b, members, shifts, possible, mask_type)
+    reached = b.variable(number(0, mask_type))
+    targets = [shifted(1 << at, shifts) for at in range(max(1, possible.bit_length()))]
+    with bits.each_bit(b, members) as at:
+        b.store(b.op("or", b.load(mask_type, reached), memory.table_entry(b, type, targets, at)), reached)
+    return b.load(mask_type, reached)
+
+
+def max_slide_steps(slide: Term) -> int:
+    """The most steps that a SLIDE with a single distance can take."""
+    if not slide.shifts[0][1]:  # round a ring of one cell
         return 1
-    longest, front = 0, support(slide.args[0])
-    while front := moved(front, slide.data) & support(slide.args[1]):
-        longest += 1
-    return longest
+    steps, front = 0, possible_bits(slide.args[0])
+    while front := shifted(front, slide.shifts) & possible_bits(slide.args[1]):
+        steps += 1
+    return steps
 
 
-@remembered
-def _ray(origin: Term, moves: Moves) -> Term | None:
-    """Where a slide from at most one cell would go on an open board."""
-    if not is_one_at_most(origin) or not tables.is_small((key := origin.args[0]).type) or not key.type.size:
+@memoised
+def _ray(origin: Term, shifts: Shifts) -> Term | None:
+    """A LOOKUP of the cells that a slide from at most one cell would reach on an empty board."""
+    if not has_at_most_one(origin) or not tables.is_small((key := origin.args[0]).type) or not key.type.size:
         return None
     rays = {0: 0}
     cells = [1 << at for at in range(origin.type.element.size)]
-    for cell in reversed(cells) if moves[0][1] > 0 else cells:
-        onward = moved(cell, moves)
-        if onward & onward - 1:  # it forks, as the way back from a hub does
+    for cell in reversed(cells) if shifts[0][1] > 0 else cells:
+        following = shifted(cell, shifts)
+        if following.bit_count() > 1:  # the path forks, as it does outward from a hub
             return None
-        rays[cell] = onward | rays.get(onward, 0)  # on a ring of one cell, a step stays there
-    start = tables.MEANINGS[origin.op](origin)
-    return tables.table(origin.type, key, [rays[start(value)] for value in tables.domain(key.type)])
+        rays[cell] = following | rays.get(following, 0)  # on a ring of one cell, a step stays there
+    start = origin.evaluator()
+    return tables.lookup(origin.type, key, [rays[start(value)] for value in tables.domain(key.type)])
 
 
-class Sets(Control):
-    remembers_floods = False  # worth it only in a function that runs for many moves
+def emit_slide(e: Emitter, term: Term) -> Val:
+    b, (origin, through), shifts = e.b, term.args, term.shifts
+    upward = {distance > 0 for _, distance in shifts}
+    if len(upward) == 1 and (ray := _ray(origin, shifts)):
+        # The ray is cut at its first blocked cell, which is the lowest or the highest of them.
+        cells, free = e.value(ray), e.value(through)
+        blocked = bits.without(b, cells, free)
+        if upward == {True}:
+            unblocked = b.op("and", cells, free)
+            first_blocked = b.op("and", blocked, b.op("sub", number(0, blocked.type), blocked))
+            return b.op("and", unblocked, b.op("sub", first_blocked, 1))
+        above = b.op("shl", number(-1, cells.type), b.resize(bits.highest(b, blocked), cells.type))
+        return b.op("and", b.op("and", cells, free), above)
+    start, free = e.values(term.args)
+    if len(shifts) != 1:
+        return _fill(b, term, b.op("and", _step(b, term.type, start, shifts, possible_bits(origin)), free), free)
+    # A Kogge-Stone fill: each round doubles the distance covered.
+    ((mask, distance),), max_steps = shifts, max_slide_steps(term)
+    passable = b.op("and", free, shifted(mask, shifts))
+    reached, leap = b.op("and", bits.shift(b, start, distance), passable), 1
+    while leap < max_steps:
+        reached = b.op("or", reached, b.op("and", passable, bits.shift(b, reached, leap * distance)))
+        passable, leap = b.op("and", passable, bits.shift(b, passable, leap * distance)), 2 * leap
+    return reached
 
-    def _union(self, term: Term) -> Val:
-        return self.b.op("or", *self.values(term.args))
 
-    def _inter(self, term: Term) -> Val:
-        return self.b.op("and", *self.values(term.args))
+def emit_flood(e: Emitter, term: Term) -> Val:
+    b, (seed, within) = e.b, e.values(term.args)
+    start = b.op("and", seed, within)
+    if not e.reuses_floods or term.args[0].op in (Op.SINGLE, Op.LOOKUP):
+        return _fill(b, term, start, within)
+    # Starts from its previous result too, if all of that is still in `within` and the previous seeds are still seeds.
+    old_start, old_result = (b.slot(seed.type, number(0, seed.type)) for _ in range(2))
+    before = b.load(seed.type, old_result)
+    lost = b.op("or", bits.without(b, before, within), bits.without(b, b.load(seed.type, old_start), start))
+    result = _fill(b, term, b.op("or", start, b.select(b.compare("eq", lost, 0), before, 0)), within)
+    b.store(start, old_start)
+    b.store(result, old_result)
+    return result
 
-    def _minus(self, term: Term) -> Val:
-        return bits.without(self.b, *self.values(term.args))
 
-    def _single(self, term: Term) -> Val:
-        return self.singleton(term.type, self.value(term.args[0]), term.args[0].type)
-
-    def singleton(self, type: SetOf, value: Val, found: Scalar) -> Val:
-        place, inside = bits.place_in(self.b, type.element, value, found)
-        member = bits.bit(self.b, bits.register(type), place)
-        return member if inside is TRUE else self.b.select(inside, member, 0)
-
-    def _span(self, term: Term) -> Val:
-        b, element, type = self.b, term.type.element, bits.register(term.type)
-        first, last = (b.op("sub", value, element.low) for value in self.values(term.args))
-        first = b.external("i64", "llvm.smax.i64", first, number(0))
-        last = b.external("i64", "llvm.smin.i64", last, number(element.size - 1))
-        up_to = b.op("sub", b.op("shl", number(2, type), b.resize(last, type)), bits.bit(b, type, first))
-        return b.select(b.compare("sle", first, last), up_to, 0)
-
-    def _lowest(self, term: Term) -> Val:
-        (members,), element = self.values(term.args), term.args[0].type.element
-        return self.b.op(
-            "add", bits.lowest(self.b, self.b.op("or", members, 1 << max(0, element.size - 1))), element.low
-        )
-
-    def _only(self, term: Term) -> Val:
-        return self.b.select(self.b.compare("ne", self.value(term.args[0]), 0), self._lowest(term), NONE)
-
-    def _highest(self, term: Term) -> Val:
-        return self.b.op("add", bits.highest(self.b, self.value(term.args[0])), term.args[0].type.element.low)
-
-    def _spread(self, term: Term) -> Val:
-        return self._moved(term.type, self.value(term.args[0]), term.data, support(term.args[0]))
-
-    def _moved(self, type: SetOf, members: Val, moves: Moves, possible: int) -> Val:
-        b = self.b
-        if len(moves) <= MOST_SHIFTS:
-            return bits.spread(b, members, moves, possible, bits.register(type))
-        reached = b.variable(number(0, bits.register(type)))
-        targets = [moved(1 << at, moves) for at in range(max(1, possible.bit_length()))]
-        with bits.each_bit(b, members) as at:
-            b.store(b.op("or", b.load(bits.register(type), reached), self.entry(type, targets, at)), reached)
-        return b.load(bits.register(type), reached)
-
-    def _slide(self, term: Term) -> Val:
-        b, (origin, through), moves = self.b, term.args, term.data
-        upward = {distance > 0 for _, distance in moves}
-        if len(upward) == 1 and (ray := _ray(term.args[0], moves)):
-            # The cells up to the first that stops it, which is the lowest or the highest of those that would.
-            cells, free = self.value(ray), self.value(through)
-            stops = bits.without(b, cells, free)
-            if upward == {True}:
-                return b.op(
-                    "and",
-                    b.op("and", cells, free),
-                    b.op("sub", b.op("and", stops, b.op("sub", number(0, stops.type), stops)), 1),
-                )
-            above = b.op("shl", number(-1, cells.type), b.resize(bits.highest(b, stops), cells.type))
-            return b.op("and", b.op("and", cells, free), above)
-        start, free = self.values(term.args)
-        if len(moves) != 1:
-            front = b.op("and", self._moved(term.type, start, moves, support(origin)), free)
-            return self._fill(term, front, free)
-        ((mask, distance),), longest = moves, longest_slide(term)
-        passable = b.op("and", free, moved(mask, moves))
-        reached, leap = b.op("and", bits.shift(b, start, distance), passable), 1
-        while leap < longest:
-            reached = b.op("or", reached, b.op("and", passable, bits.shift(b, reached, leap * distance)))
-            passable, leap = b.op("and", passable, bits.shift(b, passable, leap * distance)), 2 * leap
-        return reached
-
-    def _flood(self, term: Term) -> Val:
-        b, (seed, within) = self.b, self.values(term.args)
-        start = b.op("and", seed, within)
-        if not self.remembers_floods or term.args[0].op in ("single", "lookup"):
-            return self._fill(term, start, within)
-        # What this flood reached last time is reached again, if it is all still within, and no seed was lost.
-        old_start, old_result = (b.slot(seed.type, number(0, seed.type)) for _ in range(2))
-        before = b.load(seed.type, old_result)
-        lost = b.op("or", bits.without(b, before, within), bits.without(b, b.load(seed.type, old_start), start))
-        result = self._fill(term, b.op("or", start, b.select(b.compare("eq", lost, 0), before, 0)), within)
-        b.store(start, old_start)
-        b.store(result, old_result)
-        return result
-
-    def _fill(self, term: Term, start: Val, within: Val) -> Val:
-        b = self.b
-        joined, front = b.variable(start), b.variable(start)
-        with b.forever() as after:
-            so_far = b.load(start.type, joined)
-            beyond = self._moved(term.type, b.load(start.type, front), term.data, everything(term.type))
-            fresh = bits.without(b, b.op("and", beyond, within), so_far)
-            b.unless(b.compare("ne", fresh, 0), after)
-            b.store(fresh, front)
-            b.store(b.op("or", so_far, fresh), joined)
-        return b.load(start.type, joined)
+def _fill(b: Builder, term: Term, start: Val, within: Val) -> Val:
+    """A breadth-first search by the term's shifts."""
+    reached, front = b.variable(start), b.variable(start)
+    with b.forever() as after:
+        so_far = b.load(start.type, reached)
+        neighbours = _step(b, term.type, b.load(start.type, front), term.shifts, full_mask(term.type))
+        new = bits.without(b, b.op("and", neighbours, within), so_far)
+        b.unless(b.compare("ne", new, 0), after)
+        b.store(new, front)
+        b.store(b.op("or", so_far, new), reached)
+    return b.load(start.type, reached)

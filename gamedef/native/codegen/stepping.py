@@ -3,101 +3,97 @@
 from gamedef.dsl.program import Decide
 from gamedef.native import abi
 from gamedef.native.codegen.builder import NULL, ZERO, Val, number
+from gamedef.native.codegen.dispatch import DISPATCH
 from gamedef.native.codegen.emitter import Emitter
-from gamedef.native.codegen.machine import Machine, entry_point
-from gamedef.native.codegen.unit import STATE, Unit
+from gamedef.native.codegen.frame import STATE, CompilationUnit, entry_point
+from gamedef.native.codegen.machine import Copy, PhaseMachine
 from gamedef.native.optimiser.actions import every_move
-from gamedef.native.optimiser.reuse import worth_keeping
-from gamedef.native.optimiser.stages import Stage, Stages
+from gamedef.native.optimiser.caching import worth_caching
+from gamedef.native.optimiser.steps import ProgramTerms, StepTerms
 from gamedef.native.optimiser.terms import Term
 
 MOVES, CAPACITY, MOVE = Val("ptr", "%moves"), Val("i64", "%capacity"), Val("ptr", "%move")
-HEAVIEST = 1 << 40  # so that a million weights can be added up
+MAX_WEIGHT = 1 << 40  # so that a million weights can be added up
 
 
-def weight(emitter: Emitter, hook: Term) -> Val:
-    """Of a move that `every_move` has found."""
-    b, product, most = emitter.b, number(1), 1
-    for repeats in hook.args[len(hook.args) // 2 :]:
-        product, most = b.op("mul", product, emitter.value(repeats)), most * repeats.type.high
-        if most > HEAVIEST:
-            emitter.stop_if(b.compare("ugt", product, HEAVIEST), abi.Status.TOO_LIKELY)
+def weight(e: Emitter, move: Term) -> Val:
+    """The weight of a move that `every_move` yields: the product of its parameters' counts."""
+    b, product, bound = e.b, number(1), 1
+    for count in move.args[len(move.args) // 2 :]:
+        product, bound = b.op("mul", product, e.value(count)), bound * count.type.high
+        if bound > MAX_WEIGHT:
+            e.frame.stop_if(b.compare("ugt", product, MAX_WEIGHT), abi.Status.WEIGHT_OVERFLOW)
     return product
 
 
-def write_stepping(unit: Unit, stages: Stages) -> None:
-    general = stages.when_active(None)
-    _write_list(unit, general)
-    _Play(unit, entry_point(unit, "play", MOVE), stages, {None: general}).write()
+def write_stepping(unit: CompilationUnit) -> None:
+    terms = ProgramTerms(unit.layout.program, all_variables=True)
+    steps = terms.steps(active=None)
+    _write_list(Emitter(entry_point(unit, "list", MOVES, CAPACITY), DISPATCH), steps)
+    _write_play(Emitter(entry_point(unit, "play", MOVE), DISPATCH), terms, steps)
 
 
-def _write_list(unit: Unit, stages: list[Stage]) -> None:
-    emitter = Emitter(unit, entry_point(unit, "list", MOVES, CAPACITY))
-    b, stride = emitter.b, 8 * unit.layout.move_words
+def _write_list(e: Emitter, steps: list[StepTerms]) -> None:
+    b, frame = e.b, e.frame
     found, done = b.slot("i64", ZERO), b.label()
 
-    def write_move(hook: Term) -> None:
-        words = [weight(emitter, hook), number(hook.data), *emitter.values(hook.args[: len(hook.args) // 2])]
+    def write_move(move: Term) -> None:
+        fields = [weight(e, move), number(move.action), *e.values(move.args[: len(move.args) // 2])]
         at = b.op("sub", b.increase(found, 1), 1)
         with b.when(b.compare("slt", at, CAPACITY)):
-            place = b.at(MOVES, at, stride)
-            for offset, word in enumerate(words):
-                b.store(word, b.at(place, offset, 8))
+            b.store_int64s(fields, b.at(MOVES, at, 8 * frame.layout.move_words))
 
     # Steps that offer the same moves to the same player share their code.
     listings = {
-        at: (every_move([o.action for o in stage.offers]), stage.me) for at, stage in enumerate(stages) if stage.offers
+        at: (every_move([o.action for o in step.offers]), step.me) for at, step in enumerate(steps) if step.offers
     }
-    firsts = {listing: at for at, listing in reversed(listings.items())}
-    labels = {listing: b.label() for listing in firsts}
-    emitter.hook = write_move
-    emitter.keep(worth_keeping((loops, ()) for loops, _ in firsts))
-    emitter.renew_budget()
+    first_steps = {listing: at for at, listing in reversed(listings.items())}
+    labels = {listing: b.label() for listing in first_steps}
+    e.on_yield = write_move
+    e.cache(worth_caching((loops, ()) for loops, _ in first_steps))
+    frame.reset_work()
     b.switch(b.load("i64", b.at(STATE, abi.STEP)), {at: labels[listing] for at, listing in listings.items()}, done)
-    for (loops, me), at in firsts.items():
-        b.begin(labels[loops, me])
-        emitter.known = {}
-        for offer in stages[at].offers:
-            emitter.bind(offer.action.me, emitter.value(me))
-        emitter.burn(loops.cost)
-        emitter.run(loops)
-        b.branch(b.compare("ne", b.load("i64", found), 0), done, emitter.fault, likely=True)
+    for (loops, me), at in first_steps.items():
+        e.begin_afresh(labels[loops, me])
+        for offer in steps[at].offers:
+            e.bind(offer.action.me, e.value(me))
+        frame.use_fuel(loops.cost)
+        e.emit(loops)
+        b.branch(b.compare("ne", b.load("i64", found), 0), done, frame.fault, likely=True)
     b.begin(done)
     b.do(f"ret {b.load('i64', found)}")
-    b.do(f"ret {emitter.begin_way_out()}")
+    b.do(f"ret {frame.begin_exit()}")
     b.finish()
 
 
-class _Play(Machine):
-    def write(self) -> None:
-        b, stages = self.b, self.copies[None]
-        self.keep(worth_keeping((stage.code, ()) for stage in stages))
-        self.begin_move()
-        b.unless(b.compare("ne", MOVE, NULL), self.step(0, None))
-        actions, keys = len(self.program.actions), []
-        for at, stage in enumerate(stages):
-            keys += [(at * actions + offer.action.index, b.label(), at, offer) for offer in stage.offers]
-        key = b.op("add", b.op("mul", b.load("i64", b.at(STATE, abi.STEP)), actions), b.load("i64", MOVE))
-        b.switch(key, {case: label for case, label, _, _ in keys}, self.fault)
-        for _, label, at, offer in keys:
-            b.begin(label)
-            self.known = {}
-            self.bind(offer.action.me, self.value(stages[at].me))
-            for place, variable in enumerate(offer.action.variables, 1):
-                value = b.load("i64", b.at(MOVE, place, 8))
-                self.check_fit(value, variable.type.or_none(), variable.type)
-                self.bind(variable, value)
-            self.run(offer.effect)
-            self.run(offer.record)
-            b.jump(self.step(at + 1, None))
-        self.write_steps()
-        b.do(f"ret {self.begin_way_out()}")
-        b.finish()
+def _write_play(e: Emitter, terms: ProgramTerms, steps: list[StepTerms]) -> None:
+    b, frame, machine = e.b, e.frame, PhaseMachine(e, terms, {None: steps})
 
-    def rest(self, at: int, copy: int | None) -> None:
-        b, step, mover = self.b, self.program.steps[at], number(abi.OVER)
+    def write_rest(at: int, copy: Copy) -> None:
+        step, mover = frame.program.steps[at], number(abi.OVER)
         if isinstance(step, Decide):
-            mover = number(abi.CHANCE) if step.chance else self.value(self.copies[copy][at].me)
+            mover = number(abi.CHANCE) if step.chance else e.value(steps[at].me)
         b.store(number(at), b.at(STATE, abi.STEP))
         b.store(mover, b.at(STATE, abi.MOVER))
         b.do("ret i64 0")
+
+    e.cache(worth_caching((step.code, ()) for step in steps))
+    machine.reset_limits()
+    b.unless(b.compare("ne", MOVE, NULL), machine.label(0, None))
+    actions = len(frame.program.actions)
+    cases = [(at, offer, b.label()) for at, step in enumerate(steps) for offer in step.offers]
+    key = b.op("add", b.op("mul", b.load("i64", b.at(STATE, abi.STEP)), actions), b.load("i64", MOVE))
+    b.switch(key, {at * actions + offer.action.index: label for at, offer, label in cases}, frame.fault)
+    for at, offer, label in cases:
+        e.begin_afresh(label)
+        e.bind(offer.action.me, e.value(steps[at].me))
+        for position, local in enumerate(offer.action.locals, 1):
+            value = b.load("i64", b.at(MOVE, position, 8))
+            frame.require_fit(value, local.type.or_none(), local.type)
+            e.bind(local, value)
+        e.emit(offer.effect)
+        e.emit(offer.record)
+        b.jump(machine.label(at + 1, None))
+    machine.write_steps(write_rest)
+    b.do(f"ret {frame.begin_exit()}")
+    b.finish()

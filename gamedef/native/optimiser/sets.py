@@ -1,272 +1,224 @@
 """Rules for sets, bags, lists and the board."""
 
 from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf
-from gamedef.native.optimiser import forms, tables
-from gamedef.native.optimiser.terms import (
-    FAULT,
-    Moves,
-    Term,
-    const,
-    everything,
-    make,
-    most_items,
-    moved,
-    raw,
-    rule,
-    scalar,
-    support,
-)
-
-
-def tidy(moves: Moves, sources: int, targets: int) -> Moves:
-    """The same moves from those sources to those targets, with one mask for each distance."""
-    masks: dict[int, int] = {}
-    for mask, distance in moves:
-        if abs(distance) > max(sources.bit_length(), targets.bit_length()):
-            continue
-        if kept := mask & sources & moved(targets, ((targets, -distance),)):
-            masks[distance] = masks.get(distance, 0) | kept
-    return tuple((mask, distance) for distance, mask in sorted(masks.items()))
-
-
-def backwards(moves: Moves) -> Moves:
-    return tuple((moved(mask, ((mask, distance),)), -distance) for mask, distance in reversed(moves))
+from gamedef.native.optimiser import build, tables
+from gamedef.native.optimiser.operators import Op
+from gamedef.native.optimiser.terms import Term, const, intern, make, max_items, possible_bits, scalar
+from gamedef.native.optimiser.values import FAULT, BoardCells, full_mask, normalised, shifted
 
 
 def _is_complement(term: Term) -> bool:
-    return term.op == "minus" and term.args[0] is forms.full(term.type)
+    return term.op is Op.MINUS and term.args[0] is build.full(term.type)
 
 
-@rule("union", "inter", "minus")
-def _of_holdings(term: Term) -> Term | None:
+def _empty_after(term: Term) -> Term:
+    """For a set that is always empty. Its operands are still evaluated if they can fault."""
+    return build.seq(*term.args, build.empty(term.type))
+
+
+def merge_holdings(term: Term) -> Term | None:
+    """Combines the sets of pieces in place of their cells. With shared cells, that is valid only for a union."""
     left, right = term.args
-    if left.op == right.op == "holding" and (term.op == "union" or not left.data):
+    if left.op is right.op is Op.HOLDING and (term.op is Op.UNION or not left.board.shared):
         pieces = make(term.op, left.args[0].type, left.args[0], right.args[0])
-        return make("holding", term.type, pieces, data=left.data)
+        return make(Op.HOLDING, term.type, pieces, payload=left.board)
     return None
 
 
-@rule("union")
-def _union(term: Term) -> Term | None:
+def simplify_union(term: Term) -> Term | None:
     left, right = term.args
     for one, other in ((left, right), (right, left)):
-        if one.constant and not one.data or one is other or one.op == "slide" and one.args[1] is other:
+        if one.constant and not one.value or one is other or one.op is Op.SLIDE and one.args[1] is other:
             return other
-        if one.constant and not support(other) & ~one.data:
-            return forms.seq(other, one)
-    if left.op == right.op == "spread" and left.args == right.args:
-        return forms.spread(term.type, left.args[0], left.data + right.data)
-    if right.op == "choose" and right.args[2] is forms.empty(term.type) and not term.faults:
-        return _joined_branch(left, right)
+        if one.constant and not possible_bits(other) & ~one.value:
+            return build.seq(other, one)
+    if left.op is right.op is Op.SHIFT and left.args == right.args:
+        return build.shift(term.type, left.args[0], left.shifts + right.shifts)
+    if right.op is Op.CHOOSE and right.args[2] is build.empty(term.type) and not term.faults:
+        return _merge_conditional(left, right)
     return None
 
 
-def _joined_branch(members: Term, branch: Term) -> Term | None:
-    """The union, where `members` has a part that is there on the same condition."""
-    condition, extra, nowhere = branch.args
-    if members.op == "choose" and members.args[0] is condition and members.args[2] is nowhere:
-        return forms.choose(condition, forms.union(members.args[1], extra), nowhere)
-    if members.op == "union" and (joined := _joined_branch(members.args[1], branch)):
-        return forms.union(members.args[0], joined)
+def _merge_conditional(members: Term, conditional: Term) -> Term | None:
+    """The union with a set that is empty unless a condition holds, if `members` has a part with that condition too."""
+    condition, extra, empty = conditional.args
+    if members.op is Op.CHOOSE and members.args[0] is condition and members.args[2] is empty:
+        return build.choose(condition, build.union(members.args[1], extra), empty)
+    if members.op is Op.UNION and (merged := _merge_conditional(members.args[1], conditional)):
+        return build.union(members.args[0], merged)
     return None
 
 
-@rule("inter")
-def _inter(term: Term) -> Term | None:
+def simplify_inter(term: Term) -> Term | None:
     left, right = term.args
-    if not support(term):
-        return forms.seq(left, right, forms.empty(term.type))
+    if not possible_bits(term):
+        return _empty_after(term)
     for one, other in ((left, right), (right, left)):
-        if one.constant and not support(other) & ~one.data or one is other:
+        if one.constant and not possible_bits(other) & ~one.value or one is other:
             return other
         if _is_complement(one):
-            return forms.minus(other, one.args[1])
+            return build.minus(other, one.args[1])
     return None
 
 
-@rule("minus")
-def _minus(term: Term) -> Term | None:
+def simplify_minus(term: Term) -> Term | None:
     left, right = term.args
-    if not support(term) or left is right:
-        return forms.seq(left, right, forms.empty(term.type))
-    if not support(left) & support(right) and not right.faults:
+    if not possible_bits(term) or left is right:
+        return _empty_after(term)
+    if not possible_bits(left) & possible_bits(right) and not right.faults:
         return left
-    return forms.inter(left, right.args[1]) if _is_complement(right) else None
+    return build.inter(left, right.args[1]) if _is_complement(right) else None
 
 
-@rule("spread")
-def _spread(term: Term) -> Term | None:
+def simplify_shift(term: Term) -> Term | None:
     (source,) = term.args
-    moves = tidy(term.data, everything(source.type), everything(term.type))
-    if not moved(support(source), moves):
-        return forms.seq(source, forms.empty(term.type))
-    if len(moves) == 1 and moves[0][1] == 0 and source.type == term.type:
-        return forms.inter(source, const(term.type, moves[0][0]))
-    if source.op == "spread" and 1 in (len(moves), len(source.data)):
-        chained = tuple(
-            (first & moved(second, ((second, -near),)), near + far)
-            for first, near in source.data
-            for second, far in moves
+    shifts = normalised(term.shifts, full_mask(source.type), full_mask(term.type))
+    if not shifted(possible_bits(source), shifts):
+        return _empty_after(term)
+    if len(shifts) == 1 and shifts[0][1] == 0 and source.type == term.type:
+        return build.inter(source, const(term.type, shifts[0][0]))
+    if source.op is Op.SHIFT and 1 in (len(shifts), len(source.shifts)):
+        composed = tuple(
+            (first & shifted(second, ((second, -near),)), near + far)
+            for first, near in source.shifts
+            for second, far in shifts
         )
-        return forms.spread(term.type, source.args[0], chained)
-    return _branch_first(term) or raw("spread", term.type, source, data=moves)
+        return build.shift(term.type, source.args[0], composed)
+    return hoist_condition(term) or intern(Op.SHIFT, term.type, source, payload=shifts)
 
 
-def is_one_at_most(members: Term) -> bool:
-    if members.op == "lookup":
-        return all(
-            value is not FAULT and not value & value - 1 for value in (*members.data.values, members.data.default)
-        )
-    return members.op == "single"
+def has_at_most_one(members: Term) -> bool:
+    if members.op is Op.LOOKUP:
+        return all(mask is not FAULT and mask.bit_count() <= 1 for mask in members.table.results)
+    return members.op is Op.SINGLE
 
 
-@rule("slide")
-def _branch_first(term: Term) -> Term | None:
-    """From a set that is either one cell or empty, as a test and then a look-up."""
+def hoist_condition(term: Term) -> Term | None:
+    """For a SHIFT or SLIDE from a set that may be empty: tests that first, so that the rest can become a lookup."""
     source, *others = term.args
-    nowhere = forms.empty(term.type)
-    if source.op == "inter" and source.pure:
-        for one in filter(is_one_at_most, source.args):
-            return forms.choose(forms.nonempty(source), make(term.op, term.type, one, *others, data=term.data), nowhere)
-    if source.op == "choose" and source.args[2] is forms.empty(source.type) and not term.faults:
-        return forms.choose(source.args[0], make(term.op, term.type, source.args[1], *others, data=term.data), nowhere)
-    return None
+    if source.op is Op.INTER and source.pure and (origin := next(filter(has_at_most_one, source.args), None)):
+        condition = build.nonempty(source)
+    elif source.op is Op.CHOOSE and source.args[2] is build.empty(source.type) and not term.faults:
+        condition, origin = source.args[:2]
+    else:
+        return None
+    return build.only_if(condition, make(term.op, term.type, origin, *others, payload=term.shifts))
 
 
-@rule("slide", "flood")
-def _from_nowhere(term: Term) -> Term | None:
-    return forms.seq(*term.args, forms.empty(term.type)) if not all(map(support, term.args)) else None
+def drop_if_operand_empty(term: Term) -> Term | None:
+    return None if all(map(possible_bits, term.args)) else _empty_after(term)
 
 
-@rule("single")
-def _single(term: Term) -> Term | None:
+def simplify_single(term: Term) -> Term | None:
     (value,) = term.args
-    if value.op == "choose" and value.args[2].constant:
+    if value.op is Op.CHOOSE and value.args[2].constant:
         condition, then, otherwise = value.args
-        return forms.choose(condition, forms.single(term.type, then), forms.single(term.type, otherwise))
+        return build.choose(condition, build.single(term.type, then), build.single(term.type, otherwise))
     return None
 
 
-@rule("holding")
-def _holding(term: Term) -> Term | None:
-    return forms.seq(term.args[0], forms.empty(term.type)) if not support(term.args[0]) else None
-
-
-@rule("piece_at")
-def _piece_at(term: Term) -> Term | None:
-    (cell,), (shared, cells) = term.args, term.data
+def simplify_piece_at(term: Term) -> Term | None:
+    (cell,), board = term.args, term.board
     if cell is scalar(None):
         return cell
-    if shared and cell.constant and not shared >> cell.data & 1:
-        return make("piece_at", term.type, cell, data=(0, cells))
+    if board.shared and cell.constant and not board.shared >> cell.value & 1:
+        return make(Op.PIECE_AT, term.type, cell, payload=BoardCells(board.type, shared=0))
     return None
 
 
-@rule("contains")
-def _contains(term: Term) -> Term | None:
+def simplify_contains(term: Term) -> Term | None:
     collection, value = term.args
     type = collection.type
     if value is scalar(None) or not isinstance(type.element, Scalar) or not type.element.size:
-        return forms.seq(collection, value, scalar(0))
-    if collection.op == "range" and not value.type.optional:
+        return build.seq(collection, value, scalar(0))
+    if collection.op is Op.RANGE and not value.type.optional:
         first, last = collection.args
-        inside = forms.every(forms.negate(forms.less(value, first)), forms.negate(forms.less(last, value)))
-        return forms.seq(first, last, inside)
+        inside = build.all_of(build.negate(build.less(value, first)), build.negate(build.less(last, value)))
+        return build.seq(first, last, inside)
     if not isinstance(type, SetOf):
-        if isinstance(type, ListOf) and tables.is_small(type.element) and tables.basis(collection) is not collection:
-            return forms.contains(forms.convert(SetOf(type.element.required()), collection), value)
+        is_small_list = isinstance(type, ListOf) and tables.is_small(type.element)
+        if is_small_list and tables.table_key(collection) is not collection:
+            return build.contains(build.convert(SetOf(type.element.required()), collection), value)
         return None
-    if collection.op == "single" and type.element.covers(collection.args[0].type):
-        return forms.equal(collection.args[0], value)
-    if value.constant and (
-        value.data < type.element.low or not support(collection) >> value.data - type.element.low & 1
-    ):
-        return forms.seq(collection, scalar(0))
-    if collection.constant and not collection.data:
-        return forms.seq(value, scalar(0))
+    if collection.op is Op.SINGLE and type.element.covers(collection.args[0].type):
+        return build.equal(collection.args[0], value)
+    low = type.element.low
+    if value.constant and (value.value < low or not possible_bits(collection) >> value.value - low & 1):
+        return build.seq(collection, scalar(0))
+    if collection.constant and not collection.value:
+        return build.seq(value, scalar(0))
+    if value.op is Op.PIECE_AT and not value.board.shared:
+        return piece_in(collection, value)
     return None
 
 
-def piece_test(cells: SetOf, collection: Term, value: Term) -> Term:
-    """Whether the piece on a cell is in a set, asked of the cells that hold such pieces."""
-    pieces = forms.recast(SetOf(value.type.required()), collection)
-    return forms.contains(make("holding", cells, pieces, data=0), value.args[0])
+def piece_in(pieces: Term, piece_at: Term) -> Term:
+    """Whether the piece on a cell is in a set, computed as whether the cell is among those that hold such pieces."""
+    cells, wanted = piece_at.board.type, build.recast(SetOf(piece_at.type.required()), pieces)
+    return build.contains(make(Op.HOLDING, cells, wanted, payload=BoardCells(cells, shared=0)), piece_at.args[0])
 
 
-@rule("contains")
-def _contains_piece(term: Term) -> Term | None:
-    collection, value = term.args
-    if value.op == "piece_at" and not value.data[0] and isinstance(collection.type, SetOf):
-        return piece_test(value.data[1], collection, value)
-    return None
-
-
-@rule("nonempty")
-def _nonempty(term: Term) -> Term | None:
+def simplify_nonempty(term: Term) -> Term | None:
     (collection,) = term.args
-    if collection.op == "range":
-        return forms.negate(forms.less(collection.args[1], collection.args[0]))
-    if collection.op == "choose" and collection.args[2].constant:
+    if collection.op is Op.RANGE:
+        return build.negate(build.less(collection.args[1], collection.args[0]))
+    if collection.op is Op.CHOOSE and collection.args[2].constant:
         condition, then, otherwise = collection.args
-        return forms.choose(condition, forms.nonempty(then), forms.nonempty(otherwise))
-    if collection.op == "union" and not collection.pure:
-        return None if collection.faults else forms.either(*map(forms.nonempty, collection.args))
-    if collection.op == "inter":
+        return build.choose(condition, build.nonempty(then), build.nonempty(otherwise))
+    if collection.op is Op.UNION and not collection.pure:
+        return None if collection.faults else build.any_of(*map(build.nonempty, collection.args))
+    if collection.op is Op.INTER:
         for one, other in (collection.args, collection.args[::-1]):
-            if one.op == "single" and other.op != "single":
-                return forms.contains(other, one.args[0])
-    if collection.op == "gather":
+            if one.op is Op.SINGLE and other.op is not Op.SINGLE:
+                return build.contains(other, one.args[0])
+    if collection.op is Op.UNION_ALL:
         source, body = collection.args
-        return forms.loop("any", term.type, collection.data, source, forms.nonempty(body))
+        return build.loop(Op.ANY, term.type, collection.local, source, build.nonempty(body))
     return None
 
 
-@rule("size")
-def _size(term: Term) -> Term | None:
+def simplify_size(term: Term) -> Term | None:
     (collection,) = term.args
-    if collection.op == "range":
+    if collection.op is Op.RANGE:
         first, last = collection.args
-        return forms.calculate("max", forms.calculate("+", forms.calculate("-", last, first), 1), 0)
-    return make("size", Scalar(None, 0, most_items(collection)), collection)
+        return build.arithmetic(Op.MAX, build.add(build.sub(last, first), 1), 0)
+    return make(Op.SIZE, Scalar(None, 0, max_items(collection)), collection)
 
 
-@rule("range")
-def _range(term: Term) -> Term | None:
+def simplify_range(term: Term) -> Term | None:
     first, last = term.args
-    if first.constant and last.constant and last.data - first.data < tables.SMALL:
-        return const(term.type, tuple(range(first.data, last.data + 1)))
+    if first.constant and last.constant and last.value - first.value < tables.MAX_KEYS:
+        return const(term.type, tuple(range(first.value, last.value + 1)))
     return None
 
 
-@rule("tally")
-def _tally(term: Term) -> Term | None:
-    return None if term.type.high > 1 else forms.contains(*term.args)
+def simplify_tally(term: Term) -> Term | None:
+    return None if term.type.high > 1 else build.contains(*term.args)
 
 
-@rule("convert")
-def _convert(term: Term) -> Term | None:
+def simplify_convert(term: Term) -> Term | None:
     (value,), type = term.args, term.type
-    if value.type == type and value.op != "range":
+    if value.type == type and value.op is not Op.RANGE:
         return value
     found = value.type.element
     if isinstance(type, SetOf):
-        return _as_set(type, value)
+        return _convert_to_set(type, value)
     fits = found == type.element or isinstance(found, Scalar) and type.element.covers(found)
-    if isinstance(type, ListOf) and fits and value.op == "add" and isinstance(value.type, ListOf):
-        return make("add", ListOf(type.element, min(type.longest, value.type.longest)), *value.args)
+    if isinstance(type, ListOf) and fits and value.op is Op.INSERT and isinstance(value.type, ListOf):
+        return make(Op.INSERT, ListOf(type.element, min(type.longest, value.type.longest)), *value.args)
     return None
 
 
-def _as_set(type: SetOf, value: Term) -> Term | None:
+def _convert_to_set(type: SetOf, value: Term) -> Term | None:
     fits = type.element.covers(value.type.element.required())
     if isinstance(value.type, SetOf):
-        outside = everything(value.type) & ~forms.recast(value.type, forms.full(type)).data
-        strays = forms.inter(value, const(value.type, outside))
-        return forms.guard(forms.negate(forms.nonempty(strays)), forms.recast(type, value))
+        outside = full_mask(value.type) & ~build.recast(value.type, build.full(type)).value
+        out_of_range = build.inter(value, const(value.type, outside))
+        return build.guard(build.negate(build.nonempty(out_of_range)), build.recast(type, value))
     if isinstance(value.type, BagOf):
-        return forms.convert(type, make("present", SetOf(value.type.element), value))
-    if fits and value.op == "range":
-        return make("span", type, *value.args)
-    if fits and value.op == "make":
-        return forms.union(forms.empty(type), *(forms.single(type, item) for item in value.args))
-    return make("members", type, value) if fits else None
+        return build.convert(type, make(Op.BAG_TO_SET, SetOf(value.type.element), value))
+    if fits and value.op is Op.RANGE:
+        return make(Op.SPAN, type, *value.args)
+    if fits and value.op is Op.MAKE:
+        return build.set_of(type, value.args)
+    return make(Op.LIST_TO_SET, type, value) if fits else None

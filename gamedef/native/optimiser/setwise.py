@@ -1,298 +1,282 @@
-"""Answers a question for every value of a variable at once, with operations on whole sets.
+"""Computes something for every value of a local at once, with operations on whole sets in place of a loop.
 
-Each function gives None where it finds no way. Terms given to them neither fault nor write.
+Each function gives None where it finds no way. The terms given to them must neither fault nor write.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import reduce
 from itertools import product
 from math import prod
 
 from gamedef.dsl.types import Scalar, SetOf, Value, bits
-from gamedef.native.optimiser import arrays, forms, tables
-from gamedef.native.optimiser.sets import backwards, piece_test
-from gamedef.native.optimiser.terms import (
-    BOOL,
-    Moves,
-    Term,
-    const,
-    effort,
-    make,
-    remembered,
-    scalar,
-    spend,
-    substitute,
-    support,
-)
+from gamedef.native.optimiser import arrays, build, tables
+from gamedef.native.optimiser.effort import effort, spend
+from gamedef.native.optimiser.operators import Op
+from gamedef.native.optimiser.sets import piece_in
+from gamedef.native.optimiser.terms import BOOL, Term, const, make, memoised, possible_bits, scalar, substitute
+from gamedef.native.optimiser.values import Shifts, inverse
 
-MOST_SHIFTS = 20
-MOST_CASES = 20_000  # of a table over a variable and other scalars
-MOST_UNROLLED = 16
-LARGEST_CONDITION = 1_500
+MAX_SHIFTS = 20
+MAX_CASES = 20_000  # of a table over a local and other scalars
+MAX_UNROLLED = 16
+MAX_CONDITION_SIZE = 1_500
 
 
-def narrowed(variable: Term, source: Term, conditions: Iterable[Term], eager: bool = True) -> tuple[Term, list[Term]]:
-    """The members of a set that meet as many of the conditions as can be applied at once, and the other conditions.
+def filtered(local: Term, source: Term, conditions: Iterable[Term], eager: bool = True) -> tuple[Term, list[Term]]:
+    """The set filtered by those conditions on its member `local` that can be applied at once, and the conditions left.
 
-    Unless it is `eager`, a condition on a variable with few values is left if it would grow: unrolling does better.
+    Unless `eager`, a condition on a small set is left if applying it would take more code, since unrolling does better.
     """
-    left = []
+    remaining = []
     for condition in conditions:
         members = None
-        if not condition.faults and not condition.writes and condition.size <= LARGEST_CONDITION:
-            members = where(variable, condition)
+        if not condition.faults and not condition.writes and condition.size <= MAX_CONDITION_SIZE:
+            members = where(local, condition)
             if eager:
-                members = members or _one_by_one(variable, support(source), condition)
-            elif members and support(source).bit_count() <= MOST_UNROLLED and members.size > condition.size + 4:
+                members = members or _one_by_one(local, possible_bits(source), condition)
+            elif members and possible_bits(source).bit_count() <= MAX_UNROLLED and members.size > condition.size + 4:
                 members = None
         if members is None:
-            left.append(condition)
+            remaining.append(condition)
         else:
-            source = forms.inter(source, members)
-    return source, left
+            source = build.inter(source, members)
+    return source, remaining
 
 
-def _one_by_one(variable: Term, candidates: int, condition: Term) -> Term | None:
-    type, count = SetOf(variable.type), candidates.bit_count()
-    if not condition.pure or count > MOST_UNROLLED or condition.size > 12 or not effort().unroll:
+def _one_by_one(local: Term, candidates: int, condition: Term) -> Term | None:
+    """As `where`, by a copy of a short condition for each of a few candidates."""
+    type, count = SetOf(local.type), candidates.bit_count()
+    if not condition.pure or count > MAX_UNROLLED or condition.size > 12 or not effort().unroll:
         return None
-    tests = ((at, substitute(condition, {variable: scalar(at + type.element.low)})) for at in bits(candidates))
-    return forms.union(forms.empty(type), *(_provided(test, const(type, 1 << at)) for at, test in tests))
+    tests = ((at, substitute(condition, {local: scalar(at + type.element.low)})) for at in bits(candidates))
+    return build.union(build.empty(type), *(build.only_if(test, const(type, 1 << at)) for at, test in tests))
 
 
-def _provided(condition: Term, members: Term) -> Term:
-    return forms.choose(condition, members, forms.empty(members.type))
-
-
-@remembered
-def where(variable: Term, condition: Term) -> Term | None:
-    """The set of the variable's values for which the condition holds."""
-    type, op, args = SetOf(variable.type), condition.op, condition.args
-    if variable not in condition.uses:
-        return _provided(condition, forms.full(type))
-    if tables.is_small(variable.type) and tables.basis(condition) is variable:
-        return const(type, sum(1 << at for at, holds in enumerate(tables.values_by(variable, condition)) if holds))
+@memoised
+def where(local: Term, condition: Term) -> Term | None:
+    """The set of the local's values for which the condition holds."""
+    type, op, args = SetOf(local.type), condition.op, condition.args
+    if local not in condition.uses:
+        return build.only_if(condition, build.full(type))
+    if tables.is_function_of(local, condition):
+        return const(type, sum(1 << at for at, holds in enumerate(tables.values_by(local, condition)) if holds))
     found = None
-    if op in ("not", "and", "or", "choose"):
-        parts = [part for arg in args if (part := where(variable, arg))]
-        if len(parts) == len(args):
-            found = _combined(op, parts)
-    elif op == "let" and variable not in args[0].uses and condition.data.op == "var":
-        body = where(variable, args[1])
-        found = body and forms.let(condition.data, args[0], body)
-    elif op == "nonempty" and isinstance(args[0].type, SetOf):
-        found = meeting(variable, args[0], forms.full(args[0].type))
-    elif op == "contains" and isinstance(args[0].type, SetOf):
-        members, value = args[0], forms.single(args[0].type, args[1])
-        if variable not in members.uses:
-            found = meeting(variable, value, members)
-        elif variable not in value.uses:
-            found = meeting(variable, members, value)
-    elif op == "contains" and args[1] is variable and variable not in args[0].uses:
+    if op in (Op.NOT, Op.AND, Op.OR, Op.CHOOSE):
+        found = _combined(op, [where(local, arg) for arg in args])
+    elif op is Op.LET and local not in args[0].uses and condition.local.op is Op.VAR:
+        body = where(local, args[1])
+        found = body and build.let(condition.local, args[0], body)
+    elif op is Op.NONEMPTY and isinstance(args[0].type, SetOf):
+        found = preimage(local, args[0], build.full(args[0].type))
+    elif op is Op.CONTAINS and isinstance(args[0].type, SetOf):
+        members, value = args[0], build.single(args[0].type, args[1])
+        if local not in members.uses:
+            found = preimage(local, value, members)
+        elif local not in value.uses:
+            found = preimage(local, members, value)
+    elif op is Op.CONTAINS and args[1] is local and local not in args[0].uses:
         if tables.is_small(args[0].type.element):
-            found = forms.recast(type, forms.convert(SetOf(args[0].type.element.required()), args[0]))
-    elif op == "==" and variable in args and variable not in (other := args[args[0] is variable]).uses:
-        found = forms.single(type, other)
-    if not found and (as_member := arrays.as_membership(variable, condition)):
-        found = where(variable, as_member)
-    return found or _tabulated(variable, condition)
+            found = build.recast(type, build.convert(SetOf(args[0].type.element.required()), args[0]))
+    elif op is Op.EQUAL and local in args and local not in (other := args[args[0] is local]).uses:
+        found = build.single(type, other)
+    if not found and (as_member := arrays.as_membership(local, condition)):
+        found = where(local, as_member)
+    return found or _tabulated(local, condition)
 
 
-def _combined(op: str, parts: list[Term]) -> Term:
-    if op == "not":
-        return forms.minus(forms.full(parts[0].type), parts[0])
-    if op == "choose":
-        return forms.union(forms.inter(parts[0], parts[1]), forms.minus(parts[2], parts[0]))
-    result = parts[0]
-    for part in parts[1:]:
-        result = forms.inter(result, part) if op == "and" else forms.union(result, part)
-    return result
+def _combined(op: Op, operands: Sequence[Term | None]) -> Term | None:
+    """Applies a logical or set operator to sets, member by member. Gives None if any operand is None."""
+    sets = [operand for operand in operands if operand]
+    if len(sets) < len(operands):
+        return None
+    if op is Op.NOT:
+        return build.minus(build.full(sets[0].type), sets[0])
+    if op is Op.CHOOSE:
+        return build.union(build.inter(sets[0], sets[1]), build.minus(sets[2], sets[0]))
+    return reduce(build.minus if op is Op.MINUS else build.inter if op in (Op.AND, Op.INTER) else build.union, sets)
 
 
-def _tabulated(variable: Term, condition: Term) -> Term | None:
-    """For a fixed function of the variable, or of the piece on a cell that it gives, and of a few small scalars."""
-    if condition.op in ("<", "==") and isinstance(condition.args[0].type, Scalar):
-        condition = make(condition.op, BOOL, *(_clamped(variable, arg, condition) for arg in condition.args))
+def _tabulated(local: Term, condition: Term) -> Term | None:
+    """As `where`, by a table of sets that is indexed by the few other small scalars on which the condition depends.
+
+    The condition may depend on the local directly, or through one PIECE_AT.
+    """
+    if condition.op in (Op.LESS, Op.EQUAL) and isinstance(condition.args[0].type, Scalar):
+        condition = make(condition.op, BOOL, *(_clamped(local, arg, condition) for arg in condition.args))
     keys: dict[Term, None] = {}
     others: dict[Term, None] = {}
     pending = [condition]
     while pending:
         term = pending.pop()
-        if variable in term.uses and term.op in tables.MEANINGS:
+        if local in term.uses and term.op.info.fold:
             pending += term.args
         elif not term.constant:
-            (keys if variable in term.uses else others)[term] = None
+            (keys if local in term.uses else others)[term] = None
     if len(keys) != 1 or not others or not all(tables.is_small(term.type) for term in (*keys, *others)):
         return None
     (key,) = keys
     domains = [tables.domain(term.type) for term in (*others, key)]
     cases, stride = prod(map(len, domains)), len(domains[-1])
-    if not 0 < cases <= MOST_CASES or key is not variable and key.op != "piece_at":
+    if not 0 < cases <= MAX_CASES or key is not local and key.op is not Op.PIECE_AT:
         return None
     columns = dict(zip((*others, key), zip(*product(*domains), strict=True), strict=True))
     holds = tables.evaluate(condition, dict(columns), cases)
     rows = [holds[start : start + stride] for start in range(0, cases, stride)]
-    type, at = SetOf(key.type.required()), tables.position(list(others))
+    type, at = SetOf(key.type.required()), tables.combined_key(list(others))
     if len(tables.domain(at.type)) != len(rows):
         return None
-    members = tables.table(type, at, [sum(1 << bit for bit in range(key.type.size) if row[bit]) for row in rows])
-    if key is variable:
+    members = tables.lookup(type, at, [sum(1 << bit for bit in range(key.type.size) if row[bit]) for row in rows])
+    if key is local:
         return members
-    cells, if_empty = key.data[1], tables.table(BOOL, at, [row[-1] for row in rows])
-    unwanted = piece_test(cells, forms.minus(forms.full(type), members), key)
-    return where(variable, forms.choose(if_empty, forms.negate(unwanted), piece_test(cells, members, key)))
+    holds_if_empty = tables.lookup(BOOL, at, [row[-1] for row in rows])
+    unwanted = piece_in(build.minus(build.full(type), members), key)
+    return where(local, build.choose(holds_if_empty, build.negate(unwanted), piece_in(members, key)))
 
 
-def _clamped(variable: Term, side: Term, comparison: Term) -> Term:
-    """One side of a comparison, held to just beyond the bounds of the other if that makes it small."""
+def _clamped(local: Term, side: Term, comparison: Term) -> Term:
+    """One side of a comparison, clamped to just beyond the other side's bounds, so that it needs a smaller table."""
     other = comparison.args[comparison.args[0] is side].type
-    if variable in side.uses or side.type.optional or side.type.size <= other.size + 2:
+    if local in side.uses or side.type.optional or side.type.size <= other.size + 2:
         return side
-    return forms.calculate("min", forms.calculate("max", side, other.low - 1), other.high + 1)
+    return build.arithmetic(Op.MIN, build.arithmetic(Op.MAX, side, other.low - 1), other.high + 1)
 
 
-@remembered
-def _fixed_sets(variable: Term, members: Term) -> list[Value] | None:
-    """The set for each value of the variable, if it depends on nothing else."""
-    fixed = tables.is_small(variable.type) and tables.basis(members) is variable
-    return list(tables.values_by(variable, members)) if fixed else None
+@memoised
+def _sets_by_value(local: Term, members: Term) -> list[Value] | None:
+    """The set for each value of the local, if it depends on nothing else."""
+    return list(tables.values_by(local, members)) if tables.is_function_of(local, members) else None
 
 
-def shifts(sets: list[int], most: int = MOST_SHIFTS) -> Moves | None:
-    """The moves that take each place to the set at that place, if they are few."""
+def as_shifts(sets: list[int]) -> Shifts | None:
+    """The shifts that take each bit `i` to `sets[i]`, if they are few."""
     masks: dict[int, int] = {}
     for at, targets in enumerate(sets):
         spend(1 + targets.bit_count())
         for target in bits(targets):
             masks[target - at] = masks.get(target - at, 0) | 1 << at
-        if len(masks) > most:
+        if len(masks) > MAX_SHIFTS:
             return None
     return tuple((mask, distance) for distance, mask in sorted(masks.items()))
 
 
-@remembered
-def meeting(variable: Term, members: Term, wanted: Term) -> Term | None:
-    """The set of the variable's values for which `members` has any of `wanted`, which does not depend on it."""
-    type, op, args = SetOf(variable.type), members.op, members.args
-    if variable not in members.uses:
-        return _provided(forms.nonempty(forms.inter(members, wanted)), forms.full(type))
-    if op == "single" and args[0] is variable:
-        return forms.recast(type, wanted)
-    if (sets := _fixed_sets(variable, members)) is not None:
-        if tables.basis(wanted) is not wanted or wanted.constant:
-            return _tabulated_meeting(type, sets, wanted)
-        moves = shifts(sets)
-        return None if moves is None else forms.spread(type, wanted, backwards(moves))
-    if op == "union":
-        left, right = (meeting(variable, arg, wanted) for arg in args)
-        return forms.union(left, right) if left and right else None
-    if op == "choose":
-        parts = [where(variable, args[0]), *(meeting(variable, arg, wanted) for arg in args[1:])]
-        found = [part for part in parts if part]
-        return _combined(op, found) if len(found) == 3 else None
-    if op == "spread":
-        return meeting(variable, args[0], forms.spread(args[0].type, wanted, backwards(members.data)))
-    if op == "inter" and variable not in args[0].uses:
-        return meeting(variable, args[1], forms.inter(wanted, args[0]))
-    if op not in ("inter", "minus", "slide", "flood") or variable in args[1].uses:
+@memoised
+def preimage(local: Term, members: Term, wanted: Term) -> Term | None:
+    """The set of the local's values for which `members` overlaps `wanted`, which must not depend on the local."""
+    type, op, args = SetOf(local.type), members.op, members.args
+    if local not in members.uses:
+        return build.only_if(build.nonempty(build.inter(members, wanted)), build.full(type))
+    if op is Op.SINGLE and args[0] is local:
+        return build.recast(type, wanted)
+    if (sets := _sets_by_value(local, members)) is not None:
+        if tables.table_key(wanted) is not wanted or wanted.constant:
+            return _tabulated_preimage(type, sets, wanted)
+        shifts = as_shifts(sets)
+        return None if shifts is None else build.shift(type, wanted, inverse(shifts))
+    if op is Op.UNION:
+        return _combined(op, [preimage(local, arg, wanted) for arg in args])
+    if op is Op.CHOOSE:
+        return _combined(op, [where(local, args[0]), *(preimage(local, arg, wanted) for arg in args[1:])])
+    if op is Op.SHIFT:
+        return preimage(local, args[0], build.shift(args[0].type, wanted, inverse(members.shifts)))
+    if op is Op.INTER and local not in args[0].uses:
+        return preimage(local, args[1], build.inter(wanted, args[0]))
+    if op not in (Op.INTER, Op.MINUS, Op.SLIDE, Op.FLOOD) or local in args[1].uses:
         return None
-    if op in ("inter", "minus"):
-        return meeting(variable, args[0], make(op, wanted.type, wanted, args[1]))
-    back = backwards(members.data)
-    if op == "flood":
-        return meeting(variable, args[0], make("flood", wanted.type, wanted, args[1], data=back))
-    ends = forms.inter(wanted, args[1])
-    passed = forms.union(ends, make("slide", wanted.type, ends, args[1], data=back))
-    return meeting(variable, args[0], forms.spread(wanted.type, passed, back))
+    if op in (Op.INTER, Op.MINUS):
+        return preimage(local, args[0], make(op, wanted.type, wanted, args[1]))
+    back = inverse(members.shifts)
+    if op is Op.FLOOD:
+        return preimage(local, args[0], make(op, wanted.type, wanted, args[1], payload=back))
+    ends = build.inter(wanted, args[1])
+    passed = build.union(ends, build.slide(ends, args[1], back))
+    return preimage(local, args[0], build.shift(wanted.type, passed, back))
 
 
-def _tabulated_meeting(type: SetOf, sets: list[int], wanted: Term) -> Term | None:
-    def meeting_one(mask: int) -> int:
+def _tabulated_preimage(type: SetOf, sets: list[int], wanted: Term) -> Term | None:
+    def overlapping(mask: int) -> int:
         spend(len(sets) // 8)
         return sum(1 << at for at, members in enumerate(sets) if members & mask)
 
     if wanted.constant:
-        return const(type, meeting_one(wanted.data))
-    key = tables.basis(wanted)
-    if len(sets) * key.type.size > 10 * MOST_CASES:
+        return const(type, overlapping(wanted.value))
+    key = tables.table_key(wanted)
+    if len(sets) * key.type.size > 10 * MAX_CASES:
         return None
-    return tables.table(type, key, [meeting_one(mask) for mask in tables.values_by(key, wanted)])
+    return tables.lookup(type, key, [overlapping(mask) for mask in tables.values_by(key, wanted)])
 
 
-@remembered
-def image(variable: Term, source: Term, members: Term) -> Term | None:
-    """The union of `members` over the variable's values in a set."""
+@memoised
+def image(local: Term, source: Term, members: Term) -> Term | None:
+    """The union of `members` over the local's values in the set `source`."""
     op, args = members.op, members.args
-    if variable not in members.uses:
-        return _provided(forms.nonempty(source), members)
-    if op == "single" and args[0] is variable:
-        return forms.recast(members.type, source)
-    if (sets := _fixed_sets(variable, members)) is not None:
-        moves = shifts([targets if support(source) >> at & 1 else 0 for at, targets in enumerate(sets)])
-        return None if moves is None else forms.spread(members.type, source, moves)
-    if op == "union":
-        left, right = (image(variable, source, arg) for arg in args)
-        return forms.union(left, right) if left and right else None
-    if op == "choose" and (chosen := where(variable, args[0])):
-        left = image(variable, forms.inter(source, chosen), args[1])
-        right = image(variable, forms.minus(source, chosen), args[2])
-        return forms.union(left, right) if left and right else None
-    if op == "inter" and variable not in args[0].uses:
+    if local not in members.uses:
+        return build.only_if(build.nonempty(source), members)
+    if op is Op.SINGLE and args[0] is local:
+        return build.recast(members.type, source)
+    if (sets := _sets_by_value(local, members)) is not None:
+        shifts = as_shifts([targets if possible_bits(source) >> at & 1 else 0 for at, targets in enumerate(sets)])
+        return None if shifts is None else build.shift(members.type, source, shifts)
+    if op is Op.UNION:
+        return _combined(op, [image(local, source, arg) for arg in args])
+    if op is Op.CHOOSE and (chosen := where(local, args[0])):
+        then = image(local, build.inter(source, chosen), args[1])
+        return _combined(Op.UNION, [then, image(local, build.minus(source, chosen), args[2])])
+    if op is Op.INTER and local not in args[0].uses:
         args = args[::-1]
-    if op in ("inter", "minus", "spread", "slide", "flood") and not any(variable in arg.uses for arg in args[1:]):
-        inner = image(variable, source, args[0])
-        return inner and make(op, members.type, inner, *args[1:], data=members.data)
+    if op in (Op.INTER, Op.MINUS, Op.SHIFT, Op.SLIDE, Op.FLOOD) and not any(local in arg.uses for arg in args[1:]):
+        inner = image(local, source, args[0])
+        return inner and make(op, members.type, inner, *args[1:], payload=members.payload)
     return None
 
 
-@remembered
-def by_distance(variable: Term, members: Term) -> dict[int, Term] | None:
-    """For each distance, the set of the variable's values from which a member of `members` lies that many bits on."""
-    type, op, args = SetOf(variable.type), members.op, members.args
-    if (sets := _fixed_sets(variable, members)) is not None:
-        moves = shifts(sets)
-        return None if moves is None else {distance: const(type, mask) for mask, distance in moves}
-    if variable not in members.uses:
-        return {} if not support(members) else None
-    if op in ("union", "choose"):
-        left, right = (by_distance(variable, arg) for arg in args[-2:])
-        chosen = where(variable, args[0]) if op == "choose" else forms.full(type)
-        if left is None or right is None or chosen is None:
+@memoised
+def by_distance(local: Term, members: Term) -> dict[int, Term] | None:
+    """For each distance `d`, the set of the local's values `v` for which `members` has the bit `d` above `v`'s.
+
+    With `from` as the local and its targets as `members`, this is move generation on bitboards: a set per direction.
+    """
+    type, op, args = SetOf(local.type), members.op, members.args
+    if (sets := _sets_by_value(local, members)) is not None:
+        shifts = as_shifts(sets)
+        return None if shifts is None else {distance: const(type, mask) for mask, distance in shifts}
+    if local not in members.uses:
+        return {} if not possible_bits(members) else None
+    if op in (Op.UNION, Op.CHOOSE):
+        left, right = (by_distance(local, arg) for arg in args[-2:])
+        condition = [where(local, args[0])] if op is Op.CHOOSE else []
+        if left is None or right is None or not all(condition):
             return None
-        sides = {
-            distance: [side.get(distance, forms.empty(type)) for side in (left, right)] for distance in left | right
-        }
-        head = [chosen] if op == "choose" else []
-        return {distance: _combined(op, [*head, *both]) for distance, both in sides.items()}
-    if op == "spread" and (inner := by_distance(variable, args[0])) is not None:
+        empty = build.empty(type)
+        merged = {at: _combined(op, [*condition, left.get(at, empty), right.get(at, empty)]) for at in left | right}
+        return {at: origins for at, origins in merged.items() if origins}
+    if op is Op.SHIFT and (inner := by_distance(local, args[0])) is not None:
         found: dict[int, Term] = {}
-        for (near, origins), (mask, far) in product(inner.items(), members.data):
-            able = forms.inter(origins, _back(type, const(args[0].type, mask), near))
-            found[near + far] = forms.union(found.get(near + far, forms.empty(type)), able)
+        for (near, origins), (mask, far) in product(inner.items(), members.shifts):
+            movable = build.inter(origins, _shifted_back(type, const(args[0].type, mask), near))
+            found[near + far] = build.union(found.get(near + far, build.empty(type)), movable)
         return found
-    if op in ("inter", "minus"):
-        for near, other in (args, args[::-1]) if op == "inter" else (args,):
-            if (inner := by_distance(variable, near)) is not None:
-                parts = {distance: _having(variable, other, distance) for distance in inner}
+    if op in (Op.INTER, Op.MINUS):
+        for one, other in (args, args[::-1]) if op is Op.INTER else (args,):
+            if (inner := by_distance(local, one)) is not None:
+                parts = {distance: _at_distance(local, other, distance) for distance in inner}
                 if all(parts.values()):
                     return {at: make(op, type, inner[at], part) for at, part in parts.items() if part}
     return None
 
 
-def _back(type: SetOf, members: Term, distance: int) -> Term:
-    return forms.spread(type, members, ((support(members), -distance),))
+def _shifted_back(type: SetOf, members: Term, distance: int) -> Term:
+    return build.shift(type, members, ((possible_bits(members), -distance),))
 
 
-@remembered
-def _having(variable: Term, members: Term, distance: int) -> Term | None:
-    """The set of the variable's values for which `members` has the bit that lies that far on."""
-    if variable not in members.uses:
-        return _back(SetOf(variable.type), members, distance)
-    if members.op in ("union", "inter", "minus"):
-        left, right = (_having(variable, arg, distance) for arg in members.args)
-        return make(members.op, left.type, left, right) if left and right else None
-    if members.op == "choose":
-        parts = [where(variable, members.args[0]), *(_having(variable, arg, distance) for arg in members.args[1:])]
-        found = [part for part in parts if part]
-        return _combined("choose", found) if len(found) == 3 else None
-    offset = distance + members.type.element.low - variable.type.low
-    return where(variable, forms.contains(members, forms.calculate("+", variable, offset)))
+@memoised
+def _at_distance(local: Term, members: Term, distance: int) -> Term | None:
+    """As `by_distance`, for one given distance."""
+    op, args = members.op, members.args
+    if local not in members.uses:
+        return _shifted_back(SetOf(local.type), members, distance)
+    if op in (Op.UNION, Op.INTER, Op.MINUS):
+        return _combined(op, [_at_distance(local, arg, distance) for arg in args])
+    if op is Op.CHOOSE:
+        return _combined(op, [where(local, args[0]), *(_at_distance(local, arg, distance) for arg in args[1:])])
+    offset = distance + members.type.element.low - local.type.low
+    return where(local, build.contains(members, build.add(local, offset)))

@@ -1,119 +1,95 @@
-"""Terms: the optimiser's form of expressions and statements.
+"""Terms: the optimiser's form of expressions and statements. `operators.py` lists the kinds.
 
-Equal terms are one object, and `make` simplifies each as it is built, by the rules that other modules register. So
-putting a constant in place of a variable, with `substitute`, is all that partial evaluation takes.
-
-A statement is a term whose type is None. Types have no words, a truth value is a number in 0..1, and a scalar's bounds
-are as tight as its operands allow. The operators, with their arguments and after `;` their data:
-
-    const(; value)  var  mutable  label           let(value, body; variable)  assign(value; mutable)
-    seq(…)  choose(condition, then, otherwise)    block(body; label)  exit([value]; label)  while(condition, body)
-    for any sum gather least greatest (source, body; variable): loops, of which all but `for` combine the body's values
-    ways(source, body; variable): a `for` that is not charged to the budget    call(…; Routine)    hook(…; Hook)
-    not and or  == <  + - * // % min max (in 64 bits)   fit(value): faults outside its type   guard(condition, value)
-    lookup(key; Table)  slot(key; Scalar): a key's place in a range  rank(key; values): its place among values
-    union inter minus  single(value)  span(first, last)  lowest highest (of a set; any value of the type if it is empty)
-    spread(set; Moves)  slide(origin, through; Moves)  flood(seed, within; Moves)
-    nonempty size contains tally item  make(…)  range(first, last)  convert  add remove (bag or list, other)
-    present(bag)  members(list): the set of its values, which all fit    distinct(list): no repeats, nor `none`
-    only(set): the member of a set that has at most one, or `none`
-    between(least, most, leading indexes…; Variable): the places of the entries in that range, where `none` is lowest
-    read(indexes…; Variable)  store(value, indexes…; Variable)  reset(; Variable)  repeats(; log, what it reads)
-    holding(pieces; shared cells)  piece_at(cell; shared cells, the type of a set of cells)  pile(cell)
-    put(piece, cells; shared cells)  take(piece, cell)  clear(cells)
-    trial(effect, condition): whether the condition holds after the effect, which is then undone
+Terms are interned, so equal terms are one object and `is` compares them. `make` simplifies each as it is built, by the
+rules in `rules.py`. So partial evaluation is only `substitute`, with a constant in place of a variable.
 """
 
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import wraps
+from functools import reduce, wraps
 from itertools import count
-from typing import Any, ParamSpec, TypeVar
+from operator import or_
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple, get_args
 
-from gamedef.dsl.ir import Missing
-from gamedef.dsl.limits import BAG_COUNT
-from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, Value, size_of
+from gamedef.dsl import ir, types
+from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, Value
+from gamedef.native.optimiser.effort import Effort, limited_to, spend
+from gamedef.native.optimiser.operators import Op, PayloadName, Region
+from gamedef.native.optimiser.values import FAULT, BoardCells, LookupTable, Shifts, full_mask, shifted
 
-BOARD, LOG, OUTSIDE = "board", "log", "outside"  # what terms may use and write, besides variables and labels
-FAULT = Missing.FAULT
 BOOL = Scalar(None, 0, 1)
-NO_VALUE = Scalar(None, 0, -1, True)
-Moves = tuple[tuple[int, int], ...]  # pairs of a mask and the distance by which the bits in it move
-
-LOOPS = frozenset({"for", "ways", "any", "sum", "gather", "least", "greatest"})
-BINDERS = LOOPS | {"let"}
-FREE_ROUNDS = 4_096  # a loop that cannot run more rounds than this is not worth charging to the budget
+NO_VALUE = Scalar(None, 0, -1, True)  # the type of `none`
+FREE_ROUNDS = 4_096  # a loop that cannot run more rounds than this is not worth counting against `limits.WORK`
 LONG_LOOP = 3_000  # instructions
-TERM_WORK = 30  # units to make a term, where one is about a microsecond
-LARGEST_MEASURED = 2_000  # beyond this, a size is only "very large"
-_NOTHING: frozenset[Any] = frozenset()
-_IMPURE = BINDERS | {"seq", "block", "while", "call", "trial"}
-FAULTING = frozenset({"fit", "guard", "while", "trial", "take", "convert", "add", "remove", "hook"})
-_SIZES = {"const": 0, "var": 0, "let": 0, "seq": 0, "slide": 12, "flood": 30, "piece_at": 8}
-_LOOKS = frozenset({"item", "let", "seq", "choose"})  # take no longer for a long list
-_COSTS = {"flood": 100, "repeats": 200, "//": 8, "%": 8, "rank": 50}
-
-
-class TooLarge(Exception):
-    """At this effort, compiling would take too long."""
-
-
-@dataclass(frozen=True)
-class Effort:
-    """`inline` and `unroll` are the most terms that one such step may make."""
-
-    inline: int
-    unroll: int
-    patience: int  # units of work, after which the optimiser gives up
-
-
-@dataclass(frozen=True)
-class Table:
-    low: int
-    values: tuple[Value, ...]  # any may be FAULT
-    default: Value  # for `none`, and for a key outside
-
-    def at(self, key: int | None) -> Value:
-        return (
-            self.default if key is None or not 0 <= key - self.low < len(self.values) else self.values[key - self.low]
-        )
+TERM_WORK = 30  # the work of building one term
+MAX_MEASURED = 2_000  # above this size, a term is not walked to measure it exactly
+_EMPTY: frozenset[Any] = frozenset()
 
 
 @dataclass(eq=False)
-class Routine:
-    """A function, with its copies for constant arguments."""
-
+class TermFunction:
     parameters: tuple["Term", ...]
     body: "Term"
-    copies: dict[tuple["Term | None", ...], "Routine"] = field(default_factory=dict)
+    # Copies of the function for constant arguments. A key has None for each argument that is not constant.
+    specialised: dict[tuple["Term | None", ...], "TermFunction"] = field(default_factory=dict)
+
+
+class LogRead(NamedTuple):
+    number: int  # in `program.logs`
+    compared: tuple[ir.Variable, ...]
 
 
 class Term:
-    """Never changed once built, but for what is worked out on demand."""
+    """An operator, its operands and its payload, with facts derived from them. Immutable, apart from three caches."""
+
+    op: Op
+    type: Any  # None for a statement, or else a `dsl` type without words, whose bounds are as tight as is known
+    args: tuple["Term", ...]
+    payload: "Payload"
+
+    # The payload again, under the name that `op.info.payload` gives. Reading any of the others is an error.
+    value: Value
+    serial: int
+    local: "Term"
+    function: TermFunction
+    action: int
+    table: LookupTable
+    bounds: Scalar
+    keys: tuple[int, ...]
+    shifts: Shifts
+    variable: ir.Variable
+    board: BoardCells
+    log: LogRead
 
     __slots__ = (
-        *("op", "type", "args", "data", "uses", "writes", "touches", "faults", "pure"),
-        *("own_size", "size", "own_cost", "cost", "rounds", "simplest", "basis", "known"),
+        *("op", "type", "args", "payload", *get_args(PayloadName), "constant", "uses", "writes", "touches"),
+        *("own_faults", "faults", "pure", "own_size", "size", "own_cost", "cost", "rounds"),
+        *("simplified", "cached_key", "cached_bits"),
     )
 
-    def __init__(self, op: str, type: Any, args: tuple["Term", ...], data: Any) -> None:
-        self.op, self.type, self.args, self.data = op, type, args, data
-        self.simplest: Term | None = None
-        self.basis: Term | None = None  # see `tables.basis`
-        self.known: int | None = None  # see `support`
-        self.uses = self.writes = _NOTHING
-        self.touches = _NOTHING  # `writes`, and what a trial writes and undoes
-        self.faults: bool = op in FAULTING
-        self.pure: bool = op not in _IMPURE  # may be worked out anywhere that what it uses is the same
-        self.own_size: int = _own_size(self)
+    def __init__(self, op: Op, type: Any, args: tuple["Term", ...], payload: "Payload") -> None:
+        self.op, self.type, self.args, self.payload = op, type, args, payload
+        info = op.info
+        if info.payload:
+            setattr(self, info.payload, payload)
+        self.constant: bool = info.payload == "value"
+        self.simplified: Term | None = None  # the result of `make`
+        self.cached_key: Term | None = None  # of `tables.table_key`
+        self.cached_bits: int | None = None  # of `possible_bits`
+        # An `own_` figure is for the operator alone, and the others include the operands.
+        self.uses: frozenset[Location] = _EMPTY  # what it reads, apart from the locals that it binds itself
+        self.writes: frozenset[Location] = _EMPTY
+        self.touches: frozenset[Location] = _EMPTY  # `writes`, and also what a TRIAL writes and then undoes
+        self.own_faults: bool = info.faults if isinstance(info.faults, bool) else info.faults(self)
+        self.faults: bool = self.own_faults  # whether it can fault
+        self.pure: bool = info.movable  # whether it may be evaluated anywhere that its `uses` have the same values
+        self.own_size: int = _SIZE_ESTIMATES[op](self) if op in _SIZE_ESTIMATES else info.size
         self.size: int = self.own_size
-        self.own_cost: int = (_COSTS.get(op) or self.size) + sum(_bulk(arg.type) for arg in args if op not in _LOOKS)
-        if op == "distinct" or op == "remove" and isinstance(args[1].type, ListOf):
-            self.own_cost *= 1 + _bulk(args[0].type)
-        self.cost: int = self.own_cost  # roughly, the most instructions that run without a look at the clock
-        self.rounds: int = 0  # the most loop rounds that it can run
+        self.own_cost: int = _own_cost(self)
+        self.cost: int = self.own_cost  # roughly, the most instructions that it runs between two checks for Ctrl-C
+        self.rounds: int = 0  # the most loop rounds and calls that it can run
         for arg in args:
             self.uses = self.uses | arg.uses if self.uses else arg.uses
             if arg.touches:
@@ -123,193 +99,171 @@ class Term:
             self.size += arg.size
             self.cost += arg.cost
             self.rounds += arg.rounds
-        self._add_own_effects()
+        if not info.fold and not self.constant:
+            self._add_own_effects()
         self.pure = self.pure and not self.faults and not self.touches
-        if self.pure and self.size > 32:  # shared parts are worked out once
+        if self.pure and self.size > 32:
             self._measure_shared()
 
     def _measure_shared(self) -> None:
+        """Counts a subterm that occurs several times only once, since it is evaluated once."""
         largest = max(self.args, key=lambda arg: arg.size, default=self)
-        if largest.size > LARGEST_MEASURED:
-            self.size, self.cost = largest.size + 1, min(self.cost, largest.cost + LARGEST_MEASURED)
+        if largest.size > MAX_MEASURED:
+            self.size, self.cost = largest.size + 1, min(self.cost, largest.cost + MAX_MEASURED)
         else:
             parts = list(walk(self))
             self.size, self.cost = sum([part.own_size for part in parts]), sum([part.own_cost for part in parts])
 
     def _add_own_effects(self) -> None:
-        op, data = self.op, self.data
-        if op in ("var", "mutable"):
+        op, info = self.op, self.op.info
+        if info.reads:
+            self.uses |= {self.variable if info.reads == "variable" else info.reads}
+        elif info.writes:
+            written: Location = info.writes if isinstance(info.writes, Region) else getattr(self, info.writes)
+            self.writes, self.touches = self.writes | {written}, self.touches | {written}
+        elif info.binds:
+            self.uses = (self.args[-1].uses - {self.local}).union(*(arg.uses for arg in self.args[:-1]))
+            self.writes, self.touches = self.writes - {self.local}, self.touches - {self.local}
+        elif op is Op.VAR or op is Op.MUTABLE:
             self.uses = frozenset({self})
-        elif op in ("read", "between"):
-            self.uses |= {data}
-        elif op in ("holding", "piece_at", "pile"):
-            self.uses |= {BOARD}
-            self.faults |= op == "piece_at" and bool(data[0])
-        elif op == "repeats":
-            self.uses = frozenset({BOARD, LOG, *data[1]})
-        elif op in ("assign", "store", "reset", "exit"):
-            self._write(data)
-        elif op in ("put", "take", "clear"):
-            self._write(BOARD)
-            self.faults |= op == "put" and bool(data)
-        elif op == "hook":
-            self._write(OUTSIDE)
-        elif op == "lookup":
-            self.faults |= data.default is FAULT or FAULT in data.values
-        elif op == "trial":
-            self.writes = _NOTHING
-        elif op == "while":
+        elif op is Op.REPEATS:
+            self.uses = frozenset({Region.BOARD, Region.LOG, *self.log.compared})
+        elif op is Op.TRIAL:
+            self.writes = _EMPTY
+        elif op is Op.WHILE:
             self.rounds += FREE_ROUNDS + 1
-        elif op == "call":
-            body = data.body
-            self.uses |= body.uses.difference(data.parameters)
+        elif op is Op.CALL:
+            body = self.function.body
+            self.uses |= body.uses.difference(self.function.parameters)
             self.writes, self.touches = self.writes | body.writes, self.touches | body.touches
             self.cost, self.rounds = self.cost + min(body.cost, 1 << 20), self.rounds + body.rounds + 1
             self.faults |= body.faults or self.rounds > FREE_ROUNDS
-        if op in BINDERS or op == "block":
-            inner, outer = self.args[-1], self.args[0] if op != "block" else None
-            self.uses = inner.uses - {data} | (outer.uses if outer else _NOTHING)
-            self.writes, self.touches = self.writes - {data}, self.touches - {data}
-        if op in LOOPS:
+        if info.is_loop:
             source, body = self.args
-            self.rounds = source.rounds + most_items(source) * (1 + body.rounds)
+            self.rounds = source.rounds + max_items(source) * (1 + body.rounds)
             self.faults |= self.rounds > FREE_ROUNDS
-            self.cost += 0 if self.is_long else most_items(source) * (body.cost + 3)
-
-    def _write(self, target: Any) -> None:
-        self.writes, self.touches = self.writes | {target}, self.touches | {target}
+            self.cost += 0 if self.is_long else max_items(source) * (body.cost + 3)
 
     @property
     def is_long(self) -> bool:
-        """Whether a loop accounts for its running time round by round, and not as a part of what is around it."""
-        return self.op == "while" or most_items(self.args[0]) * (self.args[1].cost + 3) > LONG_LOOP
+        """Whether a loop checks for Ctrl-C in each round. The time of a shorter one is part of its `cost`."""
+        return self.op is Op.WHILE or max_items(self.args[0]) * (self.args[1].cost + 3) > LONG_LOOP
 
-    @property
-    def constant(self) -> bool:
-        return self.op == "const"
+    def evaluator(self) -> Callable[..., Value]:
+        """The function from its operands' values to its own, for an operator that can be folded."""
+        assert self.op.info.fold
+        return self.op.info.fold(self)
 
     def __repr__(self) -> str:
-        if self.op in ("const", "var", "mutable", "label"):
-            return f"{self.data}" if self.constant else f"{self.op}{self.data}"
-        named = self.data if isinstance(self.data, Term) else getattr(self.data, "name", None)
-        return f"{self.op}{f'[{named}]' if named else ''}({', '.join(map(repr, self.args))})"
+        name = self.op.name.lower()
+        if self.op.info.payload in ("value", "serial"):
+            return f"{'' if self.constant else name}{self.payload}"
+        named = self.payload if isinstance(self.payload, Term) else getattr(self.payload, "name", None)
+        return f"{name}{f'[{named}]' if named else ''}({', '.join(map(repr, self.args))})"
 
 
-def _own_size(term: Term) -> int:
-    if term.op == "between":
-        return int(4 + term.type.element.size // 2)
-    if term.op == "holding":
-        return min(32, support(term.args[0]).bit_count() * (1 if term.args[0].constant else 3))
-    return 3 * min(len(term.data), 24) if term.op == "spread" else _SIZES.get(term.op, 1)
+Location = Term | ir.Variable | Region  # what a term can read or write; a `Term` here is a VAR, MUTABLE or LABEL
+Payload = int | tuple[Value, ...] | Term | TermFunction | LookupTable | Scalar | ir.Variable | None
+Rule = Callable[[Term], Term | None]
+Arguments = TypeVarTuple("Arguments")
+Result = TypeVar("Result")
+
+# For the operators whose size depends on their payload or operands.
+_SIZE_ESTIMATES: dict[Op, Callable[[Term], int]] = {
+    Op.ENTRIES_BETWEEN: lambda term: 4 + term.type.element.size // 2,
+    Op.HOLDING: lambda term: min(32, possible_bits(term.args[0]).bit_count() * (1 if term.args[0].constant else 3)),
+    Op.SHIFT: lambda term: 3 * min(len(term.shifts), 24),
+}
 
 
-def _bulk(type: Any) -> int:
+def _own_cost(term: Term) -> int:
+    op, args = term.op, term.args
+    scanning = sum([_scan_cost(arg.type) for arg in args]) if op.info.scans else 0
+    cost = (op.info.cost or term.own_size) + scanning
+    is_quadratic = scanning and (op is Op.DISTINCT or op is Op.REMOVE and isinstance(args[1].type, ListOf))
+    return cost * (1 + _scan_cost(args[0].type)) if is_quadratic else cost
+
+
+def _scan_cost(type: Any) -> int:
     if isinstance(type, ListOf):
         return min(type.longest, 4_096)
     return type.element.size // 64 if isinstance(type, SetOf | BagOf) else 0
 
 
-Arguments = ParamSpec("Arguments")
-Result = TypeVar("Result")
-Rule = Callable[[Term], Term | None]
-_rules: dict[str, list[Rule]] = {}
-_terms: dict[tuple[Any, ...], Term] = {}
-_results: dict[tuple[Any, ...], Any] = {}
-_efforts: list[Effort] = []
-_spent = [0]
-_numbers = count()
+_rules: dict[Op, Sequence[Rule]] = {}
+_interned: dict[tuple[Op, Any, tuple[Term, ...], Payload], Term] = {}
+_memoised: dict[tuple[Any, ...], Any] = {}
+_serials = count()
 _lock = threading.RLock()
 
 
 @contextmanager
-def session(effort: Effort) -> Iterator[None]:
-    """Terms are made inside a session, and are forgotten with it."""
-    with _lock:
-        _efforts.append(effort)
-        _spent[0] = 0
+def optimising(effort: Effort, rules: Mapping[Op, Sequence[Rule]]) -> Iterator[None]:
+    """Terms can be built only inside this, by one thread at a time. They are forgotten when it ends."""
+    with _lock, limited_to(effort):
+        _rules.update(rules)
         try:
             yield
         finally:
-            _efforts.pop()
-            _terms.clear()
-            _results.clear()
+            _interned.clear()
+            _memoised.clear()
 
 
-def remembered(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Keeps the results of a function of terms for the session."""
+def memoised(function: Callable[[*Arguments], Result]) -> Callable[[*Arguments], Result]:
+    """Caches the results of a function of terms until `optimising` ends."""
 
     @wraps(function)
-    def recall(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
-        key = (function, arguments, *keywords.items())
-        if key not in _results:
-            _results[key] = function(*arguments, **keywords)
-        result: Result = _results[key]
+    def cached(*arguments: *Arguments) -> Result:
+        key = (function, arguments)
+        if key not in _memoised:
+            _memoised[key] = function(*arguments)
+        result: Result = _memoised[key]
         return result
 
-    return recall
+    return cached
 
 
-def effort() -> Effort:
-    return _efforts[-1]
-
-
-def spend(work: int) -> None:
-    """Work is counted, not timed, so that a definition always compiles to the same code."""
-    _spent[0] += work
-    if _spent[0] > effort().patience:
-        raise TooLarge
-
-
-def rule(*ops: str) -> Callable[[Rule], Rule]:
-    """Registers a rewrite, which gives a simpler term or None. It may miss a fault, and never adds one."""
-
-    def register(function: Rule) -> Rule:
-        for op in ops:
-            _rules.setdefault(op, []).append(function)
-        return function
-
-    return register
-
-
-def raw(op: str, type: Any, *args: Term, data: Any = None) -> Term:
-    key = (op, type, args, data)
-    term = _terms.get(key)
+def intern(op: Op, type: Any, *args: Term, payload: Payload = None) -> Term:
+    """The term exactly as given, with no rule applied."""
+    key = (op, type, args, payload)
+    term = _interned.get(key)
     if term is None:
         spend(TERM_WORK + len(args))
-        term = _terms[key] = Term(op, type, args, data)
+        term = _interned[key] = Term(op, type, args, payload)
     return term
 
 
-def make(op: str, type: Any, *args: Term, data: Any = None) -> Term:
-    term = raw(op, type, *args, data=data)
-    if term.simplest is None:
-        term.simplest = term  # a rule that arrives here again has nothing to gain
-        for rewrite in _rules.get(op, ()):
-            if (simpler := rewrite(term)) is not None and simpler is not term:
-                term.simplest = simpler
+def make(op: Op, type: Any, *args: Term, payload: Payload = None) -> Term:
+    """The term, as simplified by the first of its operator's rules that gives another."""
+    term = intern(op, type, *args, payload=payload)
+    if term.simplified is None:
+        term.simplified = term  # so that a rule which builds the same term again does not recurse for ever
+        for rule in _rules[op]:
+            if (simpler := rule(term)) is not None and simpler is not term:
+                term.simplified = simpler
                 break
-    return term.simplest
+    return term.simplified
 
 
-def fresh(op: str, type: Any = None) -> Term:
-    """A new `var`, `mutable` or `label`."""
-    return raw(op, type, data=next(_numbers))
+def fresh(type: Any, op: Op = Op.VAR) -> Term:
+    """A new VAR, MUTABLE or LABEL."""
+    return intern(op, type, payload=next(_serials))
 
 
 def const(type: Any, value: Value) -> Term:
-    return scalar(value) if isinstance(type, Scalar) else raw("const", type, data=value)
+    return scalar(value) if isinstance(type, Scalar) else intern(Op.CONST, type, payload=value)
 
 
 def scalar(value: int | None) -> Term:
     if value is None:
-        return raw("const", NO_VALUE)
-    return raw("const", Scalar(None, int(value), int(value)), data=int(value))
+        return intern(Op.CONST, NO_VALUE)
+    return intern(Op.CONST, Scalar(None, int(value), int(value)), payload=int(value))
 
 
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
-    """The term with variables, or reads of the state that it does not write, replaced."""
-    affected = frozenset().union(*(old.uses for old in values))
-    incoming = frozenset().union(*(new.uses for new in values.values()))
+    """The term with locals, or reads of state that it does not write, replaced by those values, and simplified."""
+    affected = _EMPTY.union(*(old.uses for old in values))
+    incoming = _EMPTY.union(*(new.uses for new in values.values()))
     done = dict(values)
 
     def visit(term: Term) -> Term:
@@ -323,22 +277,22 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     def rebuild(term: Term) -> Term:
         if not term.args:
             return term
-        first = visit(term.args[0])
-        if term.op == "choose" and first.constant:
-            return visit(term.args[1 if first.data else 2])
-        if term.op in BINDERS and term.data.op == "var" and (term.data in values or term.data in incoming):
-            own = fresh("var", term.data.type)  # the same variable is bound again inside
-            return make(term.op, term.type, first, substitute(term.args[1], {**values, term.data: own}), data=own)
-        if term.op == "let" and term.data in values:
-            others = {old: new for old, new in values.items() if old is not term.data}
-            return make("let", term.type, first, substitute(term.args[1], others), data=term.data)
-        return make(term.op, term.type, first, *[visit(arg) for arg in term.args[1:]], data=term.data)
+        op, first = term.op, visit(term.args[0])
+        if first.constant and op is Op.CHOOSE:
+            return visit(term.args[1 if first.value else 2])
+        if op.info.binds and term.local.op is Op.VAR and (term.local in values or term.local in incoming):
+            local = fresh(term.local.type)  # renamed, so that it is not replaced and captures no use in a new value
+            return make(op, term.type, first, substitute(term.args[1], {**values, term.local: local}), payload=local)
+        if op.info.binds and term.local in values:  # a LET of a MUTABLE, which shadows the one that is replaced
+            others = {old: new for old, new in values.items() if old is not term.local}
+            return make(op, term.type, first, substitute(term.args[1], others), payload=term.local)
+        return make(op, term.type, first, *[visit(arg) for arg in term.args[1:]], payload=term.payload)
 
     return visit(term)
 
 
 def walk(*roots: Term) -> Iterator[Term]:
-    """Every term under the roots, once. Routines are not entered."""
+    """Every term under the roots, once. The bodies of called functions are not entered."""
     seen, pending = set(roots), list(dict.fromkeys(roots))
     while pending:
         term = pending.pop()
@@ -350,52 +304,39 @@ def walk(*roots: Term) -> Iterator[Term]:
                 pending.append(arg)
 
 
-def everything(type: SetOf) -> int:
-    return (1 << type.element.size) - 1
+def possible_bits(term: Term) -> int:
+    """The mask of the members that a set may have at run time."""
+    if term.cached_bits is None:
+        term.cached_bits = _possible_bits(term) & full_mask(term.type)
+    return term.cached_bits
 
 
-def moved(mask: int, moves: Moves) -> int:
-    reached = 0
-    for part, distance in moves:
-        reached |= (mask & part) << distance if distance >= 0 else (mask & part) >> -distance
-    return reached
-
-
-def support(term: Term) -> int:
-    """The members that a set may have."""
-    if term.known is None:
-        term.known = _support(term) & everything(term.type)
-    return term.known
-
-
-def _support(term: Term) -> int:
-    op, args = term.op, term.args
-    if op == "const":
-        return int(term.data)
-    if op in ("union", "choose"):
-        return support(args[-2]) | support(args[-1])
-    if op == "inter":
-        return support(args[0]) & support(args[1])
-    if op == "minus":
-        return support(args[0]) & ~(args[1].data if args[1].constant else 0)
-    if op == "spread":
-        return moved(support(args[0]), term.data)
-    if op in ("slide", "flood", "let", "gather", "guard"):
-        return support(args[1])
-    if op == "lookup":
-        members = 0
-        for value in (*term.data.values, term.data.default):
-            members |= 0 if value is FAULT else value
-        return members
+def _possible_bits(term: Term) -> int:
+    args = term.args
+    match term.op:
+        case Op.CONST:
+            return int(term.value)
+        case Op.UNION | Op.CHOOSE:
+            return possible_bits(args[-2]) | possible_bits(args[-1])
+        case Op.INTER:
+            return possible_bits(args[0]) & possible_bits(args[1])
+        case Op.MINUS:
+            return possible_bits(args[0]) & ~(args[1].value if args[1].constant else 0)
+        case Op.SHIFT:
+            return shifted(possible_bits(args[0]), term.shifts)
+        case Op.SLIDE | Op.FLOOD | Op.LET | Op.UNION_ALL | Op.GUARD:
+            return possible_bits(args[1])
+        case Op.LOOKUP:
+            return int(reduce(or_, (mask for mask in term.table.results if mask is not FAULT), 0))
     return -1
 
 
-def most_items(collection: Term) -> int:
-    type = collection.type
+def max_items(collection: Term) -> int:
+    """The most items that a collection may have at run time."""
     if collection.constant:
-        return size_of(type, collection.data)
-    if isinstance(type, SetOf):
-        return support(collection).bit_count()
-    if collection.op == "range":
+        return types.size_of(collection.type, collection.value)
+    if isinstance(collection.type, SetOf):
+        return possible_bits(collection).bit_count()
+    if collection.op is Op.RANGE:
         return int(max(0, collection.args[1].type.high - collection.args[0].type.low + 1))
-    return int(type.longest if isinstance(type, ListOf) else type.element.size * BAG_COUNT)
+    return types.most_items(collection.type)

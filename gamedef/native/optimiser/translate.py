@@ -1,4 +1,4 @@
-"""From the checked program's expressions and statements to terms."""
+"""Translates the checked program's expressions and statements (`dsl/ir.py`) to terms."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -9,44 +9,154 @@ from typing import Any
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.program import Program
-from gamedef.dsl.types import TRUTH, BagOf, Scalar, SetOf
-from gamedef.native.optimiser import forms, tables
-from gamedef.native.optimiser.actions import Action, Parameter, has_move
-from gamedef.native.optimiser.forms import WHOLE, shape
-from gamedef.native.optimiser.intrinsics import Geometry, as_set
+from gamedef.dsl.types import INT, TRUTH, BagOf, Scalar, SetOf
+from gamedef.native.optimiser import build, tables
+from gamedef.native.optimiser.actions import ActionTerms, ParameterTerms, has_move
+from gamedef.native.optimiser.build import WIDE_INT, as_set, term_type
+from gamedef.native.optimiser.effort import TooLarge
+from gamedef.native.optimiser.intrinsics import BoardIntrinsics
 from gamedef.native.optimiser.loops import neutral
-from gamedef.native.optimiser.terms import BOOL, Routine, Table, Term, TooLarge, const, fresh, make, scalar
+from gamedef.native.optimiser.operators import Op
+from gamedef.native.optimiser.terms import BOOL, LogRead, Term, TermFunction, const, fresh, make, scalar
+from gamedef.native.optimiser.values import BoardCells, LookupTable
 
-INT = Scalar(None, limits.INT_MIN, limits.INT_MAX)
-LARGEST_TABLE = 1 << 21
+MAX_TABLE_ENTRIES = 1 << 21
+_ARITHMETIC = {"+": Op.ADD, "-": Op.SUB, "*": Op.MUL, "//": Op.DIV, "%": Op.MOD, "min": Op.MIN, "max": Op.MAX}
+_ON_SETS = {"|": Op.UNION, "&": Op.INTER, "-": Op.MINUS}
+_ON_BAGS_AND_LISTS = {"+": Op.INSERT, "-": Op.REMOVE}
+Axis = Scalar | tuple[int, ...]  # of one key of a table: the range of its values, or the values if they are sparse
 
 
-class Translator:
-    def __init__(self, program: Program, everything: bool) -> None:
+class TermTranslator:
+    def __init__(self, program: Program, all_variables: bool) -> None:
         self.program = program
-        self.everything = everything  # whether to keep up the variables that the rules never read
-        self.geometry = Geometry(program.board)
-        self.cells = self.geometry.cells
+        self.all_variables = all_variables  # whether to keep stores to the variables that the rules never read
+        self.intrinsics = BoardIntrinsics(program.board)
+        self.cells = self.intrinsics.cells
+        self.board = BoardCells(self.cells, program.board.shared)
         self.pieces = SetOf(Scalar(None, 0, len(program.pieces) - 1))
         self.locals: dict[ir.Local, Term] = {}
-        self._routines: dict[ir.Function | ir.Action, Routine] = {}
-        self._actions: dict[ir.Action, Action] = {}
-        self._legalities: dict[ir.Action, Action] = {}
-        self._tables: dict[ir.Table, tuple[list[Scalar | tuple[int, ...]], Table]] = {}
-        self._loop_ends: list[Term] = []
-        self._function_ends: list[Term] = []
-        board = program.board
-        steps = {(cell, at): target for at, targets in enumerate(board.steps) for cell, target in enumerate(targets)}
-        self._steps = ir.Table("step", (), self.cells.element.or_none(), dict(steps.items()), None)
+        self._functions: dict[ir.Function | ir.Action, TermFunction] = {}
+        self._actions: dict[ir.Action, ActionTerms] = {}
+        self._legalities: dict[ir.Action, ActionTerms] = {}
+        self._tables: dict[ir.Table, tuple[list[Axis], LookupTable]] = {}
+        self._break_labels: list[Term] = []
+        self._return_labels: list[Term] = []
+        steps = {(cell, at): to for at, targets in enumerate(program.board.steps) for cell, to in enumerate(targets)}
+        self._step_table = ir.Table("step", (), self.cells.element.or_none(), steps, None)
 
-    def term(self, node: ir.Node) -> Term:
-        build: Callable[[Any], Term] = getattr(self, "_" + type(node).__name__.lower())
-        return build(node)
+    def term(self, node: ir.Expression) -> Term:
+        type = term_type(node.type)
+        match node:
+            case ir.Const():
+                return const(type, node.value)
+            case ir.Get():
+                return self.locals[node.local]
+            case ir.Read():
+                return build.read(node.variable, *self.terms(*node.indexes))
+            case ir.Let():
+                return self.block(node.assignments, node.body)
+            case ir.Convert():
+                return build.convert(type, self.term(node.value))
+            case ir.Truth():
+                return self._truth(node.value)
+            case ir.Not():
+                return build.negate(self.term(node.value))
+            case ir.Logic():
+                return make(Op.AND if node.operator == "and" else Op.OR, BOOL, *self.terms(*node.operands))
+            case ir.Choose():
+                return build.choose(*self.terms(node.condition, node.then, node.otherwise))
+            case ir.Arithmetic():
+                return _arithmetic(_ARITHMETIC[node.operator], type, *self.terms(node.left, node.right))
+            case ir.Compare():
+                return _compare(node.operator, *self.terms(node.left, node.right))
+            case ir.Make():
+                items = self.terms(*node.items)
+                return build.set_of(type, items) if isinstance(type, SetOf) else make(Op.MAKE, type, *items)
+            case ir.Range():
+                return make(Op.RANGE, type, *self.terms(node.first, node.last))
+            case ir.Combine():
+                op = (_ON_SETS if isinstance(type, SetOf) else _ON_BAGS_AND_LISTS)[node.operator]
+                return make(op, type, *self.terms(node.left, node.right))
+            case ir.Size():
+                return build.size(self.term(node.collection))
+            case ir.Contains():
+                return build.contains(*self.terms(node.collection, node.value))
+            case ir.Tally():
+                return make(Op.TALLY, Scalar(None, 0, limits.BAG_COUNT), *self.terms(node.bag, node.value))
+            case ir.Item():
+                return make(Op.ITEM, type, *self.terms(node.list, node.index))
+            case ir.Reduce():
+                return self._reduce(node, type)
+            case ir.Lookup():
+                return self._lookup(node.table, type, self.terms(*node.keys))
+            case ir.Step():
+                return self._step(type, self.terms(node.origin, node.direction))
+            case ir.Around():
+                return self.intrinsics.around(self.term(node.origin))
+            case ir.Call():
+                return self._call(node.function, self.terms(*node.arguments))
+            case ir.Holding():
+                return make(Op.HOLDING, self.cells, as_set(self.pieces, self.term(node.pieces)), payload=self.board)
+            case ir.PieceAt():
+                return make(Op.PIECE_AT, self.pieces.element.or_none(), self.term(node.cell), payload=self.board)
+            case ir.Pile():
+                return build.convert(type, make(Op.PILE, BagOf(self.pieces.element), self.term(node.cell)))
+            case ir.Can():
+                return self._can(node)
+            case ir.Repeats():
+                log = LogRead(node.log, (self.program.next, *self.program.logs[node.log]))
+                return make(Op.REPEATS, Scalar(None, 0, limits.INT_MAX), payload=log)
+        raise NotImplementedError(node)
 
-    def terms(self, nodes: Sequence[ir.Node]) -> list[Term]:
+    def terms(self, *nodes: ir.Expression) -> list[Term]:
         return [self.term(node) for node in nodes]
 
+    def statement(self, node: ir.Statement) -> Term:
+        match node:
+            case ir.Assign():
+                return build.assign(self.locals[node.local], self.term(node.value))
+            case ir.Store(variable=variable):
+                operands = self.terms(node.value, *node.indexes)
+                if self.all_variables or variable.needed:
+                    return make(Op.STORE, None, *operands, payload=variable)
+                # The author's own expressions are still evaluated, since they may fault.
+                return build.seq(*operands, build.nothing()) if variable.role == "state" else build.nothing()
+            case ir.Reset(variable=variable):
+                if not (self.all_variables or variable.needed):
+                    return build.nothing()
+                if variable.per:
+                    return make(Op.RESET, None, payload=variable)
+                return make(Op.STORE, None, const(term_type(variable.type), variable.start), payload=variable)
+            case ir.If():
+                result = self.block(node.otherwise)
+                for condition, body in reversed(node.branches):
+                    result = build.choose(self.term(condition), self.block(body), result)
+                return result
+            case ir.For():
+                source = self.term(node.source)
+                local = self._bind(node.local, source.type.element)
+                return self._breakable(node.body, partial(build.loop, Op.FOR, None, local, source))
+            case ir.While():
+                return self._breakable(node.body, lambda body: make(Op.WHILE, None, self.term(node.condition), body))
+            case ir.Break():
+                return make(Op.EXIT, None, payload=self._break_labels[-1])
+            case ir.Return():
+                value = self.terms(node.value) if node.value else []
+                return make(Op.EXIT, None, *value, payload=self._return_labels[-1])
+            case ir.Do():
+                return build.seq(self.term(node.call), build.nothing())
+            case ir.Put():
+                cells = as_set(self.cells, self.term(node.where))
+                return make(Op.PUT, None, self.term(node.piece), cells, payload=self.board)
+            case ir.Take():
+                return make(Op.TAKE, None, *self.terms(node.piece, node.cell))
+            case ir.Clear():
+                return make(Op.CLEAR, None, as_set(self.cells, self.term(node.where)))
+        raise NotImplementedError(node)
+
     def block(self, statements: Sequence[ir.Statement], result: ir.Expression | None = None) -> Term:
+        """The first assignment to a local becomes a LET around the rest of the block."""
         parts: list[tuple[Term | None, Term]] = []
         declared = []
         for statement in statements:
@@ -54,324 +164,183 @@ class Translator:
                 local, value = statement.local, self.term(statement.value)
                 declared.append(local)
                 if local.reassigned:
-                    self.locals[local] = fresh("mutable", shape(local.type))
-                elif value.constant or value.op == "var":
+                    self.locals[local] = fresh(term_type(local.type), Op.MUTABLE)
+                elif value.constant or value.op is Op.VAR:
                     self.locals[local] = value
                     continue
                 else:
-                    self.locals[local] = fresh("var", value.type)
+                    self.locals[local] = fresh(value.type)
                 parts.append((self.locals[local], value))
             else:
-                parts.append((None, self.term(statement)))
-        rest = [self.term(result) if result else forms.nothing()]
-        for variable, term in reversed(parts):
-            rest = [forms.let(variable, term, forms.seq(*reversed(rest)))] if variable else [*rest, term]
+                parts.append((None, self.statement(statement)))
+        rest = [self.term(result) if result else build.nothing()]
+        for bound, term in reversed(parts):
+            rest = [build.let(bound, term, build.seq(*reversed(rest)))] if bound else [*rest, term]
         for local in declared:
             del self.locals[local]
-        return forms.seq(*reversed(rest))
+        return build.seq(*reversed(rest))
 
-    def action(self, action: ir.Action) -> Action:
-        """Its locals stay bound, for what an offer records."""
+    def action(self, action: ir.Action) -> ActionTerms:
+        """Its `me` and parameters stay bound afterwards, because an offer's `record` reads them."""
         if action not in self._actions:
             found = self._legality(action)
             self._actions[action] = found if action.ensure else replace(found, effect=self.block(action.effect))
         return self._actions[action]
 
-    def _legality(self, action: ir.Action) -> Action:
-        """It has its effect only if `ensure` needs it, since any other effect may ask `can` of its own action."""
+    def _legality(self, action: ir.Action) -> ActionTerms:
+        """The action with its effect only if `ensure` needs it. Any other effect may use `can` on its own action."""
         if action not in self._legalities:
-            me = self._bind(action.me, shape(self.program.player_type))
+            me = self._bind(action.me, term_type(self.program.player_type))
             parameters = []
             for binding in action.parameters:
                 source = self.term(binding.source)
-                variable = self._bind(binding.local, source.type.element.required())
-                parameters.append(Parameter(variable, source, self._conditions(binding.filters)))
+                local = self._bind(binding.local, source.type.element.required())
+                parameters.append(ParameterTerms(local, source, self._conditions(binding.filters)))
             when, ensure = self._conditions(action.when), self.term(action.ensure) if action.ensure else None
             effect = self.block(action.effect if ensure else ())
-            self._legalities[action] = Action(action.index, me, tuple(parameters), when, effect, ensure)
+            self._legalities[action] = ActionTerms(action.index, me, tuple(parameters), when, effect, ensure)
         return self._legalities[action]
 
     def _bind(self, local: ir.Local, type: Any) -> Term:
-        variable = self.locals[local] = fresh("var", type)
-        return variable
+        self.locals[local] = fresh(type)
+        return self.locals[local]
 
     def _conditions(self, nodes: Sequence[ir.Expression]) -> tuple[Term, ...]:
-        return forms.conjuncts(forms.every(*self.terms(nodes)))
+        return build.conjuncts(build.all_of(*self.terms(*nodes)))
 
-    def _holding_values(self, values: list[Term], use: Callable[[list[Term]], Term | None]) -> Term | None:
-        """Works each value out once, however often `use` mentions it."""
-        held = [value if value.constant else fresh("var", value.type) for value in values]
-        result = use(held)
-        for variable, value in reversed(list(zip(held, values, strict=True))):
-            result = result and (result if variable is value else forms.let(variable, value, result))
-        return result
+    def _breakable(self, statements: ir.Block, loop: Callable[[Term], Term]) -> Term:
+        self._break_labels.append(fresh(None, Op.LABEL))
+        body = self.block(statements)
+        return make(Op.BLOCK, None, loop(body), payload=self._break_labels.pop())
 
-    # Expressions
+    def _truth(self, node: ir.Expression) -> Term:
+        value = self.term(node)
+        if not isinstance(node.type, Scalar):
+            return build.nonempty(value)
+        if node.type.words and node.type.words is not TRUTH:
+            return build.differs(value, None)
+        local = fresh(value.type)
+        return build.let(local, value, build.all_of(build.differs(local, None), build.differs(local, 0)))
 
-    def _const(self, node: ir.Const) -> Term:
-        return const(shape(node.type), node.value)
-
-    def _get(self, node: ir.Get) -> Term:
-        return self.locals[node.local]
-
-    def _let(self, node: ir.Let) -> Term:
-        return self.block(node.assignments, node.body)
-
-    def _convert(self, node: ir.Convert) -> Term:
-        return forms.convert(shape(node.type), self.term(node.value))
-
-    def _truth(self, node: ir.Truth) -> Term:
-        value, type = self.term(node.value), node.value.type
-        if not isinstance(type, Scalar):
-            return forms.nonempty(value)
-        if type.words and type.words is not TRUTH:
-            return forms.is_some(value)
-        held = fresh("var", value.type)
-        return forms.let(held, value, forms.every(forms.is_some(held), forms.negate(forms.equal(held, scalar(0)))))
-
-    def _not(self, node: ir.Not) -> Term:
-        return forms.negate(self.term(node.value))
-
-    def _logic(self, node: ir.Logic) -> Term:
-        return make(node.operator, BOOL, *self.terms(node.operands))
-
-    def _choose(self, node: ir.Choose) -> Term:
-        return forms.choose(*self.terms((node.condition, node.then, node.otherwise)))
-
-    def _arithmetic(self, node: ir.Arithmetic) -> Term:
-        left, right = self.terms((node.left, node.right))
-        if node.operator in ("//", "%") and right.type.holds(0):
-            divisor = fresh("var", right.type)
-            right = forms.let(divisor, right, forms.guard(forms.negate(forms.equal(divisor, scalar(0))), divisor))
-        type = shape(node.type)
-        if type.bounded:
-            return make(node.operator, type, left, right)
-        result = forms.calculate(node.operator, left, right)
-        return forms.convert(INT, result)
-
-    def _compare(self, node: ir.Compare) -> Term:
-        left, right = self.terms((node.left, node.right))
-        if node.operator in ("==", "!="):
-            test = forms.equal(left, right)
-        else:
-            test = forms.less(left, right) if node.operator in ("<", ">=") else forms.less(right, left)
-        return forms.negate(test) if node.operator in ("!=", "<=", ">=") else test
-
-    def _make(self, node: ir.Make) -> Term:
-        type, items = shape(node.type), self.terms(node.items)
-        if isinstance(type, SetOf):
-            return forms.union(forms.empty(type), *(forms.single(type, item) for item in items))
-        return make("make", type, *items)
-
-    def _range(self, node: ir.Range) -> Term:
-        return make("range", shape(node.type), *self.terms((node.first, node.last)))
-
-    def _combine(self, node: ir.Combine) -> Term:
-        names = (
-            {"|": "union", "&": "inter", "-": "minus"} if isinstance(node.type, SetOf) else {"+": "add", "-": "remove"}
-        )
-        return make(names[node.operator], shape(node.type), *self.terms((node.left, node.right)))
-
-    def _size(self, node: ir.Size) -> Term:
-        return forms.size(self.term(node.collection))
-
-    def _contains(self, node: ir.Contains) -> Term:
-        return forms.contains(*self.terms((node.collection, node.value)))
-
-    def _tally(self, node: ir.Tally) -> Term:
-        return make("tally", Scalar(None, 0, limits.BAG_COUNT), *self.terms((node.bag, node.value)))
-
-    def _item(self, node: ir.Item) -> Term:
-        return make("item", shape(node.type), *self.terms((node.list, node.index)))
-
-    def _reduce(self, node: ir.Reduce) -> Term:
-        type, operator = shape(node.type), node.operator
-        levels = []
+    def _reduce(self, node: ir.Reduce, type: Any) -> Term:
+        operator, levels = node.operator, []
         for binding in node.bindings:
             source = self.term(binding.source)
             levels.append((self._bind(binding.local, source.type.element), source, self._conditions(binding.filters)))
         element = scalar(1) if operator == "count" else self.term(node.element)
 
-        def nest(op: str, type: Any, body: Term) -> Term:
-            for variable, source, filters in reversed(levels):
-                body = forms.loop(
-                    op, type, variable, source, forms.choose(forms.every(*filters), body, neutral(op, type))
-                )
+        def loops(op: Op, type: Any, body: Term) -> Term:
+            for local, source, filters in reversed(levels):
+                filtered = build.choose(build.all_of(*filters), body, neutral(op, type))
+                body = build.loop(op, type, local, source, filtered)
             return body
 
-        if operator in ("any", "all"):
-            return (
-                nest("any", BOOL, element)
-                if operator == "any"
-                else forms.negate(nest("any", BOOL, forms.negate(element)))
-            )
+        if operator == "any":
+            return loops(Op.ANY, BOOL, element)
+        if operator == "all":
+            return build.negate(loops(Op.ANY, BOOL, build.negate(element)))
         if operator in ("count", "sum"):
-            return forms.convert(INT, nest("sum", WHOLE, element))
+            return build.convert(INT, loops(Op.SUM, WIDE_INT, element))
         if operator in ("min", "max"):
-            return nest("least" if operator == "min" else "greatest", type.or_none(), element)
+            return loops(Op.LEAST if operator == "min" else Op.GREATEST, type.or_none(), element)
         if operator in ("set", "union"):
-            return nest("gather", type, as_set(type, element))
+            return loops(Op.UNION_ALL, type, as_set(type, element))
         if operator == "first":
-            end = fresh("label")
-            found = nest("for", None, make("exit", None, element, data=end))
-            return make("block", type, forms.seq(found, forms.empty(type)), data=end)
-        result = fresh("mutable", type)
+            label = fresh(None, Op.LABEL)
+            search = loops(Op.FOR, None, make(Op.EXIT, None, element, payload=label))
+            return make(Op.BLOCK, type, build.seq(search, build.empty(type)), payload=label)
+        result = fresh(type, Op.MUTABLE)
         if operator == "bag":
-            rounds = nest("for", None, forms.assign(result, make("add", type, result, element)))
-        else:
-            greatest, key = fresh("mutable", WHOLE), fresh("var", element.type)
-            one = forms.single(type, levels[0][0])
-            tied = forms.choose(forms.less(key, greatest), result, forms.union(result, one))
-            update = forms.seq(
-                forms.assign(result, forms.choose(forms.less(greatest, key), one, tied)),
-                forms.assign(greatest, forms.calculate("max", greatest, key)),
+            rounds = loops(Op.FOR, None, build.assign(result, make(Op.INSERT, type, result, element)))
+        else:  # `best`
+            greatest, score = fresh(WIDE_INT, Op.MUTABLE), fresh(element.type)
+            candidate = build.single(type, levels[0][0])
+            unless_better = build.choose(build.less(score, greatest), result, build.union(result, candidate))
+            update = build.seq(
+                build.assign(result, build.choose(build.less(greatest, score), candidate, unless_better)),
+                build.assign(greatest, build.arithmetic(Op.MAX, greatest, score)),
             )
-            rounds = forms.let(greatest, scalar(WHOLE.low), nest("for", None, forms.let(key, element, update)))
-        return forms.let(result, forms.empty(type), forms.seq(rounds, result))
+            rounds = build.let(greatest, scalar(WIDE_INT.low), loops(Op.FOR, None, build.let(score, element, update)))
+        return build.let(result, build.empty(type), build.seq(rounds, result))
 
-    def _lookup(self, node: ir.Lookup) -> Term:
-        return self._look_up(node.table, shape(node.type), self.terms(node.keys))
-
-    def _look_up(self, table: ir.Table, type: Any, keys: list[Term]) -> Term:
+    def _lookup(self, table: ir.Table, type: Any, keys: list[Term]) -> Term:
         if table not in self._tables:
             self._tables[table] = _dense(table, len(keys))
         axes, dense = self._tables[table]
         at = scalar(0)
         for key, axis in zip(keys, axes, strict=True):
             if not isinstance(axis, Scalar):
-                key, axis = (
-                    make("rank", Scalar(None, 0, len(axis) - 1, True), key, data=axis),
-                    Scalar(None, 0, len(axis) - 1),
-                )
+                key = make(Op.RANK, Scalar(None, 0, len(axis) - 1, True), key, payload=axis)
+                axis = Scalar(None, 0, len(axis) - 1)
             if len(keys) == 1:
-                return make("lookup", type, key, data=Table(axis.low, dense.values[:-1], dense.default))
-            at = forms.calculate("+", forms.calculate("*", at, axis.size + 1), tables.slot(key, axis))
-        return make("lookup", type, at, data=dense)
+                return make(Op.LOOKUP, type, key, payload=LookupTable(axis.low, dense.values[:-1], dense.default))
+            at = build.add(build.mul(at, axis.size + 1), tables.index(key, axis))
+        return make(Op.LOOKUP, type, at, payload=dense)
 
-    def _step(self, node: ir.Step) -> Term:
-        operands = self.terms((node.origin, node.direction))
-        if isinstance(node.type, Scalar):
-            return self._look_up(self._steps, self._steps.type, operands)
-        stepped = self._holding_values(operands, lambda held: self.geometry.step(*held))
+    def _step(self, type: Any, operands: list[Term]) -> Term:
+        if isinstance(type, Scalar):
+            return self._lookup(self._step_table, self._step_table.type, operands)
+        stepped = _evaluated_once(operands, lambda locals: self.intrinsics.step(*locals))
         assert stepped
         return stepped
 
-    def _around(self, node: ir.Around) -> Term:
-        return self.geometry.around(self.term(node.origin))
+    def _call(self, function: ir.Function, arguments: list[Term]) -> Term:
+        if function.prelude and (intrinsic := _evaluated_once(arguments, partial(self.intrinsics.call, function))):
+            return intrinsic
+        if function not in self._functions:
+            self._functions[function] = self._function(function)
+        return make(Op.CALL, term_type(function.type), *arguments, payload=self._functions[function])
 
-    def _call(self, node: ir.Call) -> Term:
-        function, arguments = node.function, self.terms(node.arguments)
-        intrinsic = partial(self.geometry.intrinsic, function)
-        if function.prelude and (found := self._holding_values(arguments, intrinsic)):
-            return found
-        if function not in self._routines:
-            self._routines[function] = self._routine(function)
-        return make("call", shape(function.type), *arguments, data=self._routines[function])
-
-    def _routine(self, function: ir.Function) -> Routine:
-        parameters = tuple(self._bind(local, shape(local.type)) for local in function.parameters)
-        end, type = fresh("label"), shape(function.type)
-        self._function_ends.append(end)
+    def _function(self, function: ir.Function) -> TermFunction:
+        parameters = tuple(self._bind(local, term_type(local.type)) for local in function.parameters)
+        type = term_type(function.type)
+        self._return_labels.append(fresh(None, Op.LABEL))
         body = self.block(function.body)
-        self._function_ends.pop()
         if type is not None:  # every path returns, so this value is never reached
-            body = forms.seq(body, scalar(type.low) if isinstance(type, Scalar) and type.size else forms.empty(type))
-        return Routine(parameters, make("block", type, body, data=end))
-
-    def _read(self, node: ir.Read) -> Term:
-        return self.read(node.variable, *self.terms(node.indexes))
-
-    def read(self, variable: ir.Variable, *indexes: Term) -> Term:
-        return make("read", shape(variable.type), *indexes, data=variable)
-
-    def _holding(self, node: ir.Holding) -> Term:
-        return make("holding", self.cells, as_set(self.pieces, self.term(node.pieces)), data=self.program.board.shared)
-
-    def _pieceat(self, node: ir.PieceAt) -> Term:
-        facts = (self.program.board.shared, self.cells)
-        return make("piece_at", self.pieces.element.or_none(), self.term(node.cell), data=facts)
-
-    def _pile(self, node: ir.Pile) -> Term:
-        return forms.convert(shape(node.type), make("pile", BagOf(self.pieces.element), self.term(node.cell)))
+            body = build.seq(body, scalar(type.low) if isinstance(type, Scalar) and type.size else build.empty(type))
+        return TermFunction(parameters, make(Op.BLOCK, type, body, payload=self._return_labels.pop()))
 
     def _can(self, node: ir.Can) -> Term:
-        if node.action not in self._routines:
+        if node.action not in self._functions:
             action = self._legality(node.action)
-            self._routines[node.action] = Routine((action.me,), has_move(action))
-        return make("call", BOOL, self.term(node.player), data=self._routines[node.action])
-
-    def _repeats(self, node: ir.Repeats) -> Term:
-        compared = (self.program.next, *self.program.logs[node.log])
-        return make("repeats", Scalar(None, 0, limits.INT_MAX), data=(node.log, compared))
-
-    # Statements
-
-    def _assign(self, node: ir.Assign) -> Term:
-        return forms.assign(self.locals[node.local], self.term(node.value))
-
-    def _store(self, node: ir.Store) -> Term:
-        operands = self.terms((node.value, *node.indexes))
-        if not (self.everything or node.variable.needed):
-            return forms.seq(*operands, forms.nothing()) if node.variable.role == "state" else forms.nothing()
-        return make("store", None, *operands, data=node.variable)
-
-    def _reset(self, node: ir.Reset) -> Term:
-        variable = node.variable
-        if not (self.everything or variable.needed):
-            return forms.nothing()
-        if not variable.per:
-            return make("store", None, const(shape(variable.type), variable.start), data=variable)
-        return make("reset", None, data=variable)
-
-    def _if(self, node: ir.If) -> Term:
-        result = self.block(node.otherwise)
-        for condition, body in reversed(node.branches):
-            result = forms.choose(self.term(condition), self.block(body), result)
-        return result
-
-    def _for(self, node: ir.For) -> Term:
-        source = self.term(node.source)
-        variable = self._bind(node.local, source.type.element)
-        return self._breakable(node.body, lambda body: forms.loop("for", None, variable, source, body))
-
-    def _while(self, node: ir.While) -> Term:
-        return self._breakable(node.body, lambda body: make("while", None, self.term(node.condition), body))
-
-    def _breakable(self, statements: ir.Block, loop: Callable[[Term], Term]) -> Term:
-        self._loop_ends.append(fresh("label"))
-        body = self.block(statements)
-        return make("block", None, loop(body), data=self._loop_ends.pop())
-
-    def _break(self, node: ir.Break) -> Term:
-        return make("exit", None, data=self._loop_ends[-1])
-
-    def _return(self, node: ir.Return) -> Term:
-        return make("exit", None, *self.terms([node.value] if node.value else []), data=self._function_ends[-1])
-
-    def _do(self, node: ir.Do) -> Term:
-        return forms.seq(self.term(node.call), forms.nothing())
-
-    def _put(self, node: ir.Put) -> Term:
-        cells = as_set(self.cells, self.term(node.where))
-        return make("put", None, self.term(node.piece), cells, data=self.program.board.shared)
-
-    def _take(self, node: ir.Take) -> Term:
-        return make("take", None, *self.terms((node.piece, node.cell)))
-
-    def _clear(self, node: ir.Clear) -> Term:
-        return make("clear", None, as_set(self.cells, self.term(node.where)))
+            self._functions[node.action] = TermFunction((action.me,), has_move(action))
+        return make(Op.CALL, BOOL, self.term(node.player), payload=self._functions[node.action])
 
 
-def _dense(table: ir.Table, keys: int) -> tuple[list[Scalar | tuple[int, ...]], Table]:
-    """For each key its range, or its values if they lie far apart; and the entries, with a place for any other key."""
-    axes: list[Scalar | tuple[int, ...]] = []
-    places = []
-    for at in range(keys):
+def _arithmetic(op: Op, type: Scalar, left: Term, right: Term) -> Term:
+    if op in (Op.DIV, Op.MOD) and right.type.holds(0):
+        divisor = fresh(right.type)
+        right = build.let(divisor, right, build.guard(build.differs(divisor, 0), divisor))
+    return make(op, type, left, right) if type.bounded else build.convert(INT, build.arithmetic(op, left, right))
+
+
+def _compare(operator: str, left: Term, right: Term) -> Term:
+    if operator in ("==", "!="):
+        test = build.equal(left, right)
+    else:
+        test = build.less(left, right) if operator in ("<", ">=") else build.less(right, left)
+    return build.negate(test) if operator in ("!=", "<=", ">=") else test
+
+
+def _evaluated_once(values: list[Term], use: Callable[[list[Term]], Term | None]) -> Term | None:
+    """Gives `use` a local for each value, so that it is evaluated once however often the result mentions it."""
+    locals = [value if value.constant else fresh(value.type) for value in values]
+    result = use(locals)
+    for local, value in reversed(list(zip(locals, values, strict=True))):
+        result = result and (result if local is value else build.let(local, value, result))
+    return result
+
+
+def _dense(table: ir.Table, key_count: int) -> tuple[list[Axis], LookupTable]:
+    """The table as one flat array. Each axis has one more position, at its end, for every key that it lacks."""
+    axes: list[Axis] = []
+    positions = []
+    for at in range(key_count):
         values = sorted({key[at] for key in table.entries}) or [0]
-        close = values[-1] - values[0] < max(4 * len(values), tables.SMALL)
-        axes.append(Scalar(None, values[0], values[-1]) if close else tuple(values))
-        places.append([*(range(values[0], values[-1] + 1) if close else values), None])
-    if prod(map(len, places)) > LARGEST_TABLE:
+        is_dense = values[-1] - values[0] < max(4 * len(values), tables.MAX_KEYS)
+        axes.append(Scalar(None, values[0], values[-1]) if is_dense else tuple(values))
+        positions.append([*(range(values[0], values[-1] + 1) if is_dense else values), None])
+    if prod(map(len, positions)) > MAX_TABLE_ENTRIES:
         raise TooLarge
-    entries: dict[Any, Any] = table.entries
-    return axes, Table(0, tuple(entries.get(key, table.default) for key in product(*places)), table.default)
+    entries = tuple(table.entries.get(key, table.default) for key in product(*positions))
+    return axes, LookupTable(0, entries, table.default)
