@@ -27,8 +27,7 @@ def variables_view(viewpoint: Viewpoint) -> dict[str, Any]:
 
 
 def _entries(variable: ir.Variable, viewpoint: Viewpoint) -> Iterator[Any]:
-    for entry in range(variable.entries):
-        value = viewpoint.read(variable, entry)
+    for value in viewpoint.read_all(variable):
         if isinstance(value, Hidden):
             yield HIDDEN if value.size is None else {"size": value.size}
         else:

@@ -1,8 +1,8 @@
 """Decides who sees what. Views, pictures, narration, adapters and bots all ask here, and none reads `seen_by`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Final, NamedTuple
 
 from gamedef.dsl import ir, limits
@@ -15,13 +15,14 @@ from gamedef.runtime.moves import HIDDEN, Move, Played, RawMove
 
 Viewer = int | None  # a seat, None for an onlooker, or REFEREE
 REFEREE: Final = -1  # sees every secret, as with `--reveal`
+MAX_CACHED_MASKS = 4_096
 
 
 class Secret(Fault):
     """The value depends on something that the viewer may not see."""
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Hidden:
     """What a viewer gets in place of a secret value. The size of a collection is never secret."""
 
@@ -56,14 +57,20 @@ def is_never_seen(part: ir.Variable | ir.Action) -> bool:
 
 def sees_entry(viewer: Viewer, variable: ir.Variable, entry: int) -> bool:
     """For callers that fill a table before play. Those that have a position ask its `Viewpoint`."""
-    if viewer == REFEREE or is_public(variable):
-        return True
-    return variable.seen_by == "owner" and entry * variable.per[0].size // variable.entries == viewer
+    return is_public(variable) or viewer == REFEREE or entry in _owned(viewer, variable, variable.entries)
+
+
+def _owned(viewer: Viewer, variable: ir.Variable, entries: int) -> range:
+    """The entries of a secret that a player sees. An owner is always a variable's first index."""
+    if viewer is None or variable.seen_by != "owner":
+        return range(0)
+    each = entries // variable.per[0].size
+    return range(viewer * each, (viewer + 1) * each)
 
 
 def sees_arguments(viewer: Viewer, action: ir.Action, seat: int) -> bool:
     """Whether the viewer sees the arguments of a move that is made for a seat, once it is no pending pick."""
-    return viewer == REFEREE or is_public(action) or action.seen_by == "me" and viewer == seat
+    return is_public(action) or viewer == REFEREE or action.seen_by == "me" and viewer == seat
 
 
 class Visibility:
@@ -73,6 +80,7 @@ class Visibility:
         self.program = program
         self.shown = [variable for variable in program.variables if variable.role == "state"]  # those that a view lists
         self._evaluators: dict[Viewer, StateEvaluator] = {REFEREE: evaluator}
+        self._mask = lru_cache(MAX_CACHED_MASKS)(_mask)
 
     @cached_property
     def has_picks(self) -> bool:
@@ -116,7 +124,7 @@ class Visibility:
                 return MaskedMove(None, HIDDEN)
         elif sees_arguments(viewer, move.action, played.seat):
             return move
-        return MaskedMove(move.action, move.masked_words) if move.action.parameters else move
+        return self._mask(move)
 
     def seen_words(self, viewer: Viewer, played: Played, pending: bool) -> str:
         """A move's words, with `?` for what the viewer does not see."""
@@ -129,8 +137,7 @@ class Visibility:
         return self._evaluators[viewer]
 
 
-@dataclass(frozen=True)
-class Viewpoint:
+class Viewpoint(NamedTuple):
     """What one viewer may know of one position."""
 
     visibility: Visibility
@@ -143,28 +150,33 @@ class Viewpoint:
 
     def read(self, variable: ir.Variable, entry: int) -> Value | Hidden:
         value = self.position.values[variable.offset + entry]
-        if self.sees(variable, entry):
-            return value
-        return Hidden(None if isinstance(variable.type, Scalar) else size_of(variable.type, value))
+        return value if self.sees(variable, entry) else _hide(variable.type, value)
+
+    def read_all(self, variable: ir.Variable) -> Sequence[Value | Hidden]:
+        values = self.position.values[variable.offset : variable.offset + variable.entries]
+        if is_public(variable) or self.viewer == REFEREE:
+            return values
+        seen = _owned(self.viewer, variable, len(values))
+        return [value if entry in seen else _hide(variable.type, value) for entry, value in enumerate(values)]
 
     def call(self, function: ir.Function, *arguments: Value) -> Value:
         """The value of a function that changes nothing. Raises `Secret` if it reads one."""
         return self.visibility.evaluator(self.viewer).call(self.position, function, *arguments)
 
-    def history(self, latest: Sequence[Played]) -> Iterator[SeenMove]:
+    def history(self, latest: Sequence[Played]) -> list[SeenMove]:
         """What the viewer has seen of a run of moves, whose last one led to this position."""
-        shown = len(latest) - self.visibility.pending_picks(self.position)
-        return (self.visibility.seen_move(self.viewer, played, at >= shown) for at, played in enumerate(latest))
+        seen_move, shown = self.visibility.seen_move, len(latest) - self.visibility.pending_picks(self.position)
+        return [seen_move(self.viewer, played, at >= shown) for at, played in enumerate(latest)]
 
     def seen_moves(self, latest: Sequence[Played]) -> list[str]:
         """The words of `history`."""
         return [move.words for move in self.history(latest)]
 
     def redact(self, legal: Iterable[RawMove]) -> RedactedState:
-        """Of a position that waits for one of those moves.
+        """Redacts a position that waits for one of the `legal` moves.
 
-        It is built up from the program's start, so that whatever a view does not show is left behind: `last`, pending
-        picks, the engine's own variables, the logs, and which of several like steps this is.
+        It starts from the program's initial values and copies only what a view shows. That leaves out `last`, pending
+        picks, the engine's own variables, the logs, and which of several steps with the same label this is.
         """
         program, position = self.visibility.program, self.position
         at = self.visibility.apparent_steps[position.step]
@@ -172,16 +184,22 @@ class Viewpoint:
         assert isinstance(step, Decide) and isinstance(apparent, Decide)
         me = values[apparent.me.variable.offset] = position.values[step.me.variable.offset]
         for variable in self.visibility.shown:
-            for entry in range(variable.entries):
-                seen = self.read(variable, entry)
-                values[variable.offset + entry] = _stand_in(variable.type, seen) if isinstance(seen, Hidden) else seen
+            for slot, seen in enumerate(self.read_all(variable), variable.offset):
+                values[slot] = _stand_in(variable.type, seen.size) if isinstance(seen, Hidden) else seen
         own_moves = tuple(legal) if me == self.viewer and not step.chance else ()
         return RedactedState(Position(at, tuple(values), position.holding, position.piles), own_moves)
 
 
-def _stand_in(type: Type, hidden: Hidden) -> Value:
+def _mask(move: Move) -> SeenMove:
+    return MaskedMove(move.action, move.masked_words) if move.action.parameters else move
+
+
+def _hide(type: Type, value: Value) -> Hidden:
+    return Hidden(None if isinstance(type, Scalar) else size_of(type, value))
+
+
+def _stand_in(type: Type, size: int | None) -> Value:
     """A value of the secret's type and size, which depends on nothing else."""
-    size = hidden.size
     if size is None or isinstance(type, Scalar):
         return None
     if isinstance(type, BagOf):

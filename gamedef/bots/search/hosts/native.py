@@ -95,11 +95,9 @@ class NativeHost(Host):
 
 @cache
 def _entry(method: Method) -> Any:
-    from gamedef.bots.search.hosts.translator import symbol
-
     with _compiling:
         code = _compiled(next(group for group in ENTRIES if method in group))
-    return code.function(symbol(method), *[ctypes.c_int64] * method.__code__.co_argcount)
+    return code.function(method.__qualname__, *[ctypes.c_int64] * method.__code__.co_argcount)
 
 
 @cache

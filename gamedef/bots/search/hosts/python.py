@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, cast
 
 from gamedef.bots.search.hosts.host import AnyStruct, Host, Item, Method
-from gamedef.bots.search.kernel import rules as abi
+from gamedef.bots.search.kernel import rules as kernel
 from gamedef.bots.search.kernel.rules import SearchRules
 from gamedef.bots.search.kernel.subset import Struct
 from gamedef.bots.search.model import to_bytes, to_int64s
@@ -32,7 +32,7 @@ class PythonHost(Host):
     def __init__(self, layout: Layout, interpreter: Interpreter) -> None:
         self._layout, self._interpreter = layout, interpreter
         self._workspace = [0] * (sizeof(Workspace) // 8)
-        self._workspace[abi.LOG_CAPACITY] = 1 << 62
+        self._workspace[kernel.LOG_CAPACITY] = 1 << 62
         self._log: list[int] = []
         self._trace: list[int] = []
         self._trace_capacity = 0
@@ -57,12 +57,12 @@ class PythonHost(Host):
     def trace_into(self, trace: list[int], capacity: int) -> None:
         self._trace, self._trace_capacity = trace, capacity
 
-    def _list(self, state: list[int], workspace: list[int], listed: list[int], room: int) -> int:
+    def _list(self, state: list[int], workspace: list[int], listed: list[int], capacity: int) -> int:
         try:
             moves = self._moves(self._position(state))
         except Fault:
             return Status.FAULT
-        for index, (move, weight) in zip(range(room), moves.items(), strict=False):
+        for index, (move, weight) in zip(range(capacity), moves.items(), strict=False):
             at = index * self._layout.move_words
             listed[at : at + 1 + len(move)] = weight, *move
         return len(moves)
@@ -78,29 +78,29 @@ class PythonHost(Host):
         return 0
 
     def _playout(self, state: list[int], workspace: list[int], count: int, limit: int) -> int:
-        program, position, rng = self._layout.program, self._position(state), Random(workspace[abi.RANDOM])
+        program, position, rng = self._layout.program, self._position(state), Random(workspace[kernel.RANDOM])
         try:
             while isinstance(step := program.steps[position.step], Decide):
-                if workspace[abi.MOVES] == limit:
-                    workspace[abi.UNFINISHED] += 1
+                if workspace[kernel.MOVES] == limit:
+                    workspace[kernel.UNFINISHED] += 1
                     return 0
                 moves = self._moves(position)
                 move = draw_move(moves, from_generator(rng), step.chance)
-                if workspace[abi.TRACED] < self._trace_capacity:
-                    at = workspace[abi.TRACED] * self._layout.move_words
+                if workspace[kernel.TRACED] < self._trace_capacity:
+                    at = workspace[kernel.TRACED] * self._layout.move_words
                     mover = CHANCE if step.chance else self._interpreter.rest(position)[1]
                     self._trace[at : at + 1 + len(move)] = mover, *move
-                workspace[abi.TRACED] += 1
-                workspace[abi.MOVES] += 1
+                workspace[kernel.TRACED] += 1
+                workspace[kernel.MOVES] += 1
                 position = self._after(position, move)
         except Fault:
             return Status.FAULT
         players, first = len(program.players), program.returns.offset
-        workspace[abi.RETURNS : abi.RETURNS + players] = position.values[first : first + players]
+        workspace[kernel.RETURNS : kernel.RETURNS + players] = position.values[first : first + players]
         return 0
 
     def _position(self, state: list[int]) -> Position:
-        size, logged = self._layout.size // 8, state[abi.AT_LOGGED] * len(self._layout.program.logs)
+        size, logged = self._layout.size // 8, state[kernel.AT_LOGGED] * len(self._layout.program.logs)
         self._rules.work += CALL_WORK + INT64_WORK * size
         return self._layout.decode(to_bytes(state[:size] + self._log[:logged]))
 

@@ -38,12 +38,8 @@ class Location(NamedTuple):
     address: Val
 
 
-def symbol(function: Source) -> str:
-    return function.__qualname__
-
-
 def translate(entries: Iterable[Source]) -> str:
-    """A module with those functions, each under its `symbol`, and all that they call."""
+    """A module with those functions, each under its `__qualname__`, and all that they call."""
     module, public = Module(), list(entries)
     queue = list(public)
     for function in queue:  # writing a function adds those that it calls
@@ -83,7 +79,7 @@ class _FunctionWriter:
         self.function, self.queue = function, queue
         self.parameters, self.result = _signature(function)
         listed = ", ".join(f"{_llvm(type)} %given.{name}" for name, type in self.parameters.items())
-        header = f"{'' if public else 'internal '}{_llvm(self.result)} @{symbol(function)}({listed}) nounwind"
+        header = f"{'' if public else 'internal '}{_llvm(self.result)} @{function.__qualname__}({listed}) nounwind"
         self.b = Builder(module, header)
         self.locals: dict[str, Location] = {}
         self.loops: list[tuple[str, str]] = []  # where `continue` and `break` go
@@ -96,7 +92,7 @@ class _FunctionWriter:
         self.b.finish()
 
     def unsupported(self, node: ast.AST) -> TypeError:
-        return TypeError(f"{symbol(self.function)}: `{ast.unparse(node)}` is outside the compiled subset")
+        return TypeError(f"{self.function.__qualname__}: `{ast.unparse(node)}` is outside the compiled subset")
 
     # Statements
 
@@ -189,7 +185,7 @@ class _FunctionWriter:
             return self.b.resize(given.value)
         if given.type is int and type is float:
             return self.b.cast("sitofp", given.value, "double")
-        raise TypeError(f"{symbol(self.function)}: {given.type} stands where {type} is wanted")
+        raise TypeError(f"{self.function.__qualname__}: {given.type} stands where {type} is wanted")
 
     def test(self, node: ast.expr) -> Val:
         found = self.value(node)
@@ -263,7 +259,7 @@ class _FunctionWriter:
             self.queue.append(function)
         parameters, result = _signature(function)
         given = [self.convert(*pair) for pair in zip(arguments, parameters.values(), strict=True)]
-        return TypedValue(result, self.b.call(_llvm(result), f"@{symbol(function)}", *given))
+        return TypedValue(result, self.b.call(_llvm(result), f"@{function.__qualname__}", *given))
 
     def built_in(self, name: str, arguments: list[TypedValue]) -> TypedValue:
         b = self.b

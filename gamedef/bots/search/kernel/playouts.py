@@ -13,7 +13,7 @@ from gamedef.native.abi import CHANCE, OVER
 
 TRACE_CAPACITY = 2_048  # how many moves of one simulation RAVE takes into account
 MIN_MOVE_LIMIT = 400
-TRIAL_PLAYOUTS = 32  # uniform playouts before they may be given up
+TRIAL_PLAYOUTS = 32  # at least this many playouts are uniform
 MAX_TIE_SHARE = 0.3  # with more ties than this, playouts become guided
 MAX_TIE_STREAK = 8  # after this many ties in a row, every other guided playout has noise
 AVERAGE_WINDOW = 500.0  # results in a moving average

@@ -21,7 +21,7 @@ MASK = (1 << 63) - 1
 CALL_FUEL = 1 << 26  # a call of the game that uses more fuel than this starts to poll for signals
 # Work is a repeatable measure of time, in units of about a nanosecond. Each `_WORK` is the price of one operation.
 CALL_WORK, LISTED_WORK = 12, 3
-PLAIN_MOVE_FUEL = 250_000  # fuel for one move beyond this is taken to be spent in long loops
+PLAIN_MOVE_FUEL = 250_000  # any more fuel than this for one move is assumed to be spent in long loops
 
 
 def mix(hash: int, value: int) -> int:
@@ -180,6 +180,7 @@ class SearchRules(Struct):
         return hash | 1
 
     def load(self, worlds: list[int], start: int) -> bool:
+        """Makes a world the current state. Returns False if the workspace cannot hold its log."""
         turns = worlds[start + AT_LOGGED]
         if self.logs and turns > self.workspace[LOG_CAPACITY]:
             self.halt = LOG_FULL
