@@ -79,7 +79,7 @@ class _Briefing:
                 known = game.start()
                 observe(view_of(known), 0)
             for count, played in enumerate(self._played[told:], told + 1):
-                known = state if played is state.latest else known.play(played.move)
+                known = state if played is state.latest else known.play_legal(played.move.raw)
                 observe(view_of(known), count)
         self._state = state
 

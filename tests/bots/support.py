@@ -49,10 +49,10 @@ def match_of(game, bots, seed, moves=()):
     return Match(Record(game, dict(zip(game.players, bots, strict=True)), seed, list(moves)), bot_maker)
 
 
-def played_out(match, most=10_000):
-    """Gives the bots' remarks, one for each real choice."""
+def played_out(match, max_moves=10_000):
+    """Plays to the end, and returns the bots' remarks: one for each move that was not forced."""
     remarks = []
-    while match.state.to_move and match.played < most:
+    while match.state.to_move and match.played < max_moves:
         move, remark = match.automatic_move()
         if match.state.to_move != gamedef.CHANCE and len(match.state.moves()) > 1:
             remarks.append(remark)

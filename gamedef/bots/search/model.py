@@ -44,17 +44,19 @@ class SearchModel:
         self.hides_moves = game.visibility.hides_arguments or game.visibility.has_picks
         self.tables: dict[type, Any] = {}  # by class of host: its copy of the tables of `SearchRules`
         self.training: dict[type, Any] = {}  # by class of host: its trained playout policy
-        types = dict.fromkeys(item_type(each).words for action in program.actions for each in action.parameters)
-        self._type_ids = {words: number for number, words in enumerate(types, 1)}
+        used = dict.fromkeys(item_type(each).words for action in program.actions for each in action.parameters)
+        self._id_of = {words: number for number, words in enumerate(used, 1)}  # of each type of parameter
 
         self.actions: list[Fields] = []  # an `ActionInfo` for each
+        self.type_ids: list[int] = []  # for `Sampler.type_ids`
         self.features_per_seat = 0
         max_values = max(1, MAX_FEATURES // (len(program.players) * len(program.actions) * limits.PARAMETERS))
         for action in program.actions:
-            sizes = [item_type(parameter).size for parameter in action.parameters]
-            values = 1 << (min(max_values, max(sizes, default=1)) - 1).bit_length()
-            self.actions.append((len(sizes), self.features_per_seat, values - 1))
-            self.features_per_seat += 1 + len(sizes) * values
+            types = list(map(item_type, action.parameters))
+            values = 1 << (min(max_values, max((type.size for type in types), default=1)) - 1).bit_length()
+            self.actions.append((len(types), self.features_per_seat, values - 1))
+            self.type_ids += [self._id_of[type.words] for type in types] + [0] * (limits.PARAMETERS - len(types))
+            self.features_per_seat += 1 + len(types) * values
 
     def encode_state(self, position: Position) -> list[int]:
         return to_int64s(self.layout.encode(position))
@@ -83,15 +85,6 @@ class SearchModel:
         types = ((value.value if isinstance(value, ir.Convert) else value).type for value in stored)
         return max((type.high for type in types if isinstance(type, Scalar)), default=limits.INT_MAX)
 
-    @cached_property
-    def type_ids(self) -> list[int]:
-        """For `Sampler.type_ids`."""
-        ids = [0] * (limits.PARAMETERS * len(self.program.actions))
-        for action in self.program.actions:
-            for at, parameter in enumerate(action.parameters, action.index * limits.PARAMETERS):
-                ids[at] = self._type_ids[item_type(parameter).words]
-        return ids
-
     def steps(self) -> Iterator[Fields]:
         """A `StepInfo` for each step of the program."""
         for at, step in enumerate(self.program.steps):
@@ -116,7 +109,7 @@ class SearchModel:
         """For one of the values that lie in a row from that byte offset. A hidden scalar has none."""
         size, item = size_in_bytes(type) // 8, type if isinstance(type, Scalar) else type.element
         at = offset // 8 + entry * size
-        type_id, low = (self._type_ids.get(item.words, 0), item.low) if isinstance(item, Scalar) else (0, 0)
+        type_id, low = (self._id_of.get(item.words, 0), item.low) if isinstance(item, Scalar) else (0, 0)
         if isinstance(type, ListOf):  # it begins with its length
             yield (rules.LIST, at, size_in_bytes(item) // 8, type_id, low) if seen else (rules.SCALAR, at, 1, 0, 0)
         elif isinstance(type, SetOf):

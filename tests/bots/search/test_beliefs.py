@@ -20,7 +20,7 @@ def worlds_of(bot):
     return [GameState(bot.game, None, layout.decode(handle)) for handle in handles]
 
 
-def told(state, *extra):
+def bot_input(state, *extra):
     """What a built-in bot is given, with extra moves at the end of its history."""
     viewpoint = state.viewpoint(state.me)
     return viewpoint.redact(state.legal), [*viewpoint.history(oldest_first(state.latest)), *extra]
@@ -79,7 +79,7 @@ def test_joining_in_mid_game_it_finds_worlds_that_look_right(name, players, opti
         if earlier_views:
             assert not ask(bot, state)[1]
         else:
-            bot.choose(*told(state))
+            bot.choose(*bot_input(state))
             assert not bot.remark
         worlds = worlds_of(bot)
         assert worlds and all(world.view(state.to_move) == view for world in worlds)
@@ -174,7 +174,7 @@ def test_with_no_world_it_plays_a_legal_move_and_says_so(name, moves, nonsense, 
     action = next(action for action in state.game.program.actions if action.parameters)
     never_legal = Move(action, (action.index, 99), nonsense)
     extra = [never_legal] if nonsense != "first" else [first] * 2
-    assert bot.choose(*told(state, *extra)) in state.moves()
+    assert bot.choose(*bot_input(state, *extra)) in state.moves()
     assert bot.remark == NO_WORLD
 
 
@@ -183,7 +183,7 @@ def test_a_signal_ends_a_hopeless_repair(monkeypatch):
     choice("mcts:1", state)
     monkeypatch.setattr(NativeHost, "rescue_work", 1 << 60)
     with interrupted():
-        seated("mcts:1", state).choose(*told(state, after(state, "bet").find("call")))
+        seated("mcts:1", state).choose(*bot_input(state, after(state, "bet").find("call")))
 
 
 def test_one_bot_can_be_asked_about_unrelated_states():
