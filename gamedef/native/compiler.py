@@ -47,7 +47,6 @@ PARTS: dict[str, Callable[[CompilationUnit, Attempt], None]] = {
 class CompiledPart(NamedTuple):
     code: Compiled
     scratch_bytes: int
-    attempt: Attempt
 
 
 def write_part(layout: Layout, part: str, cpu: Cpu, attempt: Attempt) -> CompilationUnit:
@@ -67,5 +66,5 @@ def compile_part(layout: Layout, part: str, cpu: Cpu, attempts: tuple[Attempt, .
             continue
         is_small = attempt.instructions - unit.module.instructions_left <= SMALL_MODULE
         level = 2 if attempt.level and is_small else attempt.level
-        return CompiledPart(compile_module(unit.module.text(), level, cpu), unit.scratch_bytes, attempt)
+        return CompiledPart(compile_module(unit.module.text(), level, cpu), unit.scratch_bytes)
     raise Unavailable("the definition is too large to compile in good time")

@@ -1,4 +1,4 @@
-"""Holds the native engine to the interpreter."""
+"""Helpers that compare the native engine with the interpreter."""
 
 import random
 from ctypes import CFUNCTYPE, byref, c_int64, c_void_p

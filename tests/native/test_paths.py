@@ -1,4 +1,4 @@
-"""Every way of compiling means the same: for this CPU or the least of its family, with much effort or little."""
+"""Every way of compiling gives the same results: for this CPU or a baseline one, with much effort or little."""
 
 import gc
 import weakref

@@ -10,9 +10,9 @@ from typing import Literal
 from gamedef.dsl.operations import membership
 from gamedef.dsl.types import Value, pack
 from gamedef.native.optimiser import values
-from gamedef.native.optimiser.values import FAULT, Operation
+from gamedef.native.optimiser.values import FAULT, TermView
 
-Evaluator = Callable[[Operation], Callable[..., Value]]  # gives a term's function of its operands' values
+Evaluator = Callable[[TermView], Callable[..., Value]]  # gives a term's function of its operands' values
 PayloadName = Literal[
     "value", "serial", "local", "function", "action", "table", "bounds", "keys", "shifts", "variable", "board", "log"
 ]
@@ -33,7 +33,7 @@ class OpInfo:
     fold: Evaluator | None = None  # for an operator whose value depends only on its operands and payload
     reads: Region | Literal["variable"] | None = None  # a region, or what the payload names
     writes: Region | Literal["variable", "local"] | None = None
-    faults: bool | Callable[[Operation], bool] = False  # whether it can fault even if its operands do not
+    faults: bool | Callable[[TermView], bool] = False  # whether it can fault even if its operands do not
     binds: bool = False  # its `local` is in scope in its last operand
     is_loop: bool = False  # over a collection, so not WHILE
     movable: bool = True  # False for control flow, which is evaluated only where it stands

@@ -33,8 +33,8 @@ class BoardCells(NamedTuple):
     shared: int  # the mask of the shared cells, or 0 if the term is known not to involve one
 
 
-class Operation(Protocol):
-    """What the operator table may ask of a term."""
+class TermView(Protocol):
+    """The attributes of a `Term` that the operator table reads. Importing `Term` itself would make a cycle."""
 
     type: Any
     table: LookupTable
@@ -44,7 +44,7 @@ class Operation(Protocol):
     board: BoardCells
 
     @property
-    def args(self) -> Sequence["Operation"]: ...
+    def args(self) -> Sequence["TermView"]: ...
 
 
 def full_mask(type: SetOf) -> int:
@@ -91,23 +91,23 @@ def distinct(items: tuple[Value, ...]) -> tuple[Value, ...]:
     return tuple(item for item in dict.fromkeys(items) if item is not None)
 
 
-def index(term: Operation, key: int | None) -> int:
+def index(term: TermView, key: int | None) -> int:
     bounds = term.bounds
     return bounds.size if key is None or not bounds.low <= key <= bounds.high else key - bounds.low
 
 
-def span(term: Operation, first: int, last: int) -> int:
+def span(term: TermView, first: int, last: int) -> int:
     element: Scalar = term.type.element
     first, last = max(first, element.low), min(last, element.high)
     return (1 << last - first + 1) - 1 << first - element.low if first <= last else 0
 
 
-def lowest(term: Operation, mask: int) -> int:
+def lowest(term: TermView, mask: int) -> int:
     element: Scalar = term.args[0].type.element
     return element.low + (mask & -mask).bit_length() - 1 if mask else element.high
 
 
-def slide(term: Operation, origin: int, through: int) -> int:
+def slide(term: TermView, origin: int, through: int) -> int:
     reached, front = 0, shifted(origin, term.shifts) & through
     while front:
         reached |= front
@@ -115,24 +115,24 @@ def slide(term: Operation, origin: int, through: int) -> int:
     return reached
 
 
-def flood(term: Operation, seed: int, within: int) -> int:
+def flood(term: TermView, seed: int, within: int) -> int:
     return seed & within | slide(term, seed & within, within)
 
 
-def size(term: Operation, collection: Value) -> int:
+def size(term: TermView, collection: Value) -> int:
     return size_of(term.args[0].type, collection)
 
 
-def tally(term: Operation, items: Value, value: int | None) -> Value:
+def tally(term: TermView, items: Value, value: int | None) -> Value:
     type = term.args[0].type
     return operations.tally(type.element.low, items, value) if isinstance(type, BagOf) else items.count(value)
 
 
-def item(term: Operation, items: tuple[Value, ...], at: int) -> Value:
+def item(term: TermView, items: tuple[Value, ...], at: int) -> Value:
     return items[at] if 0 <= at < len(items) else blank(term.type)
 
 
-def interpreted(operator: str, term: Operation) -> Callable[..., Value]:
+def interpreted(operator: str, term: TermView) -> Callable[..., Value]:
     """The interpreter's own function for `+`, `-` or `convert` on collections, with FAULT in place of raising."""
     operands = [ir.Const(arg.type, None) for arg in term.args]
     function: Callable[..., Value]

@@ -18,11 +18,11 @@ from tests.native.generator.games import Generated
 from tests.native.generator.shrinking import shrink
 from tests.native.generator.trees import as_yaml
 
-MOST_CPU_SECONDS = 60
+MAX_CPU_SECONDS = 60
 
 
 def _compare(pipe, text, build, careful, stages):
-    resource.setrlimit(resource.RLIMIT_CPU, (MOST_CPU_SECONDS, MOST_CPU_SECONDS))
+    resource.setrlimit(resource.RLIMIT_CPU, (MAX_CPU_SECONDS, MAX_CPU_SECONDS))
     gc.disable()
     comparison = Comparison(text, build, careful)
     try:
@@ -34,8 +34,8 @@ def _compare(pipe, text, build, careful, stages):
         pipe.send((f"{type(error).__name__} in {place.name}", comparison.stage, traceback.format_exc(-4)))
 
 
-def compare_apart(*arguments):
-    """The counts, or what went wrong, the stage and the details."""
+def compare_in_subprocess(*arguments):
+    """Gives the counts of what was compared, or else a tuple of what went wrong, the stage and the details."""
     ours, theirs = multiprocessing.Pipe()
     process = multiprocessing.get_context("fork").Process(target=_compare, args=(theirs, *arguments))
     process.start()
@@ -55,7 +55,7 @@ def cut_down(game, build, failure):
 
     def still_fails(text):
         nonlocal latest
-        found = compare_apart(text, build, game.careful and "guarded" in what, stages)
+        found = compare_in_subprocess(text, build, game.careful and "guarded" in what, stages)
         same = isinstance(found, tuple) and found[0] == what
         latest = found if same else latest
         return same
@@ -76,7 +76,7 @@ def main(folder, first, count, shrinking):
     totals = Counter()
     for seed in range(first, first + count):
         game, build = Generated(seed), build_for(seed)
-        found = compare_apart(as_yaml(game.document), build, game.careful, STAGES)
+        found = compare_in_subprocess(as_yaml(game.document), build, game.careful, STAGES)
         if isinstance(found, tuple):
             what, stage, details = cut_down(game, build, found) if shrinking else found
             notes = "".join(f"# {line}\n" for line in f"{build}, {stage}: {details}".splitlines())

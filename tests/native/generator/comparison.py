@@ -1,4 +1,4 @@
-"""Holds native code to the interpreter on one definition, in every way that it can be used."""
+"""Compares native code with the interpreter on one definition, through every entry point."""
 
 import random
 from collections import Counter
@@ -10,18 +10,18 @@ from gamedef.dsl.program import Fault
 from gamedef.native import Trap, Unavailable, compiler, jit
 from gamedef.native.abi import Status, words
 from gamedef.native.engine import NativeEngine
-from tests.native.generator.oracle import Oracle, OutsideType, Tired
+from tests.native.generator.oracle import Oracle, OutOfWork, OutsideType
 
 STAGES = ("stepping", "perft", "playouts", "odds")
 BUILDS = {
     "host": {},
-    "quick": {"attempts": tuple(attempt._replace(level=0) for attempt in compiler.ATTEMPTS)},  # all of ours, no LLVM's
+    "quick": {"attempts": tuple(attempt._replace(level=0) for attempt in compiler.ATTEMPTS)},  # no LLVM optimisation
     "generic": {"cpu": jit.Cpu()},
     "middling": {"attempts": compiler.ATTEMPTS[-2:]},
     "plainest": {"cpu": jit.Cpu(), "attempts": compiler.ATTEMPTS[-1:]},
 }
 WORK = 100_000  # nodes that the interpreter may run in each stage
-MOST_MOVES = 60
+MAX_MOVES = 60
 DRAWS = 3_000
 FAULTS_OF_SIZE = ("E602", "E606", "E610", "E611", "E612")
 # A chi-squared this many deviations out comes by chance less than once in a million million.
@@ -74,7 +74,7 @@ class Comparison:
             self.rng, self.oracle.evaluator.work = random.Random(0), WORK
             try:
                 getattr(self, "_" + self.stage)()
-            except Tired:
+            except OutOfWork:
                 self.counts["stages cut short"] += 1
             except Unavailable as reason:
                 raise Disagreement("native code is unavailable", reason) from None
@@ -120,7 +120,7 @@ class Comparison:
     def _step_through(self):
         native, played = self.native, []
         both = self._both("positions", Oracle.start, native.start, native.position, played)
-        while both and len(played) < MOST_MOVES:
+        while both and len(played) < MAX_MOVES:
             both = self._step(*both, played)
 
     def _step(self, position, handle, played):
@@ -165,7 +165,7 @@ class Comparison:
         return {move: weight / sum(moves.values()) if weighted else 1 / len(moves) for move, weight in moves.items()}
 
     def _tree(self, root, most):
-        """The count of lines of play at each depth while they are few and sound, and the odds of the longest."""
+        """The number of lines of play at each depth, while they are few and do not fault, and the odds of each."""
         counts, level, odds = [], {(): (root, 1.0)}, {}
         try:
             while len(counts) < 5:
@@ -211,13 +211,13 @@ class Comparison:
                 raise Disagreement("the odds differ", f"(drawn, expected) {table} from {root}")
             self.counts["odds tested"] += seen.total() >= DRAWS // 2
 
-    def _batch(self, name, root, start, count, most_moves=MOST_MOVES):
+    def _batch(self, name, root, start, count, max_moves=MAX_MOVES):
         """Whether it trapped, its workspace, and the moves if it is `traced`."""
         native, width = self.native, self.native.layout.move_words
         function = CFUNCTYPE(c_int64, c_void_p, c_void_p, c_int64, c_int64)(native.address(name))
-        workspace, trace = native.workspace(), words(count * most_moves * width)
-        workspace.random, workspace.trace, workspace.trace_capacity = start, addressof(trace), count * most_moves
-        status = function(workspace.load(native.adopt(root)), byref(workspace), count, most_moves)
+        workspace, trace = native.workspace(), words(count * max_moves * width)
+        workspace.random, workspace.trace, workspace.trace_capacity = start, addressof(trace), count * max_moves
+        status = function(workspace.load(native.adopt(root)), byref(workspace), count, max_moves)
         assert status == Status.FAULT or workspace.settle(status)
         flat, lengths = trace[: workspace.traced * width], [len(action.parameters) for action in self.program.actions]
         moves = [tuple(flat[at + 1 : at + 2 + lengths[flat[at + 1]]]) for at in range(0, len(flat), width)]
@@ -247,13 +247,13 @@ class Comparison:
                 if move not in self.oracle.moves(position):
                     raise Disagreement("a playout made an illegal move", f"the last of {moves[:at]}")
                 self.counts["moves played out"] += 1
-                position = self._replay(position, move, trapped or at == MOST_MOVES, moves[:at])
+                position = self._replay(position, move, trapped or at == MAX_MOVES, moves[:at])
             over = not self.oracle.moves(position)
         except Fault:  # a playout does not try every move, so it may miss a fault in listing them
             return
         if trapped:
             raise Disagreement("a fault was invented in a playout", f"after {moves}")
-        self._same("a playout stopped early", over or len(moves) == MOST_MOVES, True, moves)
+        self._same("a playout stopped early", over or len(moves) == MAX_MOVES, True, moves)
         self._same("a playout's totals differ", self._totals(workspace), self._result(position, over, moves), moves)
 
     def _replay(self, position, move, excused, moves):
@@ -267,7 +267,7 @@ class Comparison:
             raise
 
     def _visible(self, position):
-        """What a playout cannot do without. It need not keep a variable that nothing reads."""
+        """The parts of a position that a playout must get right. It may drop a variable that nothing reads."""
         returns = self.program.returns
         return position.step, position.values[returns.offset : returns.offset + returns.entries]
 

@@ -1,4 +1,4 @@
-"""Draws well-typed expressions from a world's rows."""
+"""Generates random well-typed expressions from a world's grammar rows, whose form `forms.py` describes."""
 
 import re
 from abc import ABC, abstractmethod
@@ -12,7 +12,7 @@ from tests.native.generator import forms
 from tests.native.generator.trees import Phrase
 
 HOLE = re.compile(r"`([^`]+)`")
-MOST_ROUNDS = 700  # of the loops around any one phrase
+MAX_ROUNDS = 700  # of the loops around any one phrase
 
 
 class Kind(NamedTuple):
@@ -72,10 +72,10 @@ class Expressions(ABC):
         self.world, self.rng, self.chance, self.risk = world, world.rng, world.chance, risk
         self.rows = [row for text in world.rows for row in rows_of(text)]
         self.changes = [row for text in world.changes for row in rows_of(text)]
-        # Each game leans on a few rows, so that rare ones meet each other.
+        # Each game favours a few rows, so that rare ones occur together.
         self._favour = {row: self.rng.choice([0.3, 1, 1, 1, 1, 4]) for row in self.rows + self.changes}
         self.locals, self.defines, self.actions = [], [], []
-        self.rounds = self.most_rounds = 1
+        self.rounds = self.max_rounds = 1
         self._numbers, self._drawn, self._serving = count(), defaultdict(list), {}
         self._in_loop, self._may_write, self._returns, self._nesting = False, True, False, 0
 
@@ -100,13 +100,13 @@ class Expressions(ABC):
     def bind(self, name, kind):
         self.locals.append(Local(name, kind))
         self.rounds *= self.size(kind.sort)
-        self.most_rounds = max(self.most_rounds, self.rounds)
+        self.max_rounds = max(self.max_rounds, self.rounds)
 
     def any_sort(self, looped=False):
         sorts = self.world.sorts + ["cell"] * 3 * bool(self.world.grid)
         if not looped:
             sorts += [local.kind.sort for local in self.locals[-2:] * 3 if local.kind.sort in sorts]
-        return self.rng.choice([sort for sort in sorts if self.rounds * self.size(sort) <= MOST_ROUNDS] or ["player"])
+        return self.rng.choice([sort for sort in sorts if self.rounds * self.size(sort) <= MAX_ROUNDS] or ["player"])
 
     def any_kind(self):
         shape = self.rng.choice(["", "", "", "", "set", "set", "set", "bag", "list"])
@@ -179,7 +179,7 @@ class Expressions(ABC):
 
     def pick(self, rows, kind=None):
         def weight(row):
-            if row.risky and not self.risk or " for `" in row.text and self.rounds * 2 > MOST_ROUNDS:
+            if row.risky and not self.risk or " for `" in row.text and self.rounds * 2 > MAX_ROUNDS:
                 return 1e-9
             aside = 0.4 if kind and row.gives.sort != kind.sort else 1
             return row.weight * self._favour.get(row, 1) * aside * (5 * self.risk if row.risky else 1)
@@ -218,7 +218,7 @@ class Expressions(ABC):
 
     def behind(self, test):
         """A test that faults unless the other holds."""
-        text = f"{self.rng.choice(forms.MINES)} {self.rng.choice(['< 3', '!= 2', '> 0', '% 2 == 0'])}"
+        text = f"{self.rng.choice(forms.FAULTING_NUMBERS)} {self.rng.choice(['< 3', '!= 2', '> 0', '% 2 == 0'])}"
         return self.phrase(kind_of("bool"), text, test)
 
     def fit(self, low, high, depth):

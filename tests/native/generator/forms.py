@@ -311,7 +311,7 @@ UNSHARED_STATEMENTS = """
 """
 
 # Numbers that fault unless the test `0` holds, for use behind it.
-MINES = [
+FAULTING_NUMBERS = [
     "6 // (tally % 2 + 1 if `0` else 0)",
     "(turns % 3 if `0` else none) + 1",
     "spare[turns % 2 if `0` else 2]",

@@ -1,4 +1,4 @@
-"""Draws a whole definition: its actions, phases and end rules."""
+"""Generates a whole random definition: its actions, phases and end rules."""
 
 import random
 
@@ -35,7 +35,7 @@ class Generated:
         self._endings()
 
     def _stirring(self):
-        """Changes much of the state in each turn, so that the probes meet many."""
+        """Changes much of the state in each turn, so that the probes see many different states."""
         block = Block(self.phrases.change(1) for _ in range(3))
         if self.world.grid:
             pieces = self.world.literals["piece"]
@@ -46,7 +46,7 @@ class Generated:
         return block
 
     def _probe(self):
-        """Keeps the value of an expression where a difference is sure to be seen."""
+        """Stores an expression's value in the state, so that a wrong value is sure to be noticed."""
         phrases, name = self.phrases, self.phrases.fresh("probe")
         sort = self.rng.choice([phrases.any_sort(looped=True), "int"] + ["cell"] * 2 * bool(self.world.grid))
         if sort in ("num", "int"):
@@ -81,7 +81,7 @@ class Generated:
             if guards and self.chance(0.25):
                 action.setdefault("when", []).append(phrases.behind(rng.choice(guards)))
             ensured = self.chance(0.2) and phrases.rounds < 300
-            if not ensured and phrases.most_rounds < 200:  # its own effect may ask
+            if not ensured and phrases.max_rounds < 200:  # its own effect may ask
                 phrases.add_rows(f"2 bool = can({name}, `player`)")
             with phrases.scope(rounds=phrases.rounds if ensured else 1):
                 action["do"] = Block(self._usual_effect(names) if moving else [])
@@ -96,9 +96,9 @@ class Generated:
                 phrases.add_rows(f"2 {local.kind.sort}? = last.{local.name}")
         self.actions[name] = action
         phrases.add_rows(f"1 bool = played({name})\n1 bool = played({name}, `player?`)")
-        if phrases.most_rounds < 200:
+        if phrases.max_rounds < 200:
             phrases.add_rows(f"1 bool = can({name}) and `leaf bool`\n1 bool = can({name}, `player`)")
-        phrases.most_rounds = 1
+        phrases.max_rounds = 1
 
     def _marking(self, ranges, value, tests):
         phrases, names = self.phrases, ["across", "down"][: len(ranges)]

@@ -1,4 +1,4 @@
-"""The interpreter, watched: every value must lie within its node's type, on which native code relies."""
+"""The interpreter, with a check that every value lies within its node's type, since native code relies on that."""
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.program import Fault
@@ -7,8 +7,8 @@ from gamedef.interpreter.engine import Interpreter
 from gamedef.interpreter.evaluator import StateEvaluator
 
 
-class Tired(Exception):
-    """The game has had its share of work."""
+class OutOfWork(Exception):
+    """The evaluator has run as many nodes as the stage allows."""
 
 
 class OutsideType(Exception):
@@ -25,7 +25,7 @@ def fits(type, value):
     return len(value) <= type.longest and all(fits(type.element, item) for item in value)
 
 
-class Watchful(StateEvaluator):
+class CheckingEvaluator(StateEvaluator):
     work = 0  # the nodes that it may still run
 
     def code(self, node):
@@ -39,7 +39,7 @@ class Watchful(StateEvaluator):
         def run(frame):
             self.work -= 1
             if self.work < 0:
-                raise Tired
+                raise OutOfWork
             value = code(frame)
             if not fits(type, value):
                 raise OutsideType(f"{node.__class__.__name__} `{node.span.text}` gave {value}, outside {type}")
@@ -54,7 +54,7 @@ class Watchful(StateEvaluator):
 
 
 def stand_ins(type):
-    """Unlike values of a type."""
+    """A few different values of a type."""
     if isinstance(type, Scalar):
         near = [value for value in (0, 1, -1, 2) if type.holds(value)] if type.size > 1000 else []
         return (near or [type.low, type.high, (type.low + type.high) // 2]) + [None] * type.optional
@@ -63,7 +63,7 @@ def stand_ins(type):
     return [blank(type), pack(type, [type.element.low]), pack(type, [type.element.high])]
 
 
-class Lenient(Watchful):
+class LenientEvaluator(CheckingEvaluator):
     """Gives a faulty expression a value. If no such value changes the outcome, the result was unused."""
 
     choice = 0
@@ -84,13 +84,13 @@ class Lenient(Watchful):
 
 
 class Oracle(Interpreter):
-    def __init__(self, program, evaluator=Watchful):
+    def __init__(self, program, evaluator=CheckingEvaluator):
         super().__init__(program)
         self.evaluator = evaluator(program)
 
     def outcomes_despite_faults(self, ask):
         """What `ask(interpreter)` gives for each choice of stand-ins: None where it faults all the same."""
-        lenient, outcomes = Oracle(self.program, Lenient), []
+        lenient, outcomes = Oracle(self.program, LenientEvaluator), []
         lenient.evaluator.work = self.evaluator.work
         for lenient.evaluator.choice in range(4):
             try:

@@ -1,10 +1,10 @@
-"""Draws statements and `define`s, which completes the drawer of phrases."""
+"""Generates random statements and `define`s, on top of the expressions."""
 
 import re
 from typing import NamedTuple
 
 from tests.native.generator import forms
-from tests.native.generator.expressions import MOST_ROUNDS, Expressions, Kind, Local, kind_of, serves
+from tests.native.generator.expressions import MAX_ROUNDS, Expressions, Kind, Local, kind_of, serves
 from tests.native.generator.trees import Block, Phrase
 
 
@@ -22,7 +22,7 @@ class Phrases(Expressions):
     def call(self, kind, depth, writes=False):
         def suits(define):
             gives = kind is None or define.gives and serves(define.gives, kind)
-            return gives and define.writes == writes and define.rounds * self.rounds <= MOST_ROUNDS
+            return gives and define.writes == writes and define.rounds * self.rounds <= MAX_ROUNDS
 
         known = [define for define in self.defines if suits(define)]
         if known and self.chance(0.75):
@@ -31,7 +31,7 @@ class Phrases(Expressions):
             define = self._define(kind, writes)
         else:
             return None
-        self.most_rounds = max(self.most_rounds, self.rounds * define.rounds)
+        self.max_rounds = max(self.max_rounds, self.rounds * define.rounds)
         arguments = [self.value(taken, min(depth - 1, 1)) for taken in define.takes]
         text = define.name + (f"({', '.join(f'`{at}`' for at in range(len(arguments)))})" if arguments else "")
         return self.phrase(kind, text, *arguments) if kind else Phrase("statement", text, arguments)
@@ -44,7 +44,7 @@ class Phrases(Expressions):
         if takes and self.chance(0.15):
             written[-1] += f" = {self.literal(takes.pop())}"
         inside = {"_in_loop": False, "_may_write": writes, "_returns": gives or True, "_nesting": self._nesting + 1}
-        with self.scope(locals=parameters, most_rounds=self.rounds, **inside):
+        with self.scope(locals=parameters, max_rounds=self.rounds, **inside):
             if not writes and self.chance(0.5):
                 body = self.value(gives, 2)
             else:
@@ -55,7 +55,7 @@ class Phrases(Expressions):
                 if gives:
                     result = self.about(self.locals[len(written)].name, str(gives), self.rng.choice([0, 0, 1]))
                     body.append(Phrase("statement", "return `0`", [result]))
-            define = Define(name, takes, gives, writes, self.most_rounds // self.rounds)
+            define = Define(name, takes, gives, writes, self.max_rounds // self.rounds)
         self.world.section("define")[name + (f"({', '.join(written)})" if written else "")] = body
         self.defines.append(define)
         return define
@@ -93,7 +93,7 @@ class Phrases(Expressions):
             return self._walk(depth)
         if depth > 0 and self._may_write and self.chance(0.04):
             test = self.hole("test", 1) if self.chance(0.5) else self._settled()
-            return Phrase("statement", f"if `0`:\n  tally += {self.rng.choice(forms.MINES)}", [test])
+            return Phrase("statement", f"if `0`:\n  tally += {self.rng.choice(forms.FAULTING_NUMBERS)}", [test])
         if depth > 0 and self.chance(0.05):
             return self._while(depth)
         if depth > 0 and self._may_write and self.chance(0.08) and (call := self.call(None, depth, writes=True)):

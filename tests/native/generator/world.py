@@ -1,4 +1,4 @@
-"""Draws all that a definition declares: players, board, components, tables and state, and the rows that use them."""
+"""Generates a definition's players, board, components, tables and state, and the grammar rows that use them."""
 
 from string import ascii_lowercase
 
