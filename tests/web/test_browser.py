@@ -17,7 +17,7 @@ from tests.web.serving import COUNTING, SEED, Link, command, saved, serving
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "color_scheme": "dark"}
 
-# What a person would click next for a move: a lit cell, gate or arrow, or else a button.
+# What a person would click next for a move: a highlighted cell, gate or arrow, or else a button.
 NEXT_CLICK = """([action, ...words]) => {
   const word = words[document.querySelector(".so-far")?.querySelectorAll(".chip:not(.blank)").length ?? words.length];
   const button = `[data-action="${action}"]`;
@@ -46,7 +46,7 @@ def click_move(page, move, revision):
         x, y, before = page.evaluate(NEXT_CLICK, move.split())
         page.mouse.click(x, y)
         now = page.evaluate("[document.querySelector('#prompt').textContent, document.querySelector('#table').dataset]")
-        if now[0] == before or now[1]["revision"] != str(revision):  # the move is on its way, or has come back
+        if now[0] == before or now[1]["revision"] != str(revision):  # the move has been sent
             break
 
 
@@ -104,11 +104,11 @@ def test_played_to_its_end_by_clicks(site, visit, name, options, choose):
     assert json.loads(download.value.path().read_text())["moves"] == end.history()
 
 
-# Makes each move with only the clicks that a page would offer, and gives those that came out wrong.
+# Makes each move with only the clicks that a page would offer, and returns those that came out wrong.
 UNREACHABLE = """async (positions) => {
-  const { Builder } = await import("/static/builder.js");
+  const { MoveBuilder } = await import("/static/builder.js");
   return positions.flatMap(({ actions, moves }) => moves.filter((move) => {
-    const [builder, [action, ...words]] = [new Builder(structuredClone(actions), moves), move.split(" ")];
+    const [builder, [action, ...words]] = [new MoveBuilder(structuredClone(actions), moves), move.split(" ")];
     for (let clicks = 0; clicks <= words.length; clicks++) {
       const { parameter } = builder.groups.find((group) => group.action === action);
       const word = words[builder.chosen.length];

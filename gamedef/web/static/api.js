@@ -1,78 +1,60 @@
-// Talks to the server, and keeps trying while it cannot be reached.
+// Requests to the server.
 
 import { $ } from "./dom.js";
 
-const DEAD_AFTER = 90_000;
+const TIMEOUT_MS = 90_000;
 const UNAVAILABLE = 503;
-const RECENT_KEPT = 6;
 
-export class Refusal extends Error {
+export class HttpError extends Error {
   constructor(status, message) {
     super(message);
     this.status = status;
   }
 }
 
-export const pause = (milliseconds, signal) =>
+export const sleep = (milliseconds, signal) =>
   new Promise((resolve) => {
     setTimeout(resolve, milliseconds);
     signal?.addEventListener("abort", resolve);
   });
 
-// One attempt. Gives the response, or throws a Refusal if the server said no.
-export async function attempt(path, { body, signal } = {}) {
+// A GET, or a POST if there is a `body`. Returns the response, or throws an HttpError with the server's message.
+export async function request(path, { body, signal } = {}) {
   const post = { method: "POST", headers: { "content-type": "application/json" } };
   const content = body && { ...post, body: body instanceof Blob ? body : JSON.stringify(body) };
   signal?.throwIfAborted();
-  const stop = new AbortController();
-  signal?.addEventListener("abort", () => stop.abort());
-  setTimeout(() => stop.abort(), DEAD_AFTER);
-  const response = await fetch(path, { ...content, signal: stop.signal });
+  const controller = new AbortController();
+  signal?.addEventListener("abort", () => controller.abort());
+  setTimeout(() => controller.abort(), TIMEOUT_MS);
+  const response = await fetch(path, { ...content, signal: controller.signal });
   if (response.ok) return response;
   const text = await response.text();
   const isJson = response.headers.get("content-type") === "application/json";
-  throw new Refusal(response.status, isJson ? JSON.parse(text).error : text);
+  throw new HttpError(response.status, isJson ? JSON.parse(text).error : text);
 }
 
-export async function once(path, options) {
-  const response = await attempt(path, options);
+export async function fetchJson(path, options) {
+  const response = await request(path, options);
   return response.status === 204 ? null : response.json();
 }
 
-// For requests that may safely arrive twice.
-export async function ask(path, options = {}) {
+// Retries for as long as the server cannot be reached, so use it only for requests that may safely arrive twice.
+export async function fetchWithRetry(path, options = {}) {
   for (let failures = 0; ; failures++) {
     try {
-      const answer = await once(path, options);
+      const answer = await fetchJson(path, options);
       $("offline").hidden = true;
       return answer;
     } catch (error) {
-      if (options.signal?.aborted || (error instanceof Refusal && error.status !== UNAVAILABLE)) throw error;
+      if (options.signal?.aborted || (error instanceof HttpError && error.status !== UNAVAILABLE)) throw error;
       $("offline").hidden = false;
-      await pause(Math.min(200 * 2 ** failures, 3000), options.signal);
+      await sleep(Math.min(200 * 2 ** failures, 3000), options.signal);
     }
   }
 }
 
-export function explained(error) {
-  if (error instanceof Refusal) return error.message;
+export function errorMessage(error) {
+  if (error instanceof HttpError) return error.message;
   console.error(error);
   return `The server did not answer as expected (${error.message}).`;
-}
-
-// The tables that this browser has opened, newest first. Storage may be switched off.
-export function recentTables() {
-  try {
-    return JSON.parse(localStorage.getItem("tables")) ?? [];
-  } catch {
-    return [];
-  }
-}
-
-export function rememberTable(token, details) {
-  const others = recentTables().filter((table) => table.token !== token);
-  const tables = details ? [{ token, ...details }, ...others] : others;
-  try {
-    localStorage.setItem("tables", JSON.stringify(tables.slice(0, RECENT_KEPT)));
-  } catch {}
 }

@@ -1,140 +1,144 @@
-// The board: lights up what may be clicked next, and lets the keyboard reach it.
+// The board: highlights the targets (cells, gates and arrows) that may be clicked next, and handles the keyboard.
 
-import { drawing, fill, s, spaced } from "./dom.js";
+import { fill, parseSvg, spaced, svg } from "./dom.js";
 
-const PARTS = "[data-cell], [data-word]";
-const MOST_MAGNIFIED = 2;
-const MOST_OUTLINED = 24; // more outlines would hide the board
-const wordOf = (part) => part.dataset.cell ?? part.dataset.word;
+const TARGETS = "[data-cell], [data-word]";
+const MAX_ZOOM = 2;
+const MAX_OUTLINED = 24; // more legal cells than this get dots, since outlines would hide the board
+const wordOf = (target) => target.dataset.cell ?? target.dataset.word;
+const isCell = (target) => "cell" in target.dataset;
 
 export class Board {
   #markup = "";
-  #parts = [];
-  #lit = [];
-  #overlay = s("g", { class: "overlay", "aria-hidden": "true" });
-  #cursor = s("g", { class: "cursor", "aria-hidden": "true" });
-  #place = null; // where the keyboard last was
+  #targets = [];
+  #legalCells = []; // as {target, x, y}, in reading order
+  #overlay = svg("g", { class: "overlay", "aria-hidden": "true" });
+  #cursor = svg("g", { class: "cursor", "aria-hidden": "true" });
+  #lastFocus = null; // the centre of the target that last had the focus
 
   constructor(stage, onpick) {
     this.stage = stage;
     stage.addEventListener("click", (event) => {
-      const part = event.target.closest(PARTS);
-      if (part) onpick(wordOf(part), "cell" in part.dataset, event);
+      const target = event.target.closest(TARGETS);
+      if (target) onpick(wordOf(target), isCell(target), event);
     });
     stage.addEventListener("keydown", (event) => {
-      const part = event.target.closest(PARTS);
-      if (!part || event.altKey || event.ctrlKey || event.metaKey) return;
-      const next = this.#neighbour(part, event.key);
+      const target = event.target.closest(TARGETS);
+      if (!target || event.altKey || event.ctrlKey || event.metaKey) return;
+      const next = this.#neighbour(target, event.key);
       if (next) next.focus();
-      else if (["Enter", " "].includes(event.key)) onpick(wordOf(part), "cell" in part.dataset, event);
+      else if (["Enter", " "].includes(event.key)) onpick(wordOf(target), isCell(target), event);
       else return;
       event.preventDefault();
     });
-    stage.addEventListener("focusin", ({ target }) => target.matches(PARTS) && this.#enter(target));
+    stage.addEventListener("focusin", ({ target }) => target.matches(TARGETS) && this.#focused(target));
     stage.addEventListener("focusout", () => fill(this.#cursor));
   }
 
   draw(markup) {
     if (markup === this.#markup) return;
     this.#markup = markup;
-    if (!markup) return (this.#parts = []);
-    const svg = drawing(markup);
-    fill(this.stage, svg);
-    const { width, height } = svg.viewBox.baseVal;
-    this.stage.style.setProperty("--shape", width / height);
-    this.stage.style.setProperty("--widest", `${width * MOST_MAGNIFIED}px`);
-    this.#parts = [...svg.querySelectorAll(PARTS)];
-    // Most marks lie above every cell, since a neighbour would cover half of a cell's own outline.
-    this.#parts[0]?.parentElement.append(this.#overlay, this.#cursor);
+    if (!markup) return (this.#targets = []);
+    const root = parseSvg(markup);
+    fill(this.stage, root);
+    const { width, height } = root.viewBox.baseVal;
+    this.stage.style.setProperty("--aspect-ratio", width / height);
+    this.stage.style.setProperty("--max-width", `${width * MAX_ZOOM}px`);
+    this.#targets = [...root.querySelectorAll(TARGETS)];
+    // Most highlights go in a layer above all the cells. Inside a cell, a neighbour would cover half of an outline.
+    this.#targets[0]?.parentElement.append(this.#overlay, this.#cursor);
   }
 
-  // `words` are those of gates and arrows; `hinted` the words of a hint.
-  light(builder, words, hinted) {
-    const chosen = builder.chosen.filter(({ parameter }) => parameter.cell).map(({ word }) => word);
-    const usual = builder.groups.find((group) => group.parameter?.cell)?.action;
+  // `legalPaths` names the gates and arrows that may be clicked.
+  highlight(builder, legalPaths, hintedWords) {
+    const chosenCells = builder.chosen.filter(({ parameter }) => parameter.cell).map(({ word }) => word);
+    const mainAction = builder.cellGroups[0]?.action;
     const marks = [];
-    this.#lit = [];
-    for (const part of this.#parts) {
-      const [word, isCell] = [wordOf(part), "cell" in part.dataset];
-      const legal = isCell ? builder.cells.has(word) : words.has(word);
-      const picked = isCell && chosen.includes(word);
-      part.classList.toggle("legal", legal);
-      part.classList.toggle("chosen", picked);
-      const attributes = { role: legal ? "button" : "img", tabindex: legal && isCell && "-1" };
-      for (const [name, value] of Object.entries({ ...attributes, "data-key": legal && isCell && `cell ${word}` })) {
-        value ? part.setAttribute(name, value) : part.removeAttribute(name);
+    const legalCells = [];
+    for (const target of this.#targets) {
+      const word = wordOf(target);
+      const actions = isCell(target) && builder.cells.get(word); // for a legal cell, the actions that take it
+      const legal = isCell(target) ? Boolean(actions) : legalPaths.has(word);
+      const chosen = isCell(target) && chosenCells.includes(word);
+      target.classList.toggle("legal", legal);
+      target.classList.toggle("chosen", chosen);
+      target.setAttribute("role", legal ? "button" : "img");
+      for (const [name, value] of Object.entries({ tabindex: "-1", "data-key": `cell ${word}` })) {
+        if (actions) target.setAttribute(name, value);
+        else target.removeAttribute(name);
       }
-      if (legal && isCell) this.#lit.push(part);
-      if (picked) marks.push(outline(part, "picked"));
-      const isCrowded = isCell && builder.cells.size > MOST_OUTLINED;
-      part.querySelector(".open")?.remove();
-      if (legal && isCrowded) marks.push(dot(part));
-      else if (legal && isCell) contentsOf(part).before(outline(part, "open"));
-      else if (legal && part.matches(".gate")) marks.push(outline(part, "open"));
-      if (legal && isCell && !builder.cells.get(word).includes(usual)) {
-        marks.push(flag(part, spaced(builder.cells.get(word)[0]))); // a click here plays another action
-      }
-      if (hinted.includes(word)) marks.push(outline(part, "hinted"));
+      if (chosen) marks.push(outline(target, "chosen-outline"));
+      target.querySelector(".legal-outline")?.remove();
+      if (actions) {
+        legalCells.push(target);
+        if (builder.cells.size > MAX_OUTLINED) marks.push(dot(target));
+        else firstContent(target).before(outline(target, "legal-outline"));
+        if (!actions.includes(mainAction)) marks.push(actionTag(target, spaced(actions[0])));
+      } else if (legal && target.matches(".gate")) marks.push(outline(target, "legal-outline"));
+      if (hintedWords.includes(word)) marks.push(outline(target, "hinted"));
     }
     fill(this.#overlay, marks);
-    this.#lit = this.#lit.map((part) => ({ part, ...middle(part) })).sort((a, b) => a.y - b.y || a.x - b.x);
-    this.entry?.setAttribute("tabindex", "0");
+    this.#legalCells = legalCells
+      .map((target) => ({ target, ...boxOf(target) }))
+      .sort((a, b) => a.y - b.y || a.x - b.x);
+    this.tabStop?.setAttribute("tabindex", "0");
   }
 
-  // The one cell at which Tab stops: the lit one nearest to where the keyboard was.
-  get entry() {
-    const from = this.#place ?? this.#lit[0];
-    return least(this.#lit, ({ x, y }) => Math.hypot(x - from.x, y - from.y))?.part;
+  // The only cell in the tab order: the legal one nearest to where the focus last was.
+  get tabStop() {
+    const from = this.#lastFocus ?? this.#legalCells[0];
+    return minBy(this.#legalCells, ({ x, y }) => Math.hypot(x - from.x, y - from.y))?.target;
   }
 
-  #enter(part) {
-    this.#place = middle(part);
-    for (const lit of this.#lit) lit.part.setAttribute("tabindex", lit.part === part ? "0" : "-1");
-    fill(this.#cursor, part.matches(":focus-visible") && outline(part, "focus"));
+  #focused(target) {
+    this.#lastFocus = boxOf(target);
+    for (const cell of this.#legalCells) cell.target.setAttribute("tabindex", cell.target === target ? "0" : "-1");
+    fill(this.#cursor, target.matches(":focus-visible") && outline(target, "focus"));
   }
 
-  // Left and right go through every lit cell in reading order, so none is out of reach.
-  #neighbour(part, key) {
-    const at = this.#lit.findIndex((lit) => lit.part === part);
-    const order = { ArrowRight: (at + 1) % this.#lit.length, ArrowLeft: at - 1, Home: 0, End: -1 };
-    if (key in order) return this.#lit.at(order[key])?.part;
-    const [way, from] = [{ ArrowDown: 1, ArrowUp: -1 }[key], this.#lit[at]];
-    if (!way || !from) return null;
-    const beyond = this.#lit.filter(({ y }) => (y - from.y) * way > 1);
-    return least(beyond, ({ x, y }) => Math.abs(y - from.y) + 2 * Math.abs(x - from.x))?.part ?? part;
+  // The cell to which a key moves the focus. Left and right follow reading order, so every legal cell can be reached.
+  #neighbour(target, key) {
+    const index = this.#legalCells.findIndex((cell) => cell.target === target);
+    const order = { ArrowRight: (index + 1) % this.#legalCells.length, ArrowLeft: index - 1, Home: 0, End: -1 };
+    if (key in order) return this.#legalCells.at(order[key])?.target;
+    const [direction, from] = [{ ArrowDown: 1, ArrowUp: -1 }[key], this.#legalCells[index]];
+    if (!direction || !from) return null;
+    const beyond = this.#legalCells.filter(({ y }) => (y - from.y) * direction > 1);
+    return minBy(beyond, ({ x, y }) => Math.abs(y - from.y) + 2 * Math.abs(x - from.x))?.target ?? target;
   }
 }
 
-const least = (items, cost) => items.reduce((best, item) => (cost(item) < cost(best) ? item : best), items[0]);
+const minBy = (items, cost) => items.reduce((best, item) => (cost(item) < cost(best) ? item : best), items[0]);
 
-// The first thing that lies on a cell's ground. A light goes under it, so as to hide no piece and no figure.
-const contentsOf = (cell) => cell.querySelector(":scope > :is(g, text, circle, .hit)");
+// The first element after a cell's background. An outline is inserted before it, so that it hides no piece or label.
+const firstContent = (cell) => cell.querySelector(":scope > :is(g, text, circle, .hit)");
 
-function middle(part) {
-  const { x, y, width, height } = part.querySelector(".hit").getBBox();
+// A target's centre and size.
+function boxOf(target) {
+  const { x, y, width, height } = target.querySelector(".hit").getBBox();
   return { x: Math.round(x + width / 2), y: Math.round(y + height / 2), width, height };
 }
 
-// A light line on a dark one shows on any ground, and each kind has its own pattern as well as its own colour.
-function outline(part, kind) {
-  const d = part.querySelector(".hit").getAttribute("d");
-  const { x, y, width, height } = middle(part);
-  const inset = kind === "open" || kind === "picked" ? 7 : 0;
-  const [across, down] = [width, height].map((size) => Math.max(0.7, 1 - inset / size));
-  const isOneShape = "cell" in part.dataset;
-  const transform = isOneShape && `translate(${x} ${y}) scale(${across} ${down}) translate(${-x} ${-y})`;
-  return s("g", { class: kind, transform }, s("path", { d, class: "under" }), s("path", { d, class: "over" }));
+// Two strokes, light and dark, so that it shows on any background. The CSS gives each kind a colour and a pattern.
+function outline(target, kind) {
+  const d = target.querySelector(".hit").getAttribute("d");
+  const { x, y, width, height } = boxOf(target);
+  const inset = kind === "legal-outline" || kind === "chosen-outline" ? 7 : 0;
+  const [scaleX, scaleY] = [width, height].map((size) => Math.max(0.7, 1 - inset / size));
+  const transform = isCell(target) && `translate(${x} ${y}) scale(${scaleX} ${scaleY}) translate(${-x} ${-y})`;
+  return svg("g", { class: kind, transform }, svg("path", { d, class: "under" }), svg("path", { d, class: "over" }));
 }
 
-function dot(part) {
-  const { x, y } = middle(part);
-  return s("circle", { class: "dot", cx: x, cy: y, r: 5.5 });
+function dot(target) {
+  const { x, y } = boxOf(target);
+  return svg("circle", { class: "dot", cx: x, cy: y, r: 5.5 });
 }
 
-function flag(part, text) {
-  const { x, y, height } = middle(part);
+// Names the action on a cell where a click would not play the main action.
+function actionTag(target, text) {
+  const { x, y, height } = boxOf(target);
   const width = 10 + 7 * Math.min(text.length, 10);
-  const plate = s("rect", { x: -width / 2, y: -8, width, height: 16, rx: 8 });
-  const words = s("text", { y: 4 }, text.length > 10 ? `${text.slice(0, 9)}…` : text);
-  return s("g", { class: "flag", transform: `translate(${x} ${y - height / 2 + 9})` }, plate, words);
+  const box = svg("rect", { x: -width / 2, y: -8, width, height: 16, rx: 8 });
+  const label = svg("text", { y: 4 }, text.length > 10 ? `${text.slice(0, 9)}…` : text);
+  return svg("g", { class: "action-tag", transform: `translate(${x} ${y - height / 2 + 9})` }, box, label);
 }

@@ -1,26 +1,41 @@
-// Narrows the legal moves click by click. A click is {word} on the board, {action} or {action, word} on a button.
+// Builds a move click by click, by narrowing down the legal moves.
+// A click is {word} on the board, and {action} or {action, word} on a button.
 
-export class Builder {
+// Only these two know how a move is written: the action's name, then the words of its arguments.
+export function parseMove(text) {
+  const [action, ...words] = text.split(" ");
+  return { text, action, words };
+}
+export const formatMove = (action, words) => [action, ...words].join(" ");
+
+export class MoveBuilder {
   #moves;
+  #actions;
   #clicks = [];
+  candidates; // the moves that fit the clicks so far
+  chosen; // the words so far, as {word, parameter, clicked}. A word that had no alternative was not clicked
+  groups; // for each action among the candidates: its moves, its next parameter and the words that this may take
+  cells; // for each cell that may be clicked next, the actions that take it
 
   constructor(actions, moves) {
-    this.actions = new Map(Object.entries(actions));
-    for (const parameter of [...this.actions.values()].flatMap((action) => action.parameters)) {
+    this.#actions = new Map(Object.entries(actions));
+    for (const parameter of Object.values(actions).flatMap((action) => action.parameters)) {
       parameter.looks = new Map(parameter.looks);
     }
-    this.#moves = moves.map((text) => {
-      const [action, ...words] = text.split(" ");
-      return { text, action, words };
-    });
+    this.#moves = moves.map(parseMove);
     this.#narrow();
   }
 
-  get begun() {
+  get started() {
     return this.#clicks.length > 0;
   }
 
-  // Gives the move, if the click leaves only one.
+  // The groups whose next word is a cell.
+  get cellGroups() {
+    return this.groups.filter((group) => group.parameter?.cell);
+  }
+
+  // Returns the move's text if the click leaves only one candidate.
   click(click) {
     if (this.candidates.length === 1) return this.candidates[0].text;
     this.#clicks.push(click);
@@ -41,8 +56,8 @@ export class Builder {
     this.#narrow();
   }
 
-  // Whether a move could be begun afresh on that cell.
-  canBegin(cell) {
+  // Whether the cell could be the first click of a new move.
+  canStartAt(cell) {
     const clicks = this.#clicks;
     this.clear();
     const found = this.cells.has(cell);
@@ -51,53 +66,51 @@ export class Builder {
     return found;
   }
 
-  parameter(action, at) {
-    return this.actions.get(action).parameters[at];
+  // The parameter to which an action's word at that index belongs.
+  #parameter(action, index) {
+    return this.#actions.get(action).parameters[index];
   }
 
   #narrow() {
     let candidates = this.#moves;
     const chosen = [];
-    const take = (word, clicked) => {
-      const parameter = this.parameter(candidates[0].action, chosen.length);
-      chosen.push({ word, clicked, parameter });
-    };
-    const takeForced = () => {
-      // Of a lone move, the last word is left, so that there is something to click.
+    const choose = (word, clicked) =>
+      chosen.push({ word, clicked, parameter: this.#parameter(candidates[0].action, chosen.length) });
+    // Takes the words that all candidates share. A lone move keeps its last word, to leave something to click.
+    const chooseForced = () => {
       while (chosen.length < candidates[0]?.words.length - (candidates.length === 1)) {
         const word = candidates[0].words[chosen.length];
         if (!candidates.every((move) => move.words[chosen.length] === word)) return;
-        take(word, false);
+        choose(word, false);
       }
     };
-    takeForced();
+    chooseForced();
     for (const { action, word } of this.#clicks) {
       const fits = (move) => (!action || move.action === action) && (!word || move.words[chosen.length] === word);
       candidates = candidates.filter(fits);
-      if (word && candidates.length) take(word, true);
-      takeForced();
+      if (word && candidates.length) choose(word, true);
+      chooseForced();
     }
     this.candidates = candidates;
     this.chosen = chosen;
     this.#group();
   }
 
-  // `groups` has, for each action, the words that may come next; `cells` has, for each such cell, its actions.
   #group() {
-    const at = this.chosen.length;
+    const next = this.chosen.length;
     const groups = new Map();
     for (const move of this.candidates) {
       const { action } = move;
       if (!groups.has(action)) {
-        const { about } = this.actions.get(action);
-        groups.set(action, { action, about, parameter: this.parameter(action, at), words: new Set(), moves: [] });
+        const { about } = this.#actions.get(action);
+        groups.set(action, { action, about, parameter: this.#parameter(action, next), words: new Set(), moves: [] });
       }
       groups.get(action).moves.push(move);
-      if (at < move.words.length) groups.get(action).words.add(move.words[at]);
+      if (next < move.words.length) groups.get(action).words.add(move.words[next]);
     }
     this.groups = [...groups.values()];
     this.cells = new Map();
-    for (const { action, words } of this.groups.filter((group) => group.parameter?.cell)) {
+    for (const { action, words } of this.cellGroups) {
       for (const cell of words) this.cells.set(cell, [...(this.cells.get(cell) ?? []), action]);
     }
   }

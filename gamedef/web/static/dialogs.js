@@ -1,6 +1,6 @@
-// A table's rules, links and confirmations.
+// The dialogs of the table page: the rules, the links to share, and the confirmation of a restart.
 
-import { button, dialog, h, ornament, sentence, spaced } from "./dom.js";
+import { button, buttonRow, decorativeSvg, dialog, h, spaced, withCode } from "./dom.js";
 
 const KEYS = [
   ["Tab", "go to the board, or to a button"],
@@ -12,27 +12,32 @@ const KEYS = [
 ];
 
 function terms(title, pairs) {
-  const pair = ([term, meaning]) => [h("dt", {}, term), h("dd", {}, sentence(meaning))];
+  const pair = ([term, meaning]) => [h("dt", {}, term), h("dd", {}, withCode(meaning))];
   return pairs.length > 0 && [h("h3", {}, title), h("dl", { class: "terms" }, pairs.map(pair))];
 }
 
 export function showRules({ title, rules }) {
-  const named = (things) => Object.entries(things).map(([name, value]) => [spaced(name), String(value)]);
+  const pairs = (object) => Object.entries(object).map(([name, value]) => [spaced(name), String(value)]);
+  const ends = rules.ends.map((end) => h("li", {}, end));
   dialog(
     title,
-    rules.about.split("\n").map((paragraph) => paragraph && h("p", {}, sentence(paragraph))),
-    terms("Moves", named(rules.actions)),
-    rules.ends.length > 0 && [
-      h("h3", {}, "How it can end"),
-      h(
-        "ul",
-        {},
-        rules.ends.map((end) => h("li", {}, end)),
-      ),
-    ],
-    terms("Options", named(rules.options)),
+    rules.about.split("\n").map((paragraph) => paragraph && h("p", {}, withCode(paragraph))),
+    terms("Moves", pairs(rules.actions)),
+    ends.length > 0 && [h("h3", {}, "How it can end"), h("ul", {}, ends)],
+    terms("Options", pairs(rules.options)),
     terms("Keys", KEYS),
   );
+}
+
+async function copyField(field) {
+  field.select();
+  if (!navigator.clipboard) return document.execCommand("copy"); // as on plain HTTP from another machine
+  try {
+    await navigator.clipboard.writeText(field.value);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 export function showLinks(scene) {
@@ -43,36 +48,28 @@ export function showLinks(scene) {
     const label = player || "onlookers";
     const field = h("input", { readonly: true, value: `${base}/table/${token}`, "aria-label": `Link for ${label}` });
     const copy = async ({ currentTarget }) => {
-      field.select();
-      // There is no `clipboard` on plain HTTP from another machine.
-      const copied = await (navigator.clipboard?.writeText(field.value).then(
-        () => true,
-        () => false,
-      ) ?? document.execCommand("copy"));
-      if (copied) currentTarget.textContent = "Copied";
+      if (await copyField(field)) currentTarget.textContent = "Copied";
     };
     const open = { class: "button", href: `/table/${token}`, target: "_blank", rel: "noopener", "data-link": label };
     return h(
       "li",
       {},
-      h("strong", { class: "player" }, seat && ornament(seat.piece), label),
+      h("strong", { class: "player" }, seat && decorativeSvg(seat.piece), label),
       field,
       button(`copy ${label}`, copy, {}, "Copy"),
       h("a", open, "Open"),
     );
   };
   const warning = "These links work on this machine only. For others, run `gamedef serve --host 0.0.0.0`.";
+  const [title, explanation] =
+    scene.role === "host"
+      ? ["Give each player their link", "Whoever has a link plays that seat, and sees its secrets."]
+      : ["Let others look on", "Onlookers see no secrets, and cannot move."];
   dialog(
-    scene.role === "host" ? "Give each player their link" : "Let others look on",
-    h(
-      "p",
-      {},
-      scene.role === "host"
-        ? "Whoever has a link plays that seat, and sees its secrets."
-        : "Onlookers see no secrets, and cannot move.",
-    ),
+    title,
+    h("p", {}, explanation),
     h("ul", { class: "links" }, scene.links.map(entry)),
-    isLocal && !scene.address && h("p", { class: "quiet" }, sentence(warning)),
+    isLocal && !scene.address && h("p", { class: "muted" }, withCode(warning)),
   );
 }
 
@@ -80,9 +77,7 @@ export function confirmRestart(restart) {
   const box = dialog(
     "Start again?",
     h("p", {}, "The game so far is kept among the saved games of whoever runs the server."),
-    h(
-      "p",
-      { class: "buttons" },
+    buttonRow(
       button("play on", () => box.close(), {}, "Play on"),
       button("start again", () => (box.close(), restart()), { class: "primary" }, "Start again"),
     ),

@@ -1,6 +1,6 @@
-// Builds elements. Strings always become text; the only markup that is parsed is the server's own SVG.
+// Helpers to build elements. Strings always become text; the only markup that is parsed is the server's own SVG.
 
-export const SVG = "http://www.w3.org/2000/svg";
+const SVG_NAMESPACE = "http://www.w3.org/2000/svg";
 export const $ = (id) => document.getElementById(id);
 
 const ICONS = {
@@ -18,7 +18,8 @@ const ICONS = {
   close: "M6 6l12 12M18 6 6 18",
 };
 
-function shaped(element, attributes, children) {
+// An `on...` attribute adds a listener, an array is a list of classes, and false or null leaves the attribute out.
+function build(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (Array.isArray(value)) element.setAttribute(name, value.filter(Boolean).join(" "));
@@ -27,38 +28,41 @@ function shaped(element, attributes, children) {
   return fill(element, ...children);
 }
 
-export const h = (tag, attributes = {}, ...children) => shaped(document.createElement(tag), attributes, children);
-export const s = (tag, attributes = {}, ...children) =>
-  shaped(document.createElementNS(SVG, tag), attributes, children);
+export const h = (tag, attributes = {}, ...children) => build(document.createElement(tag), attributes, children);
+export const svg = (tag, attributes = {}, ...children) =>
+  build(document.createElementNS(SVG_NAMESPACE, tag), attributes, children);
 
+// Replaces an element's children. Arrays are flattened, and false, null and "" are skipped.
 export function fill(element, ...children) {
   element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
   return element;
 }
 
-export const drawing = (markup) =>
+export const parseSvg = (markup) =>
   document.adoptNode(new DOMParser().parseFromString(markup, "image/svg+xml").documentElement);
 
-export function ornament(markup) {
-  const element = drawing(markup);
+export function decorativeSvg(markup) {
+  const element = parseSvg(markup);
   element.setAttribute("aria-hidden", "true");
   return element;
 }
 
 export const icon = (name) =>
-  s("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, s("path", { d: ICONS[name] }));
+  svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
 
-// A button that is off keeps its place in the tab order, so that focus is never dropped.
-export function button(key, onclick, { off = false, ...attributes }, ...children) {
-  const press = (event) => off || onclick(event);
-  const common = { type: "button", "data-key": key, "aria-disabled": off && "true", onclick: press };
+// `key` identifies a control across redraws, so that it can get its focus back. A disabled button stays focusable.
+export function button(key, onclick, { disabled = false, ...attributes }, ...children) {
+  const press = (event) => disabled || onclick(event);
+  const common = { type: "button", "data-key": key, "aria-disabled": disabled && "true", onclick: press };
   return h("button", { ...common, ...attributes }, ...children);
 }
 
+export const buttonRow = (...buttons) => h("p", { class: "buttons" }, buttons);
+
 export const spaced = (name) => name.replaceAll("_", " ");
 
-// Sets `words in backticks` as code.
-export const sentence = (text) => text.split("`").map((part, at) => (at % 2 ? h("code", {}, part) : part));
+// Shows `text in backticks` as code.
+export const withCode = (text) => text.split("`").map((part, index) => (index % 2 ? h("code", {}, part) : part));
 
 export function dialog(title, ...children) {
   const close = button("close", () => box.close(), { class: "plain close", "aria-label": "Close" }, icon("close"));

@@ -1,110 +1,100 @@
-// What lies beside the board: dice, cards and counters, the players, the legend and the log.
+// The panels beside the board: dice, cards and counters, the players, the legend and the log of moves.
 
-import { $, button, drawing, fill, h, icon, ornament, spaced } from "./dom.js";
+import { $, button, decorativeSvg, fill, h, icon, parseSvg, spaced } from "./dom.js";
 
-const LONG_HAND = 13;
-const MANY_ROWS = 5;
+const MAX_HAND_IN_LINE = 13;
+const MAX_PLAIN_ROWS = 5; // more rows of single values are laid out as a score sheet
 
-const isWord = ({ kind }) => kind === "word";
+const isLabel = ({ kind }) => kind === "word";
 
-export function thing({ kind, text, svg }) {
-  if (kind === "word") return h("span", { class: "word" }, svg && ornament(svg), text);
-  return h("span", { class: ["thing", kind === "card" && "playing-card"] }, drawing(svg));
+// A label, piece, die, card or heap: one of a row's `things`.
+export function drawable({ kind, text, svg }) {
+  if (kind === "word") return h("span", { class: "word" }, svg && decorativeSvg(svg), text);
+  return h("span", { class: ["thing", kind === "card" && "playing-card"] }, parseSvg(svg));
 }
 
-// `grab(thing, its row's things)` gives what a click on it does, if anything.
-function rows(list, grab = () => null) {
-  const held = (each, _, things) => {
-    const [element, onclick] = [thing(each), !isWord(each) && grab(each, things)];
+// `clickHandler(item, row)` returns what a click on an item of a row does, if anything.
+function rows(list, clickHandler = () => null) {
+  const item = (each, _, things) => {
+    const [element, onclick] = [drawable(each), !isLabel(each) && clickHandler(each, things)];
     if (onclick) element.addEventListener("click", onclick);
     element.classList.toggle("playable", Boolean(onclick));
     return element;
   };
   const row = ({ title, things }) => {
     const isHand = things.length > 2 && things.every(({ kind }) => kind === "card");
-    const contents = things.length ? things.map(held) : h("span", { class: "word quiet" }, "–");
-    return h(
-      "div",
-      { class: ["row", isHand && "hand", things.length > LONG_HAND && "long"] },
-      h("dt", {}, title),
-      h("dd", {}, contents),
-    );
+    const contents = things.length ? things.map(item) : h("span", { class: "word muted" }, "–");
+    const classes = ["row", isHand && "hand", things.length > MAX_HAND_IN_LINE && "long"];
+    return h("div", { class: classes }, h("dt", {}, title), h("dd", {}, contents));
   };
-  const isSheet = list.length > MANY_ROWS && list.every(({ things }) => things.length <= 1 && things.every(isWord));
-  return list.length > 0 && h("dl", { class: ["rows", isSheet && "sheet"] }, list.map(row));
+  const isScoreSheet =
+    list.length > MAX_PLAIN_ROWS && list.every(({ things }) => things.length <= 1 && things.every(isLabel));
+  return list.length > 0 && h("dl", { class: ["rows", isScoreSheet && "score-sheet"] }, list.map(row));
 }
 
-function seat(scene, player, grab) {
+function playerPanel(scene, player, clickHandler) {
   const isViewer = player.name === scene.viewer;
   const isMine = isViewer && scene.held.length === 1;
   const who = player.who === "human" ? isMine && "you" : player.who === "random" ? "random bot" : "bot";
   const status = player.winner ? "wins" : player.to_move && "to move";
   return h(
     "section",
-    { class: ["seat card", status && "marked", isViewer && "near"], "aria-label": player.name },
+    { class: ["seat card", status && "active", isViewer && "viewer"], "aria-label": player.name },
     h(
       "header",
       {},
-      h("h2", { class: "player" }, ornament(player.piece), player.name),
+      h("h2", { class: "player" }, decorativeSvg(player.piece), player.name),
       who && h("small", { title: player.who }, who),
       status && h("span", { class: "badge" }, status),
     ),
-    rows(player.rows, isViewer ? grab : undefined),
+    rows(player.rows, isViewer ? clickHandler : undefined),
   );
 }
 
-export function showPanels(scene, grab) {
+export function showPanels(scene, clickHandler) {
   const shared =
-    scene.rows.length > 0 && h("section", { class: "shared card", "aria-label": "Table" }, rows(scene.rows, grab));
-  const seats = (list) =>
-    list.length > 0 &&
-    h(
-      "div",
-      { class: "seats" },
-      list.map((each) => seat(scene, each, grab)),
-    );
+    scene.rows.length > 0 &&
+    h("section", { class: "shared card", "aria-label": "Table" }, rows(scene.rows, clickHandler));
+  const panel = (player) => playerPanel(scene, player, clickHandler);
+  const seats = (players) => players.length > 0 && h("div", { class: "seats" }, players.map(panel));
   if (scene.board) {
     fill($("panels"), shared, seats(scene.seats));
   } else {
-    // As round a real table: the others opposite, and one's own hand nearest. People at one screen keep their places.
+    // The viewer's own panel goes at the bottom, unless several people share the screen: then the order stays fixed.
     const isNear = ({ name }) => name === scene.viewer && scene.held.length === 1;
     fill($("stage"), seats(scene.seats.filter((each) => !isNear(each))), shared, seats(scene.seats.filter(isNear)));
     fill($("panels"));
   }
-  fill(
-    $("legend"),
-    scene.legend.map(({ svg, text }) => h("li", {}, ornament(svg), spaced(text))),
-  );
+  const legendEntry = ({ svg, text }) => h("li", {}, decorativeSvg(svg), spaced(text));
+  fill($("legend"), scene.legend.map(legendEntry));
 }
 
 export function showHistory(scene, goTo) {
   const { step, latest } = scene;
-  const jump = (name, label, to, key) => {
+  const stepButton = (name, label, to, key) => {
     const attributes = { class: "plain", "aria-label": label, title: key ? `${label} (${key})` : label };
-    return button(name, () => goTo(to), { ...attributes, off: to === step || to < 0 || to > latest }, icon(name));
+    return button(name, () => goTo(to), { ...attributes, disabled: to === step || to < 0 || to > latest }, icon(name));
   };
   fill(
     $("stepper"),
     h("h2", {}, "Moves"),
-    jump("first", "Back to the start", 0),
-    jump("previous", "Step back", step - 1, "["),
+    stepButton("first", "Back to the start", 0),
+    stepButton("previous", "Step back", step - 1, "["),
     h("span", { class: "count" }, `${step} / ${latest}`),
-    jump("next", "Step forward", step + 1, "]"),
-    jump("last", "Forward to now", latest),
+    stepButton("next", "Step forward", step + 1, "]"),
+    stepButton("last", "Forward to now", latest),
   );
-  const pieces = new Map(scene.seats.map(({ name, piece }) => [name, ornament(piece)]));
+  const pieces = new Map(scene.seats.map(({ name, piece }) => [name, decorativeSvg(piece)]));
   const line = ({ kind, subject, text }) => {
     const piece = kind === "move" || kind === "pick" ? pieces.get(subject)?.cloneNode(true) : null;
     return h("p", { class: kind }, piece, h("span", {}, text));
   };
   const entry = ({ step: at, events }) => {
-    const attributes = { "aria-current": at === step && "step", class: at > step && "ahead", onclick: () => goTo(at) };
+    const attributes = { "aria-current": at === step && "step", class: at > step && "future", onclick: () => goTo(at) };
     return h("li", attributes, h("span", { class: "number" }, at || ""), h("div", {}, events.map(line)));
   };
-  const log = fill(
-    $("log"),
-    scene.log.length ? scene.log.map(entry) : h("li", { class: "quiet empty" }, "No moves yet."),
-  );
+  const entries = scene.log.length ? scene.log.map(entry) : h("li", { class: "muted empty" }, "No moves yet.");
+  const log = fill($("log"), entries);
   const current = log.querySelector("[aria-current]");
   log.scrollTop = current
     ? current.offsetTop - (log.clientHeight - current.offsetHeight) / 2

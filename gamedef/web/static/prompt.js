@@ -1,10 +1,11 @@
-// The card that says what is going on, and has a button for each choice that is not on the board.
+// The prompt: the panel that says whose turn it is, and has a button for each choice that is not on the board.
 
-import { button, fill, h, icon, ornament, sentence, spaced } from "./dom.js";
-import { thing } from "./panels.js";
+import { formatMove } from "./builder.js";
+import { button, buttonRow, decorativeSvg, fill, h, icon, spaced, withCode } from "./dom.js";
+import { drawable } from "./panels.js";
 
-const FILTER_FROM = 30;
-const MOST_BUTTONS = 120;
+const MAX_UNFILTERED = 30; // more choices than this get a search box
+const MAX_BUTTONS = 120;
 
 export function headline(scene) {
   const { to_move: player, held } = scene;
@@ -19,91 +20,77 @@ export function headline(scene) {
     : `${player} is thinking…`;
 }
 
-// `page` has the state of the page and its commands.
+// `page` is the state and the commands of the table page, from table.js.
 export function promptFor(page) {
   const { scene, builder } = page;
   const isLive = scene.step === scene.latest;
-  const face = isLive && scene.seats.find((seat) => (scene.outcome ? seat.winner : seat.name === scene.to_move));
-  const tool = (name, label, off, key) =>
-    button(name, page[name], { off, title: `${label} (${key})`, "aria-keyshortcuts": key }, icon(name), label);
+  const featured = isLive && scene.seats.find((seat) => (scene.outcome ? seat.winner : seat.name === scene.to_move));
+  const tool = (name, label, disabled, key) =>
+    button(name, page[name], { disabled, title: `${label} (${key})`, "aria-keyshortcuts": key }, icon(name), label);
   return [
     h(
       "header",
       {},
-      face && ornament(face.piece),
+      featured && decorativeSvg(featured.piece),
       h("h2", {}, headline(scene)),
       isLive && scene.phase && h("span", { class: "phase" }, spaced(scene.phase)),
     ),
-    isLive
-      ? task(page)
-      : h(
-          "p",
-          { class: "buttons" },
-          primary("now", () => page.goTo(scene.latest), "Back to the game"),
-        ),
+    isLive ? controls(page) : primaryButton("now", () => page.goTo(scene.latest), "Back to the game"),
     messages(page),
     scene.held.length > 0 &&
       h(
         "footer",
         {},
-        builder.begun && button("back", page.back, { class: "back", title: "Esc" }, icon("previous"), "Back"),
+        builder.started && button("back", page.back, { class: "back", title: "Esc" }, icon("previous"), "Back"),
         tool("undo", "Undo", !scene.may.undo || !isLive, "U"),
-        tool("hint", page.hinting ? "Thinking…" : "Hint", !builder.candidates.length || page.hinting, "H"),
+        tool("hint", page.awaitingHint ? "Thinking…" : "Hint", !builder.candidates.length || page.awaitingHint, "H"),
       ),
   ];
 }
 
-const primary = (key, onclick, text) => button(key, onclick, { class: "primary choice" }, text);
+const primaryButton = (key, onclick, text) => buttonRow(button(key, onclick, { class: "primary choice" }, text));
 
-function task(page) {
+function controls(page) {
   const { scene, builder } = page;
   if (scene.handover) {
-    const claim = primary(
-      "claim",
-      (event) => page.claim(scene.handover, event),
-      `I am ${scene.handover}: show my view`,
-    );
-    return [h("p", { class: "quiet" }, "The others should look away."), h("p", { class: "buttons" }, claim)];
+    const claim = (event) => page.claim(scene.handover, event);
+    const warning = h("p", { class: "muted" }, "The others should look away.");
+    return [warning, primaryButton("claim", claim, `I am ${scene.handover}: show my view`)];
   }
-  if (scene.role === "host") return h("p", { class: "buttons" }, primary("invite", page.share, "Give out the links"));
-  if (scene.outcome && scene.may.restart)
-    return h("p", { class: "buttons" }, primary("again", page.restart, "Play again"));
-  if (!scene.held.length) return h("p", { class: "quiet" }, "You are looking on.");
+  if (scene.role === "host") return primaryButton("invite", page.share, "Give out the links");
+  if (scene.outcome && scene.may.restart) return primaryButton("again", page.restart, "Play again");
+  if (!scene.held.length) return h("p", { class: "muted" }, "You are looking on.");
   if (!builder.candidates.length) return null;
-  const [onBoard, rival] = builder.groups.filter((group) => group.parameter?.cell);
-  const isPlain = (group) => !group.parameter || group.parameter.cell;
-  // An action that is played on the board has a button only to pick it out from others, or to play the only move.
-  const plain = builder.groups.filter(
-    (group) => isPlain(group) && (group !== onBoard || rival || builder.candidates.length === 1),
-  );
+  const [onBoard] = builder.cellGroups;
+  const takesWord = (group) => group.parameter && !group.parameter.cell;
+  // An action that is played on the board gets a button only if there are several such, or it is the only move.
+  const needsButton = (group) => group !== onBoard || builder.cellGroups.length > 1 || builder.candidates.length === 1;
+  const actions = builder.groups.filter((group) => !takesWord(group) && needsButton(group));
+  const actionButtons = actions.map((group) => actionButton(page, group));
   return [
-    onBoard && h("p", { class: "instruction" }, soFar(builder, onBoard), h("span", {}, "Choose a lit cell.")),
-    onBoard?.about && !plain.includes(onBoard) && h("p", { class: "quiet about" }, onBoard.about),
-    builder.groups.filter((group) => !isPlain(group)).map((group) => wordButtons(page, group)),
-    plain.length > 0 &&
-      h(
-        "div",
-        { class: "actions" },
-        plain.map((group) => actionButton(page, group)),
-      ),
+    onBoard && h("p", { class: "instruction" }, moveSoFar(builder, onBoard), h("span", {}, "Choose a lit cell.")),
+    onBoard?.about && !needsButton(onBoard) && h("p", { class: "muted about" }, onBoard.about),
+    builder.groups.filter(takesWord).map((group) => wordButtons(page, group)),
+    actions.length > 0 && h("div", { class: "actions" }, actionButtons),
   ];
 }
 
 // The move as far as it is known, with a blank for what is asked next.
-function soFar(builder, { action, parameter }) {
+function moveSoFar(builder, { action, parameter }) {
   const chips = builder.chosen.map(({ word }) => h("span", { class: "chip" }, word));
   const blank = h("span", { class: "chip blank" }, parameter.name.length > 1 ? spaced(parameter.name) : "?");
   return h("span", { class: "so-far" }, h("strong", {}, spaced(action)), chips, blank);
 }
 
-function isHinted({ hinted, builder }, action, word) {
-  const [hintedAction, ...words] = hinted?.split(" ") ?? [];
-  const onTheWay = builder.chosen.every((chosen, at) => chosen.word === words[at]);
-  return action === hintedAction && onTheWay && (!word || word === words[builder.chosen.length]);
+// Whether a button is the next click towards the hinted move.
+function isHinted({ hintedMove, builder }, action, word) {
+  if (action !== hintedMove?.action) return false;
+  const agrees = builder.chosen.every((chosen, index) => chosen.word === hintedMove.words[index]);
+  return agrees && (!word || word === hintedMove.words[builder.chosen.length]);
 }
 
 function actionButton(page, { action, about, moves }) {
-  const label = moves.length === 1 ? [spaced(action), ...moves[0].words].join(" ") : `${spaced(action)}…`;
+  const label = moves.length === 1 ? formatMove(spaced(action), moves[0].words) : `${spaced(action)}…`;
   const attributes = { class: ["choice action", isHinted(page, action) && "hinted"], "data-action": action };
   const onclick = (event) => page.click({ action }, event);
   return button(`action ${action}`, onclick, attributes, h("strong", {}, label), about && h("small", {}, about));
@@ -115,22 +102,22 @@ function wordButtons(page, group) {
   const choice = (word) => {
     const look = parameter.looks.get(word) ?? { kind: "word", text: spaced(word) };
     const attributes = {
-      class: ["choice", look.kind !== "word" && "drawn", isHinted(page, action, word) && "hinted"],
+      class: ["choice", look.kind !== "word" && "pictured", isHinted(page, action, word) && "hinted"],
       "data-action": action,
       "data-choice": word,
       "aria-label": `${spaced(action)} ${word}`,
       title: look.kind !== "word" && look.text,
     };
     const onclick = (event) => page.click({ action, word }, event);
-    return button(`word ${action} ${word}`, onclick, attributes, thing(look));
+    return button(`word ${action} ${word}`, onclick, attributes, drawable(look));
   };
-  const list = h("div", { class: words.length > FILTER_FROM ? "words many" : "words" });
+  const list = h("div", { class: words.length > MAX_UNFILTERED ? "words many" : "words" });
   const show = (typed) => {
     const found = words.filter((word) => word.toLowerCase().includes(typed));
     found.sort((a, b) => (b.toLowerCase() === typed) - (a.toLowerCase() === typed));
-    const more = found.length - MOST_BUTTONS;
+    const more = found.length - MAX_BUTTONS;
     const note = more > 0 ? `and ${more.toLocaleString("en")} more: type to find them` : !found.length && "None fits.";
-    fill(list, found.slice(0, MOST_BUTTONS).map(choice), note && h("small", {}, note));
+    fill(list, found.slice(0, MAX_BUTTONS).map(choice), note && h("small", {}, note));
   };
   show("");
   const filter = {
@@ -149,38 +136,35 @@ function wordButtons(page, group) {
   return h(
     "div",
     { class: "group", role: "group", "aria-label": spaced(action) },
-    h("p", { class: "instruction" }, soFar(page.builder, group)),
-    about && h("p", { class: "quiet about" }, about),
-    words.length > FILTER_FROM && h("input", filter),
+    h("p", { class: "instruction" }, moveSoFar(page.builder, group)),
+    about && h("p", { class: "muted about" }, about),
+    words.length > MAX_UNFILTERED && h("input", filter),
     list,
   );
 }
 
 function messages(page) {
-  const { scene, hinted } = page;
-  const note = (kind, text, ...buttons) => h("div", { class: `note ${kind}` }, h("span", {}, sentence(text)), buttons);
+  const { scene, hintedMove } = page;
+  const note = (kind, text, ...buttons) => h("div", { class: `note ${kind}` }, h("span", {}, withCode(text)), buttons);
   const dismiss = button("dismiss", page.dismiss, { class: "plain", "aria-label": "Dismiss" }, icon("close"));
+  const playHint = button("play hint", (event) => page.play(hintedMove.text, event), {}, "Play it");
   return [
     scene.proposal && proposal(page, note),
-    hinted &&
-      note(
-        "hint",
-        `Try \`${hinted}\``,
-        button("play hint", (event) => page.play(hinted, event), {}, "Play it"),
-      ),
+    hintedMove && note("hint", `Try \`${hintedMove.text}\``, playHint),
     page.message && note("message", page.message),
     scene.remark && note("remark", scene.remark),
-    scene.notice && scene.notice !== page.dismissed && note("notice", scene.notice, dismiss),
+    scene.notice && scene.notice !== page.dismissedNotice && note("notice", scene.notice, dismiss),
   ];
 }
 
+// A player's request to undo or to start again, which the others must agree to.
 function proposal({ scene, answer }, note) {
   const { what, by, waiting } = scene.proposal;
-  const wish = what === "undo" ? "to take back their last move" : "to start again";
+  const request = what === "undo" ? "to take back their last move" : "to start again";
   const reply = (key, agree, text) => button(key, () => answer(agree), {}, text);
   if (scene.held.some((player) => waiting.includes(player))) {
-    return note("proposal", `${by} asks ${wish}.`, reply("agree", true, "Agree"), reply("refuse", false, "Refuse"));
+    return note("proposal", `${by} asks ${request}.`, reply("agree", true, "Agree"), reply("refuse", false, "Refuse"));
   }
   const withdraw = scene.held.includes(by) && reply("withdraw", false, "Withdraw");
-  return note("proposal", `${by} asks ${wish}. Waiting for ${waiting.join(", ")}.`, withdraw);
+  return note("proposal", `${by} asks ${request}. Waiting for ${waiting.join(", ")}.`, withdraw);
 }

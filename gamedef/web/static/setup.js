@@ -1,13 +1,13 @@
-// The form that makes a table: how many play, who has each seat, and the options.
+// The form for a new table: the number of players, who takes each seat, and the options.
 
-import { ask, explained, once } from "./api.js";
-import { fill, focusKey, focusedKey, h, ornament, sentence, spaced } from "./dom.js";
+import { errorMessage, fetchJson, fetchWithRetry } from "./api.js";
+import { decorativeSvg, fill, focusKey, focusedKey, h, spaced, withCode } from "./dom.js";
 
 export function thumbnail(preview) {
   // As an image, a board costs the page one element rather than a thousand.
   const src = `data:image/svg+xml,${encodeURIComponent(preview.board)}`;
   if (preview.board) return h("div", { class: "thumbnail" }, h("img", { src, alt: "" }));
-  return h("div", { class: "thumbnail felt" }, preview.things.map(ornament));
+  return h("div", { class: "thumbnail felt" }, preview.things.map(decorativeSvg));
 }
 
 export function playerCount({ counts }) {
@@ -15,25 +15,28 @@ export function playerCount({ counts }) {
   return counts[0] === 1 ? "1 player" : `${counts[0]} players`;
 }
 
-export function radios(name, label, choices, chosen, onchange) {
+const fieldset = (legend, ...children) => h("fieldset", {}, h("legend", {}, legend), children);
+
+function radios(name, label, choices, chosen, onchange) {
   const radio = ([value, text]) => {
     const attributes = { type: "radio", name, value, checked: value === chosen, "data-key": `${name} ${value}` };
     return h("label", {}, h("input", { ...attributes, onchange: () => onchange(value) }), h("span", {}, text));
   };
-  return h("fieldset", {}, h("legend", {}, label), h("div", { class: "segments" }, choices.map(radio)));
+  return fieldset(label, h("div", { class: "segments" }, choices.map(radio)));
 }
 
-export const WHERE = [
+const WHERE = [
   ["together", "At this screen"],
   ["apart", "Each from their own link"],
 ];
+export const whereRadios = (name, chosen, onchange) => radios(name, "The people play", WHERE, chosen, onchange);
 
 export class Setup {
   #seats = [];
-  #typed = new Map(); // the options that have been changed here
+  #edited = new Map(); // the values of the options that the user has changed
   #where = "together";
   #error = "";
-  #count = null;
+  #playerCount = null; // null for the game's default
   #starting = false;
 
   constructor(name, catalogue, preview) {
@@ -44,20 +47,22 @@ export class Setup {
     this.#render();
   }
 
-  // After an edit of the definition, which may no longer be for as many players.
+  // Called after the definition is edited. If the chosen number of players is no longer allowed, it uses the default.
   async reload() {
-    await this.#seatPlayers(this.#count);
-    if (this.#error) await this.#seatPlayers(null);
+    await this.#loadPreview(this.#playerCount);
+    if (this.#error) await this.#loadPreview(null);
   }
 
-  async #seatPlayers(count) {
-    this.#count = count;
+  async #loadPreview(count) {
+    this.#playerCount = count;
     try {
-      const preview = await ask(`/api/games/${encodeURIComponent(this.name)}${count ? `?players=${count}` : ""}`);
-      if (count !== this.#count) return;
+      const preview = await fetchWithRetry(
+        `/api/games/${encodeURIComponent(this.name)}${count ? `?players=${count}` : ""}`,
+      );
+      if (count !== this.#playerCount) return;
       [this.preview, this.#error] = [preview, ""];
     } catch (error) {
-      [this.#count, this.#error] = [null, explained(error)];
+      [this.#playerCount, this.#error] = [null, errorMessage(error)];
     }
     this.#render();
   }
@@ -66,6 +71,7 @@ export class Setup {
     return this.preview.players.map((_, seat) => this.#seats[seat] ?? (seat ? this.catalogue.best : "human"));
   }
 
+  // Whether each person gets their own link. Null with fewer than two people.
   get #apart() {
     return this.#chosenSeats.filter((who) => who === "human").length > 1 ? this.#where === "apart" : null;
   }
@@ -74,29 +80,26 @@ export class Setup {
     const { preview } = this;
     const key = this.element.contains(document.activeElement) && focusedKey();
     const counts = preview.counts.map((count) => [count, String(count)]);
+    const seats = preview.players.map((player, seat) => this.#seat(player, seat));
+    const options = preview.options.map((option) => this.#option(option));
     const start = { class: "primary", "data-key": "start", autofocus: true };
     fill(
       this.element,
-      h("div", { class: "story" }, thumbnail(preview), h("h2", {}, preview.title), h("p", {}, sentence(preview.about))),
+      h(
+        "div",
+        { class: "summary" },
+        thumbnail(preview),
+        h("h2", {}, preview.title),
+        h("p", {}, withCode(preview.about)),
+      ),
       h(
         "div",
         { class: "settings" },
-        counts.length > 1 && radios("count", "Players", counts, preview.players.length, (n) => this.#seatPlayers(n)),
-        h(
-          "fieldset",
-          {},
-          h("legend", {}, "Seats"),
-          preview.players.map((player, seat) => this.#seat(player, seat)),
-        ),
-        this.#apart !== null && radios("where", "The people play", WHERE, this.#where, (to) => (this.#where = to)),
-        preview.options.length > 0 &&
-          h(
-            "fieldset",
-            {},
-            h("legend", {}, "Options"),
-            preview.options.map((option) => this.#option(option)),
-          ),
-        this.#error && h("pre", { class: "refusal", role: "alert" }, this.#error),
+        counts.length > 1 && radios("count", "Players", counts, preview.players.length, (n) => this.#loadPreview(n)),
+        fieldset("Seats", seats),
+        this.#apart !== null && whereRadios("where", this.#where, (to) => (this.#where = to)),
+        options.length > 0 && fieldset("Options", options),
+        this.#error && h("pre", { class: "error", role: "alert" }, this.#error),
         h("button", start, "Start the game"),
       ),
     );
@@ -111,17 +114,22 @@ export class Setup {
       { name: `seat-${seat}`, "data-key": `seat ${seat}`, onchange },
       choices.map(({ who, label }) => h("option", { value: who, selected: who === this.#chosenSeats[seat] }, label)),
     );
-    return h("label", { class: "field" }, h("span", { class: "player" }, ornament(player.piece), player.name), select);
+    return h(
+      "label",
+      { class: "field" },
+      h("span", { class: "player" }, decorativeSvg(player.piece), player.name),
+      select,
+    );
   }
 
-  #option({ name, value: preset, range, values, about }) {
-    const value = this.#typed.get(name) ?? preset;
-    const oninput = ({ target }) => this.#typed.set(name, target.type === "checkbox" ? target.checked : target.value);
+  #option({ name, value: initial, range, values, about }) {
+    const value = this.#edited.get(name) ?? initial;
+    const oninput = ({ target }) => this.#edited.set(name, target.type === "checkbox" ? target.checked : target.value);
     const common = { name: `option-${name}`, "data-key": `option ${name}`, oninput };
     const choice = (word) => h("option", { selected: word === String(value) }, word);
     let control = h("input", { ...common, type: "number", required: true, value, min: range?.[0], max: range?.[1] });
     if (values) control = h("select", common, values.map(choice));
-    if (typeof preset === "boolean") control = h("input", { ...common, type: "checkbox", checked: value });
+    if (typeof initial === "boolean") control = h("input", { ...common, type: "checkbox", checked: value });
     const note = [about, range && `From ${range[0]} to\u00a0${range[1]}.`].filter(Boolean).join(" ");
     return h("label", { class: "field" }, h("span", {}, spaced(name), note && h("small", {}, note)), control);
   }
@@ -130,8 +138,8 @@ export class Setup {
     event.preventDefault();
     if (this.#starting) return;
     const options = this.preview.options
-      .map((option) => [option.name, this.#typed.get(option.name) ?? option.value, option.default])
-      .filter(([, value, usual]) => String(value) !== String(usual));
+      .map((option) => [option.name, this.#edited.get(option.name) ?? option.value, option.default])
+      .filter(([, value, byDefault]) => String(value) !== String(byDefault));
     const body = {
       game: this.name,
       seats: this.#chosenSeats,
@@ -140,10 +148,10 @@ export class Setup {
     };
     this.#starting = true;
     try {
-      location.assign(`/table/${(await once("/api/tables", { body })).token}`);
+      location.assign(`/table/${(await fetchJson("/api/tables", { body })).token}`);
       addEventListener("pageshow", () => (this.#starting = false), { once: true });
     } catch (error) {
-      [this.#starting, this.#error] = [false, explained(error)];
+      [this.#starting, this.#error] = [false, errorMessage(error)];
       this.#render();
     }
   }

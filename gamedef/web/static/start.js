@@ -1,24 +1,25 @@
-// The start page: the games on offer, the tables that this browser has been at, and saved games.
+// The start page: the games on offer, this browser's recent tables, and opening a saved game.
 
-import { Refusal, ask, explained, once, recentTables, rememberTable } from "./api.js";
-import { $, button, dialog, fill, h, icon, showProblem, spaced } from "./dom.js";
-import { Setup, WHERE, playerCount, radios, thumbnail } from "./setup.js";
+import { HttpError, errorMessage, fetchJson, fetchWithRetry } from "./api.js";
+import { $, button, buttonRow, dialog, fill, h, icon, showProblem, spaced } from "./dom.js";
+import { Setup, playerCount, thumbnail, whereRadios } from "./setup.js";
+import { recentTables, rememberTable } from "./storage.js";
 
-const AT_ONCE = 4; // a browser has six connections to a server, and a click must find one free
+const MAX_PARALLEL_PREVIEWS = 4; // a browser has six connections to a server, and a click must find one free
 
 const previews = new Map();
 let catalogue;
 
 function previewOf(name) {
-  if (!previews.has(name)) previews.set(name, ask(`/api/games/${encodeURIComponent(name)}`));
+  if (!previews.has(name)) previews.set(name, fetchWithRetry(`/api/games/${encodeURIComponent(name)}`));
   return previews.get(name);
 }
 
-function showRefusal(title, error) {
-  dialog(title, h("pre", { class: "refusal" }, explained(error)));
+function showError(title, error) {
+  dialog(title, h("pre", { class: "error" }, errorMessage(error)));
 }
 
-async function choose(name) {
+async function openSetup(name) {
   try {
     const preview = await previewOf(name);
     if (document.querySelector("dialog")) return;
@@ -26,20 +27,17 @@ async function choose(name) {
     box.classList.add("wide");
     box.setAttribute("aria-label", preview.title);
   } catch (error) {
-    showRefusal("This game does not load", error);
+    showError("This game does not load", error);
   }
 }
 
 function showLibrary() {
   const caption = (title, note) => h("span", { class: "caption" }, h("strong", {}, title), h("small", {}, note));
   const cards = catalogue.games.map((name) => {
-    const waiting = [h("div", { class: "thumbnail waiting" }), caption(spaced(name), "…")];
-    return button(`game ${name}`, () => choose(name), { class: "game card", "data-game": name }, waiting);
+    const placeholder = [h("div", { class: "thumbnail loading" }), caption(spaced(name), "…")];
+    return button(`game ${name}`, () => openSetup(name), { class: "game card", "data-game": name }, placeholder);
   });
-  fill(
-    $("games"),
-    cards.map((card) => h("li", {}, card)),
-  );
+  for (const card of cards) $("games").append(h("li", {}, card));
   $("library").hidden = false;
 
   const search = () => {
@@ -48,12 +46,12 @@ function showLibrary() {
       const text = `${card.dataset.game} ${card.lastChild.textContent} ${card.dataset.about ?? ""}`.toLowerCase();
       card.parentElement.hidden = !words.every((word) => text.includes(word));
     }
-    $("none").hidden = cards.some((card) => !card.parentElement.hidden);
+    $("no-matches").hidden = cards.some((card) => !card.parentElement.hidden);
   };
   $("search").addEventListener("input", search);
 
   const queue = [...cards];
-  Array.from({ length: AT_ONCE }, async () => {
+  Array.from({ length: MAX_PARALLEL_PREVIEWS }, async () => {
     for (let card; (card = queue.shift()); search()) {
       try {
         const preview = await previewOf(card.dataset.game);
@@ -65,16 +63,17 @@ function showLibrary() {
   });
 }
 
-async function followDefinition() {
+// When the server was given one definition, shows its form, and updates it whenever the file is edited.
+async function watchDefinition() {
   const [name] = catalogue.games;
   const setup = new Setup(name, catalogue, await previewOf(name));
   fill($("single"), setup.element).hidden = false;
   for (;;) {
     showProblem("The definition has a mistake. New tables use the last good one.", catalogue.problem);
-    const news = await ask(`/api/games?after=${catalogue.tag}`);
-    if (!news) continue;
-    if (!news.watching || news.games[0] !== name) return location.reload(); // another server has taken the port
-    catalogue = news;
+    const update = await fetchWithRetry(`/api/games?after=${catalogue.tag}`);
+    if (!update) continue;
+    if (!update.watching || update.games[0] !== name) return location.reload(); // another server has taken the port
+    catalogue = update;
     await setup.reload();
   }
 }
@@ -97,28 +96,22 @@ async function upload(file) {
   const send = async (apart) => {
     try {
       if (file.size > catalogue.upload_bytes) {
-        throw new Refusal(413, `It is larger than the limit of ${catalogue.upload_bytes >> 10} KB.`);
+        throw new HttpError(413, `It is larger than the limit of ${catalogue.upload_bytes >> 10} KB.`);
       }
-      const { token } = await once(`/api/uploads${apart ? "?apart" : ""}`, { body: file });
+      const { token } = await fetchJson(`/api/uploads${apart ? "?apart" : ""}`, { body: file });
       location.assign(`/table/${token}`);
     } catch (error) {
-      showRefusal(`${file.name} cannot be opened`, error);
+      showError(`${file.name} cannot be opened`, error);
     }
   };
-  if ((await peopleIn(file)) < 2) return send(false);
+  if ((await countHumans(file)) < 2) return send(false);
   let where = "together";
-  const box = dialog(
-    file.name,
-    radios("place", "The people play", WHERE, where, (to) => (where = to)),
-    h(
-      "p",
-      { class: "buttons" },
-      button("go on", () => (box.close(), send(where === "apart")), { class: "primary" }, "Go on"),
-    ),
-  );
+  const choices = whereRadios("place", where, (to) => (where = to));
+  const proceed = button("go on", () => (box.close(), send(where === "apart")), { class: "primary" }, "Go on");
+  const box = dialog(file.name, choices, buttonRow(proceed));
 }
 
-async function peopleIn(file) {
+async function countHumans(file) {
   try {
     const { seats } = JSON.parse(await file.slice(0, catalogue.upload_bytes).text());
     return Object.values(seats).filter((who) => who === "human").length;
@@ -130,16 +123,14 @@ async function peopleIn(file) {
 addEventListener("pageshow", showRecent);
 showRecent();
 try {
-  catalogue = await ask("/api/games");
-  fill(
-    $("tools"),
-    button("upload", () => $("file").click(), {}, icon("upload"), "Open a saved game"),
-  );
+  catalogue = await fetchWithRetry("/api/games");
+  const uploadButton = button("upload", () => $("file").click(), {}, icon("upload"), "Open a saved game");
+  fill($("tools"), uploadButton);
   $("file").addEventListener("change", async ({ target }) => {
     if (target.files.length) await upload(target.files[0]);
     target.value = "";
   });
-  await (catalogue.watching ? followDefinition() : showLibrary());
+  await (catalogue.watching ? watchDefinition() : showLibrary());
 } catch (error) {
-  showProblem("This page cannot be shown", explained(error));
+  showProblem("This page cannot be shown", errorMessage(error));
 }

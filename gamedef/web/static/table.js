@@ -1,138 +1,138 @@
-// The page of one table: follows the server, and turns clicks and keys into requests.
+// The table page. It long-polls the server for the scene (all that the page shows), and sends the user's commands.
+// `scene.held` lists the players for whom this link may move.
 
-import { ask, attempt, explained, pause, rememberTable } from "./api.js";
+import { errorMessage, fetchWithRetry, request, sleep } from "./api.js";
 import { Board } from "./board.js";
-import { Builder } from "./builder.js";
+import { MoveBuilder, formatMove, parseMove } from "./builder.js";
 import { confirmRestart, showLinks, showRules } from "./dialogs.js";
 import { $, button, fill, focusKey, focusedKey, h, icon, showProblem } from "./dom.js";
 import { showHistory, showPanels } from "./panels.js";
 import { headline, promptFor } from "./prompt.js";
+import { rememberTable } from "./storage.js";
 
-const HIDDEN_PAUSE = 3000;
+const POLL_PAUSE_MS = 3000; // in a hidden tab, and after an error
 const DOUBLE_TAP = { milliseconds: 350, pixels: 24 };
 
 const token = location.pathname.split("/").at(-1);
 const board = new Board($("stage"), pickOnBoard);
-const wanted = { as: null, step: null };
+const view = { as: null, step: null }; // whose view to ask for, and of which step; null leaves it to the server
 let polling = new AbortController();
-let knownTag = null;
-let answered = null; // the revision to which a request is on its way
+let knownTag = null; // identifies the last scene, so that the server waits until it has a different one
+let sendingRevision = null; // the revision for which a command is being sent
 let lastTap = null;
 
 const page = {
   scene: null,
   builder: null,
-  hinted: null,
-  hinting: false,
+  hintedMove: null,
+  awaitingHint: false,
   message: "",
-  dismissed: "",
+  dismissedNotice: "",
 
   click(click, event) {
-    if (isSending() || isEcho(event)) return;
+    if (isSending() || isRepeat(event)) return;
     const move = page.builder.click(click);
     page.message = "";
-    move ? send("move", { move }) : render();
+    if (move) send("move", { move });
+    else render();
   },
-  play: (move, event) => isEcho(event) || send("move", { move }),
+  play: (move, event) => isRepeat(event) || send("move", { move }),
   back: () => (page.builder.back(), render()),
-  undo: (event) => page.scene.may.undo && !isEcho(event) && send("undo"),
+  undo: (event) => page.scene.may.undo && !isRepeat(event) && send("undo"),
   answer: (agree) => send("answer", { what: page.scene.proposal.what, agree }),
   restart: () => (page.scene.outcome || !page.scene.latest ? send("restart") : confirmRestart(() => send("restart"))),
   share: () => showLinks(page.scene),
-  dismiss: () => ((page.dismissed = page.scene.notice), render()),
-  claim: (player, event) => isEcho(event) || want({ as: player }),
-  goTo: (step) => want({ step: step >= page.scene.latest ? null : Math.max(step, 0) }),
+  dismiss: () => ((page.dismissedNotice = page.scene.notice), render()),
+  claim: (player, event) => isRepeat(event) || refresh({ as: player }),
+  goTo: (step) => refresh({ step: step >= page.scene.latest ? null : Math.max(step, 0) }),
 
   async hint() {
-    if (page.hinting || !page.builder.candidates.length) return;
-    page.hinting = true;
+    if (page.awaitingHint || !page.builder.candidates.length) return;
+    page.awaitingHint = true;
     render();
-    const answer = await consult("hint");
-    page.hinting = false;
-    if (answer?.revision === page.scene.revision) [page.hinted, page.message] = [answer.move, answer.remark];
+    const answer = await post("hint");
+    page.awaitingHint = false;
+    if (answer?.revision === page.scene.revision) {
+      page.hintedMove = answer.move && parseMove(answer.move);
+      page.message = answer.remark;
+    }
     render();
   },
 };
 
-// The second half of a double click, or a key held down, would land on the next position.
-function isEcho(event) {
+// Whether this is the second half of a double click or tap, or a held key. It would act on the next position.
+function isRepeat(event) {
   if (event?.pointerType !== "touch") return Boolean(event?.repeat || (event?.detail && event.detail % 2 === 0));
-  const [before, { clientX: x, clientY: y, timeStamp: time }] = [lastTap, event];
-  lastTap = { x, y, time };
-  return (
-    before && time - before.time < DOUBLE_TAP.milliseconds && Math.hypot(x - before.x, y - before.y) < DOUBLE_TAP.pixels
-  );
+  const before = lastTap;
+  lastTap = event;
+  if (!before || event.timeStamp - before.timeStamp >= DOUBLE_TAP.milliseconds) return false;
+  return Math.hypot(event.clientX - before.clientX, event.clientY - before.clientY) < DOUBLE_TAP.pixels;
 }
 
-function address(verb, extra = {}) {
-  const query = Object.entries({ ...wanted, ...extra }).filter(([, value]) => value !== null);
+function url(verb, extra = {}) {
+  const query = Object.entries({ ...view, ...extra }).filter(([, value]) => value !== null);
   return `/api/tables/${token}${verb && `/${verb}`}?${new URLSearchParams(query)}`;
 }
 
-// The request names its revision, so a retry of one that did arrive is refused as stale, and nothing happens twice.
-async function consult(verb, fields) {
+// The request carries the scene's revision. So if a retry repeats one that did arrive, the server refuses it as stale.
+async function post(verb, fields) {
   try {
-    return await ask(address(verb), { body: { revision: page.scene.revision, ...fields } });
+    return await fetchWithRetry(url(verb), { body: { revision: page.scene.revision, ...fields } });
   } catch (error) {
-    error.status === 409 ? want({}) : (page.message = explained(error));
+    if (error.status === 409) refresh();
+    else page.message = errorMessage(error);
     return null;
   }
 }
 
-const isSending = () => answered === page.scene.revision;
+const isSending = () => sendingRevision === page.scene.revision;
 
+// Posts a command that changes the game, and shows the scene that comes back.
 async function send(verb, fields) {
   if (isSending()) return;
   const { revision } = page.scene;
-  [answered, wanted.step] = [revision, null];
-  const scene = await consult(verb, fields);
-  if (answered === revision) answered = null;
+  [sendingRevision, view.step] = [revision, null];
+  const scene = await post(verb, fields);
+  if (sendingRevision === revision) sendingRevision = null;
   if (!scene) render();
-  else if (page.scene.revision === revision) show(scene); // else the news came first
+  else if (page.scene.revision === revision) show(scene); // otherwise the poll has already brought a newer scene
 }
 
-function want(changes) {
-  Object.assign(wanted, changes);
+// Restarts the poll, so that the server sends a scene at once.
+function refresh(changes = {}) {
+  Object.assign(view, changes);
   knownTag = null;
   polling.abort();
 }
 
-async function follow() {
+async function poll() {
   for (;;) {
     const { signal } = (polling = new AbortController());
     try {
       // A browser has only six connections to a server, so a hidden tab does not hold one open.
-      const scene = await ask(address("", { after: knownTag, brief: document.hidden || null }), { signal });
+      const scene = await fetchWithRetry(url("", { after: knownTag, brief: document.hidden || null }), { signal });
       if (scene && !signal.aborted) {
         knownTag = scene.tag;
         show(scene);
       }
-      if (document.hidden) await pause(HIDDEN_PAUSE, signal);
+      if (document.hidden) await sleep(POLL_PAUSE_MS, signal);
     } catch (error) {
       if (signal.aborted) continue;
-      if (error.status === 404) return showGone(error.message);
-      showProblem("The table cannot be shown", explained(error));
-      await pause(HIDDEN_PAUSE, signal);
+      if (error.status === 404) return showNotFound(error.message);
+      showProblem("The table cannot be shown", errorMessage(error));
+      await sleep(POLL_PAUSE_MS, signal);
       knownTag = null;
     }
   }
 }
 
-function showGone(message) {
+function showNotFound(message) {
   rememberTable(token, null);
   $("table").hidden = true;
   fill($("tools"));
   const home = h("a", { class: "button primary", href: "/" }, "Choose a game");
-  fill(
-    $("problem"),
-    h(
-      "section",
-      { class: "gone card" },
-      h("h2", {}, message),
-      h("p", {}, "Check that the whole link was copied."),
-      home,
-    ),
-  );
+  const advice = h("p", {}, "Check that the whole link was copied.");
+  fill($("problem"), h("section", { class: "not-found card" }, h("h2", {}, message), advice, home));
 }
 
 function show(scene) {
@@ -144,12 +144,12 @@ function show(scene) {
   else showProblem("The definition has a mistake. The game goes on with the last good one.", scene.problem);
   if (same("tag", "viewer", "step")) return;
   page.scene = scene;
-  if (wanted.as && !scene.viewer) want({ as: null }); // the next person must claim the screen, whoever it is
-  if (wanted.step !== null && scene.step === scene.latest) want({ step: null });
+  if (view.as && !scene.viewer) refresh({ as: null }); // whoever is next must claim the screen again
+  if (view.step !== null && scene.step === scene.latest) refresh({ step: null });
   if (!same("revision", "viewer", "step")) {
-    Object.assign(page, { builder: new Builder(scene.actions, scene.moves), hinted: null, message: "" });
-    const told = scene.log.find(({ step }) => step === scene.step)?.events.map(({ text }) => text) ?? [];
-    $("spoken").textContent = [...told, headline(scene)].join(". ");
+    Object.assign(page, { builder: new MoveBuilder(scene.actions, scene.moves), hintedMove: null, message: "" });
+    const events = scene.log.find(({ step }) => step === scene.step)?.events.map(({ text }) => text) ?? [];
+    $("announcer").textContent = [...events, headline(scene)].join(". ");
   }
   render();
   showHistoryKeepingFocus();
@@ -178,17 +178,18 @@ function render() {
   $("table").dataset.revision = scene.revision;
   showTools();
   board.draw(scene.board);
-  showPanels(scene, grab);
-  board.light(builder, new Set(offeredWords().map(({ word }) => word)), page.hinted?.split(" ").slice(1) ?? []);
+  showPanels(scene, clickHandler);
+  board.highlight(builder, new Set(offeredWords().map(({ word }) => word)), page.hintedMove?.words ?? []);
   fill($("prompt"), promptFor(page));
-  $("prompt").classList.toggle("yours", builder.candidates.length > 0);
+  $("prompt").classList.toggle("your-turn", builder.candidates.length > 0);
   if (!focusKey(key) && wasPlaying) nextFocus(byKeyboard).focus({ preventScroll: true });
 }
 
-// Focus waits on the prompt while there is no move to make, so that one Enter too many does no harm.
+// While there is no move to make, the focus rests on the prompt itself, where a stray Enter does nothing.
 function nextFocus(byKeyboard) {
-  const choice = $("prompt").querySelector(byKeyboard ? ".choice" : "button.choice"); // a field opens a phone's keys
-  return (page.builder.candidates.length && (board.entry ?? choice)) || $("prompt");
+  // A search box gets the focus only from the keyboard, since on a phone it would open the on-screen one.
+  const choice = $("prompt").querySelector(byKeyboard ? ".choice" : "button.choice");
+  return (page.builder.candidates.length && (board.tabStop ?? choice)) || $("prompt");
 }
 
 function showTools() {
@@ -206,13 +207,13 @@ function showTools() {
 
 async function download() {
   try {
-    const response = await attempt(address("save"));
+    const response = await request(url("save"));
     const name = response.headers.get("content-disposition").split('"')[1];
     const link = h("a", { href: URL.createObjectURL(await response.blob()), download: name });
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
   } catch (error) {
-    page.message = explained(error);
+    page.message = errorMessage(error);
     render();
   }
 }
@@ -225,12 +226,13 @@ function offeredWords() {
   );
 }
 
-// A card or die stands for its button if it lies among all the others that one action, and no other, may take.
-function grab({ text }, row) {
+// A click on a card or die in a row counts as a click on its button, if only one button shows it, and the row holds
+// all the choices for that button's action.
+function clickHandler({ text }, row) {
   const [offered, inRow] = [offeredWords(), new Set(row.map((each) => each.text))];
-  const [click, rival] = offered.filter(({ look }) => look?.text === text);
-  const isSource = click && offered.every(({ action, look }) => action !== click.action || inRow.has(look?.text));
-  return isSource && !rival && ((event) => page.click(click, event));
+  const [click, another] = offered.filter(({ look }) => look?.text === text);
+  const rowHasAll = click && offered.every(({ action, look }) => action !== click.action || inRow.has(look?.text));
+  return rowHasAll && !another && ((event) => page.click(click, event));
 }
 
 function pickOnBoard(word, isCell, event) {
@@ -238,17 +240,18 @@ function pickOnBoard(word, isCell, event) {
   if (!builder.candidates.length || isSending()) return;
   if (isCell ? builder.cells.has(word) : offeredWords().some((each) => each.word === word))
     return page.click({ word }, event);
-  if (!isCell || isEcho(event)) return;
+  if (!isCell || isRepeat(event)) return;
   if (builder.chosen.some((chosen) => chosen.word === word && chosen.clicked)) return page.back();
-  if (builder.begun && builder.canBegin(word)) return (builder.clear(), page.click({ word }));
-  const group = builder.groups.find(({ parameter }) => parameter?.cell);
-  if (scene.watching && group)
-    explainRefusal([group.action, ...builder.chosen.map((chosen) => chosen.word), word].join(" "));
+  if (builder.started && builder.canStartAt(word)) return (builder.clear(), page.click({ word }));
+  const [group] = builder.cellGroups;
+  const words = [...builder.chosen.map((chosen) => chosen.word), word];
+  if (scene.watching && group) explainIllegal(formatMove(group.action, words));
 }
 
-async function explainRefusal(move) {
+// A designer, whose file the server is watching, is told why a cell cannot be chosen.
+async function explainIllegal(move) {
   const { revision } = page.scene;
-  const answer = await consult("why", { move });
+  const answer = await post("why", { move });
   if (answer && revision === page.scene.revision) page.message = `Not \`${move}\`: ${answer.reason}.`;
   render();
 }
@@ -258,7 +261,7 @@ addEventListener("keydown", (event) => {
     return event.preventDefault();
   if (!page.scene || event.altKey !== event.ctrlKey || event.metaKey || document.querySelector("dialog")) return;
   if (event.target.matches("input") && event.key !== "Escape") return;
-  const step = wanted.step ?? page.scene.latest;
+  const step = view.step ?? page.scene.latest;
   const commands = {
     escape: page.back,
     backspace: page.back,
@@ -269,6 +272,6 @@ addEventListener("keydown", (event) => {
   };
   commands[event.key.toLowerCase()]?.(event);
 });
-document.addEventListener("visibilitychange", () => document.hidden || want({}));
-addEventListener("online", () => want({}));
-follow();
+document.addEventListener("visibilitychange", () => document.hidden || refresh());
+addEventListener("online", () => refresh());
+poll();
