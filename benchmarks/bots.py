@@ -20,7 +20,7 @@ import gamedef
 from gamedef import Game
 from gamedef.bots.budget import SearchBudget
 from gamedef.bots.mcts import MctsBot
-from gamedef.bots.seats import bot_maker
+from gamedef.bots.seats import bot_factory
 from gamedef.play.briefing import ask
 from gamedef.play.match import Match
 from gamedef.play.records import Record
@@ -64,7 +64,7 @@ def compiled(name: str, players: int | None = None) -> LoadedGame:
 
 
 def play(game: LoadedGame, bots: list[str], seed: int, remarks: list[str] | None = None) -> GameState:
-    match = Match(Record(game, dict(zip(game.players, bots, strict=True)), seed), bot_maker)
+    match = Match(Record(game, dict(zip(game.players, bots, strict=True)), seed), bot_factory)
     while match.state.to_move:
         move, remark = match.automatic_move()
         if remarks is not None and match.state.to_move != gamedef.CHANCE and len(match.state.moves()) > 1:

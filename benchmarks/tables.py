@@ -18,7 +18,7 @@ from random import Random
 import httpx
 
 import gamedef
-from gamedef.bots.seats import bot_maker
+from gamedef.bots.seats import bot_factory
 from gamedef.dsl.reading.library import shipped
 from gamedef.play.match import Match
 from gamedef.play.records import Record
@@ -110,7 +110,7 @@ class LoadTest:
 
 def expected(game, choices):
     """The whole game that those choices make, with chance's moves, worked out without the server."""
-    match = Match(Record(game, dict.fromkeys(game.players, "human"), SEED), bot_maker)
+    match = Match(Record(game, dict.fromkeys(game.players, "human"), SEED), bot_factory)
     for choice in [None, *choices]:
         if choice:
             match.play(choice)

@@ -63,7 +63,7 @@ class RuleFault(GamedefError):
 
 
 @contextmanager
-def reporting() -> Iterator[None]:
+def public_errors() -> Iterator[None]:
     """Turns the language's mistakes into public errors."""
     try:
         yield

@@ -18,7 +18,19 @@ from gamedef.dsl import ir, limits
 from gamedef.dsl.board import Board
 from gamedef.dsl.diagnostics import printable
 from gamedef.dsl.program import Decide, Program
-from gamedef.dsl.types import TRUTH, BagOf, ListOf, Scalar, SetOf, Type, Value, members, most_items, size_of, spell
+from gamedef.dsl.types import (
+    TRUTH,
+    BagOf,
+    ListOf,
+    Scalar,
+    SetOf,
+    Type,
+    Value,
+    format_value,
+    max_items,
+    members,
+    size_of,
+)
 from gamedef.errors import UsageError
 from gamedef.game import Game, unwrap_game
 from gamedef.runtime.game import GameState
@@ -170,11 +182,11 @@ class Encoder:
                 if sees_entry(viewer, variable, entry):
                     self._contents[viewer].append((variable.offset + entry, type, first + entry * width))
         if isinstance(type, ListOf) or not is_public(variable) and not isinstance(type, Scalar):
-            first = self._add(f"count({variable.name})", *per, high=most_items(type))
+            first = self._add(f"count({variable.name})", *per, high=max_items(type))
             self._sizes += [(variable.offset + entry, type, first + entry) for entry in entries]
 
     def _labels(self, type: Scalar) -> Labels:
-        labels = tuple(spell(type, value) for value in type.values)
+        labels = tuple(format_value(type, value) for value in type.values)
         return self._cells if type.words is self._program.cell_type.words and labels == self._cells else labels
 
     def _layout(self, type: Type) -> tuple[tuple[Labels, ...], int, int]:

@@ -12,9 +12,9 @@ from math import prod
 from typing import Any
 
 from gamedef.dsl import ir
-from gamedef.dsl.checking.folding import Folder
+from gamedef.dsl.checking.folding import ConstantFolder
 from gamedef.dsl.program import Fault, Finish, Program, Run
-from gamedef.dsl.types import Scalar, SetOf, members, most_items, number
+from gamedef.dsl.types import Scalar, SetOf, max_items, members, number
 from gamedef.interpreter.engine import Interpreter
 
 MAX_MOVES_SEARCHED = 5_000
@@ -146,7 +146,7 @@ class _PartialEvaluator:
     """Simplifies an expression, given the values of some variables and locals."""
 
     def __init__(self, program: Program, known: dict[object, int]) -> None:
-        self._known, self._fold, self._inlined = known, Folder(), 0
+        self._known, self._fold, self._inlined = known, ConstantFolder(), 0
         self._fold.evaluator.board = program.board
 
     def simplify(self, node: Any, given: dict[ir.Local, ir.Expression] | None = None) -> Any:
@@ -221,7 +221,7 @@ def _interval(node: ir.Expression, functions: dict[ir.Function, list[int]]) -> t
             functions[node.function] = [end for value in returned for end in _interval(value, functions)]
         ends = functions[node.function]
     elif isinstance(node, ir.Reduce) and node.operator == "sum":
-        max_count = prod(most_items(binding.source.type) for binding in node.bindings)
+        max_count = prod(max_items(binding.source.type) for binding in node.bindings)
         ends = [0, *(max_count * end for end in _interval(node.element, functions))]
     elif isinstance(node, ir.Arithmetic) and node.operator in "+-*":
         left, right = _interval(node.left, functions), _interval(node.right, functions)

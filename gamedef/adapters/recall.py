@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from gamedef.adapters.observations import observed_variables
-from gamedef.dsl.types import plain
+from gamedef.dsl.types import json_value
 from gamedef.game import Game, unwrap_game
 from gamedef.runtime.game import GameState
 from gamedef.runtime.moves import RawMove, oldest_first
@@ -38,7 +38,7 @@ class Moment:
     def observation(self, viewer: int | None) -> str:
         """The view, with the `last` values that an observation tensor has."""
         program, values = self.state.game.program, self.state.position.values
-        lasts = {v.name: plain(v.type, values[v.offset]) for v in observed_variables(program) if v.role == "last"}
+        lasts = {v.name: json_value(v.type, values[v.offset]) for v in observed_variables(program) if v.role == "last"}
         return _to_json(_view(self.state, viewer) | lasts)
 
     def private_observation(self, viewer: int | None) -> str:
@@ -68,7 +68,7 @@ class Moment:
             return _to_json(view)
         before = self.earlier.state
         picks = before.game.visibility.pending_picks(before.position)  # the last pick reveals those before it
-        moves = self.state.viewpoint(viewer).seen_moves(oldest_first(self.state.latest, picks + 1))
+        moves = self.state.viewpoint(viewer).history_words(oldest_first(self.state.latest, picks + 1))
         return f"{', '.join(moves)} {_to_json(_changes(_view(before, viewer), view))}"
 
 

@@ -8,9 +8,8 @@ from typing import Any
 
 from gamedef.authoring.example_file import ExampleFile, RuleExample, read_examples
 from gamedef.dsl import ir
-from gamedef.dsl.checking.context import each
-from gamedef.dsl.diagnostics import Diagnostic, Mistake, listing, mistake, shortened, suggest
-from gamedef.dsl.load import in_order, load_definition
+from gamedef.dsl.diagnostics import Diagnostic, Mistake, each, listing, mistake, shortened, suggest
+from gamedef.dsl.load import load_definition, sorted_diagnostics
 from gamedef.dsl.program import Fault, Program
 from gamedef.dsl.reading.nodes import Text
 from gamedef.dsl.types import describe
@@ -37,7 +36,7 @@ def run_examples(path: str | os.PathLike[str]) -> list[ExampleResult]:
         games = _GameCache(file)
         cases = each(partial(_CheckedExample, games, example) for example in file.examples)
     except Mistake as found:
-        raise DefinitionError(in_order(found.diagnostics)) from None
+        raise DefinitionError(sorted_diagnostics(found.diagnostics)) from None
     return [case.run() for case in cases]
 
 

@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.evaluator import RUN, Code, Frame
-from gamedef.dsl.program import Fault, Finish, Jump, Offer, Position, Program, Run
+from gamedef.dsl.program import Fault, Finish, Jump, Offer, Position, Program, Run, rule_roots
 from gamedef.dsl.types import Scalar
-from gamedef.dsl.warnings.unused import rules_of
 from gamedef.interpreter.engine import Interpreter, Observer
-from gamedef.interpreter.evaluator import StateEvaluator, Ways, Workspace
+from gamedef.interpreter.evaluator import MoveGenerator, MutablePosition, StateEvaluator
 from gamedef.runtime.moves import RawMove
 
 Moves = list[RawMove]
@@ -20,14 +19,14 @@ SHORT_RUN = 8  # `shrink` tries every run of up to this many moves, so that it c
 class _RecordingEvaluator(StateEvaluator):
     """Records the workspace in which moves were last listed, so that its work can be counted."""
 
-    space: Workspace | None = None
+    space: MutablePosition | None = None
 
-    def ways(self, action: ir.Action) -> Ways:
-        ways = super().ways(action)
+    def move_generator(self, action: ir.Action) -> MoveGenerator:
+        generate = super().move_generator(action)
 
         def run(frame: Frame) -> Iterator[int]:
             self.space = frame[RUN]
-            return ways(frame)
+            return generate(frame)
 
         return run
 
@@ -38,7 +37,7 @@ class Explorer(Interpreter):
     def __init__(self, program: Program) -> None:
         super().__init__(program)
         self.evaluator = self._recorder = _RecordingEvaluator(program)
-        self.size = sum(1 for _ in ir.walk(*rules_of(program), into_calls=True))  # the number of nodes
+        self.size = sum(1 for _ in ir.walk(*rule_roots(program), into_calls=True))  # the number of nodes
         self.work = 0  # a unit takes a few microseconds
         self.moves_played = 0
         self._overhead = 3 + (self.size + len(program.start.values) + len(program.pieces)) // 50  # of each call
@@ -52,7 +51,7 @@ class Explorer(Interpreter):
         finally:
             self._charge(self._recorder.space)
 
-    def _run_on(self, space: Workspace, at: int, observer: Observer | None) -> Position:
+    def _run_on(self, space: MutablePosition, at: int, observer: Observer | None) -> Position:
         self.moves_played += 1
         try:
             return super()._run_on(space, at, observer)
@@ -63,7 +62,7 @@ class Explorer(Interpreter):
         self.work += 1
         return super()._code(part, together)
 
-    def _charge(self, space: Workspace | None) -> None:
+    def _charge(self, space: MutablePosition | None) -> None:
         if space:
             logged = sum(map(len, space.logs)) // 100
             self.work += self._overhead + logged + self._weight * (limits.WORK - space.work + sum(space.tried))
@@ -111,7 +110,7 @@ def _slots_affecting_play(program: Program) -> list[int]:
         for node in step.body
     }
     reads: Counter[ir.Variable] = Counter()
-    for node in ir.walk(*(root for root in rules_of(program) if root not in results), into_calls=True):
+    for node in ir.walk(*(root for root in rule_roots(program) if root not in results), into_calls=True):
         if isinstance(node, ir.Read):
             reads[node.variable] += 1
         elif isinstance(node, ir.Store):

@@ -4,11 +4,10 @@ import os
 import re
 from pathlib import Path
 
-from gamedef.dsl.checking.context import entries, part, text_of
 from gamedef.dsl.diagnostics import printable
 from gamedef.dsl.load import Definition
 from gamedef.dsl.reading.library import shipped
-from gamedef.dsl.reading.nodes import Text, walk
+from gamedef.dsl.reading.nodes import Text, entries, part, text_of, walk
 from gamedef.dsl.reading.printer import scalar
 from gamedef.dsl.source import NOWHERE
 

@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING
 from gamedef.authoring.explorer import Explorer, Moves, explore
 from gamedef.dsl import ir
 from gamedef.dsl.diagnostics import Diagnostic, counted
-from gamedef.dsl.program import Decide, Fault, Position
+from gamedef.dsl.program import Decide, Fault, Position, rule_roots
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import Scalar
-from gamedef.dsl.warnings.unused import rules_of
 from gamedef.native import Trap
 from gamedef.runtime.chance import draw_move, from_generator
 from gamedef.runtime.game import LoadedGame
@@ -188,7 +187,7 @@ class Trial:
             self._report(code, message, self._end_span, NO_END_HELP, self._opening, "one of them began")
 
     def _largest_number(self) -> int:
-        nodes = list(ir.walk(*rules_of(self.program), into_calls=True))
+        nodes = list(ir.walk(*rule_roots(self.program), into_calls=True))
         values = [(node.type, node.value) for node in nodes if isinstance(node, ir.Const)]
         values += [(variable.type, variable.start) for variable in self.program.variables]
         tables = {node.table for node in nodes if isinstance(node, ir.Lookup)}

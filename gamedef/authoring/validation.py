@@ -8,7 +8,7 @@ from typing import Any
 
 from gamedef.authoring.trials import Findings, Trial, finding_key
 from gamedef.dsl.diagnostics import Diagnostic, Mistake
-from gamedef.dsl.load import Definition, in_order, load_definition, load_files
+from gamedef.dsl.load import Definition, load_definition, load_files, sorted_diagnostics
 from gamedef.dsl.program import Option, Program
 from gamedef.dsl.warnings import warnings_of
 from gamedef.errors import USAGE_CODES
@@ -73,7 +73,9 @@ def validate(
             for found in (found for found in mistake.diagnostics if found.code not in USAGE_CODES):
                 findings.setdefault(finding_key(found), replace(found, notes=(*found.notes, f"with `{setting.flags}`")))
     trials = [] if static else _play([pair for pair in loaded if pair[0].is_played], seed, engine, findings)
-    return ValidationReport(in_order(list(findings.values())), len(trials), sum(trial.finished for trial in trials))
+    return ValidationReport(
+        sorted_diagnostics(list(findings.values())), len(trials), sum(trial.finished for trial in trials)
+    )
 
 
 def _variations(program: Program, asked: Setting) -> Iterator[Setting]:

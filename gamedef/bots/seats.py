@@ -24,14 +24,14 @@ def is_built_in(who: str) -> bool:
     return who in (HUMAN, "random") or _budget(who) is not None
 
 
-def bot_maker(who: str, most_seconds: float = float("inf")) -> BotFactory:
-    """The factory for a `WHO`. A built-in bot ends each search after `most_seconds`, whatever its budget."""
+def bot_factory(who: str, max_seconds: float = float("inf")) -> BotFactory:
+    """The factory for a `WHO`. A built-in bot ends each search after `max_seconds`, whatever its budget."""
     if who == "random":
         return RandomBot
     if budget := _budget(who):
         from gamedef.bots.mcts import MctsBot
 
-        return partial(MctsBot, budget=replace(budget, seconds=min(budget.seconds, most_seconds)))
+        return partial(MctsBot, budget=replace(budget, seconds=min(budget.seconds, max_seconds)))
     if who.startswith("mcts:"):
         fix = "give a number of simulations, `mcts:2000`, or a time, `mcts:1s` or `mcts:50ms`, above zero"
         raise UsageError(f"there is no bot `{printable(who)}`: {fix}")
@@ -49,7 +49,7 @@ def assign(game: LoadedGame, wanted: Mapping[str, str], defaults: Mapping[str, s
             choices = listing([*game.players, EVERY_SEAT], len(game.players) + 1)
             raise UsageError(f"there is no seat `{printable(name)}`: choose from {choices}")
         if who != HUMAN:
-            bot_maker(who)  # raises if there is no such bot
+            bot_factory(who)  # raises if there is no such bot
         seats.update(dict.fromkeys([player] if player in game.players else game.players, who))
     return seats
 

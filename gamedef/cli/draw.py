@@ -24,12 +24,12 @@ def draw(source: str, output: str | None, players: int | None, options: dict[str
     """Draw a game's start, or a saved game's last position, as SVG."""
     from gamedef.play.storage import SaveFile
     from gamedef.render import picture_of
-    from gamedef.render.svg import table_svg
+    from gamedef.render.svg import picture_svg
 
     output = None if output == "-" else output
     if output and not output.lower().endswith(".svg"):
         raise UsageError(f"the picture is SVG, so `{printable(output)}` should end in `.svg`")
-    picture = (table_svg(picture_of(_state(source, players, options), None)) + "\n").encode()
+    picture = (picture_svg(picture_of(_state(source, players, options), None)) + "\n").encode()
     if output:
         SaveFile.at(output, replace=True).write(picture)
         click.echo(f"wrote {printable(output)}", err=True)

@@ -50,7 +50,7 @@ def looks_like_move(state: GameState, text: str) -> bool:
     return any(_parts(move.action.name) == typed[:1] or _parts(move.argument_words) == typed for move in state.moves())
 
 
-def attempted(state: GameState, text: str) -> Move | str | None:
+def parse_attempt(state: GameState, text: str) -> Move | str | None:
     """For text that matches no legal move: the one move that it means, or else what is wrong with it, if known."""
     actions = state.game.program.actions
     offered = [offer.action for offer in state.decision.offers] if state.decision else []

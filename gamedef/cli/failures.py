@@ -11,9 +11,9 @@ import click
 
 from gamedef.errors import DefinitionError, GamedefError, RuleFault, SettingError, UsageError
 
-AT_FAULT = 1
-WRONG_USAGE = 2
-INTERRUPTED = 130
+EXIT_FAILURE = 1
+EXIT_USAGE = 2
+EXIT_INTERRUPTED = 130
 
 _HEADING = re.compile(r"(error|warning)(\[\w+\])?(: .*)")
 _MARGIN = re.compile(r"( *\d* \|| *-->| *= \w+:)(.*)")
@@ -34,18 +34,18 @@ def reported() -> Iterator[None]:
         raise  # click reports these itself, and is silent about a broken pipe
     except KeyboardInterrupt:
         click.echo("\ninterrupted", err=True)
-        sys.exit(INTERRUPTED)
+        sys.exit(EXIT_INTERRUPTED)
     except GamedefError as error:
         show_error(error)
-        sys.exit(WRONG_USAGE if isinstance(error, UsageError) else AT_FAULT)
+        sys.exit(EXIT_USAGE if isinstance(error, UsageError) else EXIT_FAILURE)
     except OSError as error:
         show_error(GamedefError(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error))
-        sys.exit(AT_FAULT)
+        sys.exit(EXIT_FAILURE)
     except Exception as error:
         if os.environ.get("GAMEDEF_TRACEBACK"):
             raise
         show_error(GamedefError(f"gamedef itself went wrong ({error!r}). Set GAMEDEF_TRACEBACK=1 to see where"))
-        sys.exit(AT_FAULT)
+        sys.exit(EXIT_FAILURE)
 
 
 def show_error(error: GamedefError) -> None:

@@ -7,13 +7,13 @@ from rich.table import Table
 from rich.text import Text
 
 from gamedef.cli.common import console, takes_game
-from gamedef.dsl.checking.context import part
 from gamedef.dsl.diagnostics import printable
 from gamedef.dsl.program import Option, Program
 from gamedef.dsl.reading import nodes
 from gamedef.dsl.reading.document import read_document
 from gamedef.dsl.reading.library import shipped
-from gamedef.errors import reporting
+from gamedef.dsl.reading.nodes import part
+from gamedef.errors import public_errors
 from gamedef.runtime.game import LoadedGame
 from gamedef.runtime.moves import offered_actions, usage
 from gamedef.runtime.visibility import is_never_seen, is_public
@@ -28,7 +28,7 @@ def list_games() -> None:
     """List the shipped games."""
     rows = [("GAME", "PLAYERS", "TITLE")]
     for name in shipped():
-        with reporting():
+        with public_errors():
             root = read_document(name, []).root
         rows.append((name, _player_count(root), _one_line(root, "name")))
     width = max(len(name) for name, _, _ in rows)

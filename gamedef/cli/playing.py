@@ -6,7 +6,7 @@ from itertools import islice
 
 import click
 
-from gamedef.bots.seats import assign, bot_maker, is_built_in
+from gamedef.bots.seats import assign, bot_factory, is_built_in
 from gamedef.cli.common import announce_seed, seat_option, seed_option, takes_game
 from gamedef.dsl.diagnostics import printable, shortened
 from gamedef.errors import RecordError, UsageError
@@ -43,7 +43,7 @@ def play(
 
     seats = assign(game, seats)
     file = _named_file(save, force)
-    match = Match(Record(game, seats, announce_seed(seed)), bot_maker, file)
+    match = Match(Record(game, seats, announce_seed(seed)), bot_factory, file)
     session = Session(match, reveal)
     if save:
         match.save()
@@ -68,7 +68,7 @@ def resume(file: str, seats: dict[str, str], save: str | None, force: bool, reve
     record = read_record(file)
     in_place = not save or os.path.realpath(save) == os.path.realpath(file)
     target = SaveFile(file) if in_place else _named_file(save, force)
-    match = Match(replace(record, seats=_trusted_seats(record, seats)), bot_maker, target)
+    match = Match(replace(record, seats=_trusted_seats(record, seats)), bot_factory, target)
     if not in_place:
         match.save()
     announce_seed(match.seed)
@@ -87,7 +87,7 @@ def replay(file: str, boards: bool, reveal: bool) -> None:
     from gamedef.cli.terminal import Terminal
 
     record = read_record(file)
-    match, terminal = Match(record, bot_maker), Terminal()  # checks every move before anything is shown
+    match, terminal = Match(record, bot_factory), Terminal()  # checks every move before anything is shown
     reveal = reveal or match.state.result is not None
     terminal.show_heading(match.game.name, match.seats)
     pending: list[GameState | None] = [None]  # the states still to narrate. None comes before the first

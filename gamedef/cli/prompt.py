@@ -11,8 +11,8 @@ from gamedef.cli.menus import menu
 from gamedef.cli.terminal import Terminal
 from gamedef.dsl.diagnostics import counted, listing, shortened, suggest
 from gamedef.dsl.program import Fault
-from gamedef.dsl.types import Scalar, Type, Value, members, spell
-from gamedef.errors import GamedefError, reporting
+from gamedef.dsl.types import Scalar, Type, Value, format_value, members
+from gamedef.errors import GamedefError, public_errors
 from gamedef.play.match import Match
 from gamedef.play.storage import SaveFile
 from gamedef.play.trace import trace
@@ -109,7 +109,7 @@ class Prompt:
             self.say("`moves` lists the legal ones, and `help` says more.")
 
     def _reason(self, line: str) -> Reason | str | None:
-        attempt = entry.attempted(self.state, line)
+        attempt = entry.parse_attempt(self.state, line)
         if not isinstance(attempt, Move):
             return attempt
         return why_not(self.state, attempt, self.reveal) or "no legal move begins so"
@@ -165,7 +165,7 @@ class Prompt:
             self.say("Give an expression: /eval EXPRESSION")
             return
         state, game = self.state, self.match.game
-        with reporting():
+        with public_errors():
             function = game.definition.expression(argument)
         assert function.type
         try:
@@ -177,13 +177,13 @@ class Prompt:
         else:
             if cells := self._cells_in(function.type, value):
                 self.terminal.show_board(state, state.to_move, self.reveal, cells)
-            self.say(spell(function.type, value))
+            self.say(format_value(function.type, value))
 
     def _cells_in(self, type: Type, value: Value) -> list[str]:
         if not isinstance(type, Scalar):
             return [cell for item in members(type, value) for cell in self._cells_in(type.element, item)]
         is_cell = value is not None and type.words is self.match.game.program.cell_type.words
-        return [spell(type, value)] if is_cell else []
+        return [format_value(type, value)] if is_cell else []
 
     def _trace(self, argument: str) -> None:
         since = self.match.last_choice(self.match.humans)

@@ -24,7 +24,7 @@ from gamedef.cli.common import (
     settings,
     takes_game,
 )
-from gamedef.cli.failures import AT_FAULT, INTERRUPTED, show_diagnostics
+from gamedef.cli.failures import EXIT_FAILURE, EXIT_INTERRUPTED, show_diagnostics
 from gamedef.dsl.diagnostics import printable
 from gamedef.errors import RecordError, UsageError
 from gamedef.lab.settings import BOT_GAMES, RANDOM_GAMES, SKILL_GAMES, StudySettings
@@ -202,7 +202,7 @@ def _run_study(games: Mapping[str, "LoadedGame"], request: StudyRequest, baselin
             study.run(_executor(request), progress)
     except GameFailed as failure:
         _report_failure(failure)
-        sys.exit(AT_FAULT)
+        sys.exit(EXIT_FAILURE)
     played = any(variant.main.totals for variant in study.variants)
     if played:
         _output(Findings(study, baseline), request)
@@ -211,7 +211,7 @@ def _run_study(games: Mapping[str, "LoadedGame"], request: StudyRequest, baselin
     if study.interrupted:
         what = ": the figures are of the games that were finished" if played else " before any game was finished"
         click.echo(f"interrupted{what}", err=True)
-        sys.exit(INTERRUPTED)
+        sys.exit(EXIT_INTERRUPTED)
 
 
 def _executor(request: StudyRequest) -> "StudyExecutor":

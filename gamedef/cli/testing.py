@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from gamedef.cli.common import console
-from gamedef.cli.failures import AT_FAULT, show_diagnostics, show_error
+from gamedef.cli.failures import EXIT_FAILURE, show_diagnostics, show_error
 from gamedef.dsl.diagnostics import printable
 from gamedef.errors import DefinitionError
 
@@ -37,7 +37,7 @@ def run_tests(files: tuple[str, ...]) -> None:
         click.echo(f"{printable(file)}: {len(results) - len(failed)} passed{failures}")
         any_failed |= bool(failed)
     if any_failed:
-        sys.exit(AT_FAULT)
+        sys.exit(EXIT_FAILURE)
 
 
 def _show_failure(result: "ExampleResult") -> None:

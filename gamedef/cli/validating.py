@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from gamedef.cli.common import GAME, announce_seed, seed_option, settings
-from gamedef.cli.failures import AT_FAULT, WRONG_USAGE, show_diagnostics
+from gamedef.cli.failures import EXIT_FAILURE, EXIT_USAGE, show_diagnostics
 from gamedef.dsl.diagnostics import Diagnostic, counted, printable
 from gamedef.errors import USAGE_CODES
 
@@ -66,7 +66,7 @@ def _status(diagnostics: Iterable[Diagnostic], strict: bool) -> int:
         return 0
     # E001 with a place in a file is a missing base, which is that file's mistake and not the user's.
     is_usage = all(found.code in USAGE_CODES and not (found.code == "E001" and found.span.text) for found in failing)
-    return WRONG_USAGE if is_usage else AT_FAULT
+    return EXIT_USAGE if is_usage else EXIT_FAILURE
 
 
 def _summary(report: "ValidationReport") -> str:

@@ -9,7 +9,7 @@ import click
 
 from gamedef.cli.common import GAME, settings
 from gamedef.dsl.diagnostics import printable
-from gamedef.errors import UsageError, reporting
+from gamedef.errors import UsageError, public_errors
 
 if TYPE_CHECKING:
     from gamedef.dsl.load import Definition
@@ -26,7 +26,7 @@ def new(file: str, base: str | None) -> None:
     if os.path.isdir(file) or not os.path.basename(file):
         raise UsageError(f"`{printable(file)}` is no name for a file: give one such as `my_game.yaml`")
     path = Path(file if Path(file).suffix else f"{file}.yaml")
-    with reporting():
+    with public_errors():
         text = new_variant(path, base, load_definition(base)) if base else new_game(path)
     try:
         with open(path, "x", encoding="utf-8") as stream:
@@ -46,15 +46,14 @@ def expand(source: str, players: int | None, options: dict[str, str]) -> None:
     from gamedef.dsl.load import load_definition
     from gamedef.dsl.reading.printer import to_yaml
 
-    with reporting():
+    with public_errors():
         definition = load_definition(source, players, options)
     _set_defaults(definition, players, options)
     click.echo(to_yaml(definition.document).encode(), nl=False)
 
 
 def _set_defaults(definition: "Definition", players: int | None, options: dict[str, str]) -> None:
-    from gamedef.dsl.checking.context import part
-    from gamedef.dsl.reading.nodes import Entry, Mapping, Text
+    from gamedef.dsl.reading.nodes import Entry, Mapping, Text, part
 
     chosen = {("players",): players} if players and len(definition.program.seating.counts) > 1 else {}
     for path, value in [*chosen.items(), *((("options", name), value) for name, value in options.items())]:

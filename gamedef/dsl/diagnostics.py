@@ -2,11 +2,13 @@
 
 import heapq
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
 from gamedef.dsl.source import Span
 
+T = TypeVar("T")
 _MAX_EXCERPT = 120  # the most characters of a source line that a message shows
 _MAX_MESSAGE = 2_000
 _MAX_NAME = 100  # the longest name that `nearest` tries to match
@@ -152,3 +154,30 @@ def suggest(typed: str, known: Iterable[str], otherwise: str = "") -> str:
     if close := nearest(typed, names):
         return f"did you mean `{close}`?"
     return otherwise or (f"choose from {listing(names)}" if names else "there are none to choose from")
+
+
+def each(jobs: Iterable[Callable[[], T]]) -> list[T]:
+    """Runs every job, and only then raises their errors together, so that one error does not hide the next."""
+    results, errors = [], []
+    for job in jobs:
+        try:
+            results.append(job())
+        except Mistake as error:
+            errors.append(error)
+    if errors:
+        raise Mistake(*dict.fromkeys(diagnostic for error in errors for diagnostic in error.diagnostics))
+    return results
+
+
+def gather(*jobs: Callable[[], Any]) -> list[Any]:
+    """As `each`, for jobs whose results have different types."""
+    return each(jobs)
+
+
+def with_errors_of(error: Mistake, *jobs: Callable[[], Any]) -> Mistake:
+    """An error, extended with any that these jobs raise."""
+    try:
+        each(jobs)
+    except Mistake as more:
+        return Mistake(*error.diagnostics, *more.diagnostics)
+    return error

@@ -22,7 +22,7 @@ class Layer:
 
 
 @dataclass(eq=False)
-class Item:
+class ShownItem:
     """An entry of `show` or `show_each`: something shown beside the board."""
 
     title: str
@@ -52,8 +52,8 @@ class Display:
     gates: dict[str, ir.Function] = field(default_factory=dict)
     looks: dict[str, Look] = field(default_factory=dict)
     layers: list[Layer] | None = None  # None if there is no `cells`: the regions are then shaded
-    show: list[Item] = field(default_factory=list)
-    show_each: list[Item] = field(default_factory=list)
+    show: list[ShownItem] = field(default_factory=list)
+    show_each: list[ShownItem] = field(default_factory=list)
     unlisted: set[str] = field(default_factory=set)  # the variables that are shown without being listed in `show`
 
     @property

@@ -17,7 +17,7 @@ from gamedef.dsl.types import TRUTH, BagOf, Scalar, SetOf, Value, bits, blank, m
 Frame = dict[Any, Any]
 Code = Callable[[Frame], Any]
 
-RUN = "run"  # the frame's key for its `Budget`, which the interpreter extends with the state
+RUN = "run"  # the frame's key for its `WorkBudget`, which the interpreter extends with the state
 # A statement's closure returns None to go on, BREAK for `break`, or `(value,)` for `return`.
 BREAK = "break"
 
@@ -33,7 +33,7 @@ COMPARISONS = {
 }
 
 
-class Budget:
+class WorkBudget:
     """How many more loop iterations and calls may run."""
 
     __slots__ = ("work",)
@@ -73,7 +73,7 @@ def _cannot_change(loop: ir.While) -> bool:
     if any(isinstance(node, ir.Break | ir.Return) for node in ir.walk(*loop.body)):
         return False
     read = {
-        _location(node) for node in ir.walk(loop.condition, into_calls=True) if isinstance(node, ir.Reading | ir.Get)
+        _location(node) for node in ir.walk(loop.condition, into_calls=True) if isinstance(node, ir.StateRead | ir.Get)
     }
     written = (node for node in ir.walk(*loop.body, into_calls=True) if isinstance(node, ir.Assign) or ir.writes(node))
     return read.isdisjoint(_location(node) for node in written if not isinstance(node, ir.Call))
@@ -84,14 +84,14 @@ def _location(node: ir.Node) -> object:
     return getattr(node, "variable", None) or getattr(node, "local", "board")
 
 
-def overworked(span: Span) -> Fault:
+def work_limit_fault(span: Span) -> Fault:
     message = f"more than {limits.WORK:,} loop rounds and calls ran without a move"
     return Fault("E610", message, span, "make sure that every loop ends")
 
 
-def constant_value(expression: ir.Expression, board: Board = NO_BOARD, budget: Budget | None = None) -> Value:
+def constant_value(expression: ir.Expression, board: Board = NO_BOARD, budget: WorkBudget | None = None) -> Value:
     """The value of an expression that reads no state and no outer local. `step` and `around` need the board."""
-    return Evaluator(board).code(expression)({RUN: budget or Budget()})
+    return Evaluator(board).code(expression)({RUN: budget or WorkBudget()})
 
 
 class Evaluator:
@@ -223,7 +223,7 @@ class Evaluator:
     def _contains(self, node: ir.Contains) -> Code:
         return self._binary(operations.membership(node.collection.type), node.collection, node.value)
 
-    def _tally(self, node: ir.Tally) -> Code:
+    def _bagcount(self, node: ir.BagCount) -> Code:
         assert isinstance(node.bag.type, BagOf)
         return self._binary(partial(operations.tally, node.bag.type.element.low), node.bag, node.value)
 
@@ -261,7 +261,7 @@ class Evaluator:
             budget = frame[RUN]
             budget.work -= 1
             if budget.work < 0:
-                raise overworked(span)
+                raise work_limit_fault(span)
             inner = {RUN: budget}
             for parameter, argument in arguments:
                 inner[parameter] = argument(frame)  # type: ignore[index]
@@ -296,7 +296,7 @@ class Evaluator:
             for frame[local] in items(frame):
                 budget.work -= 1
                 if budget.work < 0:
-                    raise overworked(span)
+                    raise work_limit_fault(span)
                 if wanted is None or wanted(frame):
                     if inner:
                         yield from inner(frame)
@@ -335,7 +335,7 @@ class Evaluator:
             for frame[local] in items(frame):
                 budget.work -= 1
                 if budget.work < 0:
-                    raise overworked(node.span)
+                    raise work_limit_fault(node.span)
                 if signal := body(frame):
                     return None if signal is BREAK else signal
             return None
@@ -353,7 +353,7 @@ class Evaluator:
                 if budget.work < next_check:
                     detector = detector or EndlessLoopDetector(node)
                     if budget.work < 0 or detector.is_endless(frame):
-                        raise overworked(node.span)
+                        raise work_limit_fault(node.span)
                     next_check = max(budget.work - detector.pause(), 0)
                 if signal := body(frame):
                     return None if signal is BREAK else signal

@@ -72,7 +72,7 @@ class Missing(Enum):
 
 
 @dataclass(eq=False)
-class Table:
+class LookupTable:
     """A constant look-up: an author's table, or a built-in one such as `.row`, `.owner` or `after`."""
 
     name: str
@@ -250,7 +250,7 @@ class Contains(Expression):
 
 
 @dataclass(eq=False)
-class Tally(Expression):
+class BagCount(Expression):
     """How many of `value` a bag holds: 0 for `none`, or outside the element's bounds."""
 
     bag: Expression
@@ -285,7 +285,7 @@ class Reduce(Expression):
 class Lookup(Expression):
     """Keys may be `none` or outside `table.keys`. A missing key faults if the default is `Missing.FAULT`."""
 
-    table: Table
+    table: LookupTable
     keys: tuple[Expression, ...]
 
 
@@ -315,12 +315,12 @@ class Call(Expression):
 # Expressions that read the state
 
 
-class Reading(Expression):
+class StateRead(Expression):
     pass
 
 
 @dataclass(eq=False)
-class Read(Reading):
+class Read(StateRead):
     """One entry of a state variable. The indexes fit `variable.per`."""
 
     variable: Variable
@@ -328,28 +328,28 @@ class Read(Reading):
 
 
 @dataclass(eq=False)
-class Holding(Reading):
+class Holding(StateRead):
     """The set of cells, shared ones included, that hold any piece of the set `pieces`."""
 
     pieces: Expression
 
 
 @dataclass(eq=False)
-class PieceAt(Reading):
+class PieceAt(StateRead):
     """The piece on a cell: `none` if the cell is empty or `none`. Faults if a shared cell holds different pieces."""
 
     cell: Expression
 
 
 @dataclass(eq=False)
-class Pile(Reading):
+class Pile(StateRead):
     """The bag of pieces on any cell; empty for `none`."""
 
     cell: Expression
 
 
 @dataclass(eq=False)
-class Can(Reading):
+class Can(StateRead):
     """Whether a player, who is in the game, has a legal move of the action."""
 
     action: Action
@@ -357,7 +357,7 @@ class Can(Reading):
 
 
 @dataclass(eq=False)
-class Repeats(Reading):
+class Repeats(StateRead):
     """How many turns began with the current board and variables of `program.logs[log]`, and `program.next` active."""
 
     log: int

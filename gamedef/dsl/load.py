@@ -65,11 +65,11 @@ def _load(read: Callable[[list[Diagnostic]], Document], players: int | None, opt
         program = checker.program()
     except Mistake as error:
         assert report or error.diagnostics, "the checker gave up without saying why"
-        raise Mistake(*in_order([*report, *error.diagnostics])) from None
+        raise Mistake(*sorted_diagnostics([*report, *error.diagnostics])) from None
     return Definition(document, program, display, checker)
 
 
-def in_order(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
+def sorted_diagnostics(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
     """Sorts by place, and drops repeats: each typed copy of a `define` reports the same error again."""
     unique: dict[tuple[str, int, int, str], Diagnostic] = {}
     for diagnostic in diagnostics:

@@ -8,7 +8,7 @@ from gamedef.dsl import ir, limits
 from gamedef.dsl.board import Board
 from gamedef.dsl.program import Fault
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, Type, Value, bits, blank, members, pack, spell
+from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, Type, Value, bits, blank, format_value, members, pack
 
 Unary = Callable[[Value], Value]
 Binary = Callable[[Value, Value], Value]
@@ -40,7 +40,7 @@ def too_long(type: ListOf, span: Span) -> Fault:
 
 
 def no_entry(node: ir.Lookup, key: tuple[Value, ...]) -> Fault:
-    shown = [spell(part.type, value) for part, value in zip(node.keys, key, strict=True)]
+    shown = [format_value(part.type, value) for part, value in zip(node.keys, key, strict=True)]
     if node.table.refusal:
         return Fault("E604", node.table.refusal.format(*shown), node.span)
     name = node.table.name if len(shown) == 1 else shown[0]
@@ -72,7 +72,7 @@ def converter(node: ir.Convert) -> Unary:
     def check(found: Type, wanted: Scalar, value: Value) -> Value:
         if wanted.holds(value):
             return value
-        message = f"`{spell(found, value)}` cannot {node.purpose or 'be used here'}"
+        message = f"`{format_value(found, value)}` cannot {node.purpose or 'be used here'}"
         if value is None:
             raise Fault("E605", message, node.span, "test for `none` first")
         if wanted.words:
@@ -118,7 +118,7 @@ def _change_bag(node: ir.Combine, type: BagOf, single: bool, bag: Value, other: 
     for at, change in [(other - type.element.low, 1)] if single else enumerate(other):
         counts[at] += sign * change
         if counts[at] < 0:
-            message = f"`{spell(type.element, at + type.element.low)}` cannot be taken out: it is not in the bag"
+            message = f"`{format_value(type.element, at + type.element.low)}` cannot be taken out: it is not in the bag"
             raise Fault("E607", message, node.span, "test with `in` first")
         if counts[at] > limits.BAG_COUNT:
             raise too_many(node.span)

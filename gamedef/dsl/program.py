@@ -167,3 +167,12 @@ class Fault(Exception):
         self.span = span
         self.help = help
         self.notes: list[str] = []
+
+
+def rule_roots(program: Program) -> list[ir.Node]:
+    """The root nodes of everything that an engine may run."""
+    roots = [node for action in program.actions for node in (*action.parameters, *action.when, *action.effect)]
+    roots += [action.ensure for action in program.actions if action.ensure]
+    for step in program.steps:
+        roots += step.body if isinstance(step, Run) else [step.unless] if isinstance(step, Jump) and step.unless else []
+    return list(dict.fromkeys(roots))

@@ -135,7 +135,7 @@ def size_of(type: Collection, value: Value) -> int:
     return int(sum(value)) if isinstance(type, BagOf) else len(value)
 
 
-def most_items(type: Type) -> int:
+def max_items(type: Type) -> int:
     """The most items that a collection of this type can hold, counting a bag's repeats."""
     assert not isinstance(type, Scalar)
     if isinstance(type, ListOf):
@@ -161,20 +161,20 @@ def pack(type: Collection, items: Iterable[Value]) -> Value:
     return tuple(counts)
 
 
-def plain(type: Type, value: Value) -> Any:
+def json_value(type: Type, value: Value) -> Any:
     """A value as JSON data: a number, a truth value, a word, None, or a list of those."""
     if not isinstance(type, Scalar):
-        return [plain(type.element, item) for item in members(type, value)]
+        return [json_value(type.element, item) for item in members(type, value)]
     if value is None or type.words is None:
         return value
     return bool(value) if type.words is TRUTH else type.words.labels[value]
 
 
-def spell(type: Type, value: Value) -> str:
+def format_value(type: Type, value: Value) -> str:
     """A value as text, for moves and messages."""
     if isinstance(type, Scalar):
         return "none" if value is None else str(value) if type.words is None else type.words.labels[value]
-    items = ", ".join(spell(type.element, item) for item in members(type, value))
+    items = ", ".join(format_value(type.element, item) for item in members(type, value))
     return f"[{items}]" if isinstance(type, ListOf) else f"{{{items}}}"
 
 

@@ -6,7 +6,7 @@ from gamedef.dsl import ir, limits
 from gamedef.dsl.evaluator import RUN, Code, Frame
 from gamedef.dsl.program import Begin, Decide, Fault, Finish, Jump, NewTurn, Offer, Position, Program, Run
 from gamedef.dsl.source import Span
-from gamedef.interpreter.evaluator import StateEvaluator, Workspace
+from gamedef.interpreter.evaluator import MutablePosition, StateEvaluator
 
 # Called for each step that runs, the move's own `Decide` first, with the positions before and after it.
 Observer = Callable[[Position, Position], None]
@@ -22,7 +22,7 @@ class Interpreter:
 
     def start(self, observer: Observer | None = None, given: ir.Function | None = None) -> Position:
         """`given` is a rule example's procedure of `me`, which runs in place of `setup`."""
-        space = Workspace(self.program.start)
+        space = MutablePosition(self.program.start)
         if given:
             self.evaluator.block(given.body)({RUN: space, given.parameters[0]: 0})
         return self._run_on(space, self.program.first_turn if given else 0, observer)
@@ -31,13 +31,13 @@ class Interpreter:
         step = self.program.steps[position.step]
         if not isinstance(step, Decide):
             return {}
-        space, me = Workspace(position), self.rest(position)[1]
+        space, me = MutablePosition(position), self.rest(position)[1]
         moves = {}
         for offer in step.offers:
             action = offer.action
             frame: Frame = {RUN: space, action.me: me}
             parameters = [binding.local for binding in action.parameters]
-            for weight in self.evaluator.ways(action)(frame):
+            for weight in self.evaluator.move_generator(action)(frame):
                 moves[action.index, *[frame[local] for local in parameters]] = weight
         if not moves:
             raise self._no_legal_move(step, me)
@@ -47,7 +47,7 @@ class Interpreter:
         step = self.program.steps[position.step]
         assert isinstance(step, Decide)
         offer = next(offer for offer in step.offers if offer.action.index == move[0])
-        space = Workspace(position)
+        space = MutablePosition(position)
         frame: Frame = {RUN: space, offer.action.me: self.rest(position)[1]}
         frame.update(zip((binding.local for binding in offer.action.parameters), move[1:], strict=True))
         self._code(offer, step.together)(frame)
@@ -77,7 +77,7 @@ class Interpreter:
             self._codes[part] = code
         return self._codes[part]
 
-    def _run_on(self, space: Workspace, at: int, observer: Observer | None) -> Position:
+    def _run_on(self, space: MutablePosition, at: int, observer: Observer | None) -> Position:
         steps, frame = self.program.steps, {RUN: space}
         phases = turns = 0
         while not isinstance(step := steps[at], (Decide, Finish)):
@@ -98,7 +98,7 @@ class Interpreter:
                 observer(before, space.position(at))
         return space.position(at)
 
-    def _begin_turn(self, space: Workspace, step: NewTurn, turns: int) -> None:
+    def _begin_turn(self, space: MutablePosition, step: NewTurn, turns: int) -> None:
         if turns > limits.PHASES:
             raise _endless("turns", step.span)
         space.logs = tuple(

@@ -5,17 +5,17 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from gamedef.dsl import ir, limits
-from gamedef.dsl.evaluator import RUN, Budget, Code, Evaluator, Frame, overworked
+from gamedef.dsl.evaluator import RUN, Code, Evaluator, Frame, WorkBudget, work_limit_fault
 from gamedef.dsl.hashing import position_hash
 from gamedef.dsl.operations import too_many
 from gamedef.dsl.program import Fault, Position, Program
-from gamedef.dsl.types import BagOf, ListOf, Scalar, Value, bits, spell
+from gamedef.dsl.types import BagOf, ListOf, Scalar, Value, bits, format_value
 
 # Goes through an action's legal moves: binds each move's parameters in the frame, and yields its weight.
-Ways = Callable[[Frame], Iterator[int]]
+MoveGenerator = Callable[[Frame], Iterator[int]]
 
 
-class Workspace(Budget):
+class MutablePosition(WorkBudget):
     """A mutable copy of a position, with the work that may still be done on it."""
 
     __slots__ = ("values", "holding", "piles", "logs", "tried")
@@ -42,11 +42,11 @@ class StateEvaluator(Evaluator):
     def __init__(self, program: Program) -> None:
         super().__init__(program.board)
         self.program = program
-        self._ways: dict[ir.Action, Ways] = {}
+        self._generators: dict[ir.Action, MoveGenerator] = {}
 
     def call(self, position: Position, function: ir.Function, *arguments: Value) -> Value:
         """The value of a function that changes nothing."""
-        frame: Frame = {RUN: Workspace(position), **dict(zip(function.parameters, arguments, strict=True))}
+        frame: Frame = {RUN: MutablePosition(position), **dict(zip(function.parameters, arguments, strict=True))}
         returned = self.body(function)(frame)
         return returned[0] if returned else None
 
@@ -63,7 +63,7 @@ class StateEvaluator(Evaluator):
 
         return run
 
-    def hash_for_log(self, space: Workspace, log: int, player: ir.Variable) -> int:
+    def hash_for_log(self, space: MutablePosition, log: int, player: ir.Variable) -> int:
         variables = self.program.logs[log]
         return position_hash(
             self.program, variables, space.values[player.offset], space.values, space.holding, space.piles
@@ -71,10 +71,10 @@ class StateEvaluator(Evaluator):
 
     # Moves
 
-    def ways(self, action: ir.Action) -> Ways:
-        if action not in self._ways:
-            self._ways[action] = self._bind(action, 0)
-        return self._ways[action]
+    def move_generator(self, action: ir.Action) -> MoveGenerator:
+        if action not in self._generators:
+            self._generators[action] = self._bind(action, 0)
+        return self._generators[action]
 
     def ensured(self, action: ir.Action) -> Code:
         """Whether `ensure` holds after the effect, which is then undone."""
@@ -88,7 +88,7 @@ class StateEvaluator(Evaluator):
                 effect(frame)
                 holds = ensure(frame)
             except Fault as fault:
-                words = [action.name, *(spell(part.local.type, frame[part.local]) for part in action.parameters)]
+                words = [action.name, *(format_value(part.local.type, frame[part.local]) for part in action.parameters)]
                 fault.notes.append(f"this came up in trying `{' '.join(words)}`, to see whether its `ensure` holds")
                 raise
             space.load(before)
@@ -96,7 +96,7 @@ class StateEvaluator(Evaluator):
 
         return run
 
-    def _bind(self, action: ir.Action, place: int) -> Ways:
+    def _bind(self, action: ir.Action, place: int) -> MoveGenerator:
         """Tries each value of the parameters from this one on, then tests `when` and `ensure`."""
         if place == len(action.parameters):
             allowed, ensured = self.all_hold(action.when), self.ensured(action) if action.ensure else None
@@ -131,16 +131,16 @@ class StateEvaluator(Evaluator):
     # Expressions
 
     def _can(self, node: ir.Can) -> Code:
-        me, player, ways = node.action.me, self.code(node.player), self.ways(node.action)
+        me, player, generate = node.action.me, self.code(node.player), self.move_generator(node.action)
 
         def run(frame: Frame) -> bool:
             space = frame[RUN]
             space.work -= 1
             if space.work < 0:
-                raise overworked(node.span)
+                raise work_limit_fault(node.span)
             inner = {RUN: space, me: player(frame)}
             outer, space.tried = space.tried, [0] * limits.PARAMETERS
-            found = any(ways(inner))
+            found = any(generate(inner))
             space.work -= sum(space.tried)
             space.tried = outer
             return found
@@ -222,7 +222,7 @@ class StateEvaluator(Evaluator):
             return self._unary(lambda cell: 0 if cell is None else 1 << cell, where)
         return self.code(where)
 
-    def _add_to_pile(self, space: Workspace, cell: int, piece: int, change: int) -> int:
+    def _add_to_pile(self, space: MutablePosition, cell: int, piece: int, change: int) -> int:
         at = self.board.pile_of[cell]
         pile = list(space.piles[at])
         pile[piece] += change
@@ -250,8 +250,8 @@ class StateEvaluator(Evaluator):
         def run(frame: Frame) -> None:
             piece, cell, space = what(frame), where(frame), frame[RUN]
             if piece is None or cell is None or not space.holding[piece] >> cell & 1:
-                place = spell(self.program.cell_type, cell)
-                thing = "piece" if piece is None else f"`{spell(self.program.piece_type, piece)}`"
+                place = format_value(self.program.cell_type, cell)
+                thing = "piece" if piece is None else f"`{format_value(self.program.piece_type, piece)}`"
                 raise Fault("E607", f"there is no {thing} to take from `{place}`", node.span)
             if cell not in self.board.pile_of or not self._add_to_pile(space, cell, piece, -1):
                 space.holding[piece] &= ~(1 << cell)

@@ -21,7 +21,7 @@ from gamedef.lab.totals import ShortestGame
 from gamedef.play.narration import outcome, story
 from gamedef.play.records import Record
 from gamedef.render import picture_of
-from gamedef.render.svg import board_svg, table_svg
+from gamedef.render.svg import board_svg, picture_svg
 from gamedef.runtime.game import LoadedGame
 
 MAX_SAMPLE_MOVES = 600
@@ -87,7 +87,7 @@ def _sample_game(game: LoadedGame, figures: Figures, ending: str, shortest: Shor
     omitted = shortest.length - MAX_SAMPLE_MOVES
     events = [str(event) for event in story([*states] if omitted > 0 else [None, *states], None, reveal=True)]
     events[:0] = [f"… {counted(omitted, 'earlier move')}"] if omitted > 0 else []
-    picture = Markup(table_svg(picture_of(states[-1], None, reveal=True)))
+    picture = Markup(picture_svg(picture_of(states[-1], None, reveal=True)))
     return SampleGame(ending, shortest.length, events, outcome(states[-1]), picture)
 
 

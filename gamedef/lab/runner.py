@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from gamedef.bots.seats import bot_maker
+from gamedef.bots.seats import bot_factory
 from gamedef.dsl.types import bits
 from gamedef.errors import GamedefError, RuleFault, UsageError
 from gamedef.lab.counting.counts import CUT_OFF, MAX_GAME_MOVES, MAX_TURN_MOVES, BatchCounts, CountColumn, SplitMix64
@@ -16,7 +16,7 @@ from gamedef.lab.series import RANDOM, Batch, Series
 from gamedef.lab.totals import SeriesTotals, totals_of
 from gamedef.native import Trap
 from gamedef.play.match import Match
-from gamedef.play.records import LARGEST_SEED, Record
+from gamedef.play.records import MAX_SEED, Record
 from gamedef.runtime.chance import derive_seed, draw_move
 from gamedef.runtime.game import CHANCE, GameState, Identity, LoadedGame, rebuild
 
@@ -87,9 +87,9 @@ class BatchRunner:
     def _play_game(self, series: Series, number: int, counts: BatchCounts, row: int) -> tuple[str, ...]:
         """Plays one game from Python, counts it in that row, and returns its moves."""
         seats = dict(zip(self.game.players, series.seats_in(number), strict=True))
-        record, match = Record(self.game, seats, derive_seed(series.seed, "game", number) & LARGEST_SEED), None
+        record, match = Record(self.game, seats, derive_seed(series.seed, "game", number) & MAX_SEED), None
         try:
-            match = Match(record, bot_maker)
+            match = Match(record, bot_factory)
             self._play_moves(match, SplitMix64(series.seed, number), series.max_turns, counts, row)
         except UsageError:
             raise

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Protocol
 
-from gamedef.bots.seats import assign, bot_maker
+from gamedef.bots.seats import assign, bot_factory
 from gamedef.errors import GamedefError, UsageError
 from gamedef.lab.batches import BatchQueue, SeriesRun, WorkersLost
 from gamedef.lab.counting.counts import CUT_OFF
@@ -64,7 +64,7 @@ class Study:
         if HUMAN in (*seats, settings.strong, settings.weak):
             raise UsageError("a study seats only bots: a human plays with `gamedef play`")
         if settings.skill_games != 0:
-            bot_maker(settings.strong), bot_maker(settings.weak)  # to report a wrong name before any game is played
+            bot_factory(settings.strong), bot_factory(settings.weak)  # to report a wrong name before any game is played
         games = settings.games or (RANDOM_GAMES if set(seats) == {RANDOM} else BOT_GAMES)
         seed, max_turns = self._series_seed("games", len(self.variants)), min(settings.max_turns, NEVER - 1)
         series = Series(game.identity, game.engine.choice, seats, seed, games, max_turns)

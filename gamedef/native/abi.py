@@ -5,7 +5,7 @@ the C calling convention, and every number is an int64.
 
     int64 list(State *, Workspace *, int64 *moves, int64 capacity)
         Returns the number of legal moves, which is 0 only when the game is over. The first `capacity` are written in
-        the language's order, each as `layout.move_words` numbers: its weight, the action's index, then the parameters
+        the language's order, each as `layout.move_int64s` numbers: its weight, the action's index, then the parameters
         (unused ones are left as they were). The state changes while moves are tried, and is restored before returning.
 
     int64 play(State *, Workspace *, const int64 *move)
@@ -38,7 +38,7 @@ on from one state overwrites the log of every later one, so those must not be us
 no log.
 
 A workspace serves one thread. Make it with `NativeEngine.workspace()` after asking for the addresses, pass it by
-`ctypes.byref`, and pass every result to `Workspace.settle`. On the main thread, long calls run Python's signal handlers
+`ctypes.byref`, and pass every result to `Workspace.check`. On the main thread, long calls run Python's signal handlers
 every few hundredths of a second, and end with INTERRUPTED if one raises.
 """
 
@@ -61,13 +61,13 @@ Poll = ctypes.CFUNCTYPE(c_int64)
 
 class Status(IntEnum):
     FAULT = -1  # the definition is at fault; repeat the moves in the interpreter to get the error message
-    LOG_FULL = -2  # `Workspace.settle` makes room; then repeat the call
+    LOG_FULL = -2  # `Workspace.check` makes room; then repeat the call
     INTERRUPTED = -3
     WEIGHT_OVERFLOW = -4  # a move's weight is too large to add up in an int64
     STACK_FULL = -5  # only from perft
 
 
-def words(count: int) -> "ctypes.Array[c_int64]":
+def int64_array(count: int) -> "ctypes.Array[c_int64]":
     return (c_int64 * count)()
 
 
@@ -103,15 +103,15 @@ class Workspace(ctypes.Structure):
     def __init__(self, state_bytes: int, logs: int) -> None:
         super().__init__()
         self._state_bytes, self._turn_bytes = state_bytes, 8 * logs
-        self._log = self._scratch = words(0)
-        self.listed = words(0)  # a buffer for the moves that `list` writes
+        self._log = self._scratch = int64_array(0)
+        self.listed = int64_array(0)  # a buffer for the moves that `list` writes
         self._raised: list[BaseException] = []
         if threading.current_thread() is threading.main_thread():
             self._install_poll()
 
     def reserve(self, scratch_bytes: int) -> None:
         if scratch_bytes > ctypes.sizeof(self._scratch):
-            self._scratch = words(scratch_bytes // 8 + 1)
+            self._scratch = int64_array(scratch_bytes // 8 + 1)
             self.scratch = ctypes.addressof(self._scratch)
 
     def load(self, handle: bytes) -> Any:
@@ -128,7 +128,7 @@ class Workspace(ctypes.Structure):
             return bytes(state)
         return bytes(state) + ctypes.string_at(self._log, state[LOGGED // 8] * self._turn_bytes)
 
-    def settle(self, result: int) -> bool:
+    def check(self, result: int) -> bool:
         """Returns True if a call succeeded, or False if it should be repeated. Raises for any other failure."""
         if result >= 0:
             return True
@@ -146,7 +146,7 @@ class Workspace(ctypes.Structure):
         turns = max(1024, 2 * self.log_capacity)
         if turns * self._turn_bytes > MAX_LOG_BYTES:
             raise Unavailable("a game has too many turns to keep for `repeats`")
-        grown = words(turns * self._turn_bytes // 8)
+        grown = int64_array(turns * self._turn_bytes // 8)
         ctypes.memmove(grown, self._log, ctypes.sizeof(self._log))
         self._log, self.log, self.log_capacity = grown, ctypes.addressof(grown), turns
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from gamedef.dsl.program import Decide, Position, Program
 from gamedef.native import Trap, Unavailable
-from gamedef.native.abi import Status, Workspace, words
+from gamedef.native.abi import Status, Workspace, int64_array
 from gamedef.native.codegen import perft
 from gamedef.native.compiler import ATTEMPTS, Attempt, CompiledPart, compile_part
 from gamedef.native.jit import Cpu, host
@@ -51,14 +51,14 @@ class NativeEngine:
         return self._advance(self.layout.encode(self.program.start), None)
 
     def moves(self, handle: bytes) -> dict[RawMove, int]:
-        width, lengths, function = self.layout.move_words, self._lengths, self._list
+        width, lengths, function = self.layout.move_int64s, self._lengths, self._list
         workspace = self._borrow()
         while True:
             listed = workspace.listed
             count = function(workspace.load(handle), ctypes.byref(workspace), listed, len(listed) // width)
-            if workspace.settle(count) and count * width <= len(listed):
+            if workspace.check(count) and count * width <= len(listed):
                 break
-            workspace.listed = words(count * width)
+            workspace.listed = int64_array(count * width)
         flat = listed[: count * width]
         self._idle.workspace = workspace
         return {tuple(flat[at + 1 : at + 1 + lengths[flat[at + 1]]]): flat[at] for at in range(0, len(flat), width)}
@@ -83,7 +83,7 @@ class NativeEngine:
         workspace.random = int.from_bytes(hashlib.blake2b(str(seed).encode(), digest_size=8).digest(), "little")
         state = workspace.load(handle)
         try:
-            while not workspace.settle(
+            while not workspace.check(
                 function(state, ctypes.byref(workspace), min(count, INT64_MAX) - workspace.playouts, max_moves)
             ):
                 workspace.random = workspace.game_random
@@ -97,16 +97,16 @@ class NativeEngine:
     def playout_moves(self, handle: bytes, random: int, max_moves: int) -> list[RawMove]:
         """The moves of the playout that began with that `Workspace.random`, up to its end or its fault."""
         function = self._part("traced").code.function("playouts", c_void_p, c_void_p, c_int64, c_int64)
-        workspace, width, trace = self.workspace(), self.layout.move_words, words(0)
+        workspace, width, trace = self.workspace(), self.layout.move_int64s, int64_array(0)
         state = workspace.load(handle)
         while True:
             workspace.random, workspace.traced = random, 0
             workspace.trace, workspace.trace_capacity = ctypes.addressof(trace), len(trace) // width
             result = function(state, ctypes.byref(workspace), 1, max_moves)
-            if result == Status.FAULT or workspace.settle(result):
+            if result == Status.FAULT or workspace.check(result):
                 if workspace.traced <= workspace.trace_capacity:
                     return [self._move_at(trace, at * width) for at in range(workspace.traced)]
-                trace = words(workspace.traced * width)
+                trace = int64_array(workspace.traced * width)
 
     def perft(self, handle: bytes, depth: int) -> list[int]:
         """How many sequences of moves there are of each length from 1 to `depth`."""
@@ -116,7 +116,7 @@ class NativeEngine:
         function = self._part("perft").code.function("perft", c_void_p, c_void_p, c_int64, c_void_p, c_void_p)
         workspace, size = self.workspace(), max(1 << 16, 4 * self.layout.size)
         while size <= MAX_PERFT_STACK_BYTES:
-            counts, stack = words(depth), words(size // 8)
+            counts, stack = int64_array(depth), int64_array(size // 8)
             ctypes.memmove(ctypes.byref(stack, perft.STATE), workspace.load(handle), self.layout.size)
             workspace.trace, workspace.trace_capacity, workspace.traced = ctypes.addressof(stack), size, 0
             result = function(ctypes.byref(workspace), counts, depth, *functions)
@@ -124,7 +124,7 @@ class NativeEngine:
                 raise Trap(self._path(stack, workspace.traced))
             if result == Status.STACK_FULL:
                 size *= 4
-            elif workspace.settle(result):
+            elif workspace.check(result):
                 return list(counts)
         raise Unavailable("the tree is too deep and wide for perft's stack")
 
@@ -175,7 +175,7 @@ class NativeEngine:
         workspace = self._borrow()
         while True:
             state = workspace.load(handle)
-            if workspace.settle(function(state, ctypes.byref(workspace), move)):
+            if workspace.check(function(state, ctypes.byref(workspace), move)):
                 handle = workspace.handle(state)
                 self._idle.workspace = workspace
                 return handle
@@ -189,5 +189,5 @@ class NativeEngine:
         while offset:
             offset = stack[(offset + perft.PARENT) // 8]
             moves, latest = (offset + perft.STATE + self.layout.size) // 8, stack[(offset + perft.PLAYED) // 8] - 1
-            path.append(self._move_at(stack, moves + latest * self.layout.move_words))
+            path.append(self._move_at(stack, moves + latest * self.layout.move_int64s))
         return path[::-1]

@@ -5,7 +5,7 @@ from itertools import product
 
 from gamedef.dsl import ir
 from gamedef.dsl.program import Position, Program
-from gamedef.dsl.types import BagOf, bits, spell
+from gamedef.dsl.types import BagOf, bits, format_value
 from gamedef.runtime.game import GameState, LoadedGame
 from gamedef.runtime.visibility import Hidden, Viewer, Viewpoint
 
@@ -45,15 +45,15 @@ def _changed_entries(variable: ir.Variable, before: Viewpoint, after: Viewpoint)
         old, new = before.read(variable, entry), after.read(variable, entry)
         if old == new:
             continue
-        name = variable.name + (f"[{', '.join(map(spell, variable.per, indexes))}]" if indexes else "")
+        name = variable.name + (f"[{', '.join(map(format_value, variable.per, indexes))}]" if indexes else "")
         if isinstance(old, Hidden):
             yield f"count({name}) {old.size} → {new.size}"
         else:
-            yield f"{name} {spell(variable.type, old)} → {spell(variable.type, new)}"
+            yield f"{name} {format_value(variable.type, old)} → {format_value(variable.type, new)}"
 
 
 def _contents(program: Program, position: Position, cell: int) -> str:
     if cell in program.board.pile_of:
-        return spell(BagOf(program.piece_type), position.piles[program.board.pile_of[cell]])
+        return format_value(BagOf(program.piece_type), position.piles[program.board.pile_of[cell]])
     pieces = zip(program.pieces, position.holding, strict=True)
     return next((piece.label for piece, cells in pieces if cells >> cell & 1), "empty")

@@ -69,7 +69,7 @@ def _move_events(before: GameState, after: GameState, player: str | None, reveal
     if game.visibility.pending_picks(after.position):
         return [Event("pick", game.players[played.seat])]
     shown = oldest_first(played, 1 + game.visibility.pending_picks(before.position))  # the last pick shows them all
-    seen = after.viewpoint(game.viewer(player, reveal)).seen_moves(shown)
+    seen = after.viewpoint(game.viewer(player, reveal)).history_words(shown)
     step = game.program.steps[played.step]
     assert isinstance(step, Decide)
     if step.chance:

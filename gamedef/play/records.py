@@ -20,7 +20,7 @@ MAX_BYTES = 48 << 20
 # Enough for every move, and a definition that is all commas or line ends. Checked before parsing, to bound memory.
 MAX_JSON_ITEMS = limits.SAVED_MOVES + 2 * limits.SOURCE_BYTES
 SETTING_CODES = ("E410", "E411")  # a wrong player count or option
-LARGEST_SEED = 2**63 - 1
+MAX_SEED = 2**63 - 1
 MAX_SAFE_NUMBER = 2**53  # many JSON tools round a greater one
 
 
@@ -80,8 +80,8 @@ def parse_record(data: bytes, name: str = KIND) -> Record:
     if version < 1:
         raise _damaged(name, "`format`", "the first format is 1")
     seed = fields.number("seed")
-    if not 0 <= seed <= LARGEST_SEED:
-        raise _damaged(name, "`seed`", f"it must be from 0 to {LARGEST_SEED}")
+    if not 0 <= seed <= MAX_SEED:
+        raise _damaged(name, "`seed`", f"it must be from 0 to {MAX_SEED}")
     if len(fields.get("moves", list)) > limits.SAVED_MOVES:
         raise _too_long(name)
     moves = fields.texts("moves")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gamedef.dsl.evaluator import RUN
 from gamedef.dsl.program import Begin, Decide, Finish, Jump, Phase, Position, Run
 from gamedef.dsl.source import Span
-from gamedef.interpreter.evaluator import Workspace
+from gamedef.interpreter.evaluator import MutablePosition
 from gamedef.play.changes import changes, steps_between
 from gamedef.play.narration import narrate
 from gamedef.play.why import line_of, quoted
@@ -35,7 +35,7 @@ def trace(before: GameState | None, after: GameState, player: str | None, reveal
             yield f"  turn {new.values[program.turns.offset]}: {program.players[new.values[program.active.offset]]}"
             changed = (change for change in changed if not change.startswith(f"{program.next.name} "))
         elif isinstance(step, Begin):
-            me = game.interpreter.evaluator.code(step.me)({RUN: Workspace(old)})
+            me = game.interpreter.evaluator.code(step.me)({RUN: MutablePosition(old)})
             yield f"  run  {_named(step.phase, step.phase.span)} for {program.players[me]}"
         elif isinstance(step, Jump) and step.skips and step.unless and new.step == step.target:
             yield f"  skip {_named(step.skips.phase, step.unless.span)}: {quoted(step.unless.span)} does not hold"
@@ -53,7 +53,7 @@ def _is_secret(after: GameState, position: Position, viewer: Viewer) -> bool:
     """Whether the step at a position reads anything that the viewer may not see."""
     game, played = after.game, after.latest
     step, evaluator = game.program.steps[position.step], game.visibility.evaluator(viewer)
-    frame: dict[object, object] = {RUN: Workspace(position)}
+    frame: dict[object, object] = {RUN: MutablePosition(position)}
     try:
         if isinstance(step, Decide) and played:
             action = played.move.action

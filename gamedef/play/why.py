@@ -10,8 +10,8 @@ from gamedef.dsl.evaluator import RUN, Frame
 from gamedef.dsl.limits import INT_MAX
 from gamedef.dsl.program import Fault
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import BOOL, Scalar, SetOf, Value, spell
-from gamedef.interpreter.evaluator import Workspace
+from gamedef.dsl.types import BOOL, Scalar, SetOf, Value, format_value
+from gamedef.interpreter.evaluator import MutablePosition
 from gamedef.runtime.game import GameState
 from gamedef.runtime.moves import Move
 from gamedef.runtime.visibility import REFEREE, Secret
@@ -75,7 +75,7 @@ class _Explainer:
         self.max_value_length = max_value_length
         self.evaluator = state.game.visibility.evaluator(REFEREE if reveal else state.me)
         self.me = state.me
-        self.workspace = Workspace(state.position)
+        self.workspace = MutablePosition(state.position)
         self.path: list[str] = []  # a note for each `define` that was stepped into
 
     def explain_move(self, move: Move) -> Reason | None:
@@ -175,7 +175,7 @@ class _Explainer:
         if isinstance(node, ir.Range):
             value = f"{self.value(node.first, frame)}..{self.value(node.last, frame)}"
         else:
-            value = spell(node.type, self.value(node, frame))
+            value = format_value(node.type, self.value(node, frame))
         omit = node.span.text in (value, "") or len(value) > self.max_value_length
         return [] if omit else [f"{quoted(node.span)} is {value}"]
 

@@ -12,7 +12,7 @@ from gamedef.dsl.types import TRUTH, Scalar, SetOf, bits
 from gamedef.render.colors import darker
 from gamedef.render.evaluator import DisplayEvaluator, NoValue
 from gamedef.render.last_move import last_move
-from gamedef.render.model import Board, Cell, CellPath, Piece, Shade, Word
+from gamedef.render.model import Board, Cell, CellPath, Label, Piece, Shade
 from gamedef.render.theme import Theme
 from gamedef.runtime.game import GameState
 from gamedef.runtime.visibility import Hidden, is_public
@@ -39,8 +39,8 @@ class BoardBuilder:
         self.theme = theme
         self.program = state.game.program
         self.shades: list[list[Shade]] = [[] for _ in self.program.board.names]
-        self.labels: list[list[Word | Piece]] = [[] for _ in self.program.board.names]
-        self.legend_entries: dict[Word | Shade, None] = {}  # an ordered set
+        self.labels: list[list[Label | Piece]] = [[] for _ in self.program.board.names]
+        self.legend_entries: dict[Label | Shade, None] = {}  # an ordered set
 
     def build(self, marked: set[str]) -> Board:
         board, display = self.program.board, self.state.game.definition.display
@@ -80,7 +80,7 @@ class BoardBuilder:
             tuple(self._paths(display.gates, last.paths)),
         )
 
-    def legend(self) -> tuple[Piece | Word | Shade, ...]:
+    def legend(self) -> tuple[Piece | Label | Shade, ...]:
         """Call this after `build`, which collects the shades and labels to explain."""
         kinds: dict[str, Piece] = {}
         for declared, piece in zip(self.program.pieces, self.theme.pieces, strict=True):
@@ -124,7 +124,7 @@ class BoardBuilder:
                 if isinstance(value, str):
                     self._add_label(cell, self.theme.abbreviated(self.theme.label(value), words))
                 elif value is not False:
-                    self._add_label(cell, Word(name, "dot") if value is True else Word(str(value)))
+                    self._add_label(cell, Label(name, "dot") if value is True else Label(str(value)))
         if variable := cell_variable(self.program):
             assert isinstance(variable.type, Scalar)
             for entry, cell in enumerate(variable.per[0].values):
@@ -160,12 +160,12 @@ class BoardBuilder:
     def _add_value(self, cell: int, name: str, type: Scalar, value: int | NoValue | Hidden | None) -> None:
         if not isinstance(value, int) or type.words is TRUTH and not value:
             return
-        label = Word(name, "dot") if type.words is TRUTH else self.theme.label_or_piece(type, value)
-        if isinstance(label, Word) and type.words and type.words is not self.program.cell_type.words:
+        label = Label(name, "dot") if type.words is TRUTH else self.theme.label_or_piece(type, value)
+        if isinstance(label, Label) and type.words and type.words is not self.program.cell_type.words:
             label = self.theme.abbreviated(label, type.words.labels)
         self._add_label(cell, label)
 
-    def _add_label(self, cell: int, label: Word | Piece) -> None:
+    def _add_label(self, cell: int, label: Label | Piece) -> None:
         self.labels[cell].append(label)
-        if isinstance(label, Word) and label.glyph:
+        if isinstance(label, Label) and label.glyph:
             self.legend_entries[label] = None

@@ -9,7 +9,7 @@ from gamedef.dsl.load import Definition
 from gamedef.render.board import BoardBuilder, cell_variable
 from gamedef.render.evaluator import DisplayEvaluator
 from gamedef.render.forms import Forms
-from gamedef.render.model import Picture, Player, Row, Thing
+from gamedef.render.model import Drawable, Picture, Player, Row
 from gamedef.render.rows import RowBuilder
 from gamedef.render.theme import Theme
 from gamedef.runtime.game import GameState
@@ -56,7 +56,7 @@ def picture_of(state: GameState, player: str | None, *, reveal: bool = False, ma
     return Picture(program.name, board_builder.build(set(marked)), shared, players, board_builder.legend())
 
 
-def thing_of(state: GameState, move: Move, index: int) -> Thing:
+def drawable_of(state: GameState, move: Move, index: int) -> Drawable:
     """One of a move's arguments as a die, a card, a piece or a label, for a button."""
     theme, forms = _theme_and_forms(state.game.definition)
     argument = move.arguments[index]

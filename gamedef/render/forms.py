@@ -4,7 +4,7 @@ from copy import copy
 from dataclasses import replace
 
 from gamedef.dsl import ir
-from gamedef.dsl.display import Item
+from gamedef.dsl.display import ShownItem
 from gamedef.dsl.program import Program
 from gamedef.dsl.reading.nodes import Document, Mapping, Text
 from gamedef.dsl.types import INT, Scalar, Type
@@ -21,7 +21,7 @@ class Forms:
         self.program = program
         self._by_variable: dict[str, str] = {}
         self._by_function: dict[ir.Function, str] = {}
-        self._sizes: dict[Item, ir.Function] = {}
+        self._sizes: dict[ShownItem, ir.Function] = {}
         state = document.root.get("state")
         for name, entry in state.entries.items() if isinstance(state, Mapping) else ():
             written = entry.value.get("type") if isinstance(entry.value, Mapping) else entry.value
@@ -44,7 +44,7 @@ class Forms:
             self._by_function[function] = form
         return self._by_function[function]
 
-    def size_function(self, item: Item) -> ir.Function:
+    def size_function(self, item: ShownItem) -> ir.Function:
         """For an item that is just a variable, a function that gives its size, which is never secret."""
         if item not in self._sizes:
             assert item.variable

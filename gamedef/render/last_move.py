@@ -31,7 +31,7 @@ def last_move(state: GameState, viewpoint: Viewpoint, path_names: set[str]) -> L
     program, recent = state.game.program, oldest_first(state.latest, MAX_MOVES_BACK)
     chosen = [
         (played, seen_words)
-        for played, seen_words in zip(recent, viewpoint.seen_moves(recent), strict=True)
+        for played, seen_words in zip(recent, viewpoint.history_words(recent), strict=True)
         if isinstance(step := program.steps[played.step], Decide) and not step.chance
     ][::-1]
     actions, paths = set[ir.Action](), set[str]()

@@ -12,7 +12,7 @@ MAX_TOKENS = 5  # a larger heap of pieces is drawn as one piece and a number
 
 
 @dataclass(frozen=True)
-class Word:
+class Label:
     """A number, a word or any other text. Where there is little room, its glyph is drawn instead."""
 
     text: str
@@ -38,7 +38,7 @@ class Piece:
 
 @dataclass(frozen=True)
 class Die:
-    face: Word | None  # None if hidden
+    face: Label | None  # None if hidden
 
     @property
     def pips(self) -> list[tuple[int, int]]:
@@ -52,7 +52,7 @@ class Die:
 
 @dataclass(frozen=True)
 class Card:
-    face: tuple[Word, ...]  # a label for each attribute; empty if it lies face down
+    face: tuple[Label, ...]  # a label for each attribute; empty if it lies face down
 
     @property
     def color(self) -> str:
@@ -67,7 +67,7 @@ class Heap:
     count: int
 
 
-Thing = Word | Piece | Die | Card | Heap
+Drawable = Label | Piece | Die | Card | Heap
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class Row:
     """One titled line beside the board, such as a hand or a score."""
 
     title: str
-    things: tuple[Thing, ...]
+    drawables: tuple[Drawable, ...]
 
 
 @dataclass(frozen=True)
@@ -105,7 +105,7 @@ class Cell:
     shared: bool = False  # it can hold several pieces
     pieces: tuple[tuple[Piece, int], ...] = ()  # each with its count
     shades: tuple[Shade, ...] = ()  # lowest layer first
-    labels: tuple[Word | Piece, ...] = ()
+    labels: tuple[Label | Piece, ...] = ()
     last: bool = False  # the last move was made here
     marked: bool = False  # the caller asked to highlight it
 
@@ -139,5 +139,5 @@ class Picture:
     title: str
     board: Board | None
     rows: tuple[Row, ...]  # those that belong to no player
-    seats: tuple[Player, ...]
-    legend: tuple[Piece | Word | Shade, ...]  # what is on the board, other than the players' plain pieces
+    players: tuple[Player, ...]
+    legend: tuple[Piece | Label | Shade, ...]  # what is on the board, other than the players' plain pieces

@@ -8,9 +8,9 @@ from functools import cached_property
 from gamedef.dsl.display import Look
 from gamedef.dsl.looks import COLORS, FIGURES, ICONS, color_named
 from gamedef.dsl.program import Program
-from gamedef.dsl.types import TRUTH, Scalar, spell
+from gamedef.dsl.types import TRUTH, Scalar, format_value
 from gamedef.render.colors import contrast, luminance
-from gamedef.render.model import Card, Die, Piece, Word
+from gamedef.render.model import Card, Die, Label, Piece
 
 SHAPES = ("disc", "triangle", "square", "diamond", "star", "plus", "hexagon", "cross")
 # For players whose names suggest no colour. Together they cover the largest number of players.
@@ -50,25 +50,25 @@ class Theme:
         """Resolves the colour of a `Look`, which may be written as a player's name."""
         return self._player_colors.get(written, written)
 
-    def label_or_piece(self, type: Scalar, value: int) -> Word | Piece:
+    def label_or_piece(self, type: Scalar, value: int) -> Label | Piece:
         if type.words is None:
-            return Word(str(value))
+            return Label(str(value))
         if type.words is TRUTH:
-            return Word("yes" if value else "no")
+            return Label("yes" if value else "no")
         if type.words is self.program.piece_type.words:
             return self.pieces[value]
         if type.words is self.program.player_type.words and value < len(self.players):
             return self.players[value]
-        text = spell(type, value)
-        return Word(text) if type.words is self.program.cell_type.words else self.label(text)
+        text = format_value(type, value)
+        return Label(text) if type.words is self.program.cell_type.words else self.label(text)
 
-    def label(self, text: str) -> Word:
+    def label(self, text: str) -> Label:
         look, icon = self._look(text), _icon_named(text)
         glyph = look.glyph or ("" if icon in FIGURES else icon)
         color = self.color(look.color) or color_named(text) or color_named(ICON_COLORS.get(glyph, ""))
-        return Word(text, glyph, color or "")
+        return Label(text, glyph, color or "")
 
-    def abbreviated(self, label: Word, all_words: tuple[str, ...]) -> Word:
+    def abbreviated(self, label: Label, all_words: tuple[str, ...]) -> Label:
         """Gives a long label that has no glyph its initials as one, chosen to differ within `all_words`."""
         if label.glyph or len(label.text) <= 2 or label.text.lstrip("-").isdigit():
             return label
@@ -76,20 +76,20 @@ class Theme:
             self._initials[all_words] = initials(all_words)
         return replace(label, glyph=self._initials[all_words].get(label.text, ""))
 
-    def drawable(self, type: Scalar, value: int, form: str) -> Word | Piece | Die | Card:
+    def drawable(self, type: Scalar, value: int, form: str) -> Label | Piece | Die | Card:
         if form == "dice":
-            return Die(self.label(spell(type, value)))
+            return Die(self.label(format_value(type, value)))
         if form == "cards":
             return self.card(type, value)
-        shown = Word(spell(type, value)) if form == "text" else self.label_or_piece(type, value)
+        shown = Label(format_value(type, value)) if form == "text" else self.label_or_piece(type, value)
         if isinstance(shown, Piece) and type.words is self.program.player_type.words:
-            return Word(shown.name, "ring" if shown.tone == "light" else shown.owner_shape, shown.color)
+            return Label(shown.name, "ring" if shown.tone == "light" else shown.owner_shape, shown.color)
         return shown
 
     def card(self, type: Scalar, value: int) -> Card:
-        parts = _attributes(spell(type, value))
+        parts = _attributes(format_value(type, value))
         if len(parts) == 1 or not type.words:
-            return Card((self.label(spell(type, value)),))
+            return Card((self.label(format_value(type, value)),))
         columns = self._attribute_values.get(type.words.name) or [(part,) for part in parts]
         pairs = zip(parts, columns, strict=True)
         return Card(tuple(self.abbreviated(self.label(part), column) for part, column in pairs))

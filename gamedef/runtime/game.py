@@ -11,8 +11,8 @@ from typing import Any, Final, NamedTuple
 from gamedef.dsl.diagnostics import Diagnostic, listing, printable, suggest
 from gamedef.dsl.load import Definition, Files, load_definition, load_files
 from gamedef.dsl.program import Decide, Fault, Finish, Position
-from gamedef.dsl.types import bits, plain
-from gamedef.errors import IllegalMove, RuleFault, UsageError, reporting
+from gamedef.dsl.types import bits, json_value
+from gamedef.errors import IllegalMove, RuleFault, UsageError, public_errors
 from gamedef.runtime.engine import ENGINES, Handle, TieredEngine
 from gamedef.runtime.moves import Move, Played, RawMove, decode_move, oldest_first
 from gamedef.runtime.views import board_view, variables_view
@@ -28,13 +28,13 @@ Options = Mapping[str, Any] | None
 def load_game(
     source: str | os.PathLike[str], players: int | None = None, options: Options = None, engine: str = "auto"
 ) -> "LoadedGame":
-    with reporting():
+    with public_errors():
         return LoadedGame(load_definition(source, players, options), engine)
 
 
 def rebuild(files: Files, players: int | None, options: Options, engine: str = "auto") -> "LoadedGame":
     """Loads a definition from the text of its files, as a saved game holds them."""
-    with reporting():
+    with public_errors():
         return LoadedGame(load_files(files, players, options), engine)
 
 
@@ -202,14 +202,14 @@ class GameState:
     def history(self, player: str | None = EVERYTHING) -> list[str]:
         if player is EVERYTHING:
             return [played.move.words for played in oldest_first(self.latest)]
-        return self.viewpoint(self.game.viewer(player)).seen_moves(oldest_first(self.latest))
+        return self.viewpoint(self.game.viewer(player)).history_words(oldest_first(self.latest))
 
     def eval(self, expression: str) -> Any:
-        with reporting():
+        with public_errors():
             function = self.game.definition.expression(expression)
         assert function.type
         try:
-            return plain(function.type, self.viewpoint(REFEREE).call(function, self.me))
+            return json_value(function.type, self.viewpoint(REFEREE).call(function, self.me))
         except Fault as fault:
             raise rule_fault(fault, self.latest) from None
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from gamedef.dsl import ir
 from gamedef.dsl.program import Decide, Program
-from gamedef.dsl.types import INT, Scalar, Value, plain, spell
+from gamedef.dsl.types import INT, Scalar, Value, format_value, json_value
 
 RawMove = tuple[int, ...]  # the action's index, then each parameter's value
 HIDDEN = "?"  # stands for a word or a value that the viewer may not see
@@ -33,7 +33,7 @@ class Argument(NamedTuple):
 
     @property
     def words(self) -> list[str]:
-        return [spell(self.type, item) for item in self.items]
+        return [format_value(self.type, item) for item in self.items]
 
 
 class Move(NamedTuple):
@@ -62,7 +62,7 @@ class Move(NamedTuple):
 
     @property
     def plain_values(self) -> tuple[int | bool | str, ...]:
-        return tuple(plain(argument.parameter.local.type, argument.value) for argument in self.arguments)
+        return tuple(json_value(argument.parameter.local.type, argument.value) for argument in self.arguments)
 
     @property
     def masked_words(self) -> str:
@@ -91,7 +91,7 @@ def min_words(action: ir.Action) -> int:
 def make_move(action: ir.Action, items: Iterable[int]) -> Move:
     """`items` has a value for each word after the action's name."""
     raw = (action.index, *items)
-    words = map(spell, map(item_type, word_parameters(action)), raw[1:])
+    words = map(format_value, map(item_type, word_parameters(action)), raw[1:])
     return Move(action, raw, " ".join([action.name, *words]))
 
 

@@ -7,7 +7,7 @@ from itertools import accumulate
 from math import prod
 
 from gamedef.dsl import ir
-from gamedef.dsl.checking.folding import dependence
+from gamedef.dsl.checking.folding import first_non_constant
 from gamedef.dsl.evaluator import constant_value
 from gamedef.dsl.program import Fault, Program
 from gamedef.dsl.types import Scalar, members, word_type
@@ -58,7 +58,9 @@ def _domain(program: Program, parameter: ir.Binding) -> Sequence[int]:
     """The values that get a number: those of the parameter's source if that is constant, or else of its type."""
     source = parameter.source
     assert not isinstance(source.type, Scalar)
-    if not dependence(source) and not isinstance(source, ir.Range):  # a range may be vast, and its type has its bounds
+    if not first_non_constant(source) and not isinstance(
+        source, ir.Range
+    ):  # a range may be vast, and its type has its bounds
         try:
             items = members(source.type, constant_value(source, program.board))
             return [item for item in dict.fromkeys(items) if item is not None]

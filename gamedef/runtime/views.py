@@ -5,7 +5,7 @@ from typing import Any
 
 from gamedef.dsl import ir
 from gamedef.dsl.program import Position, Program
-from gamedef.dsl.types import BagOf, Scalar, bits, plain, spell
+from gamedef.dsl.types import BagOf, Scalar, bits, format_value, json_value
 from gamedef.runtime.moves import HIDDEN
 from gamedef.runtime.visibility import Hidden, Viewpoint
 
@@ -17,7 +17,7 @@ def board_view(program: Program, position: Position) -> dict[str, Any]:
     }
     for cell, at in board.pile_of.items():
         if cell in held:
-            held[cell] = plain(BagOf(program.piece_type), position.piles[at])
+            held[cell] = json_value(BagOf(program.piece_type), position.piles[at])
     return {board.names[cell]: held[cell] for cell in sorted(held)}
 
 
@@ -31,10 +31,10 @@ def _entries(variable: ir.Variable, viewpoint: Viewpoint) -> Iterator[Any]:
         if isinstance(value, Hidden):
             yield HIDDEN if value.size is None else {"size": value.size}
         else:
-            yield plain(variable.type, value)
+            yield json_value(variable.type, value)
 
 
 def _nested(per: tuple[Scalar, ...], entries: Iterator[Any]) -> Any:
     if not per:
         return next(entries)
-    return {spell(per[0], index): _nested(per[1:], entries) for index in per[0].values}
+    return {format_value(per[0], index): _nested(per[1:], entries) for index in per[0].values}

@@ -168,7 +168,7 @@ class Viewpoint(NamedTuple):
         seen_move, shown = self.visibility.seen_move, len(latest) - self.visibility.pending_picks(self.position)
         return [seen_move(self.viewer, played, at >= shown) for at, played in enumerate(latest)]
 
-    def seen_moves(self, latest: Sequence[Played]) -> list[str]:
+    def history_words(self, latest: Sequence[Played]) -> list[str]:
         """The words of `history`."""
         return [move.words for move in self.history(latest)]
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any
 
-from gamedef.bots.seats import bot_maker
+from gamedef.bots.seats import bot_factory
 from gamedef.dsl.load import Files
 from gamedef.errors import RuleFault
 from gamedef.play.match import Match
@@ -22,7 +22,7 @@ MAX_CACHED_MATCHES = 128
 
 class CachedMatch(Match):
     def __init__(self, record: Record) -> None:
-        super().__init__(record, partial(bot_maker, most_seconds=MAX_SEARCH_SECONDS))
+        super().__init__(record, partial(bot_factory, max_seconds=MAX_SEARCH_SECONDS))
         self.log_cache: dict[tuple[str | None, int, int], Any] = {}  # a step's events, by player and span of moves
 
     def catch_up(self, record: Record) -> bool:

@@ -9,8 +9,8 @@ from typing import Any
 from gamedef.dsl.load import Files
 from gamedef.errors import DefinitionError, RuleFault, SettingError
 from gamedef.render import picture_of
-from gamedef.render.model import Card, Die, Heap, Picture, Thing
-from gamedef.render.svg import board_svg, thing_svg
+from gamedef.render.model import Card, Die, Drawable, Heap, Picture
+from gamedef.render.svg import board_svg, drawable_svg
 from gamedef.runtime.game import GameState, LoadedGame, load_game
 from gamedef.web.matches import game_of
 
@@ -58,10 +58,10 @@ def _preview(game: LoadedGame) -> dict[str, Any]:
         "title": game.name,
         "about": program.about,
         "counts": list(program.seating.counts),
-        "players": [{"name": seat.name, "piece": thing_svg(seat.piece)} for seat in pictures[-1].seats],
+        "players": [{"name": seat.name, "piece": drawable_svg(seat.piece)} for seat in pictures[-1].players],
         "options": [asdict(option) for option in program.options.values()],
         "board": board_svg(pictures[-1]),
-        "things": list(map(thing_svg, things)),
+        "things": list(map(drawable_svg, things)),
     }
 
 
@@ -78,9 +78,9 @@ def _sample_states(game: LoadedGame) -> list[GameState]:
     return states[-1:] if cells else states[:: -1 - len(states) // 6]
 
 
-def _typical_things(picture: Picture) -> list[Thing]:
+def _typical_things(picture: Picture) -> list[Drawable]:
     """Some cards and dice, preferably face up, or else the first player's piece."""
-    rows = [*picture.rows, *(row for seat in picture.seats for row in seat.rows)]
-    things = [thing.top if isinstance(thing, Heap) else thing for row in rows for thing in row.things]
+    rows = [*picture.rows, *(row for seat in picture.players for row in seat.rows)]
+    things = [thing.top if isinstance(thing, Heap) else thing for row in rows for thing in row.drawables]
     found = sorted((thing for thing in things if isinstance(thing, Card | Die)), key=lambda thing: bool(thing.face))
-    return [*found[-MAX_THINGS:]] or [picture.seats[0].piece]
+    return [*found[-MAX_THINGS:]] or [picture.players[0].piece]

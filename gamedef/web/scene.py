@@ -9,9 +9,9 @@ from typing import Any
 from gamedef.dsl.diagnostics import printable
 from gamedef.dsl.program import Decide, Program
 from gamedef.play.narration import outcome, story
-from gamedef.render import picture_of, thing_of
-from gamedef.render.model import Card, Row, Thing, Word
-from gamedef.render.svg import board_svg, describe, swatch_svg, thing_svg
+from gamedef.render import drawable_of, picture_of
+from gamedef.render.model import Card, Drawable, Label, Row
+from gamedef.render.svg import board_svg, describe, drawable_svg, swatch_svg
 from gamedef.runtime.game import CHANCE, GameState
 from gamedef.runtime.moves import item_type
 from gamedef.web.matches import CachedMatch, match_of
@@ -45,7 +45,7 @@ def scene(snapshot: GameSnapshot, player: str | None, step: int | None) -> Json:
         "fault": printable(str(match.fault_for(player))) if match.fault else "",
         "board": board_svg(picture),
         "legend": [
-            {"svg": swatch_svg(item), "text": item.text if isinstance(item, Word) else item.name}
+            {"svg": swatch_svg(item), "text": item.text if isinstance(item, Label) else item.name}
             for item in picture.legend
         ],
         "rows": _rows(picture.rows),
@@ -53,27 +53,27 @@ def scene(snapshot: GameSnapshot, player: str | None, step: int | None) -> Json:
             {
                 "name": seat.name,
                 "who": who,
-                "piece": thing_svg(seat.piece),
+                "piece": drawable_svg(seat.piece),
                 "rows": _rows(seat.rows),
                 "to_move": seat.to_move,
                 "winner": seat.winner,
             }
-            for seat, who in zip(picture.seats, snapshot.seats, strict=True)
+            for seat, who in zip(picture.players, snapshot.seats, strict=True)
         ],
         "log": _log(match, player, step_ends, range(max(0, last_logged - MAX_LOG_STEPS), last_logged + 1)),
         **(choices(state) if choosing else {"actions": {}, "moves": []}),
     }
 
 
-def _thing(thing: Thing) -> Json:
+def _thing(thing: Drawable) -> Json:
     """A word stays text, so that the page can set it in its own font and colours."""
-    if isinstance(thing, Word):
+    if isinstance(thing, Label):
         return {"kind": "word", "text": thing.text, "svg": swatch_svg(thing) if thing.glyph else ""}
-    return {"kind": "card" if isinstance(thing, Card) else "thing", "text": describe(thing), "svg": thing_svg(thing)}
+    return {"kind": "card" if isinstance(thing, Card) else "thing", "text": describe(thing), "svg": drawable_svg(thing)}
 
 
 def _rows(rows: Iterable[Row]) -> list[Json]:
-    return [{"title": row.title, "things": list(map(_thing, row.things))} for row in rows]
+    return [{"title": row.title, "things": list(map(_thing, row.drawables))} for row in rows]
 
 
 def _rules(program: Program) -> Json:
@@ -116,6 +116,6 @@ def choices(state: GameState) -> Json:
             entry = actions[action.name]["parameters"][at]
             if not entry["cell"] and (action.name, at, text := " ".join(argument.words)) not in seen:
                 seen.add((action.name, at, text))
-                if (look := _thing(thing_of(state, move, at)))["svg"]:
+                if (look := _thing(drawable_of(state, move, at)))["svg"]:
                     entry["looks"].append([text, look])
     return {"actions": actions, "moves": [move.words for move in moves]}

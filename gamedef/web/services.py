@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from gamedef.play.records import LARGEST_SEED
+from gamedef.play.records import MAX_SEED
 from gamedef.play.storage import SaveFile
 from gamedef.web.catalogue import Catalogue
 from gamedef.web.limits import ServerLimits, refusing_failed_writes
@@ -44,7 +44,7 @@ class Services:
 
     def new_seed(self) -> int:
         """The seed of `--seed`, or else a random one that is too large for a player to guess."""
-        return secrets.randbelow(LARGEST_SEED) if self.settings.seed is None else self.settings.seed
+        return secrets.randbelow(MAX_SEED) if self.settings.seed is None else self.settings.seed
 
     async def save_game(self, title: str, data: bytes) -> str:
         """Writes a new file among the user's saved games, and returns its name."""

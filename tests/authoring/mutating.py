@@ -4,7 +4,7 @@ import re
 
 import yaml
 
-from gamedef.dsl.checking.names import BUILTINS
+from gamedef.dsl.checking.builtins.table import BUILTINS
 from gamedef.dsl.diagnostics import Mistake
 from gamedef.dsl.reading.document import document_from_files
 from gamedef.dsl.reading.nodes import Entry, Mapping, Text, walk

@@ -18,7 +18,7 @@ from gamedef.dsl.reading.library import shipped
 from gamedef.dsl.reading.printer import to_yaml
 from gamedef.dsl.warnings import warnings_of
 from gamedef.render import picture_of
-from gamedef.render.svg import table_svg
+from gamedef.render.svg import picture_svg
 from gamedef.render.terminal import draw
 from gamedef.runtime.game import rebuild
 from tests.authoring.mutating import LEVELS
@@ -53,7 +53,7 @@ def load_and_play(text, rng):
             state = state.play(rng.choice(state.moves()))
             state.view(rng.choice(game.players))
         picture = picture_of(state, game.players[0])
-        assert draw(picture) and table_svg(picture)
+        assert draw(picture) and picture_svg(picture)
     except gamedef.DefinitionError as error:
         assert_placed(error.diagnostics)
         return error.diagnostics[0].code
@@ -65,7 +65,7 @@ def load_and_play(text, rng):
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_mutated_definitions(level, monkeypatch):
-    monkeypatch.setattr("gamedef.dsl.evaluator.Budget.__init__.__defaults__", (limits.WORK // 50,))
+    monkeypatch.setattr("gamedef.dsl.evaluator.WorkBudget.__init__.__defaults__", (limits.WORK // 50,))
     outcomes = set()
 
     @settings(

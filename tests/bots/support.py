@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 import gamedef
-from gamedef.bots.seats import bot_maker
+from gamedef.bots.seats import bot_factory
 from gamedef.play.briefing import ask
 from gamedef.play.match import Match
 from gamedef.play.records import Record
@@ -26,7 +26,7 @@ def loaded(name, players=None, **options):
 
 
 def seated(who, state, seed=0):
-    return bot_maker(who)(gamedef.Game(state.game), state.to_move, Random(seed))
+    return bot_factory(who)(gamedef.Game(state.game), state.to_move, Random(seed))
 
 
 def choice(who, state, seed=0):
@@ -46,7 +46,7 @@ def interrupted():
 
 
 def match_of(game, bots, seed, moves=()):
-    return Match(Record(game, dict(zip(game.players, bots, strict=True)), seed, list(moves)), bot_maker)
+    return Match(Record(game, dict(zip(game.players, bots, strict=True)), seed, list(moves)), bot_factory)
 
 
 def played_out(match, max_moves=10_000):

@@ -14,7 +14,7 @@ from gamedef.bots.budget import DEFAULT_BUDGET, SearchBudget
 from gamedef.bots.mcts import MctsBot
 from gamedef.bots.search.hosts.native import NativeHost
 from gamedef.bots.search.simulator import Simulator
-from gamedef.bots.seats import bot_maker
+from gamedef.bots.seats import bot_factory
 from gamedef.native import Unavailable
 from gamedef.native.engine import NativeEngine
 from gamedef.play.briefing import ask
@@ -41,7 +41,7 @@ def tic_tac_toe(*cells):
 def test_no_line_of_play_beats_it_at_tic_tac_toe(player):
     game = loaded("tic_tac_toe")
     bot, pending, seen, outcomes = (
-        bot_maker("mcts")(gamedef.Game(game), player, Random(1)),
+        bot_factory("mcts")(gamedef.Game(game), player, Random(1)),
         [game.start()],
         set(),
         Counter(),

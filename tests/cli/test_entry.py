@@ -70,7 +70,7 @@ def test_every_legal_move_can_be_typed_as_it_is_written(state):
     [("place z9", "`z9` is not a cell"), ("add x", "`x` is not a number"), ("add 2 2", "it is written `add N`")],
 )
 def test_a_word_that_can_never_be_right_is_named(state, typed, complaint):
-    assert entry.attempted(state, typed).startswith(complaint)
+    assert entry.parse_attempt(state, typed).startswith(complaint)
 
 
 def test_near_moves_put_the_likeliest_first(state):

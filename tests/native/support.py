@@ -52,7 +52,7 @@ def check_playout(native, random_state, max_moves=200, entry="traced", stride=1)
     playouts = CFUNCTYPE(c_int64, c_void_p, c_void_p, c_int64, c_int64)(native.address(entry))
     workspace = native.workspace()
     workspace.random = random_state
-    assert workspace.settle(playouts(workspace.load(handle), byref(workspace), 1, max_moves))
+    assert workspace.check(playouts(workspace.load(handle), byref(workspace), 1, max_moves))
     returns, seats = native.program.returns, len(native.program.players)
     expected = position.values[returns.offset : returns.offset + seats] if over else (0,) * seats
     assert (workspace.moves, workspace.unfinished, tuple(workspace.returns[:seats])) == (len(moves), not over, expected)

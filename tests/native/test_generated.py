@@ -52,8 +52,8 @@ def test_every_kind_of_node_is_generated():
         for offer in (offer for step in program.steps if isinstance(step, Decide) for offer in step.offers):
             roots += [*ir.legality(offer.action), *offer.action.effect]
         met |= {type(node) for node in ir.walk(*roots, into_calls=True)}
-    kinds = {*ir.Expression.__subclasses__(), *ir.Reading.__subclasses__(), *ir.Statement.__subclasses__()}
-    assert kinds - met == {ir.Reading}
+    kinds = {*ir.Expression.__subclasses__(), *ir.StateRead.__subclasses__(), *ir.Statement.__subclasses__()}
+    assert kinds - met == {ir.StateRead}
 
 
 def test_a_seed_gives_one_definition():

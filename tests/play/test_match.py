@@ -6,7 +6,7 @@ import pytest
 
 import gamedef
 from gamedef.bots.bot import Bot
-from gamedef.bots.seats import bot_maker
+from gamedef.bots.seats import bot_factory
 from gamedef.play import match as matches
 from gamedef.play.match import Match
 from gamedef.play.records import Record, parse_record, read_record
@@ -20,7 +20,7 @@ def pig():
     return load_game(EXAMPLES / "pig.yaml", options={"target": 30})
 
 
-def start(game, who="random", seed=1, hire=bot_maker, file=None):
+def start(game, who="random", seed=1, hire=bot_factory, file=None):
     return Match(Record(game, dict.fromkeys(game.players, who), seed), hire, file)
 
 
@@ -40,7 +40,7 @@ def test_a_game_broken_off_anywhere_goes_on_as_the_unbroken_one(pig):
     assert len(moves) > 20 and moves != run_on(start(pig, seed=2))
     for cut in range(0, len(moves), 7):
         saved = replace(whole.record, moves=moves[:cut]).to_bytes()
-        assert run_on(Match(parse_record(saved), bot_maker)) == moves
+        assert run_on(Match(parse_record(saved), bot_factory)) == moves
 
 
 def test_rolls_are_a_fixed_function_of_the_seed_and_their_number(pig):
@@ -75,7 +75,7 @@ def test_chance_follows_the_odds():
     game = load_game(FIXTURES / "skipping.yaml")
     seats = dict.fromkeys(game.players, "human")
     drawn = Counter(
-        str(Match(Record(game, seats, seed, ["wait"]), bot_maker).automatic_move()[0]) for seed in range(2000)
+        str(Match(Record(game, seats, seed, ["wait"]), bot_factory).automatic_move()[0]) for seed in range(2000)
     )
     assert drawn["roll 1"] / 2000 == pytest.approx(1 / 4, abs=0.03)
 
@@ -116,7 +116,7 @@ def test_a_fault_is_saved_and_masked(tmp_path):
         match.play("pick 73")
     assert match.fault_for("bob").moves == ("pick ?", "pick 72", "pick ?")
     assert "216" not in str(match.fault_for("bob")) and "faulty.yaml:10" in str(match.fault_for("bob"))
-    assert Match(read_record(tmp_path / "s.json"), bot_maker).fault.moves == ("pick 71", "pick 72", "pick 73")
+    assert Match(read_record(tmp_path / "s.json"), bot_factory).fault.moves == ("pick 71", "pick 72", "pick 73")
 
 
 def test_no_move_is_played_that_could_not_be_saved(pig, monkeypatch):

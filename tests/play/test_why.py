@@ -1,13 +1,13 @@
 import pytest
 
-from gamedef.cli.entry import attempted
+from gamedef.cli.entry import parse_attempt
 from gamedef.play.why import why_not
 from gamedef.runtime.game import load_game
 from tests.cli.driving import FIXTURES
 
 
 def reason(state, words, reveal=False):
-    attempt = attempted(state, words)
+    attempt = parse_attempt(state, words)
     return why_not(state, attempt, reveal)
 
 

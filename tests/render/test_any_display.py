@@ -5,8 +5,8 @@ import random
 import pytest
 
 import gamedef
-from gamedef.render import picture_of, thing_of
-from gamedef.render.svg import board_svg, table_svg, thing_svg
+from gamedef.render import drawable_of, picture_of
+from gamedef.render.svg import board_svg, drawable_svg, picture_svg
 from tests.render.games import ODD, played, screen, wander
 
 RULES = {
@@ -83,9 +83,9 @@ def draw_one(seed):
     picture = picture_of(state, rng.choice(["black", None]), reveal=rng.random() < 0.2, marked=["a1"])
     width = rng.choice([24, 80, 200])
     drawings = [
-        table_svg(picture),
+        picture_svg(picture),
         board_svg(picture, {"a1": 1}),
-        thing_svg(thing_of(state, state.moves()[-1], 1)),
+        drawable_svg(drawable_of(state, state.moves()[-1], 1)),
     ]
     drawings += [screen(picture, width, "ascii"), screen(picture, width, colors="256")]
     return rules, drawings

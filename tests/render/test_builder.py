@@ -1,8 +1,8 @@
 import pytest
 
 from gamedef.dsl.looks import COLORS
-from gamedef.render import picture_of, thing_of
-from gamedef.render.model import Card, Die, Heap, Word
+from gamedef.render import drawable_of, picture_of
+from gamedef.render.model import Card, Die, Heap, Label
 from tests.render.games import DEALING, EXAMPLES, SHIPPED, after, loaded, played, wander
 
 DEAL = ("deal ace-hearts", "deal 7-spades", "deal king-spades", "deal 10-hearts")
@@ -26,7 +26,7 @@ def shaded(picture, name):
 
 
 def rows(holder):
-    return {row.title: row.things for row in holder.rows}
+    return {row.title: row.drawables for row in holder.rows}
 
 
 def faces(things):
@@ -37,7 +37,7 @@ def test_pieces_stand_where_they_were_put():
     picture = picture_of(played("place b2", "place c4"), None)
     held = {cell.name: [piece.name for piece, _ in cell.pieces] for cell in picture.board.cells if cell.pieces}
     assert held == {"b2": ["stone-black"], "c4": ["stone-white"]}
-    assert [player.to_move for player in picture.seats] == [True, False]
+    assert [player.to_move for player in picture.players] == [True, False]
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_a_layer_that_reads_a_secret_is_left_out():
 def test_an_item_that_faults_is_left_out():
     display = {"show": {"share": "12 // count(occupied)", "turn": "turns"}}
     assert list(rows(picture_of(played(display=display), None))) == ["turn"]
-    assert rows(picture_of(played("place a1", display=display), None))["share"] == (Word("12"),)
+    assert rows(picture_of(played("place a1", display=display), None))["share"] == (Label("12"),)
 
 
 def test_a_display_that_takes_too_long_is_cut_short(monkeypatch):
@@ -114,10 +114,10 @@ def test_a_display_that_takes_too_long_is_cut_short(monkeypatch):
 def test_only_a_hands_owner_sees_its_faces(display):
     state = played(*DEAL, **DEALING, display=display)
     picture = picture_of(state, "black")
-    assert faces(rows(picture.seats[0])["hand"]) == ["ace hearts", "7 spades"]
-    assert rows(picture.seats[1])["hand"] == (Card(()), Card(()))
+    assert faces(rows(picture.players[0])["hand"]) == ["ace hearts", "7 spades"]
+    assert rows(picture.players[1])["hand"] == (Card(()), Card(()))
     assert rows(picture)["deck"] == (Heap(Card(()), 18),)
-    assert faces(rows(picture_of(state, None, reveal=True).seats[1])["hand"]) == ["10 hearts", "king spades"]
+    assert faces(rows(picture_of(state, None, reveal=True).players[1])["hand"]) == ["10 hearts", "king spades"]
 
 
 def test_states_that_look_alike_have_one_picture():
@@ -135,7 +135,7 @@ def test_a_pile_shows_its_top_card_and_its_size():
     display = {"show": {"pile": {"value": "discards", "as": "pile"}}}
     state = played(*DEAL, "lay 7-spades", "lay 10-hearts", **DEALING, display=display)
     assert rows(picture_of(state, None))["pile"] == (
-        Heap(Card((Word("10"), Word("hearts", "heart", COLORS["red"]))), 2),
+        Heap(Card((Label("10"), Label("hearts", "heart", COLORS["red"]))), 2),
     )
 
 
@@ -147,24 +147,24 @@ def test_numbered_dice_are_told_from_other_numbers():
         "turn": [{"chance": "roll"}],
     }
     state = played("roll 5", "roll 2", **rules)
-    assert rows(picture_of(state, None)) == {"cup": (Die(Word("2")), Die(Word("5"))), "luck": (Word("1"),)}
-    assert thing_of(state, state.moves()[3], 0) == Die(Word("4"))
+    assert rows(picture_of(state, None)) == {"cup": (Die(Label("2")), Die(Label("5"))), "luck": (Label("1"),)}
+    assert drawable_of(state, state.moves()[3], 0) == Die(Label("4"))
     shown = rows(picture_of(played("roll 5", **rules, display={"show": {"best": "max(cup)", "sum": "sum(cup)"}}), None))
-    assert shown == {"best": (Die(Word("5")),), "sum": (Word("5"),)}
+    assert shown == {"best": (Die(Label("5")),), "sum": (Label("5"),)}
 
 
 def test_the_last_roll_is_shown_when_no_variable_keeps_it():
     picture = picture_of(after(loaded(EXAMPLES / "pig.yaml"), "throw", "roll 4"), None)
-    assert rows(picture)["face"] == (Die(Word("4")),)
-    assert rows(picture)["pot"] == (Word("4"),)
+    assert rows(picture)["face"] == (Die(Label("4")),)
+    assert rows(picture)["pot"] == (Label("4"),)
 
 
 def test_with_gives_a_line_for_each_value():
     sheet = {"with": "n in 1..3", "value": "count(mine & row(n)) if n < 3 else none", "when": "n != 2"}
     picture = picture_of(played("place a1", display={"show_each": {"sheet": sheet}}), None)
-    assert [rows(player) for player in picture.seats] == [
-        {"1": (Word("1"),), "3": ()},
-        {"1": (Word("0"),), "3": ()},
+    assert [rows(player) for player in picture.players] == [
+        {"1": (Label("1"),), "3": ()},
+        {"1": (Label("0"),), "3": ()},
     ]
 
 
@@ -179,7 +179,7 @@ def test_by_default_a_variable_of_each_cell_is_written_on_it():
     picture = picture_of(
         played("place b1", "place b1", state={"height": {"type": "int", "per": "cell"}}, actions=grow), None
     )
-    assert {cell.name: cell.labels for cell in picture.board.cells if cell.labels} == {"b1": (Word("2"),)}
+    assert {cell.name: cell.labels for cell in picture.board.cells if cell.labels} == {"b1": (Label("2"),)}
     assert not picture.rows
 
 
@@ -199,7 +199,7 @@ def test_only_those_who_play_have_goals():
 
 @pytest.mark.parametrize("count", [2, 8, 9, 16])
 def test_players_differ_in_shape_and_in_colour(count):
-    seats = picture_of(played(players=["red", *(f"p_{c}" for c in "abcdefghijklmno"[: count - 1])]), None).seats
+    seats = picture_of(played(players=["red", *(f"p_{c}" for c in "abcdefghijklmno"[: count - 1])]), None).players
     assert len({player.piece.color for player in seats}) == len({player.piece.owner_shape for player in seats}) == count
     assert seats[0].piece.color == COLORS["red"]
 
@@ -232,8 +232,8 @@ def test_a_board_without_pieces_shows_the_cells_that_the_viewer_knows_of():
         picture = picture_of(state, viewer, **more)
         return {cell.name: cell.labels for cell in picture.board.cells if cell.labels}
 
-    black, white = (player.piece for player in picture_of(state, None).seats)
-    assert labels("black") == {"a1": (black,), "b1": (Word("7"),)}
-    assert labels("white") == {"b2": (white,), "c2": (Word("7"),)}
+    black, white = (player.piece for player in picture_of(state, None).players)
+    assert labels("black") == {"a1": (black,), "b1": (Label("7"),)}
+    assert labels("white") == {"b2": (white,), "c2": (Label("7"),)}
     assert labels(None) == {}
     assert labels(None, reveal=True) == {"a1": (black,), "b2": (white,)}

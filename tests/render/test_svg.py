@@ -6,8 +6,8 @@ import pytest
 from gamedef.dsl.looks import ICONS
 from gamedef.render import picture_of
 from gamedef.render.colors import contrast, legible, luminance
-from gamedef.render.model import Card, Die, Heap, Word
-from gamedef.render.svg import board_svg, swatch_svg, table_svg, thing_svg
+from gamedef.render.model import Card, Die, Heap, Label
+from gamedef.render.svg import board_svg, drawable_svg, picture_svg, swatch_svg
 from gamedef.render.svg.icons import PATHS
 from tests.render.games import DEALING, ODD, SHIPPED, after, loaded, played, wander
 
@@ -36,11 +36,11 @@ def words(root):
 
 
 def check(picture):
-    root = parsed(table_svg(picture))
+    root = parsed(picture_svg(picture))
     cells = groups(root)
     assert set(cells) == {cell.name for cell in (picture.board.cells if picture.board else ())}
     assert all(group[-1].get("class") == "hit" and group[-1].get("d") for group in cells.values())
-    assert {picture.title, *(player.name for player in picture.seats)} <= set(words(root))
+    assert {picture.title, *(player.name for player in picture.players)} <= set(words(root))
     for item in picture.legend:
         parsed(swatch_svg(item))
 
@@ -84,10 +84,10 @@ def test_gates_and_arrows_bear_the_words_of_their_moves():
 def test_text_from_a_definition_stays_text():
     hostile = '"><script>&amp;</script>'
     display = {"looks": {"black": "<&"}, "cells": {hostile: {"glyph": '"'}}, "show": {hostile: 1}}
-    root = parsed(table_svg(picture_of(played("place a1", name=hostile, display=display), None)))
+    root = parsed(picture_svg(picture_of(played("place a1", name=hostile, display=display), None)))
     assert words(root).count(hostile) == 3
     assert "<&" in words(root)
-    assert words(parsed(thing_svg(Word("a\x00\x1b\uffffb")))) == ["a   b"]
+    assert words(parsed(drawable_svg(Label("a\x00\x1b\uffffb")))) == ["a   b"]
 
 
 def test_heat_is_darker_where_it_is_greater():
@@ -105,13 +105,13 @@ def test_a_game_without_a_board_has_no_board_to_draw():
 
 @pytest.mark.parametrize("number", range(1, 7))
 def test_a_die_has_as_many_spots_as_its_number(number):
-    spots = parsed(thing_svg(Die(Word(str(number))))).findall(f"{SVG}circle")
+    spots = parsed(drawable_svg(Die(Label(str(number))))).findall(f"{SVG}circle")
     assert len({(spot.get("cx"), spot.get("cy")) for spot in spots}) == number
 
 
 def test_a_thing_is_labelled_in_words():
-    seven = Card((Word("7"), Word("hearts", "heart")))
-    labels = [parsed(thing_svg(thing)).get("aria-label") for thing in (seven, Heap(Card(()), 9), Die(None))]
+    seven = Card((Label("7"), Label("hearts", "heart")))
+    labels = [parsed(drawable_svg(thing)).get("aria-label") for thing in (seven, Heap(Card(()), 9), Die(None))]
     assert labels == ["7 hearts", "face-down card × 9", "hidden die"]
 
 

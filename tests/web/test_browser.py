@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 import gamedef
-from gamedef.bots.seats import bot_maker
+from gamedef.bots.seats import bot_factory
 from gamedef.play.match import Match
 from gamedef.play.narration import outcome
 from gamedef.play.records import Record
@@ -68,7 +68,7 @@ def shortest_win(game, choose):
     """The players' moves in the shortest of some games that is won."""
     games = []
     for attempt in range(6):
-        match, rng = Match(Record(game, dict.fromkeys(game.players, "human"), SEED), bot_maker), Random(attempt)
+        match, rng = Match(Record(game, dict.fromkeys(game.players, "human"), SEED), bot_factory), Random(attempt)
         chosen, most = [], min((len(moves) for moves, _ in games), default=120)
         while match.state.to_move and len(chosen) < most:
             chosen += [str(choose(match.state, rng))] if match.waits_for_human else []

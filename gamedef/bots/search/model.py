@@ -63,14 +63,14 @@ class SearchModel:
 
     def encode_move(self, move: RawMove) -> list[int]:
         """The move's row, as the compiled game lists it, with a weight of 1."""
-        return [1, *move, *[0] * (self.layout.move_words - 1 - len(move))]
+        return [1, *move, *[0] * (self.layout.move_int64s - 1 - len(move))]
 
     def encode_seen(self, move: SeenMove) -> list[int]:
         """As `encode_move`, with ANY for whatever is hidden."""
         if not isinstance(move, MaskedMove):
             return self.encode_move(move.raw)
         if move.action is None:
-            return self.encode_move((ANY,) * (self.layout.move_words - 1))
+            return self.encode_move((ANY,) * (self.layout.move_int64s - 1))
         return self.encode_move((move.action.index, *[ANY] * len(move.action.parameters)))
 
     def decode_move(self, rows: list[int], at: int) -> RawMove:

@@ -32,7 +32,7 @@ class Simulator:
         self.rules = rules = host.new(kernel.SearchRules)
         host.connect(rules)
         rules.players, rules.logs = len(program.players), len(program.logs)
-        rules.size, rules.width = layout.size // 8, layout.move_words
+        rules.size, rules.width = layout.size // 8, layout.move_int64s
         rules.returns_at, rules.picks_at = layout.returns // 8, layout.offsets[program.picks] // 8
         if type(host) not in model.tables:
             model.tables[type(host)] = self._tables()

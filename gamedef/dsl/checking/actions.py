@@ -6,16 +6,16 @@ from math import prod
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.checking.builders import function_of
-from gamedef.dsl.checking.context import Context, each, entries, gather, items, part, text_of
+from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.defines import DefineChecker
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.statements import BodyChecker
 from gamedef.dsl.checking.symbols import check_name
 from gamedef.dsl.checking.type_rules import holds_sets
-from gamedef.dsl.diagnostics import Mistake, mistake
+from gamedef.dsl.diagnostics import Mistake, each, gather, mistake
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import parse_bindings, parse_block, parse_expression
-from gamedef.dsl.reading.nodes import Node
+from gamedef.dsl.reading.nodes import Node, entries, items, part, text_of
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import NONE, ListOf, Scalar, SetOf, members
 

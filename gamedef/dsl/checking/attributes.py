@@ -74,11 +74,11 @@ def _cell_attribute(context: Context, cell: ir.Expression, name: str, span: Span
     return look_up(context, context.symbols.attributes[context.symbols.piece_type.words][name], piece, span=span)
 
 
-def _coordinate_table(symbols: SymbolTable, name: str) -> ir.Table:
+def _coordinate_table(symbols: SymbolTable, name: str) -> ir.LookupTable:
     board = symbols.board()
     if name == "number":
         found = {(cell,): int(value) for cell, value in board.attributes.get("number", {}).items()}
     else:
         found = {(cell,): getattr(marks[0], name) for cell, marks in enumerate(board.marks) if marks}
     type = number(min(found.values(), default=0), max(found.values(), default=0)).or_none()
-    return ir.Table(name, (symbols.cell_type,), type, found, None)
+    return ir.LookupTable(name, (symbols.cell_type,), type, found, None)

@@ -49,14 +49,14 @@ def loop_over(source: ir.Expression, name: str = IMPLICIT_ITEM) -> tuple[ir.Bind
     return ir.Binding(local, source, (), span=source.span), ir.Get(local.type, local, span=source.span)
 
 
-def membership_check(allowed: frozenset[int], type: Scalar, purpose: str) -> ir.Table:
+def membership_check(allowed: frozenset[int], type: Scalar, purpose: str) -> ir.LookupTable:
     """A table that maps each allowed value to itself, and faults on any other."""
     refusal = f"`{{0}}` cannot {purpose}: it is not one of its values"
-    return ir.Table("listed", (type,), type, {(item,): item for item in allowed}, refusal=refusal)
+    return ir.LookupTable("listed", (type,), type, {(item,): item for item in allowed}, refusal=refusal)
 
 
 def function_of(name: str, parameters: list[ir.Local], body: ir.Block, type: Type | None, span: Span) -> ir.Function:
     nodes = list(ir.walk(*body))
-    reads = any(isinstance(n, ir.Reading) or isinstance(n, ir.Call) and n.function.reads_state for n in nodes)
+    reads = any(isinstance(n, ir.StateRead) or isinstance(n, ir.Call) and n.function.reads_state for n in nodes)
     writes = any(map(ir.writes, nodes))
     return ir.Function(name, tuple(parameters), body, type, reads or writes, writes, span=span)

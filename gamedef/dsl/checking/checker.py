@@ -13,7 +13,7 @@ from gamedef.dsl.board import NO_BOARD
 from gamedef.dsl.checking.actions import ActionChecker
 from gamedef.dsl.checking.builders import function_of, read
 from gamedef.dsl.checking.components import bag_of, declare_component, declare_pieces, declare_type
-from gamedef.dsl.checking.context import Context, entries, text_of
+from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.defines import DefineChecker
 from gamedef.dsl.checking.end_rules import check_end_rules, check_payoff
 from gamedef.dsl.checking.error_log import ErrorLog
@@ -34,7 +34,7 @@ from gamedef.dsl.checking.variables import VariableDeclaration, check_state_size
 from gamedef.dsl.diagnostics import Diagnostic, Mistake, mistake
 from gamedef.dsl.parsing.parser import parse_block, parse_expression, parse_signature
 from gamedef.dsl.program import Jump, Position, Program, Run
-from gamedef.dsl.reading.nodes import Document, Entry, Node
+from gamedef.dsl.reading.nodes import Document, Entry, Node, entries, text_of
 from gamedef.dsl.types import Type, bits
 
 

@@ -27,7 +27,7 @@ from gamedef.dsl.types import (
 )
 
 
-def look_up(context: Context, table: ir.Table, *keys: ir.Expression, span: Span) -> ir.Expression:
+def look_up(context: Context, table: ir.LookupTable, *keys: ir.Expression, span: Span) -> ir.Expression:
     """A look-up in a table. Its type excludes `none` if the keys are sure to have an entry."""
     type = table.type
     if isinstance(type, Scalar) and table.default is None:
@@ -157,7 +157,7 @@ def _from_scalar(context: Context, value: ir.Expression, found: Scalar, type: Ty
     return context.fold(ir.Make(type, (convert(context, value, element, purpose),), span=value.span))
 
 
-def _converted_table(node: ir.Convert) -> ir.Table | None:
+def _converted_table(node: ir.Convert) -> ir.LookupTable | None:
     """A table with the conversion done once for every entry, unless one of them would fault."""
     assert isinstance(node.value, ir.Lookup)
     table, convert_value = node.value.table, converter(node)

@@ -6,18 +6,18 @@ from itertools import product
 from math import prod
 
 from gamedef.dsl import ir, limits
-from gamedef.dsl.checking.context import Context, each, entries, items
+from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.lazy import Lazy
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import DeclaredType, Kind, SymbolTable, check_name
 from gamedef.dsl.checking.type_rules import member_type
 from gamedef.dsl.checking.value_lists import check_value_count, number_range, parse_list, type_of_list
-from gamedef.dsl.diagnostics import mistake
+from gamedef.dsl.diagnostics import each, mistake
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.program import Piece
-from gamedef.dsl.reading.nodes import Entry, Mapping, Sequence, Text, is_set
+from gamedef.dsl.reading.nodes import Entry, Mapping, Sequence, Text, entries, is_set, items
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, Words, number, pack, spell, word_type
+from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, Words, format_value, number, pack, word_type
 
 
 def declare_pieces(context: Context) -> None:
@@ -37,8 +37,8 @@ def declare_pieces(context: Context) -> None:
     kind_of = {(at,): kinds.index[piece.kind] for at, piece in enumerate(symbols.pieces)}
     owner_of = {(at,): piece.owner for at, piece in enumerate(pieces)}
     symbols.attributes[type.words] = {
-        "kind": ir.Table("kind", (type,), symbols.kind_type.or_none(), kind_of, None),
-        "owner": ir.Table("owner", (type,), symbols.player_type.or_none(), owner_of, None),
+        "kind": ir.LookupTable("kind", (type,), symbols.kind_type.or_none(), kind_of, None),
+        "owner": ir.LookupTable("owner", (type,), symbols.player_type.or_none(), owner_of, None),
     }
     for at, kind in enumerate(owned):
         with context.errors.catching():
@@ -66,7 +66,7 @@ def _named_type(scope: Scope, entry: Entry) -> DeclaredType:
     seen: set[int] = set()
     for value in declared.values or ():
         if value in seen:
-            label = spell(declared.type, value)
+            label = format_value(declared.type, value)
             span = next((tree.span for tree, _ in reversed(written) if tree.span.text == label), entry.value.span)
             raise mistake("E201", f"`{label}` is listed twice", span, "remove one")
         seen.add(value)
@@ -140,10 +140,12 @@ def _pack_of_combinations(scope: Scope, name: str, node: Mapping) -> DeclaredTyp
     combinations = list(product(*(attribute.values or () for attribute in attributes)))
     cards = {card: at for at, card in enumerate(sorted(set(combinations)))}
     types = [attribute.type for attribute in attributes]
-    type = word_type(Words(name, tuple("-".join(map(spell, types, card)) for card in cards)))
-    scope.symbols.card_constructors[type.words] = ir.Table(name, tuple(types), type.or_none(), cards, None)
+    type = word_type(Words(name, tuple("-".join(map(format_value, types, card)) for card in cards)))
+    scope.symbols.card_constructors[type.words] = ir.LookupTable(name, tuple(types), type.or_none(), cards, None)
     scope.symbols.attributes[type.words] = {
-        entry.key.text: ir.Table(entry.key.text, (type,), of.or_none(), {(at,): c[i] for c, at in cards.items()}, None)
+        entry.key.text: ir.LookupTable(
+            entry.key.text, (type,), of.or_none(), {(at,): c[i] for c, at in cards.items()}, None
+        )
         for i, (entry, of) in enumerate(zip(named, types, strict=True))
     }
     return DeclaredType(type, tuple(cards[card] for card in combinations) * copies, is_pack=True)

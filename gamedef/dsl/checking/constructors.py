@@ -6,11 +6,10 @@ from gamedef.dsl import ir
 from gamedef.dsl.checking.builtins.board import owner_argument
 from gamedef.dsl.checking.builtins.table import BUILTINS, wrong_argument_count
 from gamedef.dsl.checking.coercion import look_up
-from gamedef.dsl.checking.context import each
 from gamedef.dsl.checking.prelude import prelude
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import Kind
-from gamedef.dsl.diagnostics import listing, mistake
+from gamedef.dsl.diagnostics import each, listing, mistake
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.types import INT, BagOf
 
@@ -37,12 +36,12 @@ def _piece(scope: Scope, kind: str, call: syntax.Call) -> ir.Expression:
         raise wrong_argument_count(f"{kind}(player)", len(call.arguments), call.span)
     context, symbols = scope.context, scope.symbols
     owned = {(piece.owner,): at for at, piece in enumerate(symbols.pieces) if piece.kind == kind}
-    make = partial(ir.Table, kind, (symbols.player_type,), symbols.piece_type.or_none(), owned, None)
+    make = partial(ir.LookupTable, kind, (symbols.player_type,), symbols.piece_type.or_none(), owned, None)
     table = context.cached_table(("owned", kind), make)
     return look_up(context, table, owner_argument(scope, call.arguments[0]), span=call.span)
 
 
-def _card(scope: Scope, table: ir.Table, attributes: list[str], call: syntax.Call) -> ir.Expression:
+def _card(scope: Scope, table: ir.LookupTable, attributes: list[str], call: syntax.Call) -> ir.Expression:
     if len(call.arguments) != len(attributes):
         raise wrong_argument_count(f"{table.name}({', '.join(attributes)})", len(call.arguments), call.span)
     wanted = [key.or_none() if key.words else INT.or_none() for key in table.keys]

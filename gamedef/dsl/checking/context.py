@@ -1,20 +1,19 @@
 """What every part of the checker shares while it checks one definition."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from gamedef.dsl import ir
 from gamedef.dsl.checking.error_log import ErrorLog
-from gamedef.dsl.checking.folding import Folder
+from gamedef.dsl.checking.folding import ConstantFolder
 from gamedef.dsl.checking.lazy import Lazy, Nesting
 from gamedef.dsl.checking.state import StateVariables
 from gamedef.dsl.checking.symbols import SymbolTable
-from gamedef.dsl.diagnostics import Mistake
-from gamedef.dsl.reading.nodes import Document, Entry, Mapping, Node, Sequence, Text
+from gamedef.dsl.reading.nodes import Document, Node, Text, part
 
 T = TypeVar("T")
-MaybeTable = TypeVar("MaybeTable", bound=ir.Table | None)
+MaybeTable = TypeVar("MaybeTable", bound=ir.LookupTable | None)
 
 
 @dataclass(eq=False)
@@ -23,7 +22,7 @@ class Context:
     errors: ErrorLog
     symbols: SymbolTable
     state: StateVariables
-    fold: Folder = field(default_factory=Folder)
+    fold: ConstantFolder = field(default_factory=ConstantFolder)
     nesting: Nesting = field(default_factory=Nesting)
     _tables: dict[Hashable, Any] = field(default_factory=dict)
 
@@ -39,57 +38,3 @@ class Context:
             self._tables[key] = make()
         table: MaybeTable = self._tables[key]
         return table
-
-
-def entries(node: Node | None) -> list[Entry]:
-    """A mapping's entries. Any other node has none."""
-    return list(node.entries.values()) if isinstance(node, Mapping) else []
-
-
-def items(node: Node | None) -> list[Node]:
-    """A sequence's items. Any other node stands for a list of one."""
-    return node.items if isinstance(node, Sequence) else [] if node is None else [node]
-
-
-def part(node: Node | None, *keys: str) -> Node | None:
-    """The node at a path of keys, if there is one."""
-    for key in keys:
-        node = node.get(key) if isinstance(node, Mapping) else None
-    return node
-
-
-def text_of(node: Node | None, otherwise: str = "") -> str:
-    return node.text.strip() if isinstance(node, Text) else otherwise
-
-
-def excerpt(node: Text, start: int, end: int) -> Text:
-    """`node.text[start:end]` as a node that knows its place in the file."""
-    offsets = [node.span_of(at, at + 1).start for at in range(start, end)]
-    return Text(node.text[start:end], node.text[start:end], node.span_of(start, end), node.style, offsets)
-
-
-def each(jobs: Iterable[Callable[[], T]]) -> list[T]:
-    """Runs every job, and only then raises their errors together, so that one error does not hide the next."""
-    results, errors = [], []
-    for job in jobs:
-        try:
-            results.append(job())
-        except Mistake as error:
-            errors.append(error)
-    if errors:
-        raise Mistake(*dict.fromkeys(diagnostic for error in errors for diagnostic in error.diagnostics))
-    return results
-
-
-def gather(*jobs: Callable[[], Any]) -> list[Any]:
-    """As `each`, for jobs whose results have different types."""
-    return each(jobs)
-
-
-def with_errors_of(error: Mistake, *jobs: Callable[[], Any]) -> Mistake:
-    """An error, extended with any that these jobs raise."""
-    try:
-        each(jobs)
-    except Mistake as more:
-        return Mistake(*error.diagnostics, *more.diagnostics)
-    return error

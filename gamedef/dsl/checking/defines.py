@@ -11,13 +11,13 @@ from gamedef.dsl.checking.builders import function_of, reference
 from gamedef.dsl.checking.builtins.board import as_directions, as_one_or_set, as_piece
 from gamedef.dsl.checking.builtins.table import BUILTINS, wrong_argument_count
 from gamedef.dsl.checking.coercion import as_number, common_type, convert, unify
-from gamedef.dsl.checking.context import Context, each, with_errors_of
+from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.prelude import Define, Takes, prelude
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.statements import BodyChecker, always_returns
 from gamedef.dsl.checking.type_errors import Operation
 from gamedef.dsl.checking.type_rules import innermost
-from gamedef.dsl.diagnostics import Diagnostic, Mistake, mistake
+from gamedef.dsl.diagnostics import Diagnostic, Mistake, each, mistake, with_errors_of
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import parse_body
 from gamedef.dsl.source import Span

@@ -7,13 +7,12 @@ from dataclasses import replace
 
 from gamedef.dsl import ir
 from gamedef.dsl.checking.checker import Checker
-from gamedef.dsl.checking.context import entries, excerpt
 from gamedef.dsl.diagnostics import Mistake, listing, mistake, printable, suggest
-from gamedef.dsl.display import Display, Item, Layer, Look
+from gamedef.dsl.display import Display, Layer, Look, ShownItem
 from gamedef.dsl.looks import COLORS, ICONS, color_named, is_glyph
-from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Text, walk
+from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Text, entries, excerpt, walk
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import BOOL, INT, ListOf, Scalar, SetOf, Type, describe, members, spell
+from gamedef.dsl.types import BOOL, INT, ListOf, Scalar, SetOf, Type, describe, format_value, members
 
 
 class DisplayChecker:
@@ -183,7 +182,7 @@ class DisplayChecker:
 
         keys = self.checker.scope.constant(expression_node(f"set(key for key in {node.text})"))
         assert isinstance(keys.type, SetOf)
-        names = [spell(keys.type.element, key) for key in members(keys.type, keys.value)]
+        names = [format_value(keys.type.element, key) for key in members(keys.type, keys.value)]
         return {name: expression_node(f"{node.text}[{name}]") for name in names}
 
     def _layer(self, entry: Entry) -> Layer:
@@ -205,16 +204,16 @@ class DisplayChecker:
             raise mistake("E705", f"the layer `{printable(name)}` draws nothing", entry.key.span, help)
         return layer
 
-    def _item(self, title: str, node: Node) -> Item:
+    def _item(self, title: str, node: Node) -> ShownItem:
         if not isinstance(node, Mapping):
-            return Item(title, self._expression(node))
+            return ShownItem(title, self._expression(node))
         value, when, form = node.get("value"), node.get("when"), node.get("as")
         if not value:
             help = "add `value:` and the expression to show"
             raise mistake("E705", f"`{printable(title)}` has nothing to show", node.span, help)
         lines, extra = self._lines(node.get("with"))
         look = self._look(node)
-        item = Item(title, self._expression(value, extra=extra), lines=lines, look=look)
+        item = ShownItem(title, self._expression(value, extra=extra), lines=lines, look=look)
         item.when = self._condition(when, extra) if when else None
         item.form = form.text if isinstance(form, Text) else "tokens" if look != Look() else ""
         type = item.value.type

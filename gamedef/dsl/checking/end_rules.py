@@ -6,15 +6,16 @@ from functools import partial
 from gamedef.dsl import ir, limits
 from gamedef.dsl.checking.builders import full_set, int_const, loop_over, read, store
 from gamedef.dsl.checking.coercion import convert
-from gamedef.dsl.checking.context import Context, gather, items, part, text_of
+from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import Kind
 from gamedef.dsl.checking.type_errors import mismatch
 from gamedef.dsl.checking.type_rules import innermost, is_nothing
+from gamedef.dsl.diagnostics import gather
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import parse_expression
 from gamedef.dsl.program import EndRule
-from gamedef.dsl.reading.nodes import Node
+from gamedef.dsl.reading.nodes import Node, items, part, text_of
 from gamedef.dsl.types import BOOL, INT, Scalar, SetOf, number
 
 OUTCOMES = ("draw", "nobody", "everyone")

@@ -11,14 +11,14 @@ from gamedef.dsl.checking.builders import int_const, membership_check
 from gamedef.dsl.checking.builtins.table import BUILTINS, Builtin
 from gamedef.dsl.checking.coercion import adapt, adapt_all, as_number, as_set, common_type, convert, look_up, unify
 from gamedef.dsl.checking.constructors import construct
-from gamedef.dsl.checking.context import Context, each, gather, with_errors_of
+from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.names import resolve
 from gamedef.dsl.checking.prelude import Define
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import TableLevel
 from gamedef.dsl.checking.type_errors import Operation, mismatch, quoted
 from gamedef.dsl.checking.type_rules import EMPTY_SET, innermost, is_number, member_type
-from gamedef.dsl.diagnostics import Mistake, mistake
+from gamedef.dsl.diagnostics import Mistake, each, gather, mistake, with_errors_of
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BOOL, NONE, NOTHING, ListOf, Scalar, SetOf, Type, describe, number, word_type
@@ -236,7 +236,7 @@ def _table_key(context: Context, level: TableLevel, key: ir.Expression) -> ir.Ex
         numbered = {(at,): int(label) for at, label in enumerate(words.labels) if label.isdecimal()}
         if numbered:  # the table's keys are literal numbers, which stand for those words
             type = number(min(numbered.values()), max(numbered.values()))
-            to_number = ir.Table(level.values.name, (word_type(words),), type, numbered)
+            to_number = ir.LookupTable(level.values.name, (word_type(words),), type, numbered)
             return look_up(context, to_number, key, span=key.span)
     adapted = adapt(context, key, wanted.words)
     if adapted is None or not isinstance(key.type, Scalar) or key.type == NONE:

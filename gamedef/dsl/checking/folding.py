@@ -7,7 +7,7 @@ from dataclasses import replace
 from gamedef.dsl import ir, limits
 from gamedef.dsl.board import NO_BOARD
 from gamedef.dsl.diagnostics import mistake
-from gamedef.dsl.evaluator import RUN, Budget, Evaluator
+from gamedef.dsl.evaluator import RUN, Evaluator, WorkBudget
 from gamedef.dsl.program import Fault
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BagOf, ListOf, Scalar, Type, Value, number
@@ -23,24 +23,24 @@ def _constant(type: Type, value: Value, span: Span) -> ir.Const:
     return ir.Const(type, value, span=span)
 
 
-def dependence(expression: ir.Expression) -> ir.Node | None:
+def first_non_constant(expression: ir.Expression) -> ir.Node | None:
     """The first node that keeps an expression from being constant: it reads the state or an outer local."""
     inside: set[ir.Local] = set()
     for node in ir.walk(expression):
         if isinstance(node, ir.Binding | ir.Assign):
             inside.add(node.local)
-        elif isinstance(node, ir.Reading) or isinstance(node, ir.Get) and node.local not in inside:
+        elif isinstance(node, ir.StateRead) or isinstance(node, ir.Get) and node.local not in inside:
             return node
         if isinstance(node, ir.Call) and (node.function.reads_state or node.function.writes_state):
             return node
     return None
 
 
-class Folder:
+class ConstantFolder:
     def __init__(self) -> None:
         self.evaluator = Evaluator(NO_BOARD)
-        self._optional_budget = Budget(OPTIONAL_WORK)
-        self._required_budget = Budget()
+        self._optional_budget = WorkBudget(OPTIONAL_WORK)
+        self._required_budget = WorkBudget()
         self._value_count = 0
         self._limit_passed_at: Span | None = None
         self._call_cache: dict[tuple[object, ...], Value] = {}
@@ -48,7 +48,7 @@ class Folder:
     @contextmanager
     def isolated(self) -> Iterator[None]:
         """Gives an expression from outside the definition full budgets, and caches nothing of it."""
-        self._optional_budget, self._required_budget = Budget(OPTIONAL_WORK), Budget()
+        self._optional_budget, self._required_budget = WorkBudget(OPTIONAL_WORK), WorkBudget()
         self._value_count, self._limit_passed_at = 0, None
         try:
             yield
@@ -66,9 +66,9 @@ class Folder:
     def __call__(self, node: ir.Expression) -> ir.Expression:
         """The node as a constant if it can be evaluated now, or else unchanged. A fault is left for play."""
         if isinstance(node, ir.Reduce | ir.Let):
-            if self._optional_budget.work < 0 or dependence(node):
+            if self._optional_budget.work < 0 or first_non_constant(node):
                 return node
-        elif not all(isinstance(child, ir.Const) for child in ir.children(node)) or dependence(node):
+        elif not all(isinstance(child, ir.Const) for child in ir.children(node)) or first_non_constant(node):
             return node
         if isinstance(node.type, ListOf | BagOf):
             length = node.type.longest if isinstance(node.type, ListOf) else node.type.element.size
@@ -92,7 +92,7 @@ class Folder:
         """The value of an expression that must be constant. Anything else, and any fault, is an error."""
         if isinstance(node, ir.Const):
             return replace(node)
-        if culprit := dependence(node):
+        if culprit := first_non_constant(node):
             place = culprit.span if culprit.span.file is node.span.file else node.span
             help = "a constant may read options, tables, `players` and the board's shape; set the rest up in `setup`"
             raise mistake("E320", f"a constant is wanted here, but `{place.text}` changes during play", place, help)

@@ -7,11 +7,11 @@ from itertools import pairwise
 
 from gamedef.dsl import limits
 from gamedef.dsl.board import Board, Mark, letters
-from gamedef.dsl.checking.context import Context, each, entries, items, part, text_of
+from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import CELL_NAME, no_such_cell
-from gamedef.dsl.diagnostics import Mistake, mistake, suggest
-from gamedef.dsl.reading.nodes import Node, Text
+from gamedef.dsl.diagnostics import Mistake, each, mistake, suggest
+from gamedef.dsl.reading.nodes import Node, Text, entries, items, part, text_of
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import INT
 

@@ -7,18 +7,17 @@ from gamedef.dsl import ir
 from gamedef.dsl.board import NO_BOARD, Board
 from gamedef.dsl.checking.builtins.board import as_piece
 from gamedef.dsl.checking.components import declare_attribute_type
-from gamedef.dsl.checking.context import each, entries, items, part, text_of
 from gamedef.dsl.checking.grids import DIRECTIONS, BoardMap, build_board
 from gamedef.dsl.checking.lazy import Lazy
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import DeclaredType, Kind, check_name
 from gamedef.dsl.checking.type_rules import innermost
 from gamedef.dsl.checking.value_lists import BUILT_IN_TYPES, values_of
-from gamedef.dsl.diagnostics import mistake
+from gamedef.dsl.diagnostics import each, mistake
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import parse_expression
-from gamedef.dsl.reading.nodes import Entry, Node
-from gamedef.dsl.types import SetOf, Words, bits, plain, word_type
+from gamedef.dsl.reading.nodes import Entry, Node, entries, items, part, text_of
+from gamedef.dsl.types import SetOf, Words, bits, json_value, word_type
 
 RESERVED_KEYS = ("name", "region", "piece")
 
@@ -83,7 +82,7 @@ class Legend:
             cells |= self._cells_with(sign)
         return ir.Const(SetOf(self.symbols.cell_type), cells)
 
-    def _attribute(self, given: list[tuple[str, Entry]]) -> ir.Table:
+    def _attribute(self, given: list[tuple[str, Entry]]) -> ir.LookupTable:
         """The table of one attribute, from each sign that has it and the entry that gives its value there."""
         key = given[0][1].key
         check_name(key.text, key.span)
@@ -101,7 +100,7 @@ class Legend:
         if type.words:
             declared = DeclaredType(type, tuple(group[0] for group in groups))
             declare_attribute_type(self.symbols, key.text, key.span, declared)
-        return ir.Table(key.text, (self.symbols.cell_type,), type.or_none(), found, None)
+        return ir.LookupTable(key.text, (self.symbols.cell_type,), type.or_none(), found, None)
 
     def complete_board(self) -> Board:
         """The board with its regions, attributes and shared cells."""
@@ -110,7 +109,7 @@ class Legend:
         board, shared = self.symbols.board(), part(self.node, "shared")
         attributes = dict(board.attributes)
         for name, lazy in self.symbols.cell_attributes.items():
-            attributes[name] = {cell: plain(lazy().type, value) for (cell,), value in lazy().entries.items()}
+            attributes[name] = {cell: json_value(lazy().type, value) for (cell,), value in lazy().entries.items()}
         board = replace(
             board,
             shared=self.scope.constant(shared, SetOf(self.symbols.cell_type)).value if shared else 0,
@@ -142,5 +141,5 @@ class Legend:
         return piece
 
 
-def _type_of(table: Lazy[ir.Table]) -> DeclaredType:
+def _type_of(table: Lazy[ir.LookupTable]) -> DeclaredType:
     return DeclaredType(innermost(table().type).required(), numbers_may_be_none=True)

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from gamedef.dsl import ir
-from gamedef.dsl.checking.context import entries, part, text_of
 from gamedef.dsl.checking.lazy import Lazy
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import DeclaredType, Kind
@@ -14,8 +13,8 @@ from gamedef.dsl.checking.value_lists import number_range, parse_list, type_of_l
 from gamedef.dsl.diagnostics import listing, mistake, suggest
 from gamedef.dsl.parsing.parser import is_name
 from gamedef.dsl.program import Option
-from gamedef.dsl.reading.nodes import Entry, Text
-from gamedef.dsl.types import BOOL, INT, TRUTH, Scalar, describe, number, plain, spell
+from gamedef.dsl.reading.nodes import Entry, Text, entries, part, text_of
+from gamedef.dsl.types import BOOL, INT, TRUTH, Scalar, describe, format_value, json_value, number
 
 
 class OptionChecker:
@@ -45,7 +44,7 @@ class OptionChecker:
         assert node
         written = text_of(node)
         if among and among.type.words and written not in among.type.words.index:
-            help = suggest(written, (spell(among.type, value) for value in among.values or among.type.values))
+            help = suggest(written, (format_value(among.type, value) for value in among.values or among.type.values))
             raise mistake("E401", f"`{written}` is not one of the values of `{name}`", node.span, help)
         is_word = is_name(written) and isinstance(node, Text) and node.value == written
         if is_word and not among and written not in symbols.names and not symbols.word_named(written, node.span):
@@ -61,10 +60,10 @@ class OptionChecker:
                 raise mistake("E401", "only an option that is any number has a `range`", limit.span, "remove it")
             type = number_range(self.scope, limit)
         choices = (among.values if among else None) or (type.values if type.words else None)
-        allowed = listing((spell(type, value) for value in choices), 40) if choices else "whole numbers"
+        allowed = listing((format_value(type, value) for value in choices), 40) if choices else "whole numbers"
         allowed = f"whole numbers in {type.low}..{type.high}" if limit else allowed
         if default.value not in (choices or type.values):
-            message = f"`{name}` cannot be {spell(default.type, default.value)}"
+            message = f"`{name}` cannot be {format_value(default.type, default.value)}"
             raise mistake("E401", message, node.span, f"it takes {allowed}")
         value = _parse_choice(type, self.chosen[name]) if name in self.chosen else default.value
         if value is None or value not in (choices or type.values):
@@ -73,10 +72,10 @@ class OptionChecker:
             raise mistake("E411", f"the option `{name}` cannot be `{shown}`", entry.key.span, f"it takes {allowed}")
         self.checked[name] = Option(
             name,
-            plain(type, value),
-            plain(type, default.value),
+            json_value(type, value),
+            json_value(type, default.value),
             (type.low, type.high) if limit else None,
-            tuple(spell(type, value) for value in choices) if choices and type != BOOL else None,
+            tuple(format_value(type, value) for value in choices) if choices and type != BOOL else None,
             text_of(part(entry.value, "about")),
         )
         return ir.Const(type if type.words else number(value, value), value)

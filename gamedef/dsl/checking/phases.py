@@ -10,15 +10,14 @@ from gamedef.dsl.checking.actions import as_procedure_call, check_effect
 from gamedef.dsl.checking.builders import int_const, loop_over, read, reference, store
 from gamedef.dsl.checking.builtins.turns import neighbour
 from gamedef.dsl.checking.coercion import convert, look_up
-from gamedef.dsl.checking.context import each, items, part, text_of
 from gamedef.dsl.checking.end_rules import CheckedEndRule, as_players
 from gamedef.dsl.checking.last_parameters import LastParameters
 from gamedef.dsl.checking.operators import arithmetic
 from gamedef.dsl.checking.scope import Scope
-from gamedef.dsl.diagnostics import Mistake, mistake, suggest
+from gamedef.dsl.diagnostics import Mistake, each, mistake, suggest
 from gamedef.dsl.parsing.parser import parse_block, parse_expression
 from gamedef.dsl.program import Begin, Decide, Finish, Jump, NewTurn, Offer, Phase, Run, Step
-from gamedef.dsl.reading.nodes import Mapping, Node, Text
+from gamedef.dsl.reading.nodes import Mapping, Node, Text, items, part, text_of
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BOOL, INT, ListOf, Scalar, SetOf, number
 
@@ -135,7 +134,7 @@ class PhaseLowering:
         """A loop over all players, beginning with the active one."""
         context, type = self.context, self.symbols.player_type
         orders = {(seat,): (*range(seat, type.size), *range(seat)) for seat in type.values}
-        make = partial(ir.Table, "seat order", (type,), ListOf(type, type.size), orders, ())
+        make = partial(ir.LookupTable, "seat order", (type,), ListOf(type, type.size), orders, ())
         table = context.cached_table("seat order", make)
         return loop_over(look_up(context, table, read(context.state.active), span=span), "player")
 

@@ -3,11 +3,10 @@
 import re
 
 from gamedef.dsl import limits
-from gamedef.dsl.checking.context import entries, items, part, text_of
 from gamedef.dsl.checking.symbols import Kind, SymbolTable
 from gamedef.dsl.diagnostics import Mistake, mistake, suggest
 from gamedef.dsl.program import Seating
-from gamedef.dsl.reading.nodes import Entry, Node, Text
+from gamedef.dsl.reading.nodes import Entry, Node, Text, entries, items, part, text_of
 from gamedef.dsl.types import Scalar, Words, word_type
 
 

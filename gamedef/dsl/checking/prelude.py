@@ -5,10 +5,9 @@ from enum import StrEnum, auto
 from functools import cache
 from pathlib import Path
 
-from gamedef.dsl.checking.context import entries, items, part, text_of
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import parse_signature
-from gamedef.dsl.reading.nodes import Node
+from gamedef.dsl.reading.nodes import Node, entries, items, part, text_of
 from gamedef.dsl.reading.yaml_text import parse_yaml
 from gamedef.dsl.source import SourceFile
 

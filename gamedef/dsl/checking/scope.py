@@ -7,10 +7,10 @@ from functools import partial
 from gamedef.dsl import ir, limits
 from gamedef.dsl.checking.builders import reference
 from gamedef.dsl.checking.coercion import as_condition, convert, look_up
-from gamedef.dsl.checking.context import Context, each, gather
+from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.prelude import Define
 from gamedef.dsl.checking.type_errors import mismatch
-from gamedef.dsl.diagnostics import Mistake, mistake
+from gamedef.dsl.diagnostics import Mistake, each, gather, mistake
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import parse_expression
 from gamedef.dsl.reading.nodes import Node

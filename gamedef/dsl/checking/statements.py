@@ -10,14 +10,14 @@ from gamedef.dsl.checking import operators
 from gamedef.dsl.checking.builders import loop_over, membership_check, reference
 from gamedef.dsl.checking.builtins.table import BUILTINS, Builtin
 from gamedef.dsl.checking.coercion import adapt, as_set, convert
-from gamedef.dsl.checking.context import Context, each, gather
+from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.expressions import indexed_variable, invoke, read_variable
 from gamedef.dsl.checking.names import resolve
 from gamedef.dsl.checking.prelude import Define
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.type_errors import mismatch
 from gamedef.dsl.checking.type_rules import innermost, is_number, join, member_type
-from gamedef.dsl.diagnostics import Mistake, mistake
+from gamedef.dsl.diagnostics import Mistake, each, gather, mistake
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BOOL, INT, BagOf, ListOf, Scalar, SetOf, Type, describe

@@ -82,8 +82,8 @@ class DeclaredType:
 class TableLevel:
     """All the tables at one depth of an author's nested table. An expression holds one of them as a word."""
 
-    values: ir.Table  # by table and key, or by key alone if the level has one table
-    keys: ir.Table  # by table: the list of its keys
+    values: ir.LookupTable  # by table and key, or by key alone if the level has one table
+    keys: ir.LookupTable  # by table: the list of its keys
 
 
 @dataclass(eq=False)
@@ -95,9 +95,9 @@ class SymbolTable:
     used: set[str] = field(default_factory=set)  # the names that have been looked up, for the warnings
     types: dict[str, Callable[[], DeclaredType]] = field(default_factory=dict)
     table_levels: dict[Words | None, TableLevel] = field(default_factory=dict)
-    attributes: dict[Words | None, dict[str, ir.Table]] = field(default_factory=dict)  # of pieces and cards
-    cell_attributes: dict[str, Callable[[], ir.Table]] = field(default_factory=dict)
-    card_constructors: dict[Words | None, ir.Table] = field(default_factory=dict)  # from attributes to the card
+    attributes: dict[Words | None, dict[str, ir.LookupTable]] = field(default_factory=dict)  # of pieces and cards
+    cell_attributes: dict[str, Callable[[], ir.LookupTable]] = field(default_factory=dict)
+    card_constructors: dict[Words | None, ir.LookupTable] = field(default_factory=dict)  # from attributes to the card
     actions: dict[str, int] = field(default_factory=dict)  # each one's index
     actions_with_parameter: dict[str, list[str]] = field(default_factory=dict)
     players: tuple[str, ...] = ()  # those in the game, by seat

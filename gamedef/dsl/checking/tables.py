@@ -9,16 +9,16 @@ from functools import partial
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.checking.coercion import adapt_all, common_type, convert
-from gamedef.dsl.checking.context import Context, each, entries
+from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import DeclaredType, TableLevel
 from gamedef.dsl.checking.type_errors import Operation
 from gamedef.dsl.checking.type_rules import innermost, is_nothing
 from gamedef.dsl.checking.value_lists import check_value_count, values_of
-from gamedef.dsl.diagnostics import Mistake, mistake
+from gamedef.dsl.diagnostics import Mistake, each, mistake
 from gamedef.dsl.parsing.parser import parse_expression
-from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Text, is_empty, is_set
-from gamedef.dsl.types import NONE, ListOf, Scalar, SetOf, Type, Words, spell, word_type
+from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Text, entries, is_empty, is_set
+from gamedef.dsl.types import NONE, ListOf, Scalar, SetOf, Type, Words, format_value, word_type
 
 Keys = dict[Entry, list[int]]  # an entry whose key is a range has several
 
@@ -67,7 +67,7 @@ class TableDeclaration:
             for entry in entries(table):
                 for key in keys[entry]:
                     if (earlier := slots.setdefault((at, key), entry)) is not entry:
-                        message = f"the key `{spell(key_type, key)}` is given twice"
+                        message = f"the key `{format_value(key_type, key)}` is given twice"
                         note = f"it is also at {earlier.key.span}"
                         raise mistake("E201", message, entry.key.span, "remove one", [note])
                 check_value_count(len(slots), entry.key.span, limit=limits.YAML_NODES)
@@ -86,8 +86,10 @@ class TableDeclaration:
         key_list = ListOf(key_type, max(map(len, keys_by_table.values())))
         name, indexes = (tables[0][0], (key_type,)) if single else (self.name, (table_type, key_type))
         self.scope.symbols.table_levels[words] = TableLevel(
-            ir.Table(name, indexes, type, found),
-            ir.Table(self.name, (table_type,), key_list, {at: tuple(group) for at, group in keys_by_table.items()}),
+            ir.LookupTable(name, indexes, type, found),
+            ir.LookupTable(
+                self.name, (table_type,), key_list, {at: tuple(group) for at, group in keys_by_table.items()}
+            ),
         )
         return ir.Const(table_type, 0)
 

@@ -9,16 +9,15 @@ from functools import partial
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.checking.coercion import adapt_all, common_type
-from gamedef.dsl.checking.context import each, excerpt, items
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import DeclaredType, Kind, Symbol, SymbolTable
 from gamedef.dsl.checking.type_errors import Operation
 from gamedef.dsl.checking.type_rules import holds_sets, innermost, is_number, values_in
-from gamedef.dsl.diagnostics import Diagnostic, Mistake, listing, mistake, nearest, suggest
+from gamedef.dsl.diagnostics import Diagnostic, Mistake, each, listing, mistake, nearest, suggest
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import parse_expression
 from gamedef.dsl.reading import nodes
-from gamedef.dsl.reading.nodes import Node, Text
+from gamedef.dsl.reading.nodes import Node, Text, excerpt, items
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BOOL, INT, NOTHING, Scalar, Words, describe, number, word_type
 

@@ -4,16 +4,16 @@ import re
 from functools import partial
 
 from gamedef.dsl import ir, limits
-from gamedef.dsl.checking.context import Context, each, excerpt, items, part, text_of
+from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.statements import as_stored
 from gamedef.dsl.checking.symbols import DeclaredType, Kind, SymbolTable
 from gamedef.dsl.checking.type_rules import innermost, is_number, member_type
 from gamedef.dsl.checking.value_lists import BUILT_IN_TYPES, built_in_type, number_range, parse_list, type_of_list
-from gamedef.dsl.diagnostics import Mistake, mistake, nearest, suggest
+from gamedef.dsl.diagnostics import Mistake, each, mistake, nearest, suggest
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import is_name, parse_expression
-from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Text, is_set
+from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Text, excerpt, is_set, items, part, text_of
 from gamedef.dsl.types import TRUTH, BagOf, ListOf, Scalar, SetOf, Type, Value, blank, number
 
 COLLECTION = re.compile(r"\s*(set|bag|list)\s+of\s+")

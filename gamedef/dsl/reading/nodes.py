@@ -98,3 +98,30 @@ def walk(root: Node) -> Iterator[tuple[Path, Node]]:
             pending += [((*path, at), item) for at, item in enumerate(node.items)][::-1]
         elif isinstance(node, Mapping):
             pending += [((*path, key), entry.value) for key, entry in node.entries.items()][::-1]
+
+
+def entries(node: Node | None) -> list[Entry]:
+    """A mapping's entries. Any other node has none."""
+    return list(node.entries.values()) if isinstance(node, Mapping) else []
+
+
+def items(node: Node | None) -> list[Node]:
+    """A sequence's items. Any other node stands for a list of one."""
+    return node.items if isinstance(node, Sequence) else [] if node is None else [node]
+
+
+def part(node: Node | None, *keys: str) -> Node | None:
+    """The node at a path of keys, if there is one."""
+    for key in keys:
+        node = node.get(key) if isinstance(node, Mapping) else None
+    return node
+
+
+def text_of(node: Node | None, otherwise: str = "") -> str:
+    return node.text.strip() if isinstance(node, Text) else otherwise
+
+
+def excerpt(node: Text, start: int, end: int) -> Text:
+    """`node.text[start:end]` as a node that knows its place in the file."""
+    offsets = [node.span_of(at, at + 1).start for at in range(start, end)]
+    return Text(node.text[start:end], node.text[start:end], node.span_of(start, end), node.style, offsets)

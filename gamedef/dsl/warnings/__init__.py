@@ -1,10 +1,10 @@
 """Warnings about what is allowed but probably wrong. Loading a game does not look for them."""
 
 from gamedef.dsl.diagnostics import Diagnostic
-from gamedef.dsl.load import Definition, in_order
+from gamedef.dsl.load import Definition, sorted_diagnostics
 from gamedef.dsl.warnings.leaks import leaks
 from gamedef.dsl.warnings.unused import unused
 
 
 def warnings_of(definition: Definition) -> list[Diagnostic]:
-    return in_order([*unused(definition), *leaks(definition)])
+    return sorted_diagnostics([*unused(definition), *leaks(definition)])

@@ -7,27 +7,17 @@ from contextlib import suppress
 from itertools import pairwise
 
 from gamedef.dsl import ir
-from gamedef.dsl.checking.context import entries, items, part, text_of
 from gamedef.dsl.checking.symbols import Kind
 from gamedef.dsl.diagnostics import Diagnostic, Mistake, nearest
 from gamedef.dsl.load import Definition
 from gamedef.dsl.parsing.tokens import tokenize
-from gamedef.dsl.program import Decide, Jump, Program, Run
-from gamedef.dsl.reading.nodes import Node, Text, walk
+from gamedef.dsl.program import Decide, rule_roots
+from gamedef.dsl.reading.nodes import Node, Text, entries, items, part, text_of, walk
 from gamedef.dsl.source import Span
 
 # The rules need not mention every player, cell or word of a type.
 MEANT_TO_BE_USED = set(Kind) - {Kind.PLAYER, Kind.CELL, Kind.WORD, Kind.INVALID_NAME, Kind.INVALID_WORD}
 MAX_SUGGESTIONS = 50
-
-
-def rules_of(program: Program) -> list[ir.Node]:
-    """The root nodes of everything that an engine may run."""
-    roots = [node for action in program.actions for node in (*action.parameters, *action.when, *action.effect)]
-    roots += [action.ensure for action in program.actions if action.ensure]
-    for step in program.steps:
-        roots += step.body if isinstance(step, Run) else [step.unless] if isinstance(step, Jump) and step.unless else []
-    return list(dict.fromkeys(roots))
 
 
 def unused(definition: Definition) -> list[Diagnostic]:
@@ -41,7 +31,7 @@ class _UsageAnalysis:
         self.symbols = self.context.symbols
         self.shades_regions = definition.display.layers is None  # the default picture then uses every region
         self.own_file = definition.document.files[0][0]
-        self.nodes = list(ir.walk(*rules_of(self.program), into_calls=True))
+        self.nodes = list(ir.walk(*rule_roots(self.program), into_calls=True))
         self.used = self.symbols.used | {name for name in self.symbols.names if name.startswith("_")}
         # What only an unused `define` mentions is not reported as well.
         self.in_unused_defines = {

@@ -40,8 +40,8 @@ class NativeLoop:
                 start,
                 workspace.load(start),
                 ctypes.byref(workspace),
-                abi.words(capacity * engine.layout.move_words),
-                abi.words(len(counts.action_moves)),
+                abi.int64_array(capacity * engine.layout.move_int64s),
+                abi.int64_array(len(counts.action_moves)),
                 *(getattr(counts, name).ctypes.data for name in _COUNTS),
                 *(capacity, seed, numbers.start, len(numbers), max_turns),
             )
@@ -49,7 +49,7 @@ class NativeLoop:
                 self._capacity = 2 * result
                 continue
             try:
-                if workspace.settle(result):
+                if workspace.check(result):
                     return counts, len(numbers)
             except Trap:
                 return counts, int((counts.rows[:, CountColumn.STEP] != 0).sum())  # step 0 is never a `Finish`
@@ -64,7 +64,7 @@ class _LoopGenerator:
         self.args |= {name: Val("i64", f"%{name}") for name in _NUMBERS}
         self.module = Module()
         self.b = Builder(self.module, f"i64 @study({', '.join(map(str, self.args.values()))}) nounwind")
-        self.state, self.stride = self.args["state"], 8 * layout.move_words
+        self.state, self.stride = self.args["state"], 8 * layout.move_int64s
 
     def text(self) -> str:
         b, args = self.b, self.args
@@ -90,12 +90,12 @@ class _LoopGenerator:
             is_new = b.compare("ne", turn, b.load("i64", previous_turn))
             b.store(b.select(is_new, moves, b.load("i64", turn_start)), turn_start)
             b.store(turn, previous_turn)
-            b.unless(b.compare("ne", mover, abi.OVER), over)
+            b.jump_unless(b.compare("ne", mover, abi.OVER), over)
             # Listing comes before cutting off, so that being stuck is a fault here as it is for a `State`.
             count = self._call("list", args["moves"], args["capacity"])
-            b.unless(b.compare("sle", turn, args["max_turns"]), over)
-            b.unless(b.compare("slt", b.op("sub", moves, b.load("i64", turn_start)), MAX_TURN_MOVES), over)
-            b.unless(b.compare("slt", moves, MAX_GAME_MOVES), over)
+            b.jump_unless(b.compare("sle", turn, args["max_turns"]), over)
+            b.jump_unless(b.compare("slt", b.op("sub", moves, b.load("i64", turn_start)), MAX_TURN_MOVES), over)
+            b.jump_unless(b.compare("slt", moves, MAX_GAME_MOVES), over)
             self._return_if(b.compare("sgt", count, args["capacity"]), count)
             by_chance = b.compare("eq", mover, abi.CHANCE)
             move = b.at(b.at(args["moves"], self._draw(by_chance, count), self.stride), 8)
@@ -120,7 +120,7 @@ class _LoopGenerator:
         drawn, left = b.variable(b.select(by_chance, ZERO, point)), b.variable(point)
         with b.when(by_chance), b.forever() as found:
             rest = b.increase(left, b.op("sub", ZERO, weight(b.load("i64", drawn))))
-            b.unless(b.compare("sge", rest, 0), found)
+            b.jump_unless(b.compare("sge", rest, 0), found)
             b.increase(drawn, 1)
         return b.load("i64", drawn)
 

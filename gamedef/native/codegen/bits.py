@@ -79,7 +79,7 @@ def each_bit(b: Builder, members: Val) -> Iterator[Val]:
     rest = b.variable(members)
     with b.forever() as after:
         left = b.load(members.type, rest)
-        b.unless(b.compare("ne", left, 0), after)
+        b.jump_unless(b.compare("ne", left, 0), after)
         b.store(b.op("and", left, b.op("sub", left, 1)), rest)
         yield lowest(b, left)
 

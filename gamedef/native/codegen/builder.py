@@ -196,7 +196,7 @@ class Builder:
     def branch(self, test: Val, then: str, otherwise: str, likely: bool = False) -> None:
         self.do(f"br {test}, label %{then}, label %{otherwise}{', !prof !0' if likely else ''}")
 
-    def unless(self, test: Val, label: str, likely: bool = False) -> None:
+    def jump_unless(self, test: Val, label: str, likely: bool = False) -> None:
         """Jumps to the label unless the test holds."""
         onward = self.label()
         self.branch(test, onward, label, likely)
@@ -234,7 +234,7 @@ class Builder:
         counter = self.variable(start)
         with self.forever() as after:
             index = self.load("i64", counter)
-            self.unless(self.compare("slt", index, stop), after)
+            self.jump_unless(self.compare("slt", index, stop), after)
             self.store(self.op("add", index, 1), counter)
             yield index
 

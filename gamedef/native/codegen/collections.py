@@ -142,7 +142,7 @@ def emit_equal(e: Emitter, term: Term) -> Val:
     if isinstance(type, ListOf):  # the lengths come first, so neither is read past its end
         int64s = b.op("add", b.op("mul", b.load("i64", left), size_in_bytes(type.element) // 8), 1)
     with b.counting(int64s) as at:
-        b.unless(b.compare("eq", b.load("i64", b.at(left, at, 8)), b.load("i64", b.at(right, at, 8))), done)
+        b.jump_unless(b.compare("eq", b.load("i64", b.at(left, at, 8)), b.load("i64", b.at(right, at, 8))), done)
     b.store(TRUE, same)
     b.enter(done)
     return b.load("i1", same)

@@ -186,7 +186,7 @@ class RowsDraw(MoveDraw[RowsPlan]):
         with b.forever() as after:
             self.row, within = b.load("ptr", cursor), b.load("i64", left)
             count = b.load("i64", self.row)
-            b.unless(b.compare("uge", within, count), after)
+            b.jump_unless(b.compare("uge", within, count), after)
             b.store(b.op("sub", within, count), left)
             b.store(b.at(self.row, self.stride), cursor)
         self.members = b.load(bits.mask_type(self.type), b.at(self.row, parameters, 8))

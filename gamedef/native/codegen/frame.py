@@ -105,7 +105,7 @@ class FunctionFrame:
 
     def require(self, test: Val) -> None:
         """Faults unless the test holds."""
-        self.b.unless(test, self.fault, likely=True)
+        self.b.jump_unless(test, self.fault, likely=True)
 
     def require_fit(self, value: Val, found: Scalar, wanted: Scalar) -> None:
         if not wanted.covers(found):

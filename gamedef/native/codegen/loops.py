@@ -51,7 +51,7 @@ def emit_for(e: Emitter, term: Term) -> None:
 
 def emit_while(e: Emitter, term: Term) -> None:
     with _loop_scope(e, term), e.b.forever() as after:
-        e.b.unless(e.test(term.args[0]), after)
+        e.b.jump_unless(e.test(term.args[0]), after)
         _count_round(e, term)
         e.emit(term.args[1])
 
@@ -60,7 +60,7 @@ def emit_any(e: Emitter, term: Term) -> Val:
     b, done = e.b, e.b.label()
     found = b.variable(TRUE)
     with _each_round(e, term):
-        b.unless(b.invert(e.test(term.args[1])), done)
+        b.jump_unless(b.invert(e.test(term.args[1])), done)
     b.store(FALSE, found)
     b.enter(done)
     return b.load("i1", found)

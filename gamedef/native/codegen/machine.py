@@ -60,7 +60,7 @@ class PhaseMachine:
         e, b, step, terms = self.e, self.e.b, self.terms.program.steps[at], self.copies[copy][at]
         if isinstance(step, Jump):
             if step.unless:
-                b.unless(b.invert(e.test(terms.code)), self.label(at + 1, copy))
+                b.jump_unless(b.invert(e.test(terms.code)), self.label(at + 1, copy))
             if step.target <= at:  # every cycle has a backward jump
                 e.frame.use_fuel(self.turn_cost)
             b.jump(self.label(step.target, copy))

@@ -16,7 +16,7 @@ PARENT, COUNT, PLAYED, STATE = 0, 8, 16, 24
 
 def write_perft(unit: CompilationUnit) -> None:
     frame = FunctionFrame(unit, "i64 @perft(ptr %workspace, ptr %counts, i64 %depth, ptr %list, ptr %play) nounwind")
-    b, state_bytes, stride = frame.b, unit.layout.size, 8 * unit.layout.move_words
+    b, state_bytes, stride = frame.b, unit.layout.size, 8 * unit.layout.move_int64s
     stack, capacity = b.load("ptr", frame.field("trace")), b.load("i64", frame.field("trace_capacity"))
     offset, level = frame.field("traced"), b.variable(ZERO)
     expand, advance, retreat = b.label(), b.label(), b.label()
@@ -32,14 +32,14 @@ def write_perft(unit: CompilationUnit) -> None:
     count = b.call("i64", "%list", top(STATE), WORKSPACE, top(STATE + state_bytes), max_moves)
     frame.stop_if(b.compare("slt", count, 0), count)
     b.increase(b.at(Val("ptr", "%counts"), b.load("i64", level), 8), count)
-    b.unless(b.invert(is_last), retreat)
+    b.jump_unless(b.invert(is_last), retreat)
     frame.stop_if(b.op("or", b.compare("sgt", count, max_moves), b.compare("slt", spare, 0)), abi.Status.STACK_FULL)
     b.store(count, top(COUNT))
     b.store(ZERO, top(PLAYED))
 
     b.enter(advance)
     played, count, parent = b.load("i64", top(PLAYED)), b.load("i64", top(COUNT)), b.load("i64", offset)
-    b.unless(b.compare("slt", played, count), retreat)
+    b.jump_unless(b.compare("slt", played, count), retreat)
     b.store(b.op("add", played, 1), top(PLAYED))
     state, move = top(STATE), b.at(top(STATE + state_bytes + 8), played, stride)
     b.increase(offset, b.op("add", b.op("mul", count, stride), STATE + state_bytes))
@@ -51,7 +51,7 @@ def write_perft(unit: CompilationUnit) -> None:
     b.jump(expand)
 
     b.begin(retreat)
-    b.unless(b.compare("sge", b.increase(level, number(-1)), 0), frame.exit)
+    b.jump_unless(b.compare("sge", b.increase(level, number(-1)), 0), frame.exit)
     b.store(b.load("i64", top(PARENT)), offset)
     b.jump(advance)
     b.do(f"ret {frame.begin_exit()}")

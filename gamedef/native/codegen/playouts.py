@@ -99,7 +99,7 @@ class _PlayoutWriter:
         b, frame, done = self.b, self.frame, self.b.label()
         games_left = b.variable(COUNT)
         with b.forever():
-            b.unless(b.compare("sge", b.increase(games_left, -1), 0), frame.exit)
+            b.jump_unless(b.compare("sge", b.increase(games_left, -1), 0), frame.exit)
             self._begin_game()
             self.machine.write_steps(self._write_rest)
             b.begin(self.cut_off)
@@ -152,7 +152,7 @@ class _PlayoutWriter:
         if not isinstance(step, Decide):
             b.jump(self.over)
             return
-        b.unless(b.compare("sgt", b.load("i64", self.moves_left), 0), self.cut_off, likely=True)
+        b.jump_unless(b.compare("sgt", b.load("i64", self.moves_left), 0), self.cut_off, likely=True)
         self.frame.reset_work()
         draws: list[MoveDraw[Any]] = []
         for offer, plan in zip(terms.offers, self.plans[at, copy], strict=True):
@@ -169,7 +169,7 @@ class _PlayoutWriter:
         rank = self.random.below(total)
         for offer, draw, count in zip(terms.offers, draws, counts, strict=True):
             next_offer = b.label()
-            b.unless(b.compare("ult", rank, count) if draw is not draws[-1] else TRUE, next_offer)
+            b.jump_unless(b.compare("ult", rank, count) if draw is not draws[-1] else TRUE, next_offer)
             with e.scope():
                 draw.pick(rank)
                 self._play_candidate(offer, draw, retry)
@@ -184,7 +184,7 @@ class _PlayoutWriter:
         ensure = None if isinstance(draw.plan, ReservoirPlan) else action.ensure
         illegal, legal = b.label(), b.label()
         for test in tests:
-            b.unless(e.test(test), illegal)
+            b.jump_unless(e.test(test), illegal)
         if ensure:
             saved = variables.save(self.frame, offer.effect.writes)
             e.emit(offer.effect)
@@ -211,6 +211,6 @@ class _PlayoutWriter:
         b, field, instructions_left = self.b, self.frame.field, self.b.module.instructions_left
         at = b.op("sub", b.increase(field("traced"), 1), 1)
         with b.when(b.compare("slt", at, b.load("i64", field("trace_capacity")))):
-            b.store_int64s(move, b.at(b.load("ptr", field("trace")), at, 8 * self.frame.layout.move_words))
+            b.store_int64s(move, b.at(b.load("ptr", field("trace")), at, 8 * self.frame.layout.move_int64s))
         # These are not counted, so that `traced` compiles at the same effort as `playouts` and draws the same moves.
         b.module.instructions_left = instructions_left

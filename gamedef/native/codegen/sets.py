@@ -126,7 +126,7 @@ def _fill(b: Builder, term: Term, start: Val, within: Val) -> Val:
         so_far = b.load(start.type, reached)
         neighbours = _step(b, term.type, b.load(start.type, front), term.shifts, full_mask(term.type))
         new = bits.without(b, b.op("and", neighbours, within), so_far)
-        b.unless(b.compare("ne", new, 0), after)
+        b.jump_unless(b.compare("ne", new, 0), after)
         b.store(new, front)
         b.store(b.op("or", so_far, new), reached)
     return b.load(start.type, reached)

@@ -41,7 +41,7 @@ def _write_list(e: Emitter, steps: list[StepTerms]) -> None:
         fields = [weight(e, move), number(move.action), *e.values(move.args[: len(move.args) // 2])]
         at = b.op("sub", b.increase(found, 1), 1)
         with b.when(b.compare("slt", at, CAPACITY)):
-            b.store_int64s(fields, b.at(MOVES, at, 8 * frame.layout.move_words))
+            b.store_int64s(fields, b.at(MOVES, at, 8 * frame.layout.move_int64s))
 
     # Steps that offer the same moves to the same player share their code.
     listings = {
@@ -79,7 +79,7 @@ def _write_play(e: Emitter, terms: ProgramTerms, steps: list[StepTerms]) -> None
 
     e.cache(worth_caching((step.code, ()) for step in steps))
     machine.reset_limits()
-    b.unless(b.compare("ne", MOVE, NULL), machine.label(0, None))
+    b.jump_unless(b.compare("ne", MOVE, NULL), machine.label(0, None))
     actions = len(frame.program.actions)
     cases = [(at, offer, b.label()) for at, step in enumerate(steps) for offer in step.offers]
     key = b.op("add", b.op("mul", b.load("i64", b.at(STATE, abi.STEP)), actions), b.load("i64", MOVE))

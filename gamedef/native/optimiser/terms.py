@@ -339,4 +339,4 @@ def max_items(collection: Term) -> int:
         return possible_bits(collection).bit_count()
     if collection.op is Op.RANGE:
         return int(max(0, collection.args[1].type.high - collection.args[0].type.low + 1))
-    return types.most_items(collection.type)
+    return types.max_items(collection.type)

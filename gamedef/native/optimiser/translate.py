@@ -39,11 +39,11 @@ class TermTranslator:
         self._functions: dict[ir.Function | ir.Action, TermFunction] = {}
         self._actions: dict[ir.Action, ActionTerms] = {}
         self._legalities: dict[ir.Action, ActionTerms] = {}
-        self._tables: dict[ir.Table, tuple[list[Axis], LookupTable]] = {}
+        self._tables: dict[ir.LookupTable, tuple[list[Axis], LookupTable]] = {}
         self._break_labels: list[Term] = []
         self._return_labels: list[Term] = []
         steps = {(cell, at): to for at, targets in enumerate(program.board.steps) for cell, to in enumerate(targets)}
-        self._step_table = ir.Table("step", (), self.cells.element.or_none(), steps, None)
+        self._step_table = ir.LookupTable("step", (), self.cells.element.or_none(), steps, None)
 
     def term(self, node: ir.Expression) -> Term:
         type = term_type(node.type)
@@ -82,7 +82,7 @@ class TermTranslator:
                 return build.size(self.term(node.collection))
             case ir.Contains():
                 return build.contains(*self.terms(node.collection, node.value))
-            case ir.Tally():
+            case ir.BagCount():
                 return make(Op.TALLY, Scalar(None, 0, limits.BAG_COUNT), *self.terms(node.bag, node.value))
             case ir.Item():
                 return make(Op.ITEM, type, *self.terms(node.list, node.index))
@@ -263,7 +263,7 @@ class TermTranslator:
             rounds = build.let(greatest, scalar(WIDE_INT.low), loops(Op.FOR, None, build.let(score, element, update)))
         return build.let(result, build.empty(type), build.seq(rounds, result))
 
-    def _lookup(self, table: ir.Table, type: Any, keys: list[Term]) -> Term:
+    def _lookup(self, table: ir.LookupTable, type: Any, keys: list[Term]) -> Term:
         if table not in self._tables:
             self._tables[table] = _dense(table, len(keys))
         axes, dense = self._tables[table]
@@ -331,7 +331,7 @@ def _evaluated_once(values: list[Term], use: Callable[[list[Term]], Term | None]
     return result
 
 
-def _dense(table: ir.Table, key_count: int) -> tuple[list[Axis], LookupTable]:
+def _dense(table: ir.LookupTable, key_count: int) -> tuple[list[Axis], LookupTable]:
     """The table as one flat array. Each axis has one more position, at its end, for every key that it lacks."""
     axes: list[Axis] = []
     positions = []

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from gamedef.render.model import Picture, Piece, Shade, Thing, Word
+from gamedef.render.model import Drawable, Label, Picture, Piece, Shade
 from gamedef.render.svg.board import board_drawing
 from gamedef.render.svg.drawables import describe, drawing_of
 from gamedef.render.svg.layout import picture_drawing, swatch
 from gamedef.render.svg.markup import document
 
-__all__ = ["board_svg", "describe", "thing_svg", "table_svg", "swatch_svg"]
+__all__ = ["board_svg", "describe", "drawable_svg", "picture_svg", "swatch_svg"]
 
 
 def board_svg(picture: Picture, heat: Mapping[str, float] | None = None) -> str:
@@ -16,16 +16,16 @@ def board_svg(picture: Picture, heat: Mapping[str, float] | None = None) -> str:
     return document(board_drawing(picture.board, heat), picture.title, "group") if picture.board else ""
 
 
-def table_svg(picture: Picture) -> str:
+def picture_svg(picture: Picture) -> str:
     """The whole picture: the board and all that lies beside it, on an opaque background."""
     return document(picture_drawing(picture), picture.title)
 
 
-def thing_svg(drawable: Thing) -> str:
+def drawable_svg(drawable: Drawable) -> str:
     """One die, card, piece, heap or label. A label without a colour takes that of the text around it."""
     return document(drawing_of(drawable), describe(drawable))
 
 
-def swatch_svg(item: Piece | Word | Shade) -> str:
+def swatch_svg(item: Piece | Label | Shade) -> str:
     """The symbol for an entry of `picture.legend`."""
     return document(swatch(item), describe(item))

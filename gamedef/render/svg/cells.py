@@ -5,7 +5,7 @@ from math import ceil, sqrt
 
 from gamedef.render.board_layout import Point, bearing, cell_color, has_zigzag_columns, mostly_named, runs
 from gamedef.render.colors import INK, LAST_MOVE, MARKED, darker, legible, lighter, luminance, mix, text_color
-from gamedef.render.model import Cell, Piece, Word
+from gamedef.render.model import Cell, Label, Piece
 from gamedef.render.svg.drawables import badge, describe, piece
 from gamedef.render.svg.geometry import CELL, BoardGeometry, bounds
 from gamedef.render.svg.icons import circle, glyph
@@ -126,7 +126,7 @@ def _engraved(background: str) -> str:
     return lighter(background, 0.8) if luminance(background) < 0.3 else darker(background, 0.6)
 
 
-def _label(at: Point, label: Word | Piece, size: float, background: str) -> str:
+def _label(at: Point, label: Label | Piece, size: float, background: str) -> str:
     if isinstance(label, Piece):
         return piece(at, label, size)
     if label.glyph:

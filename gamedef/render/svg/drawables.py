@@ -5,7 +5,7 @@ from itertools import product
 from gamedef.dsl.looks import FIGURES
 from gamedef.render.board_layout import Point
 from gamedef.render.colors import CARD_BACK, INK, PAPER, darker, legible, lighter, luminance, mix, text_color
-from gamedef.render.model import MAX_TOKENS, Card, Die, Heap, Piece, Shade, Thing, Word
+from gamedef.render.model import MAX_TOKENS, Card, Die, Drawable, Heap, Label, Piece, Shade
 from gamedef.render.svg.icons import PATHS, glyph
 from gamedef.render.svg.markup import Drawing, placed, stroke, tag, text, text_width
 
@@ -54,8 +54,8 @@ def badge(at: Point, count: int, size: float) -> str:
     return placed(at, box, text((0, 0), str(count), size * 0.72, INK, bold=True))
 
 
-def drawing_of(drawn: Thing) -> Drawing:
-    if isinstance(drawn, Word):
+def drawing_of(drawn: Drawable) -> Drawing:
+    if isinstance(drawn, Label):
         return _label(drawn)
     if isinstance(drawn, Piece):
         return Drawing(piece((TOKEN_SIZE / 2, TOKEN_SIZE / 2), drawn, TOKEN_SIZE - 2), TOKEN_SIZE, TOKEN_SIZE)
@@ -64,7 +64,7 @@ def drawing_of(drawn: Thing) -> Drawing:
     return _card(drawn) if isinstance(drawn, Card) else _heap(drawn)
 
 
-def describe(drawn: Thing | Shade) -> str:
+def describe(drawn: Drawable | Shade) -> str:
     """The text for tooltips and screen readers."""
     if isinstance(drawn, Heap):
         return f"{describe(drawn.top)} × {drawn.count}"
@@ -72,10 +72,10 @@ def describe(drawn: Thing | Shade) -> str:
         return " ".join(label.text for label in drawn.face) or "face-down card"
     if isinstance(drawn, Die):
         return drawn.face.text if drawn.face else "hidden die"
-    return drawn.text if isinstance(drawn, Word) else drawn.name
+    return drawn.text if isinstance(drawn, Label) else drawn.name
 
 
-def _label(label: Word) -> Drawing:
+def _label(label: Label) -> Drawing:
     color = legible(label.color, PAPER) if label.color else "currentColor"
     left = 24 if label.glyph else 0
     icon = glyph((10, TOKEN_SIZE / 2), label.glyph, 20, legible(label.color, PAPER, 2), PAPER) if label.glyph else ""
@@ -137,10 +137,10 @@ def _heap(heap: Heap) -> Drawing:
         count = badge((top.width - 4, top.height - 6), heap.count, 20)
         return Drawing("".join(cards) + top.markup + count, top.width + 14, top.height + 6)
     if heap.count == 0:
-        return _label(Word("–"))
+        return _label(Label("–"))
     if 0 < heap.count <= MAX_TOKENS:
         tokens = "".join(placed((i * top.width, 0), top.markup) for i in range(heap.count))
         return Drawing(tokens, heap.count * top.width, top.height)
-    count_label = _label(Word(f"× {heap.count}"))
+    count_label = _label(Label(f"× {heap.count}"))
     after = placed((top.width + 5, (top.height - count_label.height) / 2), count_label.markup)
     return Drawing(top.markup + after, top.width + 5 + count_label.width, top.height)

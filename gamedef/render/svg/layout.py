@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from gamedef.render.colors import INK, LAST_MOVE, PAPER, darker, legible, mix, text_color
-from gamedef.render.model import Card, Picture, Piece, Player, Row, Shade, Word
+from gamedef.render.model import Card, Label, Picture, Piece, Player, Row, Shade
 from gamedef.render.svg.board import board_drawing
 from gamedef.render.svg.drawables import TOKEN_SIZE, describe, drawing_of, piece
 from gamedef.render.svg.icons import glyph
@@ -23,7 +23,7 @@ def picture_drawing(picture: Picture) -> Drawing:
     if picture.board:
         board = board_drawing(picture.board)
         legend = _flow(map(_legend_entry, picture.legend), max(board.width, SIDE_WIDTH), 18)
-        panels = [_player_panel(player, SIDE_WIDTH) for player in picture.seats]
+        panels = [_player_panel(player, SIDE_WIDTH) for player in picture.players]
         panels = [_shared_panel(picture, SIDE_WIDTH), *panels] if picture.rows else panels
         left, side = _column([board, legend], 14), _column(panels, 10)
         if side.height > 1.3 * max(left.height, 400):  # too tall to go beside the board
@@ -31,10 +31,10 @@ def picture_drawing(picture: Picture) -> Drawing:
         else:
             body = _flow([left, side], left.width + MARGIN + side.width + 1, MARGIN, align=0)
     else:
-        rows = (row.things for player in picture.seats for row in player.rows)
+        rows = (row.drawables for player in picture.players for row in player.rows)
         long_hands = any(len(row) > 7 and row[0] != Card(()) for row in rows)
-        width = FULL_WIDTH if long_hands and len(picture.seats) <= 3 else (FULL_WIDTH - 10) / 2
-        players = _flow((_player_panel(player, width) for player in picture.seats), FULL_WIDTH + 1, 10, align=0)
+        width = FULL_WIDTH if long_hands and len(picture.players) <= 3 else (FULL_WIDTH - 10) / 2
+        players = _flow((_player_panel(player, width) for player in picture.players), FULL_WIDTH + 1, 10, align=0)
         body = _column([_shared_panel(picture, FULL_WIDTH), players], 10)
     background = BACKGROUND if picture.board else FELT
     title = text((0, 14), picture.title, 26, text_color(background), anchor="start", bold=True, max_width=body.width)
@@ -44,12 +44,12 @@ def picture_drawing(picture: Picture) -> Drawing:
     return Drawing(tag("g", backdrop, placed((MARGIN, MARGIN), whole.markup), color=INK), width, height)
 
 
-def swatch(item: Piece | Word | Shade) -> Drawing:
+def swatch(item: Piece | Label | Shade) -> Drawing:
     """The symbol for one entry of the legend."""
     centre = (TOKEN_SIZE / 2, TOKEN_SIZE / 2)
     if isinstance(item, Piece):
         return drawing_of(item)
-    if isinstance(item, Word):
+    if isinstance(item, Label):
         return Drawing(glyph(centre, item.glyph, 20, legible(item.color, PAPER, 2), PAPER), TOKEN_SIZE, TOKEN_SIZE)
     color, size = item.color or PAPER, TOKEN_SIZE - 2
     box = tag("rect", x=1, y=1, width=size, height=size, rx=5, fill=color, stroke=darker(color, 0.3))
@@ -57,7 +57,7 @@ def swatch(item: Piece | Word | Shade) -> Drawing:
     return Drawing(box + sign, TOKEN_SIZE, TOKEN_SIZE)
 
 
-def _legend_entry(item: Piece | Word | Shade) -> Drawing:
+def _legend_entry(item: Piece | Label | Shade) -> Drawing:
     return _flow([swatch(item), _caption(describe(item))], 1e9, 6)
 
 
@@ -95,9 +95,9 @@ def _flow(drawings: Iterable[Drawing], width: float, gap: float, align: float = 
 
 def _row_contents(row: Row, width: float) -> Drawing:
     """Cards overlap like a hand if they would not fit otherwise."""
-    drawings = [drawing_of(each) for each in row.things or (Word("–"),)]
-    gap = 12.0 if all(isinstance(each, Word) for each in row.things) else 5.0
-    if len(drawings) > 1 and all(isinstance(each, Card) for each in row.things):
+    drawings = [drawing_of(each) for each in row.drawables or (Label("–"),)]
+    gap = 12.0 if all(isinstance(each, Label) for each in row.drawables) else 5.0
+    if len(drawings) > 1 and all(isinstance(each, Card) for each in row.drawables):
         gap = max(-34, min(gap, (width - 1 - sum(drawing.width for drawing in drawings)) / (len(drawings) - 1)))
     return _flow(drawings, width, gap)
 

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from gamedef.render.board_layout import Tray, cell_color, stack_numbers, trays
 from gamedef.render.colors import LAST_MOVE, darker, lighter, mix, text_color
-from gamedef.render.model import Piece, Word
+from gamedef.render.model import Label, Piece
 from gamedef.render.svg.cells import Heat, cell_group, last_move_outline
 from gamedef.render.svg.drawables import badge, piece
 from gamedef.render.svg.geometry import CELL, STACK_HEIGHT, BoardGeometry, rounded_box
@@ -51,7 +51,7 @@ def _tray(geometry: BoardGeometry, tray: Tray, heat: Heat | None, is_first: bool
             for height, number in enumerate(stack_numbers(count, capacity)):
                 place = (x, start + direction * (height + 0.52) * PIECE_SIZE)
                 parts.append(piece(place, each, PIECE_SIZE) + (badge(place, number, 26) if number > 1 else ""))
-        glyphs = [Word("", shade.glyph) for shade in cell.shades if shade.glyph]
+        glyphs = [Label("", shade.glyph) for shade in cell.shades if shade.glyph]
         for label in cell.labels[-1:] or glyphs[-1:]:
             place = (x, far - inward * 20)
             if isinstance(label, Piece):

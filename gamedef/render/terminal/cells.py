@@ -7,7 +7,7 @@ from rich.cells import cell_len
 
 from gamedef.render.board_layout import cell_color, mostly_named, runs
 from gamedef.render.colors import LAST_MOVE, MARKED, legible, mix, text_color
-from gamedef.render.model import Board, Cell, Piece, Shade, Word
+from gamedef.render.model import Board, Cell, Label, Piece, Shade
 from gamedef.render.terminal.canvas import Canvas
 from gamedef.render.terminal.styles import DIM, Fragment, Styler, toned_down, truncated, width_of
 
@@ -22,7 +22,7 @@ class CellFormatter:
     def __init__(self, board: Board, styler: Styler) -> None:
         self.board = board
         self.styler = styler
-        labelled = sum(any(isinstance(label, Word) for label in cell.labels) for cell in board.cells)
+        labelled = sum(any(isinstance(label, Label) for label in cell.labels) for cell in board.cells)
         self.crowded = 2 * labelled > len(board.cells)  # then pieces need a fill or brackets to stand out
         self.board_background = board.color if self.crowded else toned_down(board.color)
         unsigned = dict.fromkeys(shade for cell in board.cells for shade in cell.shades if not shade.glyph)

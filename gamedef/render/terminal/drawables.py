@@ -6,7 +6,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from gamedef.render.colors import CARD_BACK, PAPER, legible
-from gamedef.render.model import MAX_TOKENS, Card, Die, Heap, Piece, Thing, Word
+from gamedef.render.model import MAX_TOKENS, Card, Die, Drawable, Heap, Label, Piece
 from gamedef.render.terminal.canvas import Canvas
 from gamedef.render.terminal.styles import DIM, Fragment, Styler, one_line, truncated, width_of
 
@@ -14,11 +14,11 @@ MAX_BOX_WIDTH = 14
 IVORY = "#e9e2cf"  # for one-line cards and dice: unlike PAPER, it shows on a white terminal
 
 
-def is_boxed(drawn: Thing) -> bool:
+def is_boxed(drawn: Drawable) -> bool:
     return isinstance(drawn.top if isinstance(drawn, Heap) else drawn, Card | Die)
 
 
-def as_line(drawables: Sequence[Thing], styler: Styler) -> Text:
+def as_line(drawables: Sequence[Drawable], styler: Styler) -> Text:
     if not drawables:
         return styler.text(Fragment("–", DIM))
     if len(drawables) > 3 and set(drawables) in ({Card(())}, {Die(None)}) and isinstance(drawables[0], Card | Die):
@@ -26,7 +26,7 @@ def as_line(drawables: Sequence[Thing], styler: Styler) -> Text:
     return Text(" ").join(_inline(drawn, styler) for drawn in drawables)
 
 
-def as_boxes(drawables: Sequence[Thing], styler: Styler, width: int) -> list[Text]:
+def as_boxes(drawables: Sequence[Drawable], styler: Styler, width: int) -> list[Text]:
     """Cards overlap like a hand, if that saves a second row of them."""
     boxes = [_box(drawn, styler) for drawn in drawables]
     too_wide = sum(width_of(box[0]) + 1 for box in boxes) - 1 > width
@@ -43,8 +43,8 @@ def as_boxes(drawables: Sequence[Thing], styler: Styler, width: int) -> list[Tex
     return canvas.lines(styler, max(width, 1))
 
 
-def _inline(drawn: Thing, styler: Styler) -> Text:
-    if isinstance(drawn, Word):
+def _inline(drawn: Drawable, styler: Styler) -> Text:
+    if isinstance(drawn, Label):
         glyph = f"{styler.glyph(drawn.glyph)} " if drawn.glyph else ""
         return styler.text(Fragment(glyph + one_line(drawn.text), drawn.color))
     if isinstance(drawn, Piece):
@@ -85,7 +85,7 @@ def _color(drawn: Die | Card) -> str:
     return drawn.color if isinstance(drawn, Card) else drawn.face.color if drawn.face else ""
 
 
-def _box(drawn: Thing, styler: Styler) -> list[list[Fragment]]:
+def _box(drawn: Drawable, styler: Styler) -> list[list[Fragment]]:
     if isinstance(drawn, Heap) and not isinstance(drawn.top, Piece):
         box, count = _box(drawn.top, styler), f" ×{drawn.count}"
         return [[*line, Fragment(count if y == len(box) - 2 else " " * len(count))] for y, line in enumerate(box)]

@@ -27,7 +27,7 @@ def draw(picture: Picture, width: int = 80) -> RenderableType:
 
 def player_text(picture: Picture, name: str) -> Text:
     """A player's sign and name, in their colour."""
-    piece, styler = next(player.piece for player in picture.seats if player.name == name), Styler()
+    piece, styler = next(player.piece for player in picture.players if player.name == name), Styler()
     return styler.text(Fragment(f"{styler.sign(piece)} {name}", piece.color, bold=True))
 
 

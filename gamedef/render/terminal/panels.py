@@ -51,7 +51,7 @@ def _right_aligned(block: Block, width: int) -> Block:
 
 
 def _is_hand(row: Row) -> bool:
-    return any(map(is_boxed, row.things))
+    return any(map(is_boxed, row.drawables))
 
 
 def _title(title: str) -> Text:
@@ -76,7 +76,7 @@ class Panels:
 
     def players(self, width: int) -> Block:
         """A table with a row or a column for each player. If none fits, or there are hands to box, a section each."""
-        players = self.picture.seats
+        players = self.picture.players
         titles = list(dict.fromkeys(row.title for player in players for row in player.rows))
         names = [self._name(player) for player in players]
         if not titles:
@@ -112,24 +112,24 @@ class Panels:
         return heading + beside([[Text()], self._boxes(hands, width - 2, titled=len(hands) > 1)], 2) * bool(hands)
 
     def _boxes(self, rows: Sequence[Row], width: int, titled: bool) -> Block:
-        blocks = [[_title(row.title)] * titled + as_boxes(row.things, self.styler, width) for row in rows]
+        blocks = [[_title(row.title)] * titled + as_boxes(row.drawables, self.styler, width) for row in rows]
         return flowed(blocks, width)
 
     def _titled_row(self, row: Row, indent: int, width: int) -> Block:
         title = _title(row.title)
         title.truncate(max(indent, min(title.cell_len, width // 2)), overflow="ellipsis", pad=True)
-        value, spare = as_line(row.things, self.styler), max(1, width - title.cell_len - 2)
+        value, spare = as_line(row.drawables, self.styler), max(1, width - title.cell_len - 2)
         if value.cell_len <= spare:
             return beside([[title], [value]], 2 if indent else 1)
         lines = [Text()]
-        for part in (as_line([drawable], self.styler) for drawable in row.things):
+        for part in (as_line([drawable], self.styler) for drawable in row.drawables):
             if lines[-1].plain and lines[-1].cell_len + 1 + part.cell_len > spare:
                 lines.append(Text())
             lines[-1].append(" " * bool(lines[-1].plain)).append(part)
         return beside([[title], lines], 2)
 
     def _value(self, player: Player, title: str) -> Text:
-        return next((as_line(row.things, self.styler) for row in player.rows if row.title == title), Text())
+        return next((as_line(row.drawables, self.styler) for row in player.rows if row.title == title), Text())
 
     def _name(self, player: Player) -> Text:
         name = (player.name, "bold" if player.to_move or player.winner else "")

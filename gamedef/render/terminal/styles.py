@@ -12,7 +12,7 @@ from rich.text import Text
 from gamedef.dsl.diagnostics import printable
 from gamedef.dsl.looks import ICONS
 from gamedef.render.colors import contrast, darker, legible, luminance, mix, text_color
-from gamedef.render.model import Piece, Word
+from gamedef.render.model import Label, Piece
 
 DIM = "dim"  # a special colour: dimmed text
 DEFAULT_BACKGROUND = "default"  # a special background: the terminal's own, with the text's colour left as it is
@@ -101,7 +101,7 @@ class Styler:
             return Fragment(text, piece.color, bold=True)
         return Fragment(text, text_color(piece.color), piece.color, bold=True)
 
-    def label(self, label: Word, background: str) -> Fragment:
+    def label(self, label: Label, background: str) -> Fragment:
         """A label in its shortest form."""
         text = self.glyph(label.glyph) if label.glyph else one_line(label.text)
         return Fragment(text, legible(label.color, background) if self.can_fill else label.color)

@@ -8,7 +8,7 @@ from gamedef.dsl.diagnostics import Mistake
 from gamedef.dsl.load import load_files
 from gamedef.dsl.program import Fault
 from gamedef.native import Trap, Unavailable, compiler, jit
-from gamedef.native.abi import Status, words
+from gamedef.native.abi import Status, int64_array
 from gamedef.native.engine import NativeEngine
 from tests.native.generator.oracle import Oracle, OutOfWork, OutsideType
 
@@ -213,12 +213,12 @@ class Comparison:
 
     def _batch(self, name, root, start, count, max_moves=MAX_MOVES):
         """Whether it trapped, its workspace, and the moves if it is `traced`."""
-        native, width = self.native, self.native.layout.move_words
+        native, width = self.native, self.native.layout.move_int64s
         function = CFUNCTYPE(c_int64, c_void_p, c_void_p, c_int64, c_int64)(native.address(name))
-        workspace, trace = native.workspace(), words(count * max_moves * width)
+        workspace, trace = native.workspace(), int64_array(count * max_moves * width)
         workspace.random, workspace.trace, workspace.trace_capacity = start, addressof(trace), count * max_moves
         status = function(workspace.load(native.adopt(root)), byref(workspace), count, max_moves)
-        assert status == Status.FAULT or workspace.settle(status)
+        assert status == Status.FAULT or workspace.check(status)
         flat, lengths = trace[: workspace.traced * width], [len(action.parameters) for action in self.program.actions]
         moves = [tuple(flat[at + 1 : at + 2 + lengths[flat[at + 1]]]) for at in range(0, len(flat), width)]
         return status == Status.FAULT, workspace, moves

@@ -27,7 +27,7 @@ def check(picture, width=80):
     for settings in ({}, {"encoding": "ascii"}, {"colors": "truecolor"}):
         text = Text.from_ansi(screen(picture, width, **settings)).plain
         assert max(map(cell_len, text.splitlines())) <= width
-        assert all(player.name in text for player in picture.seats)
+        assert all(player.name in text for player in picture.players)
 
 
 @pytest.mark.parametrize("name", SHIPPED)

@@ -89,7 +89,7 @@ class NativeHost(Host):
         self._workspace.trace, self._workspace.trace_capacity = ctypes.addressof(cast(Any, trace)), capacity
 
     def recover(self, rules: SearchRules, status: int) -> None:
-        self._workspace.settle(status)
+        self._workspace.check(status)
         self.connect(rules)
 
 

@@ -63,7 +63,7 @@ class PythonHost(Host):
         except Fault:
             return Status.FAULT
         for index, (move, weight) in zip(range(capacity), moves.items(), strict=False):
-            at = index * self._layout.move_words
+            at = index * self._layout.move_int64s
             listed[at : at + 1 + len(move)] = weight, *move
         return len(moves)
 
@@ -87,7 +87,7 @@ class PythonHost(Host):
                 moves = self._moves(position)
                 move = draw_move(moves, from_generator(rng), step.chance)
                 if workspace[kernel.TRACED] < self._trace_capacity:
-                    at = workspace[kernel.TRACED] * self._layout.move_words
+                    at = workspace[kernel.TRACED] * self._layout.move_int64s
                     mover = CHANCE if step.chance else self._interpreter.rest(position)[1]
                     self._trace[at : at + 1 + len(move)] = mover, *move
                 workspace[kernel.TRACED] += 1

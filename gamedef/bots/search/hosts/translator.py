@@ -118,7 +118,7 @@ class _FunctionWriter:
                 b.store(self.convert(result, location.type), location.address)
             case ast.If(test, body, otherwise):
                 other, after = b.label(), b.label()
-                b.unless(self.test(test), other)
+                b.jump_unless(self.test(test), other)
                 self.block(body)
                 b.jump(after)
                 b.begin(other)
@@ -126,7 +126,7 @@ class _FunctionWriter:
                 b.enter(after)
             case ast.While(test, body, []):
                 with b.forever() as after:
-                    b.unless(self.test(test), after)
+                    b.jump_unless(self.test(test), after)
                     self.loop_body(body, after)
             case ast.For(target, ast.Call(ast.Name("range"), [*first, stop]), body, []) if len(first) < 2:
                 start, after = self.value(first[0]).value if first else number(0), b.label()
@@ -215,12 +215,12 @@ class _FunctionWriter:
                 result, after = b.slot("i1"), b.label()
                 for operand in operands:
                     b.store(holds := self.test(operand), result)
-                    b.unless(holds if isinstance(kind, ast.And) else b.invert(holds), after)
+                    b.jump_unless(holds if isinstance(kind, ast.And) else b.invert(holds), after)
                 b.enter(after)
                 return self.read(Location(bool, result))
             case ast.IfExp(test, then, otherwise):
                 other, after = b.label(), b.label()
-                b.unless(self.test(test), other)
+                b.jump_unless(self.test(test), other)
                 first = self.value(then)
                 result = b.variable(first.value)
                 b.jump(after)

@@ -5,12 +5,12 @@ from functools import partial
 from gamedef.dsl import ir, limits
 from gamedef.dsl.checking.builders import evaluate_once, full_set, int_const, loop_over
 from gamedef.dsl.checking.coercion import adapt, as_set, convert, look_up
-from gamedef.dsl.checking.context import Context, each
+from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import SymbolTable
 from gamedef.dsl.checking.type_errors import mismatch
 from gamedef.dsl.checking.type_rules import innermost, is_nothing
-from gamedef.dsl.diagnostics import mistake
+from gamedef.dsl.diagnostics import each, mistake
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BOOL, INT, Scalar, SetOf, describe, number, pack
@@ -86,19 +86,19 @@ def holding(scope: Scope, span: Span, tree: Tree) -> ir.Expression:
     return ir.Holding(cells(scope, span).type, context.fold(pieces))
 
 
-def _pieces_by(symbols: SymbolTable, attribute: str) -> ir.Table:
+def _pieces_by(symbols: SymbolTable, attribute: str) -> ir.LookupTable:
     """From each kind, or each owner, to the set of its pieces."""
     table, pieces = symbols.attributes[symbols.piece_type.words][attribute], dict[tuple[int], int]()
     for (index,), key in table.entries.items():
         pieces[key,] = pieces.get((key,), 0) | 1 << index
-    return ir.Table("holding", (innermost(table.type).required(),), SetOf(symbols.piece_type), pieces, 0)
+    return ir.LookupTable("holding", (innermost(table.type).required(),), SetOf(symbols.piece_type), pieces, 0)
 
 
 def cell(scope: Scope, span: Span, *trees: Tree) -> ir.Expression:
     context, places = scope.context, scope.symbols.require_board(span).at
     keys = tuple(number(1, max(place[axis] for place in places)) for axis in (0, 1))
     type = scope.symbols.cell_type.or_none()
-    table = context.cached_table("cell", lambda: ir.Table("cell", keys, type, places, None))
+    table = context.cached_table("cell", lambda: ir.LookupTable("cell", keys, type, places, None))
     return look_up(context, table, *each(partial(scope.value, tree, INT.or_none()) for tree in trees), span=span)
 
 
@@ -114,10 +114,10 @@ def piece(scope: Scope, span: Span, kind_tree: Tree, owner_tree: Tree) -> ir.Exp
             owned[kinds[at,], seat] = at
         if declared.owner is None:
             neutral[kinds[at,],] = at
-    table = context.cached_table("piece", lambda: ir.Table("piece", (kind_type, player_type), type, owned, None))
+    table = context.cached_table("piece", lambda: ir.LookupTable("piece", (kind_type, player_type), type, owned, None))
     if not neutral or not innermost(owner.type).optional:
         return look_up(context, table, kind, owner, span=span)
-    unowned = ir.Table("piece", (kind_type,), type, neutral, None)
+    unowned = ir.LookupTable("piece", (kind_type,), type, neutral, None)
 
     def owned_or_neutral(kind: ir.Expression, owner: ir.Expression) -> ir.Expression:
         branches = look_up(context, table, kind, owner, span=span), look_up(context, unowned, kind, span=span)
@@ -157,7 +157,7 @@ def opposite(scope: Scope, span: Span, tree: Tree) -> ir.Expression:
     way = as_directions(context, scope.value(tree))
     # A polar board lists its directions in opposite pairs, and the others list them clockwise.
     reverse = {(at,): at ^ 1 if polar else (at + type.size // 2) % type.size for at in type.values}
-    table = context.cached_table("opposite", lambda: ir.Table("opposite", (type,), type.or_none(), reverse, None))
+    table = context.cached_table("opposite", lambda: ir.LookupTable("opposite", (type,), type.or_none(), reverse, None))
     if isinstance(way.type, Scalar):
         return look_up(context, table, way, span=span)
     binding, item = loop_over(way)
@@ -183,5 +183,5 @@ def longest_line(scope: Scope, span: Span, tree: Tree) -> ir.Expression:
         return int_const(limits.INT_MAX)
     type, spokes = scope.symbols.direction_type, max(column for column, _ in scope.symbols.board().at)
     lengths = {(at,): spokes if at < 2 else limits.INT_MAX for at in type.values}
-    table = ir.Table("longest_line", (type,), number(spokes, limits.INT_MAX), lengths, limits.INT_MAX)
+    table = ir.LookupTable("longest_line", (type,), number(spokes, limits.INT_MAX), lengths, limits.INT_MAX)
     return look_up(scope.context, table, scope.value(tree), span=span)

@@ -8,14 +8,14 @@ from gamedef.dsl import ir, limits
 from gamedef.dsl.checking import operators
 from gamedef.dsl.checking.builders import evaluate_once, int_const, loop_over
 from gamedef.dsl.checking.coercion import adapt_all, as_condition, as_number, as_ordered, as_set, convert
-from gamedef.dsl.checking.context import Context, each
+from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.type_errors import Operation, mismatch, not_single
 from gamedef.dsl.checking.type_rules import holds_sets, innermost, is_nothing, is_number, member_type
-from gamedef.dsl.diagnostics import mistake
+from gamedef.dsl.diagnostics import each, mistake
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import BOOL, INT, TRUTH, BagOf, ListOf, Scalar, SetOf, Type, most_items, number, size_of
+from gamedef.dsl.types import BOOL, INT, TRUTH, BagOf, ListOf, Scalar, SetOf, Type, max_items, number, size_of
 
 Tree = syntax.Expression
 Bindings = tuple[ir.Binding, ...]
@@ -75,9 +75,9 @@ def count(scope: Scope, span: Span, tree: Tree, wanted: Tree | None = None) -> i
             raise mismatch(collection, "a set, a bag or a list")
         if not isinstance(collection, ir.Range):
             collection = as_set(context, collection) if isinstance(collection.type, Scalar) else collection
-            return context.fold(ir.Size(number(0, most_items(collection.type)), collection))
+            return context.fold(ir.Size(number(0, max_items(collection.type)), collection))
         bindings = (loop_over(collection)[0],)
-    max_count = min(prod(most_items(binding.source.type) for binding in bindings), limits.INT_MAX)
+    max_count = min(prod(max_items(binding.source.type) for binding in bindings), limits.INT_MAX)
     return _reduce(scope, span, number(0, max_count), "count", bindings, ir.Const(BOOL, True))
 
 
@@ -97,12 +97,12 @@ def _count_value(scope: Scope, span: Span, tree: Tree, wanted: Tree) -> ir.Expre
     if is_nothing(collection.type):
         return int_const(0)
     if isinstance(collection.type, BagOf):
-        return scope.context.fold(ir.Tally(number(0, limits.BAG_COUNT), collection, value))
+        return scope.context.fold(ir.BagCount(number(0, limits.BAG_COUNT), collection, value))
     binding, item = loop_over(collection)
 
     def count_equal(one: ir.Expression) -> ir.Expression:
         matching = replace(binding, filters=(ir.Compare(BOOL, "==", item, one),))
-        return _reduce(scope, span, number(0, most_items(collection.type)), "count", (matching,), item)
+        return _reduce(scope, span, number(0, max_items(collection.type)), "count", (matching,), item)
 
     return evaluate_once(value, count_equal)
 
@@ -148,7 +148,7 @@ def _list_type(value: ir.Expression) -> ListOf:
 
 
 def _last_index(context: Context, items: ir.Expression, span: Span) -> ir.Expression:
-    size = context.fold(ir.Size(number(0, most_items(items.type)), items))
+    size = context.fold(ir.Size(number(0, max_items(items.type)), items))
     return operators.arithmetic(context, "-", size, int_const(1), span)
 
 

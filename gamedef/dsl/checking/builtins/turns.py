@@ -41,7 +41,7 @@ def neighbour(context: Context, player: ir.Expression, offset: int, span: Span) 
     """The player in the next seat (`offset` 1) or the previous one (-1). `none` for a player who sits out."""
     type, name = context.symbols.player_type, "after" if offset > 0 else "before"
     seats = {(seat,): (seat + offset) % type.size for seat in type.values}
-    table = context.cached_table(name, lambda: ir.Table(name, (type,), type.or_none(), seats, None))
+    table = context.cached_table(name, lambda: ir.LookupTable(name, (type,), type.or_none(), seats, None))
     any_player = replace(type, high=limits.PLAYERS, optional=True)
     return look_up(context, table, convert(context, player, any_player), span=span)
 
