@@ -6,9 +6,9 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, Protocol
 
-from gamedef.dsl.program import Position
+from gamedef.dsl.program import Position, RawMove
 from gamedef.runtime.game import CHANCE, EVERYTHING, MAX_CACHED_MOVES, GameState, LoadedGame, Result
-from gamedef.runtime.moves import Played, RawMove, oldest_first
+from gamedef.runtime.moves import Played, oldest_first
 
 __all__ = ["CHANCE", "Move", "Result", "State", "move_cache", "unwrap_state"]
 

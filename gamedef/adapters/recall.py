@@ -6,10 +6,11 @@ from functools import partial
 from typing import Any
 
 from gamedef.adapters.observations import observed_variables
+from gamedef.dsl.program import RawMove
 from gamedef.dsl.types import json_value
 from gamedef.game import Game, unwrap_game
 from gamedef.runtime.game import GameState
-from gamedef.runtime.moves import RawMove, oldest_first
+from gamedef.runtime.moves import oldest_first
 
 _to_json = partial(json.dumps, ensure_ascii=False)
 

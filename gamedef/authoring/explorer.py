@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.evaluator import RUN, Code, Frame
-from gamedef.dsl.program import Fault, Finish, Jump, Offer, Position, Program, Run, rule_roots
+from gamedef.dsl.program import Fault, Finish, Jump, Offer, Position, Program, RawMove, Run, rule_roots
 from gamedef.dsl.types import Scalar
 from gamedef.interpreter.engine import Interpreter, Observer
 from gamedef.interpreter.evaluator import MoveGenerator, MutablePosition, StateEvaluator
-from gamedef.runtime.moves import RawMove
 
 Moves = list[RawMove]
 SHORT_RUN = 8  # `shrink` tries every run of up to this many moves, so that it can drop a round of turns

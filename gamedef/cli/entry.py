@@ -53,7 +53,7 @@ def looks_like_move(state: GameState, text: str) -> bool:
 def parse_attempt(state: GameState, text: str) -> Move | str | None:
     """For text that matches no legal move: the one move that it means, or else what is wrong with it, if known."""
     actions = state.game.program.actions
-    offered = [offer.action for offer in state.decision.offers] if state.decision else []
+    offered = state.decision.actions if state.decision else []
     for typed in _splittings(text):
         named = [action for action in actions if _fold(action.name) == typed[0]]
         abbreviated = [action for action in actions if _fold(action.name).startswith(typed[0])]

@@ -71,6 +71,10 @@ class Decide:
     chance: bool
     together: bool = False
 
+    @property
+    def actions(self) -> list[ir.Action]:
+        return [offer.action for offer in self.offers]
+
 
 @dataclass(eq=False)
 class Finish:
@@ -113,6 +117,9 @@ class Piece:
     label: str  # `pawn-white`, or just the name of a neutral piece
     kind: str
     owner: int | None
+
+
+RawMove = tuple[int, ...]  # a move in the form that all engines share: the action's index, then each parameter's value
 
 
 class Position(NamedTuple):

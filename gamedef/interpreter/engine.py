@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.evaluator import RUN, Code, Frame
-from gamedef.dsl.program import Begin, Decide, Fault, Finish, Jump, NewTurn, Offer, Position, Program, Run
+from gamedef.dsl.program import Begin, Decide, Fault, Finish, Jump, NewTurn, Offer, Position, Program, RawMove, Run
 from gamedef.dsl.source import Span
 from gamedef.interpreter.evaluator import MutablePosition, StateEvaluator
 
@@ -27,7 +27,7 @@ class Interpreter:
             self.evaluator.block(given.body)({RUN: space, given.parameters[0]: 0})
         return self._run_on(space, self.program.first_turn if given else 0, observer)
 
-    def moves(self, position: Position) -> dict[tuple[int, ...], int]:
+    def moves(self, position: Position) -> dict[RawMove, int]:
         step = self.program.steps[position.step]
         if not isinstance(step, Decide):
             return {}
@@ -43,7 +43,7 @@ class Interpreter:
             raise self._no_legal_move(step, me)
         return moves
 
-    def play(self, position: Position, move: tuple[int, ...], observer: Observer | None = None) -> Position:
+    def play(self, position: Position, move: RawMove, observer: Observer | None = None) -> Position:
         step = self.program.steps[position.step]
         assert isinstance(step, Decide)
         offer = next(offer for offer in step.offers if offer.action.index == move[0])
@@ -107,7 +107,7 @@ class Interpreter:
         )
 
     def _no_legal_move(self, step: Decide, me: int) -> Fault:
-        actions = " or ".join(f"`{offer.action.name}`" for offer in step.offers)
+        actions = " or ".join(f"`{action.name}`" for action in step.actions)
         who = "chance" if step.chance else self.program.players[me]
         first = step.offers[0].action.name
         help = f"skip the phase with `when: can({first})`, offer an action `pass`, or add an end rule"

@@ -5,11 +5,10 @@ from random import Random
 from time import perf_counter
 from typing import TYPE_CHECKING
 
-from gamedef.dsl.program import Fault
+from gamedef.dsl.program import Fault, RawMove
 from gamedef.native import Trap
 from gamedef.runtime.chance import draw_move, from_generator
 from gamedef.runtime.game import GameState, LoadedGame
-from gamedef.runtime.moves import RawMove
 
 if TYPE_CHECKING:
     from gamedef.native.engine import NativeEngine

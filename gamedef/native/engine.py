@@ -8,7 +8,7 @@ from ctypes import c_int64, c_void_p
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from gamedef.dsl.program import Decide, Position, Program
+from gamedef.dsl.program import Decide, Position, Program, RawMove
 from gamedef.native import Trap, Unavailable
 from gamedef.native.abi import Status, Workspace, int64_array
 from gamedef.native.codegen import perft
@@ -16,7 +16,6 @@ from gamedef.native.compiler import ATTEMPTS, Attempt, CompiledPart, compile_par
 from gamedef.native.jit import Cpu, host
 from gamedef.native.layout import Layout
 
-RawMove = tuple[int, ...]
 MAX_PERFT_STACK_BYTES = 1 << 30
 INT64_MAX = (1 << 63) - 1
 _read_int64 = struct.Struct("<q").unpack_from

@@ -77,7 +77,7 @@ def _free(manager: Any) -> None:
     """llvmlite's `close` leaks a pass manager: its bases are in the wrong order, so an empty `_dispose` is found."""
     for base in type(manager).__mro__:
         if base.__name__ == "NewPassManager" and hasattr(base, "_dispose"):
-            base._dispose(manager)
+            base._dispose(manager)  # noqa: SLF001 (llvmlite has no public way to free it)
             manager.detach()
 
 

@@ -37,9 +37,8 @@ def why_not(state: GameState, move: Move, reveal: bool = False) -> Reason | None
     """
     step, action = state.decision, move.action
     assert step
-    offered = [offer.action for offer in step.offers]
-    if action not in offered:
-        choices = listing(each.name for each in offered)
+    if action not in step.actions:
+        choices = listing(each.name for each in step.actions)
         return Reason(f"`{action.name}` is not on offer now, only {choices}", step.phase.span)
     try:
         return _Explainer(state, reveal).explain_move(move)

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Mapping
 from random import Random
 
-from gamedef.runtime.moves import RawMove
+from gamedef.dsl.program import RawMove
 
 RandomBelow = Callable[[int], int]  # given n, a uniform whole number from 0 to n - 1
 

@@ -7,10 +7,9 @@ from functools import cache, cached_property
 from time import thread_time
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, TypeVarTuple
 
-from gamedef.dsl.program import Position, Program
+from gamedef.dsl.program import Position, Program, RawMove
 from gamedef.interpreter.engine import Interpreter
 from gamedef.native import Trap, Unavailable
-from gamedef.runtime.moves import RawMove
 
 if TYPE_CHECKING:
     from gamedef.native.engine import NativeEngine

@@ -10,11 +10,11 @@ from typing import Any, Final, NamedTuple
 
 from gamedef.dsl.diagnostics import Diagnostic, listing, printable, suggest
 from gamedef.dsl.load import Definition, Files, load_definition, load_files
-from gamedef.dsl.program import Decide, Fault, Finish, Position
+from gamedef.dsl.program import Decide, Fault, Finish, Position, RawMove
 from gamedef.dsl.types import bits, json_value
 from gamedef.errors import IllegalMove, RuleFault, UsageError, public_errors
 from gamedef.runtime.engine import ENGINES, Handle, TieredEngine
-from gamedef.runtime.moves import Move, Played, RawMove, decode_move, oldest_first
+from gamedef.runtime.moves import Move, Played, decode_move, oldest_first
 from gamedef.runtime.views import board_view, variables_view
 from gamedef.runtime.visibility import REFEREE, Viewer, Viewpoint, Visibility
 

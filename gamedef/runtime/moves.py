@@ -9,10 +9,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from gamedef.dsl import ir
-from gamedef.dsl.program import Decide, Program
+from gamedef.dsl.program import Decide, Program, RawMove
 from gamedef.dsl.types import INT, Scalar, Value, format_value, json_value
 
-RawMove = tuple[int, ...]  # the action's index, then each parameter's value
 HIDDEN = "?"  # stands for a word or a value that the viewer may not see
 
 
@@ -106,6 +105,18 @@ def parse_item(parameter: ir.Binding, word: str) -> int | None:
     return int(word) if re.fullmatch(r"-?[0-9]{1,11}", word) and INT.holds(int(word)) else None
 
 
+def parse_move(program: Program, text: str) -> Move | None:
+    """The move, or the start of one, that has exactly these words. It need not be legal."""
+    name, *words = text.split(" ")
+    action = next((action for action in program.actions if action.name == name), None)
+    items = []
+    for parameter, word in zip(word_parameters(action) if action else (), words, strict=False):
+        item, type = parse_item(parameter, word), item_type(parameter)
+        if item is not None and (not type.words or type.holds(item)):
+            items.append(item)
+    return make_move(action, items) if action and len(items) == len(words) else None
+
+
 def usage(action: ir.Action) -> str:
     """How an action's moves are written: `move FROM TO`."""
     return " ".join([action.name, *(parameter.local.name.upper() for parameter in action.parameters)])
@@ -114,7 +125,7 @@ def usage(action: ir.Action) -> str:
 def offered_actions(program: Program, chance: bool) -> list[ir.Action]:
     """The actions that some phase offers to chance, or else to the players, in the order of their declaration."""
     steps = (step for step in program.steps if isinstance(step, Decide) and step.chance == chance)
-    offered = {offer.action for step in steps for offer in step.offers}
+    offered = {action for step in steps for action in step.actions}
     return [action for action in program.actions if action in offered]
 
 

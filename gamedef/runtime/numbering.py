@@ -9,9 +9,9 @@ from math import prod
 from gamedef.dsl import ir
 from gamedef.dsl.checking.folding import first_non_constant
 from gamedef.dsl.evaluator import constant_value
-from gamedef.dsl.program import Fault, Program
+from gamedef.dsl.program import Fault, Program, RawMove
 from gamedef.dsl.types import Scalar, members, word_type
-from gamedef.runtime.moves import Move, RawMove, decode_move, item_type, make_move, offered_actions
+from gamedef.runtime.moves import Move, decode_move, item_type, make_move, offered_actions
 
 
 class MoveNumbering:

@@ -7,11 +7,11 @@ from typing import Final, NamedTuple
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.evaluator import Code, Frame
-from gamedef.dsl.program import Decide, Fault, Position, Program
+from gamedef.dsl.program import Decide, Fault, Position, Program, RawMove
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BagOf, Scalar, SetOf, Type, Value, blank, size_of
 from gamedef.interpreter.evaluator import StateEvaluator
-from gamedef.runtime.moves import HIDDEN, Move, Played, RawMove
+from gamedef.runtime.moves import HIDDEN, Move, Played
 
 Viewer = int | None  # a seat, None for an onlooker, or REFEREE
 REFEREE: Final = -1  # sees every secret, as with `--reveal`
@@ -90,7 +90,7 @@ class Visibility:
     @cached_property
     def hides_arguments(self) -> bool:
         """Whether a move may be played whose arguments somebody never sees."""
-        offered = (offer.action for step in self.program.steps if isinstance(step, Decide) for offer in step.offers)
+        offered = (action for step in self.program.steps if isinstance(step, Decide) for action in step.actions)
         return any(action.parameters and not is_public(action) for action in offered)
 
     @cached_property

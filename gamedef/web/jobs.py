@@ -8,12 +8,12 @@ from typing import Any
 from gamedef.bots.seats import BEST, is_built_in
 from gamedef.dsl.diagnostics import printable, shortened
 from gamedef.dsl.load import Files
-from gamedef.dsl.program import Decide, Program
+from gamedef.dsl.program import Decide
 from gamedef.errors import IllegalMove, RuleFault, SettingError
 from gamedef.play.records import HUMAN, parse_record
 from gamedef.play.why import line_of, why_not
 from gamedef.runtime.game import CHANCE, LoadedGame
-from gamedef.runtime.moves import Move, item_type, make_move, parse_item
+from gamedef.runtime.moves import parse_move
 from gamedef.web.limits import Refusal
 from gamedef.web.matches import UPLOAD_LABEL, game_of, match_of, record_of
 from gamedef.web.snapshot import GameSnapshot
@@ -61,22 +61,10 @@ def advise(snapshot: GameSnapshot, who: str) -> tuple[str, str]:
 def explain(snapshot: GameSnapshot, text: str) -> str:
     """Why no legal move begins with these words."""
     state = match_of(snapshot).state
-    if not (move := _parse_move(state.game.program, text)):
+    if not (move := parse_move(state.game.program, text)):
         raise Refusal(HTTPStatus.UNPROCESSABLE_ENTITY, "The game has no such move.")
     reason = why_not(state, move)
     return f"{reason.message} ({line_of(reason.span)})" if reason else "no legal move begins so"
-
-
-def _parse_move(program: Program, text: str) -> Move | None:
-    """The move, or the start of one, that a page has built. It need not be legal."""
-    name, *words = text.split(" ")
-    action = next((action for action in program.actions if action.name == name), None)
-    items = []
-    for parameter, word in zip(action.parameters if action else (), words, strict=False):
-        item, type = parse_item(parameter, word), item_type(parameter)
-        if item is not None and (not type.words or type.holds(item)):
-            items.append(item)
-    return make_move(action, items) if action and len(items) == len(words) else None
 
 
 def saved_game(snapshot: GameSnapshot) -> bytes:

@@ -7,13 +7,13 @@ from collections.abc import Iterable
 from typing import Any
 
 from gamedef.dsl.diagnostics import printable
-from gamedef.dsl.program import Decide, Program
+from gamedef.dsl.program import Program
 from gamedef.play.narration import outcome, story
 from gamedef.render import drawable_of, picture_of
 from gamedef.render.model import Card, Drawable, Label, Row
 from gamedef.render.svg import board_svg, describe, drawable_svg, swatch_svg
 from gamedef.runtime.game import CHANCE, GameState
-from gamedef.runtime.moves import item_type
+from gamedef.runtime.moves import item_type, offered_actions
 from gamedef.web.matches import CachedMatch, match_of
 from gamedef.web.snapshot import GameSnapshot
 
@@ -77,11 +77,9 @@ def _rows(rows: Iterable[Row]) -> list[Json]:
 
 
 def _rules(program: Program) -> Json:
-    decisions = (step for step in program.steps if isinstance(step, Decide) and not step.chance)
-    offered = {offer.action for step in decisions for offer in step.offers}
     return {
         "about": program.about,
-        "actions": {action.name: action.about for action in program.actions if action in offered and action.about},
+        "actions": {action.name: action.about for action in offered_actions(program, chance=False) if action.about},
         "options": {name: option.value for name, option in program.options.items()},
         "ends": [rule.name for rule in program.ends if rule.name],
     }

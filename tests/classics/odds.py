@@ -12,7 +12,7 @@ import gamedef
 BATCH = int(os.environ.get("GAMEDEF_BATCH", "1"))
 
 
-def lots(games):
+def random_generators(games):
     return map(random.Random, range(games * BATCH))
 
 

@@ -6,7 +6,7 @@ import pyspiel
 import pytest
 
 import gamedef
-from tests.classics.odds import lots, same_choice, seat
+from tests.classics.odds import random_generators, same_choice, seat
 
 BAR, PASS = 100, -1
 UNEQUAL = [roll for low in range(1, 7) for high in range(low + 1, 7) for roll in ((low, high), (high, low))]
@@ -64,7 +64,7 @@ def test_lock_step(scoring, scoring_type, stakes, games):
     game = gamedef.load("backgammon", options={"scoring": scoring}, engine="native")
     peer = pyspiel.load_game("backgammon", {"scoring_type": scoring_type, "max_player_turns": 10**5})
     won = Counter()
-    for rng in lots(games):
+    for rng in random_generators(games):
         ours, theirs = game.start(), peer.new_initial_state()
         while not theirs.is_terminal():
             if theirs.is_chance_node():

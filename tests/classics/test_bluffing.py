@@ -4,7 +4,7 @@ import pyspiel
 import pytest
 
 import gamedef
-from tests.classics.odds import assert_same_partition, knowledge, lots, play_out, whole_tree
+from tests.classics.odds import assert_same_partition, knowledge, play_out, random_generators, whole_tree
 
 RANKS = ["jack", "queen", "king"]
 
@@ -54,7 +54,7 @@ def test_the_whole_tree_and_what_each_player_knows(name, options, parameters, nu
 def test_the_first_round_of_liars_dice_is_openspiels_game(dice, sides):
     game = gamedef.load("liars_dice", options={"dice": dice, "sides": sides}, engine="interpreter")
     peer = pyspiel.load_game("liars_dice", {"numdice": dice, "dice_sides": sides})
-    for rng in lots(60):
+    for rng in random_generators(60):
         theirs = peer.new_initial_state()
         ours = play_out(game, game.start(), theirs, liars_numbers(dice, sides), rng)
         assert [1 if ours.eval(f"left[{player}]") == dice else -1 for player in game.players] == theirs.returns()
@@ -64,7 +64,7 @@ def test_the_first_round_of_liars_dice_is_openspiels_game(dice, sides):
 @pytest.mark.parametrize(("players", "dice", "sides"), [(2, 5, 6), (3, 1, 2), (6, 6, 12)])
 def test_liars_dice_goes_on_until_one_player_has_dice(players, dice, sides):
     game = gamedef.load("liars_dice", players, {"dice": dice, "sides": sides}, engine="interpreter")
-    for rng in lots(2):
+    for rng in random_generators(2):
         state, left, opener = game.start(), dict.fromkeys(game.players, dice), 0
         while sum(map(bool, left.values())) > 1:
             rolled = []

@@ -2,7 +2,7 @@ import pyspiel
 import pytest
 
 import gamedef
-from tests.classics.odds import knowledge, lots, same_choice
+from tests.classics.odds import knowledge, random_generators, same_choice
 
 RANKS = [*map(str, range(2, 11)), "jack", "queen", "king", "ace"]
 SUITS = ["clubs", "diamonds", "hearts", "spades"]
@@ -45,7 +45,7 @@ def hand(theirs, seat):
 def test_lock_step(players, draws):
     game, dealt = start(players, draws)
     reasons = set()
-    for rng in lots(24):
+    for rng in random_generators(24):
         ours, theirs, eager = game.start(), dealt.clone(), rng.random() < 0.5
         while not theirs.is_terminal():
             pairs = choices(game, ours, theirs)
@@ -66,7 +66,7 @@ def test_a_changed_card_shows_to_the_same_players():
     """OpenSpiel has no information state here, so what a player knows is every observation so far."""
     game, dealt = start(3, 5)
     verdicts = set()
-    for rng in lots(12):
+    for rng in random_generators(12):
         ours, theirs = [game.start()] * 2, [dealt.clone(), dealt.clone()]
         alike, changed_at = [True] * 3, rng.randrange(15)
         for at in range(60):

@@ -2,7 +2,14 @@ import pyspiel
 import pytest
 
 import gamedef
-from tests.classics.odds import assert_same_partition, assert_same_shares, knowledge, lots, play_out, same_choice
+from tests.classics.odds import (
+    assert_same_partition,
+    assert_same_shares,
+    knowledge,
+    play_out,
+    random_generators,
+    same_choice,
+)
 
 
 def number(move):
@@ -17,7 +24,7 @@ def load(players, ranks):
 @pytest.mark.parametrize(("players", "ranks"), [(2, 13), (2, 2), (3, 4), (6, 2), (6, 13)])
 def test_lock_step(players, ranks):
     game, peer = load(players, ranks)
-    for rng in lots(20):
+    for rng in random_generators(20):
         theirs = peer.new_initial_state()
         ours = play_out(game, game.start(), theirs, number, rng)
         for _ in range(1 + players):  # OpenSpiel plays the last round unasked

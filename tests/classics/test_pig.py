@@ -2,7 +2,7 @@ import pyspiel
 import pytest
 
 import gamedef
-from tests.classics.odds import assert_same_shares, lots, play_out
+from tests.classics.odds import assert_same_shares, play_out, random_generators
 
 
 def number(move):
@@ -15,6 +15,6 @@ def number(move):
 def test_lock_step(players, target, sides, games):
     game = gamedef.load("pig", players, {"target": target, "sides": sides})
     peer = pyspiel.load_game("pig", {"players": players, "winscore": target, "diceoutcomes": sides, "horizon": 10**6})
-    for rng in lots(games):
+    for rng in random_generators(games):
         theirs = peer.new_initial_state()
         assert_same_shares(play_out(game, game.start(), theirs, number, rng), theirs)

@@ -8,7 +8,7 @@ import pyspiel
 import pytest
 
 import gamedef
-from tests.classics.odds import assert_same_shares, lots, seat
+from tests.classics.odds import assert_same_shares, random_generators, seat
 
 BOXES = [
     "ones",
@@ -63,7 +63,7 @@ def test_every_hand_in_every_box():
 def test_lock_step(players, throws, games):
     game = gamedef.load("yacht", players, {"throws": throws})
     peer = pyspiel.load_game("yacht", {"players": players, "rolls_per_turn": throws})
-    for rng in lots(games):
+    for rng in random_generators(games):
         ours, theirs, picked = game.start(), peer.new_initial_state(), 5
         while not theirs.is_terminal():
             assert seat(game, ours) == theirs.current_player()

@@ -9,11 +9,11 @@ from weakref import WeakKeyDictionary
 from gamedef.bots.search.kernel import rules
 from gamedef.bots.search.kernel.sampler import ANY
 from gamedef.dsl import ir, limits
-from gamedef.dsl.program import Decide, Position, Run
+from gamedef.dsl.program import Decide, Position, RawMove, Run
 from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, Type
 from gamedef.native.layout import Layout, size_in_bytes
 from gamedef.runtime.game import LoadedGame
-from gamedef.runtime.moves import RawMove, item_type
+from gamedef.runtime.moves import item_type
 from gamedef.runtime.visibility import MaskedMove, SeenMove, sees_entry
 
 MAX_FEATURES = 1 << 17  # of the playout policy, roughly

@@ -10,7 +10,7 @@ from gamedef.bots.search.kernel.subset import struct_bytes
 from gamedef.bots.search.kernel.tree import MAX_DEPTH, PathStep, SearchTree, TreeEdge, TreeNode
 from gamedef.bots.search.simulator import Simulator
 from gamedef.bots.search.training import trained_playouts
-from gamedef.runtime.moves import RawMove
+from gamedef.dsl.program import RawMove
 
 MAX_SLOWDOWN = 10  # a budget of work is cut short once it has taken this many times the CPU time that it should
 MIN_QUICK_WIN_WORK, MAX_QUICK_WIN_WORK = 200_000, 200_000_000  # for finding a quicker win than the one proved

@@ -58,7 +58,7 @@ class _UsageAnalysis:
 
     def actions(self) -> Iterator[Diagnostic]:
         steps = (step for step in self.program.steps if isinstance(step, Decide))
-        offered = {offer.action for step in steps for offer in step.offers}
+        offered = {action for step in steps for action in step.actions}
         asked = {node.action for node in self.nodes if isinstance(node, ir.Can)}
         peers = {action.name: action.span for action in self.program.actions}
         for action in self.program.actions:

@@ -105,7 +105,7 @@ def emit_contains(e: Emitter, term: Term) -> Val:
         first, last, value = e.values((*collection.args, wanted))
         return b.op("and", b.compare("sle", first, value), b.compare("sle", value, last))
     if isinstance(collection.type, BagOf):
-        return b.compare("ne", emit_tally(e, term), 0)
+        return b.compare("ne", emit_bag_count(e, term), 0)
     members, value = e.values(term.args)
     if isinstance(collection.type, ListOf):
         found = _find(b, collection.type, members, value)
@@ -115,7 +115,7 @@ def emit_contains(e: Emitter, term: Term) -> Val:
     return is_member if inside is TRUE else b.op("and", inside, is_member)
 
 
-def emit_tally(e: Emitter, term: Term) -> Val:
+def emit_bag_count(e: Emitter, term: Term) -> Val:
     b, type, (collection, value) = e.b, term.args[0].type, e.values(term.args)
     if isinstance(type, BagOf):
         index, inside = bits.index_in(b, type.element, value, term.args[1].type)

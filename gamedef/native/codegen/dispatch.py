@@ -51,7 +51,7 @@ DISPATCH: dict[Op, EmitFunction] = {  # a LABEL is only ever a payload
     Op.NONEMPTY: collections.emit_nonempty,
     Op.SIZE: collections.emit_size,
     Op.CONTAINS: collections.emit_contains,
-    Op.TALLY: collections.emit_tally,
+    Op.BAG_COUNT: collections.emit_bag_count,
     Op.ITEM: collections.emit_item,
     Op.MAKE: collections.emit_make,
     Op.RANGE: collections.emit_range,

@@ -72,7 +72,7 @@ def _each_value(op: Op, type: Any, parameter: ParameterTerms, body: Callable[[Te
     if isinstance(source.type, SetOf) or source.op is Op.RANGE:
         return build.loop(op, type, local, source, body(scalar(1)))
     items = fresh(source.type)
-    inner = body(make(Op.TALLY, Scalar(None, 0, max_repeats(source)), items, local))
+    inner = body(make(Op.BAG_COUNT, Scalar(None, 0, max_repeats(source)), items, local))
     if isinstance(source.type, BagOf) or op is Op.ANY and not inner.faults and tables.is_small(local.type):
         values = build.convert(SetOf(local.type), items)
     else:

@@ -127,7 +127,7 @@ def _over_a_set(term: Term) -> Term | None:
         return build.loop(op, term.type, local, build.convert(SetOf(element), source), body)
     if op is Op.SUM and is_bag and max(-body.type.low, body.type.high) <= 1 << 31:
         bag = fresh(source.type)
-        weighted = build.mul(body, make(Op.TALLY, Scalar(None, 0, BAG_COUNT), bag, local))
+        weighted = build.mul(body, make(Op.BAG_COUNT, Scalar(None, 0, BAG_COUNT), bag, local))
         return build.let(bag, source, build.loop(op, term.type, local, build.convert(SetOf(element), bag), weighted))
     return None
 

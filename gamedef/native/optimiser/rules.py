@@ -32,7 +32,7 @@ _OPERATORS_BY_RULE: dict[Rule, list[Op]] = {
     sets.simplify_nonempty: [Op.NONEMPTY],
     sets.simplify_size: [Op.SIZE],
     sets.simplify_range: [Op.RANGE],
-    sets.simplify_tally: [Op.TALLY],
+    sets.simplify_tally: [Op.BAG_COUNT],
     sets.simplify_convert: [Op.CONVERT],
     loops.simplify_loop: [op for op in Op if op.info.is_loop],
     scalars.simplify_not: [Op.NOT],

@@ -10,7 +10,7 @@ from gamedef.native.optimiser import build
 from gamedef.native.optimiser.effort import spend
 from gamedef.native.optimiser.operators import Op
 from gamedef.native.optimiser.terms import BOOL, NO_VALUE, Term, const, intern, make, scalar
-from gamedef.native.optimiser.values import FAULT, LookupTable, singleton
+from gamedef.native.optimiser.values import FAULT, DenseTable, singleton
 
 MAX_KEYS = 1_100  # a scalar with no more values is "small": every cell of the largest board, and a few more
 MAX_TABLE_BYTES = 1 << 15  # of a table of bags or lists
@@ -65,7 +65,7 @@ def lookup(type: Any, key: Term, values: Sequence[Value]) -> Term:
     """A LOOKUP in `values`, which has one for each value in `domain(key.type)`."""
     if isinstance(type, Scalar):
         values = [int(value) if isinstance(value, bool) else value for value in values]
-    table = LookupTable(key.type.low, tuple(values[: key.type.size]), values[-1] if values else FAULT)
+    table = DenseTable(key.type.low, tuple(values[: key.type.size]), values[-1] if values else FAULT)
     return make(Op.LOOKUP, type, key, payload=table)
 
 
@@ -100,7 +100,7 @@ def fold(term: Term) -> Term | None:
     if key is term or not key.type.size or op is Op.LOOKUP and args[0] is key:
         return None
     is_compound = any(arg is not key and not arg.constant for arg in args)
-    if is_compound or op in (Op.LOOKUP, Op.SLIDE, Op.FLOOD, Op.ITEM, Op.TALLY):
+    if is_compound or op in (Op.LOOKUP, Op.SLIDE, Op.FLOOD, Op.ITEM, Op.BAG_COUNT):
         is_cheap = op in (Op.ADD, Op.SUB, Op.NOT, Op.SINGLE) and term.size <= key.size + 2
         if not is_cheap or args[0].op is Op.LOOKUP:
             return lookup(term.type, key, values_by(key, term))
@@ -115,7 +115,7 @@ def simplify_lookup(term: Term) -> Term | None:
     keys = domain(key.type)
     spend(len(keys))
     values = [table.at(value) for value in keys]
-    trimmed = LookupTable(key.type.low, tuple(values[: key.type.size]), values[-1])
+    trimmed = DenseTable(key.type.low, tuple(values[: key.type.size]), values[-1])
     distinct = set(values)
     if len(distinct) == 1 and FAULT not in distinct:
         return build.seq(key, const(term.type, values[0]))

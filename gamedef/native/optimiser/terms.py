@@ -17,7 +17,7 @@ from gamedef.dsl import ir, types
 from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, Value
 from gamedef.native.optimiser.effort import Effort, limited_to, spend
 from gamedef.native.optimiser.operators import Op, PayloadName, Region
-from gamedef.native.optimiser.values import FAULT, BoardCells, LookupTable, Shifts, full_mask, shifted
+from gamedef.native.optimiser.values import FAULT, BoardCells, DenseTable, Shifts, full_mask, shifted
 
 BOOL = Scalar(None, 0, 1)
 NO_VALUE = Scalar(None, 0, -1, True)  # the type of `none`
@@ -55,7 +55,7 @@ class Term:
     local: "Term"
     function: TermFunction
     action: int
-    table: LookupTable
+    table: DenseTable
     bounds: Scalar
     keys: tuple[int, ...]
     shifts: Shifts
@@ -163,7 +163,7 @@ class Term:
 
 
 Location = Term | ir.Variable | Region  # what a term can read or write; a `Term` here is a VAR, MUTABLE or LABEL
-Payload = int | tuple[Value, ...] | Term | TermFunction | LookupTable | Scalar | ir.Variable | None
+Payload = int | tuple[Value, ...] | Term | TermFunction | DenseTable | Scalar | ir.Variable | None
 Rule = Callable[[Term], Term | None]
 Arguments = TypeVarTuple("Arguments")
 Result = TypeVar("Result")

@@ -18,7 +18,7 @@ from gamedef.native.optimiser.intrinsics import BoardIntrinsics
 from gamedef.native.optimiser.loops import neutral
 from gamedef.native.optimiser.operators import Op
 from gamedef.native.optimiser.terms import BOOL, LogRead, Term, TermFunction, const, fresh, make, scalar
-from gamedef.native.optimiser.values import BoardCells, LookupTable
+from gamedef.native.optimiser.values import BoardCells, DenseTable
 
 MAX_TABLE_ENTRIES = 1 << 21
 _ARITHMETIC = {"+": Op.ADD, "-": Op.SUB, "*": Op.MUL, "//": Op.DIV, "%": Op.MOD, "min": Op.MIN, "max": Op.MAX}
@@ -39,7 +39,7 @@ class TermTranslator:
         self._functions: dict[ir.Function | ir.Action, TermFunction] = {}
         self._actions: dict[ir.Action, ActionTerms] = {}
         self._legalities: dict[ir.Action, ActionTerms] = {}
-        self._tables: dict[ir.LookupTable, tuple[list[Axis], LookupTable]] = {}
+        self._tables: dict[ir.LookupTable, tuple[list[Axis], DenseTable]] = {}
         self._break_labels: list[Term] = []
         self._return_labels: list[Term] = []
         steps = {(cell, at): to for at, targets in enumerate(program.board.steps) for cell, to in enumerate(targets)}
@@ -83,7 +83,7 @@ class TermTranslator:
             case ir.Contains():
                 return build.contains(*self.terms(node.collection, node.value))
             case ir.BagCount():
-                return make(Op.TALLY, Scalar(None, 0, limits.BAG_COUNT), *self.terms(node.bag, node.value))
+                return make(Op.BAG_COUNT, Scalar(None, 0, limits.BAG_COUNT), *self.terms(node.bag, node.value))
             case ir.Item():
                 return make(Op.ITEM, type, *self.terms(node.list, node.index))
             case ir.Reduce():
@@ -273,7 +273,7 @@ class TermTranslator:
                 key = make(Op.RANK, Scalar(None, 0, len(axis) - 1, True), key, payload=axis)
                 axis = Scalar(None, 0, len(axis) - 1)
             if len(keys) == 1:
-                return make(Op.LOOKUP, type, key, payload=LookupTable(axis.low, dense.values[:-1], dense.default))
+                return make(Op.LOOKUP, type, key, payload=DenseTable(axis.low, dense.values[:-1], dense.default))
             at = build.add(build.mul(at, axis.size + 1), tables.index(key, axis))
         return make(Op.LOOKUP, type, at, payload=dense)
 
@@ -331,7 +331,7 @@ def _evaluated_once(values: list[Term], use: Callable[[list[Term]], Term | None]
     return result
 
 
-def _dense(table: ir.LookupTable, key_count: int) -> tuple[list[Axis], LookupTable]:
+def _dense(table: ir.LookupTable, key_count: int) -> tuple[list[Axis], DenseTable]:
     """The table as one flat array. Each axis has one more position, at its end, for every key that it lacks."""
     axes: list[Axis] = []
     positions = []
@@ -343,4 +343,4 @@ def _dense(table: ir.LookupTable, key_count: int) -> tuple[list[Axis], LookupTab
     if prod(map(len, positions)) > MAX_TABLE_ENTRIES:
         raise TooLarge
     entries = tuple(table.entries.get(key, table.default) for key in product(*positions))
-    return axes, LookupTable(0, entries, table.default)
+    return axes, DenseTable(0, entries, table.default)

@@ -13,7 +13,7 @@ Shifts = tuple[tuple[int, int], ...]  # a relation between bits: pairs of a mask
 
 
 @dataclass(frozen=True)
-class LookupTable:
+class DenseTable:
     low: int  # the key of the first value
     values: tuple[Value, ...]  # any may be FAULT
     default: Value  # for `none`, and for a key out of range
@@ -37,7 +37,7 @@ class TermView(Protocol):
     """The attributes of a `Term` that the operator table reads. Importing `Term` itself would make a cycle."""
 
     type: Any
-    table: LookupTable
+    table: DenseTable
     bounds: Scalar
     keys: tuple[int, ...]
     shifts: Shifts

@@ -11,12 +11,11 @@ from gamedef.bots.search.kernel import rules as kernel
 from gamedef.bots.search.kernel.rules import SearchRules
 from gamedef.bots.search.kernel.subset import Struct
 from gamedef.bots.search.model import to_bytes, to_int64s
-from gamedef.dsl.program import Decide, Fault, Position
+from gamedef.dsl.program import Decide, Fault, Position, RawMove
 from gamedef.interpreter.engine import Interpreter
 from gamedef.native.abi import CHANCE, Status, Workspace
 from gamedef.native.layout import Layout
 from gamedef.runtime.chance import draw_move, from_generator
-from gamedef.runtime.moves import RawMove
 
 # The prices of the interpreter's operations, in the search's units of work.
 CALL_WORK, LISTED_WORK, TRIED_WORK, INT64_WORK = 40_000, 6_000, 120_000, 600
