@@ -11,18 +11,20 @@ from gamedef.dsl.checking.checker import Checker
 from gamedef.dsl.checking.display import DisplayChecker
 from gamedef.dsl.diagnostics import Diagnostic, Mistake
 from gamedef.dsl.display import Display
-from gamedef.dsl.parsing.parser import text_node
 from gamedef.dsl.program import Program
 from gamedef.dsl.reading.document import document_from_files, read_document
 from gamedef.dsl.reading.nodes import Document, Node
+from gamedef.dsl.reading.scalars import text_node
 
 Files = tuple[tuple[str, str], ...]  # the name and text of a file, then of its base, and so on
 Options = Mapping[str, Any] | None
-MAX_CACHED_EXPRESSIONS = 1_000
+_MAX_CACHED_EXPRESSIONS = 1_000
 
 
 @dataclass(eq=False)
 class Definition:
+    """A loaded definition. It keeps its checker, for the expressions of `eval` and of rule examples."""
+
     document: Document
     program: Program
     display: Display
@@ -37,7 +39,7 @@ class Definition:
         node = text_node(source, "<expression>") if isinstance(source, str) else source
         with self._lock, self.checker.isolated():
             function = self.checker.expression(node, {})
-        if isinstance(source, str) and len(self._expression_cache) < MAX_CACHED_EXPRESSIONS:
+        if isinstance(source, str) and len(self._expression_cache) < _MAX_CACHED_EXPRESSIONS:
             self._expression_cache[source] = function
         return function
 

@@ -1,15 +1,15 @@
 """Groups tokens into lines, and lines into blocks by their indentation."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from gamedef.dsl import limits
-from gamedef.dsl.diagnostics import Diagnostic, Mistake
+from gamedef.dsl.diagnostics import Diagnostic, Mistake, mistake
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.tokens import CLOSERS, Token, too_deep
-from gamedef.dsl.parsing.trees import Header
+from gamedef.dsl.parsing.trees import Header, build_tree
+from gamedef.dsl.reading.nodes import Text
 
-MAX_ERRORS = 50  # in one block; more would only be noise
+MAX_SYNTAX_ERRORS = 50  # in one block; more would only be noise
 
 _CONTINUES_LINE = frozenset({"and", "or", "|", "&", "+", "MULTIPLY", "COMPARE", "in", ".."})
 _NEEDS_OPERAND = _CONTINUES_LINE | {"-", "not", "=", "UPDATE"}
@@ -61,23 +61,25 @@ class _LogicalLine:
         return isinstance(self.tree, Header) and self.tree.inline is None
 
 
-def parse_lines(tokens: list[Token], parse_line: Callable[[list[Token]], syntax.Tree]) -> syntax.Block:
-    """Parses the tokens as statements. Raises one Mistake, with a diagnostic for each line that is wrong."""
+def parse_lines(node: Text, tokens: list[Token]) -> syntax.Block:
+    """Parses tokens of `node` as statements. Raises one Mistake, with a diagnostic for each line that is wrong."""
     found: list[Diagnostic] = []
     lines = []
     for line in _logical_lines(tokens):
         try:
-            lines.append(_LogicalLine(line[0], parse_line(line)))
+            if line[0].kind == "-":
+                raise mistake("E150", "a statement does not start with `-`", line[0].span, "remove it")
+            lines.append(_LogicalLine(line[0], build_tree(node, line, "line")))
         except Mistake as error:
             found += error.diagnostics
             lines.append(_LogicalLine(line[0], None))
-            if len(found) >= MAX_ERRORS:
+            if len(found) >= MAX_SYNTAX_ERRORS:
                 raise Mistake(*found) from None
     misplaced: list[Diagnostic] = []
     nested = _nest(lines, misplaced)
     block = _block(nested, found) if not misplaced else ()
     if found or misplaced:
-        raise Mistake(*sorted(found + misplaced[:MAX_ERRORS], key=lambda diagnostic: diagnostic.span.start))
+        raise Mistake(*sorted(found + misplaced[:MAX_SYNTAX_ERRORS], key=lambda diagnostic: diagnostic.span.start))
     return block
 
 
@@ -105,6 +107,7 @@ def _nest(lines: list[_LogicalLine], found: list[Diagnostic]) -> list[_LogicalLi
 
 
 def _block(lines: list[_LogicalLine], found: list[Diagnostic]) -> syntax.Block:
+    """Makes statements of nested lines, joining each `if` with its `elif`s and `else`."""
     statements: list[syntax.Statement] = []
     branches: list[tuple[syntax.Expression, syntax.Block]] = []  # of the `if` that is still open
     for at, line in enumerate(lines):

@@ -7,18 +7,17 @@ from typing import Any, TypeVar
 from gamedef.dsl import limits
 from gamedef.dsl.diagnostics import Diagnostic, Mistake, mistake, shortened
 from gamedef.dsl.parsing import syntax
-from gamedef.dsl.parsing.blocks import MAX_ERRORS, parse_lines
+from gamedef.dsl.parsing.blocks import MAX_SYNTAX_ERRORS, parse_lines
 from gamedef.dsl.parsing.syntax import USE_A_BLOCK
 from gamedef.dsl.parsing.tokens import Token, ends_value, is_name, tokenize
-from gamedef.dsl.parsing.trees import build, check_nesting, too_large
-from gamedef.dsl.reading.nodes import Mapping, Node, Sequence, Text, is_empty
-from gamedef.dsl.reading.scalars import text_node
+from gamedef.dsl.parsing.trees import build_tree, check_nesting, too_large
+from gamedef.dsl.reading.nodes import Mapping, Node, Sequence, Text, entries, is_empty
 
-__all__ = ["is_name", "parse_bindings", "parse_block", "parse_body", "parse_expression", "parse_signature", "text_node"]
+__all__ = ["is_name", "parse_bindings", "parse_block", "parse_body", "parse_expression", "parse_signature"]
 
 T = TypeVar("T")
 
-_STATEMENT_KINDS = ("let", "return", "=", "UPDATE", ":")
+_STATEMENT_TOKENS = ("let", "return", "=", "UPDATE", ":")  # the kinds of token that no expression has
 _MAX_UNCHECKED_TOKENS = 30  # this few tokens cannot nest deeply, so their nesting is not checked
 
 
@@ -27,16 +26,16 @@ def parse_expression(node: Node) -> syntax.Expression:
     if isinstance(node, Sequence):
         return syntax.ListOf(node.span, _each(parse_expression, node.items))
     if isinstance(node, Mapping):
-        if not all(is_empty(entry.value) for entry in node.entries.values()):
+        if not all(is_empty(entry.value) for entry in entries(node)):
             raise _unexpected_mapping(node, "an expression")
-        return syntax.SetOf(node.span, _each(parse_expression, [entry.key for entry in node.entries.values()]))
+        return syntax.SetOf(node.span, _each(parse_expression, [entry.key for entry in entries(node)]))
     if isinstance(node.value, int):
         if not limits.INT_MIN <= node.value <= limits.INT_MAX:
             raise too_large(node.text, node.span)
         return syntax.Literal(node.span_of(0, len(node.text)), node.value)
     if is_name(node.text):
         return syntax.Name(node.span_of(0, len(node.text)), node.text)
-    expression: syntax.Expression = _parse(node, tokenize(node), "expression")
+    expression: syntax.Expression = _parse(node, "expression")
     return expression
 
 
@@ -52,9 +51,9 @@ def parse_block(node: Node) -> syntax.Block:
 
 
 def _parse_statements(node: Text, tokens: list[Token]) -> syntax.Block:
-    block = parse_lines(tokens, lambda line: _parse_line(node, line))
+    block = parse_lines(node, tokens)
     if len(tokens) > _MAX_UNCHECKED_TOKENS:
-        check_nesting(*block)
+        check_nesting(block)
     return block
 
 
@@ -81,7 +80,7 @@ def parse_bindings(node: Node) -> tuple[syntax.Binding, ...]:
             return ()
         name = shortened(next(iter(node.entries)))
         raise mistake("E159", "each parameter is written `NAME in COLLECTION`", node.span, f"write `{name} in …`")
-    bindings: tuple[syntax.Binding, ...] = _parse(node, tokenize(node), "bindings")
+    bindings: tuple[syntax.Binding, ...] = _parse(node, "bindings")
     for source in (binding.source for binding in bindings):
         if isinstance(source, syntax.Chain) and source.operators[0] == "and":
             remedy = "put a comma between parameters, and `if` before a filter: `a in xs, b in ys if b != a`"
@@ -91,7 +90,7 @@ def parse_bindings(node: Node) -> tuple[syntax.Binding, ...]:
 
 def parse_signature(key: Text) -> syntax.Signature:
     """The key of a `define`: `name`, or `name(parameter, parameter = default)`."""
-    signature: syntax.Signature = _parse(key, tokenize(key), "signature")
+    signature: syntax.Signature = _parse(key, "signature")
     seen: set[str] = set()
     defaulted = None
     for name, default in signature.parameters:
@@ -105,17 +104,11 @@ def parse_signature(key: Text) -> syntax.Signature:
     return signature
 
 
-def _parse(node: Text, tokens: list[Token], start: str) -> Any:
-    tree = build(node, tokens, start)
+def _parse(node: Text, start: str) -> Any:
+    tokens = tokenize(node)
+    tree = build_tree(node, tokens, start)
     if len(tokens) > _MAX_UNCHECKED_TOKENS:
-        check_nesting(*(tree if isinstance(tree, tuple) else (tree,)))
-    return tree
-
-
-def _parse_line(node: Text, tokens: list[Token]) -> syntax.Tree:
-    if tokens[0].kind == "-":
-        raise mistake("E150", "a statement does not start with `-`", tokens[0].span, "remove it")
-    tree: syntax.Tree = build(node, tokens, "line")
+        check_nesting(tree)
     return tree
 
 
@@ -128,7 +121,7 @@ def _each(parse: Callable[[Node], T], nodes: Iterable[Node]) -> tuple[T, ...]:
             results.append(parse(node))
         except Mistake as error:
             found += error.diagnostics
-            if len(found) >= MAX_ERRORS:
+            if len(found) >= MAX_SYNTAX_ERRORS:
                 break
     if found:
         raise Mistake(*found)
@@ -137,7 +130,7 @@ def _each(parse: Callable[[Node], T], nodes: Iterable[Node]) -> tuple[T, ...]:
 
 def _is_one_expression(tokens: list[Token]) -> bool:
     """Whether a body is meant as one expression, right or wrong, rather than as statements."""
-    if tokens[0].kind in ("if", "for", "while", "break") or any(token.kind in _STATEMENT_KINDS for token in tokens):
+    if tokens[0].kind in ("if", "for", "while", "break") or any(token.kind in _STATEMENT_TOKENS for token in tokens):
         return False
     # A name that starts a line straight after a complete value begins a second statement.
     pairs = pairwise(tokens)
@@ -145,14 +138,14 @@ def _is_one_expression(tokens: list[Token]) -> bool:
 
 
 def _is_statement(node: Node) -> bool:
-    return isinstance(node, Text) and any(token.kind in _STATEMENT_KINDS for token in tokenize(node))
+    return isinstance(node, Text) and any(token.kind in _STATEMENT_TOKENS for token in tokenize(node))
 
 
 def _unexpected_mapping(node: Mapping, wanted: str) -> Mistake:
-    key = next((entry.key for entry in node.entries.values() if not is_empty(entry.value)), None)
+    key = next((entry.key for entry in entries(node) if not is_empty(entry.value)), None)
     if key is None and node.flow:
         return mistake("E164", f"this is a set, where {wanted} is wanted", node.span, "remove the braces")
-    key = key or next(iter(node.entries.values())).key
+    key = key or entries(node)[0].key
     remedy = USE_A_BLOCK
     if wanted == "an expression":
         remedy = "a set is written `{a, b}`, and a choice `A if CONDITION else B`; a look-up belongs under `tables`"

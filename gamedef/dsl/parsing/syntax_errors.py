@@ -3,14 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from gamedef.dsl.diagnostics import Diagnostic, nearest, shortened
 from gamedef.dsl.parsing.syntax import USE_A_BLOCK
-from gamedef.dsl.parsing.tokens import CLOSERS, KEYWORDS, LITERALS, RESERVED, Token, ends_value, invalid_at, is_name
+from gamedef.dsl.parsing.tokens import CLOSERS, KEYWORDS, RESERVED, Token, ends_value, invalid_at, is_name
 from gamedef.dsl.reading.nodes import Text
 from gamedef.dsl.source import Span
 
+# How this language writes the symbols of other languages and of mathematics.
 _OUR_SYMBOLS = {
     "&&": "and", "||": "or", "!": "not", "~": "not", "===": "==", "!==": "!=", "<>": "!=", "=<": "<=", "=>": ">=",
     ":=": "=", "...": "..", "…": "..", "->": "..", "≠": "!=", "≤": "<=", "≥": ">=", "×": "*", "÷": "//", "−": "-",
@@ -46,21 +46,17 @@ _WANTED = {
 }
 
 
-@dataclass
 class ParseFailure:
     """The parser rejected `tokens[at]`, or ran out of tokens, while it parsed the grammar's rule `start`."""
 
-    node: Text
-    tokens: list[Token]
-    at: int
-    start: str
-
-    def __post_init__(self) -> None:
-        end = self.tokens[-1].span.end if self.tokens else self.node.span.start
-        self.end = Token("END", "", Span(self.node.span.file, end, end))
-        self.token, self.before, self.first = self.peek(0), self.peek(-1), self.peek(-self.at)
-        self.open: list[Token] = []
-        for token in self.tokens[: self.at]:
+    def __init__(self, node: Text, tokens: list[Token], at: int, start: str) -> None:
+        self.node, self.tokens, self.at, self.start = node, tokens, at, start
+        end = tokens[-1].span.end if tokens else node.span.start
+        self.end = Token("END", "", Span(node.span.file, end, end))
+        self.token, self.before, self.first = self.peek(0), self.peek(-1), self.peek(-at)
+        self.earlier = [token.kind for token in tokens[:at]]  # the kinds of the tokens that were accepted
+        self.open: list[Token] = []  # the brackets that are open at the failure
+        for token in tokens[:at]:
             if token.kind in CLOSERS:
                 self.open.append(token)
             elif token.kind in CLOSERS.values():
@@ -79,6 +75,7 @@ def diagnose(failure: ParseFailure) -> Diagnostic:
 
 
 def _foreign(failure: ParseFailure) -> Iterator[Diagnostic]:
+    """Text that is no token of the language: a string, a fraction or an unknown symbol."""
     token = failure.token
     if token.kind != "FOREIGN":
         return
@@ -142,7 +139,7 @@ def _declarations(failure: ParseFailure) -> Iterator[Diagnostic]:
     token, before = failure.token, failure.before
     if token.text in RESERVED and failure.peek(1).kind in ("in", ",", ")", "END") and before.kind in ("END", ",", "("):
         return
-    if failure.start == "signature" and len(failure.open) < 2 and not any(w.kind == "=" for w in failure.tokens):
+    if failure.start == "signature" and len(failure.open) < 2 and not any(t.kind == "=" for t in failure.tokens):
         remedy = "write a name, such as `home_row`, or a name with parameters, such as `lined_up(p, n = 3)`"
         message = f"`{shortened(failure.node.text)}` cannot be the name of a `define`"
         yield Diagnostic("E159", message, token.span, remedy)
@@ -197,9 +194,9 @@ def _statements(failure: ParseFailure) -> Iterator[Diagnostic]:
         yield Diagnostic("E150", "`let` takes one name and its first value", token.span, "write `let NAME = VALUE`")
     if first.kind == "for" and failure.at <= 2:
         yield Diagnostic("E150", "`for` takes one name and a collection", token.span, "write `for NAME in COLLECTION:`")
-    if before.kind == ":" and token.kind in _HEADERS or token.kind == "else" and _after_colon(failure):
+    if before.kind == ":" and token.kind in _HEADERS or token.kind == "else" and ":" in failure.earlier:
         yield Diagnostic("E157", f"`{token.text}` must start a line", token.span, "move it to a line of its own")
-    if first.kind in _HEADERS and not _after_colon(failure) and not failure.open:
+    if first.kind in _HEADERS and ":" not in failure.earlier and not failure.open:
         unfinished = token.kind in ("END", "{", "let", "return", "break") or token.text in ("then", "do")
         runs_on = token.kind == "NAME" and token.text not in _OUR_KEYWORDS and failure.tokens[-1].kind != ":"
         if (ends_value(before) or before.kind == "else") and (unfinished or runs_on):
@@ -213,10 +210,6 @@ def _statements(failure: ParseFailure) -> Iterator[Diagnostic]:
             yield Diagnostic("E150", "`:` belongs after `if`, `for` or `while`", token.span, "to assign, write `=`")
 
 
-def _after_colon(failure: ParseFailure) -> bool:
-    return any(token.kind == ":" for token in failure.tokens[: failure.at])
-
-
 def _starts_argument(failure: ParseFailure) -> bool:
     """Whether the name before the `=` reads as a named argument: `f(a, b = 1)` or `f(a = 1, b = 2)`."""
     more = any(token.kind == "," for token in failure.tokens[failure.at :])
@@ -224,12 +217,11 @@ def _starts_argument(failure: ParseFailure) -> bool:
 
 
 def _operators(failure: ParseFailure) -> Iterator[Diagnostic]:
-    token, before = failure.token, failure.before
-    earlier = [earlier.kind for earlier in failure.tokens[: failure.at]]
+    token, before, earlier = failure.token, failure.before, failure.earlier
     if token.kind == "=" and ends_value(before):
         if failure.open and before.kind == "NAME" and _starts_argument(failure):
-            message = "arguments have no names"
-            yield Diagnostic("E151", message, token.span, "give them in order; to compare, write `==`")
+            remedy = "give them in order; to compare, write `==`"
+            yield Diagnostic("E151", "arguments have no names", token.span, remedy)
         remedy = "to compare, write `==`"
         yield Diagnostic("E151", "`=` assigns, and cannot be used in an expression", token.span, remedy)
     if token.kind == "UPDATE" and ends_value(before):
@@ -248,7 +240,7 @@ def _operators(failure: ParseFailure) -> Iterator[Diagnostic]:
     if token.kind == "," and failure.open and "for" in earlier[failure.tokens.index(failure.open[-1]) :]:
         remedy = "write `for` again for a second loop, and pass nothing else to the call"
         yield Diagnostic("E163", "a generator is the one argument of its call", token.span, remedy)
-    choices = [earlier for earlier in failure.tokens[1 : failure.at] if earlier.kind == "if"]
+    choices = [other for other in failure.tokens[1 : failure.at] if other.kind == "if"]
     unfinished = "else" not in earlier and "for" not in earlier and failure.start != "bindings"
     if choices and unfinished and ends_value(before) and token.kind in ("END", ")", "]", "}", ",", ":"):
         remedy = "write `A if CONDITION else B`; to run a statement only sometimes, start with `if CONDITION:`"
@@ -296,6 +288,6 @@ def _general(failure: ParseFailure) -> Iterator[Diagnostic]:
     remedy = "put a comma or an operator between them" if failure.open else "put an operator between them"
     if token.indent is not None and not failure.open:
         remedy = "these lines are one expression: join them with an operator, such as `and`"
-    elif before.kind == token.kind == "NAME" and before.text not in LITERALS:
+    elif before.kind == token.kind == "NAME":
         remedy += f"; a call is written `{last}({shown})`, and a name has no spaces"
     yield Diagnostic("E150", f"`{shown}` cannot follow `{last}`", token.span, remedy)

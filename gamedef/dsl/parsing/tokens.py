@@ -80,30 +80,30 @@ class _NestingGuard:
 
     def __init__(self) -> None:
         self.stacked = 0  # prefix operators, attributes and indexes on the current value
-        self.choices = 0  # `else`s in the current expression
+        self.elses = 0  # in the current expression
         self.outer: list[tuple[int, int]] = []  # both counts, saved at each open bracket
 
     def check(self, token: Token, before: Token | None) -> None:
         kind = token.kind
         if kind == "," or token.indent is not None:
-            self.stacked = self.choices = 0
+            self.stacked = self.elses = 0
         if kind in (".", "[", "not") or kind == "-" and not (before and ends_value(before)):
             self.stacked += kind != "[" or bool(before and ends_value(before))
         elif kind in (")", "]", "}"):
-            self.stacked, self.choices = self.outer.pop() if self.outer else (0, 0)
+            self.stacked, self.elses = self.outer.pop() if self.outer else (0, 0)
         elif kind != "NAME":
             self.stacked = 0
-            self.choices += kind == "else"
+            self.elses += kind == "else"
         if kind in CLOSERS:
-            self.outer.append((self.stacked, self.choices))
-            self.stacked = self.choices = 0
-        if max(len(self.outer), self.stacked, self.choices) > limits.NESTING:
+            self.outer.append((self.stacked, self.elses))
+            self.stacked = self.elses = 0
+        if max(len(self.outer), self.stacked, self.elses) > limits.NESTING:
             raise too_deep(token.span)
 
 
 def tokenize(node: Text) -> list[Token]:
     tokens: list[Token] = []
-    depth = _NestingGuard()
+    guard = _NestingGuard()
     indent: int | None = len(node.text) - len(node.text.lstrip(" "))
     for match in _TOKEN.finditer(node.text):
         text = match.group()
@@ -111,7 +111,7 @@ def tokenize(node: Text) -> list[Token]:
             indent = len(text[1:].expandtabs(4))
         elif match.lastgroup != "comment":
             token = Token(_KINDS.get(text) or _kind(text), text, node.span_of(*match.span()), indent)
-            depth.check(token, tokens[-1] if tokens else None)
+            guard.check(token, tokens[-1] if tokens else None)
             tokens.append(token)
             indent = None
     return tokens

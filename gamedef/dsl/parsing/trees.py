@@ -24,7 +24,7 @@ class Header(syntax.Tree):
     """A line that opens a block, with the statement that follows its colon, if any."""
 
     keyword: str
-    parts: list[Any]
+    parts: tuple[Any, ...]  # the condition, or the name and collection of a `for`
     inline: syntax.Statement | None
 
 
@@ -58,7 +58,7 @@ def _unary(parts: Parts) -> syntax.Expression:
 
 @dataclass(eq=False)
 class _OpenChain:
-    """A Chain that may still grow. The grammar matches it one operator at a time."""
+    """A Chain that may still grow. The grammar matches one operator at a time, which keeps its tables small."""
 
     rule: str
     operators: list[str]
@@ -67,10 +67,10 @@ class _OpenChain:
 
 def _extend_chain(rule: str, parts: Parts) -> _OpenChain:
     left, operator, right = parts
-    run = left if isinstance(left, _OpenChain) and left.rule == rule else _OpenChain(rule, [], [_finished(left)])
-    run.operators.append(operator.value.text)
-    run.operands.append(_finished(right))
-    return run
+    chain = left if isinstance(left, _OpenChain) and left.rule == rule else _OpenChain(rule, [], [_finished(left)])
+    chain.operators.append(operator.value.text)
+    chain.operands.append(_finished(right))
+    return chain
 
 
 def _finished(part: Any) -> Any:
@@ -93,10 +93,11 @@ def _bracketed(parts: Parts) -> Any:
 
 
 def _header(parts: Parts) -> Header:
-    return Header(_span(parts[:-1]), parts[0].value.text, list(_trees(parts[:-1])), parts[-1])
+    return Header(_span(parts[:-1]), parts[0].value.text, _trees(parts[:-1]), parts[-1])
 
 
 _CHAINS = ("disjunction", "conjunction", "union", "intersection", "sum", "product")
+# What each of the other rules of the grammar builds.
 _RULES: dict[str, Callable[[Parts], Any]] = {
     "header": _header,
     "let": lambda p: syntax.Let(_span(p), p[1], p[3]),
@@ -142,6 +143,7 @@ def _parser() -> tuple[lark.Lark, dict[str, str]]:
 
 
 def _check_numbers(tokens: list[Token]) -> None:
+    """Refuses a number that does not fit in 32 bits."""
     for at, token in enumerate(tokens):
         if token.kind == "LITERAL" and len(digits := token.text.lstrip("0")) > 9:
             negated = at > 0 and tokens[at - 1].kind == "-" and (at == 1 or not ends_value(tokens[at - 2]))
@@ -149,7 +151,7 @@ def _check_numbers(tokens: list[Token]) -> None:
                 raise too_large(token.text, token.span)
 
 
-def build(node: Text, tokens: list[Token], start: str) -> Any:
+def build_tree(node: Text, tokens: list[Token], start: str) -> Any:
     """Parses tokens of `node` as the grammar's rule `start`. Raises Mistake."""
     _check_numbers(tokens)
     parser, names = _parser()
@@ -171,10 +173,10 @@ def build(node: Text, tokens: list[Token], start: str) -> Any:
 _NESTING_NODES = (syntax.Unary, syntax.Conditional, syntax.Attribute, syntax.Index)
 
 
-def check_nesting(*roots: syntax.Tree) -> None:
+def check_nesting(root: syntax.Tree | tuple[syntax.Tree, ...]) -> None:
     """Refuses deep nesting without brackets, such as `not not not …`, and raises the recursion limit to fit."""
     tallest = 0
-    pending: list[tuple[object, int, int]] = [(root, 0, 0) for root in roots]
+    pending: list[tuple[object, int, int]] = [(root, 0, 0)]
     while pending:
         part, nesting, height = pending.pop()
         if isinstance(part, tuple):

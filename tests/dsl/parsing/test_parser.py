@@ -11,8 +11,8 @@ from gamedef.dsl.parsing.parser import (
     parse_body,
     parse_expression,
     parse_signature,
-    text_node,
 )
+from gamedef.dsl.reading.scalars import text_node
 from gamedef.dsl.reading.yaml_text import parse_yaml
 from gamedef.dsl.source import SourceFile
 
