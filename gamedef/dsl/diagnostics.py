@@ -9,6 +9,8 @@ from typing import Any, TypeVar
 from gamedef.dsl.source import Span
 
 T = TypeVar("T")
+MAX_READING_ERRORS = 100  # reading a definition stops after this many
+MAX_SUGGESTIONS = 50  # `nearest` is slow, so the reader suggests no names after this many errors
 _MAX_EXCERPT = 120  # the most characters of a source line that a message shows
 _MAX_MESSAGE = 2_000
 _MAX_NAME = 100  # the longest name that `nearest` tries to match
@@ -144,7 +146,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def listing(items: Iterable[object], most: int = 12) -> str:
-    shown = [f"`{typed}`" for typed in items]
+    shown = [f"`{item}`" for item in items]
     return ", ".join(shown[:most]) + (", …" if len(shown) > most else "")
 
 

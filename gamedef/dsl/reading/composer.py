@@ -7,13 +7,21 @@ from typing import Any
 import yaml
 
 from gamedef.dsl import limits
-from gamedef.dsl.diagnostics import Diagnostic, Mistake, mistake, shortened, suggest
+from gamedef.dsl.diagnostics import (
+    MAX_READING_ERRORS,
+    MAX_SUGGESTIONS,
+    Diagnostic,
+    Mistake,
+    mistake,
+    shortened,
+    suggest,
+)
 from gamedef.dsl.reading.nodes import Entry, ErrorNode, Mapping, Node, Sequence, Text, is_empty
-from gamedef.dsl.reading.scalars import scalar
+from gamedef.dsl.reading.scalars import scalar_node
 from gamedef.dsl.source import SourceFile, Span
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_PROPERTIES = re.compile(r"(?:[&!]\S*\s+(?:#.*\s+)*)*")
+_PROPERTIES = re.compile(r"(?:[&!]\S*\s+(?:#.*\s+)*)*")  # the anchor and tag before a scalar
 _UNQUOTED_COLOUR = re.compile(r"[ \t]*(#(?:[0-9a-fA-F]{6}|[0-9a-fA-F]{3}))[ \t]*(?:\n|$)")
 
 
@@ -78,6 +86,7 @@ class Composer:
         return None
 
     def _spend(self, span: Span, characters: int, depth: int = 0) -> None:
+        """Counts one node against the limits."""
         self.reached = span.end
         self.budget.nodes -= 1
         self.budget.characters -= characters
@@ -94,20 +103,19 @@ class Composer:
         span = self._span(event)
         self._spend(span, len(event.value))
         if span.start in self.skipped:
-            return error_node(span)
+            return _error_node(span)
         if not event.value and not event.style:
             return self._empty_value(span)
         if event.anchor or event.tag:
             properties = _PROPERTIES.match(self.text, span.start, span.end)
             span = Span(self.file, properties.end() if properties else span.start, span.end)
-        return scalar(event.value, event.style or "", span, self.text[span.start : span.end])
+        return scalar_node(event.value, event.style or "", span, self.text[span.start : span.end])
 
     def _empty_value(self, span: Span) -> Node:
         """The node for a missing value. It has no text of its own, so it gets its key's span."""
         if colour := _UNQUOTED_COLOUR.match(self.text, span.end):
             span = Span(self.file, *colour.span(1))
-            self._error("E014", f"YAML takes `{colour[1]}` for a comment", span, f'quote it: `"{colour[1]}"`')
-            return error_node(span)
+            return self._error("E014", f"YAML takes `{colour[1]}` for a comment", span, f'quote it: `"{colour[1]}"`')
         siblings = self.open[-1].children if self.open else []
         if len(siblings) % 2 and isinstance(self.open[-1].start, yaml.MappingStartEvent):
             return Mapping({}, siblings[-1].span)
@@ -126,12 +134,10 @@ class Composer:
         span = Span(self.file, start, tag.end() if tag else start + 1)
         if span.text.startswith(("!!", "!<")) or not isinstance(event, yaml.ScalarEvent):
             message = f"`{shortened(span.text)}` is a YAML tag, and only plain text, lists and mappings are allowed"
-            self._error("E012", message, span, "remove the tag")
-        else:
-            rest = shortened(self.text[start + 1 : self._span(event).end])
-            remedy = f"to negate, write `not {rest}`; if `!` is meant as text, put it in quotes"
-            self._error("E012", "YAML takes `!` for the start of a tag", span, remedy)
-        return error_node(span)
+            return self._error("E012", message, span, "remove the tag")
+        rest = shortened(self.text[start + 1 : self._span(event).end])
+        remedy = f"to negate, write `not {rest}`; if `!` is meant as text, put it in quotes"
+        return self._error("E012", "YAML takes `!` for the start of a tag", span, remedy)
 
     def _alias(self, event: Any) -> Node:
         span = self._span(event)
@@ -140,14 +146,12 @@ class Composer:
         self._spend(span, 0)
         if any(opened.start.anchor == event.anchor for opened in self.open):
             message = f"`{shortened(span.text)}` stands inside what it refers to"
-            self._error("E013", message, span, "write the value out")
-        else:
-            remedy = "put it in quotes if it is text, or mark the earlier value with `&`"
-            if len(self.report) < 50:
-                remedy = suggest(event.anchor, self.anchors, remedy)
-            message = f"YAML takes `{shortened(span.text)}` for an alias, and no anchor has that name"
-            self._error("E013", message, span, remedy)
-        return error_node(span)
+            return self._error("E013", message, span, "write the value out")
+        remedy = "put it in quotes if it is text, or mark the earlier value with `&`"
+        if len(self.report) < MAX_SUGGESTIONS:
+            remedy = suggest(event.anchor, self.anchors, remedy)
+        message = f"YAML takes `{shortened(span.text)}` for an alias, and no anchor has that name"
+        return self._error("E013", message, span, remedy)
 
     def _copy(self, node: Node, alias: Span, depth: int) -> Node:
         if isinstance(node, Text):
@@ -167,7 +171,7 @@ class Composer:
         span = start.to(end if flow or not children else children[-1].span)
         is_list = isinstance(opened.start, yaml.SequenceStartEvent)
         if flow and self._cut_at_a_comma(children, is_list):
-            return error_node(span)
+            return _error_node(span)
         return Sequence(children, span, flow) if is_list else self._mapping(children, span, flow)
 
     def _cut_at_a_comma(self, children: list[Node], is_list: bool) -> bool:
@@ -194,15 +198,15 @@ class Composer:
                 remedy = "write one name before the `:`, in quotes if it starts with a bracket"
                 message = "a key must be a name or a number, not a list, a mapping or nothing"
                 self._error("E016", message, key.span, remedy)
-                return error_node(span)
+                return _error_node(span)
             if isinstance(key, ErrorNode):
-                return error_node(span)
+                return _error_node(span)
             if key.text in written:
                 self._repeated(written[key.text], key)
                 _merge_repeated(entries.get(key.text), value)
             elif key.text == "<<" and not key.style:
                 if not self._merge(entries, value):
-                    return error_node(span)
+                    return _error_node(span)
             else:
                 entries[key.text] = Entry(key, value)
             written.setdefault(key.text, key)
@@ -218,6 +222,7 @@ class Composer:
         self._error("E011", message, again.span, remedy, f"the first is at {first.span}")
 
     def _merge(self, entries: dict[str, Entry], value: Node) -> bool:
+        """Applies the value of a `<<` key. False if it is invalid."""
         for source in value.items if isinstance(value, Sequence) else [value]:
             if not isinstance(source, Mapping):
                 if not isinstance(source, ErrorNode):
@@ -227,10 +232,11 @@ class Composer:
                 entries.setdefault(name, entry)
         return True
 
-    def _error(self, code: str, message: str, span: Span, remedy: str, *notes: str) -> None:
+    def _error(self, code: str, message: str, span: Span, remedy: str, *notes: str) -> ErrorNode:
         self.report.append(Diagnostic(code, message, span, remedy, notes))
-        if len(self.report) >= 100:
+        if len(self.report) >= MAX_READING_ERRORS:
             raise Mistake()
+        return _error_node(span)
 
 
 def _merge_repeated(first: Entry | None, again: Node) -> None:
@@ -245,5 +251,5 @@ def too_deeply_nested(span: Span) -> Mistake:
     return mistake("E022", message, span, "flatten it, or check for brackets that are never closed")
 
 
-def error_node(span: Span) -> ErrorNode:
+def _error_node(span: Span) -> ErrorNode:
     return ErrorNode("", "", span)

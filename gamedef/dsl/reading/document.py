@@ -6,14 +6,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from gamedef.dsl import limits
-from gamedef.dsl.diagnostics import Diagnostic, Mistake, listing, mistake, nearest, shortened
+from gamedef.dsl.diagnostics import MAX_READING_ERRORS, Diagnostic, Mistake, listing, mistake, nearest, shortened
 from gamedef.dsl.reading import nodes
 from gamedef.dsl.reading.composer import SizeBudget, too_deeply_nested
 from gamedef.dsl.reading.files import read_file, too_long, whole_file
 from gamedef.dsl.reading.library import shipped
 from gamedef.dsl.reading.nodes import Document, ErrorNode, Mapping, Text, is_null, walk
 from gamedef.dsl.reading.schema import merged_schema
-from gamedef.dsl.reading.shape import MAX_ERRORS, ShapeChecker
+from gamedef.dsl.reading.shape import ShapeChecker
 from gamedef.dsl.reading.short_forms import expand_short_forms, list_links
 from gamedef.dsl.reading.variants import Merger
 from gamedef.dsl.reading.yaml_text import parse_yaml
@@ -24,6 +24,8 @@ _SHORT_FORM_LEVELS = 1  # expanding a short form adds a level of nesting
 _COMMON_KEYS = {"name", "about", "format", "options", "types", "display"}  # other programs' files have these too
 _SAVED_GAME = re.compile(r'[{,]\s*("gamedef"\s*:\s*"saved game")')
 _TOP_LEVEL_KEY = re.compile(r"""^["']?(\w+)["']?:""", re.MULTILINE)
+
+_ReadBase = Callable[[Text], SourceFile]  # from the value of an `extends` to the file that it names
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ def _locate(source: str, origin: _Location, span: Span, is_path: bool = False) -
     looks_like_path = is_path or suffixed or "/" in source or os.sep in source
     folder, leaf = os.path.split(source)
     stem = os.path.splitext(leaf)[0] if suffixed else leaf
-    neighbours = {os.path.splitext(file)[0]: os.path.join(folder, file) for file in _definitions_in(path)}
+    neighbours = {os.path.splitext(file)[0]: os.path.join(folder, file) for file in _definitions_beside(path)}
     built_in = {game: game for game in games}
     choices = built_in | neighbours if looks_like_path else neighbours | built_in
     close = nearest(stem, choices)
@@ -95,20 +97,21 @@ def _locate(source: str, origin: _Location, span: Span, is_path: bool = False) -
     raise mistake("E001", message, span, f"give the path of a definition, or a name: {known}")
 
 
-def _definitions_in(beside: str) -> list[str]:
+def _definitions_beside(path: str) -> list[str]:
     try:
-        files = os.listdir(os.path.dirname(beside) or ".")
+        files = os.listdir(os.path.dirname(path) or ".")
     except (OSError, ValueError):
         return []
     return sorted(file for file in files if file.endswith(_SUFFIXES[:2]) and not file.endswith(".test.yaml"))
 
 
-def _assemble(file: SourceFile, read_base: Callable[[Text], SourceFile], report: list[Diagnostic]) -> Document:
+def _assemble(file: SourceFile, read_base: _ReadBase, report: list[Diagnostic]) -> Document:
     found: list[Diagnostic] = []
     try:
         layers = _read_layers(file, read_base, found)
-        document = Document(Mapping({}, layers[0][1].span), tuple((file.name, file.text) for file, _ in layers))
-        for depth, (_, layer) in enumerate(reversed(layers)):
+        files = tuple((layer.span.file.name, layer.span.file.text) for layer in layers)
+        document = Document(Mapping({}, layers[0].span), files)
+        for depth, layer in enumerate(reversed(layers)):
             expand_short_forms(layer)
             document.root = Merger(depth > 0, found, document.dropped).mapping(document.root, layer, ())
             if depth:
@@ -117,7 +120,7 @@ def _assemble(file: SourceFile, read_base: Callable[[Text], SourceFile], report:
         ShapeChecker(document, found).check()
     finally:
         distinct = {(each.code, each.span): each for each in found}  # an alias repeats its anchor's errors
-        report += list(distinct.values())[:MAX_ERRORS]
+        report += list(distinct.values())[:MAX_READING_ERRORS]
     return document
 
 
@@ -127,11 +130,9 @@ def _check_depth(root: Mapping) -> None:
             raise too_deeply_nested(node.span)
 
 
-def _read_layers(
-    file: SourceFile, read_base: Callable[[Text], SourceFile], report: list[Diagnostic]
-) -> list[tuple[SourceFile, Mapping]]:
-    """The file and each of its bases, without their `extends`."""
-    layers: list[tuple[SourceFile, Mapping]] = []
+def _read_layers(file: SourceFile, read_base: _ReadBase, report: list[Diagnostic]) -> list[Mapping]:
+    """The root of the file and of each of its bases, without their `extends`."""
+    layers: list[Mapping] = []
     budget, size = SizeBudget(), 0
     extends: Text | None = None
     while True:
@@ -142,8 +143,8 @@ def _read_layers(
             remedy = "open it with `gamedef resume` or `gamedef replay`"
             raise mistake("E008", "this is a saved game, not a definition", Span(file, *saved.span(1)), remedy)
         parsed = _parse_base(file, extends, report, budget) if extends else parse_yaml(file, report, budget)
-        root = _definition(file, parsed)
-        layers.append((file, root))
+        root = _checked_root(file, parsed)
+        layers.append(root)
         if (extends := _take_extends(root)) is None:
             return layers
         if len(layers) > limits.BASES:
@@ -171,7 +172,8 @@ def _parse_base(file: SourceFile, extends: Text, report: list[Diagnostic], budge
     return root
 
 
-def _definition(file: SourceFile, root: nodes.Node | None) -> Mapping:
+def _checked_root(file: SourceFile, root: nodes.Node | None) -> Mapping:
+    """Refuses a file that is no definition, or is in a newer format."""
     expected = "a definition is a mapping with the keys `name`, `players`, `actions`, `turn` and `end`"
     if root is None:
         raise mistake("E005", f"`{file.name}` is empty", Span(file, 0, 0), f"{expected}; `gamedef new` writes one")
@@ -194,10 +196,10 @@ def _take_extends(root: Mapping) -> Text | None:
     entry = root.entries.pop("extends", None)
     if entry is None:
         # Stop at a mistyped `extends`, or everything that the variant inherits would be reported as missing.
-        for key in root.entries.values() if "players" not in root.entries else ():
-            if nearest(key.key.text, ["extends"]) and key.key.text != "end":
-                message = f"a definition has no key `{shortened(key.key.text)}`"
-                raise mistake("E101", message, key.key.span, "did you mean `extends`?")
+        for key in (other.key for other in root.entries.values()):
+            if "players" not in root.entries and key.text != "end" and nearest(key.text, ["extends"]):
+                message = f"a definition has no key `{shortened(key.text)}`"
+                raise mistake("E101", message, key.span, "did you mean `extends`?")
         return None
     if isinstance(entry.value, ErrorNode):
         raise Mistake()

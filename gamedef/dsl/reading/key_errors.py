@@ -85,44 +85,54 @@ def unknown_key(
 ) -> tuple[Diagnostic, Path | None]:
     """The message for a key that is not among `known`, and the path of what it was probably meant to be."""
     key, shown = entry.key, shortened(entry.key.text)
-    message = f"{subject(path)} has no key `{shown}`"
+
+    def no_such_key(remedy: str) -> Diagnostic:
+        return Diagnostic("E101", f"{subject(path)} has no key `{shown}`", key.span, remedy)
+
     if (run_on := re.match(r"(\w+)( ?[:=] ?| )\S", key.text)) and run_on[1] in known and is_empty(entry.value):
-        remedy = f"write `{run_on[1]}: `, with a colon and then a space"
-        return Diagnostic("E101", message, key.span, remedy), (*path, run_on[1])
-    ours, remedy = _OPPOSITES.get(key.text, ("", ""))
-    if ours in known:
-        return Diagnostic("E101", message, key.span, remedy), (*path, ours)
-    meant = next((name for name in known if key.text.lower() in _SYNONYMS.get(name, "").split()), None)
-    if mapping.flow and is_empty(entry.value) and key.text not in known and (cut := _cut_from(mapping, entry, known)):
-        keys = [other.key for other in mapping.entries.values()]
-        pieces = takewhile(lambda other: other.text not in known, keys[keys.index(key) :])
-        whole = shortened(cut.value.span.to([*pieces][-1].span).text, 60)
-        remedy = f'quote it, `{cut.key.text}: "{whole}"`, or use the block form, without the braces'
-        message = f"YAML cuts `{cut.key.text}` at the comma, because it is inside `{{ }}`"
-        return Diagnostic("E015", message, key.span, remedy), (*path, cut.key.text)
-    home = None if meant else _proper_parent(path, key.text)
-    if home is not None:
+        return no_such_key(f"write `{run_on[1]}: `, with a colon and then a space"), (*path, run_on[1])
+    opposite, remedy = _OPPOSITES.get(key.text, ("", ""))
+    if opposite in known:
+        return no_such_key(remedy), (*path, opposite)
+    if mapping.flow and is_empty(entry.value) and (cut := _cut_from(mapping, entry, known)):
+        return _cut_at_comma(mapping, cut, key, known), (*path, cut.key.text)
+    synonym = next((name for name in known if key.text.lower() in _SYNONYMS.get(name, "").split()), None)
+    if not synonym and (home := _proper_parent(path, key.text)) is not None:
         where = f"under `{home[-1]}`, indented" if home else "at the top level, with no indentation"
-        return Diagnostic("E101", message, key.span, f"`{shown}` belongs {where}"), (*home, key.text)
-    if meant := meant or nearest(key.text, [name for name in known if name not in mapping.entries]):
-        return Diagnostic("E101", message, key.span, f"did you mean `{meant}`?"), (*path, meant)
-    remedy = f"its keys are {listing(known, 20)}"
+        return no_such_key(f"`{shown}` belongs {where}"), (*home, key.text)
+    if meant := synonym or nearest(key.text, [name for name in known if name not in mapping.entries]):
+        return no_such_key(f"did you mean `{meant}`?"), (*path, meant)
     if not path and (section := _section_above(mapping, entry)):
         remedy = f"indent it if it belongs to `{section}`; the keys of a definition are {listing(known, 20)}"
-        return Diagnostic("E101", message, key.span, remedy), (section, key.text)
+        return no_such_key(remedy), (section, key.text)
     if close := nearest(key.text, known):
-        return Diagnostic("E101", message, key.span, f"did you mean `{close}`? It is here already: join the two"), None
+        return no_such_key(f"did you mean `{close}`? It is here already: join the two"), None
     if len(missing) == 1:
-        return Diagnostic("E101", message, key.span, f"did you mean `{missing[0]}`?"), (*path, missing[0])
-    return Diagnostic("E101", message, key.span, remedy), None
+        return no_such_key(f"did you mean `{missing[0]}`?"), (*path, missing[0])
+    return no_such_key(f"its keys are {listing(known, 20)}"), None
+
+
+def _cut_at_comma(mapping: Mapping, cut: Entry, key: Text, known: Collection[str]) -> Diagnostic:
+    """The message for a `key` that is really the rest of the text of `cut`."""
+    keys = [entry.key for entry in mapping.entries.values()]
+    *_, last_piece = takewhile(lambda piece: piece.text not in known, keys[keys.index(key) :])
+    whole = shortened(cut.value.span.to(last_piece.span).text, 60)
+    remedy = f'quote it, `{cut.key.text}: "{whole}"`, or use the block form, without the braces'
+    message = f"YAML cuts `{cut.key.text}` at the comma, because it is inside `{{ }}`"
+    return Diagnostic("E015", message, key.span, remedy)
+
+
+def _entry_before(mapping: Mapping, stray: Entry, known: Collection[str]) -> Entry | None:
+    """The last entry with a known key that is written before `stray`, in the same file."""
+    place = stray.key.span
+    entries = [mapping.entries[key] for key in known if key in mapping.entries]
+    earlier = [entry for entry in entries if entry.key.span.file is place.file and entry.key.span.start < place.start]
+    return max(earlier, key=lambda entry: entry.key.span.start, default=None)
 
 
 def _cut_from(mapping: Mapping, piece: Entry, known: Collection[str]) -> Entry | None:
     """The entry before this key whose text YAML ended at a comma."""
-    earlier = [mapping.entries[key] for key in known if key in mapping.entries]
-    earlier = [entry for entry in earlier if entry.key.span.file is piece.key.span.file]
-    earlier = [entry for entry in earlier if entry.key.span.start < piece.key.span.start]
-    last = max(earlier, key=lambda entry: entry.key.span.start, default=None)
+    last = _entry_before(mapping, piece, known)
     value = last.value if last else None
     if isinstance(value, Sequence) and not value.flow and value.items:  # a short form, expanded to a list of one
         value = value.items[0]
@@ -139,8 +149,5 @@ def _proper_parent(path: Path, key: str) -> Path | None:
 
 
 def _section_above(root: Mapping, stray: Entry) -> str | None:
-    place = stray.key.span
-    sections = [root.entries[key].key for key in merged_schema()["properties"] if key in root.entries]
-    above = [key for key in sections if key.span.file is place.file and key.span.start < place.start]
-    last = max(above, key=lambda key: key.span.start, default=None)
-    return last.text if last and last.text in (*_ENTRY_NOUNS, "define") else None
+    last = _entry_before(root, stray, merged_schema()["properties"])
+    return last.key.text if last and last.key.text in (*_ENTRY_NOUNS, "define") else None

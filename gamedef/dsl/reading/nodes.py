@@ -53,6 +53,7 @@ class Mapping:
 
 
 Node = Text | Sequence | Mapping
+Path = tuple[str | int, ...]  # the keys and list indexes that lead from the root to a node
 
 
 @dataclass(eq=False)
@@ -62,16 +63,13 @@ class Document:
     root: Mapping
     files: tuple[tuple[str, str], ...]  # the name and text of the file, then of its base, and so on
     # The paths of invalid parts that were removed, such as ("state", "score"). Their uses are not reported again.
-    dropped: set[tuple[str | int, ...]] = field(default_factory=set)
+    dropped: set[Path] = field(default_factory=set)
 
 
 class ErrorNode(Text):
     """Replaces a value whose error has been reported. The shape check removes these, so a Document has none."""
 
     __slots__ = ()
-
-
-Path = tuple[str | int, ...]  # the keys and list indexes that lead from the root to a node
 
 
 def is_empty(node: Node) -> bool:

@@ -23,8 +23,9 @@ def to_yaml(document: Document) -> str:
     for key in sorted(document.root.entries, key=order.index):
         lines = list(_entry(document.root.entries[key], (key,), ""))
         stands_apart = len(lines) > 1 and key not in ("about", "players")
-        gap = "\n" * (stands_apart and not text.endswith("\n\n") and bool(text))
-        text += gap + "\n".join(lines) + "\n" + "\n" * stands_apart
+        if stands_apart and text and not text.endswith("\n\n"):
+            text += "\n"
+        text += "\n".join(lines) + ("\n\n" if stands_apart else "\n")
     return text.rstrip("\n") + "\n"
 
 
@@ -47,7 +48,9 @@ def _value(head: str, node: Node, path: Path, indent: str) -> Iterator[str]:
         yield head
     elif isinstance(node, Text):
         yield from _text(head, node, indent)
-    elif (node.flow or _has_no_items(node)) and (line := _on_one_line(head, node, path)):
+    elif isinstance(node, Sequence) and not node.items:
+        yield f"{head} []"
+    elif node.flow and (line := _on_one_line(head, node, path)):
         yield line
     else:
         if isinstance(node, Sequence):
@@ -58,14 +61,10 @@ def _value(head: str, node: Node, path: Path, indent: str) -> Iterator[str]:
         yield from [f"{head} {lines[0].lstrip()}", *lines[1:]] if head.endswith("-") else [head, *lines]
 
 
-def _has_no_items(node: Node) -> bool:
-    return isinstance(node, Sequence) and not node.items
-
-
 def _on_one_line(head: str, node: Node, path: Path) -> str | None:
     line = f"{head} {_flow(node, path)}"
     fits = len(line) <= _WIDTH and "\\n" not in line
-    return line if fits or is_set(node) or _has_no_items(node) or path[0] == "define" else None
+    return line if fits or is_set(node) or path[0] == "define" else None
 
 
 def _flow(node: Node, path: Path) -> str:

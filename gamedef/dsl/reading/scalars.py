@@ -14,6 +14,7 @@ _NUMBER = re.compile(r"([-+]?)0*([0-9]{1,40})")
 _TRUTHS = {"true": True, "True": True, "TRUE": True, "false": False, "False": False, "FALSE": False}
 _NULLS = ("null", "Null", "NULL", "~")
 _LINE = re.compile(r"[^ \t\n](?:[^\n]*[^ \t\n])?")
+# One written character of a quoted scalar, or one escape, by the kind of quote.
 _QUOTED = {
     "'": re.compile(r"''|[^ \t\n]"),
     '"': re.compile(r"\\(?:x.{2}|u.{4}|U.{8}|[\s\S])|[^ \t\n]"),
@@ -37,7 +38,7 @@ def scalar_value(text: str, style: str) -> str | int | bool | None:
     return None if text in _NULLS and not style else _TRUTHS.get(text, text)
 
 
-def scalar(value: str, style: str, span: Span, written: str) -> Text:
+def scalar_node(value: str, style: str, span: Span, written: str) -> Text:
     """The node of a scalar that YAML read as `value` from the characters `written` at `span`."""
     offsets: Sequence[int] | None = None
     if style in _QUOTED:
@@ -45,13 +46,13 @@ def scalar(value: str, style: str, span: Span, written: str) -> Text:
     elif written != value:
         offsets = _line_offsets(value, written, span.start, written.find("\n") + 1 if style else 0)
         span = Span(span.file, span.start, span.start + len(written.rstrip()))
-    return _normalised_node(with_plain_spaces(value), style, span, offsets)
+    return _normalised_node(value, style, span, offsets)
 
 
 def text_node(text: str, name: str) -> Text:
     """A node for text that comes from no file, such as what is typed at a prompt."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return _normalised_node(with_plain_spaces(text), "|", Span(SourceFile(name, text), 0, len(text)), None)
+    return _normalised_node(text, "|", Span(SourceFile(name, text), 0, len(text)), None)
 
 
 def _line_offsets(value: str, written: str, start: int, skip: int) -> Sequence[int]:
@@ -93,7 +94,8 @@ def _is_blank(piece: str) -> bool:
 
 
 def _normalised_node(text: str, style: str, span: Span, offsets: Sequence[int] | None) -> Text:
-    """Makes the node, with its text normalised to NFC and each character's offset kept."""
+    """Makes the node, with its text in NFC and with plain spaces, and each character's offset kept."""
+    text = with_plain_spaces(text)
     if text.isascii() or unicodedata.is_normalized("NFC", text):
         return Text(text, scalar_value(text, style), span, style, offsets)
     places = offsets or range(span.start, span.start + len(text))

@@ -6,15 +6,14 @@ from typing import Any
 
 from jsonschema import Draft7Validator, ValidationError
 
-from gamedef.dsl.diagnostics import Diagnostic, Mistake, listing, shortened, suggest
+from gamedef.dsl.diagnostics import MAX_READING_ERRORS, Diagnostic, Mistake, listing, shortened, suggest
 from gamedef.dsl.reading.key_errors import missing_key, subject, unknown_key
 from gamedef.dsl.reading.nodes import Document, ErrorNode, Mapping, Node, Path, Sequence, Text, is_empty, walk
 from gamedef.dsl.reading.schema import Schema, merged_schema
 from gamedef.dsl.reading.short_forms import PHASE_KINDS
 from gamedef.dsl.source import Span
 
-MAX_ERRORS = 100
-
+_MAX_SCHEMA_ERRORS = 3 * MAX_READING_ERRORS  # one mistake can break the schema in several ways
 _CURLY_QUOTES = "“”„‘’"
 _CONDITIONS = ("when", "while", "ensure")
 _NEED_A_VALUE = (*_CONDITIONS, "by", "times", "winner")
@@ -62,14 +61,7 @@ class ShapeChecker:
         self._check_texts()
         self._check_indentation()
         self._check_split_rules()
-        validator = Draft7Validator(merged_schema())
-        errors = list(islice(validator.iter_errors(_as_json(self.root)), 3 * MAX_ERRORS + 1))
-        # Unknown keys first: a mistyped key explains a missing one.
-        errors.sort(key=lambda error: self.nodes[tuple(error.absolute_path)].span.start)
-        for error in sorted(errors, key=lambda error: error.validator != "additionalProperties"):
-            self._schema_error(error)
-        if len(errors) > 3 * MAX_ERRORS:
-            raise Mistake()
+        self._check_schema()
         self._check_phases_and_conditions()
         self._check_board()
         self.dropped |= self.to_remove
@@ -81,7 +73,7 @@ class ShapeChecker:
 
     def _error(self, diagnostic: Diagnostic) -> None:
         self.report.append(diagnostic)
-        if len(self.report) >= MAX_ERRORS:
+        if len(self.report) >= MAX_READING_ERRORS:
             raise Mistake()
 
     def _reject(self, path: Path, code: str, message: str, span: Span, remedy: str) -> None:
@@ -134,6 +126,7 @@ class ShapeChecker:
                     owner = name
 
     def _check_split_rules(self) -> None:
+        """Reports one end rule that is written as two items of the list."""
         rules = self.root.get("end")
         for at, (first, second) in enumerate(pairwise(rules.items if isinstance(rules, Sequence) else ())):
             if not isinstance(first, Mapping) or not isinstance(second, Mapping) or not second.entries:
@@ -144,6 +137,16 @@ class ShapeChecker:
                 message = f"the `-` before `{shortened(key.text)}` starts a new end rule"
                 self._reject(("end", at + 1), "E107", message, key.span, "remove it: a rule has one `-`, at its start")
                 self._discard(("end", at))
+
+    def _check_schema(self) -> None:
+        validator = Draft7Validator(merged_schema())
+        errors = list(islice(validator.iter_errors(_as_json(self.root)), _MAX_SCHEMA_ERRORS + 1))
+        errors.sort(key=lambda error: self.nodes[tuple(error.absolute_path)].span.start)
+        # Unknown keys first: a mistyped key explains a missing one.
+        for error in sorted(errors, key=lambda error: error.validator != "additionalProperties"):
+            self._schema_error(error)
+        if len(errors) > _MAX_SCHEMA_ERRORS:
+            raise Mistake()
 
     def _schema_error(self, error: ValidationError) -> None:
         path: Path = tuple(error.absolute_path)
@@ -162,7 +165,7 @@ class ShapeChecker:
             remedy = suggest(node.text if isinstance(node, Text) else "", choices)
             self._reject(path, "E104", f"{subject(path)} cannot be {_described(node)}", node.span, remedy)
         else:
-            self._wrong_kind(path, node, schema)
+            self._wrong_type(path, node, schema)
 
     def _unknown_keys(self, path: Path, node: Mapping, schema: Schema) -> None:
         known = schema.get("properties", {})
@@ -189,7 +192,7 @@ class ShapeChecker:
         if path:
             self.to_remove.add(_removable_part(path))
 
-    def _wrong_kind(self, path: Path, node: Node, schema: Schema) -> None:
+    def _wrong_type(self, path: Path, node: Node, schema: Schema) -> None:
         types = schema.get("type", [])
         wanted = schema.get("title") or " or ".join(_TYPE_LABELS[t] for t in ([types] if type(types) is str else types))
         span, remedy = node.span, f"write {wanted}"
@@ -200,7 +203,7 @@ class ShapeChecker:
             remedy = f"write `- {self._phase_for(node.text)}`" if node.text.strip() else remedy
         elif first and re.match(r"-\w", first.key.text):
             remedy = "put a space after the `-`"
-        elif first and types == "array" and path[0] in ("setup", "turn", "end") and first.key.text not in _all_keys():
+        elif first and types == "array" and path[0] in ("setup", "turn", "end") and first.key.text not in _item_keys():
             remedy += "; only a file with `extends` can change its base's by name"
         elif first and isinstance(node, Mapping) and not node.flow and "string" in types:
             remedy = f"YAML takes `{shortened(first.key.text)}:` for a key; put the text in quotes, or {remedy}"
@@ -227,7 +230,7 @@ class ShapeChecker:
             if not is_part or not isinstance(node, Mapping) or self._is_reported(path):
                 continue
             if path[0] in ("setup", "turn"):
-                self._check_kind(path, node)
+                self._check_phase_kind(path, node)
             for key in _NEED_A_VALUE:
                 value = node.get(key)
                 if value is not None and is_empty(value):
@@ -237,7 +240,7 @@ class ShapeChecker:
                     message = f"this `{key}` takes one condition, not a list"
                     self._reject((*path, key), "E103", message, value.span, "join the conditions with `and`")
 
-    def _check_kind(self, path: Path, phase: Mapping) -> None:
+    def _check_phase_kind(self, path: Path, phase: Mapping) -> None:
         kinds = [key for key in phase.entries if key in PHASE_KINDS]
         if len(kinds) > 1:
             message = f"this phase has both `{kinds[0]}` and `{kinds[1]}`, and a phase does one thing"
@@ -256,7 +259,7 @@ class ShapeChecker:
         drawing, grid, links = board.get("map"), board.get("grid"), board.get("links")
         if isinstance(drawing, Text) and drawing.style in ("", ">"):
             written = drawing.span.text.partition("\n")[2] if drawing.style else drawing.span.text
-            if _rows(written) > _rows(drawing.text):
+            if _count_rows(written) > _count_rows(drawing.text):
                 remedy = "write `map: |`, with the rows on the lines below"
                 self._reject(("board", "map"), "E018", "YAML joins the rows of this map into one", drawing.span, remedy)
         if isinstance(links, Sequence) and isinstance(grid, Text) and grid.text in ("square", "hex", "polar"):
@@ -280,11 +283,11 @@ class ShapeChecker:
                 self._prune(entry.value, (*path, key))
 
 
-def _rows(text: str) -> int:
+def _count_rows(text: str) -> int:
     return sum(bool(line.strip()) for line in text.split("\n"))
 
 
-def _all_keys() -> set[str]:
-    """The keys of phases and of end rules."""
+def _item_keys() -> set[str]:
+    """The keys that a phase or an end rule may have."""
     definitions = merged_schema()["definitions"]
     return {*definitions["phase"]["properties"], *definitions["rule"]["properties"]}

@@ -1,8 +1,7 @@
 """Expands short forms, such as `score: int` for `score: {type: int}`, in place. The schema check reports errors."""
 
-from collections.abc import Iterator
-
-from gamedef.dsl.reading.nodes import Entry, ErrorNode, Mapping, Node, Sequence, Text, is_empty, is_null, is_set
+from gamedef.dsl.reading import nodes
+from gamedef.dsl.reading.nodes import Entry, ErrorNode, Mapping, Node, Sequence, Text, is_empty, is_null, is_set, part
 
 PHASE_KINDS = ("do", "choose", "chance", "phases", "check")
 
@@ -10,24 +9,19 @@ PHASE_KINDS = ("do", "choose", "chance", "phases", "check")
 def expand_short_forms(root: Mapping) -> None:
     if (players := root.entries.get("players")) and isinstance(players.value, Sequence):
         _wrap(players, "names")
-    for option in _entries(root.get("options")):
+    for option in nodes.entries(root.get("options")):
         _wrap(option, "default")
-    for variable in _entries(root.get("state")):
+    for variable in nodes.entries(root.get("state")):
         _wrap(variable, "type")
         _make_lists(variable.value, "per")
-    if isinstance(board := root.get("board"), Mapping):
-        for mark in _entries(board.get("legend")):
-            _wrap(mark, "region")
+    for mark in nodes.entries(part(root, "board", "legend")):
+        _wrap(mark, "region")
     _make_lists(root.get("components"), "pieces", "neutral")
-    for action in _entries(root.get("actions")):
+    for action in nodes.entries(root.get("actions")):
         _make_lists(action.value, "with", "when", "do")
     for key in ("setup", "turn", "end"):
         if entry := root.entries.get(key):
             _expand_phases(entry)
-
-
-def _entries(node: Node | None) -> Iterator[Entry]:
-    return iter(node.entries.values() if isinstance(node, Mapping) else ())
 
 
 def _wrap(entry: Entry, key: str) -> None:
@@ -39,7 +33,7 @@ def _wrap(entry: Entry, key: str) -> None:
 
 def _make_lists(node: Node | None, *keys: str) -> None:
     """Under these keys, a single item becomes a list of one, and a missing value becomes an empty list."""
-    for entry in _entries(node):
+    for entry in nodes.entries(node):
         value = entry.value
         if entry.key.text not in keys or isinstance(value, Sequence | ErrorNode) or is_null(value):
             continue
@@ -58,7 +52,7 @@ def _expand_phases(entry: Entry) -> None:
         entry.value = Sequence([], value.span, flow=True)
     elif isinstance(value, Text) and value.text == "inherit":
         entry.value = Sequence([value], value.span)
-    for phase in value.items if isinstance(value, Sequence) else [change.value for change in _entries(value)]:
+    for phase in value.items if isinstance(value, Sequence) else [change.value for change in nodes.entries(value)]:
         if isinstance(phase, Mapping) and entry.key.text != "end":
             _make_lists(phase, "do", "choose", "chance", "check")
             if inner := phase.entries.get("phases"):
@@ -67,6 +61,5 @@ def _expand_phases(entry: Entry) -> None:
 
 def list_links(root: Mapping) -> None:
     """Makes a graph's `links` a list. It runs after merging, since a variant may inherit its `grid`."""
-    board = root.get("board")
-    if isinstance(board, Mapping) and isinstance(grid := board.get("grid"), Text) and grid.text == "graph":
-        _make_lists(board, "links")
+    if isinstance(grid := part(root, "board", "grid"), Text) and grid.text == "graph":
+        _make_lists(root.get("board"), "links")

@@ -2,17 +2,16 @@
 
 from collections.abc import Collection, Iterator
 
-from gamedef.dsl.diagnostics import Diagnostic, nearest, shortened, suggest
+from gamedef.dsl.diagnostics import MAX_SUGGESTIONS, Diagnostic, nearest, shortened, suggest
 from gamedef.dsl.reading.nodes import Entry, ErrorNode, Mapping, Node, Path, Sequence, Text, is_empty, is_null, is_set
 from gamedef.dsl.reading.short_forms import PHASE_KINDS
 
-_LISTS_BY_NAME = {"setup": "phase", "turn": "phase", "end": "end rule"}
+_LISTS_BY_NAME = {"setup": "phase", "turn": "phase", "end": "end rule"}  # a variant may change their items by name
 _SECTIONS_OF_NAMES = {
     ("options",), ("types",), ("state",), ("define",), ("actions",), ("board", "legend"), ("components", "dice"),
     ("components", "cards"),
 }  # fmt: skip
 _EXPRESSION_KEYS = frozenset({"start", "shared", "ensure", "by", "when", "while", "times", "winner", "payoff"})
-_MAX_SUGGESTIONS = 50
 _MAX_SAME_NAME = 16  # phases of one name that a change may apply to; each gets its own copy
 
 
@@ -39,14 +38,12 @@ def _match_key(path: Path, key: str) -> str:
 
 def _named(phases: Sequence) -> Iterator[tuple[str, Sequence, Mapping]]:
     """Each named phase or rule at any depth, with the list that holds it."""
-    pending = [(phases, phase) for phase in reversed(phases.items)]
-    while pending:
-        holder, phase = pending.pop()
+    for phase in phases.items:
         if isinstance(phase, Mapping):
             if isinstance(name := phase.get("name"), Text):
-                yield name.text, holder, phase
+                yield name.text, phases, phase
             if isinstance(inner := phase.get("phases"), Sequence):
-                pending += [(inner, item) for item in reversed(inner.items)]
+                yield from _named(inner)
 
 
 class Merger:
@@ -91,7 +88,7 @@ class Merger:
         self.dropped.add((*path, entry.key.text))
         remedy = "remove this entry; for no value, write `none`"
         if self.has_base:
-            remedy = suggest(name, known, remedy) if len(self.report) < _MAX_SUGGESTIONS else remedy
+            remedy = suggest(name, known, remedy) if len(self.report) < MAX_SUGGESTIONS else remedy
             self._error("E133", f"the base has no `{shortened(name)}` to remove", entry.key, remedy)
         else:
             self._error("E134", "`null` removes a key of the base, and this file extends nothing", entry.value, remedy)
@@ -157,30 +154,31 @@ class Merger:
         remedy = f"none of them has a `name`: write a list, in which `inherit` stands for the base's {noun}s"
         if key.text in (*PHASE_KINDS, "when", "winner", "name") and not nearest(key.text, known):
             remedy = f"to replace the list, start each {noun} with `- `"
-        elif known and len(self.report) < _MAX_SUGGESTIONS:
+        elif known and len(self.report) < MAX_SUGGESTIONS:
             remedy = suggest(key.text, known)
         self._error("E133", f"the base's `{path[0]}` has no {noun} named `{shortened(key.text)}`", key, remedy)
 
     def _change_phase(self, phase: Mapping, change: Mapping, path: Path) -> Mapping:
+        """Merges a change into a phase. A change of kind, such as from `choose` to `do`, replaces the old kind."""
         given = [kind for kind in PHASE_KINDS if kind in change.entries and not is_null(change.entries[kind].value)]
-        had = next((kind for kind in PHASE_KINDS if kind in phase.entries), None)
+        old_kind = next((kind for kind in PHASE_KINDS if kind in phase.entries), None)
         base = Mapping(dict(phase.entries), phase.span, phase.flow)
-        if given and had and had not in given:
-            before = base.entries.pop(had)
+        if given and old_kind and old_kind not in given:
+            before = base.entries.pop(old_kind)
             kind, entry = given[0], change.entries[given[0]]
             inherit = next(filter(_is_inherit, entry.value.items), None) if isinstance(entry.value, Sequence) else None
             # `together` belongs to the old kind. If that becomes an inner phase, `by` and `when` move with it.
             together = base.entries.pop("together", None)
             if kind == "phases":
-                inner = {had: before}
+                inner = {old_kind: before}
                 if together and inherit and isinstance(together.value, Text) and together.value.value is True:
                     inner |= {key: base.entries.pop(key) for key in ("by", "when") if key in base.entries}
                     inner["together"] = together
                 base.entries[kind] = Entry(entry.key, Sequence([Mapping(inner, phase.span)], phase.span))
-            elif {kind, had} == {"choose", "chance"}:
+            elif {kind, old_kind} == {"choose", "chance"}:
                 base.entries[kind] = before
             elif inherit:
-                remedy = f"to keep its `{had}` as well, write `phases: [inherit, {{{kind}: …}}]`"
+                remedy = f"to keep its `{old_kind}` as well, write `phases: [inherit, {{{kind}: …}}]`"
                 self._error("E134", f"this phase has no `{kind}` to inherit", inherit, remedy)
         return self.mapping(base, change, path)
 

@@ -21,7 +21,6 @@ _BLOCK_HEADER = re.compile(r"[|>][-+]?(?: +#.*| *)")
 _FLOW_PIECE = re.compile(r"""(?<![\w)\]\\])(?:"(?:[^"\\]|\\.)*+"|'[^']*+')|(?<=[\s,\[{])#.*|[\[\]{}]""")
 _STATEMENT = re.compile(r"(?:if|elif|else|for|while|let|return)\b|.*(?:[^=!<>]=[^=]|\))")
 _CLOSERS = {"[": "]", "{": "}"}
-_USE_A_BLOCK = "write `{key}: |`, and the statements on indented lines below it"
 
 
 @dataclass
@@ -30,27 +29,19 @@ class Diagnosis:
     skip: tuple[int, int] | None = None  # the invalid value's offsets, if the rest can be read without it
 
 
-@dataclass
 class _Line:
-    """A line taken apart as `- key: value`."""
+    """A line taken apart as `- key: value`. Its `number` counts from 0."""
 
-    number: int  # from 0
-    start: int
-    text: str
-
-    def __post_init__(self) -> None:
-        parts = _LINE.match(self.text)
+    def __init__(self, number: int, start: int, text: str) -> None:
+        self.number, self.start, self.text = number, start, text
+        parts = _LINE.match(text)
         assert parts
         self.indent, self.is_item = parts.end("indent"), bool(parts["dashes"])
         self.key: str = (parts["key"] or "").strip()
         self.key_column = parts.end("dashes")
         self.value_start = self.start + parts.end()
         self.value = "" if self.text.startswith("#", parts.end()) else self.text[parts.end() :].rstrip()
-
-    @property
-    def depth(self) -> int:
-        """The lines of its value are indented further than this."""
-        return self.key_column if self.key else self.indent
+        self.depth = self.key_column if self.key else self.indent  # its value's lines are indented further than this
 
 
 class YamlFailure:
@@ -66,10 +57,19 @@ class YamlFailure:
             self.at = self.began
         self.line = self._line_at(self.began if "flow" in self.context and "node" not in self.context else self.at)
         self.parents = list(islice(self._parents(self.line), 64))
+        self.chain = [*reversed(self.parents), self.line]  # from the outermost line to the failing one
 
     def diagnose(self) -> Diagnosis:
         """Looks for each cause in turn. The first diagnosis yielded wins."""
-        causes = (self.tab, self.block_indentation, self.statements, self.brackets, self.quotes, self.sign, self.colon)
+        causes = (
+            self.tab,
+            self.block_indent,
+            self.statements,
+            self.brackets,
+            self.quotes,
+            self.symbol,
+            self.colon,
+        )
         return next((diagnosis for cause in causes for diagnosis in cause()), None) or self.indentation()
 
     def _line(self, number: int) -> _Line:
@@ -96,7 +96,7 @@ class YamlFailure:
                     yield above
                 indent = above.indent
 
-    def _value(self, line: _Line) -> tuple[int, int] | None:
+    def _value_extent(self, line: _Line) -> tuple[int, int] | None:
         """From the start of a line's value to the end of the last line that continues it."""
         if not line.key and not line.is_item:
             return None
@@ -109,7 +109,7 @@ class YamlFailure:
 
     def _error(self, code: str, message: str, at: int, size: int, help: str, skip: _Line | None = None) -> Diagnosis:
         diagnostic = Diagnostic(code, message, Span(self.file, at, min(at + size, len(self.text))), help)
-        return Diagnosis(diagnostic, self._value(skip) if skip else None)
+        return Diagnosis(diagnostic, self._value_extent(skip) if skip else None)
 
     def tab(self) -> Iterator[Diagnosis]:
         for line in (self._line_at(self.at), self.line):
@@ -120,9 +120,9 @@ class YamlFailure:
         if self.text.startswith("\t", self.at):
             yield self._error("E019", "a tab cannot stand here in YAML", self.at, 1, "type a space instead")
 
-    def block_indentation(self) -> Iterator[Diagnosis]:
+    def block_indent(self) -> Iterator[Diagnosis]:
         for parent in self.parents:
-            if not _BLOCK_HEADER.fullmatch(parent.value) or not (extent := self._value(parent)):
+            if not _BLOCK_HEADER.fullmatch(parent.value) or not (extent := self._value_extent(parent)):
                 continue
             rows = [row for row in self.text[extent[0] : extent[1]].split("\n")[1:] if row.strip()]
             indents = [len(row) - len(row.lstrip(" ")) for row in rows]
@@ -137,72 +137,70 @@ class YamlFailure:
                 yield self._error("E023", message, at, 1, remedy, parent)
 
     def statements(self) -> Iterator[Diagnosis]:
-        chain = [*reversed(self.parents), self.line]
-        for outer, line in zip([None, *chain], chain, strict=False):
+        for outer, line in zip([None, *self.chain], self.chain, strict=False):
             if line.key == "map" and line is not self.line and line.value[:1] not in ("|", ">", '"', "'"):
                 remedy = "write `map: |`, with the rows on the lines below"
                 at = line.start + line.indent
                 yield self._error("E018", "YAML cannot read these rows as a map", at, 3, remedy, line)
             if line.key != "do" and not (outer and outer.key == "define" and outer.indent == 0 and line.key):
                 continue
-            inside = chain[chain.index(line) + 1 :]
+            inside = self.chain[self.chain.index(line) + 1 :]
             if line.value[:1] in (*"|>[{\"'*&",) or inside and (inside[0].is_item or _is_entry(self.line)):
                 return
             if inside or "mapping values" in self.problem and self.at >= line.value_start:
-                at, remedy = self.at, _USE_A_BLOCK.format(key=shortened(line.key))
+                at, remedy = self.at, f"write `{shortened(line.key)}: |`, and the statements on indented lines below it"
                 if self.text.startswith(":", at):
                     yield self._error("E024", "YAML takes this `:` for the end of a key", at, 1, remedy, line)
                 yield self._error("E024", "YAML cannot read these lines as statements without `|`", at, 1, remedy, line)
 
     def brackets(self) -> Iterator[Diagnosis]:
-        for line in (*reversed(self.parents), self.line):
+        bracketed = [line for line in self.chain if line.value[:1] in _CLOSERS]
+        for line in self.chain:
             if _BLOCK_HEADER.fullmatch(line.value):
                 return
-            if line.value[:1] in _CLOSERS:
+            if line in bracketed:
                 yield from self._flow(line)
-        if "flow" in self.context and (key := re.search(r" (\w+):$", self.text[max(0, self.at - 40) : self.at + 1])):
+        if "flow" not in self.context:
+            return
+        outermost = next(iter(bracketed), None)
+        if key := re.search(r" (\w+):$", self.text[max(0, self.at - 40) : self.at + 1]):
             at, remedy = self.at - len(key[1]), "add `,`; or, if the `:` is part of a text, put that in quotes"
-            message = f"a comma is missing before `{key[1]}`"
-            yield self._error("E026", message, at, len(key[1]), remedy, self._flow_line())
-        if "flow" in self.context:
-            remedy = "put commas between items, quote any that holds a bracket, and close every bracket"
-            message = "YAML cannot read this, inside its own brackets"
-            yield self._error("E026", message, self.at, 1, remedy, self._flow_line())
-
-    def _flow_line(self) -> _Line | None:
-        return next((line for line in (*reversed(self.parents), self.line) if line.value[:1] in _CLOSERS), None)
+            yield self._error("E026", f"a comma is missing before `{key[1]}`", at, len(key[1]), remedy, outermost)
+        remedy = "put commas between items, quote any that holds a bracket, and close every bracket"
+        yield self._error("E026", "YAML cannot read this, inside its own brackets", self.at, 1, remedy, outermost)
 
     def _flow(self, line: _Line) -> Iterator[Diagnosis]:
-        start, end = self._value(line) or (line.value_start, len(self.text))
+        """Pairs the brackets of a value that starts with one, looking for what YAML misreads."""
+        start, end = self._value_extent(line) or (line.value_start, len(self.text))
         opened: list[int] = []
         for piece in _FLOW_PIECE.finditer(self.text, start, end):
-            at, sign = piece.start(), piece.group()
-            if sign in _CLOSERS:
+            at, symbol = piece.start(), piece.group()
+            if symbol in _CLOSERS:
                 if opened and re.search(r"[^\s,:\[{] *$", self.text[max(start, at - 20) : at].rpartition("\n")[2]):
                     remedy = "put the whole expression in quotes, or use the block form, without the outer brackets"
-                    message = f"YAML takes this `{sign}` for one of its own brackets"
+                    message = f"YAML takes this `{symbol}` for one of its own brackets"
                     yield self._error("E025", message, at, 1, remedy, line)
                 opened.append(at)
                 if len(opened) > limits.NESTING:
                     raise too_deeply_nested(Span(self.file, at, at + 1))
-            elif sign[0] == "#" and re.match(r"#(?:\w|:)", sign) and re.search(r"[\]}]", sign):
-                value = re.split(r"[\s,:\]}]", sign)[0]
+            elif symbol[0] == "#" and re.match(r"#(?:\w|:)", symbol) and re.search(r"[\]}]", symbol):
+                value = re.split(r"[\s,:\]}]", symbol)[0]
                 message = f"YAML takes `{value}` for a comment"
                 yield self._error("E014", message, at, len(value), f'quote it: `"{value}"`', line)
-            elif sign in "]}" and opened:
+            elif symbol in "]}" and opened:
                 opener = self.text[opened[-1]]
-                if sign != _CLOSERS[opener]:
+                if symbol != _CLOSERS[opener]:
                     break
                 first = opened.pop()
                 rest = self.text[at + 1 : min(end, at + 200)].partition("\n")[0].strip()
                 if rest[:1] not in ("", "#") and (not opened or rest[0] not in ",]}:"):
                     if rest.strip("]} ") == "":
                         yield self._error("E026", f"this `{rest[0]}` closes nothing", self.at, 1, "remove it", line)
-                    whole = shortened(line.value, 60) if not opened else f"{opener}…{sign} …"
+                    whole = shortened(line.value, 60) if not opened else f"{opener}…{symbol} …"
                     remedy = f'an expression that starts with `{opener}` needs quotes: `"{whole}"`'
                     if opened and re.match(r"\w+: ", rest):
                         yield self._error("E026", "a comma is missing here", at + 1, 1, "add `,`", line)
-                    message = f"YAML takes this `{opener}` for its own, and cannot read what follows the `{sign}`"
+                    message = f"YAML takes this `{opener}` for its own, and cannot read what follows the `{symbol}`"
                     yield self._error("E025", message, first, at + 1 - first, remedy, line)
                 if not opened:
                     return
@@ -221,7 +219,7 @@ class YamlFailure:
             quote = line.value[:1]
             if quote not in ("'", '"') or any(_BLOCK_HEADER.fullmatch(o.value) for o in islice(self._parents(line), 1)):
                 continue
-            start, end = self._value(line) or (line.value_start, line.start + len(line.text))
+            start, end = self._value_extent(line) or (line.value_start, line.start + len(line.text))
             closed = re.compile(r"""'(?:[^']|'')*+'|"(?:[^"\\]|\\[\s\S])*+\"""").match(self.text, start, end)
             if not closed:
                 yield self._error("E027", f"this `{quote}` is never closed", start, 1, f"end it with `{quote}`", line)
@@ -230,29 +228,30 @@ class YamlFailure:
                 message = "the value goes on after its closing quote"
                 yield self._error("E027", message, closed.end() - 1, 1, remedy, line)
 
-    def sign(self) -> Iterator[Diagnosis]:
+    def symbol(self) -> Iterator[Diagnosis]:
+        """A key or a value that starts with a character that YAML reserves."""
         line = self.line
         if line.value[:1] in ("*", "&") and self.at > line.value_start and "mapping values" not in self.problem:
             self.at = line.value_start
         if line.text.startswith("```"):
             remedy = "remove this line, and its fellow at the other end"
             yield self._error("E028", "this is a Markdown fence, which is no part of YAML", line.start, 3, remedy)
-        sign = self.text[self.at : self.at + 1]
-        if not sign or sign not in "*&!%@`|>?,]}-":
+        symbol = self.text[self.at : self.at + 1]
+        if not symbol or symbol not in "*&!%@`|>?,]}-":
             return
         if self.at == line.start + line.key_column and line.key:
-            message = f"YAML keeps `{sign}` for itself at the start of a key"
+            message = f"YAML keeps `{symbol}` for itself at the start of a key"
             diagnosis = self._error("E028", message, self.at, 1, f'quote it: `"{shortened(line.key)}":`')
             yield Diagnosis(diagnosis.diagnostic, (self.at, self.at + len(line.key)))
-        if self.at == line.value_start and (line.key or line.is_item or sign != "-") or "scanning" in self.context:
-            remedy = f'quote it, as in `"{shortened(line.value) if self.at == line.value_start else sign}"`'
-            if sign in "|>" and len(line.value) > 1:
-                remedy = f"start the text on the line below `{sign}`, indented, or {remedy}"
-            elif sign == "-":
+        if self.at == line.value_start and (line.key or line.is_item or symbol != "-") or "scanning" in self.context:
+            remedy = f'quote it, as in `"{shortened(line.value) if self.at == line.value_start else symbol}"`'
+            if symbol in "|>" and len(line.value) > 1:
+                remedy = f"start the text on the line below `{symbol}`, indented, or {remedy}"
+            elif symbol == "-":
                 remedy = f"start a list on the line below, or {remedy}"
-            elif sign == "!":
+            elif symbol == "!":
                 remedy = f"to negate, write `not`; otherwise {remedy}"
-            message = f"YAML keeps `{sign}` for itself at the start of a value"
+            message = f"YAML keeps `{symbol}` for itself at the start of a value"
             yield self._error("E028", message, self.at, 1, remedy, line)
 
     def colon(self) -> Iterator[Diagnosis]:
@@ -262,12 +261,11 @@ class YamlFailure:
         if "mapping values" not in self.problem:
             return
         if line.key and self.at >= line.value_start and line.value:
-            remedy = (
-                f'put the text in quotes, `"{shortened(line.value, 60)}"`, or write `|` and put it on the next line'
-            )
             if line.value[0] in "“”„‘’":
                 remedy = 'type straight quotes, `"`'
                 yield self._error("E017", f"`{line.value[0]}` is a curly quote", line.value_start, 1, remedy, line)
+            shown = shortened(line.value, 60)
+            remedy = f'put the text in quotes, `"{shown}"`, or write `|` and put it on the next line'
             if re.match(r"(?:if|for|while) ", line.value) and line.key not in ("about", "name"):
                 remedy = "statements go in a block, after `|`; a condition is written alone, without `if` and `:`"
             yield self._error("E024", "YAML takes this `:` for the end of a key", self.at, 1, remedy, line)

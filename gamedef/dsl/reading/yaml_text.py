@@ -15,6 +15,7 @@ from gamedef.dsl.reading.scalars import with_plain_spaces
 from gamedef.dsl.source import SourceFile, Span
 
 _FORBIDDEN = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_MAX_FORBIDDEN = 25  # how many of those characters are reported
 _MAX_RETRIES = 25
 _MAX_RETRIED_CHARACTERS = 200_000  # each retry reads the file again, so a large one gets few
 
@@ -34,7 +35,7 @@ def read_yaml(path: str | os.PathLike[str]) -> Node | None:
 def parse_yaml(file: SourceFile, report: list[Diagnostic], budget: SizeBudget | None = None) -> Node | None:
     """An error within one value is added to `report`, and the value becomes an ErrorNode. Others raise Mistake."""
     budget = budget or SizeBudget()
-    text = _without_controls(file)
+    text = _text_for_parser(file)
     skipped: set[int] = set()
     retries = min(_MAX_RETRIES, _MAX_RETRIED_CHARACTERS // (len(text) + 1))
     while True:
@@ -64,16 +65,15 @@ def parse_yaml(file: SourceFile, report: list[Diagnostic], budget: SizeBudget | 
             return root
 
 
-def _without_controls(file: SourceFile) -> str:
+def _text_for_parser(file: SourceFile) -> str:
+    """The file's text with plain spaces. Raises Mistake if it has control characters."""
     text = with_plain_spaces(file.text)
     if text.endswith("\x1a"):  # how DOS tools end a file
         text = text[:-1] + " "
-    found = [
-        Diagnostic(
-            "E030", f"YAML does not allow the hidden character `{match[0]}`", Span(file, *match.span()), "remove it"
-        )
-        for match in islice(_FORBIDDEN.finditer(text), _MAX_RETRIES)
-    ]
+    found = []
+    for match in islice(_FORBIDDEN.finditer(text), _MAX_FORBIDDEN):
+        message = f"YAML does not allow the hidden character `{match[0]}`"
+        found.append(Diagnostic("E030", message, Span(file, *match.span()), "remove it"))
     if found:
         raise Mistake(*found)
     return text
