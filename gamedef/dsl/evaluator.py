@@ -58,12 +58,14 @@ class EndlessLoopDetector:
 
     def is_endless(self, frame: Frame) -> bool:
         now = dict(frame), frame[RUN].snapshot()
-        if self._rounds % self.BURST == 0:
-            self._seen, now = now, ({}, None)
+        starts_burst = self._rounds % self.BURST == 0
         self._rounds += 1
-        return self._stuck or now == self._seen
+        if starts_burst:
+            self._seen = now
+        return self._stuck or not starts_burst and now == self._seen
 
     def pause(self) -> int:
+        """How much work may be done before the next check."""
         return 0 if self._rounds % self.BURST else UNCHECKED_WORK << 2 * (self._rounds // self.BURST)
 
 
@@ -72,11 +74,9 @@ def _cannot_change(loop: ir.While) -> bool:
     """Whether a loop has no way out, and writes nothing that its condition reads."""
     if any(isinstance(node, ir.Break | ir.Return) for node in ir.walk(*loop.body)):
         return False
-    read = {
-        _location(node) for node in ir.walk(loop.condition, into_calls=True) if isinstance(node, ir.StateRead | ir.Get)
-    }
+    read = (node for node in ir.walk(loop.condition, into_calls=True) if isinstance(node, ir.StateRead | ir.Get))
     written = (node for node in ir.walk(*loop.body, into_calls=True) if isinstance(node, ir.Assign) or ir.writes(node))
-    return read.isdisjoint(_location(node) for node in written if not isinstance(node, ir.Call))
+    return set(map(_location, read)).isdisjoint(_location(node) for node in written if not isinstance(node, ir.Call))
 
 
 def _location(node: ir.Node) -> object:
@@ -100,6 +100,7 @@ class Evaluator:
         self._bodies: dict[ir.Function, Code] = {}
 
     def code(self, node: ir.Node) -> Code:
+        """Compiles a node with the method that is named after its class: `_bagcount` for an `ir.BagCount`."""
         build: Callable[[Any], Code] = getattr(self, "_" + type(node).__name__.lower())
         return build(node)
 

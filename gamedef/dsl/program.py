@@ -181,5 +181,8 @@ def rule_roots(program: Program) -> list[ir.Node]:
     roots = [node for action in program.actions for node in (*action.parameters, *action.when, *action.effect)]
     roots += [action.ensure for action in program.actions if action.ensure]
     for step in program.steps:
-        roots += step.body if isinstance(step, Run) else [step.unless] if isinstance(step, Jump) and step.unless else []
+        if isinstance(step, Run):
+            roots += step.body
+        elif isinstance(step, Jump) and step.unless:
+            roots.append(step.unless)
     return list(dict.fromkeys(roots))

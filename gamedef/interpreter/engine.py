@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.evaluator import RUN, Code, Frame
-from gamedef.dsl.program import Begin, Decide, Fault, Finish, Jump, NewTurn, Offer, Position, Program, RawMove, Run
+from gamedef.dsl.program import Begin, Decide, Fault, Finish, Jump, Offer, Position, Program, RawMove, Run
 from gamedef.dsl.source import Span
 from gamedef.interpreter.evaluator import MutablePosition, StateEvaluator
 
@@ -22,20 +22,20 @@ class Interpreter:
 
     def start(self, observer: Observer | None = None, given: ir.Function | None = None) -> Position:
         """`given` is a rule example's procedure of `me`, which runs in place of `setup`."""
-        space = MutablePosition(self.program.start)
+        state = MutablePosition(self.program.start)
         if given:
-            self.evaluator.block(given.body)({RUN: space, given.parameters[0]: 0})
-        return self._run_on(space, self.program.first_turn if given else 0, observer)
+            self.evaluator.block(given.body)({RUN: state, given.parameters[0]: 0})
+        return self._run_on(state, self.program.first_turn if given else 0, observer)
 
     def moves(self, position: Position) -> dict[RawMove, int]:
         step = self.program.steps[position.step]
         if not isinstance(step, Decide):
             return {}
-        space, me = MutablePosition(position), self.rest(position)[1]
+        state, me = MutablePosition(position), self.rest(position)[1]
         moves = {}
         for offer in step.offers:
             action = offer.action
-            frame: Frame = {RUN: space, action.me: me}
+            frame: Frame = {RUN: state, action.me: me}
             parameters = [binding.local for binding in action.parameters]
             for weight in self.evaluator.move_generator(action)(frame):
                 moves[action.index, *[frame[local] for local in parameters]] = weight
@@ -47,13 +47,13 @@ class Interpreter:
         step = self.program.steps[position.step]
         assert isinstance(step, Decide)
         offer = next(offer for offer in step.offers if offer.action.index == move[0])
-        space = MutablePosition(position)
-        frame: Frame = {RUN: space, offer.action.me: self.rest(position)[1]}
+        state = MutablePosition(position)
+        frame: Frame = {RUN: state, offer.action.me: self.rest(position)[1]}
         frame.update(zip((binding.local for binding in offer.action.parameters), move[1:], strict=True))
         self._code(offer, step.together)(frame)
         if observer:
-            observer(position, space.position(position.step + 1))
-        return self._run_on(space, position.step + 1, observer)
+            observer(position, state.position(position.step + 1))
+        return self._run_on(state, position.step + 1, observer)
 
     def rest(self, position: Position) -> tuple[int, int]:
         step = self.program.steps[position.step]
@@ -73,15 +73,16 @@ class Interpreter:
             elif isinstance(part, Run):
                 code = self.evaluator.block(part.body)
             else:
-                code = self.evaluator.all_hold((part.unless,)) if part.unless else lambda frame: False
+                code = self.evaluator.code(part.unless) if part.unless else lambda frame: False
             self._codes[part] = code
         return self._codes[part]
 
-    def _run_on(self, space: MutablePosition, at: int, observer: Observer | None) -> Position:
-        steps, frame = self.program.steps, {RUN: space}
+    def _run_on(self, state: MutablePosition, at: int, observer: Observer | None) -> Position:
+        """Runs from step `at` until a move is needed or the game is over."""
+        steps, frame = self.program.steps, {RUN: state}
         phases = turns = 0
         while not isinstance(step := steps[at], (Decide, Finish)):
-            before = space.position(at) if observer else None
+            before = state.position(at) if observer else None
             at += 1
             if isinstance(step, Run):
                 self._code(step)(frame)
@@ -93,18 +94,16 @@ class Interpreter:
                     raise _endless("phases", step.phase.span)
             else:
                 turns += 1
-                self._begin_turn(space, step, turns)
+                if turns > limits.PHASES:
+                    raise _endless("turns", step.span)
+                self._log_turn(state)
             if observer and before:
-                observer(before, space.position(at))
-        return space.position(at)
+                observer(before, state.position(at))
+        return state.position(at)
 
-    def _begin_turn(self, space: MutablePosition, step: NewTurn, turns: int) -> None:
-        if turns > limits.PHASES:
-            raise _endless("turns", step.span)
-        space.logs = tuple(
-            (*log, self.evaluator.hash_for_log(space, index, self.program.active))
-            for index, log in enumerate(space.logs)
-        )
+    def _log_turn(self, state: MutablePosition) -> None:
+        hash_for_log, active = self.evaluator.hash_for_log, self.program.active
+        state.logs = tuple((*log, hash_for_log(state, index, active)) for index, log in enumerate(state.logs))
 
     def _no_legal_move(self, step: Decide, me: int) -> Fault:
         actions = " or ".join(f"`{action.name}`" for action in step.actions)
@@ -116,6 +115,5 @@ class Interpreter:
 
 def _endless(what: str, span: Span) -> Fault:
     message = f"more than {limits.PHASES:,} {what} began without a move"
-    return Fault(
-        "E611", message, span, "make sure that every `while` ends, and that the game does once nobody can move"
-    )
+    help = "make sure that every `while` ends, and that the game does once nobody can move"
+    return Fault("E611", message, span, help)

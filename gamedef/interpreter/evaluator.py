@@ -63,11 +63,9 @@ class StateEvaluator(Evaluator):
 
         return run
 
-    def hash_for_log(self, space: MutablePosition, log: int, player: ir.Variable) -> int:
-        variables = self.program.logs[log]
-        return position_hash(
-            self.program, variables, space.values[player.offset], space.values, space.holding, space.piles
-        )
+    def hash_for_log(self, state: MutablePosition, log: int, player: ir.Variable) -> int:
+        variables, seat = self.program.logs[log], state.values[player.offset]
+        return position_hash(self.program, variables, seat, state.values, state.holding, state.piles)
 
     # Moves
 
@@ -76,14 +74,14 @@ class StateEvaluator(Evaluator):
             self._generators[action] = self._bind(action, 0)
         return self._generators[action]
 
-    def ensured(self, action: ir.Action) -> Code:
+    def _ensure_holds(self, action: ir.Action) -> Code:
         """Whether `ensure` holds after the effect, which is then undone."""
         assert action.ensure
         effect, ensure = self.block(action.effect), self.code(action.ensure)
 
         def run(frame: Frame) -> Any:
-            space = frame[RUN]
-            before = space.position(0)
+            state = frame[RUN]
+            before = state.position(0)
             try:
                 effect(frame)
                 holds = ensure(frame)
@@ -91,7 +89,7 @@ class StateEvaluator(Evaluator):
                 words = [action.name, *(format_value(part.local.type, frame[part.local]) for part in action.parameters)]
                 fault.notes.append(f"this came up in trying `{' '.join(words)}`, to see whether its `ensure` holds")
                 raise
-            space.load(before)
+            state.load(before)
             return holds
 
         return run
@@ -99,7 +97,7 @@ class StateEvaluator(Evaluator):
     def _bind(self, action: ir.Action, place: int) -> MoveGenerator:
         """Tries each value of the parameters from this one on, then tests `when` and `ensure`."""
         if place == len(action.parameters):
-            allowed, ensured = self.all_hold(action.when), self.ensured(action) if action.ensure else None
+            allowed, ensured = self.all_hold(action.when), self._ensure_holds(action) if action.ensure else None
             return lambda frame: iter((1,) if allowed(frame) and (ensured is None or ensured(frame)) else ())
         binding = action.parameters[place]
         local, choices, wanted = binding.local, self._choices(binding.source), self.all_hold(binding.filters)
@@ -134,15 +132,15 @@ class StateEvaluator(Evaluator):
         me, player, generate = node.action.me, self.code(node.player), self.move_generator(node.action)
 
         def run(frame: Frame) -> bool:
-            space = frame[RUN]
-            space.work -= 1
-            if space.work < 0:
+            state = frame[RUN]
+            state.work -= 1
+            if state.work < 0:
                 raise work_limit_fault(node.span)
-            inner = {RUN: space, me: player(frame)}
-            outer, space.tried = space.tried, [0] * limits.PARAMETERS
+            inner = {RUN: state, me: player(frame)}
+            outer, state.tried = state.tried, [0] * limits.PARAMETERS
             found = any(generate(inner))
-            space.work -= sum(space.tried)
-            space.tried = outer
+            state.work -= sum(state.tried)
+            state.tried = outer
             return found
 
         return run
@@ -184,10 +182,10 @@ class StateEvaluator(Evaluator):
         where, pile_of = self.code(node.cell), self.board.pile_of
 
         def run(frame: Frame) -> Value:
-            cell, space = where(frame), frame[RUN]
+            cell, state = where(frame), frame[RUN]
             if cell in pile_of:
-                return space.piles[pile_of[cell]]
-            return tuple(0 if cell is None else cells >> cell & 1 for cells in space.holding)
+                return state.piles[pile_of[cell]]
+            return tuple(0 if cell is None else cells >> cell & 1 for cells in state.holding)
 
         return run
 
@@ -203,8 +201,7 @@ class StateEvaluator(Evaluator):
 
         def run(frame: Frame) -> None:
             at = slot(frame) if slot else offset
-            stored = value(frame)
-            frame[RUN].values[at] = stored
+            frame[RUN].values[at] = value(frame)
 
         return run
 
@@ -222,24 +219,24 @@ class StateEvaluator(Evaluator):
             return self._unary(lambda cell: 0 if cell is None else 1 << cell, where)
         return self.code(where)
 
-    def _add_to_pile(self, space: MutablePosition, cell: int, piece: int, change: int) -> int:
+    def _add_to_pile(self, state: MutablePosition, cell: int, piece: int, change: int) -> int:
         at = self.board.pile_of[cell]
-        pile = list(space.piles[at])
+        pile = list(state.piles[at])
         pile[piece] += change
-        space.piles[at] = tuple(pile)
+        state.piles[at] = tuple(pile)
         return pile[piece]
 
     def _put(self, node: ir.Put) -> Code:
         what, where, shared = self.code(node.piece), self._cells(node.where), self.board.shared
 
         def run(frame: Frame) -> None:
-            piece, cells, space = what(frame), where(frame), frame[RUN]
+            piece, cells, state = what(frame), where(frame), frame[RUN]
             kept = shared | ~cells
-            space.holding = [held & kept for held in space.holding]
+            state.holding = [held & kept for held in state.holding]
             if piece is not None:
-                space.holding[piece] |= cells
+                state.holding[piece] |= cells
                 for cell in bits(cells & shared):
-                    if self._add_to_pile(space, cell, piece, 1) > limits.BAG_COUNT:
+                    if self._add_to_pile(state, cell, piece, 1) > limits.BAG_COUNT:
                         raise too_many(node.span)
 
         return run
@@ -248,13 +245,13 @@ class StateEvaluator(Evaluator):
         what, where = self.code(node.piece), self.code(node.cell)
 
         def run(frame: Frame) -> None:
-            piece, cell, space = what(frame), where(frame), frame[RUN]
-            if piece is None or cell is None or not space.holding[piece] >> cell & 1:
+            piece, cell, state = what(frame), where(frame), frame[RUN]
+            if piece is None or cell is None or not state.holding[piece] >> cell & 1:
                 place = format_value(self.program.cell_type, cell)
                 thing = "piece" if piece is None else f"`{format_value(self.program.piece_type, piece)}`"
                 raise Fault("E607", f"there is no {thing} to take from `{place}`", node.span)
-            if cell not in self.board.pile_of or not self._add_to_pile(space, cell, piece, -1):
-                space.holding[piece] &= ~(1 << cell)
+            if cell not in self.board.pile_of or not self._add_to_pile(state, cell, piece, -1):
+                state.holding[piece] &= ~(1 << cell)
 
         return run
 
@@ -262,9 +259,9 @@ class StateEvaluator(Evaluator):
         where, board, no_pieces = self._cells(node.where), self.board, (0,) * len(self.program.pieces)
 
         def run(frame: Frame) -> None:
-            cells, space = where(frame), frame[RUN]
-            space.holding = [held & ~cells for held in space.holding]
+            cells, state = where(frame), frame[RUN]
+            state.holding = [held & ~cells for held in state.holding]
             for cell in bits(cells & board.shared):
-                space.piles[board.pile_of[cell]] = no_pieces
+                state.piles[board.pile_of[cell]] = no_pieces
 
         return run
