@@ -82,6 +82,7 @@ class ShapeChecker:
         self._discard(path)
 
     def _discard(self, path: Path) -> None:
+        """Marks the part around this path for removal, with no message."""
         self.reported.add(path)
         self.to_remove.add(_removable_part(path))
 
@@ -170,7 +171,7 @@ class ShapeChecker:
     def _unknown_keys(self, path: Path, node: Mapping, schema: Schema) -> None:
         known = schema.get("properties", {})
         missing = [key for key in schema.get("required", ()) if key not in node.entries]
-        cut: set[Path | None] = set()
+        cut: set[Path | None] = set()  # the values that are reported already as cut at a comma
         for key, entry in node.entries.items():
             if key in known:
                 continue
