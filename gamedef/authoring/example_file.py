@@ -14,6 +14,7 @@ from gamedef.dsl.source import Span
 FILE_KEYS = ("game", "examples")
 CHECKS = ("expect", "legal", "illegal", "winner")
 EXAMPLE_KEYS = ("name", "players", "options", "given", "play", *CHECKS)
+_FILE_HELP = "it needs `game:` and a list of `examples:`"
 
 
 @dataclass(frozen=True)
@@ -43,12 +44,10 @@ def read_examples(path: str | os.PathLike[str]) -> ExampleFile:
     if not isinstance(root, Mapping) or not root.entries.keys() & FILE_KEYS:
         raise _not_examples(name, root)
     reader = _ExampleReader()
-    found = reader.known_keys(root, FILE_KEYS, "a file of rule examples")
-    game, listed = found.get("game"), found.get("examples")
-    if not reader.diagnostics:  # a mistyped key explains a missing one
-        for key in FILE_KEYS:
-            if key not in found:
-                reader.error(f"this file has no `{key}`", root.span, "it needs `game:` and a list of `examples:`")
+    reader.check_keys(root, FILE_KEYS, "a file of rule examples")
+    game, listed = root.entries.get("game"), root.entries.get("examples")
+    if not reader.diagnostics and not (game and listed):  # a mistyped key explains a missing one
+        reader.error(f"this file has no `{'examples' if game else 'game'}`", root.span, _FILE_HELP)
     source = game and reader.scalar(game, "a shipped name, or a path from this file")
     examples = reader.examples(listed) if listed else ()
     if reader.diagnostics or not source:
@@ -64,7 +63,7 @@ def _not_examples(name: str, root: Node | None) -> Mistake:
     if isinstance(root, Mapping) and root.entries.keys() & {"players", "extends"}:
         help = f"check it with `gamedef validate`, and put its examples in `{os.path.splitext(name)[0]}.test.yaml`"
         return mistake("E800", "this file holds a definition, not rule examples", span, help)
-    return mistake("E800", "this file holds no rule examples", span, "it needs `game:` and a list of `examples:`")
+    return mistake("E800", "this file holds no rule examples", span, _FILE_HELP)
 
 
 def _items(entry: Entry | None) -> list[Node]:
@@ -74,17 +73,18 @@ def _items(entry: Entry | None) -> list[Node]:
 
 
 class _ExampleReader:
+    """Collects its errors and reads on, so that one run reports them all."""
+
     def __init__(self) -> None:
         self.diagnostics: list[Diagnostic] = []
 
     def error(self, message: str, span: Span, help: str, code: str = "E800") -> None:
         self.diagnostics.append(Diagnostic(code, message, span, help))
 
-    def known_keys(self, node: Mapping, known: Collection[str], subject: str) -> dict[str, Entry]:
+    def check_keys(self, node: Mapping, known: Collection[str], subject: str) -> None:
         for key, entry in node.entries.items():
             if key not in known:
                 self.error(f"{subject} has no key `{shortened(key)}`", entry.key.span, suggest(key, known))
-        return {key: entry for key, entry in node.entries.items() if key in known}
 
     def scalar(self, entry: Entry, wanted: str) -> Text | None:
         if isinstance(entry.value, Text) and entry.value.text.strip():
@@ -117,8 +117,8 @@ class _ExampleReader:
         return tuple(self.example(node, at) for at, node in enumerate(nodes, 1) if isinstance(node, Mapping))
 
     def example(self, node: Mapping, number: int) -> RuleExample:
-        errors_before = len(self.diagnostics)
-        found = self.known_keys(node, EXAMPLE_KEYS, "an example")
+        found, errors_before = node.entries, len(self.diagnostics)
+        self.check_keys(node, EXAMPLE_KEYS, "an example")
         name = self.scalar(found["name"], "the rule, in words") if "name" in found else None
         span = name.span if name else node.span
         if len(self.diagnostics) == errors_before and not any(_items(found.get(key)) for key in CHECKS):

@@ -1,20 +1,19 @@
 """Runs rule examples against their game."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 from gamedef.authoring.example_file import ExampleFile, RuleExample, read_examples
 from gamedef.dsl import ir
-from gamedef.dsl.diagnostics import Diagnostic, Mistake, each, listing, mistake, shortened, suggest
+from gamedef.dsl.diagnostics import Diagnostic, Mistake, each, gather, listing, mistake, shortened, suggest
 from gamedef.dsl.load import load_definition, sorted_diagnostics
 from gamedef.dsl.program import Fault, Program
 from gamedef.dsl.reading.nodes import Text
 from gamedef.dsl.types import describe
 from gamedef.errors import DefinitionError, RuleFault
-from gamedef.play.why import line_of, why_false, why_not
+from gamedef.play.why import why_false, why_not
 from gamedef.runtime.game import CHANCE, GameState, LoadedGame, Result, rule_fault
 from gamedef.runtime.moves import Move, item_type, make_move, min_words, parse_item, usage, word_parameters
 
@@ -83,15 +82,14 @@ class _CheckedExample:
         def moves(texts: Sequence[Text], complete: bool = True) -> list[WrittenMove]:
             return each(partial(_read_move, program, text, complete) for text in texts)
 
-        jobs: list[Callable[[], Any]] = [
+        self.given, self.expect, self.play, self.legal, self.illegal, _ = gather(
             lambda: definition.procedure(example.given) if example.given else None,
             lambda: each(partial(definition.expression, node) for node in example.expect),
             lambda: moves(example.play),
             lambda: moves(example.legal),
             lambda: moves(example.illegal, complete=False),
             lambda: each(partial(self._check_winner, name) for name in example.winner),
-        ]
-        self.given, self.expect, self.play, self.legal, self.illegal, _ = each(jobs)
+        )
 
     def _check_winner(self, name: Text) -> None:
         known = [*self.game.players, *(OUTCOMES if len(self.example.winner) == 1 else ())]
@@ -124,7 +122,7 @@ class _CheckedExample:
                 raise rule_fault(fault, state.latest) from None
             if reason:
                 here = reason.span.file is node.span.file
-                notes = reason.notes if here else (f"{reason.message} ({line_of(reason.span)})", *reason.notes)
+                notes = reason.notes if here else (str(reason), *reason.notes)
                 yield Diagnostic("E805", "this does not hold", reason.span if here else node.span, notes=notes)
         yield from (_not_legal(state, move, text) for move, text in self.legal if move.raw not in state.legal)
         for start, text in self.illegal:
@@ -148,7 +146,7 @@ class _CheckedExample:
 def _not_legal(state: GameState, move: Move, text: Text) -> Diagnostic:
     notes = [_situation(state)]
     if not state.result and (reason := why_not(state, move, reveal=True)):
-        notes = [f"{reason.message} ({line_of(reason.span)})", *reason.notes, *notes]
+        notes = [str(reason), *reason.notes, *notes]
     return Diagnostic("E803", f"`{' '.join(text.text.split())}` is not legal", text.span, notes=tuple(notes))
 
 

@@ -39,7 +39,7 @@ class BuiltInBot:
         raise NotImplementedError
 
 
-Chooser = UserBot | BuiltInBot
+AnyBot = UserBot | BuiltInBot
 
 
 class _Briefing:
@@ -51,7 +51,7 @@ class _Briefing:
         self._history: list[SeenMove] = []
         self._words: list[str] = []  # of `_history`
 
-    def ask(self, bot: Chooser, state: GameState) -> object:
+    def ask(self, bot: AnyBot, state: GameState) -> object:
         if isinstance(bot, BuiltInBot):
             observe = bot.observe if bot.observes else None
             self._catch_up(state, observe, lambda earlier: earlier.viewpoint(state.me).redact(earlier.legal))
@@ -62,16 +62,16 @@ class _Briefing:
     def _catch_up(self, state: GameState, observe: Any, view_of: Callable[[GameState], object]) -> None:
         """Extends the history to that state, and passes each new state's view to the bot's `observe`, if it has one."""
         game, known = state.game, self._state
-        new, link = [], state.latest
+        new, link = [], state.latest  # walks back to the last move that the bot knows
         while link and not (known and link is known.latest):
             new.append(link)
             link = link.earlier
         if not (known and link is known.latest and known.game is game and known.to_move == state.to_move):
-            known, self._played, self._history = None, oldest_first(link), []
+            known, self._played, self._history = None, oldest_first(link), []  # another game or seat: start again
             self._public_move = move_cache(game)
         self._state, told = None, len(self._history)  # so that if the bot raises, the next call starts afresh
         self._played += reversed(new)
-        settled = max(0, told - len(game.players))  # a later move may have been a pick that was not yet shown
+        settled = max(0, told - len(game.players))  # the moves after these may be picks that were still hidden
         self._history[settled:] = state.viewpoint(state.me).history(self._played[settled:])
         self._words[settled:] = [move.words for move in self._history[settled:]]
         if observe:
@@ -84,10 +84,10 @@ class _Briefing:
         self._state = state
 
 
-_briefings: WeakKeyDictionary[Chooser, _Briefing] = WeakKeyDictionary()
+_briefings: WeakKeyDictionary[AnyBot, _Briefing] = WeakKeyDictionary()
 
 
-def ask(bot: Chooser, state: GameState) -> tuple[Move, str]:
+def ask(bot: AnyBot, state: GameState) -> tuple[Move, str]:
     """The bot's move for the player whose turn it is, and its remark."""
     player, moves, briefing = state.to_move, state.moves(), _Briefing()
     with suppress(TypeError):  # a bot that cannot be a key is told everything each time

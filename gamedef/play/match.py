@@ -1,4 +1,4 @@
-"""A game being played: who sits where, the moves so far, its seed and its file. The terminal and page share it."""
+"""A game being played: who sits where, the moves so far, its seed and its file. The terminal and web share it."""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -9,7 +9,7 @@ from random import Random
 from gamedef.dsl import limits
 from gamedef.errors import GamedefError, RecordError, RuleFault
 from gamedef.game import Game
-from gamedef.play.briefing import Chooser, ask, bot_failure
+from gamedef.play.briefing import AnyBot, ask, bot_failure
 from gamedef.play.records import HUMAN, Record
 from gamedef.play.storage import SaveFile
 from gamedef.runtime.chance import derive_seed, draw_move, from_seed
@@ -19,7 +19,7 @@ from gamedef.runtime.moves import Move, Played
 MAX_STATES_KEPT = 1_000
 FAULTS_WITHOUT_VALUES = frozenset({"E600", "E610", "E611", "E612"})  # their messages cannot hold a secret
 
-BotFactory = Callable[[Game, str, Random], Chooser]  # given the game, a player and a random generator
+BotFactory = Callable[[Game, str, Random], AnyBot]  # given the game, a player and a random generator
 
 
 class Match:
@@ -36,7 +36,7 @@ class Match:
         self.fault: RuleFault | None = None
         self._record = record
         self._find_bot = find_bot
-        self._bots: dict[tuple[str, str], tuple[Chooser, Random]] = {}
+        self._bots: dict[tuple[str, str], tuple[AnyBot, Random]] = {}
         self._recent: deque[GameState] = deque(maxlen=MAX_STATES_KEPT)
         self.movers: list[str | None] = []  # who was to move in each state so far
         try:
@@ -96,7 +96,10 @@ class Match:
         """What chance or the seated bot plays now, and the bot's remark. It is not yet played."""
         player = self.state.to_move
         assert player
-        return (self._chance_move(), "") if player == CHANCE else self.advice(self.seats[player])
+        if player != CHANCE:
+            return self.advice(self.seats[player])
+        earlier_draws = self.movers.count(CHANCE) - 1
+        return self.game.move(draw_move(self.state.legal, from_seed(self.seed, earlier_draws))), ""
 
     def advice(self, who: str) -> tuple[Move, str]:
         """What that bot would play for the player whose turn it is, and its remark."""
@@ -156,7 +159,3 @@ class Match:
     def _append(self, state: GameState) -> None:
         self._recent.append(state)
         self.movers.append(state.to_move)
-
-    def _chance_move(self) -> Move:
-        earlier = self.movers.count(CHANCE) - 1
-        return self.game.move(draw_move(self.state.legal, from_seed(self.seed, earlier)))

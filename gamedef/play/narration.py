@@ -1,11 +1,11 @@
-"""The log of a game: what happened between two states, as one viewer may know it. The terminal and page share it."""
+"""The log of a game: what happened between two states, as one viewer may know it. The terminal and web share it."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
-from gamedef.dsl.program import Begin, Decide, NewTurn, Position, Run
+from gamedef.dsl.program import Begin, Decide, NewTurn, Run
 from gamedef.play.changes import changes, steps_between
 from gamedef.runtime.game import GameState
 from gamedef.runtime.moves import oldest_first
@@ -32,18 +32,14 @@ class Event:
         return f"{self.subject}: {self.words}"
 
 
-def narrate(before: GameState | None, after: GameState, player: str | None, reveal: bool = False) -> list[Event]:
-    """The events of the one move from `before` to `after`, or with no `before`, those before the first move."""
-    events = _move_events(before, after, player, reveal) if before else []
-    return events + _automatic_events(
-        steps_between(before, after), after, reveal or not after.game.visibility.has_secrets
-    )
-
-
 def story(states: Sequence[GameState | None], player: str | None, reveal: bool = False) -> list[Event]:
     """The events from the first state to the last, with each run of chance moves as one. A leading None adds set-up."""
-    moves = ((before, after) for before, after in pairwise(states) if after)
-    return _join_chance_moves(event for before, after in moves for event in narrate(before, after, player, reveal))
+    events: list[Event] = []
+    for before, after in pairwise(states):
+        assert after
+        events += move_events(before, after, player, reveal) if before else []
+        events += _automatic_events(before, after, reveal)
+    return _join_chance_moves(events)
 
 
 def outcome(state: GameState) -> str:
@@ -63,7 +59,8 @@ def outcome(state: GameState) -> str:
     return f"{sentence} Payoff: {payoffs}."
 
 
-def _move_events(before: GameState, after: GameState, player: str | None, reveal: bool) -> list[Event]:
+def move_events(before: GameState, after: GameState, player: str | None, reveal: bool) -> list[Event]:
+    """The events of the move itself, without what the rules did after it."""
     game, played = after.game, after.latest
     assert played
     if game.visibility.pending_picks(after.position):
@@ -78,22 +75,23 @@ def _move_events(before: GameState, after: GameState, player: str | None, reveal
     return [Event("move", game.players[each.seat], words) for each, words in zip(shown, seen, strict=True)]
 
 
-def _automatic_events(steps: Iterable[tuple[Position, Position]], reached: GameState, show_phases: bool) -> list[Event]:
-    """What happened after a move without any choice: skipped turns and, with `show_phases`, what named phases did."""
+def _automatic_events(before: GameState | None, after: GameState, reveal: bool) -> list[Event]:
+    """What followed a move without any choice: skipped turns and, if it cannot be a secret, what named phases did."""
     events: list[Event] = []
-    program = reached.game.program
+    game, program = after.game, after.game.program
+    show_phases = reveal or not game.visibility.has_secrets
     latest_turn, phase = None, ""
-    for before, after in steps:
-        step = program.steps[before.step]
+    for old, new in steps_between(before, after):
+        step = program.steps[old.step]
         if isinstance(step, NewTurn):
             latest_turn = len(events)
-            events.append(Event("skip", program.players[after.values[program.active.offset]]))
+            events.append(Event("skip", program.players[new.values[program.active.offset]]))
         elif isinstance(step, Run) and phase and show_phases:
-            changed = list(changes(reached.game, before, after, REFEREE))
+            changed = list(changes(game, old, new, REFEREE))
             more = ", …" if len(changed) > MAX_CHANGES_SHOWN else ""
             events += [Event("phase", phase, ", ".join(changed[:MAX_CHANGES_SHOWN]) + more)] if changed else []
         phase = step.phase.name if isinstance(step, Begin) else ""
-    if latest_turn is not None and reached.to_move is not None:  # that turn has a move after all
+    if latest_turn is not None and after.to_move is not None:  # that turn has a move after all
         del events[latest_turn]
     return events
 

@@ -1,4 +1,4 @@
-"""Saved games: what one holds, and its form as JSON. A saved game is data from a stranger."""
+"""Saved games: what one holds, and its form as JSON. A saved game is untrusted input."""
 
 import json
 import os
@@ -22,6 +22,7 @@ MAX_JSON_ITEMS = limits.SAVED_MOVES + 2 * limits.SOURCE_BYTES
 SETTING_CODES = ("E410", "E411")  # a wrong player count or option
 MAX_SEED = 2**63 - 1
 MAX_SAFE_NUMBER = 2**53  # many JSON tools round a greater one
+_SHAPES: dict[type, str] = {dict: "an object, `{…}`", list: "a list, `[…]`", str: "text in quotes"}
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ def read_record(path: str | os.PathLike[str]) -> Record:
 
 def parse_record(data: bytes, name: str = KIND) -> Record:
     """Checks all but the legality of the moves, which `Record.states` does."""
-    fields = _Fields(name, _json(data, name))
+    fields = _Fields(name, _parse_json(_decode(data, name), name))
     version = fields.number("format")
     if version > FORMAT:
         raise RecordError(f"{name}: `format` is {version}, and this gamedef reads up to {FORMAT}: upgrade gamedef")
@@ -85,28 +86,26 @@ def parse_record(data: bytes, name: str = KIND) -> Record:
     if len(fields.get("moves", list)) > limits.SAVED_MOVES:
         raise _too_long(name)
     moves = fields.texts("moves")
-    game = _game(fields)
+    game = _load_game(fields)
     seats = {_nfc(player): who for player, who in fields.get("seats", dict).items()}
     if set(seats) != set(game.players) or not all(isinstance(who, str) for who in seats.values()):
         raise _damaged(name, "`seats`", f"it must say who plays each of {listing(game.players, limits.PLAYERS)}")
     return Record(game, {player: seats[player] for player in game.players}, seed, moves, name)
 
 
+@dataclass
 class _Fields:
     """Reads a JSON object's fields, with an error that names any that is missing or has the wrong type."""
 
-    SHAPES: dict[type, str] = {dict: "an object, `{…}`", list: "a list, `[…]`", str: "text in quotes"}
-
-    def __init__(self, name: str, values: dict[str, Any], within: str = "") -> None:
-        self.name = name
-        self.values = values
-        self.within = within
+    name: str  # of the saved game
+    values: dict[str, Any]
+    within: str = ""  # where the object is, if it is not the outermost
 
     def get(self, key: str, shape: type = object) -> Any:
         if key not in self.values:
             raise self.error(key, "it is missing")
         if not isinstance(self.values[key], shape):
-            raise self.error(key, f"it must be {self.SHAPES[shape]}")
+            raise self.error(key, f"it must be {_SHAPES[shape]}")
         return self.values[key]
 
     def number(self, key: str) -> int:
@@ -128,7 +127,7 @@ class _Fields:
         return _damaged(self.name, f"`{key}`{self.within}", what)
 
 
-def _game(fields: _Fields) -> LoadedGame:
+def _load_game(fields: _Fields) -> LoadedGame:
     files = []
     for number, item in enumerate(fields.get("definition", list), 1):
         place = f"item {number} of `definition`"
@@ -154,7 +153,19 @@ def _game(fields: _Fields) -> LoadedGame:
     return game
 
 
-def _json(data: bytes, name: str) -> dict[str, Any]:
+def _decode(data: bytes, name: str) -> str:
+    if len(data) > MAX_BYTES:
+        raise RecordError(f"{name}: a saved game may have at most {MAX_BYTES >> 20} MB")
+    if sum(map(data.count, b",[{")) > MAX_JSON_ITEMS:
+        raise _too_long(name)
+    try:
+        return decode(data, name).rstrip("\x1a")  # the end-of-file mark of DOS
+    except Mistake as found:
+        cause = found.diagnostics[0]
+        raise RecordError(f"{cause.span}: this saved game cannot be read: {cause.message}") from None
+
+
+def _parse_json(text: str, name: str) -> dict[str, Any]:
     def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         found: dict[str, Any] = {}
         for key, value in pairs:
@@ -163,11 +174,6 @@ def _json(data: bytes, name: str) -> dict[str, Any]:
             found[key] = value
         return found
 
-    if len(data) > MAX_BYTES:
-        raise RecordError(f"{name}: a saved game may have at most {MAX_BYTES >> 20} MB")
-    if sum(map(data.count, b",[{")) > MAX_JSON_ITEMS:
-        raise _too_long(name)
-    text = _decoded(data, name).rstrip("\x1a")
     if not text.lstrip().startswith("{"):
         found = "it does not begin with `{`" if text.strip() else "it is empty"
         raise RecordError(f"{name}:1:1: this is not a saved game: {found}")
@@ -190,14 +196,6 @@ def _number(text: str) -> int | float:
         return int(text)
     value = float(text)
     return int(value) if value.is_integer() and abs(value) <= MAX_SAFE_NUMBER else value
-
-
-def _decoded(data: bytes, name: str) -> str:
-    try:
-        return decode(data, name)
-    except Mistake as found:
-        cause = found.diagnostics[0]
-        raise RecordError(f"{cause.span}: this saved game cannot be read: {cause.message}") from None
 
 
 def _why_illegal(state: GameState, words: str) -> str:

@@ -7,7 +7,7 @@ from gamedef.dsl.program import Begin, Decide, Finish, Jump, Phase, Position, Ru
 from gamedef.dsl.source import Span
 from gamedef.interpreter.evaluator import MutablePosition
 from gamedef.play.changes import changes, steps_between
-from gamedef.play.narration import narrate
+from gamedef.play.narration import move_events
 from gamedef.play.why import line_of, quoted
 from gamedef.runtime.game import GameState
 from gamedef.runtime.visibility import Secret, Viewer, sees_arguments
@@ -17,11 +17,7 @@ def trace(before: GameState | None, after: GameState, player: str | None, reveal
     """Lines for the one move from `before` to `after`, or with no `before`, for the start of the game."""
     game = after.game
     program, viewer = game.program, game.viewer(player, reveal)
-    if before:
-        events = narrate(before, after, player, reveal)
-        yield from (str(event) for event in events if event.kind in ("move", "chance", "pick"))
-    else:
-        yield "the game begins"
+    yield from map(str, move_events(before, after, player, reveal)) if before else ["the game begins"]
     keep_secrets = game.visibility.has_secrets and not reveal
     for old, new in steps_between(before, after):
         step = program.steps[old.step]

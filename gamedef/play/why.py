@@ -25,6 +25,9 @@ class Reason:
     span: Span  # of what is to blame
     notes: tuple[str, ...] = ()  # the values involved, and the `define`s through which it was reached
 
+    def __str__(self) -> str:
+        return f"{self.message} ({line_of(self.span)})"
+
     def excerpt(self) -> str:
         """The place, its line and the notes, as a diagnostic shows them."""
         return str(Diagnostic("", "", self.span, notes=self.notes)).partition("\n")[2]
@@ -54,32 +57,31 @@ def why_false(state: GameState, condition: ir.Function) -> Reason | None:
     assert isinstance(body, ir.Return) and body.value
     test = body.value if body.value.type == BOOL else ir.Truth(BOOL, body.value, span=body.value.span)
     explainer = _Explainer(state, reveal=True, max_value_length=INT_MAX)
-    return explainer.explain_all([test], {RUN: explainer.workspace, condition.parameters[0]: state.me})
+    return explainer.explain_all([test], {RUN: explainer.position, condition.parameters[0]: state.me})
 
 
 def quoted(span: Span) -> str:
-    return f"`{_shortened(printable(' '.join(span.text.split())))}`"
+    text = printable(" ".join(span.text.split()))
+    return f"`{text}`" if len(text) <= MAX_QUOTE_LENGTH else f"`{text[:MAX_QUOTE_LENGTH]}…`"
 
 
 def line_of(span: Span) -> str:
     return f"{printable(PurePath(span.file.name).name)}:{span.line}"
 
 
-def _shortened(text: str) -> str:
-    return text if len(text) <= MAX_QUOTE_LENGTH else text[:MAX_QUOTE_LENGTH] + "…"
-
-
 class _Explainer:
+    """Evaluates a failed condition part by part, to find the part that is to blame."""
+
     def __init__(self, state: GameState, reveal: bool, max_value_length: int = MAX_QUOTE_LENGTH) -> None:
         self.max_value_length = max_value_length
         self.evaluator = state.game.visibility.evaluator(REFEREE if reveal else state.me)
         self.me = state.me
-        self.workspace = MutablePosition(state.position)
-        self.path: list[str] = []  # a note for each `define` that was stepped into
+        self.position = MutablePosition(state.position)
+        self.call_notes: list[str] = []  # one for each `define` that was stepped into
 
     def explain_move(self, move: Move) -> Reason | None:
         action = move.action
-        frame: Frame = {RUN: self.workspace, action.me: self.me}
+        frame: Frame = {RUN: self.position, action.me: self.me}
         for argument in move.arguments:
             binding = argument.parameter
             for item, word in zip(argument.items, argument.words, strict=True):
@@ -119,7 +121,7 @@ class _Explainer:
         if wanted and (inner := self.step_into(node, frame)):
             return self.explain_condition(*inner, wanted)
         message = f"{quoted(node.span)} {'does not hold' if wanted else 'holds'}"
-        return Reason(message, node.span, (*self.operand_notes(node, frame), *reversed(self.path)))
+        return Reason(message, node.span, (*self.operand_notes(node, frame), *reversed(self.call_notes)))
 
     def explain_member(self, node: ir.Expression, frame: Frame, value: int, word: str, wanted: bool) -> Reason:
         """Given that the value's presence in a collection is not what is `wanted`, the part that is to blame."""
@@ -131,7 +133,7 @@ class _Explainer:
         if wanted and (inner := self.step_into(node, frame)):
             return self.explain_member(*inner, value, word, wanted)
         message = f"`{word}` is {'not in' if wanted else 'in'} {quoted(node.span)}"
-        return Reason(message, node.span, (*self.value_note(node, frame), *reversed(self.path)))
+        return Reason(message, node.span, (*self.value_note(node, frame), *reversed(self.call_notes)))
 
     def step_into(self, node: ir.Expression, frame: Frame) -> tuple[ir.Expression, Frame] | None:
         """The expression that gives a node its value: a conditional's branch, or the body of a one-line `define`."""
@@ -144,8 +146,8 @@ class _Explainer:
         if not isinstance(body, ir.Return) or body.value is None:
             return None
         arguments = [self.value(argument, frame) for argument in node.arguments]
-        self.path.append(f"it is part of {quoted(node.span)} ({line_of(node.span)})")
-        return body.value, {RUN: self.workspace, **dict(zip(node.function.parameters, arguments, strict=True))}
+        self.call_notes.append(f"it is part of {quoted(node.span)} ({line_of(node.span)})")
+        return body.value, {RUN: self.position, **dict(zip(node.function.parameters, arguments, strict=True))}
 
     def operand_notes(self, node: ir.Expression, frame: Frame) -> list[str]:
         """A note for each value that a condition compared."""
