@@ -12,11 +12,12 @@ from gamedef.interpreter.engine import Interpreter, Observer
 from gamedef.interpreter.evaluator import MoveGenerator, MutablePosition, StateEvaluator
 
 Moves = list[RawMove]
+SHRINKING_WORK = 300_000  # the budget of `shrink`, and of each `replay`
 SHORT_RUN = 8  # `shrink` tries every run of up to this many moves, so that it can drop a round of turns
 
 
 class _RecordingEvaluator(StateEvaluator):
-    """Records the workspace in which moves were last listed, so that its work can be counted."""
+    """Records the position in which moves were last listed, so that its work can be counted."""
 
     space: MutablePosition | None = None
 
@@ -31,7 +32,10 @@ class _RecordingEvaluator(StateEvaluator):
 
 
 class Explorer(Interpreter):
-    """An interpreter that counts its `work`: one for each loop round, call, step or parameter value tried."""
+    """An interpreter that counts its `work`: one for each loop round, call, step or parameter value tried.
+
+    It counts in overrides of the interpreter's inner methods, so that ordinary play pays nothing for the counting.
+    """
 
     def __init__(self, program: Program) -> None:
         super().__init__(program)
@@ -71,9 +75,9 @@ class Explorer(Interpreter):
         values = position.values
         return position.step, position.holding, position.piles, position.logs, *[values[slot] for slot in self._slots]
 
-    def replay(self, moves: Iterable[RawMove], played: Moves, work: int) -> Iterator[Position]:
+    def replay(self, moves: Iterable[RawMove], played: Moves) -> Iterator[Position]:
         """Yields the start and each later position. Skips illegal moves, and appends the others to `played`."""
-        limit = self.work + work
+        limit = self.work + SHRINKING_WORK
         position = self.start()
         legal = self.moves(position)
         yield position
@@ -84,9 +88,9 @@ class Explorer(Interpreter):
                 legal = self.moves(position)
                 yield position
 
-    def shrink(self, moves: Moves, reproduce: Callable[[Moves], Moves | None], work: int) -> Moves:
+    def shrink(self, moves: Moves, reproduce: Callable[[Moves], Moves | None]) -> Moves:
         """Drops ever shorter runs of moves. `reproduce` returns the moves that still lead to the problem, or None."""
-        limit, run = self.work + work, len(moves) // 2
+        limit, run = self.work + SHRINKING_WORK, len(moves) // 2
         while run > 0 and self.work < limit:
             at, before = 0, len(moves)
             while at < len(moves) and self.work < limit:
@@ -127,7 +131,7 @@ def _slots_affecting_play(program: Program) -> list[int]:
 class Exploration:
     """What a breadth-first search from one position found. Its lists of moves are therefore the shortest."""
 
-    faults: list[tuple[Fault, Moves]] = field(default_factory=list)
+    faults: dict[Hashable, tuple[Fault, Moves]] = field(default_factory=dict)  # the first for each code and place
     endless: set[Hashable] = field(default_factory=set)  # keys of positions from which no end or fault can be reached
     to_endless: Moves = field(default_factory=list)
     complete: bool = False  # every position was seen, and none had a fault
@@ -140,7 +144,6 @@ def explore(explorer: Explorer, root: Position, work: int) -> Exploration:
     predecessors: dict[Hashable, list[Hashable]] = {first: []}
     exits: list[Hashable] = []  # positions at which a game ends or faults
     queue = deque([(first, root)])
-    faults_seen = set()
 
     def moves_to(key: Hashable) -> Moves:
         moves = []
@@ -167,12 +170,11 @@ def explore(explorer: Explorer, root: Position, work: int) -> Exploration:
                 predecessors[later].append(key)
         except Fault as fault:
             exits.append(key)
-            if (fault.code, fault.span) not in faults_seen:
-                faults_seen.add((fault.code, fault.span))
-                found.faults.append((fault, moves_to(key) + tried))
+            if (fault.code, fault.span) not in found.faults:
+                found.faults[fault.code, fault.span] = fault, moves_to(key) + tried
     found.complete = not queue and not found.faults
     exits += [key for key, _ in queue]  # an unexplored position may lead to an end
-    while exits:
+    while exits:  # removes every position that leads to an exit
         exits += predecessors.pop(exits.pop(), ())
     found.endless = set(predecessors)
     found.to_endless = moves_to(next(iter(predecessors))) if predecessors else []

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from gamedef.native.engine import NativeEngine
 
 # Budgets are in the explorer's units of work.
-SHRINKING_WORK = 300_000
 CYCLE_SEARCH_WORK = 60_000
 NATIVE_WORK = 60_000_000
 # A last resort, for a game whose late moves cost far more than the opening that the interpreter measured.
@@ -36,19 +35,19 @@ STALE_MOVES = 50  # after this many repeated positions in a row, the game may be
 MAX_RUNS_SHOWN = 100
 NO_END_HELP = "add an end rule that is sure to come, such as `when: turns >= 200` with `winner: draw`"
 
-Findings = dict[tuple[str, str], Diagnostic]  # by `finding_key`
+Problems = dict[tuple[str, str], Diagnostic]  # by `problem_key`
 
 
-def finding_key(found: Diagnostic | Fault) -> tuple[str, str]:
+def problem_key(found: Diagnostic | Fault) -> tuple[str, str]:
     """Problems with the same code and place count as one."""
     return found.code, str(found.span)
 
 
 class Trial:
-    """The trials of all settings share `findings`, so that each problem is shrunk and reported only once."""
+    """The games played at one setting. All trials share `problems`, so that each is shrunk and reported only once."""
 
-    def __init__(self, game: LoadedGame, flags: str, seed: int, findings: Findings) -> None:
-        self.game, self.program, self.flags, self.findings = game, game.program, flags, findings
+    def __init__(self, game: LoadedGame, flags: str, seed: int, problems: Problems) -> None:
+        self.game, self.program, self.flags, self.problems = game, game.program, flags, problems
         self.rng = Random(f"{seed} {flags}")
         self.explorer = Explorer(self.program)
         self.finished = 0  # how many games were played to their end
@@ -57,7 +56,7 @@ class Trial:
         self._opening: Moves = []  # how one game began, for a report
         self._end_span = self.program.ends[0].span if self.program.ends else game.definition.document.root.span
 
-    def interpret(self, work: int) -> None:
+    def play_interpreted(self, work: int) -> None:
         """Searches from the start, and then plays random games, in the interpreter."""
         explorer = self.explorer
         try:
@@ -66,7 +65,7 @@ class Trial:
             self._report_fault(fault, [])
             return
         found = explore(explorer, start, work // 4)
-        for met, moves in found.faults:
+        for met, moves in found.faults.values():
             self._report_fault(met, moves, is_shortest=True)
         if found.endless:
             self._report_endless(found.to_endless)
@@ -90,10 +89,10 @@ class Trial:
                 position = explorer.play(position, played[-1])
             self.finished += 1
 
-        self._watch(positions(position), played)
+        self._check_game(positions(position), played)
         self._opening = self._opening or played[:10]
 
-    def _watch(self, positions: Iterator[Position], played: Moves) -> None:
+    def _check_game(self, positions: Iterator[Position], played: Moves) -> None:
         """Runs through a game's positions. When they have long been repeating, checks that an end can be reached."""
         explorer, stale, patience = self.explorer, 0, STALE_MOVES
         seen: set[int] = set()
@@ -111,11 +110,8 @@ class Trial:
         except Fault as fault:
             self._report_fault(fault, played)
 
-    def compile_and_play(self) -> None:
-        """Plays many more games, and longer ones, if native code can run."""
-        self.game.engine.try_native(self._play_natively)
-
-    def _play_natively(self, native: "NativeEngine") -> None:
+    def play_natively(self, native: "NativeEngine") -> None:
+        """Plays many more games than the interpreter can, and longer ones."""
         max_moves = min(MAX_NATIVE_MOVES, NATIVE_WORK * self.explorer.moves_played // (self.explorer.work + 1))
         max_length = min(MAX_LOGGED_GAME_LENGTH if self.program.logs else MAX_GAME_LENGTH, max_moves)
         try:
@@ -144,7 +140,7 @@ class Trial:
             for _ in range(5 * games // unfinished):
                 if len(played := native.playout_moves(start, self.rng.getrandbits(63), sample)) == sample:
                     replayed: Moves = []
-                    self._watch(self.explorer.replay(played, replayed, SHRINKING_WORK), replayed)
+                    self._check_game(self.explorer.replay(played, replayed), replayed)
                     break
 
     def _shorten_trap(self, native: "NativeEngine", start: bytes, shortest: Moves, max_moves: int) -> Moves:
@@ -203,7 +199,7 @@ class Trial:
             nonlocal fault
             played: Moves = []
             try:
-                for _ in self.explorer.replay(fewer, played, SHRINKING_WORK):
+                for _ in self.explorer.replay(fewer, played):
                     pass
             except Fault as met:
                 if (met.code, met.span) == (fault.code, fault.span):
@@ -212,8 +208,8 @@ class Trial:
             return None
 
         self.is_conclusive = True
-        if finding_key(fault) not in self.findings:
-            moves = moves if is_shortest else self.explorer.shrink(moves, reproduce, SHRINKING_WORK)
+        if problem_key(fault) not in self.problems:
+            moves = moves if is_shortest else self.explorer.shrink(moves, reproduce)
             self._report(fault.code, fault.message, fault.span, fault.help, moves)
 
     def _report_endless(self, moves: Moves, endless: set[Hashable] | None = None) -> None:
@@ -224,7 +220,7 @@ class Trial:
             assert endless
             played: Moves = []
             with suppress(Fault):
-                for position in explorer.replay(fewer, played, SHRINKING_WORK):
+                for position in explorer.replay(fewer, played):
                     if explorer.key(position) in endless:
                         return played
                 endless.update(explore(explorer, position, CYCLE_SEARCH_WORK // 50).endless)
@@ -232,10 +228,10 @@ class Trial:
             return None
 
         self.is_conclusive = True
-        if ("E810", str(self._end_span)) in self.findings:
+        if ("E810", str(self._end_span)) in self.problems:
             return
         if endless and (first := reproduce(moves)) is not None:
-            moves = explorer.shrink(first, reproduce, SHRINKING_WORK)
+            moves = explorer.shrink(first, reproduce)
         message = "the game can reach a position from which it never ends" if moves else "the game can never end"
         caption = "" if moves else "whatever is played, no end rule ever holds; a game may begin"
         self._report("E810", message, self._end_span, NO_END_HELP, moves or self._first_moves(), caption)
@@ -256,7 +252,7 @@ class Trial:
         notes = [f"with `{self.flags}`"] * bool(self.flags)
         notes.append(f"{caption}: {_abridged(words)}" if words else "before any move")
         diagnostic = Diagnostic(code, message, span, help, tuple(notes))
-        self.findings.setdefault(finding_key(diagnostic), diagnostic)
+        self.problems.setdefault(problem_key(diagnostic), diagnostic)
 
 
 def _abridged(words: list[str]) -> str:

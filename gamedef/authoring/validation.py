@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
-from gamedef.authoring.trials import Findings, Trial, finding_key
+from gamedef.authoring.trials import Problems, Trial, problem_key
 from gamedef.dsl.diagnostics import Diagnostic, Mistake
 from gamedef.dsl.load import Definition, load_definition, load_files, sorted_diagnostics
 from gamedef.dsl.program import Option, Program
@@ -61,7 +61,7 @@ def validate(
         definition = load_definition(source, players, options)
     except Mistake as mistake:
         return ValidationReport(list(mistake.diagnostics))
-    findings = {finding_key(warning): warning for warning in warnings_of(definition)}
+    problems = {problem_key(warning): warning for warning in warnings_of(definition)}
     loaded = [(asked, definition)]
     files = definition.document.files
     limit = min(MAX_SETTINGS, MAX_CHARACTERS_CHECKED // sum(len(text) for _, text in files) + 2)
@@ -71,11 +71,10 @@ def validate(
         except Mistake as mistake:
             # Skip a setting that is itself invalid: an option's range may depend on another, or on the players.
             for found in (found for found in mistake.diagnostics if found.code not in USAGE_CODES):
-                findings.setdefault(finding_key(found), replace(found, notes=(*found.notes, f"with `{setting.flags}`")))
-    trials = [] if static else _play([pair for pair in loaded if pair[0].is_played], seed, engine, findings)
-    return ValidationReport(
-        sorted_diagnostics(list(findings.values())), len(trials), sum(trial.finished for trial in trials)
-    )
+                problems.setdefault(problem_key(found), replace(found, notes=(*found.notes, f"with `{setting.flags}`")))
+    trials = [] if static else _play([pair for pair in loaded if pair[0].is_played], seed, engine, problems)
+    games = sum(trial.finished for trial in trials)
+    return ValidationReport(sorted_diagnostics(list(problems.values())), len(trials), games)
 
 
 def _variations(program: Program, asked: Setting) -> Iterator[Setting]:
@@ -85,7 +84,7 @@ def _variations(program: Program, asked: Setting) -> Iterator[Setting]:
     yield from (Setting(count, asked.options, is_played=False) for count in counts if count not in ends)
     for option in program.options.values():
         for value in _extremes(option) if option.name not in asked.options else ():
-            if value != str(option.value).lower() and value != str(option.value):
+            if value not in (str(option.value), str(option.value).lower()):
                 size = abs(int(value)) if type(option.value) is int else 0
                 yield Setting(asked.players, {**asked.options, option.name: value}, magnitude=size)
 
@@ -98,20 +97,20 @@ def _extremes(option: Option) -> list[str]:
     return list(dict.fromkeys(values if len(values) <= MAX_VALUES_TRIED else [values[0], values[-1]]))
 
 
-def _play(loaded: list[tuple[Setting, Definition]], seed: int, engine: str, findings: Findings) -> list[Trial]:
+def _play(loaded: list[tuple[Setting, Definition]], seed: int, engine: str, problems: Problems) -> list[Trial]:
     trials: list[Trial] = []
     for setting, definition in loaded:
         if sum(trial.explorer.work for trial in trials) < MAX_WORK:
             share = INTERPRETED_WORK * (1 if trials else 2) // (len(loaded) + 3)
-            trials.append(Trial(LoadedGame(definition, engine), setting.flags, seed, findings))
-            trials[-1].interpret(max(MIN_WORK, share))
+            trials.append(Trial(LoadedGame(definition, engine), setting.flags, seed, problems))
+            trials[-1].play_interpreted(max(MIN_WORK, share))
     # Compiling is expensive. The setting that was asked for goes first, and then those with the fewest finished games.
     compiled = 0
     for trial in [trials[0], *sorted(trials[1:], key=lambda trial: trial.finished)]:
         size = trial.explorer.size
         if not trial.is_conclusive and compiled + size <= (COMPILED_NODES if compiled else MAX_NODES):
             compiled += size
-            trial.compile_and_play()
+            trial.game.engine.try_native(trial.play_natively)
     for (setting, _), trial in zip(loaded, trials, strict=False):
         trial.check_termination(setting.magnitude)
     return trials
