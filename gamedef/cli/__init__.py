@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from gamedef.cli.failures import reported
+from gamedef.cli.failures import reporting_errors
+from gamedef.dsl.diagnostics import listing, printable, suggest
 
 # Each command's name, with its module and function. Help lists them in this order.
 COMMANDS = {
@@ -45,14 +46,12 @@ class LazyGroup(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
-            from gamedef.dsl.diagnostics import listing, printable, suggest
-
             hint = suggest(args[0], COMMANDS, f"choose from {listing(COMMANDS, len(COMMANDS))}")
             ctx.fail(f"there is no command `{printable(args[0])}`: {hint}")
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with reported():
+        with reporting_errors():
             return super().invoke(ctx)
 
 

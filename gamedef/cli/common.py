@@ -63,13 +63,13 @@ _ENGINES = click.Choice(["auto", "interpreter", "native"])
 engine_option = click.option("--engine", type=_ENGINES, default="auto", show_default=True, help="What runs the rules.")
 
 
-def settings(command: Command) -> Command:
+def setting_options(command: Command) -> Command:
     """Adds `--players` and `--set`, passed as `players` and `options`, ready for `gamedef.load`."""
     return _players_option(_set_option(command))
 
 
 def takes_game(command: Command) -> Command:
-    """Adds GAME and the `settings`, and passes the loaded `game`. Loading uses the `engine_option`, if any."""
+    """Adds GAME and the `setting_options`, and passes the loaded `game`. Loading uses the `engine_option`, if any."""
 
     @functools.wraps(command)
     def run(source: str, players: int | None, options: dict[str, str], engine: str = "auto", **rest: Any) -> Any:
@@ -77,7 +77,7 @@ def takes_game(command: Command) -> Command:
 
         return command(game=load_game(source, players, options, engine), **rest)
 
-    return click.argument("source", metavar="GAME", type=GAME)(settings(run))
+    return click.argument("source", metavar="GAME", type=GAME)(setting_options(run))
 
 
 def announce_seed(seed: int | None) -> int:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gamedef.cli.common import GAME, settings
+from gamedef.cli.common import GAME, setting_options
 from gamedef.dsl.diagnostics import printable
 from gamedef.errors import DefinitionError, UsageError
 
@@ -19,7 +19,7 @@ IS_A_SAVED_GAME = "E008"  # the code of the error for a saved game that is loade
 @click.command()
 @click.argument("source", metavar="GAME_OR_SAVE", type=GAME)
 @click.option("-o", "--output", metavar="FILE.svg", help="Where to write it; standard output if absent or `-`.")
-@settings
+@setting_options
 def draw(source: str, output: str | None, players: int | None, options: dict[str, str]) -> None:
     """Draw a game's start, or a saved game's last position, as SVG."""
     from gamedef.play.storage import SaveFile

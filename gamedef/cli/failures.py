@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 import click
 
+from gamedef.dsl.diagnostics import printable
 from gamedef.errors import DefinitionError, GamedefError, RuleFault, SettingError, UsageError
 
 EXIT_FAILURE = 1
@@ -20,7 +21,7 @@ _MARGIN = re.compile(r"( *\d* \|| *-->| *= \w+:)(.*)")
 
 
 @contextmanager
-def reported() -> Iterator[None]:
+def reporting_errors() -> Iterator[None]:
     """Turns whatever goes wrong into a message and an exit status. With GAMEDEF_TRACEBACK, our bugs raise."""
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # names may be in any script, whatever the locale
@@ -57,8 +58,6 @@ def show_error(error: GamedefError) -> None:
 
 def show_diagnostics(text: str, err: bool = True) -> None:
     """Prints text in the form of `str(diagnostic)`, with control characters escaped, in colour on a terminal."""
-    from gamedef.dsl.diagnostics import printable
-
     lines = [printable(line) for line in text.split("\n")]
     click.echo("\n".join(lines if os.environ.get("NO_COLOR") else _coloured(lines)), err=err)
 

@@ -21,6 +21,7 @@ from gamedef.runtime.visibility import is_never_seen, is_public
 Row = tuple[str, str]
 PHASE_CONDITIONS = {"by": "for each of {}", "when": "if {}", "times": "{} times", "while": "while {}"}
 PHASE_VERBS = {"choose": "choose", "chance": "chance draws", "check": "see whether the game ends:"}
+VERDICTS = {"draw": "a draw", "nobody": "nobody wins", "everyone": "everyone wins", "me": "whoever has the turn wins"}
 
 
 @click.command("list")
@@ -112,15 +113,9 @@ def _phases(phases: list[nodes.Node], indent: str = "") -> Iterator[str]:
 
 
 def _ends(root: nodes.Mapping) -> Iterator[Row]:
-    verdicts = {
-        "draw": "a draw",
-        "nobody": "nobody wins",
-        "everyone": "everyone wins",
-        "me": "whoever has the turn wins",
-    }
     for number, rule in enumerate(_items(root, "end"), 1):
         winner = _one_line(rule, "winner")
-        verdict = verdicts.get(winner, f"the winner is {winner}")
+        verdict = VERDICTS.get(winner, f"the winner is {winner}")
         yield _one_line(rule, "name") or f"rule {number}", f"when {_one_line(rule, 'when')}\n{verdict}"
     if payoff := root.get("payoff"):
         yield "payoff", _one_line(payoff)

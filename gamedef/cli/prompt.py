@@ -5,9 +5,9 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from gamedef.bots.seats import BEST
-from gamedef.cli import entry
 from gamedef.cli.failures import show_error
 from gamedef.cli.menus import menu
+from gamedef.cli.move_input import looks_like_move, matching_moves, parse_attempt, similar_moves
 from gamedef.cli.terminal import Terminal
 from gamedef.dsl.diagnostics import counted, listing, shortened, suggest
 from gamedef.dsl.program import Fault
@@ -16,7 +16,7 @@ from gamedef.errors import GamedefError, public_errors
 from gamedef.play.match import Match
 from gamedef.play.storage import SaveFile
 from gamedef.play.trace import trace
-from gamedef.play.why import Reason, line_of, why_not
+from gamedef.play.why import Reason, why_not
 from gamedef.runtime.game import GameState
 from gamedef.runtime.moves import Move
 from gamedef.runtime.visibility import Secret
@@ -37,6 +37,7 @@ Enter alone plays the only legal move.
 
 Where the game has a move of the same name, put `/` before a command."""
 BARE_COMMANDS = ("help", "moves", "undo", "hint", "save", "quit")  # these need no `/`
+COMMANDS = (*BARE_COMMANDS, "why", "eval", "trace")
 
 
 class Quit(Exception):
@@ -47,9 +48,6 @@ class Prompt:
     def __init__(self, match: Match, terminal: Terminal, reveal: bool, undo: Callable[[], int]) -> None:
         self.match, self.terminal, self.reveal, self.undo = match, terminal, reveal, undo
         self.say = terminal.say
-        self.commands: dict[str, Callable[[str], None]] = {
-            name: getattr(self, f"_{name}") for name in (*BARE_COMMANDS, "why", "eval", "trace")
-        }
 
     @property
     def state(self) -> GameState:
@@ -80,12 +78,12 @@ class Prompt:
             return None
         first, *rest = line.removeprefix("/").split(None, 1) or [""]
         name, argument = "help" if first == "?" else first.casefold(), "".join(rest)
-        if line.startswith("/") and name not in self.commands:
-            known = [f"/{command}" for command in self.commands]
+        if line.startswith("/") and name not in COMMANDS:
+            known = [f"/{command}" for command in COMMANDS]
             self.say(f"There is no command `/{shortened(first)}`: {suggest('/' + name, known)}", "yellow")
-        elif line.startswith("/") or name in BARE_COMMANDS and not entry.looks_like_move(self.state, line):
-            self.commands[name](argument)
-        elif len(found := entry.matching_moves(self.state, line)) == 1:
+        elif line.startswith("/") or name in BARE_COMMANDS and not looks_like_move(self.state, line):
+            getattr(self, f"_{name}")(argument)
+        elif len(found := matching_moves(self.state, line)) == 1:
             return found[0]
         elif found:
             self._say_ambiguous(line, found)
@@ -98,9 +96,8 @@ class Prompt:
 
     def _say_illegal(self, line: str) -> None:
         reason = self._reason(line)
-        because = f": {reason.message} ({line_of(reason.span)})" if isinstance(reason, Reason) else f": {reason}"
-        self.say(f"`{shortened(line)}` is not a legal move{because if reason else '.'}", "yellow")
-        similar = entry.similar_moves(self.state, line)
+        self.say(f"`{shortened(line)}` is not a legal move" + (f": {reason}" if reason else "."), "yellow")
+        similar = similar_moves(self.state, line)
         if len(similar) == len(self.state.moves()):
             self.say(f"You can play {listing(similar)}.")
         elif similar:
@@ -109,18 +106,18 @@ class Prompt:
             self.say("`moves` lists the legal ones, and `help` says more.")
 
     def _reason(self, line: str) -> Reason | str | None:
-        attempt = entry.parse_attempt(self.state, line)
+        attempt = parse_attempt(self.state, line)
         if not isinstance(attempt, Move):
             return attempt
         return why_not(self.state, attempt, self.reveal) or "no legal move begins so"
 
-    # Commands, which `__init__` finds by name
+    # Commands, which `_handle` finds by name
 
     def _help(self, argument: str) -> None:
         self.say(HELP)
 
     def _moves(self, argument: str) -> None:
-        self.terminal.show(menu(self.state, full=True))
+        self.terminal.console.print(menu(self.state, full=True))
 
     def _quit(self, argument: str) -> None:
         raise Quit
@@ -146,15 +143,13 @@ class Prompt:
         self.say(f"Saved to {file.path}, as every move will be.")
 
     def _why(self, argument: str) -> None:
-        found = entry.matching_moves(self.state, argument)
-        reason = None if found or not argument else self._reason(argument)
         if not argument:
             self.say("Give a move: /why MOVE")
-        elif len(found) > 1:
+        elif len(found := matching_moves(self.state, argument)) > 1:
             self._say_ambiguous(argument, found)
         elif found:
             self.say(f"`{found[0]}` is legal.")
-        elif isinstance(reason, Reason):
+        elif isinstance(reason := self._reason(argument), Reason):
             self.say(f"`{shortened(argument)}` is not legal: {reason.message}", "bold")
             self.say(reason.excerpt())
         else:
@@ -187,8 +182,8 @@ class Prompt:
 
     def _trace(self, argument: str) -> None:
         since = self.match.last_choice(self.match.humans)
-        opening = [None] if since is None else []
-        for before, after in pairwise([*opening, *self.match.states_from(since or 0)]):
+        setup = [None] if since is None else []
+        for before, after in pairwise([*setup, *self.match.states_from(since or 0)]):
             assert after
             for line in trace(before, after, self.state.to_move, self.reveal):
                 self.say(line, "" if line.startswith(" ") else "bold")

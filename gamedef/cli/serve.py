@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import click
 
-from gamedef.cli.common import GAME, announce_seed, seed_option, settings
+from gamedef.cli.common import GAME, announce_seed, seed_option, setting_options
 from gamedef.cli.failures import show_diagnostics
 from gamedef.errors import UsageError
 
@@ -13,7 +13,7 @@ from gamedef.errors import UsageError
 @click.argument("source", metavar="[GAME]", type=GAME, required=False)
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="8000 if absent; 0 takes any.")
 @click.option("--host", default="127.0.0.1", metavar="H", help="Where to listen; 0.0.0.0 lets other machines in.")
-@settings
+@setting_options
 @seed_option
 def serve(
     source: str | None, port: int, host: str, players: int | None, options: dict[str, str], seed: int | None

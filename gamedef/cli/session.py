@@ -43,7 +43,7 @@ class Session:
             self._leave(mid_line=isinstance(reason, EOFError))
         except SignalReceived as stop:
             self._leave(mid_line=True)
-            sys.exit(128 + stop.number)
+            sys.exit(128 + stop.args[0])
         except RuleFault:
             if not self.match.fault:  # a bot met it in its search
                 self._leave()
@@ -59,23 +59,21 @@ class Session:
     def _narrate(self, since: int | None = None) -> None:
         """Narrates the moves that are new to the viewer, or all those after the first `since`."""
         listener = self.viewer if self.is_hot_seat else None
-        count = self._narrated.get(listener)
-        if since is not None or count != self.match.played:
-            start = since if since is not None else self._recap_start if count is None else count
-            opening = [None] if count is None and start == 0 else []
-            self.terminal.narrate(story([*opening, *self.match.states_from(start)], self.viewer, self.reveal))
+        start = self._narrated.get(listener, self._recap_start) if since is None else since
+        setup = [None] if start == 0 and listener not in self._narrated else []
+        self.terminal.narrate(story([*setup, *self.match.states_from(start)], self.viewer, self.reveal))
         self._narrated[listener] = self.match.played
 
     def _undo(self) -> int:
         """Returns the number of moves taken back."""
         before = self.match.played
-        self._saving(self.match.undo)
+        self._with_save_fallback(self.match.undo)
         played = self.match.played
         self._narrated = {viewer: min(count, played) for viewer, count in self._narrated.items()}
         self._recap_start, self._last_turn = min(self._recap_start, played), min(self._last_turn, played)
         return before - played
 
-    def _saving(self, change: Callable[[], object]) -> None:
+    def _with_save_fallback(self, change: Callable[[], object]) -> None:
         """Makes a change that saves the match. If saving fails, the game goes on in a new file, or else unsaved."""
         try:
             change()
@@ -119,10 +117,10 @@ class Session:
         self.viewer = player
         self._narrate()
         self.terminal.show_board(self.match.state, player, self.reveal)
-        self.terminal.show(menu(self.match.state))
+        self.terminal.console.print(menu(self.match.state))
         self._last_turn = self.match.played
         if move := prompt.ask(player):
-            self._saving(lambda: self.match.play(move))
+            self._with_save_fallback(lambda: self.match.play(move))
 
     def _automatic_turn(self, player: str) -> None:
         thinking = player != CHANCE and self.terminal.console.is_terminal
@@ -130,7 +128,7 @@ class Session:
             self._narrate()
         with self.terminal.console.status(f"{player} is thinking") if thinking else nullcontext():
             move, remark = self.match.automatic_move()
-        self._saving(lambda: self.match.play(move))
+        self._with_save_fallback(lambda: self.match.play(move))
         if remark:
             self._narrate()
             self.terminal.say(f"({player}: {remark})", "dim")
@@ -151,7 +149,7 @@ class Session:
 
     def _leave(self, mid_line: bool = False) -> None:
         with suppress(OSError):  # after a hang-up there is no terminal
-            self._saving(self.match.save)  # in case a signal fell between a move and its saving
+            self._with_save_fallback(self.match.save)  # in case a signal fell between a move and its saving
             if mid_line and self.terminal.is_interactive:
                 self.terminal.say()
             self._hide_secrets()

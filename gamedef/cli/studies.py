@@ -21,7 +21,7 @@ from gamedef.cli.common import (
     json_option,
     seat_option,
     seed_option,
-    settings,
+    setting_options,
     takes_game,
 )
 from gamedef.cli.failures import EXIT_FAILURE, EXIT_INTERRUPTED, show_diagnostics
@@ -128,7 +128,7 @@ def simulate(game: "LoadedGame", request: StudyRequest) -> None:
 
 @click.command()
 @click.argument("sources", metavar="GAME GAME...", type=GAME, nargs=-1, required=True)
-@settings
+@setting_options
 @study_options
 def compare(
     sources: tuple[str, ...], players: int | None, options: dict[str, str], engine: str, request: StudyRequest
@@ -175,18 +175,21 @@ def _check(request: StudyRequest) -> None:
         raise click.UsageError("--scheduler needs an address, such as tcp://HOST:8786")
     if request.jobs and request.scheduler is not None:
         raise click.UsageError("--jobs counts this computer's cores, and --scheduler uses a cluster's: choose one")
-    csv = None if request.csv == STANDARD_OUTPUT else request.csv
-    for option, path, endings in (("--csv", csv, (".csv",)), ("--report", request.report, (".html", ".htm"))):
-        if path is None:
-            continue
-        if not path.lower().endswith(endings):  # so that a typing mistake cannot overwrite a definition
-            raise UsageError(f"`{option} {printable(path)}`: the file's name should end in `{endings[0]}`")
-        SaveFile.at(path, replace=True)  # raises an error if it is not an ordinary file
-        folder = os.path.dirname(os.path.realpath(path))
-        if not os.path.isdir(folder):
-            raise UsageError(f"cannot write `{printable(path)}`: its folder does not exist")
-        if not os.access(folder, os.W_OK) or os.path.exists(path) and not os.access(path, os.W_OK):
-            raise UsageError(f"cannot write `{printable(path)}`: permission denied")
+    if request.csv is not None and request.csv != STANDARD_OUTPUT:
+        _check_output_file("--csv", request.csv, ".csv")
+    if request.report is not None:
+        _check_output_file("--report", request.report, ".html", ".htm")
+
+
+def _check_output_file(option: str, path: str, *endings: str) -> None:
+    if not path.lower().endswith(endings):  # so that a typing mistake cannot overwrite a definition
+        raise UsageError(f"`{option} {printable(path)}`: the file's name should end in `{endings[0]}`")
+    SaveFile.at(path, replace=True)  # raises an error if it is not an ordinary file
+    folder = os.path.dirname(os.path.realpath(path))
+    if not os.path.isdir(folder):
+        raise UsageError(f"cannot write `{printable(path)}`: its folder does not exist")
+    if not os.access(folder, os.W_OK) or os.path.exists(path) and not os.access(path, os.W_OK):
+        raise UsageError(f"cannot write `{printable(path)}`: permission denied")
 
 
 def _run_study(games: Mapping[str, "LoadedGame"], request: StudyRequest, baseline: int = 0) -> None:
@@ -226,7 +229,7 @@ def _executor(request: StudyRequest) -> "StudyExecutor":
 
 
 def _output(findings: "Findings", request: StudyRequest) -> None:
-    from gamedef.cli.study_screen import show
+    from gamedef.cli.study_screen import show_findings
     from gamedef.lab.exports import as_csv, as_json
 
     try:
@@ -235,7 +238,7 @@ def _output(findings: "Findings", request: StudyRequest) -> None:
         elif request.csv == STANDARD_OUTPUT:
             click.echo(as_csv(findings), nl=False)
         else:
-            show(findings)
+            show_findings(findings)
     finally:  # write the files even if standard output is a closed pipe
         if request.csv and request.csv != STANDARD_OUTPUT:
             _write(request.csv, as_csv(findings))

@@ -1,5 +1,6 @@
 """A study in the terminal: its progress bar, its tables and its verdicts."""
 
+import math
 import re
 import sys
 import time
@@ -73,7 +74,7 @@ def _progress_lines() -> Progress:
     return update
 
 
-def show(findings: Findings) -> None:
+def show_findings(findings: Findings) -> None:
     printer = _StudyPrinter(console())
     variants = findings.variants
     if not findings.compares:
@@ -81,7 +82,8 @@ def show(findings: Findings) -> None:
     for line in sentences.introduction(findings):
         printer.line(line)
     max_columns = max(1, (printer.width - NAME_WIDTH) // FIGURE_WIDTH)
-    size = -(-len(variants) // -(-len(variants) // max_columns))  # groups of even size
+    groups = math.ceil(len(variants) / max_columns)
+    size = math.ceil(len(variants) / groups)
     for at in range(0, len(variants), size):
         printer.tables(tables_of(findings, variants[at : at + size]))
     printer.line("")

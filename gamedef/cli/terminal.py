@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from types import FrameType, ModuleType
 
-from rich.console import RenderableType
 from rich.text import Text
 
 from gamedef.cli.common import console
@@ -22,11 +21,7 @@ MAX_LINE_LENGTH = 10_000
 
 
 class SignalReceived(BaseException):
-    """A signal asked us to stop."""
-
-    def __init__(self, number: int) -> None:
-        super().__init__(number)
-        self.number = number
+    """A signal asked us to stop. The argument is its number."""
 
 
 @contextmanager
@@ -59,9 +54,6 @@ class Terminal:
     def say(self, text: str = "", style: str = "") -> None:
         self.console.print(Text(printable(text), style), soft_wrap=not self.console.is_terminal)
 
-    def show(self, renderable: RenderableType) -> None:
-        self.console.print(renderable)
-
     def show_heading(self, title: str, seats: Mapping[str, str]) -> None:
         self.say(title, "bold")
         self.say(", ".join(f"{player}: {shortened(who, 80)}" for player, who in seats.items()))
@@ -72,7 +64,7 @@ class Terminal:
 
     def show_board(self, state: GameState, viewer: str | None, reveal: bool, marked: Iterable[str] = ()) -> None:
         self.say()
-        self.show(draw(picture_of(state, viewer, reveal=reveal, marked=marked), self.console.width))
+        self.console.print(draw(picture_of(state, viewer, reveal=reveal, marked=marked), self.console.width))
         self.say()
 
     def show_outcome(self, state: GameState) -> None:

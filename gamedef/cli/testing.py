@@ -18,26 +18,28 @@ if TYPE_CHECKING:
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(exists=True, dir_okay=False))
 def run_tests(files: tuple[str, ...]) -> None:
     """Run the rule examples in each NAME.test.yaml."""
+    passed = [_run_file(file) for file in files]
+    if not all(passed):
+        sys.exit(EXIT_FAILURE)
+
+
+def _run_file(file: str) -> bool:
+    """Whether all of its examples passed."""
     from gamedef.authoring.examples import run_examples
 
-    any_failed = False
-    for file in files:
-        try:
-            results = run_examples(file)
-        except DefinitionError as error:
-            show_error(error)
-            click.echo(err=True)
-            click.echo(f"{printable(file)}: not run")
-            any_failed = True
-            continue
-        failed = [result for result in results if result.failures]
-        for result in failed:
-            _show_failure(result)
-        failures = f", {len(failed)} failed" if failed else ""
-        click.echo(f"{printable(file)}: {len(results) - len(failed)} passed{failures}")
-        any_failed |= bool(failed)
-    if any_failed:
-        sys.exit(EXIT_FAILURE)
+    try:
+        results = run_examples(file)
+    except DefinitionError as error:
+        show_error(error)
+        click.echo(err=True)
+        click.echo(f"{printable(file)}: not run")
+        return False
+    failed = [result for result in results if result.failures]
+    for result in failed:
+        _show_failure(result)
+    failures = f", {len(failed)} failed" if failed else ""
+    click.echo(f"{printable(file)}: {len(results) - len(failed)} passed{failures}")
+    return not failed
 
 
 def _show_failure(result: "ExampleResult") -> None:

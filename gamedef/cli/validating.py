@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from gamedef.cli.common import GAME, announce_seed, seed_option, settings
+from gamedef.cli.common import GAME, announce_seed, seed_option, setting_options
 from gamedef.cli.failures import EXIT_FAILURE, EXIT_USAGE, show_diagnostics
 from gamedef.dsl.diagnostics import Diagnostic, counted, printable
 from gamedef.errors import USAGE_CODES
@@ -20,14 +20,14 @@ DEFAULT_SEED = 0  # fixed, so that a file that passes today passes tomorrow
 
 @click.command()
 @click.argument("sources", metavar="GAME...", nargs=-1, required=True, type=GAME)
-@click.option("--format", "form", type=click.Choice(["text", "json"]), default="text", help="How to report.")
+@click.option("--format", "output_format", type=click.Choice(["text", "json"]), default="text", help="How to report.")
 @click.option("--static", is_flag=True, help="Play no trial games.")
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
-@settings
+@setting_options
 @seed_option
 def validate(
     sources: tuple[str, ...],
-    form: str,
+    output_format: str,
     static: bool,
     strict: bool,
     players: int | None,
@@ -48,12 +48,12 @@ def validate(
         report = validation.validate(source, players, options, static, seed)
         status = max(status, _status(report.diagnostics, strict))
         for diagnostic in report.diagnostics:
-            if str(diagnostic) not in found and form == "text":  # variants may share a base's mistake
+            if str(diagnostic) not in found and output_format == "text":  # variants may share a base's mistake
                 show_diagnostics(f"{diagnostic}\n")
             found[str(diagnostic)] = diagnostic
-        if form == "text":
+        if output_format == "text":
             click.echo(f"{printable(source)}: {_summary(report)}")
-    if form == "json":
+    if output_format == "json":
         click.echo(json.dumps([_as_json(diagnostic) for diagnostic in found.values()], indent=2))
     elif found:
         click.echo(f"`gamedef explain {next(iter(found.values())).code}` says more, with an example.", err=True)
@@ -78,12 +78,5 @@ def _summary(report: "ValidationReport") -> str:
 
 
 def _as_json(found: Diagnostic) -> dict[str, Any]:
-    return {
-        "file": found.file,
-        "line": found.line,
-        "column": found.column,
-        "severity": found.severity,
-        "code": found.code,
-        "message": found.message,
-        "help": "\n".join(filter(None, [*found.notes, found.help])),
-    }
+    fields = {name: getattr(found, name) for name in ("file", "line", "column", "severity", "code", "message")}
+    return fields | {"help": "\n".join(filter(None, [*found.notes, found.help]))}

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gamedef.cli.common import GAME, settings
+from gamedef.cli.common import GAME, setting_options
 from gamedef.dsl.diagnostics import printable
 from gamedef.errors import UsageError, public_errors
 
@@ -40,7 +40,7 @@ def new(file: str, base: str | None) -> None:
 
 @click.command()
 @click.argument("source", metavar="GAME", type=GAME)
-@settings
+@setting_options
 def expand(source: str, players: int | None, options: dict[str, str]) -> None:
     """Print a variant merged with its bases. `--players` and `--set` become its defaults."""
     from gamedef.dsl.load import load_definition
@@ -55,11 +55,13 @@ def expand(source: str, players: int | None, options: dict[str, str]) -> None:
 def _set_defaults(definition: "Definition", players: int | None, options: dict[str, str]) -> None:
     from gamedef.dsl.reading.nodes import Entry, Mapping, Text, part
 
-    chosen = {("players",): players} if players and len(definition.program.seating.counts) > 1 else {}
-    for path, value in [*chosen.items(), *((("options", name), value) for name, value in options.items())]:
-        if isinstance(node := part(definition.document.root, *path), Mapping):
-            key, text = Text("default", "default", node.span), str(value)
-            node.entries["default"] = Entry(key, Text(text, text, node.span))
+    root = definition.document.root
+    defaults = [(part(root, "options", name), value) for name, value in options.items()]
+    if players and len(definition.program.seating.counts) > 1:
+        defaults.append((part(root, "players"), str(players)))
+    for node, value in defaults:
+        if isinstance(node, Mapping):
+            node.entries["default"] = Entry(Text("default", "default", node.span), Text(value, value, node.span))
 
 
 @click.command()

@@ -1,6 +1,6 @@
 import pytest
 
-from gamedef.cli.entry import parse_attempt
+from gamedef.cli.move_input import parse_attempt
 from gamedef.play.why import why_not
 from gamedef.runtime.game import load_game
 from tests.cli.driving import FIXTURES

@@ -67,7 +67,7 @@ def parse_attempt(state: GameState, text: str) -> Move | str | None:
     typed = _parts(text)
     if not (named := [action for action in actions if typed and _fold(action.name) == typed[0]]):
         return None
-    return _misspelling(named[0], typed[1:]) if named[0] in offered else make_move(named[0], ())
+    return _argument_error(named[0], typed[1:]) if named[0] in offered else make_move(named[0], ())
 
 
 def similar_moves(state: GameState, text: str) -> list[Move]:
@@ -148,7 +148,7 @@ def _first_items(type: Scalar, typed: Parts) -> list[tuple[int, int]]:
     return [(item, used) for item, used in enumerate(lengths) if used == longest > 0]
 
 
-def _misspelling(action: ir.Action, typed: Parts) -> str:
+def _argument_error(action: ir.Action, typed: Parts) -> str:
     """The error message for arguments that cannot be read."""
     for type in map(item_type, word_parameters(action)):
         if not typed:

@@ -2,7 +2,7 @@ import unicodedata
 
 import pytest
 
-from gamedef.cli import entry
+from gamedef.cli import move_input
 from gamedef.runtime.game import load_game
 from tests.cli.driving import EXAMPLES, FIXTURES
 
@@ -52,17 +52,17 @@ def state():
     ],
 )
 def test_what_a_line_means(state, typed, meant):
-    assert [str(move) for move in entry.matching_moves(state, typed)] == meant
+    assert [str(move) for move in move_input.matching_moves(state, typed)] == meant
 
 
 def test_two_cells_may_be_joined_by_a_dash_or_by_nothing():
     state = load_game(EXAMPLES / "totem.yaml").start().play("flip leaf")
     for typed in ("d1 d2", "D1-D2", "d1d2", "m d1, d2"):
-        assert [str(move) for move in entry.matching_moves(state, typed)] == ["move d1 d2"]
+        assert [str(move) for move in move_input.matching_moves(state, typed)] == ["move d1 d2"]
 
 
 def test_every_legal_move_can_be_typed_as_it_is_written(state):
-    assert all(entry.matching_moves(state, str(move)) == [move] for move in state.moves())
+    assert all(move_input.matching_moves(state, str(move)) == [move] for move in state.moves())
 
 
 @pytest.mark.parametrize(
@@ -70,9 +70,9 @@ def test_every_legal_move_can_be_typed_as_it_is_written(state):
     [("place z9", "`z9` is not a cell"), ("add x", "`x` is not a number"), ("add 2 2", "it is written `add N`")],
 )
 def test_a_word_that_can_never_be_right_is_named(state, typed, complaint):
-    assert entry.parse_attempt(state, typed).startswith(complaint)
+    assert move_input.parse_attempt(state, typed).startswith(complaint)
 
 
 def test_near_moves_put_the_likeliest_first(state):
-    assert str(entry.similar_moves(state, "go nortehast")[0]) == "go northeast"
-    assert str(entry.similar_moves(state, "plase b7")[0]) == "place b7"
+    assert str(move_input.similar_moves(state, "go nortehast")[0]) == "go northeast"
+    assert str(move_input.similar_moves(state, "plase b7")[0]) == "place b7"
