@@ -17,15 +17,15 @@ SHORT_RUN = 8  # `shrink` tries every run of up to this many moves, so that it c
 
 
 class _RecordingEvaluator(StateEvaluator):
-    """Records the position in which moves were last listed, so that its work can be counted."""
+    """Records the state in which moves were last listed, so that its work can be counted."""
 
-    space: MutablePosition | None = None
+    state: MutablePosition | None = None
 
     def move_generator(self, action: ir.Action) -> MoveGenerator:
         generate = super().move_generator(action)
 
         def run(frame: Frame) -> Iterator[int]:
-            self.space = frame[RUN]
+            self.state = frame[RUN]
             return generate(frame)
 
         return run
@@ -48,27 +48,27 @@ class Explorer(Interpreter):
         self._slots = _slots_affecting_play(program)
 
     def moves(self, position: Position) -> dict[RawMove, int]:
-        self._recorder.space = None
+        self._recorder.state = None
         try:
             return super().moves(position)
         finally:
-            self._charge(self._recorder.space)
+            self._charge(self._recorder.state)
 
-    def _run_on(self, space: MutablePosition, at: int, observer: Observer | None) -> Position:
+    def _run_on(self, state: MutablePosition, at: int, observer: Observer | None) -> Position:
         self.moves_played += 1
         try:
-            return super()._run_on(space, at, observer)
+            return super()._run_on(state, at, observer)
         finally:
-            self._charge(space)
+            self._charge(state)
 
     def _code(self, part: Run | Jump | Offer, together: bool = False) -> Code:
         self.work += 1
         return super()._code(part, together)
 
-    def _charge(self, space: MutablePosition | None) -> None:
-        if space:
-            logged = sum(map(len, space.logs)) // 100
-            self.work += self._overhead + logged + self._weight * (limits.WORK - space.work + sum(space.tried))
+    def _charge(self, state: MutablePosition | None) -> None:
+        if state:
+            logged = sum(map(len, state.logs)) // 100
+            self.work += self._overhead + logged + self._weight * (limits.WORK - state.work + sum(state.tried))
 
     def key(self, position: Position) -> Hashable:
         """Equal for positions from which the same games can be played, whoever wins them."""
