@@ -9,7 +9,7 @@ WORK_PER_SECOND = 700_000_000  # roughly. Work is a repeatable measure of time: 
 WORK_PER_SIMULATION = 5_000  # a rough guess, to turn a number of simulations into work
 SLICE_WORK = 10_000_000  # the search returns to Python this often, to check the clock and signals
 UNLIMITED = 1 << 62
-_AMOUNT = re.compile(r"([0-9]{1,12})|([0-9]{1,6}(?:\.[0-9]{0,9})?|\.[0-9]{1,9})(s|ms)")
+_WITH_AMOUNT = re.compile(r"mcts:(?:([0-9]{1,12})|([0-9]{1,6}(?:\.[0-9]{0,9})?|\.[0-9]{1,9})(s|ms))")
 
 
 @dataclass(frozen=True)
@@ -23,16 +23,18 @@ class SearchBudget:
 
     @property
     def effort(self) -> int:
-        """About how much work it comes to."""
+        """Roughly how much work the tightest limit allows."""
         return int(min(self.work, self.simulations * WORK_PER_SIMULATION, self.seconds * WORK_PER_SECOND))
 
 
 DEFAULT_BUDGET = SearchBudget(work=WORK_PER_SECOND)
 
 
-def parse_budget(amount: str) -> SearchBudget | None:
-    """Parses what follows `mcts:`. Returns None if it is no valid amount."""
-    found = _AMOUNT.fullmatch(amount)
+def parse_budget(who: str) -> SearchBudget | None:
+    """The budget of an `mcts` bot. None if `who` names another bot, or has no valid amount."""
+    if who == "mcts":
+        return DEFAULT_BUDGET
+    found = _WITH_AMOUNT.fullmatch(who)
     if not found or not float(found[1] or found[2]):
         return None
     if found[1]:

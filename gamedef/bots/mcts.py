@@ -25,10 +25,10 @@ class MctsBot(RandomBot):
     def __init__(self, game: Game, player: str, rng: Random, budget: SearchBudget = DEFAULT_BUDGET) -> None:
         super().__init__(game, player, rng)
         self.budget = budget
-        self.latest = SearchResult()
+        self.latest = SearchResult()  # of its latest search
         self._belief: ExactBelief | SampledBelief | None = None
         self._belief_seed = rng.getrandbits(62)
-        self._observed: dict[int, RedactedState] = {}  # since its latest search, by the number of moves played
+        self._observed: dict[int, RedactedState] = {}  # the states since that search, by the number of moves played
         self.observes = self.game.visibility.hides_arguments  # otherwise earlier states tell it nothing new
 
     def observe(self, state: RedactedState, played: int) -> None:
@@ -53,7 +53,7 @@ class MctsBot(RandomBot):
                 self._belief = ExactBelief(simulator)
         belief, simulator, seed = self._belief, self._belief.simulator, self.rng.getrandbits(62)
         observed, self._observed = self._observed, {}
-        simulator.host.compile(search_class(simulator).run, *belief.methods)
+        simulator.host.compile(search_class(simulator).run, *belief.kernel_methods)
         train(simulator)  # like compiling, this is done once, and does not count against the budget
         deadline = self.budget.clock() + self.budget.seconds
         if not belief.make_worlds(state, history, observed, seed + 1):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
-from gamedef.bots.budget import DEFAULT_BUDGET, SearchBudget, parse_budget
+from gamedef.bots.budget import parse_budget
 from gamedef.bots.random_bot import RandomBot
 from gamedef.bots.user_bots import load_user_bot, names_a_class
 from gamedef.dsl.diagnostics import listing, printable
@@ -21,14 +21,14 @@ CHOICES = (HUMAN, "random", "mcts", "mcts:2000", "mcts:1s", "my_module:MyBot")
 
 def is_built_in(who: str) -> bool:
     """Whether this `WHO` runs only gamedef's own code. A saved game or a web page may name no other."""
-    return who in (HUMAN, "random") or _budget(who) is not None
+    return who in (HUMAN, "random") or parse_budget(who) is not None
 
 
 def bot_factory(who: str, max_seconds: float = float("inf")) -> BotFactory:
     """The factory for a `WHO`. A built-in bot ends each search after `max_seconds`, whatever its budget."""
     if who == "random":
         return RandomBot
-    if budget := _budget(who):
+    if budget := parse_budget(who):
         from gamedef.bots.mcts import MctsBot
 
         return partial(MctsBot, budget=replace(budget, seconds=min(budget.seconds, max_seconds)))
@@ -52,8 +52,3 @@ def assign(game: LoadedGame, wanted: Mapping[str, str], defaults: Mapping[str, s
             bot_factory(who)  # raises if there is no such bot
         seats.update(dict.fromkeys([player] if player in game.players else game.players, who))
     return seats
-
-
-def _budget(who: str) -> SearchBudget | None:
-    name, colon, amount = who.partition(":")
-    return None if name != "mcts" else parse_budget(amount) if colon else DEFAULT_BUDGET

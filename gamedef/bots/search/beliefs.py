@@ -4,9 +4,9 @@ from itertools import takewhile
 from random import Random
 from typing import NamedTuple
 
-from gamedef.bots.search.kernel.mismatch import Mismatch, SampledValue
+from gamedef.bots.search.kernel.mismatch import SampledValue
 from gamedef.bots.search.kernel.rules import AT_MOVER, AT_STEP, SearchRules
-from gamedef.bots.search.kernel.sampler import Evidence, GuessOdds, Sampler, SampleReplay
+from gamedef.bots.search.kernel.sampler import Evidence, GuessLogProbs, Sampler, SampleReplay
 from gamedef.bots.search.simulator import Simulator
 from gamedef.runtime.visibility import MaskedMove, RedactedState, SeenMove
 
@@ -15,14 +15,14 @@ Observed = dict[int, RedactedState]  # earlier states, by the number of moves pl
 MIN_SAMPLES = 4
 MAX_WORLDS = 4_096
 MAX_INT64S = 1 << 21  # for the worlds, and as many again for the redacted states
-MIN_RESCUE_WORK = 15_000_000  # it is halved down to this, while no sample fits
+MIN_RESCUE_WORK = 15_000_000  # the work for repairs is halved at each stage in which no sample fits, down to this
 MAX_STAGE_WORK = 15_000_000
 
 
 class ExactBelief:
     """For games that hide no moves but pending picks. There is one world, which follows the game move by move."""
 
-    methods = (SearchRules.follow,)  # to compile before the clock starts
+    kernel_methods = (SearchRules.follow,)  # to compile before the clock starts
 
     def __init__(self, simulator: Simulator) -> None:
         self.simulator = simulator
@@ -37,19 +37,14 @@ class ExactBelief:
             rules.worlds[: len(model.start)] = model.start
         new = list(takewhile(lambda move: not isinstance(move, MaskedMove), history[len(followed) :]))
         moves = simulator.int64s([number for move in new for number in model.encode_seen(move)])
-
-        def follow() -> int:
-            rules.world_count = 1
-            return simulator.call(SearchRules.follow, rules, moves, len(new))
-
-        if not simulator.attempt(follow):
+        if not simulator.attempt(lambda: simulator.call(SearchRules.follow, rules, moves, len(new))):
             return False
         self._followed = followed + new
         pending = len(self._followed) < len(history)
         return bool(rules.steps[rules.worlds[AT_STEP]].together) if pending else rules.worlds[AT_MOVER] >= 0
 
 
-class _SampleSet(NamedTuple):
+class _Stage(NamedTuple):
     """The samples at the end of a stage."""
 
     length: int  # moves
@@ -66,8 +61,8 @@ class SampledBelief:
     So a bot that joins in mid-game, and observes the same states, arrives at the same samples.
     """
 
-    methods = (SearchRules.view_hash, Sampler.advance)
-    _stage: _SampleSet
+    kernel_methods = (SearchRules.view_hash, Sampler.advance)
+    _stage: _Stage
     _latest_seen: int  # how many moves led to the latest state that the sampler was given
 
     def __init__(self, simulator: Simulator, seat: int, effort: int, seed: int) -> None:
@@ -108,10 +103,10 @@ class SampledBelief:
 
     def _restart(self) -> None:
         sampler, host = self._sampler, self.simulator.host
-        self._stage = _SampleSet(0, 0, host.array(int, 0), True, host.rescue_work)
+        self._stage = _Stage(0, 0, host.array(int, 0), True, host.rescue_work)
         self._settled: list[SeenMove] = []  # the start of the history, which can no longer change
         self._slots_before = [0]  # by move: how many earlier moves are hidden
-        self._capacity = self._redacted_capacity = self._redacted_end = 0
+        self._capacity = self._redacted_end = 0
         self._latest_seen = -1
         sampler.history = sampler.slot_moves = sampler.redacted = host.array(int, 0)
         sampler.evidence = host.array(Evidence, 0)
@@ -132,17 +127,18 @@ class SampledBelief:
         """Enlarges the sampler's arrays, to hold that many moves."""
         simulator, host, sampler, width = self.simulator, self.simulator.host, self._sampler, self.simulator.rules.width
         evidence = host.array(Evidence, capacity)
-        host.copy(evidence, sampler.evidence, self._capacity)
+        host.copy_structs(evidence, sampler.evidence, self._capacity)
         sampler.history = simulator.int64s(sampler.history[: self._capacity * width], capacity * width)
         sampler.slot_moves = simulator.int64s(sampler.slot_moves[: self._capacity], capacity)
         sampler.evidence, self._capacity = evidence, capacity
         sampler.current, sampler.trial = host.new(SampleReplay), host.new(SampleReplay)
         for replay in (sampler.current, sampler.trial):
             replay.guesses, replay.alternative = host.array(int, capacity * width), host.array(int, width)
-            replay.odds, replay.mismatch = host.array(GuessOdds, capacity), host.new(Mismatch)
-            replay.mismatch.missing, replay.mismatch.surplus = host.new(SampledValue), host.new(SampledValue)
+            replay.log_probs = host.array(GuessLogProbs, capacity)
+            replay.missing, replay.surplus = host.new(SampledValue), host.new(SampledValue)
 
     def _add_state(self, state: RedactedState, played: int) -> None:
+        """Gives the sampler the state that the player saw after that many moves, as evidence."""
         if played <= self._latest_seen:
             return
         simulator, rules, sampler = self.simulator, self.simulator.rules, self._sampler
@@ -155,13 +151,13 @@ class SampledBelief:
             evidence.moves_hash = simulator.host.call(SearchRules.moves_hash, rules, len(state.legal))
         start, end = self._redacted_end, self._redacted_end + rules.size
         if end <= MAX_INT64S:
-            if end > self._redacted_capacity:
-                sampler.redacted, self._redacted_capacity = simulator.int64s(sampler.redacted[:start], 4 * end), 4 * end
+            if end > len(sampler.redacted):
+                sampler.redacted = simulator.int64s(sampler.redacted[:start], 4 * end)
             sampler.redacted[start:end] = redacted
             evidence.redacted_at, self._redacted_end = start, end
         self._latest_seen = played
 
-    def _advance(self, length: int) -> _SampleSet:
+    def _advance(self, length: int) -> _Stage:
         """The samples after `length` moves, made from those of the current stage."""
         simulator, sampler, before = self.simulator, self._sampler, self._stage
         sampler.length, sampler.slots, sampler.previous_length = length, self._slots_before[length], before.length
@@ -171,4 +167,4 @@ class SampledBelief:
         effort, seed = min(self._effort // 2, MAX_STAGE_WORK), Random(self._seed + length).getrandbits(62)
         fits = simulator.attempt(lambda: simulator.call(Sampler.advance, sampler, effort, before.rescue_work), seed)
         rescue_work = simulator.host.rescue_work if fits else max(MIN_RESCUE_WORK, before.rescue_work // 2)
-        return _SampleSet(length, sampler.slots, sampler.target, bool(fits), rescue_work)
+        return _Stage(length, sampler.slots, sampler.target, bool(fits), rescue_work)

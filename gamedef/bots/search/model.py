@@ -42,10 +42,12 @@ class SearchModel:
         self.visibility, self.layout = game.visibility, Layout(program)
         self.start = self.encode_state(game.interpreter.start())
         self.hides_moves = game.visibility.hides_arguments or game.visibility.has_picks
-        self.tables: dict[type, Any] = {}  # by class of host: its copy of the tables of `SearchRules`
+        self.tables: dict[
+            type, dict[str, Any]
+        ] = {}  # by class of host: its copy of each table of `SearchRules`, by name
         self.training: dict[type, Any] = {}  # by class of host: its trained playout policy
         used = dict.fromkeys(item_type(each).words for action in program.actions for each in action.parameters)
-        self._id_of = {words: number for number, words in enumerate(used, 1)}  # of each type of parameter
+        self._type_id_of = {words: number for number, words in enumerate(used, 1)}  # of each parameter type
 
         self.actions: list[Fields] = []  # an `ActionInfo` for each
         self.type_ids: list[int] = []  # for `Sampler.type_ids`
@@ -55,7 +57,7 @@ class SearchModel:
             types = list(map(item_type, action.parameters))
             values = 1 << (min(max_values, max((type.size for type in types), default=1)) - 1).bit_length()
             self.actions.append((len(types), self.features_per_seat, values - 1))
-            self.type_ids += [self._id_of[type.words] for type in types] + [0] * (limits.PARAMETERS - len(types))
+            self.type_ids += [self._type_id_of[type.words] for type in types] + [0] * (limits.PARAMETERS - len(types))
             self.features_per_seat += 1 + len(types) * values
 
     def encode_state(self, position: Position) -> list[int]:
@@ -106,10 +108,10 @@ class SearchModel:
                 yield from self._view_field(variable.type, layout.offsets[variable], entry, seen)
 
     def _view_field(self, type: Type, offset: int, entry: int, seen: bool) -> Iterator[Fields]:
-        """For one of the values that lie in a row from that byte offset. A hidden scalar has none."""
+        """The field for one entry of an array that starts at that byte offset. A hidden scalar has none."""
         size, item = size_in_bytes(type) // 8, type if isinstance(type, Scalar) else type.element
         at = offset // 8 + entry * size
-        type_id, low = (self._id_of.get(item.words, 0), item.low) if isinstance(item, Scalar) else (0, 0)
+        type_id, low = (self._type_id_of.get(item.words, 0), item.low) if isinstance(item, Scalar) else (0, 0)
         if isinstance(type, ListOf):  # it begins with its length
             yield (rules.LIST, at, size_in_bytes(item) // 8, type_id, low) if seen else (rules.SCALAR, at, 1, 0, 0)
         elif isinstance(type, SetOf):

@@ -20,7 +20,7 @@ EDGES_PER_NODE = 4
 class SearchResult(NamedTuple):
     move: RawMove | None = None
     simulations: int = 0
-    tree_bytes: int = 0  # that were used
+    tree_bytes: int = 0  # how much memory the tree used
 
 
 def search_class(simulator: Simulator) -> type[OpenSearch | SecretSearch]:
@@ -34,24 +34,25 @@ def search(simulator: Simulator, seat: int, choices: int, budget: SearchBudget, 
     playouts = tree.playouts
     cutoff = thread_time() + MAX_SLOWDOWN * budget.work / WORK_PER_SECOND
     while playouts.count < budget.simulations and rules.work < budget.work:
-        left = min(SLICE_WORK, budget.work - rules.work, (deadline - budget.clock()) * WORK_PER_SECOND / 4)
-        if playouts.count and (left <= 0 or thread_time() > cutoff):
+        slice_work = min(SLICE_WORK, budget.work - rules.work, (deadline - budget.clock()) * WORK_PER_SECOND / 4)
+        if playouts.count and (slice_work <= 0 or thread_time() > cutoff):
             break
-        if simulator.call(kind.run, tree, budget.simulations, rules.work + max(int(left), 2_000)):
+        if simulator.call(kind.run, tree, budget.simulations, rules.work + max(int(slice_work), 2_000)):
             break
         if budget.work < UNLIMITED and kind is OpenSearch and _is_decided(simulator, tree, budget):
             break
     spare = min(MAX_QUICK_WIN_WORK, budget.effort // 2, (deadline - budget.clock()) * WORK_PER_SECOND / 2)
     best = simulator.call(kind.decide, tree, max(int(spare), MIN_QUICK_WIN_WORK))
     at = tree.nodes[tree.root].moves + best * rules.width
+    move = None if best < 0 else simulator.model.decode_move(tree.moves, at)
     used = tree.edge_count * (struct_bytes(TreeEdge) + 8 * rules.width) + tree.node_count * struct_bytes(TreeNode)
-    return SearchResult(None if best < 0 else simulator.model.decode_move(tree.moves, at), playouts.count, used)
+    return SearchResult(move, playouts.count, used)
 
 
 def _is_decided(simulator: Simulator, tree: SearchTree, budget: SearchBudget) -> bool:
     """Whether the rest of the work could not change which move is the most visited."""
     work = simulator.rules.work
-    return simulator.call(SearchTree.lead, tree) * work > tree.playouts.count * (budget.work - work)
+    return simulator.call(OpenSearch.lead, tree) * work > tree.playouts.count * (budget.work - work)
 
 
 def _new_tree(simulator: Simulator, seat: int, choices: int, budget: SearchBudget) -> SearchTree:

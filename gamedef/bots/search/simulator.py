@@ -8,6 +8,7 @@ from gamedef.bots.search.hosts.host import Host, Method
 from gamedef.bots.search.hosts.native import NativeHost
 from gamedef.bots.search.hosts.python import PythonHost
 from gamedef.bots.search.kernel import rules as kernel
+from gamedef.bots.search.kernel.playouts import TRACE_CAPACITY
 from gamedef.bots.search.kernel.subset import Struct, fields
 from gamedef.bots.search.model import Fields, model_of
 from gamedef.runtime.game import LoadedGame
@@ -27,19 +28,19 @@ class Simulator:
     def __init__(self, game: LoadedGame, native: "NativeEngine | None") -> None:
         self.native = native
         self.model = model = model_of(game)
-        self.host: Host = NativeHost(native) if native else PythonHost(model.layout, game.interpreter)
+        self.host: Host = NativeHost(native) if native else PythonHost(model, game.interpreter)
         host, program, layout = self.host, model.program, model.layout
         self.rules = rules = host.new(kernel.SearchRules)
-        host.connect(rules)
         rules.players, rules.logs = len(program.players), len(program.logs)
         rules.size, rules.width = layout.size // 8, layout.move_int64s
         rules.returns_at, rules.picks_at = layout.returns // 8, layout.offsets[program.picks] // 8
         if type(host) not in model.tables:
             model.tables[type(host)] = self._tables()
-        rules.actions, rules.steps, rules.audiences, rules.view_fields, rules.first_view_field = model.tables[
-            type(host)
-        ]
+        for name, table in model.tables[type(host)].items():
+            setattr(rules, name, table)
         rules.state, rules.move = host.array(int, rules.size), host.array(int, rules.width)
+        rules.trace = host.array(int, TRACE_CAPACITY * rules.width)
+        host.connect(rules)
         self.reserve_moves(FIRST_LIST_CAPACITY)
         self.allocate_worlds(1, len(model.start))
 
@@ -81,20 +82,21 @@ class Simulator:
             with suppress(_Retry):
                 return task()
 
-    def _tables(self) -> tuple[Any, ...]:
+    def _tables(self) -> dict[str, Any]:
         model, seats = self.model, range(self.rules.players)
         view_fields: list[Fields] = []
         first_view_field = [0]
         for seat in seats if model.hides_moves else ():
             view_fields += model.view_fields(seat)
             first_view_field.append(len(view_fields))
-        return (
-            self._structs(kernel.ActionInfo, model.actions),
-            self._structs(kernel.StepInfo, list(model.steps())),
-            self.int64s([model.visibility.audience(action, me) for action in model.program.actions for me in seats]),
-            self._structs(kernel.ViewField, view_fields),
-            self.int64s(first_view_field),
-        )
+        audiences = [model.visibility.audience(action, me) for action in model.program.actions for me in seats]
+        return {
+            "actions": self._structs(kernel.ActionInfo, model.actions),
+            "steps": self._structs(kernel.StepInfo, list(model.steps())),
+            "audiences": self.int64s(audiences),
+            "view_fields": self._structs(kernel.ViewField, view_fields),
+            "first_view_field": self.int64s(first_view_field),
+        }
 
     def _structs(self, kind: type, rows: Sequence[Fields]) -> list[Any]:
         array: list[Any] = self.host.array(kind, len(rows))

@@ -1,14 +1,13 @@
-"""Sets up a search's playouts, and trains their policy once for each game whose uniform playouts tell little.
+"""Sets up a search's playouts, and trains their policy once for each game whose uniform playouts often tie.
 
 Training plays from the game's start with a fixed seed, so every bot in every process learns the same.
 """
 
 from gamedef.bots.budget import SLICE_WORK
-from gamedef.bots.search.kernel.playouts import TRACE_CAPACITY, Playouts, SeatStats
+from gamedef.bots.search.kernel.playouts import RAVE_BUCKETS, Playouts, SeatStats
 from gamedef.bots.search.kernel.policy import Policy, PolicyFeature
 from gamedef.bots.search.simulator import Simulator
 
-RAVE_SLOTS = 1 << 13
 MAX_TRAINING_GAMES = 20_000
 
 
@@ -17,7 +16,7 @@ def train(simulator: Simulator) -> None:
     host, rules, model = simulator.host, simulator.rules, simulator.model
 
     def run() -> tuple[list[PolicyFeature] | None, int]:
-        playouts, start = _playouts(simulator), simulator.int64s(model.start)
+        playouts, start = _new_playouts(simulator), simulator.int64s(model.start)
         playouts.policy.features = host.array(PolicyFeature, rules.players * model.features_per_seat)
         while rules.work < host.training_work and playouts.count < MAX_TRAINING_GAMES:
             if not simulator.call(Playouts.train, playouts, start, rules.work + SLICE_WORK // 8):
@@ -30,15 +29,15 @@ def train(simulator: Simulator) -> None:
 
 def trained_playouts(simulator: Simulator) -> Playouts:
     """New playouts, with a copy of what `train` learnt."""
-    playouts, model = _playouts(simulator), simulator.model
-    features, playouts.limit = model.training[type(simulator.host)]
+    playouts, host, model = _new_playouts(simulator), simulator.host, simulator.model
+    features, playouts.limit = model.training[type(host)]
     if features is not None:
-        simulator.host.copy(playouts.policy.features, features, simulator.rules.players * model.features_per_seat)
+        host.copy_structs(playouts.policy.features, features, simulator.rules.players * model.features_per_seat)
         playouts.guided = 1
     return playouts
 
 
-def _playouts(simulator: Simulator) -> Playouts:
+def _new_playouts(simulator: Simulator) -> Playouts:
     host, rules = simulator.host, simulator.rules
     policy = host.new(Policy)
     policy.rules, policy.per_seat = rules, simulator.model.features_per_seat
@@ -48,8 +47,6 @@ def _playouts(simulator: Simulator) -> Playouts:
     playouts = host.new(Playouts)
     playouts.rules, playouts.policy = rules, policy
     playouts.seats, playouts.advantages = host.array(SeatStats, rules.players), host.array(float, rules.players)
-    playouts.last_played, playouts.slot_mask = host.scratch("last_played", int, RAVE_SLOTS), RAVE_SLOTS - 1
-    playouts.trace = host.scratch("trace", int, TRACE_CAPACITY * rules.width)
+    playouts.last_played = host.scratch("last_played", int, RAVE_BUCKETS)
     playouts.has_payoff, playouts.limit = simulator.model.program.has_payoff, host.max_playout_moves
-    host.trace_into(playouts.trace, TRACE_CAPACITY)
     return playouts

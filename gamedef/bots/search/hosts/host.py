@@ -7,18 +7,18 @@ from gamedef.bots.search.kernel.rules import SearchRules
 from gamedef.bots.search.kernel.subset import Struct
 
 Item = TypeVar("Item")
-AnyStruct = TypeVar("AnyStruct", bound=Struct)
 Method = Callable[..., int]  # of a struct of the kernel
 
 
 class Host(Protocol):
     tree_bytes: int  # the most memory that a tree may take
     max_playout_moves: int
-    max_samples: int  # that a `Sampler` keeps
-    rescue_work: int  # that it may spend when none of them fits
+    max_samples: int  # the most samples that a `Sampler` keeps
+    rescue_work: int  # the most work that it spends on repairs when none of them fits
     training_work: int  # for the playout policy, once for each game
 
-    def new(self, kind: type[AnyStruct]) -> AnyStruct: ...
+    def new(self, kind: type[Item]) -> Item:
+        return self.array(kind, 1)[0]
 
     def array(self, item: type[Item], count: int) -> list[Item]:
         """A new array of at least `count` items, all zero."""
@@ -27,7 +27,7 @@ class Host(Protocol):
         """As `array`, but it may reuse the memory of the previous call with that purpose."""
         return self.array(item, count)
 
-    def copy(self, target: list[AnyStruct], source: list[AnyStruct], count: int) -> None: ...
+    def copy_structs(self, target: list[Item], source: list[Item], count: int) -> None: ...
 
     def call(self, method: Method, struct: Struct, *arguments: Any) -> int: ...
 
@@ -36,10 +36,7 @@ class Host(Protocol):
         return
 
     def connect(self, rules: SearchRules) -> None:
-        """Sets the game's functions, and their workspace."""
-
-    def trace_into(self, trace: list[int], capacity: int) -> None:
-        """Says where uniform playouts write their moves."""
+        """Sets the game's functions and their workspace, so that playouts write their moves to `rules.trace`."""
 
     def recover(self, rules: SearchRules, status: int) -> None:
         """Handles a `Status` of the game, so that the call can be repeated, or else raises what stopped it."""

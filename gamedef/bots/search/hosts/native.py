@@ -7,14 +7,13 @@ from contextlib import suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
-from gamedef.bots.search.hosts.host import AnyStruct, Host, Item, Method
+from gamedef.bots.search.hosts.host import Host, Item, Method
 from gamedef.bots.search.kernel.open_search import OpenSearch
-from gamedef.bots.search.kernel.playouts import Playouts
+from gamedef.bots.search.kernel.playouts import TRACE_CAPACITY, Playouts
 from gamedef.bots.search.kernel.rules import SearchRules
 from gamedef.bots.search.kernel.sampler import Sampler
 from gamedef.bots.search.kernel.secret_search import SecretSearch
 from gamedef.bots.search.kernel.subset import Struct, fields
-from gamedef.bots.search.kernel.tree import SearchTree
 from gamedef.native import Unavailable
 
 if TYPE_CHECKING:
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
 ENTRIES: tuple[tuple[Method, ...], ...] = (
     (SearchRules.follow, SearchRules.view_hash, SearchRules.moves_hash),
     (Playouts.train,),
-    (OpenSearch.run, OpenSearch.decide, SearchTree.lead),
+    (OpenSearch.run, OpenSearch.decide, OpenSearch.lead),
     (SecretSearch.run, SecretSearch.decide),
     (Sampler.advance, Sampler.make_worlds),
 )
@@ -48,9 +47,6 @@ class NativeHost(Host):
         self._workspace = engine.workspace()
         self._scratch: dict[str, Any] = {}
 
-    def new(self, kind: type[AnyStruct]) -> AnyStruct:
-        return cast(AnyStruct, _structure(cast(type, kind))())
-
     def array(self, item: type[Item], count: int) -> list[Item]:
         array = _array_type(cast(type, item), max(count - 1, 0).bit_length())
         if ctypes.sizeof(array) <= MAX_HEAP_BYTES:
@@ -68,7 +64,7 @@ class NativeHost(Host):
             self._scratch[purpose] = array
         return cast(list[Item], array)
 
-    def copy(self, target: Any, source: Any, count: int) -> None:
+    def copy_structs(self, target: Any, source: Any, count: int) -> None:
         ctypes.memmove(target, source, count * ctypes.sizeof(source._type_))
 
     def call(self, method: Method, struct: Struct, *arguments: Any) -> int:
@@ -84,9 +80,7 @@ class NativeHost(Host):
         pointers.list_moves, pointers.play_move, pointers.run_playouts = self._addresses
         pointers.workspace = (ctypes.c_int64 * (ctypes.sizeof(self._workspace) // 8)).from_buffer(self._workspace)
         pointers.log = self._workspace.log or 0
-
-    def trace_into(self, trace: list[int], capacity: int) -> None:
-        self._workspace.trace, self._workspace.trace_capacity = ctypes.addressof(cast(Any, trace)), capacity
+        self._workspace.trace, self._workspace.trace_capacity = ctypes.addressof(pointers.trace), TRACE_CAPACITY
 
     def recover(self, rules: SearchRules, status: int) -> None:
         self._workspace.check(status)

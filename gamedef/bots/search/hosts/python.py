@@ -6,15 +6,15 @@ from ctypes import sizeof
 from random import Random
 from typing import Any, cast
 
-from gamedef.bots.search.hosts.host import AnyStruct, Host, Item, Method
+from gamedef.bots.search.hosts.host import Host, Item, Method
 from gamedef.bots.search.kernel import rules as kernel
+from gamedef.bots.search.kernel.playouts import TRACE_CAPACITY
 from gamedef.bots.search.kernel.rules import SearchRules
 from gamedef.bots.search.kernel.subset import Struct
-from gamedef.bots.search.model import to_bytes, to_int64s
+from gamedef.bots.search.model import SearchModel, to_bytes
 from gamedef.dsl.program import Decide, Fault, Position, RawMove
 from gamedef.interpreter.engine import Interpreter
 from gamedef.native.abi import CHANCE, Status, Workspace
-from gamedef.native.layout import Layout
 from gamedef.runtime.chance import draw_move, from_generator
 
 # The prices of the interpreter's operations, in the search's units of work.
@@ -28,21 +28,13 @@ class PythonHost(Host):
     rescue_work = 6_000_000_000
     training_work = 0
 
-    def __init__(self, layout: Layout, interpreter: Interpreter) -> None:
-        self._layout, self._interpreter = layout, interpreter
-        self._workspace = [0] * (sizeof(Workspace) // 8)
-        self._workspace[kernel.LOG_CAPACITY] = 1 << 62
-        self._log: list[int] = []
-        self._trace: list[int] = []
-        self._trace_capacity = 0
-
-    def new(self, kind: type[AnyStruct]) -> AnyStruct:
-        return kind()
+    def __init__(self, model: SearchModel, interpreter: Interpreter) -> None:
+        self._model, self._interpreter = model, interpreter
 
     def array(self, item: type[Item], count: int) -> list[Item]:
         return cast(list[Item], defaultdict(item)) if issubclass(item, Struct) else [item()] * max(count, 1)
 
-    def copy(self, target: Any, source: Any, count: int) -> None:
+    def copy_structs(self, target: Any, source: Any, count: int) -> None:
         target.update(deepcopy(source))
 
     def call(self, method: Method, struct: Struct, *arguments: Any) -> int:
@@ -50,11 +42,9 @@ class PythonHost(Host):
 
     def connect(self, rules: SearchRules) -> None:
         rules.list_moves, rules.play_move, rules.run_playouts = self._list, self._play, self._playout
-        rules.workspace, rules.log = self._workspace, self._log
+        rules.workspace, rules.log = [0] * (sizeof(Workspace) // 8), []
+        rules.workspace[kernel.LOG_CAPACITY] = 1 << 62
         self._rules = rules
-
-    def trace_into(self, trace: list[int], capacity: int) -> None:
-        self._trace, self._trace_capacity = trace, capacity
 
     def _list(self, state: list[int], workspace: list[int], listed: list[int], capacity: int) -> int:
         try:
@@ -62,22 +52,22 @@ class PythonHost(Host):
         except Fault:
             return Status.FAULT
         for index, (move, weight) in zip(range(capacity), moves.items(), strict=False):
-            at = index * self._layout.move_int64s
+            at = index * self._rules.width
             listed[at : at + 1 + len(move)] = weight, *move
         return len(moves)
 
     def _play(self, state: list[int], workspace: list[int], move: list[int]) -> int:
-        arity = len(self._layout.program.actions[move[0]].parameters)
+        arity = len(self._model.program.actions[move[0]].parameters)
         try:
-            after = to_int64s(self._layout.encode(self._after(self._position(state), tuple(move[: 1 + arity]))))
+            after = self._model.encode_state(self._after(self._position(state), tuple(move[: 1 + arity])))
         except Fault:
             return Status.FAULT
-        size = self._layout.size // 8
-        state[:size], self._log[:] = after[:size], after[size:]
+        size = self._rules.size
+        state[:size], self._rules.log[:] = after[:size], after[size:]
         return 0
 
     def _playout(self, state: list[int], workspace: list[int], count: int, limit: int) -> int:
-        program, position, rng = self._layout.program, self._position(state), Random(workspace[kernel.RANDOM])
+        program, position, rng = self._model.program, self._position(state), Random(workspace[kernel.RANDOM])
         try:
             while isinstance(step := program.steps[position.step], Decide):
                 if workspace[kernel.MOVES] == limit:
@@ -85,10 +75,10 @@ class PythonHost(Host):
                     return 0
                 moves = self._moves(position)
                 move = draw_move(moves, from_generator(rng), step.chance)
-                if workspace[kernel.TRACED] < self._trace_capacity:
-                    at = workspace[kernel.TRACED] * self._layout.move_int64s
+                if workspace[kernel.TRACED] < TRACE_CAPACITY:
+                    at = workspace[kernel.TRACED] * self._rules.width
                     mover = CHANCE if step.chance else self._interpreter.rest(position)[1]
-                    self._trace[at : at + 1 + len(move)] = mover, *move
+                    self._rules.trace[at : at + 1 + len(move)] = mover, *move
                 workspace[kernel.TRACED] += 1
                 workspace[kernel.MOVES] += 1
                 position = self._after(position, move)
@@ -99,13 +89,13 @@ class PythonHost(Host):
         return 0
 
     def _position(self, state: list[int]) -> Position:
-        size, logged = self._layout.size // 8, state[kernel.AT_LOGGED] * len(self._layout.program.logs)
+        size, logged = self._rules.size, state[kernel.AT_LOGGED] * self._rules.logs
         self._rules.work += CALL_WORK + INT64_WORK * size
-        return self._layout.decode(to_bytes(state[:size] + self._log[:logged]))
+        return self._model.layout.decode(to_bytes(state[:size] + self._rules.log[:logged]))
 
     def _moves(self, position: Position) -> dict[RawMove, int]:
         moves = self._interpreter.moves(position)
-        actions = self._layout.program.actions
+        actions = self._model.program.actions
         self._rules.work += CALL_WORK + sum(TRIED_WORK if actions[move[0]].ensure else LISTED_WORK for move in moves)
         return moves
 

@@ -62,7 +62,7 @@ def _signature(function: Source) -> tuple[dict[str, Any], Any]:
     return ({"self": function.__globals__[owner]} if owner else {}) | hints, result
 
 
-def _llvm(type: Any) -> str:
+def _llvm_type(type: Any) -> str:
     return _TYPES.get(type, "ptr")
 
 
@@ -78,17 +78,17 @@ class _FunctionWriter:
     def __init__(self, module: Module, function: Source, queue: list[Source], public: bool) -> None:
         self.function, self.queue = function, queue
         self.parameters, self.result = _signature(function)
-        listed = ", ".join(f"{_llvm(type)} %given.{name}" for name, type in self.parameters.items())
-        header = f"{'' if public else 'internal '}{_llvm(self.result)} @{function.__qualname__}({listed}) nounwind"
-        self.b = Builder(module, header)
+        listed = ", ".join(f"{_llvm_type(type)} %given.{name}" for name, type in self.parameters.items())
+        linkage = "" if public else "internal "
+        self.b = Builder(module, f"{linkage}{_llvm_type(self.result)} @{function.__qualname__}({listed}) nounwind")
         self.locals: dict[str, Location] = {}
         self.loops: list[tuple[str, str]] = []  # where `continue` and `break` go
 
     def write(self) -> None:
         for name, type in self.parameters.items():
-            self.assign(ast.Name(name), TypedValue(type, Val(_llvm(type), f"%given.{name}")))
+            self.assign(ast.Name(name), TypedValue(type, Val(_llvm_type(type), f"%given.{name}")))
         self.block(_definitions(inspect.getmodule(self.function))[self.function.__code__.co_firstlineno].body)
-        self.b.do("ret void" if _llvm(self.result) == "void" else "unreachable")
+        self.b.do("ret void" if _llvm_type(self.result) == "void" else "unreachable")
         self.b.finish()
 
     def unsupported(self, node: ast.AST) -> TypeError:
@@ -149,7 +149,7 @@ class _FunctionWriter:
 
     def assign(self, target: ast.expr, value: TypedValue) -> None:
         if isinstance(target, ast.Name) and target.id not in self.locals:
-            self.locals[target.id] = Location(value.type, self.b.slot(_llvm(value.type)))
+            self.locals[target.id] = Location(value.type, self.b.slot(_llvm_type(value.type)))
         location = self.location(target)
         self.b.store(self.convert(value, location.type), location.address)
 
@@ -170,13 +170,14 @@ class _FunctionWriter:
         raise self.unsupported(node)
 
     def item(self, owner: ast.expr, index: ast.expr) -> tuple[Any, Val]:
+        """The type and address of a list's item. Structs lie in the list itself, not behind pointers."""
         items = self.value(owner)
         (item,) = get_args(items.type)
         stride = 8 if item in _TYPES else struct_bytes(item)
         return item, self.b.at(items.value, self.convert(self.value(index), int), stride)
 
     def read(self, location: Location) -> TypedValue:
-        return TypedValue(location.type, self.b.load(_llvm(location.type), location.address))
+        return TypedValue(location.type, self.b.load(_llvm_type(location.type), location.address))
 
     def convert(self, given: TypedValue, type: Any) -> Val:
         if given.type == type or type in getattr(given.type, "__bases__", ()) and type is not int:
@@ -233,8 +234,8 @@ class _FunctionWriter:
         raise self.unsupported(node)
 
     def arithmetic(self, operator: ast.operator, left: TypedValue, right: TypedValue) -> TypedValue:
-        real = float in (left.type, right.type) or isinstance(operator, ast.Div)
-        kind, name = (float, _FLOAT_OPS[type(operator)]) if real else (int, _INT_OPS[type(operator)])
+        is_float = float in (left.type, right.type) or isinstance(operator, ast.Div)
+        kind, name = (float, _FLOAT_OPS[type(operator)]) if is_float else (int, _INT_OPS[type(operator)])
         return TypedValue(kind, self.b.op(name, self.convert(left, kind), self.convert(right, kind)))
 
     def compare(self, order: str, left: TypedValue, right: TypedValue) -> Val:
@@ -259,7 +260,7 @@ class _FunctionWriter:
             self.queue.append(function)
         parameters, result = _signature(function)
         given = [self.convert(*pair) for pair in zip(arguments, parameters.values(), strict=True)]
-        return TypedValue(result, self.b.call(_llvm(result), f"@{function.__qualname__}", *given))
+        return TypedValue(result, self.b.call(_llvm_type(result), f"@{function.__qualname__}", *given))
 
     def built_in(self, name: str, arguments: list[TypedValue]) -> TypedValue:
         b = self.b

@@ -19,12 +19,11 @@ class SampledValue(Struct):
 
 
 class Mismatch(Struct):
+    """How a guessed state differs from what the player saw."""
+
     differences: int
     missing: SampledValue  # a value that the player sees, and the guess lacks
     surplus: SampledValue  # and the reverse
-
-    def clear(self) -> None:
-        self.differences, self.missing.count, self.surplus.count = 0, 0, 0
 
     def measure(self, rules: SearchRules, viewer: int, redacted: list[int], redacted_at: int) -> None:
         state, steps = rules.state, rules.steps
@@ -47,14 +46,15 @@ class Mismatch(Struct):
         elif shown.form == SET:
             self.differences += popcount(guessed ^ seen)
             for bit in range(64):
-                self.note(rules, shown, 64 * limb + bit, (seen >> bit & 1) - (guessed >> bit & 1))
+                self.offer_item(rules, shown, 64 * limb + bit, (seen >> bit & 1) - (guessed >> bit & 1))
         elif shown.form == BAG:
             for lane in range(4):
                 gap = (seen >> 16 * lane & 0xFFFF) - (guessed >> 16 * lane & 0xFFFF)
                 self.differences += max(gap, -gap)
-                self.note(rules, shown, 4 * limb + lane, gap)
+                self.offer_item(rules, shown, 4 * limb + lane, gap)
 
-    def note(self, rules: SearchRules, shown: ViewField, place: int, gap: int) -> None:
+    def offer_item(self, rules: SearchRules, shown: ViewField, place: int, gap: int) -> None:
+        """`gap` is how many more of a set's or a bag's item the player saw than the guess has."""
         if gap > 0:
             self.missing.offer(rules, shown.type_id, shown.low + place)
         elif gap < 0:

@@ -32,9 +32,9 @@ class OpenSearch(SearchTree):
         if not rules.load(rules.worlds, 0):
             return
         while True:
-            known = self.descend()
+            at_known_proof = self.descend()
             self.evaluate(start)
-            if not known or rules.halt or self.edge_to(self.depth - 1).proof != UNPROVED:
+            if not at_known_proof or rules.halt or self.edge_to(self.depth - 1).proof != UNPROVED:
                 return
             start = self.depth - 1
             self.depth, self.playouts.length = start, start
@@ -167,29 +167,39 @@ class OpenSearch(SearchTree):
                     best, highest, soonest = at, value, delay
         return best
 
+    def lead(self) -> int:
+        """How many more visits the root's most visited edge has than any other."""
+        if not self.root:
+            return 0
+        root, best, second = self.nodes[self.root], self.most_visited(), 0.0
+        for at in range(root.first, root.first + root.count):
+            if at != best:
+                second = max(second, self.edges[at].visits)
+        return int(self.edges[best].visits - second) if best else 0
+
     def decide(self, work: int) -> int:
         """The index of the best move among the root's, or -1. It may spend `work` on finding a quicker win."""
         if not self.root:
             return -1
-        root, best = self.nodes[self.root], self.checked_choice()
+        root, best = self.nodes[self.root], self.most_visited_after_replies()
         proved = self.best_proved(root)
         if proved:
             proof = self.edges[proved].proof
             value = self.proofs[proof + 1 + root.mover]
             if value >= self.max_return:
                 return self.quickest_win(proved, int(self.proofs[proof]), work) - root.first
-            if not best or self.beats(value, self.edges[best]):
+            if not best or self.proof_is_better(value, self.edges[best]):
                 best = proved
         return best - root.first if best else -1
 
-    def beats(self, value: float, edge: TreeEdge) -> bool:
+    def proof_is_better(self, value: float, edge: TreeEdge) -> bool:
         """Whether a proved return is at least an unproved edge's mean result. The worst possible return never is."""
         playouts = self.playouts
         if value <= (playouts.low if playouts.has_payoff else -1.0):
             return False
         return value * edge.visits >= edge.total
 
-    def checked_choice(self) -> int:
+    def most_visited_after_replies(self) -> int:
         """The most visited edge, once the replies to it have been tried, which a short search may not have done."""
         while True:
             best = self.most_visited()

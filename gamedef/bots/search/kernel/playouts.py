@@ -12,6 +12,7 @@ from gamedef.bots.search.kernel.subset import Struct
 from gamedef.native.abi import CHANCE, OVER
 
 TRACE_CAPACITY = 2_048  # how many moves of one simulation RAVE takes into account
+RAVE_BUCKETS = 1 << 13  # RAVE tells moves apart by a hash, which has this many values
 MIN_MOVE_LIMIT = 400
 TRIAL_PLAYOUTS = 32  # at least this many playouts are uniform
 MAX_TIE_SHARE = 0.3  # with more ties than this, playouts become guided
@@ -32,10 +33,8 @@ class Playouts(Struct):
     rules: SearchRules
     policy: Policy
     seats: list[SeatStats]
-    advantages: list[float]
-    last_played: list[int]  # by `slot`: the number of the latest simulation that had such a move
-    slot_mask: int
-    trace: list[int]  # the current simulation's moves, each with its mover in place of its weight
+    advantages: list[float]  # by seat: how much better than usual the latest result was
+    last_played: list[int]  # by `rave_bucket`: the number of the latest simulation that had such a move
     length: int  # of the current simulation, in moves
     has_payoff: int
     limit: int  # a playout is cut off after this many moves
@@ -43,36 +42,36 @@ class Playouts(Struct):
     count: int  # of simulations
     low: float  # the least and greatest result so far
     high: float
-    ended: int  # whether any game has ended, so that `low` and `high` are set
+    has_range: int  # whether any game has ended, so that `low` and `high` are set
     longest: int  # the most moves of a playout that ended
-    uniform: int  # how many uniform playouts there were
-    tied: int  # and how many of those were ties
+    uniform_count: int  # of uniform playouts
+    tie_count: int  # of those that were ties
     tie_streak: int
-    guided: int
+    guided: int  # whether playouts follow the policy
 
-    def slot(self, mover: int, moves: list[int], at: int) -> int:
-        return self.rules.move_hash(mover, moves, at) & self.slot_mask
+    def rave_bucket(self, mover: int, moves: list[int], at: int) -> int:
+        return self.rules.move_hash(mover, moves, at) & RAVE_BUCKETS - 1
 
     def record(self, mover: int, moves: list[int], at: int) -> None:
         if self.length < TRACE_CAPACITY:
-            start = self.length * self.rules.width
-            self.trace[start] = mover
+            trace, start = self.rules.trace, self.length * self.rules.width
+            trace[start] = mover
             for field in range(1, self.rules.width):
-                self.trace[start + field] = moves[at + field]
+                trace[start + field] = moves[at + field]
         self.length += 1
 
     def mark_played(self, start: int, end: int) -> None:
         """Notes for RAVE that the moves of the trace from `start` to `end` were played in this simulation."""
-        trace, width = self.trace, self.rules.width
+        trace, width = self.rules.trace, self.rules.width
         for number in range(start, min(end, TRACE_CAPACITY)):
             if trace[number * width] != CHANCE:
-                self.last_played[self.slot(trace[number * width], trace, number * width)] = self.count
+                self.last_played[self.rave_bucket(trace[number * width], trace, number * width)] = self.count
 
     def train(self, start: list[int], work: int) -> int:
         """Trains the policy on whole games until the total `work` is reached. Returns 0 if no policy is needed."""
         rules = self.rules
         while rules.work < work and not rules.halt and rules.load(start, 0):
-            if self.uniform >= 2 * TRIAL_PLAYOUTS and not self.guided:
+            if self.uniform_count >= 2 * TRIAL_PLAYOUTS and not self.guided:
                 return 0
             self.length = 0
             self.play_out()
@@ -91,9 +90,9 @@ class Playouts(Struct):
         tied = self.is_tie()
         self.tie_streak = 0 if not tied or ended and self.low < self.high and self.has_payoff else self.tie_streak + 1
         if not self.guided:
-            self.uniform += 1
-            self.tied += tied
-            self.guided = self.uniform >= TRIAL_PLAYOUTS and self.tied > MAX_TIE_SHARE * self.uniform
+            self.uniform_count += 1
+            self.tie_count += tied
+            self.guided = self.uniform_count >= TRIAL_PLAYOUTS and self.tie_count > MAX_TIE_SHARE * self.uniform_count
         self.rules.work += TRACED_WORK * (self.length - began)
 
     def play_uniform(self) -> bool:
@@ -120,17 +119,19 @@ class Playouts(Struct):
             count = rules.list_legal()
             if count <= 0:
                 break
-            at = self.pick(mover, count, noise) * rules.width
+            at = self.draw_move(mover, count, noise) * rules.width
             self.record(mover, rules.listed, at)
             if not rules.play(rules.listed, at):
                 break
         return False
 
-    def pick(self, mover: int, count: int, noise: int) -> int:
+    def draw_move(self, mover: int, count: int, noise: int) -> int:
         """Draws the index of one of the `count` legal moves."""
         if mover == CHANCE:
             return self.rules.draw_by_weight(self.rules.listed, 0, count)
-        return self.policy.pick(mover, count, noise) if self.guided and count > 1 else self.rules.random_below(count)
+        if self.guided and count > 1:
+            return self.policy.draw_move(mover, count, noise)
+        return self.rules.random_below(count)
 
     def is_tie(self) -> bool:
         """Whether all have the same result, as in a draw, or in a game that is played alone or as one team."""
@@ -146,9 +147,9 @@ class Playouts(Struct):
 
     def set_result(self, seat: int, result: float) -> None:
         self.seats[seat].result = result
-        self.low = min(self.low, result) if self.ended else result
-        self.high = max(self.high, result) if self.ended else result
-        self.ended = 1
+        self.low = min(self.low, result) if self.has_range else result
+        self.high = max(self.high, result) if self.has_range else result
+        self.has_range = 1
 
     def score_unfinished(self) -> None:
         """Scores a game that was cut off, or met a fault, as a draw: 0, or the nearest to 0 in the payoffs' range."""

@@ -43,7 +43,7 @@ class Policy(Struct):
             total += self.features[self.feature_of(mover, moves, at, field)].log_weight
         return total
 
-    def pick(self, mover: int, count: int, noise: int) -> int:
+    def draw_move(self, mover: int, count: int, noise: int) -> int:
         """Draws a legal move's index. `noise`, if not 0, boosts random features, to get where a random walk cannot."""
         rules, listed, weights = self.rules, self.rules.listed, self.weights
         total, boosted = 0.0, 0.0

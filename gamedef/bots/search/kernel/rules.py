@@ -67,7 +67,7 @@ class SearchRules(Struct):
     width: int  # of a move
     logs: int  # how many hashes `repeats` adds to the log each turn
     returns_at: int
-    picks_at: int
+    picks_at: int  # where the state holds the number of pending picks
     actions: list[ActionInfo]
     steps: list[StepInfo]
     audiences: list[int]  # by action, then by the seat of `me`: a bit for each seat that sees the parameters
@@ -75,9 +75,10 @@ class SearchRules(Struct):
     first_view_field: list[int]  # by seat, then the end of the last
 
     state: list[int]
-    move: list[int]
+    move: list[int]  # the move to play, without its weight
     listed: list[int]  # the legal moves, after `list_legal`
     list_capacity: int
+    trace: list[int]  # the current simulation's moves, each with its mover in place of its weight
     worlds: list[int]  # states to start from, each followed by its log
     world_starts: list[int]  # by world, then the end of the last
     world_count: int

@@ -1,8 +1,8 @@
 """Finds worlds that fit what one player has seen, by replaying the game with guesses for what they did not see.
 
 It is a particle filter. A sample has a guess for each hidden move, and a slot is a hidden move's index among them. As
-the game goes on, samples are weighted by the odds of the chance moves that were seen, those that no longer fit are
-repaired by local search, and Metropolis steps keep the samples varied and in proportion.
+the game goes on, samples are weighted by the probability of the chance moves that were seen, those that no longer fit
+are repaired by local search, and Metropolis steps keep the samples varied and in proportion.
 """
 
 from math import exp, log
@@ -28,7 +28,7 @@ class Evidence(Struct):
     slot: int  # of the move that follows, or -1 if that was not hidden
 
 
-class GuessOdds(Struct):
+class GuessLogProbs(Struct):
     """The log probabilities of a guessed move and of its action. An opponent is assumed to choose uniformly."""
 
     move: float
@@ -36,15 +36,16 @@ class GuessOdds(Struct):
     drawn: int  # not 0 if the latest replay drew some of the move at random
 
 
-class SampleReplay(Struct):
+class SampleReplay(Mismatch):
+    """One sample, how far its replay got, and how the view differed where it failed."""
+
     guesses: list[int]  # a move for each slot
-    odds: list[GuessOdds]
-    seen_odds: float  # the log probability of the chance moves that were seen
-    new_odds: float  # the same, of those since the previous stage
+    log_probs: list[GuessLogProbs]
+    seen_log_prob: float  # of the chance moves that were seen
+    new_log_prob: float  # of those since the previous stage
     progress: int  # how many checks passed. Each move has three: the view, the legal moves, and the move itself
     slots: int  # how many hidden moves were reached
     distance: int  # how badly the state fitted where the replay failed
-    mismatch: Mismatch  # of the view there
     alternative: list[int]  # a move that was legal there, with an action of ANY if none was
 
 
@@ -121,7 +122,7 @@ class Sampler(Struct):
         """Stores `current` as a candidate. Weights are log probabilities, so a positive one marks a failure."""
         row, fits = self.slots * self.rules.width, self.fits(self.current)
         copy(self.candidates, sample * row, self.current.guesses, 0, row)
-        self.weights[sample] = self.current.new_odds if fits else 1.0
+        self.weights[sample] = self.current.new_log_prob if fits else 1.0
         return fits
 
     def fits(self, replay: SampleReplay) -> bool:
@@ -146,9 +147,9 @@ class Sampler(Struct):
     def replay(self, replay: SampleReplay) -> None:
         """Replays the game as far as the guesses fit. An illegal guess is replaced, and each ANY is drawn."""
         rules = self.rules
-        replay.seen_odds, replay.new_odds = 0.0, 0.0
+        replay.seen_log_prob, replay.new_log_prob = 0.0, 0.0
         replay.progress, replay.slots, replay.distance, replay.alternative[1] = 0, 0, 0, ANY
-        replay.mismatch.clear()
+        replay.differences, replay.missing.count, replay.surplus.count = 0, 0, 0
         if rules.halt or not rules.load(self.start, 0):
             return
         for number in range(self.length + 1):
@@ -156,7 +157,7 @@ class Sampler(Struct):
             replay.progress = 3 * number
             if count < 0 or seen.view_hash and seen.view_hash != rules.view_hash(self.viewer):
                 if count >= 0 and seen.redacted_at >= 0:
-                    replay.mismatch.measure(rules, self.viewer, self.redacted, seen.redacted_at)
+                    replay.measure(rules, self.viewer, self.redacted, seen.redacted_at)
                 self.record_failure(replay, count)
                 return
             replay.progress += 1
@@ -174,54 +175,57 @@ class Sampler(Struct):
     def record_failure(self, replay: SampleReplay, count: int) -> None:
         """Fewer legal moves count as a closer fit, since the player may have been seen to pass for lack of any."""
         rules = self.rules
-        replay.distance = VIEW_COST * replay.mismatch.differences
+        replay.distance = VIEW_COST * replay.differences
         if count > 0 and rules.mover() != CHANCE:
             replay.distance += count
             copy(replay.alternative, 0, rules.listed, rules.random_below(count) * rules.width, rules.width)
 
     def seen_move(self, replay: SampleReplay, number: int, count: int) -> int:
+        """The index among the legal moves of the move that the player saw, or -1."""
         rules = self.rules
-        found = self.matching(self.history, number * rules.width, count)
+        found = self.find_match(self.history, number * rules.width, count)
         if found >= 0 and rules.mover() == CHANCE:
-            odds = log(rules.listed[found * rules.width] / self.weight_of(ANY, count))
-            replay.seen_odds += odds
-            replay.new_odds += odds if number >= self.previous_length else 0.0
+            log_prob = log(self.move_weight(found) / self.action_weight(ANY, count))
+            replay.seen_log_prob += log_prob
+            replay.new_log_prob += log_prob if number >= self.previous_length else 0.0
         return found
 
     def hidden_move(self, replay: SampleReplay, count: int) -> int:
+        """The index among the legal moves of the next guess, or of a move that replaces it, or -1."""
         rules, number = self.rules, self.slot_moves[replay.slots]
-        odds, at, action = replay.odds[replay.slots], replay.slots * rules.width, self.history[number * rules.width + 1]
-        odds.drawn = 0
+        log_probs, at = replay.log_probs[replay.slots], replay.slots * rules.width
+        action = self.history[number * rules.width + 1]
+        log_probs.drawn = 0
         for field in range(1, rules.width):
-            odds.drawn += replay.guesses[at + field] == ANY
-        found = self.matching(replay.guesses, at, count)
+            log_probs.drawn += replay.guesses[at + field] == ANY
+        found = self.find_match(replay.guesses, at, count)
         if found < 0 and self.displaced[1] == action and action != ANY:
-            found = self.matching(self.displaced, 0, count)
+            found = self.find_match(self.displaced, 0, count)
         if found < 0:
-            found, odds.drawn = self.matching(self.history, number * rules.width, count), 1
+            found, log_probs.drawn = self.find_match(self.history, number * rules.width, count), 1
         if found >= 0:
-            total = self.weight_of(ANY, count)
-            odds.move = log(self.weight(found) / total)
-            odds.action = log(self.weight_of(action, count) / total)
+            total = self.action_weight(ANY, count)
+            log_probs.move = log(self.move_weight(found) / total)
+            log_probs.action = log(self.action_weight(action, count) / total)
             if rules.mover() == CHANCE and number >= self.previous_length:
-                replay.new_odds += odds.action
+                replay.new_log_prob += log_probs.action
             arity = rules.arity(rules.listed, found * rules.width)
             for field in range(1, rules.width):
                 replay.guesses[at + field] = rules.listed[found * rules.width + field] if field < 2 + arity else 0
             replay.slots += 1
         return found
 
-    def weight(self, index: int) -> int:
+    def move_weight(self, index: int) -> int:
         return self.rules.listed[index * self.rules.width] if self.rules.mover() == CHANCE else 1
 
-    def weight_of(self, action: int, count: int) -> int:
+    def action_weight(self, action: int, count: int) -> int:
         total = 0
         for index in range(count):
             if action == ANY or self.rules.listed[index * self.rules.width + 1] == action:
-                total += self.weight(index)
+                total += self.move_weight(index)
         return total
 
-    def matching(self, pattern: list[int], at: int, count: int) -> int:
+    def find_match(self, pattern: list[int], at: int, count: int) -> int:
         """The index of a legal move that matches the pattern, drawn by weight, or -1."""
         rules, found, total = self.rules, -1, 0
         for index in range(count):
@@ -231,8 +235,8 @@ class Sampler(Struct):
                     matches = False
                     break
             if matches:
-                total += self.weight(index)
-                if found < 0 or rules.random_below(total) < self.weight(index):
+                total += self.move_weight(index)
+                if found < 0 or rules.random_below(total) < self.move_weight(index):
                     found = index
         rules.work += 20 + 3 * count
         return found
@@ -258,14 +262,14 @@ class Sampler(Struct):
             self.begin_trial()
             self.propose(self.slots, rules.random_below(self.slots))
             self.replay(self.trial)
-            if self.fits(self.trial) and rules.random_fraction() < exp(min(self.odds_of_trial(), 0.0)):
+            if self.fits(self.trial) and rules.random_fraction() < exp(min(self.log_acceptance(), 0.0)):
                 self.current, self.trial = self.trial, self.current
 
-    def odds_of_trial(self) -> float:
+    def log_acceptance(self) -> float:
         """The log acceptance ratio. A move that was drawn afresh is left out, as it was drawn by its probability."""
-        ratio = self.trial.seen_odds - self.current.seen_odds
+        ratio = self.trial.seen_log_prob - self.current.seen_log_prob
         for slot in range(self.slots):
-            new, old = self.trial.odds[slot], self.current.odds[slot]
+            new, old = self.trial.log_probs[slot], self.current.log_probs[slot]
             ratio += new.action - old.action if new.drawn else new.move - old.move
         return ratio
 
@@ -333,6 +337,7 @@ class Sampler(Struct):
         return 2 + self.rules.random_below(arity) if arity else 0
 
     def forget(self, replay: SampleReplay, slot: int) -> None:
+        """Resets a guess to what the player saw of the move."""
         width = self.rules.width
         copy(replay.guesses, slot * width, self.history, self.slot_moves[slot] * width, width)
 
@@ -358,7 +363,7 @@ class Sampler(Struct):
 
     def fix_view(self, slot: int) -> bool:
         """Puts a value that the player saw into the guesses, if possible in place of one that they did not see."""
-        missing, surplus = self.current.mismatch.missing, self.current.mismatch.surplus
+        missing, surplus = self.current.missing, self.current.surplus
         if not missing.count:
             return False
         exchange = surplus.count and surplus.type_id == missing.type_id

@@ -50,25 +50,25 @@ class SecretSearch(SearchTree):
         for seat in range(rules.players):
             history = self.histories[seat]
             history.seen, history.pending, history.left_tree = seat, 0, 0
-        searching, rooted = rules.players, False
-        while searching and playouts.length < MAX_DEPTH and rules.mover() != OVER:
+        seats_in_tree, past_root = rules.players, False
+        while seats_in_tree and playouts.length < MAX_DEPTH and rules.mover() != OVER:
             mover, count = rules.mover(), rules.list_legal()
             if count < 0:
                 return False
-            index, edge, at_root = 0, 0, mover == self.viewer and not rooted
+            index, edge, at_root = 0, 0, mover == self.viewer and not past_root
             if mover != CHANCE and not self.histories[mover].left_tree and (count > 1 or at_root):
                 index = self.node_for(mover, count, at_root)
                 if not index or not self.nodes[index].visits:
                     self.histories[mover].left_tree = 1
-                    searching -= 1
+                    seats_in_tree -= 1
                 edge = self.select(index, True) if index else 0
             if edge:
                 at = (edge - self.nodes[index].first) * rules.width
                 self.enter(index, edge)
             else:
-                at = playouts.pick(mover, count, 0) * rules.width
+                at = playouts.draw_move(mover, count, 0) * rules.width
                 playouts.record(mover, rules.listed, at)
-            rooted = rooted or at_root
+            past_root = past_root or at_root
             if not self.play_and_observe(at):
                 if at_root and edge and not self.nodes[index].together:
                     self.edges[edge].proof = FAULTY
@@ -97,12 +97,12 @@ class SecretSearch(SearchTree):
     def play_and_observe(self, at: int) -> bool:
         rules = self.rules
         action, me = rules.listed[at + 1], rules.state[rules.steps[rules.state[AT_STEP]].me_at]
-        audience, whole = rules.audiences[action * rules.players + me], rules.move_hash(0, rules.listed, at)
+        audience, move_hash = rules.audiences[action * rules.players + me], rules.move_hash(0, rules.listed, at)
         if not rules.play(rules.listed, at):
             return False
         for seat in range(rules.players):
             history = self.histories[seat]
-            history.pending = mix(history.pending, whole if audience >> seat & 1 else action)
+            history.pending = mix(history.pending, move_hash if audience >> seat & 1 else action)
             if not rules.state[rules.picks_at]:
                 history.seen, history.pending = mix(history.seen, history.pending), 0
         return True

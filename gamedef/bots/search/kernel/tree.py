@@ -24,14 +24,14 @@ class TreeEdge(Struct):
     rave_visits: float  # simulations in which the mover played this move here or later
     rave_total: float
     prior: float  # how much the playout policy prefers it to the average move, from -1 to 1
-    slot: int  # in `Playouts.last_played`
+    rave_bucket: int  # in `Playouts.last_played`
     node: int  # the node that it leads to, or 0
     proof: int  # its certain result's offset in `proofs`
 
 
 class TreeNode(Struct):
     mover: int
-    together: int
+    together: int  # whether the move is a simultaneous pick
     first: int  # its edges are the `count` from this one
     count: int
     moves: int  # the offset of their moves in `SearchTree.moves`
@@ -43,7 +43,7 @@ class TreeNode(Struct):
 class PathStep(Struct):
     node: int
     edge: int
-    traced: int  # the move's index in `Playouts.trace`
+    traced: int  # the move's index in `SearchRules.trace`
 
 
 class SearchTree(Struct):
@@ -76,7 +76,7 @@ class SearchTree(Struct):
         if node.mover != CHANCE:
             for index in range(count):
                 edge = self.edges[node.first + index]
-                edge.slot = playouts.slot(node.mover, rules.listed, index * rules.width)
+                edge.rave_bucket = playouts.rave_bucket(node.mover, rules.listed, index * rules.width)
                 edge.uncertainty = 1.0 + 0.01 * rules.random_fraction()  # breaks ties
             if playouts.guided:
                 self.set_priors(node)
@@ -149,10 +149,10 @@ class SearchTree(Struct):
                 self.update_rave(node, result)
 
     def update_rave(self, node: TreeNode, result: float) -> None:
-        latest, now, edges = self.playouts.last_played, self.playouts.count, self.edges
+        last_played, simulation, edges = self.playouts.last_played, self.playouts.count, self.edges
         for at in range(node.first, node.first + node.count):
             edge = edges[at]
-            played = float(1 if latest[edge.slot] == now else 0)
+            played = float(1 if last_played[edge.rave_bucket] == simulation else 0)
             edge.rave_visits += played
             edge.rave_total += played * result
 
@@ -166,16 +166,6 @@ class SearchTree(Struct):
             if edge.proof == UNPROVED and (edge.visits > most or edge.visits == most and estimate(edge, mean) > value):
                 best, most, value = at, edge.visits, estimate(edge, mean)
         return best
-
-    def lead(self) -> int:
-        """How many more visits the root's most visited edge has than any other."""
-        if not self.root or self.nodes[self.root].together:
-            return 0
-        root, best, second = self.nodes[self.root], self.most_visited(), 0.0
-        for at in range(root.first, root.first + root.count):
-            if at != best:
-                second = max(second, self.edges[at].visits)
-        return int(self.edges[best].visits - second) if best else 0
 
 
 def estimate(edge: TreeEdge, mean: float) -> float:
