@@ -13,7 +13,7 @@ from gamedef.runtime.numbering import MoveNumbering
 
 
 class Numbering:
-    """Stored pickles name this class and its parameters."""
+    """Numbers the players' moves, or chance's. Stored pickles name this class and its parameters."""
 
     def __init__(self, game: Game, chance: bool = False) -> None:
         self._game, self._chance = game, chance

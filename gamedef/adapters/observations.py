@@ -77,7 +77,7 @@ class Encoder:
         self._segments: list[Segment] = []
         self._length = 0
         self._viewers = (*range(len(program.players)), None)
-        # What `observe` writes, and what it writes the size of: a position's slot, its type, and where it goes.
+        # The values that `observe` writes, and those whose sizes it writes: (position's slot, type, vector's index).
         self._contents: dict[int | None, list[tuple[int, Type, int]]] = {viewer: [] for viewer in self._viewers}
         self._sizes: list[tuple[int, Type, int]] = []
         self._lay_out_board()
@@ -94,7 +94,7 @@ class Encoder:
 
     def observe(self, state: GameState, viewer: int | None) -> Array:
         position, flat = state.position, self._blank.copy()
-        if self._board_size:
+        if self._board_size:  # one long bit mask of every piece's cells unpacks in a single call
             held, width = 0, len(self._cells)
             for cells in reversed(position.holding):
                 held = held << width | cells

@@ -7,7 +7,7 @@ import base64
 import json
 import os
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -58,6 +58,7 @@ def load(
 
 
 def _created(parameters: Parameters) -> "Game":
+    """The game for OpenSpiel's parameters. A `game` that is a path goes through `load`, to be replaced by its text."""
     given = PARAMETERS | parameters
     if not given["text"] and given["game"] not in shipped():
         return load(given["game"], given["players"] or None, _parse_options(given["options"]), given["max_moves"])
@@ -84,39 +85,37 @@ def _parse_options(text: str) -> dict[str, str]:
     return {name: value for name, _, value in (pair.partition(":") for pair in text.split(";") if pair)}
 
 
-def _game_type(**traits: Any) -> Any:
+def _game_type(name: str, has_chance: bool, has_secrets: bool, player_counts: Sequence[int], **others: Any) -> Any:
+    chance_mode, information = GameType.ChanceMode, GameType.Information
     return GameType(
         short_name="gamedef",
+        long_name=name,
         dynamics=GameType.Dynamics.SEQUENTIAL,
+        chance_mode=chance_mode.EXPLICIT_STOCHASTIC if has_chance else chance_mode.DETERMINISTIC,
+        information=information.IMPERFECT_INFORMATION if has_secrets else information.PERFECT_INFORMATION,
         reward_model=GameType.RewardModel.TERMINAL,
+        min_num_players=player_counts[0],
+        max_num_players=player_counts[-1],
         provides_information_state_string=True,
         provides_information_state_tensor=False,
         provides_observation_string=True,
         provides_observation_tensor=True,
         parameter_specification=PARAMETERS,
-        **traits,
+        **others,
     )
 
 
 class Game(pyspiel.Game):  # type: ignore[misc]
     def __init__(self, game: LoadedGame, parameters: Parameters) -> None:
-        program, secrets = game.program, game.visibility.has_secrets
+        program, has_secrets = game.program, game.visibility.has_secrets
         public = gamedef.Game(game)
         choices, outcomes, encoder = Numbering(public), Numbering(public, chance=True), Encoder(public)
         payoffs, max_moves = payoffs_of(program), move_limit(parameters.get("max_moves", DEFAULT_MAX_MOVES))
         utility = GameType.Utility.GENERAL_SUM
         if len(game.players) > 1 and (payoffs.zero_sum or payoffs.identical):
             utility = GameType.Utility.ZERO_SUM if payoffs.zero_sum else GameType.Utility.IDENTICAL
-        game_type = _game_type(
-            long_name=" ".join(printable(game.name).split()),
-            chance_mode=GameType.ChanceMode.EXPLICIT_STOCHASTIC if outcomes.size else GameType.ChanceMode.DETERMINISTIC,
-            information=GameType.Information.IMPERFECT_INFORMATION
-            if secrets
-            else GameType.Information.PERFECT_INFORMATION,
-            utility=utility,
-            min_num_players=program.seating.counts[0],
-            max_num_players=program.seating.counts[-1],
-        )
+        name = " ".join(printable(game.name).split())
+        game_type = _game_type(name, outcomes.size > 0, has_secrets, program.seating.counts, utility=utility)
         low, high = (payoffs.low, payoffs.high) if payoffs.low < payoffs.high else (-1, 1)  # they must differ
         info = pyspiel.GameInfo(
             num_distinct_actions=choices.size,
@@ -130,7 +129,7 @@ class Game(pyspiel.Game):  # type: ignore[misc]
         super().__init__(game_type, info, parameters)
         self._parameters, self._max_moves, self._encoder = parameters, max_moves, encoder
         self._choices, self._outcomes = choices, outcomes
-        self._start = Moment(game.start(), secrets)
+        self._start = Moment(game.start(), has_secrets)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _created, (self._parameters,)
@@ -242,7 +241,7 @@ class Observer:
 
 
 class _GameFactory:
-    """A class, which is never freed: OpenSpiel releases its factory after Python exits, and a function would crash."""
+    """OpenSpiel releases its factory after Python exits. That crashes with a function, but a class is never freed."""
 
     def __new__(cls, parameters: Parameters) -> Any:
         return _created(parameters)
@@ -250,12 +249,11 @@ class _GameFactory:
 
 pyspiel.register_game(
     _game_type(
-        long_name="A gamedef definition",
-        chance_mode=GameType.ChanceMode.EXPLICIT_STOCHASTIC,
-        information=GameType.Information.IMPERFECT_INFORMATION,
+        "A gamedef definition",
+        has_chance=True,
+        has_secrets=True,
+        player_counts=(1, limits.PLAYERS),
         utility=GameType.Utility.GENERAL_SUM,
-        min_num_players=1,
-        max_num_players=limits.PLAYERS,
         default_loadable=False,
     ),
     _GameFactory,

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 from math import prod
 from typing import Any
 
@@ -20,7 +21,7 @@ from gamedef.interpreter.engine import Interpreter
 MAX_MOVES_SEARCHED = 5_000
 MAX_PLAYERS_ANALYSED = 6  # the analysis takes each set of winners in turn
 MAX_INLINED_CALLS = 20
-SIZE_ESTIMATES = 8
+SIZE_ESTIMATES = 8  # random paths, all of which must suggest a small game
 
 LinearForm = Counter[Hashable]  # a sum of terms, each with its coefficient
 ONE = ()  # the term whose coefficient is the constant
@@ -28,7 +29,7 @@ ONE = ()  # the term whose coefficient is the constant
 
 @dataclass(frozen=True)
 class Payoffs:
-    """These also cover a truncated game, in which everyone gets 0."""
+    """Facts that hold for the returns of every game, even a truncated one, in which everyone gets 0."""
 
     low: int
     high: int
@@ -46,7 +47,7 @@ def payoffs_of(program: Program) -> Payoffs:
         found = None
     if found is None:
         return proved
-    found.add((0,))
+    found.add((0,))  # a truncated game
     zero_sum, identical = not any(map(sum, found)), all(len(set(returns)) == 1 for returns in found)
     return Payoffs(min(map(min, found)), max(map(max, found)), zero_sum, identical)
 
@@ -89,9 +90,7 @@ def _seems_small(engine: Interpreter, rng: random.Random) -> bool:
 
 def _analyse(program: Program) -> Payoffs:
     steps, seats = program.steps, range(len(program.players))
-    bodies = [
-        run.body for run, end in zip(steps, steps[1:], strict=False) if isinstance(run, Run) and isinstance(end, Finish)
-    ]
+    bodies = [run.body for run, end in pairwise(steps) if isinstance(run, Run) and isinstance(end, Finish)]
     if not bodies:
         return Payoffs(0, 0, True, True)
     loop = bodies[0][-1]  # the checker ends each with a loop that stores every player's payoff
@@ -99,11 +98,11 @@ def _analyse(program: Program) -> Payoffs:
     payoff = loop.body[0].value
     low, high = _interval(payoff, {})
     zero_sum = identical = len(seats) <= MAX_PLAYERS_ANALYSED
-    for winners, drawn in {case for body in bodies for case in _outcomes(program, body)} if zero_sum else ():
+    outcomes = {outcome for body in bodies for outcome in _outcomes(program, body)} if zero_sum else set()
+    for winners, drawn in outcomes:
         known: dict[object, int] = {program.winners: winners, program.drawn: drawn}
-        forms = [
-            _linear_form(_PartialEvaluator(program, known | {loop.local: seat}).simplify(payoff)) for seat in seats
-        ]
+        evaluators = (_PartialEvaluator(program, known | {loop.local: seat}) for seat in seats)
+        forms = [_linear_form(evaluator.simplify(payoff)) for evaluator in evaluators]
         zero_sum &= not _sum((1, form) for form in forms)
         identical &= all(form == forms[0] for form in forms)
     return Payoffs(min(low, 0), max(high, 0), zero_sum, identical)
@@ -113,13 +112,13 @@ def _outcomes(program: Program, block: ir.Block) -> Iterator[tuple[int, bool]]:
     """Each set of winners that an end rule might give, and whether that is a draw."""
     everyone = (1 << len(program.players)) - 1
     stores = [node for node in ir.walk(*block) if isinstance(node, ir.Store)]
-    for store, drawn in zip(stores, stores[1:], strict=False):
+    for store, drawn in pairwise(stores):
         if store.variable is program.winners:
             for winners in _winners(store.value, everyone):
                 yield winners, bool(drawn.value.value) if isinstance(drawn.value, ir.Const) else winners == everyone
 
 
-@lru_cache(maxsize=256)  # or defines that each call the next one twice would take exponential time
+@lru_cache(maxsize=256)  # without it, a chain of defines that each call the next twice takes exponential time
 def _winners(node: ir.Expression, everyone: int) -> set[int]:
     """The sets of winners that an expression might give, as bit masks."""
     if isinstance(node, ir.Const) and isinstance(node.type, SetOf):

@@ -16,7 +16,7 @@ _to_json = partial(json.dumps, ensure_ascii=False)
 
 
 class Moment:
-    """A state. If the game has secrets it links to those before it, whose views may have shown what no move did."""
+    """A state of a game. With secrets it links to earlier ones, since a view may show something that no move does."""
 
     __slots__ = ("state", "move_count", "earlier", "_has_secrets", "_lines")
 
