@@ -18,7 +18,7 @@ class Host(Protocol):
     training_work: int  # for the playout policy, once for each game
 
     def new(self, kind: type[Item]) -> Item:
-        return self.array(kind, 1)[0]
+        return kind()
 
     def array(self, item: type[Item], count: int) -> list[Item]:
         """A new array of at least `count` items, all zero."""

@@ -47,6 +47,9 @@ class NativeHost(Host):
         self._workspace = engine.workspace()
         self._scratch: dict[str, Any] = {}
 
+    def new(self, kind: type[Item]) -> Item:
+        return cast(Item, _structure(cast(type, kind))())
+
     def array(self, item: type[Item], count: int) -> list[Item]:
         array = _array_type(cast(type, item), max(count - 1, 0).bit_length())
         if ctypes.sizeof(array) <= MAX_HEAP_BYTES:
