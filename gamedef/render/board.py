@@ -139,7 +139,7 @@ class BoardBuilder:
         program, read, viewer = self.program, self.evaluator.viewpoint.read, self.evaluator.viewer
         players, cells = program.player_type.words, program.cell_type.words
         owned = [v for v in program.variables if v.role == "state" and v.per and v.per[0].words is players]
-        for variable in [v for v in owned if len(v.per) == 1 and v.type == SetOf(program.cell_type)][:1]:
+        if variable := next((v for v in owned if len(v.per) == 1 and v.type == SetOf(program.cell_type)), None):
             for seat in range(variable.entries):
                 held = read(variable, seat)
                 for cell in () if isinstance(held, Hidden) else bits(held):

@@ -78,13 +78,15 @@ def bearing(turn: float) -> Point:
     return sin(turn * tau), -cos(turn * tau)
 
 
-def ring_of(board: Board, path: CellPath) -> tuple[int, int] | None:
-    """For a path along one ring of a polar board: the ring, and 1 if it runs clockwise or else -1."""
+def ring_arrows(board: Board, path: CellPath) -> tuple[int, int, list[float]] | None:
+    """For a path along one ring: the ring, 1 if it runs clockwise or else -1, and each arrow's spoke, such as 1.5."""
     marks = [mark for cell in path.cells for mark in board.cells[cell].marks[:1]]
     if board.grid != "polar" or len(marks) < max(2, len(path.cells)) or len({mark.row for mark in marks}) > 1:
         return None
     spokes = max(mark.column for mark in board.marks)
-    return marks[0].row, 1 if (marks[1].column - marks[0].column) % spokes <= spokes / 2 else -1
+    direction = 1 if (marks[1].column - marks[0].column) % spokes <= spokes / 2 else -1
+    starts = marks if len(marks) == spokes else marks[:-1]  # a full circle has an arrow back to its start
+    return marks[0].row, direction, [mark.column + direction / 2 for mark in starts]
 
 
 class Tray(NamedTuple):
@@ -101,15 +103,15 @@ class Tray(NamedTuple):
 
 def trays(board: Board) -> Iterator[Tray]:
     rows = [mark.row for mark in board.marks]
-    twice_middle = min(rows) + max(rows)
+    middle = (min(rows) + max(rows)) / 2
     for cell in board.cells:
         left, right = (end(mark.column for mark in cell.marks) for end in (min, max))
         bottom, top = (end(mark.row for mark in cell.marks) for end in (min, max))
         spans = [(left, right, bottom, top)]
         if (right - left + 1) * (top - bottom + 1) != len(cell.marks):  # not a rectangle, so each mark gets a tray
             spans = [(mark.column, mark.column, mark.row, mark.row) for mark in cell.marks]
-        for span in spans:
-            yield Tray(cell, *span, 2 * span[3] > twice_middle, len(cell.marks) == 1 and not cell.shades)
+        for left, right, bottom, top in spans:
+            yield Tray(cell, left, right, bottom, top, top > middle, len(cell.marks) == 1 and not cell.shades)
 
 
 def stack_numbers(count: int, capacity: int) -> list[int]:

@@ -33,7 +33,7 @@ def picture_of(state: GameState, player: str | None, *, reveal: bool = False, ma
         for item in display.show if seat is None else display.show_each:
             yield from row_builder.item_rows(item, seat)
         for variable in variables:
-            per_player = any(index.words is program.player_type.words for index in variable.per[:1])
+            per_player = bool(variable.per) and variable.per[0].words is program.player_type.words
             if per_player == (seat is not None):
                 yield from row_builder.variable_rows(variable, seat)
 

@@ -48,6 +48,11 @@ def text_color(background: str) -> str:
     return INK if luminance(background) > 0.27 else PAPER
 
 
+def faint(background: str, share: float) -> str:
+    """The text colour for a background, faded into it by `share`."""
+    return mix(text_color(background), background, share)
+
+
 def legible(color: str, background: str, min_contrast: float = 3) -> str:
     """`color`, made just dark or light enough to be read on `background`. With no colour, the plain text colour."""
     plain = text_color(background)

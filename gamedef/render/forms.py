@@ -1,13 +1,11 @@
-"""Infers which values are dice and which are cards. Numbered ones are typed as numbers, so it reads declarations."""
+"""Infers which values are dice and which are cards. A numbered die has a number's type, so types alone cannot tell."""
 
-from copy import copy
-from dataclasses import replace
+from functools import cache
 
 from gamedef.dsl import ir
-from gamedef.dsl.display import ShownItem
 from gamedef.dsl.program import Program
 from gamedef.dsl.reading.nodes import Document, Mapping, Text
-from gamedef.dsl.types import INT, Scalar, Type
+from gamedef.dsl.types import Scalar, Type
 
 
 def _element(type: Type) -> Scalar:
@@ -20,8 +18,7 @@ class Forms:
     def __init__(self, program: Program, document: Document) -> None:
         self.program = program
         self._by_variable: dict[str, str] = {}
-        self._by_function: dict[ir.Function, str] = {}
-        self._sizes: dict[ShownItem, ir.Function] = {}
+        self.of_function = cache(self._of_function)
         state = document.root.get("state")
         for name, entry in state.entries.items() if isinstance(state, Mapping) else ():
             written = entry.value.get("type") if isinstance(entry.value, Mapping) else entry.value
@@ -38,20 +35,8 @@ class Forms:
     def of_parameter(self, binding: ir.Binding) -> str:
         return self._of_nodes(binding.local.type, binding.source)
 
-    def of_function(self, function: ir.Function) -> str:
-        if function not in self._by_function:
-            form = self._of_nodes(function.type, *function.body, follow_last=True) if function.type else ""
-            self._by_function[function] = form
-        return self._by_function[function]
-
-    def size_function(self, item: ShownItem) -> ir.Function:
-        """For an item that is just a variable, a function that gives its size, which is never secret."""
-        if item not in self._sizes:
-            assert item.variable
-            # The node is copied because the evaluator stops guarding any `Read` that it has seen inside a `Size`.
-            size = ir.Size(INT, copy(item.variable))
-            self._sizes[item] = replace(item.value, body=(ir.Return(size),), type=INT)
-        return self._sizes[item]
+    def _of_function(self, function: ir.Function) -> str:
+        return self._of_nodes(function.type, *function.body, follow_last=True) if function.type else ""
 
     def _of_words(self, type: Type) -> str:
         words = _element(type).words

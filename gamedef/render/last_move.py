@@ -29,22 +29,22 @@ class LastMove(NamedTuple):
 def last_move(state: GameState, viewpoint: Viewpoint, path_names: set[str]) -> LastMove:
     """Looks back through the last player's turn for a move that names cells, or else finds where it put a piece."""
     program, recent = state.game.program, oldest_first(state.latest, MAX_MOVES_BACK)
-    chosen = [
+    decisions = [
         (played, seen_words)
         for played, seen_words in zip(recent, viewpoint.history_words(recent), strict=True)
         if isinstance(step := program.steps[played.step], Decide) and not step.chance
     ][::-1]
     actions, paths = set[ir.Action](), set[str]()
-    for played, seen_words in chosen:
+    for played, seen_words in decisions:
         action, arguments = played.move.action, played.move.arguments
-        if played.seat != chosen[0][0].seat or seen_words != played.move.words or action in actions:
+        if played.seat != decisions[0][0].seat or seen_words != played.move.words or action in actions:
             break
         actions.add(action)
         cells = {item for each in arguments if each.type.words is program.cell_type.words for item in each.items}
         paths |= {word for each in arguments for word in each.words} & path_names
         if cells:
             return LastMove(cells, paths)
-    return LastMove(_filled_cells(state, chosen[0][0]) if chosen and not paths else set(), paths)
+    return LastMove(_filled_cells(state, decisions[0][0]) if decisions and not paths else set(), paths)
 
 
 def _filled_cells(state: GameState, played: Played) -> set[int]:
@@ -68,12 +68,12 @@ def _position_after(game: LoadedGame, latest: Played | None) -> Position | None:
     with _lock:
         cache = _positions.setdefault(game, OrderedDict())
         pending, played = list[Played](), latest
-        while played and id(played) not in cache and len(pending) <= MAX_MOVES_REPLAYED:
+        while played and id(played) not in cache:
+            if len(pending) > MAX_MOVES_REPLAYED:
+                return None
             pending.append(played)
             played = played.earlier
-        position = cache[id(played)][1] if played and id(played) in cache else None
-    if played and position is None:
-        return None
+        position = cache[id(played)][1] if played else None
     position = position or game.interpreter.start()
     for played in reversed(pending):
         if position.step != played.step:

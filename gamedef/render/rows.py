@@ -1,13 +1,15 @@
 """Builds the rows beside the board: dice, cards, tokens and plain values."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass, replace
 from itertools import islice, product
+from weakref import WeakKeyDictionary
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.display import ShownItem
 from gamedef.dsl.looks import COLORS
-from gamedef.dsl.types import BagOf, ListOf, Scalar, Type, Value, format_value, members, size_of
+from gamedef.dsl.types import INT, BagOf, ListOf, Scalar, Type, Value, format_value, members, size_of
 from gamedef.render.evaluator import DisplayEvaluator, NoValue
 from gamedef.render.forms import Forms
 from gamedef.render.model import Card, Die, Drawable, Heap, Label, Piece, Row
@@ -17,6 +19,8 @@ from gamedef.runtime.visibility import Hidden
 MAX_DRAWABLES = 60  # in one row
 MAX_SPREAD = 14  # more cards than this are drawn as a pile, if they are hidden or their order matters
 MAX_ROWS_PER_VARIABLE = 16
+
+_size_functions: WeakKeyDictionary[ShownItem, ir.Function] = WeakKeyDictionary()
 
 
 @dataclass
@@ -68,7 +72,7 @@ class RowBuilder:
         type, value = item.value.type, call(item.value, *key, me=seat)
         form = item.form or self.forms.of_function(item.value)
         if value is NoValue.SECRET and (read := item.variable):
-            size = None if isinstance(read.type, Scalar) else call(self.forms.size_function(item), *key, me=seat)
+            size = None if isinstance(read.type, Scalar) else call(_size_function(item, read), *key, me=seat)
             if not isinstance(size, NoValue):
                 yield Row(title, _face_down(form, size, seat))
         elif type and not isinstance(value, NoValue):
@@ -98,6 +102,14 @@ class RowBuilder:
             return _truncated(_heap(self.theme.drawable(element, item, form), count) for item, count in counts if count)
         items = members(type, value)
         return _truncated(Label("none") if item is None else self.theme.drawable(element, item, form) for item in items)
+
+
+def _size_function(item: ShownItem, read: ir.Read) -> ir.Function:
+    """For an item that only reads a variable, a function that gives its size, which is never secret."""
+    if item not in _size_functions:
+        # The node is copied because the evaluator stops guarding any `Read` that it has seen inside a `Size`.
+        _size_functions[item] = replace(item.value, body=(ir.Return(ir.Size(INT, copy(read))),), type=INT)
+    return _size_functions[item]
 
 
 def _title(*names: str) -> str:

@@ -1,9 +1,9 @@
 """How a game's players, pieces, words, dice and cards look: as its `display` says, or else as their names suggest."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from gamedef.dsl.display import Look
 from gamedef.dsl.looks import COLORS, FIGURES, ICONS, color_named
@@ -20,7 +20,8 @@ ICON_COLORS = {"heart": "red", "diamond": "red", "sun": "gold", "leaf": "green",
 SYNONYMS = {"nought": "ring", "circle": "ring"}
 
 
-def initials(words: Iterable[str]) -> dict[str, str]:
+@lru_cache(maxsize=256)
+def _initials(words: tuple[str, ...]) -> dict[str, str]:
     """Abbreviates each word to one or two characters, all different if their letters allow."""
     short: dict[str, str] = {}
     taken: set[str] = set()
@@ -33,8 +34,8 @@ def initials(words: Iterable[str]) -> dict[str, str]:
 
 
 def _icon_named(name: str) -> str:
-    forms = (name, name.removesuffix("s"), name.removesuffix("es"))
-    return next((icon for form in forms if (icon := SYNONYMS.get(form, form)) in ICONS), "")
+    stems = (name, name.removesuffix("s"), name.removesuffix("es"))
+    return next((icon for stem in stems if (icon := SYNONYMS.get(stem, stem)) in ICONS), "")
 
 
 class Theme:
@@ -42,9 +43,8 @@ class Theme:
         self.program = program
         self.looks = looks
         self._player_colors = self._colors_of_players()
-        self.players = self._player_pieces()
-        self.pieces = self._board_pieces()
-        self._initials: dict[object, dict[str, str]] = {}
+        self.players = self._player_pieces()  # by seat, the piece that stands for the player
+        self.pieces = self._board_pieces()  # in the order of `program.pieces`
 
     def color(self, written: str) -> str:
         """Resolves the colour of a `Look`, which may be written as a player's name."""
@@ -72,9 +72,7 @@ class Theme:
         """Gives a long label that has no glyph its initials as one, chosen to differ within `all_words`."""
         if label.glyph or len(label.text) <= 2 or label.text.lstrip("-").isdigit():
             return label
-        if all_words not in self._initials:
-            self._initials[all_words] = initials(all_words)
-        return replace(label, glyph=self._initials[all_words].get(label.text, ""))
+        return replace(label, glyph=_initials(all_words).get(label.text, ""))
 
     def drawable(self, type: Scalar, value: int, form: str) -> Label | Piece | Die | Card:
         if form == "dice":
@@ -140,8 +138,8 @@ class Theme:
         if len(figures) < 3:
             icons |= {kind: "crown" if icons[kind] == "king" else "" for kind in figures}
         glyphs = {kind: self._look(kind).glyph or icon for kind, icon in icons.items()}
-        plain = [kind for kind in kinds if not glyphs[kind]]
-        glyphs |= initials(plain) if len(plain) > 1 else {}
+        plain = tuple(kind for kind in kinds if not glyphs[kind])
+        glyphs |= _initials(plain) if len(plain) > 1 else {}
         return {kind: "" if glyph == "disc" else glyph for kind, glyph in glyphs.items()}  # a piece is a disc already
 
     def _board_pieces(self) -> tuple[Piece, ...]:
@@ -151,7 +149,7 @@ class Theme:
         taken = {*glyphs.values(), *(player.owner_shape for player in self.players)}
         seeds = ("dot",) if len(pieces) == 1 and self.program.board.shared else ()  # a lone piece that piles up
         spare = (shape for shape in (*seeds, "square", *reversed(SHAPES[3:])) if shape not in taken)
-        neutral = initials(piece.kind for piece in pieces if piece.owner is None)
+        neutral = _initials(tuple(piece.kind for piece in pieces if piece.owner is None))
         result = []
         for piece in pieces:
             own = self._look(piece.label)

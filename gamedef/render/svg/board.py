@@ -5,13 +5,13 @@ from math import dist, isfinite, tau
 
 from gamedef.dsl.board import Mark, letters
 from gamedef.render.board_layout import Point, base_color, mostly_named, row_ends, side_marks
-from gamedef.render.colors import darker, lighter, mix, text_color
+from gamedef.render.colors import darker, faint, lighter, mix, text_color
 from gamedef.render.model import Board, Cell, Piece
 from gamedef.render.svg import paths
 from gamedef.render.svg.cells import CellPainter, Heat
 from gamedef.render.svg.geometry import CELL, BoardGeometry, Edge, bounds, hull, rounded_box
-from gamedef.render.svg.icons import circle, glyph
-from gamedef.render.svg.markup import Drawing, placed, polyline, stroke, tag, text
+from gamedef.render.svg.icons import glyph
+from gamedef.render.svg.markup import Drawing, circle, placed, polyline, stroke, tag, text
 from gamedef.render.svg.stacks import stacks
 
 FRAME_WIDTH = 28.0
@@ -41,12 +41,12 @@ class _BoardPainter:
     def __init__(self, board: Board) -> None:
         self.board = board
         self.geometry = BoardGeometry(board)
-        self.painter = CellPainter(self.geometry)
+        self.cell_painter = CellPainter(self.geometry)
         self.goal_width = GOAL_WIDTH * bool(board.goals)
         tiled = not self.geometry.round_cells and board.style != "stacks"
-        self.rectangular = board.grid == "graph" or board.grid == "square" and not tiled  # the shape of the frame
+        self.rectangular_frame = board.grid == "graph" or board.grid == "square" and not tiled
         self.corners = [corner for mark in board.marks for corner in self.geometry.corners(mark)]
-        self.margin = self.goal_width + (FRAME_WIDTH * 0.7 if self.painter.coordinates_in_cells else FRAME_WIDTH)
+        self.margin = self.goal_width + (FRAME_WIDTH * 0.7 if self.cell_painter.coordinates_in_cells else FRAME_WIDTH)
 
     def drawing(self, heat: dict[str, Heat]) -> Drawing:
         board, geometry, polar = self.board, self.geometry, self.board.grid == "polar"
@@ -54,10 +54,10 @@ class _BoardPainter:
         if board.style == "stacks":
             cells = list(stacks(geometry, heat))
         else:
-            cells = [self.painter.cell(cell, heat.get(cell.name)) for cell in board.cells]
+            cells = [self.cell_painter.cell(cell, heat.get(cell.name)) for cell in board.cells]
         coordinates = self._polar_coordinates if polar else self._coordinates
         parts = [
-            *(self._polar_base() if polar else self._base()),
+            *(self._frame_and_rings() if polar else self._frame_and_surface()),
             *(paths.lane(geometry, path) for path in board.gates),
             stroke(links, darker(board.color, 0.72), 3.5 if board.grid == "graph" else 1.6) if links else "",
             *(part for side, piece in board.goals for part in self._goal(side, piece)),
@@ -72,8 +72,8 @@ class _BoardPainter:
             left, top, right, bottom = min(left, x - 38), min(top, y - 38), max(right, x + 38), max(bottom, y + 38)
         return Drawing(placed((-left, -top), *parts), right - left, bottom - top)
 
-    def _base(self) -> Iterator[str]:
-        if self.rectangular:
+    def _frame_and_surface(self) -> Iterator[str]:
+        if self.rectangular_frame:
             yield tag("path", d=rounded_box(*bounds(self.corners, self.margin), 16), fill=self.board.frame)
             yield tag("path", d=rounded_box(*bounds(self.corners, 3), 6), fill=self.board.color)
         else:
@@ -82,10 +82,10 @@ class _BoardPainter:
             yield tag("path", d=around, fill=self.board.frame, stroke=self.board.frame, stroke_width=2 * self.margin)
             yield tag("path", d=outline, fill=self.board.color, stroke=darker(self.board.frame, 0.35), stroke_width=4)
 
-    def _polar_base(self) -> Iterator[str]:
+    def _frame_and_rings(self) -> Iterator[str]:
         geometry = self.geometry
         yield tag("path", d=circle(0, 0, geometry.radius(0.5) + self.margin), fill=self.board.frame)
-        for ring in range(1, geometry.rings + 2):
+        for ring in range(1, geometry.rings + 2):  # the last is the hub
             marks = (Mark(1, ring, 0),) if ring <= geometry.rings else ()
             color = base_color(self.board, Cell("", marks))
             disc = circle(0, 0, geometry.radius(ring - 0.5))
@@ -121,12 +121,12 @@ class _BoardPainter:
         return outward > 0
 
     def _coordinate(self, at: Point, name: str) -> str:
-        return text(at, name, 14, mix(text_color(self.board.frame), self.board.frame, 0.2))
+        return text(at, name, 14, faint(self.board.frame, 0.2))
 
     def _coordinates(self) -> Iterator[str]:
-        if self.painter.coordinates_in_cells:
+        if self.cell_painter.coordinates_in_cells:
             return
-        geometry, hex = self.geometry, self.board.grid == "hex"
+        geometry, is_hex = self.geometry, self.board.grid == "hex"
         left, top, right, bottom = bounds(self.corners)
         distance = self.goal_width + FRAME_WIDTH / 2 + 1
         by_column: dict[int, list[Mark]] = {}
@@ -135,13 +135,13 @@ class _BoardPainter:
         for column, marks in by_column.items():
             for mark, direction, edge in ((marks[0], 1, bottom), (marks[-1], -1, top)):
                 x, y = geometry.point(mark)
-                beside_cell = y + direction * (CELL * (0.53 if hex else 0.5) + distance)
-                y = edge + direction * distance if self.rectangular else beside_cell
-                yield self._coordinate((x - direction * 18 * hex, y), letters(column))
+                beside_cell = y + direction * (CELL * (0.53 if is_hex else 0.5) + distance)
+                y = edge + direction * distance if self.rectangular_frame else beside_cell
+                yield self._coordinate((x - direction * 18 if is_hex else x, y), letters(column))
         for row, ends in row_ends(self.board).items():
             for mark, direction, edge in zip(ends, (-1, 1), (left, right), strict=True):
                 x, y = geometry.point(mark)
-                x = edge if self.rectangular else x + direction * CELL / 2
+                x = edge if self.rectangular_frame else x + direction * CELL / 2
                 yield self._coordinate((x + direction * distance, y), str(row))
 
     def _polar_coordinates(self) -> Iterator[str]:
@@ -149,8 +149,8 @@ class _BoardPainter:
         gated = {mark.column for path in self.board.gates for mark in self.board.cells[path.cells[0]].marks[:1]}
         ring = 0.5 - (self.goal_width + FRAME_WIDTH / 2) / CELL
         for spoke in range(1, geometry.spokes + 1):
-            shift = 42 / geometry.radius(ring) * geometry.spokes / tau * (spoke in gated)
+            shift = 42 / geometry.radius(ring) * geometry.spokes / tau if spoke in gated else 0  # clear of the gate
             yield self._coordinate(geometry.on_ring(spoke + shift, ring), letters(spoke))
         for row in range(1, geometry.rings + 1):
             x, y = geometry.on_ring(1, row)
-            yield text((x - 32, y - 14), str(row), 10, mix(text_color(self.board.color), self.board.color, 0.4))
+            yield text((x - 32, y - 14), str(row), 10, faint(self.board.color, 0.4))

@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from math import ceil, sqrt
 
 from gamedef.render.board_layout import Point, bearing, cell_color, has_zigzag_columns, mostly_named, runs
-from gamedef.render.colors import INK, LAST_MOVE, MARKED, darker, legible, lighter, luminance, mix, text_color
+from gamedef.render.colors import INK, LAST_MOVE, MARKED, darker, faint, legible, lighter, luminance, mix, text_color
 from gamedef.render.model import Cell, Label, Piece
 from gamedef.render.svg.drawables import badge, describe, piece
 from gamedef.render.svg.geometry import CELL, BoardGeometry, bounds
-from gamedef.render.svg.icons import circle, glyph
-from gamedef.render.svg.markup import escaped, hit_area, polyline, stroke, tag, text
+from gamedef.render.svg.icons import glyph
+from gamedef.render.svg.markup import circle, escaped, hit_area, polyline, stroke, tag, text
 
 PIECE_SIZE = 0.82 * CELL
+MIN_AREA_PER_PIECE = 22 * 34
 MAX_SEEDS = 24
 GOLDEN_ANGLE = 0.381966  # in turns; it spreads seeds evenly, as in a sunflower
 
@@ -88,26 +89,27 @@ class CellPainter:
         return ((left + right) / 2, (top + bottom) / 2), right - left + CELL, bottom - top + CELL
 
     def _contents(self, cell: Cell, color: str) -> Iterator[str]:
+        """Its name, its shades' glyphs, its labels and its pieces. A name or a glyph takes room from what follows."""
         color = self._fill_color(cell, color)
         (x, y), width, height = self._area(cell)
-        faint = mix(text_color(color), color, 0.3)
+        faded = faint(color, 0.3)
         glyphs = [shade for shade in cell.shades if shade.glyph]
         if cell.named and cell.marks:
             for point in self.geometry.points(cell):
                 if abs(point[0] - x) >= width / 2 + CELL / 4 or abs(point[1] - y) >= height / 2 + CELL / 4:
-                    yield text(point, cell.name, 12, faint, max_width=0.8 * CELL)  # a mark outside that area
+                    yield text(point, cell.name, 12, faded, max_width=0.8 * CELL)  # a mark outside that area
             below = self.on_lines and len(cell.marks) == 1
             name_y = y + height / 2 + (6 if below else -14)
-            yield text((x, name_y), cell.name, 12, faint, bold=True, max_width=width * (1.6 if below else 0.75))
+            yield text((x, name_y), cell.name, 12, faded, bold=True, max_width=width * (1.6 if below else 0.75))
             y, height = (y, height) if below else (y - 7, height - 16)
         elif self.coordinates_in_cells:
-            yield text((x, y + 21), cell.name, 10, mix(text_color(color), color, 0.45))
+            yield text((x, y + 21), cell.name, 10, faint(color, 0.45))
         if glyphs and width >= 2 * CELL:  # a wide cell has room for a glyph beside the pieces
             shift = (width - CELL * 0.85) / 2 if cell.pieces else 0
             yield glyph((x - shift, y), glyphs.pop(0).glyph, 36, _engraved(color), color)
             x, width = x + CELL * 0.32, width - CELL * 0.75
         for shade in glyphs[-1:]:
-            foreground = _engraved(color) if shade.color else faint
+            foreground = _engraved(color) if shade.color else faded
             if not (cell.labels or cell.pieces or width > CELL):
                 yield glyph((x, y), shade.glyph, 0.52 * CELL, foreground, color)
             else:
@@ -116,8 +118,8 @@ class CellPainter:
         if cell.labels and not cell.pieces:
             yield _label((x, y), cell.labels[-1], min(0.6 * CELL, 0.75 * height), color)
         yield from _pieces((x, y), width, height, cell)
-        corner_labels = cell.labels[::-1][not cell.pieces :]
-        for label, (right, down) in zip(corner_labels, ((-1, -1), (-1, 1), (1, 1)), strict=False):
+        corner_labels = cell.labels if cell.pieces else cell.labels[:-1]
+        for label, (right, down) in zip(reversed(corner_labels), ((-1, -1), (-1, 1), (1, 1)), strict=False):
             place = (x + 20 * right, y + (13 if self.board.grid == "hex" else 20) * down)
             yield tag("path", d=circle(*place, 8.5), fill=color, opacity=0.85) + _label(place, label, 15, color)
 
@@ -131,7 +133,7 @@ def _label(at: Point, label: Label | Piece, size: float, background: str) -> str
         return piece(at, label, size)
     if label.glyph:
         return glyph(at, label.glyph, size, legible(label.color, background, 1.7), background)
-    color = legible(label.color, background) if label.color else mix(text_color(background), background, 0.15)
+    color = legible(label.color, background) if label.color else faint(background, 0.15)
     return text(at, label.text, max(size * 0.66, 12), color, bold=True, max_width=size * 1.35)
 
 
@@ -144,7 +146,7 @@ def _pieces(centre: Point, width: float, height: float, cell: Cell) -> Iterator[
         yield from _seeds(centre, width, height, first, total)
         return
     groups = list(cell.pieces)
-    if total * 22 * 34 <= width * height * 0.9:
+    if total * MIN_AREA_PER_PIECE <= width * height * 0.9:
         groups = [(each, 1) for each, count in groups for _ in range(count)]
     lines = max(range(1, len(groups) + 1), key=lambda n: min(1.15 * width / ceil(len(groups) / n), height / n))
     per_line = ceil(len(groups) / lines)

@@ -4,7 +4,7 @@ from itertools import product
 
 from gamedef.dsl.looks import FIGURES
 from gamedef.render.board_layout import Point
-from gamedef.render.colors import CARD_BACK, INK, PAPER, darker, legible, lighter, luminance, mix, text_color
+from gamedef.render.colors import CARD_BACK, INK, PAPER, darker, faint, legible, lighter, luminance
 from gamedef.render.model import MAX_TOKENS, Card, Die, Drawable, Heap, Label, Piece, Shade
 from gamedef.render.svg.icons import PATHS, glyph
 from gamedef.render.svg.markup import Drawing, placed, stroke, tag, text, text_width
@@ -20,9 +20,11 @@ def piece(at: Point, drawn: Piece, size: float) -> str:
     """A figure, a lone icon, or a disc with glyphs on it. It is drawn from -50 to 50, then scaled to `size`."""
     color, origin = drawn.color, (0, 0)
     edge = darker(color, 0.62)
-    foreground = mix(text_color(color), color, 0.12)
+    foreground = faint(color, 0.12)
     owner = "" if drawn.tone else drawn.owner_shape
-    lone_glyph = drawn.glyph if not drawn.owner_shape else drawn.owner_shape if drawn.bare and not drawn.glyph else ""
+    lone_glyph = drawn.glyph  # set if one glyph says all, so that it needs no disc
+    if drawn.owner_shape:
+        lone_glyph = drawn.owner_shape if drawn.bare and not drawn.glyph else ""
     if drawn.glyph in FIGURES:
         small = drawn.glyph != "person"
         parts = [
@@ -54,25 +56,25 @@ def badge(at: Point, count: int, size: float) -> str:
     return placed(at, box, text((0, 0), str(count), size * 0.72, INK, bold=True))
 
 
-def drawing_of(drawn: Drawable) -> Drawing:
-    if isinstance(drawn, Label):
-        return _label(drawn)
-    if isinstance(drawn, Piece):
-        return Drawing(piece((TOKEN_SIZE / 2, TOKEN_SIZE / 2), drawn, TOKEN_SIZE - 2), TOKEN_SIZE, TOKEN_SIZE)
-    if isinstance(drawn, Die):
-        return _die(drawn)
-    return _card(drawn) if isinstance(drawn, Card) else _heap(drawn)
+def drawing_of(drawable: Drawable) -> Drawing:
+    if isinstance(drawable, Label):
+        return _label(drawable)
+    if isinstance(drawable, Piece):
+        return Drawing(piece((TOKEN_SIZE / 2, TOKEN_SIZE / 2), drawable, TOKEN_SIZE - 2), TOKEN_SIZE, TOKEN_SIZE)
+    if isinstance(drawable, Die):
+        return _die(drawable)
+    return _card(drawable) if isinstance(drawable, Card) else _heap(drawable)
 
 
-def describe(drawn: Drawable | Shade) -> str:
+def describe(drawable: Drawable | Shade) -> str:
     """The text for tooltips and screen readers."""
-    if isinstance(drawn, Heap):
-        return f"{describe(drawn.top)} × {drawn.count}"
-    if isinstance(drawn, Card):
-        return " ".join(label.text for label in drawn.face) or "face-down card"
-    if isinstance(drawn, Die):
-        return drawn.face.text if drawn.face else "hidden die"
-    return drawn.text if isinstance(drawn, Label) else drawn.name
+    if isinstance(drawable, Heap):
+        return f"{describe(drawable.top)} × {drawable.count}"
+    if isinstance(drawable, Card):
+        return " ".join(label.text for label in drawable.face) or "face-down card"
+    if isinstance(drawable, Die):
+        return drawable.face.text if drawable.face else "hidden die"
+    return drawable.text if isinstance(drawable, Label) else drawable.name
 
 
 def _label(label: Label) -> Drawing:

@@ -6,8 +6,7 @@ from math import dist, pi, sin, sqrt
 from gamedef.dsl.board import Mark
 from gamedef.render.board_layout import Point, bearing, mostly_named
 from gamedef.render.model import Board, Cell
-from gamedef.render.svg.icons import circle
-from gamedef.render.svg.markup import number, polyline
+from gamedef.render.svg.markup import circle, number, polyline
 
 CELL = 60.0  # the width of a cell
 STACK_HEIGHT = 5 * CELL * 0.9

@@ -3,12 +3,7 @@
 from math import tau
 
 from gamedef.render.board_layout import Point, bearing
-from gamedef.render.svg.markup import number, placed, polyline, stroke, tag, text
-
-
-def circle(x: float, y: float, radius: float, clockwise: bool = True) -> str:
-    arc = f"a{number(radius)} {number(radius)} 0 1 {int(clockwise)} "
-    return f"M{number(x - radius)} {number(y)}{arc}{number(2 * radius)} 0{arc}{number(-2 * radius)} 0Z"
+from gamedef.render.svg.markup import circle, placed, polyline, stroke, tag, text
 
 
 def _polygon(radii: list[float], down: float = 0) -> str:

@@ -1,8 +1,9 @@
 """Lays out a whole picture: the board, with the players, the rows and the legend beside it."""
 
 from collections.abc import Iterable, Sequence
+from math import inf
 
-from gamedef.render.colors import INK, LAST_MOVE, PAPER, darker, legible, mix, text_color
+from gamedef.render.colors import INK, LAST_MOVE, PAPER, darker, faint, legible, text_color
 from gamedef.render.model import Card, Label, Picture, Piece, Player, Row, Shade
 from gamedef.render.svg.board import board_drawing
 from gamedef.render.svg.drawables import TOKEN_SIZE, describe, drawing_of, piece
@@ -20,28 +21,30 @@ BORDER = "#d9d1c0"
 
 
 def picture_drawing(picture: Picture) -> Drawing:
-    if picture.board:
-        board = board_drawing(picture.board)
-        legend = _flow(map(_legend_entry, picture.legend), max(board.width, SIDE_WIDTH), 18)
-        panels = [_player_panel(player, SIDE_WIDTH) for player in picture.players]
-        panels = [_shared_panel(picture, SIDE_WIDTH), *panels] if picture.rows else panels
-        left, side = _column([board, legend], 14), _column(panels, 10)
-        if side.height > 1.3 * max(left.height, 400):  # too tall to go beside the board
-            body = _column([left, _flow(panels, max(left.width, 2 * SIDE_WIDTH + 10), 10)], MARGIN)
-        else:
-            body = _flow([left, side], left.width + MARGIN + side.width + 1, MARGIN, align=0)
-    else:
-        rows = (row.drawables for player in picture.players for row in player.rows)
-        long_hands = any(len(row) > 7 and row[0] != Card(()) for row in rows)
-        width = FULL_WIDTH if long_hands and len(picture.players) <= 3 else (FULL_WIDTH - 10) / 2
-        players = _flow((_player_panel(player, width) for player in picture.players), FULL_WIDTH + 1, 10, align=0)
-        body = _column([_shared_panel(picture, FULL_WIDTH), players], 10)
+    body = _with_board(picture, board_drawing(picture.board)) if picture.board else _without_board(picture)
     background = BACKGROUND if picture.board else FELT
     title = text((0, 14), picture.title, 26, text_color(background), anchor="start", bold=True, max_width=body.width)
     whole = _column([Drawing(title, 0, 30), body], 14)
     width, height = whole.width + 2 * MARGIN, whole.height + 2 * MARGIN
     backdrop = tag("rect", width=width, height=height, rx=12, fill=background)
     return Drawing(tag("g", backdrop, placed((MARGIN, MARGIN), whole.markup), color=INK), width, height)
+
+
+def _with_board(picture: Picture, board: Drawing) -> Drawing:
+    legend = _flow(map(_legend_entry, picture.legend), max(board.width, SIDE_WIDTH), 18)
+    panels = [*_shared_panels(picture, SIDE_WIDTH), *(_player_panel(player, SIDE_WIDTH) for player in picture.players)]
+    left, side = _column([board, legend], 14), _column(panels, 10)
+    if side.height > 1.3 * max(left.height, 400):  # too tall to go beside the board
+        return _column([left, _flow(panels, max(left.width, 2 * SIDE_WIDTH + 10), 10)], MARGIN)
+    return _flow([left, side], inf, MARGIN, align=0)
+
+
+def _without_board(picture: Picture) -> Drawing:
+    rows = (row.drawables for player in picture.players for row in player.rows)
+    long_hands = any(len(row) > 7 and row[0] != Card(()) for row in rows)
+    width = FULL_WIDTH if long_hands and len(picture.players) <= 3 else (FULL_WIDTH - 10) / 2
+    players = _flow((_player_panel(player, width) for player in picture.players), FULL_WIDTH + 1, 10, align=0)
+    return _column([*_shared_panels(picture, FULL_WIDTH), players], 10)
 
 
 def swatch(item: Piece | Label | Shade) -> Drawing:
@@ -53,12 +56,12 @@ def swatch(item: Piece | Label | Shade) -> Drawing:
         return Drawing(glyph(centre, item.glyph, 20, legible(item.color, PAPER, 2), PAPER), TOKEN_SIZE, TOKEN_SIZE)
     color, size = item.color or PAPER, TOKEN_SIZE - 2
     box = tag("rect", x=1, y=1, width=size, height=size, rx=5, fill=color, stroke=darker(color, 0.3))
-    sign = glyph(centre, item.glyph, 16, mix(text_color(color), color, 0.25), color) if item.glyph else ""
+    sign = glyph(centre, item.glyph, 16, faint(color, 0.25), color) if item.glyph else ""
     return Drawing(box + sign, TOKEN_SIZE, TOKEN_SIZE)
 
 
 def _legend_entry(item: Piece | Label | Shade) -> Drawing:
-    return _flow([swatch(item), _caption(describe(item))], 1e9, 6)
+    return _flow([swatch(item), _caption(describe(item))], inf, 6)
 
 
 def _caption(string: str, max_width: float = 280) -> Drawing:
@@ -109,10 +112,10 @@ def _rows(rows: Sequence[Row], width: float) -> Drawing:
     for row in rows:
         drawn = _row_contents(row, width)
         if drawn.height <= TOKEN_SIZE and indent + 10 + drawn.width <= width:
-            small.append(_flow([_caption(row.title, indent)._replace(width=indent), drawn], 1e9, 10))
+            small.append(_flow([_caption(row.title, indent)._replace(width=indent), drawn], inf, 10))
         else:
             large.append(_column([_caption(row.title), drawn], 4))
-    return _flow([*large, *[_column(small, 1)] * bool(small)], width, MARGIN, align=0)
+    return _flow([*large, _column(small, 1)] if small else large, width, MARGIN, align=0)
 
 
 def _panel(content: Drawing, width: float, highlighted: bool = False) -> Drawing:
@@ -134,5 +137,6 @@ def _player_panel(player: Player, width: float) -> Drawing:
     return _panel(content, width, highlighted=bool(status))
 
 
-def _shared_panel(picture: Picture, width: float) -> Drawing:
-    return _panel(_rows(picture.rows, width - 2 * PADDING), width) if picture.rows else Drawing("", 0, 0)
+def _shared_panels(picture: Picture, width: float) -> list[Drawing]:
+    """The panel for the rows that belong to no player, if there are any."""
+    return [_panel(_rows(picture.rows, width - 2 * PADDING), width)] if picture.rows else []

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from html import escape
+from math import inf
 from typing import NamedTuple
 
 from gamedef.render.board_layout import Point
@@ -63,7 +64,7 @@ def text(
     *,
     anchor: str = "middle",
     bold: bool = False,
-    max_width: float = 1e9,
+    max_width: float = inf,
 ) -> str:
     """Text centred vertically on `at`. The font shrinks if the text would be wider than `max_width`."""
     size *= min(1, max_width / (text_width(string, size) or 1))
@@ -74,6 +75,11 @@ def text(
 
 def polyline(points: Iterable[Point]) -> str:
     return "M" + "L".join(f"{number(x)} {number(y)}" for x, y in points)
+
+
+def circle(x: float, y: float, radius: float, clockwise: bool = True) -> str:
+    arc = f"a{number(radius)} {number(radius)} 0 1 {int(clockwise)} "
+    return f"M{number(x - radius)} {number(y)}{arc}{number(2 * radius)} 0{arc}{number(-2 * radius)} 0Z"
 
 
 def stroke(path: str, color: str, width: float, opacity: float | None = None) -> str:

@@ -3,12 +3,11 @@
 from itertools import pairwise
 from math import atan2, degrees, dist
 
-from gamedef.render.board_layout import Point, cell_color, ring_of
-from gamedef.render.colors import INK, LAST_MOVE, PAPER, darker, mix, text_color
+from gamedef.render.board_layout import Point, cell_color, ring_arrows
+from gamedef.render.colors import INK, LAST_MOVE, PAPER, darker, faint
 from gamedef.render.model import CellPath
 from gamedef.render.svg.geometry import CELL, BoardGeometry, rounded_box
-from gamedef.render.svg.icons import circle
-from gamedef.render.svg.markup import escaped, hit_area, number, placed, polyline, stroke, tag, text
+from gamedef.render.svg.markup import circle, escaped, hit_area, number, placed, polyline, stroke, tag, text
 
 GATE_DISTANCE = 1.2 * CELL  # from the centre of its first cell
 
@@ -29,9 +28,9 @@ def _group(path: CellPath, kind: str, hit: str, *parts: str) -> str:
 def arrows(geometry: BoardGeometry, path: CellPath) -> str:
     board = geometry.board
     background = cell_color(board, board.cells[path.cells[0]])
-    color = mix(text_color(background), background, 0 if path.last else 0.42)
-    if found := ring_of(board, path):
-        return _ring_arrows(geometry, path, *found, color)
+    color = faint(background, 0 if path.last else 0.42)
+    if along_ring := ring_arrows(board, path):
+        return _arcs(geometry, path, *along_ring, color)
     parts, hit = [], ""
     for start, end in (geometry.shortest_edge(board.cells[a], board.cells[b]) for a, b in pairwise(path.cells)):
         middle = (start[0] + end[0]) / 2, (start[1] + end[1]) / 2
@@ -40,18 +39,17 @@ def arrows(geometry: BoardGeometry, path: CellPath) -> str:
     return _group(path, "arrow", hit, *parts)
 
 
-def _ring_arrows(geometry: BoardGeometry, path: CellPath, ring: int, direction: int, color: str) -> str:
-    spokes = [geometry.board.cells[cell].marks[0].column for cell in path.cells]
+def _arcs(geometry: BoardGeometry, path: CellPath, ring: int, direction: int, spokes: list[float], color: str) -> str:
+    """The arrows along a ring. If it fits, the path's name replaces the one after the first spoke."""
     radius, hit = geometry.radius(ring), ""
     gap = dist(geometry.on_ring(1, ring), geometry.on_ring(2, ring))
     half = max(0.02, min(0.2, 0.5 - (0.44 * CELL + 8) / max(gap, 1)))  # half an arrow, as a share of the gap
     parts = []
-    for spoke in spokes if len(spokes) == geometry.spokes else spokes[:-1]:
-        between = spoke + direction / 2
+    for spoke in spokes:
         shares = -half, 0, half, half + 0.01
-        start, middle, end, beyond = (geometry.on_ring(between + direction * share, ring) for share in shares)
+        start, middle, end, beyond = (geometry.on_ring(spoke + direction * share, ring) for share in shares)
         hit += circle(*middle, min(22, max(8, gap / 2 - 0.44 * CELL)))
-        if between % geometry.spokes == 1.5 % geometry.spokes and gap > 1.3 * CELL:
+        if spoke % geometry.spokes == 1.5 % geometry.spokes and gap > 1.3 * CELL:
             name = text((0, 0), path.name, 14, color, bold=True, max_width=gap - 0.88 * CELL)
             parts.append(placed(middle, name, degrees=180 / geometry.spokes))
             continue

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from gamedef.render.board_layout import Tray, cell_color, stack_numbers, trays
-from gamedef.render.colors import LAST_MOVE, darker, lighter, mix, text_color
+from gamedef.render.colors import LAST_MOVE, darker, faint, lighter, mix, text_color
 from gamedef.render.model import Label, Piece
 from gamedef.render.svg.cells import Heat, cell_group, last_move_outline
 from gamedef.render.svg.drawables import badge, piece
@@ -36,7 +36,7 @@ def _tray(geometry: BoardGeometry, tray: Tray, heat: Heat | None, is_first: bool
     else:
         outline = rounded_box(left + 2, top + 2, right - 2, bottom - 2, 6)
     background = tag("path", d=outline, fill=mix(color, LAST_MOVE, 0.45 * cell.last), stroke=darker(board.color, 0.45))
-    name_color = mix(text_color(board.frame), board.frame, 0.2)
+    name_color = faint(board.frame, 0.2)
     parts = [text((x, base - inward * 14), cell.name, 13, name_color, max_width=right - left - 4)]
     if heat:
         parts.append(text((x, base + inward * 20), heat[1], 14, text_color(color), max_width=0.8 * CELL))
@@ -51,8 +51,8 @@ def _tray(geometry: BoardGeometry, tray: Tray, heat: Heat | None, is_first: bool
             for height, number in enumerate(stack_numbers(count, capacity)):
                 place = (x, start + direction * (height + 0.52) * PIECE_SIZE)
                 parts.append(piece(place, each, PIECE_SIZE) + (badge(place, number, 26) if number > 1 else ""))
-        glyphs = [Label("", shade.glyph) for shade in cell.shades if shade.glyph]
-        for label in cell.labels[-1:] or glyphs[-1:]:
+        shade_labels = [Label("", shade.glyph) for shade in cell.shades if shade.glyph]
+        for label in [*shade_labels, *cell.labels][-1:]:
             place = (x, far - inward * 20)
             if isinstance(label, Piece):
                 parts.append(piece(place, label, 24))

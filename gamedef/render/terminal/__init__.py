@@ -1,5 +1,5 @@
 """Draws a picture in a terminal."""
 
-from gamedef.render.terminal.layout import draw, player_text
+from gamedef.render.terminal.layout import draw
 
-__all__ = ["draw", "player_text"]
+__all__ = ["draw"]

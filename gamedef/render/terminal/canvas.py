@@ -54,12 +54,12 @@ class Canvas:
         return max(x for _, x in self.characters) - min(x for _, x in self.characters) + 1
 
     def lines(self, styler: Styler, width: int) -> list[Text]:
-        """A canvas that is wider than `width` is cut into strips, one below the other."""
+        """A canvas that is wider than `width` is cut into slices, one below the other."""
         ys, xs = zip(*self.characters, strict=True)
         lines: list[Text] = []
         for left in range(min(xs), max(xs) + 1, width):
-            strip = [self._line(styler, y, left, min(left + width, max(xs) + 1)) for y in range(min(ys), max(ys) + 1)]
-            lines += [Text(), *strip] if lines else strip
+            part = [self._line(styler, y, left, min(left + width, max(xs) + 1)) for y in range(min(ys), max(ys) + 1)]
+            lines += [Text(), *part] if lines else part
         return lines
 
     def _put(self, y: int, x: int, fragment: Fragment) -> None:

@@ -15,7 +15,7 @@ SHADE_SIGNS = "░/=%!^\\&"  # for shades without a glyph, where backgrounds can
 MAX_TEXT_WIDTH = 7
 LAST_BRACKETS, MARKED_BRACKETS, PIECE_BRACKETS = "[]", "<>", "()"
 
-Box = tuple[int, int, int]  # a stretch of one line: y, left and width
+Strip = tuple[int, int, int]  # a part of one line: its y, its left end and its width
 
 
 class CellFormatter:
@@ -68,7 +68,7 @@ class CellFormatter:
         """As much of a cell's contents as fits. If its pieces do not, the cell goes into `overflow`."""
         parts, pieces = self.contents(cell), len(cell.pieces)
         if self.crowded and pieces and not cell.shared:
-            parts = parts[:1] + parts[pieces:][: width > width_of(parts[:1])]
+            parts = parts[:2] if width > width_of(parts[:1]) else parts[:1]  # its piece, and at most one more part
         while len(parts) > max(pieces, 1) and width_of(parts) > width:
             parts.pop()
         if width_of(parts) > width:
@@ -79,13 +79,14 @@ class CellFormatter:
     def text_with_name(self, cell: Cell, width: int, with_contents: bool) -> list[Fragment]:
         """A named cell's name, and its contents if both fit. If not, the cell goes into `overflow`."""
         name, parts = Fragment(cell.name), self.contents(cell) if with_contents else []
+        occupied = with_contents and (cell.pieces or cell.labels)
         spaced = [fragment for part in parts for fragment in (Fragment(" "), part)]
         if width_of([name, *spaced]) <= width:
             return [name, *spaced]
-        if cell_len(cell.name) <= width and not (parts and (cell.pieces or cell.labels)):
+        if cell_len(cell.name) <= width and not occupied:
             return [name]
         self.overflow[cell.name] = cell
-        if parts and (cell.pieces or cell.labels) and width_of(parts[: max(1, len(cell.pieces))]) <= width:
+        if occupied and width_of(parts[: max(1, len(cell.pieces))]) <= width:
             return self.text(cell, width)
         return [name] if cell_len(cell.name) <= width else [Fragment(truncated(cell.name, width - 1) + "…")]
 
@@ -100,7 +101,7 @@ class CellFormatter:
             return MARKED_BRACKETS if cell.marked else LAST_BRACKETS
         return PIECE_BRACKETS if self.crowded and cell.pieces and not cell.shared and not self.styler.can_fill else ""
 
-    def draw(self, canvas: Canvas, cell: Cell, box: Box, text: list[Fragment], fill: str, solid: bool = False) -> None:
+    def draw(self, canvas: Canvas, cell: Cell, at: Strip, text: list[Fragment], fill: str, solid: bool = False) -> None:
         """Writes a cell's text on the background `fill`. If `solid`, a piece always gives the cell its own colour."""
         colorful = any(piece.owner_shape and not piece.tone for piece, _ in cell.pieces)
         if (solid or self.crowded or colorful) and self.styler.can_fill and cell.pieces and not cell.shared:
@@ -109,8 +110,8 @@ class CellFormatter:
             # The piece's sign loses its colour to the background, so it needs the form that works without colour.
             signs = {self.styler.sign(piece): replace(self.styler, can_fill=False).sign(piece)}
             text = [Fragment(signs.get(part.text, part.text), text_color(fill), bold=part.bold) for part in text]
-        canvas.fill(*box, fill)
-        canvas.centre(*box, *text)
+        canvas.fill(*at, fill)
+        canvas.centre(*at, *text)
 
     def draw_brackets(self, canvas: Canvas, cell: Cell, y: int, left: int, width: int) -> None:
         for x, bracket in zip((left, left + width - 1), self.brackets(cell), strict=False):

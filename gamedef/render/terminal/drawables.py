@@ -14,8 +14,8 @@ MAX_BOX_WIDTH = 14
 IVORY = "#e9e2cf"  # for one-line cards and dice: unlike PAPER, it shows on a white terminal
 
 
-def is_boxed(drawn: Drawable) -> bool:
-    return isinstance(drawn.top if isinstance(drawn, Heap) else drawn, Card | Die)
+def is_boxed(drawable: Drawable) -> bool:
+    return isinstance(drawable.top if isinstance(drawable, Heap) else drawable, Card | Die)
 
 
 def as_line(drawables: Sequence[Drawable], styler: Styler) -> Text:
@@ -23,40 +23,41 @@ def as_line(drawables: Sequence[Drawable], styler: Styler) -> Text:
         return styler.text(Fragment("–", DIM))
     if len(drawables) > 3 and set(drawables) in ({Card(())}, {Die(None)}) and isinstance(drawables[0], Card | Die):
         drawables = [Heap(drawables[0], len(drawables))]
-    return Text(" ").join(_inline(drawn, styler) for drawn in drawables)
+    return Text(" ").join(_inline(drawable, styler) for drawable in drawables)
 
 
 def as_boxes(drawables: Sequence[Drawable], styler: Styler, width: int) -> list[Text]:
     """Cards overlap like a hand, if that saves a second row of them."""
-    boxes = [_box(drawn, styler) for drawn in drawables]
+    boxes = [_box(drawable, styler) for drawable in drawables]
     too_wide = sum(width_of(box[0]) + 1 for box in boxes) - 1 > width
     overlap = too_wide and all(isinstance(each, Card) for each in drawables)
     canvas, y, x = Canvas(), 0, 0
     height = max(map(len, boxes))
-    for drawn, box in zip(drawables, boxes, strict=True):
+    for drawable, box in zip(drawables, boxes, strict=True):
         box_width = width_of(box[0])
         if x and x + box_width > width:
             y, x = y + height, 0
         for index, line in enumerate(box):
             canvas.write(y + index, x, *line)
-        x += box_width + 1 if not overlap else 2 if drawn == Card(()) else box_width - 1
+        uncovered = 2 if drawable == Card(()) else box_width - 1
+        x += uncovered if overlap else box_width + 1
     return canvas.lines(styler, max(width, 1))
 
 
-def _inline(drawn: Drawable, styler: Styler) -> Text:
-    if isinstance(drawn, Label):
-        glyph = f"{styler.glyph(drawn.glyph)} " if drawn.glyph else ""
-        return styler.text(Fragment(glyph + one_line(drawn.text), drawn.color))
-    if isinstance(drawn, Piece):
-        return Text.assemble(styler.chip(drawn), " ", drawn.name)
-    if isinstance(drawn, Heap):
-        return _heap(drawn, styler)
-    face = _face_texts(drawn, styler)
+def _inline(drawable: Drawable, styler: Styler) -> Text:
+    if isinstance(drawable, Label):
+        glyph = f"{styler.glyph(drawable.glyph)} " if drawable.glyph else ""
+        return styler.text(Fragment(glyph + one_line(drawable.text), drawable.color))
+    if isinstance(drawable, Piece):
+        return Text.assemble(styler.chip(drawable), " ", drawable.name)
+    if isinstance(drawable, Heap):
+        return _heap(drawable, styler)
+    face = _face_texts(drawable, styler)
     separator = "" if len(face) == 2 and max(map(len, face)) <= 2 else " "
-    text = separator.join(face) or ("?" if drawn == Die(None) else "▒")
+    text = separator.join(face) or ("?" if drawable == Die(None) else "▒")
     if not styler.can_fill:
-        return styler.text(Fragment("["), Fragment(text, _color(drawn)), Fragment("]"))
-    color, background = (legible(_color(drawn), IVORY), IVORY) if face else ("", CARD_BACK)
+        return styler.text(Fragment("["), Fragment(text, _color(drawable)), Fragment("]"))
+    color, background = (legible(_color(drawable), IVORY), IVORY) if face else ("", CARD_BACK)
     return styler.text(Fragment(f" {text} ", color, background))
 
 
@@ -73,29 +74,29 @@ def _heap(heap: Heap, styler: Styler) -> Text:
     return styler.text(Fragment(signs + number, top.color))
 
 
-def _face_texts(drawn: Die | Card, styler: Styler) -> list[str]:
+def _face_texts(drawable: Die | Card, styler: Styler) -> list[str]:
     """A face with one label shows its glyph and its text. With several, each shows its glyph, or else its text."""
-    labels = drawn.face if isinstance(drawn, Card) else (drawn.face,) if drawn.face else ()
+    labels = drawable.face if isinstance(drawable, Card) else (drawable.face,) if drawable.face else ()
     if len(labels) == 1 and labels[0].glyph and not labels[0].text.isdigit():
         return [styler.glyph(labels[0].glyph), labels[0].text]
     return [styler.glyph(label.glyph) or label.text for label in labels]
 
 
-def _color(drawn: Die | Card) -> str:
-    return drawn.color if isinstance(drawn, Card) else drawn.face.color if drawn.face else ""
+def _color(drawable: Die | Card) -> str:
+    return drawable.color if isinstance(drawable, Card) else drawable.face.color if drawable.face else ""
 
 
-def _box(drawn: Drawable, styler: Styler) -> list[list[Fragment]]:
-    if isinstance(drawn, Heap) and not isinstance(drawn.top, Piece):
-        box, count = _box(drawn.top, styler), f" ×{drawn.count}"
+def _box(drawable: Drawable, styler: Styler) -> list[list[Fragment]]:
+    if isinstance(drawable, Heap) and not isinstance(drawable.top, Piece):
+        box, count = _box(drawable.top, styler), f" ×{drawable.count}"
         return [[*line, Fragment(count if y == len(box) - 2 else " " * len(count))] for y, line in enumerate(box)]
-    if not isinstance(drawn, Card | Die):
-        text = _inline(drawn, styler).plain
+    if not isinstance(drawable, Card | Die):
+        text = _inline(drawable, styler).plain
         return [[Fragment(" " * cell_len(text))], [Fragment(text)]]
-    face = [truncated(line, MAX_BOX_WIDTH) for line in _face_texts(drawn, styler)]
-    color, background = legible(_color(drawn), PAPER) if styler.can_fill else _color(drawn), PAPER
-    if isinstance(drawn, Die):
-        spots = drawn.pips
+    face = [truncated(line, MAX_BOX_WIDTH) for line in _face_texts(drawable, styler)]
+    color, background = legible(_color(drawable), PAPER) if styler.can_fill else _color(drawable), PAPER
+    if isinstance(drawable, Die):
+        spots = drawable.pips
         dots = ["".join(" ●" if (x, y) in spots else "  " for x in (-1, 0, 1)) + " " for y in (-1, 0, 1)]
         inside = max([7, *(cell_len(line) + 2 for line in face)])
         color, background = (color, background) if face else ("", CARD_BACK)

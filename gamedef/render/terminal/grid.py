@@ -11,7 +11,7 @@ from gamedef.render.board_layout import has_zigzag_columns, mostly_named, row_en
 from gamedef.render.colors import darker, text_color
 from gamedef.render.model import Cell, Piece
 from gamedef.render.terminal.canvas import Canvas, arrow
-from gamedef.render.terminal.cells import Box, CellFormatter
+from gamedef.render.terminal.cells import CellFormatter, Strip
 from gamedef.render.terminal.styles import DIM, Fragment
 
 MAX_SPACED_ROWS = 11  # a taller square board is drawn without a line for links between its rows
@@ -43,12 +43,13 @@ def grid(formatter: CellFormatter, width: int) -> Canvas:
 
 
 def _spacings(formatter: CellFormatter) -> Iterator[Spacing]:
+    """From the most spacious to the most compact: with room for names, for links or rules, and for neither."""
     board, widths = formatter.board, formatter.text_widths()
     rows, columns = (len({getattr(mark, axis) for mark in board.marks}) for axis in ("row", "column"))
-    hex, widest = board.grid == "hex", widths[0]
+    is_hex, widest = board.grid == "hex", widths[0]
 
     def even(step_x: int) -> int:
-        return step_x + step_x % 2 * hex  # hex rows are shifted by half a step
+        return step_x + step_x % 2 if is_hex else step_x  # hex rows are shifted by half a step
 
     if mostly_named(board):
         longest = min(MAX_CAPTION_WIDTH, max(cell_len(cell.name) for cell in board.cells))
@@ -57,7 +58,7 @@ def _spacings(formatter: CellFormatter) -> Iterator[Spacing]:
     if board.links and (rows <= MAX_SPACED_ROWS or board.grid != "square"):
         if board.grid == "graph":
             yield Spacing(widest, (widest + 6) // 2 * 2, 2)
-        yield Spacing(widest, (widest + 6) // 4 * 4 if hex else (widest + 4) // 2 * 2, 2)
+        yield Spacing(widest, (widest + 6) // 4 * 4 if is_hex else (widest + 4) // 2 * 2, 2)
     elif board.grid == "square" and board.style != "checkered" and rows <= 4 and len(board.marks) == rows * columns:
         yield Spacing(widest, widest + 3 + (widest + 1) % 2, 2, ruled=True)
     for width in widths:
@@ -85,9 +86,9 @@ class _Grid:
         for path in self.board.arrows:
             for origin, target in pairwise(self.board.cells[cell] for cell in path.cells):
                 self.signs[origin.name] = arrow(*self._direction(origin, target))
-        placed = [place for cell in self.board.cells for place in self._cell(cell)]
-        for cell, y, left, width in placed:
-            self.formatter.draw_brackets(self.canvas, cell, y, left, width)
+        strips = [(cell, strip) for cell in self.board.cells for strip in self._cell(cell)]
+        for cell, strip in strips:
+            self.formatter.draw_brackets(self.canvas, cell, *strip)
         self._margins()
         return self.canvas
 
@@ -106,7 +107,7 @@ class _Grid:
         (y, x), (to_y, to_x) = self.place(origin.marks[0]), self.place(target.marks[0])
         return (to_x - x) / self.spacing.step_x, (to_y - y) / self.spacing.step_y
 
-    def _cell(self, cell: Cell) -> Iterator[tuple[Cell, int, int, int]]:
+    def _cell(self, cell: Cell) -> Iterator[Strip]:
         """Draws a cell, and yields where its brackets go. They are drawn last, since they may overlap a neighbour."""
         formatter, spacing, rows = self.formatter, self.spacing, runs(cell.marks)
         if not rows:  # the hub of a polar board that is drawn as rows
@@ -140,7 +141,7 @@ class _Grid:
             if spacing.ruled and any((mark.row + 1, mark.column) == (run[0].row, run[0].column) for mark in cell.marks):
                 self.canvas.fill(y + 1, left, width, fill)  # no rule between two rows of the same cell
             if index == contents_row:
-                yield cell, y, left, width
+                yield y, left, width
 
     def _empty(self, cell: Cell) -> str:
         mark = cell.marks[0]
@@ -156,6 +157,7 @@ class _Grid:
         return darker(background, 0.07 * ((mark.column + mark.row * (self.board.grid != "hex")) % 2))
 
     def _backdrop(self) -> None:
+        """Fills the whole board with its colour, and draws the rules between its cells if it has them."""
         ys, xs = zip(*map(self.place, self.board.marks), strict=True)
         ruled, step_x = self.spacing.ruled, self.spacing.step_x
         top, bottom = min(ys) - ruled, max(ys) + (ruled or self.captions)
@@ -235,8 +237,8 @@ class _Grid:
         for side in used:
             margin[side] += 1 if side in ("top", "bottom") else 2
 
-    def _along(self, side: str, out: int, thickness: int, marks: Sequence[Mark] = ()) -> Iterator[Box]:
-        """A box beside each of `marks`, or beside each mark on that side, `out` characters away from it."""
+    def _along(self, side: str, out: int, thickness: int, marks: Sequence[Mark] = ()) -> Iterator[Strip]:
+        """A strip beside each of `marks`, or beside each mark on that side, `out` characters away from it."""
         width, ends = self.spacing.cell_width, list(map(self.place, marks or side_marks(self.board, side)))
         for y, left in ends:
             if side in ("top", "bottom"):
@@ -249,15 +251,15 @@ class _Grid:
     def _coordinates(self, margin: dict[str, int]) -> None:
         """Where columns zigzag, each row is labelled with the full names of its first and last cells."""
         named = {mark for cell in self.board.cells if cell.named for mark in cell.marks}
-        for side in ("left", "right")[: 1 + self.zigzag]:
+        for side in ("left", "right") if self.zigzag else ("left",):
             for (y, left, _), ends in zip(self._along(side, margin[side], 1), self.ends.values(), strict=True):
-                mark = ends[side == "right"]
-                label = letters(mark.column) * (self.zigzag and mark not in named) + str(mark.row)
+                mark = ends[0] if side == "left" else ends[1]
+                label = f"{letters(mark.column)}{mark.row}" if self.zigzag and mark not in named else str(mark.row)
                 self.canvas.write(y, left - len(label) if side == "left" else left + 1, Fragment(label, DIM))
-        shifts, hex = row_shifts(self.board), self.board.grid == "hex"
+        shifts = row_shifts(self.board)
         if self.zigzag and max(shifts.values()) - min(shifts.values()) > 1:
             return
-        for side in ("bottom", "top")[: 1 + (hex or len(self.ends) > 10)]:
+        for side in ("bottom", "top") if self.board.grid == "hex" or len(self.ends) > 10 else ("bottom",):
             row = (max if side == "top" else min)(self.ends)
             for column in {mark.column for mark in self.board.marks}:
                 y, x = self.centre(Mark(column, row, shifts[row] + 2 * column))

@@ -13,7 +13,7 @@ from gamedef.render.terminal.legend import legend, overflow_list
 from gamedef.render.terminal.panels import GAP, Block, Panels, beside, block_width, stacked
 from gamedef.render.terminal.polar import polar
 from gamedef.render.terminal.stacks import stacks
-from gamedef.render.terminal.styles import NEUTRAL_BACKGROUND, Fragment, Styler, to_ascii, toned_down
+from gamedef.render.terminal.styles import NEUTRAL_BACKGROUND, Styler, to_ascii, toned_down
 
 MIN_WIDTH = 20
 MAX_AREA = 10_000
@@ -23,12 +23,6 @@ MAX_LINKS = 5_000
 def draw(picture: Picture, width: int = 80) -> RenderableType:
     """A renderable for rich. It adapts to the width, colours and encoding of the console that prints it."""
     return _PictureRenderable(picture, width)
-
-
-def player_text(picture: Picture, name: str) -> Text:
-    """A player's sign and name, in their colour."""
-    piece, styler = next(player.piece for player in picture.players if player.name == name), Styler()
-    return styler.text(Fragment(f"{styler.sign(piece)} {name}", piece.color, bold=True))
 
 
 @dataclass
@@ -57,15 +51,16 @@ class _PictureRenderable:
         if _is_too_large(picture.board):
             formatter.overflow = {cell.name: cell for cell in picture.board.cells if cell.pieces}
             return stacked([overflow_list(formatter, width), panels.players(width), panels.shared(width)])
-        special = polar if picture.board.grid == "polar" else stacks if picture.board.style == "stacks" else None
-        board = (special and special(formatter, width) or grid(formatter, width)).lines(styler, width)
+        # Rings and stacks that do not fit are drawn as a grid.
+        preferred = polar if picture.board.grid == "polar" else stacks if picture.board.style == "stacks" else grid
+        board = (preferred(formatter, width) or grid(formatter, width)).lines(styler, width)
         notes = overflow_list(formatter, width) + legend(picture, formatter, width)
         spare = width - block_width(board) - GAP
         players, shared = panels.players(width), panels.shared(width)
         if spare >= block_width(players):
             side = stacked([players, panels.shared(spare)])
             if block_width(side) <= spare and len(side) <= max(len(board), len(players) + len(shared)) + 2:
-                return stacked([beside([board, [Text()] * (len(side) < len(board)) + side]), notes])
+                return stacked([beside([board, [Text(), *side] if len(side) < len(board) else side]), notes])
         return stacked([board, notes, _beside_if_they_fit(players, shared, width)])
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from gamedef.dsl.board import letters
-from gamedef.render.board_layout import ring_of
+from gamedef.render.board_layout import ring_arrows
 from gamedef.render.model import Cell, Picture, Piece, Shade
 from gamedef.render.terminal.cells import LAST_BRACKETS, MARKED_BRACKETS, CellFormatter
 from gamedef.render.terminal.panels import Block, flowed
@@ -18,7 +18,7 @@ def legend(picture: Picture, formatter: CellFormatter, width: int) -> Block:
 
 def overflow_list(formatter: CellFormatter, width: int) -> Block:
     """Lists the cells whose name or contents the board had no room for."""
-    return flowed([[_contents(formatter, cell)] for cell in formatter.overflow.values()], width)
+    return flowed([[_overflow_entry(formatter, cell)] for cell in formatter.overflow.values()], width)
 
 
 def _entries(picture: Picture, formatter: CellFormatter) -> Iterator[Text]:
@@ -39,8 +39,9 @@ def _entries(picture: Picture, formatter: CellFormatter) -> Iterator[Text]:
     for path in (*board.arrows, *(() if board.grid == "polar" else board.gates)):
         first, last = (board.cells[path.cells[end]].name for end in (0, -1))
         name = f"[{path.name}]" if path.last else path.name
-        if found := ring_of(board, path):
-            yield entry(Text(f"{found[0]}{'↻' if found[1] > 0 else '↺'}"), name)
+        if along_ring := ring_arrows(board, path):
+            ring, direction, _ = along_ring
+            yield entry(Text(f"{ring}{'↻' if direction > 0 else '↺'}"), name)
         else:
             yield entry(Text(f"{first}→{last}"), name)
     for piece in dict.fromkeys(piece for _, piece in board.goals):
@@ -52,7 +53,7 @@ def _entries(picture: Picture, formatter: CellFormatter) -> Iterator[Text]:
         yield entry(Text(" ".join(MARKED_BRACKETS)), "marked")
 
 
-def _contents(formatter: CellFormatter, cell: Cell) -> Text:
+def _overflow_entry(formatter: CellFormatter, cell: Cell) -> Text:
     styler, brackets = formatter.styler, formatter.brackets(cell) if not cell.marks else ""
     text = Text(brackets[:1] + cell.name + brackets[1:])
     if cell.named and cell.marks:

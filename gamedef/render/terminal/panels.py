@@ -1,7 +1,7 @@
 """The panels beside the board, for the shared rows and the players, and helpers to arrange blocks of text."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import pairwise
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -35,15 +35,15 @@ def stacked(blocks: Sequence[Block]) -> Block:
     return [line for block in blocks if block for line in (Text(), *block)][1:]
 
 
-def flowed(blocks: Sequence[Block], width: int) -> Block:
+def flowed(blocks: Sequence[Block], width: int, gap: int = GAP) -> Block:
     """Side by side, wrapping at `width`."""
     rows: list[list[Block]] = []
     for block in blocks:
-        if rows and sum(block_width(each) + GAP for each in rows[-1]) + block_width(block) <= width:
+        if rows and sum(block_width(each) + gap for each in rows[-1]) + block_width(block) <= width:
             rows[-1].append(block)
         else:
             rows.append([block])
-    return [line for row in rows for line in beside(row)]
+    return [line for row in rows for line in beside(row, gap)]
 
 
 def _right_aligned(block: Block, width: int) -> Block:
@@ -81,26 +81,34 @@ class Panels:
         names = [self._name(player) for player in players]
         if not titles:
             return flowed([[name] for name in names], width) if len(players) > 7 else names
-        holders = [player for player in players if self.use_boxes and any(_is_hand(row) for row in player.rows)]
-        if not holders:
-            headings = [_title(title) for title in titles]
-            values = [[self._value(player, title) for title in titles] for player in players]
-            by_rows = beside([[Text(), *names], *map(list, zip(headings, *values, strict=True))], 2)
-            columns = [[name, *_right_aligned(row, name.cell_len)] for name, row in zip(names, values, strict=True)]
-            by_columns = beside([[Text(), *headings], *columns])
-            for table in (by_rows, by_columns) if len(titles) <= max(5, len(players)) else (by_columns, by_rows):
-                if block_width(table) <= width:
-                    return table
-        for name in names:
-            name.pad_right(block_width(names) - name.cell_len)
+        with_hands = [self.use_boxes and any(map(_is_hand, player.rows)) for player in players]
+        for table in () if any(with_hands) else self._tables(names, titles):
+            if block_width(table) <= width:
+                return table
         few = len(players) <= MAX_BOXED_HANDS
-        boxed = [player in holders and (few or player.is_viewer) for player in players]
-        parts = [self._section(name, p.rows, width, box) for name, p, box in zip(names, players, boxed, strict=True)]
-        if sum(block_width(part) + 2 * GAP for part in parts) <= width and any(boxed):
-            return beside(parts, 2 * GAP)
-        # Boxed sections get a blank line around them, and the others run together.
-        runs = groupby(zip(boxed, parts, strict=True), key=lambda pair: pair[0] and id(pair[1]))
-        return stacked([[line for _, part in run for line in part] for _, run in runs])
+        boxed = [has_hand and (few or player.is_viewer) for player, has_hand in zip(players, with_hands, strict=True)]
+        return self._sections(names, boxed, width)
+
+    def _tables(self, names: Block, titles: list[str]) -> tuple[Block, Block]:
+        """The players' values, with a row for each player and with a column for each. The better one comes first."""
+        headings = [_title(title) for title in titles]
+        values = [[self._value(player, title) for title in titles] for player in self.picture.players]
+        by_rows = beside([[Text(), *names], *map(list, zip(headings, *values, strict=True))], 2)
+        columns = [[name, *_right_aligned(row, name.cell_len)] for name, row in zip(names, values, strict=True)]
+        by_columns = beside([[Text(), *headings], *columns])
+        return (by_rows, by_columns) if len(titles) <= max(5, len(names)) else (by_columns, by_rows)
+
+    def _sections(self, names: Block, boxed: list[bool], width: int) -> Block:
+        sections = []
+        for name, player, in_boxes in zip(names, self.picture.players, boxed, strict=True):
+            name.pad_right(block_width(names) - name.cell_len)
+            sections.append(self._section(name, player.rows, width, in_boxes))
+        if any(boxed) and sum(block_width(section) + 2 * GAP for section in sections) <= width:
+            return beside(sections, 2 * GAP)
+        lines = sections[0]
+        for section, neighbours in zip(sections[1:], pairwise(boxed), strict=True):
+            lines += [Text(), *section] if any(neighbours) else section  # a blank line sets off a boxed section
+        return lines
 
     def _section(self, name: Text, rows: Sequence[Row], width: int, boxed: bool) -> Block:
         """A player's name, with their small rows after it and their hands below."""
@@ -109,7 +117,8 @@ class Panels:
         heading = beside([[name], flowed(small, width - name.cell_len - GAP)]) if small else [name]
         if block_width(heading) > width:
             heading = [name, *beside([[Text("  ")], flowed(small, width - 4)], 2)]
-        return heading + beside([[Text()], self._boxes(hands, width - 2, titled=len(hands) > 1)], 2) * bool(hands)
+        boxes = self._boxes(hands, width - 2, titled=len(hands) > 1)
+        return heading + beside([[Text()], boxes], 2) if hands else heading
 
     def _boxes(self, rows: Sequence[Row], width: int, titled: bool) -> Block:
         blocks = [[_title(row.title)] * titled + as_boxes(row.drawables, self.styler, width) for row in rows]
@@ -121,12 +130,8 @@ class Panels:
         value, spare = as_line(row.drawables, self.styler), max(1, width - title.cell_len - 2)
         if value.cell_len <= spare:
             return beside([[title], [value]], 2 if indent else 1)
-        lines = [Text()]
-        for part in (as_line([drawable], self.styler) for drawable in row.drawables):
-            if lines[-1].plain and lines[-1].cell_len + 1 + part.cell_len > spare:
-                lines.append(Text())
-            lines[-1].append(" " * bool(lines[-1].plain)).append(part)
-        return beside([[title], lines], 2)
+        parts = [[as_line([drawable], self.styler)] for drawable in row.drawables]
+        return beside([[title], flowed(parts, spare, gap=1)], 2)
 
     def _value(self, player: Player, title: str) -> Text:
         return next((as_line(row.drawables, self.styler) for row in player.rows if row.title == title), Text())

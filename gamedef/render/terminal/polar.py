@@ -4,7 +4,7 @@ from itertools import pairwise
 from math import copysign, hypot, tau
 
 from gamedef.dsl.board import Mark, letters
-from gamedef.render.board_layout import bearing, ring_of
+from gamedef.render.board_layout import bearing, ring_arrows
 from gamedef.render.colors import darker
 from gamedef.render.model import Cell, CellPath
 from gamedef.render.terminal.canvas import Canvas, arrow
@@ -16,7 +16,7 @@ RING_WIDTH = 2  # in lines
 
 
 def polar(formatter: CellFormatter, width: int) -> Canvas | None:
-    """None if rings do not fit in `width`, in which case the caller draws the board as rows."""
+    """None if the rings do not fit in `width`."""
     for text_width in formatter.text_widths():
         for inner_radius in range(3, int(width / STRETCH / 2)):
             rings = _Rings(formatter, text_width + 2, inner_radius)
@@ -101,7 +101,7 @@ class _Rings:
                 elif upper != DEFAULT_BACKGROUND:
                     self.canvas.fill(y, x, 1, upper)
 
-    def _on_ring(self, y: int, x: int, ring: int, fragment: Fragment) -> None:
+    def _write_on_ring(self, y: int, x: int, ring: int, fragment: Fragment) -> None:
         self.canvas.write(y, x, fragment._replace(background=self.formatter.background(Cell("", (Mark(1, ring, 0),)))))
 
     def _dotted_rings(self) -> None:
@@ -111,15 +111,14 @@ class _Rings:
                 self.canvas.write(*self.place(1 + step * self.spokes / steps, ring), Fragment("·", DIM))
 
     def _arrows(self, path: CellPath) -> None:
-        if found := ring_of(self.board, path):
-            ring, direction = found
-            spokes = [self.board.cells[cell].marks[0].column for cell in path.cells]
-            for spoke in spokes if len(spokes) == self.spokes else spokes[:-1]:
-                right, down = bearing((spoke + direction / 2 - 1) / self.spokes + direction / 4)
+        if along_ring := ring_arrows(self.board, path):
+            ring, direction, spokes = along_ring
+            for spoke in spokes:
+                right, down = bearing((spoke - 1) / self.spokes + direction / 4)
                 if min(abs(right), abs(down)) > 0.3:  # slanting arrows show a turn better than straight ones
                     right, down = copysign(1, right), copysign(1, down)
                 sign = Fragment(arrow(right, down), bold=path.last)
-                self._on_ring(*self.place(spoke + direction / 2, ring), ring, sign)
+                self._write_on_ring(*self.place(spoke, ring), ring, sign)
             return
         for (y, x), (to_y, to_x) in pairwise(self.cell_starts(self.board.cells[cell])[0] for cell in path.cells):
             sign = Fragment(arrow((to_x - x) / STRETCH, to_y - y), DIM)
@@ -137,7 +136,7 @@ class _Rings:
             if path := gates.get(spoke):
                 fragments = [Fragment(arrow(-right, -down), bold=True), Fragment(" "), *fragments]
                 text = f"[{one_line(path.name)}]" if path.last else one_line(path.name)
-                name = Fragment(text * with_names, bold=True)
+                name = Fragment(text if with_names else "", bold=True)
             # At the sides, a gate's name goes above its arrow, which keeps the drawing narrow.
             lines = [[], [*fragments, Fragment(" "), name]] if upright else [[name], fragments]
             for above, line in zip((1, 0), lines, strict=True):
@@ -147,4 +146,4 @@ class _Rings:
                     self.canvas.write(y - above, x, *line)
         for ring in range(1, self.rings + 1):
             y, x = self.place(1, ring)
-            self._on_ring(y, x - (self.cell_width - 1) // 2 - len(str(ring)), ring, Fragment(str(ring), DIM))
+            self._write_on_ring(y, x - (self.cell_width - 1) // 2 - len(str(ring)), ring, Fragment(str(ring), DIM))

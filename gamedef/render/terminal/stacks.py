@@ -31,7 +31,7 @@ def _stack(formatter: CellFormatter, canvas: Canvas, tray: Tray, step_x: int, st
     cell, background = tray.cell, formatter.background(tray.cell)
     left, width = tray.left * step_x, (tray.right - tray.left + 1) * step_x
     lines = list(range(-tray.top * step_y, -tray.bottom * step_y + HEIGHT))
-    lines = lines if tray.from_top else lines[::-1]
+    lines = lines if tray.from_top else lines[::-1]  # from the base of the stack
     for y in lines:
         canvas.fill(y, left, width, background)
         canvas.centre(y, left, width, Fragment(" " if formatter.styler.can_fill else "·" if tray.pointed else "│", DIM))
@@ -40,14 +40,16 @@ def _stack(formatter: CellFormatter, canvas: Canvas, tray: Tray, step_x: int, st
         formatter.overflow[cell.name] = cell
     for index, (piece, count) in enumerate(cell.pieces[: len(lines)]):
         # Two kinds pile up from opposite ends. With more, each kind takes one line.
-        own = lines if kinds == 1 else lines[index:][:1] if kinds > 2 else lines[:: 1 - 2 * index][: len(lines) // 2]
+        own = lines if kinds == 1 else [lines[index]]
+        if kinds == 2:
+            own = (lines if index == 0 else lines[::-1])[: len(lines) // 2]
         for y, number in zip(own, stack_numbers(count, len(own)), strict=False):
             canvas.fill(y, left, width, background)
             sign = formatter.styler.piece(piece, background, str(number or ""))
             canvas.write(y, left + (width - 1) // 2 - (number > 9), sign)
-    if extras := formatter.contents(cell)[kinds:][:1]:
-        for y in lines[sum(count for _, count in cell.pieces) :][-1:]:
-            canvas.centre(y, left, width, *extras)
+    labels = formatter.contents(cell)[kinds:]
+    if labels and sum(count for _, count in cell.pieces) < len(lines):
+        canvas.centre(lines[-1], left, width, labels[0])
     caption_y, brackets = 2 * lines[0] - lines[1], formatter.brackets(cell)
     name = formatter.caption(cell, width - 1)
     canvas.centre(caption_y, left, width, Fragment(name, "" if brackets else DIM, bold=bool(brackets)))

@@ -9,13 +9,17 @@ from gamedef.dsl.looks import COLORS, ICONS
 from gamedef.render import picture_of
 from gamedef.render.colors import contrast
 from gamedef.render.model import Row
-from gamedef.render.terminal import player_text
-from gamedef.render.terminal.styles import Styler, on_any_background
+from gamedef.render.terminal.styles import Fragment, Styler, on_any_background
 from tests.render.games import DEALING, ODD, SHIPPED, after, loaded, played, screen, wander
 
 
 def shown(state, viewer=None, **settings):
     return screen(picture_of(state, viewer), **settings)
+
+
+def player_text(picture, name):
+    piece, styler = next(player.piece for player in picture.players if player.name == name), Styler()
+    return styler.text(Fragment(f"{styler.sign(piece)} {name}", piece.color, bold=True))
 
 
 def begins(text, *lines):
