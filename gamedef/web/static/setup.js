@@ -31,7 +31,7 @@ const WHERE = [
 ];
 export const whereRadios = (name, chosen, onchange) => radios(name, "The people play", WHERE, chosen, onchange);
 
-export class Setup {
+export class SetupForm {
   #seats = [];
   #edited = new Map(); // the values of the options that the user has changed
   #where = "together";

@@ -2,7 +2,7 @@
 
 import { HttpError, errorMessage, fetchJson, fetchWithRetry } from "./api.js";
 import { $, button, buttonRow, dialog, fill, h, icon, showProblem, spaced } from "./dom.js";
-import { Setup, playerCount, thumbnail, whereRadios } from "./setup.js";
+import { SetupForm, playerCount, thumbnail, whereRadios } from "./setup.js";
 import { recentTables, rememberTable } from "./storage.js";
 
 const MAX_PARALLEL_PREVIEWS = 4; // a browser has six connections to a server, and a click must find one free
@@ -23,7 +23,7 @@ async function openSetup(name) {
   try {
     const preview = await previewOf(name);
     if (document.querySelector("dialog")) return;
-    const box = dialog("", new Setup(name, catalogue, preview).element);
+    const box = dialog("", new SetupForm(name, catalogue, preview).element);
     box.classList.add("wide");
     box.setAttribute("aria-label", preview.title);
   } catch (error) {
@@ -31,42 +31,46 @@ async function openSetup(name) {
   }
 }
 
+const caption = (title, note) => h("span", { class: "caption" }, h("strong", {}, title), h("small", {}, note));
+
 function showLibrary() {
-  const caption = (title, note) => h("span", { class: "caption" }, h("strong", {}, title), h("small", {}, note));
   const cards = catalogue.games.map((name) => {
     const placeholder = [h("div", { class: "thumbnail loading" }), caption(spaced(name), "…")];
     return button(`game ${name}`, () => openSetup(name), { class: "game card", "data-game": name }, placeholder);
   });
   for (const card of cards) $("games").append(h("li", {}, card));
   $("library").hidden = false;
-
-  const search = () => {
-    const words = $("search").value.toLowerCase().split(/\s+/);
-    for (const card of cards) {
-      const text = `${card.dataset.game} ${card.lastChild.textContent} ${card.dataset.about ?? ""}`.toLowerCase();
-      card.parentElement.hidden = !words.every((word) => text.includes(word));
-    }
-    $("no-matches").hidden = cards.some((card) => !card.parentElement.hidden);
-  };
-  $("search").addEventListener("input", search);
-
+  $("search").addEventListener("input", () => filterCards(cards));
   const queue = [...cards];
-  Array.from({ length: MAX_PARALLEL_PREVIEWS }, async () => {
-    for (let card; (card = queue.shift()); search()) {
-      try {
-        const preview = await previewOf(card.dataset.game);
-        fill(card, thumbnail(preview), caption(preview.title, playerCount(preview))).dataset.about = preview.about;
-      } catch {
-        fill(card, h("div", { class: "thumbnail" }), caption(spaced(card.dataset.game), "does not load"));
-      }
+  for (let started = 0; started < MAX_PARALLEL_PREVIEWS; started++) loadPreviews(queue, cards);
+}
+
+function filterCards(cards) {
+  const words = $("search").value.toLowerCase().split(/\s+/);
+  for (const card of cards) {
+    const text = `${card.dataset.game} ${card.lastChild.textContent} ${card.dataset.about ?? ""}`.toLowerCase();
+    card.parentElement.hidden = !words.every((word) => text.includes(word));
+  }
+  $("no-matches").hidden = cards.some((card) => !card.parentElement.hidden);
+}
+
+async function loadPreviews(queue, cards) {
+  while (queue.length) {
+    const card = queue.shift();
+    try {
+      const preview = await previewOf(card.dataset.game);
+      fill(card, thumbnail(preview), caption(preview.title, playerCount(preview))).dataset.about = preview.about;
+    } catch {
+      fill(card, h("div", { class: "thumbnail" }), caption(spaced(card.dataset.game), "does not load"));
     }
-  });
+    filterCards(cards); // the search also looks at a preview's words
+  }
 }
 
 // When the server was given one definition, shows its form, and updates it whenever the file is edited.
 async function watchDefinition() {
   const [name] = catalogue.games;
-  const setup = new Setup(name, catalogue, await previewOf(name));
+  const setup = new SetupForm(name, catalogue, await previewOf(name));
   fill($("single"), setup.element).hidden = false;
   for (;;) {
     showProblem("The definition has a mistake. New tables use the last good one.", catalogue.problem);
