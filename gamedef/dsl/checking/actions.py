@@ -14,8 +14,8 @@ from gamedef.dsl.checking.symbols import check_name
 from gamedef.dsl.checking.type_rules import holds_sets
 from gamedef.dsl.diagnostics import Mistake, each, gather, mistake
 from gamedef.dsl.parsing import syntax
-from gamedef.dsl.parsing.parser import parse_bindings, parse_block, parse_expression
-from gamedef.dsl.reading.nodes import Node, entries, items, part, text_of
+from gamedef.dsl.parsing.parser import parse_bindings, parse_block
+from gamedef.dsl.reading.nodes import entries, items, part, text_of
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import NONE, ListOf, Scalar, SetOf, members
 
@@ -54,11 +54,11 @@ class ActionChecker:
         if self.context.errors.was_dropped("actions", name, "with"):
             raise Mistake
         node = part(self.entries[name].value, "with")
-        return parse_bindings(node) if node and items(node) else ()
+        return parse_bindings(node) if node else ()
 
     def _parse_do(self, name: str) -> syntax.Block:
         node = part(self.entries[name].value, "do")
-        return parse_block(node) if node and items(node) else ()
+        return parse_block(node) if node else ()
 
     def declare(self) -> None:
         for index, name in enumerate(self.entries):
@@ -69,30 +69,27 @@ class ActionChecker:
 
     def legality(self, scope: Scope, name: str, span: Span) -> ir.Action:
         """The action after the first stage. It has its effect only if it has an `ensure`."""
-        self._defines.refuse_recursion(self, f"can({name})", span)
+        label = f"can({name})"
+        self._defines.refuse_recursion(self, label, span)
         if name not in self._checked:
-            self._checked[name] = self._defines.check_callee(self, f"can({name})", partial(self._check, scope, name))
+            self._checked[name] = self._defines.check_callee(self, label, partial(self._check_legality, scope, name))
         outcome, height = self._checked[name]
         self.context.nesting.reserve(height + limits.PARAMETERS // 4)
         if isinstance(outcome, Mistake):
             raise Mistake(*outcome.diagnostics)
         return outcome
 
-    def _check(self, caller: Scope, name: str) -> ir.Action:
-        entry = self.entries[name]
-        node, (me, scope), trees = entry.value, caller.for_function(), self._bindings(name)
-        ensure = part(node, "ensure")
-
-        def condition(written: Node) -> ir.Expression:
-            return scope.condition(parse_expression(written))
-
+    def _check_legality(self, caller: Scope, name: str) -> ir.Action:
+        entry, trees = self.entries[name], self._bindings(name)
+        node, ensure = entry.value, part(entry.value, "ensure")
+        me, scope = caller.for_function()
         self._scopes[name] = scope
         _, parameters, when, effect, ensured = gather(
             partial(check_name, name, entry.key.span),
             partial(self._parameters, scope, trees),
-            lambda: each(partial(condition, written) for written in items(part(node, "when"))),
+            lambda: each(partial(scope.condition, written) for written in items(part(node, "when"))),
             lambda: check_effect(scope, self.statements(name)) if ensure else (),
-            lambda: condition(ensure) if ensure else None,
+            lambda: scope.condition(ensure) if ensure else None,
         )
         index, seen_by, about = scope.symbols.actions[name], self.seen_by(name), text_of(part(node, "about"))
         return ir.Action(name, index, me, parameters, tuple(when), effect, ensured, seen_by, about, entry.key.span)

@@ -6,16 +6,17 @@ declarations are evaluated, and last the rules are checked: actions, end rules, 
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 from gamedef.dsl import ir
 from gamedef.dsl.board import NO_BOARD
 from gamedef.dsl.checking.actions import ActionChecker
 from gamedef.dsl.checking.builders import function_of, read
-from gamedef.dsl.checking.components import bag_of, declare_component, declare_pieces, declare_type
+from gamedef.dsl.checking.components import declare_component, declare_pieces, declare_type
 from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.defines import DefineChecker
-from gamedef.dsl.checking.end_rules import check_end_rules, check_payoff
+from gamedef.dsl.checking.end_rules import check_end_rule, check_payoff
 from gamedef.dsl.checking.error_log import ErrorLog
 from gamedef.dsl.checking.expressions import check_expression
 from gamedef.dsl.checking.last_parameters import LastParameters
@@ -28,13 +29,13 @@ from gamedef.dsl.checking.prelude import Define
 from gamedef.dsl.checking.scope import Recursion, Scope
 from gamedef.dsl.checking.state import StateVariables
 from gamedef.dsl.checking.statements import BodyChecker
-from gamedef.dsl.checking.symbols import DeclaredType, Kind, Symbol, SymbolTable
+from gamedef.dsl.checking.symbols import Kind, Symbol, SymbolTable
 from gamedef.dsl.checking.tables import TableDeclaration
 from gamedef.dsl.checking.variables import VariableDeclaration, check_state_size
 from gamedef.dsl.diagnostics import Diagnostic, Mistake, mistake
 from gamedef.dsl.parsing.parser import parse_block, parse_expression, parse_signature
 from gamedef.dsl.program import Jump, Position, Program, Run
-from gamedef.dsl.reading.nodes import Document, Entry, Node, entries, text_of
+from gamedef.dsl.reading.nodes import Document, Entry, Node, entries, items, text_of
 from gamedef.dsl.types import Type, bits
 
 
@@ -49,16 +50,12 @@ class Checker:
         context = self.context = Context(document, errors, symbols, state)
         self._defines = DefineChecker(context)
         self._actions = ActionChecker(context, self._defines)
-        self._lasts = LastParameters(self._actions)
-        recursion = Recursion(check_expression, resolve, self._defines.call, self._actions.legality, self._lasts.read)
+        last = self._last_parameters = LastParameters(self._actions)
+        recursion = Recursion(check_expression, resolve, self._defines.call, self._actions.legality, last.read)
         self.scope = Scope(context, recursion, me=read(state.active))
         self._options, self._legend = OptionChecker(self.scope, options), Legend(self.scope)
-        self._components: dict[str, tuple[str, Callable[[], DeclaredType]]] = {}
-        self._declared_defines: list[Define] = []
         self.board = NO_BOARD
-        for evaluate in self._declare_names():
-            with errors.catching():
-                evaluate()
+        errors.try_each(lambda evaluate: evaluate(), self._declare_names())
         self._check_rules()
         state.frozen = True
 
@@ -92,52 +89,44 @@ class Checker:
 
     def _declare_names(self) -> list[Callable[[], object]]:
         """Declares every name, and returns the jobs that evaluate the declarations, in the order to run them."""
-        context, scope, symbols = self.context, self.scope, self.symbols
-        early: list[Callable[[], object]] = []  # those that may make types and declare their words
-        late: list[Callable[[], object]] = []  # those that may use any word
+        context, scope, try_each = self.context, self.scope, self.context.errors.try_each
         declare_pieces(context)
         self._actions.declare()
-        for entry in entries(context.section("types")):
-            with context.errors.catching():
-                early.append(declare_type(scope, entry))
-        for entry in entries(context.section("options")):
-            with context.errors.catching():
-                early.append(self._options.declare(entry))
+        types = try_each(partial(declare_type, scope), entries(context.section("types")))
+        options = try_each(self._options.declare, entries(context.section("options")))
+        components = []
         for group in entries(context.section("components")):
-            for entry in entries(group.value) if group.key.text in ("dice", "cards") else ():
-                with context.errors.catching():
-                    early.append(component := declare_component(scope, entry, cards=group.key.text == "cards"))
-                    self._components[entry.key.text] = group.key.text, component
-        for entry in entries(context.section("state")):
-            with context.errors.catching():
-                variable = VariableDeclaration(scope, entry)
-                symbols.declare(entry.key.text, entry.key.span, Kind.VARIABLE, variable.variable)
-                early.append(variable.variable)
-                late.append(variable.set_start)
-        for entry in entries(context.section("tables")):
-            with context.errors.catching():
-                table = TableDeclaration(scope, entry)
-                symbols.declare(entry.key.text, entry.key.span, Kind.TABLE, table.value)
-                symbols.types.setdefault(entry.key.text, table.key_type)
-                early.append(table.keys)
-                late.append(table.value)
+            if group.key.text in ("dice", "cards"):
+                components += try_each(partial(declare_component, scope, group.key.text), entries(group.value))
+        variables = try_each(partial(VariableDeclaration, scope), entries(context.section("state")))
+        tables = try_each(partial(TableDeclaration, scope), entries(context.section("tables")))
         self._legend.declare()
-        for entry in entries(context.section("define")):
-            with context.errors.catching():
-                self._declare_define(entry)
+        self._own_defines = try_each(self._declare_define, entries(context.section("define")))
         for path in context.document.dropped:
             if len(path) == 2 and path[0] in ("state", "define"):
                 self._declare_invalid(str(path[1]))
-        return [*early, *symbols.cell_attributes.values(), self._finish_board, *late]
+        return [
+            # These may make types and declare their words.
+            *types,
+            *options,
+            *components,
+            *(declared.variable for declared in variables),
+            *(table.keys for table in tables),
+            *self.symbols.cell_attributes.values(),
+            self._finish_board,
+            # These may use any word.
+            *(declared.set_start for declared in variables),
+            *(table.value for table in tables),
+        ]
 
-    def _declare_define(self, entry: Entry) -> None:
+    def _declare_define(self, entry: Entry) -> Define:
         try:
             define = Define(parse_signature(entry.key), entry.value)
         except Mistake:
             self._declare_invalid(entry.key.text)
             raise
         self.symbols.declare(define.name, define.signature.name.span, Kind.DEFINE, lambda: define)
-        self._declared_defines.append(define)
+        return define
 
     def _declare_invalid(self, key: str) -> None:
         """Keeps the uses of a broken declaration from being reported as unknown names."""
@@ -155,20 +144,19 @@ class Checker:
         scope, errors = self.scope, self.context.errors
         with errors.catching():
             check_state_size(self.context)
-        self._holding = self._legend.starting_pieces()
+        self._starting_pieces = self._legend.starting_pieces()
         actions = self._actions.check_all(scope)
-        phases = self._phases = PhaseLowering(scope, self._lasts, actions, check_end_rules(scope))
+        end_rules = errors.try_each(partial(check_end_rule, scope), items(self.context.section("end")))
+        phases = self._phases = PhaseLowering(scope, self._last_parameters, actions, end_rules)
         payoff: ir.Block = ()
         with errors.catching():
             phases.lower()
         with errors.catching():
             payoff = check_payoff(scope)
-        for define in self._declared_defines:
-            with errors.catching():
-                self._defines.check_if_unused(scope, define)
+        errors.try_each(partial(self._defines.check_if_unused, scope), self._own_defines)
         if not errors.failed:
             self._check_restricted_names()
-            self._lasts.add_unread(actions)
+            self._last_parameters.add_unread(actions)
             phases.finish(payoff)
 
     def _check_restricted_names(self) -> None:
@@ -200,8 +188,9 @@ class Checker:
         for variable in variables:
             variable.offset = len(values)
             values += [variable.start] * variable.entries
-        piles = tuple(tuple(held >> cell & 1 for held in self._holding) for cell in bits(self.board.shared))
+        piles = tuple(tuple(held >> cell & 1 for held in self._starting_pieces) for cell in bits(self.board.shared))
         options = (entry.key.text for entry in entries(context.section("options")))
+        groups = {Kind.DIE: "dice", Kind.PACK: "cards"}
         return Program(
             name=text_of(context.section("name")),
             about=text_of(context.section("about")),
@@ -210,7 +199,7 @@ class Checker:
             options={name: self._options.checked[name] for name in options},
             board=self.board,
             pieces=symbols.pieces,
-            components={name: (kind, bag_of(declared())) for name, (kind, declared) in self._components.items()},
+            components={name: (groups[s.kind], s.meaning()) for name, s in symbols.names.items() if s.kind in groups},
             player_type=symbols.player_type,
             cell_type=symbols.cell_type,
             piece_type=symbols.piece_type,
@@ -221,7 +210,7 @@ class Checker:
             has_payoff=context.section("payoff") is not None,
             steps=tuple(self._phases.steps),
             first_turn=self._phases.first_turn,
-            start=Position(0, tuple(values), tuple(self._holding), piles, ((),) * len(state.logs)),
+            start=Position(0, tuple(values), tuple(self._starting_pieces), piles, ((),) * len(state.logs)),
             logs=tuple(state.logs),
             active=state.active,
             next=state.next,

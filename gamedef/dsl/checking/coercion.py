@@ -11,20 +11,7 @@ from gamedef.dsl.checking.type_rules import EMPTY_SET, holds_sets, innermost, is
 from gamedef.dsl.operations import converter
 from gamedef.dsl.program import Fault
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import (
-    BOOL,
-    INT,
-    NOTHING,
-    BagOf,
-    ListOf,
-    Scalar,
-    SetOf,
-    Type,
-    Words,
-    blank,
-    pack,
-    word_type,
-)
+from gamedef.dsl.types import BOOL, INT, NOTHING, BagOf, ListOf, Scalar, SetOf, Type, Words, blank, pack, word_type
 
 
 def look_up(context: Context, table: ir.LookupTable, *keys: ir.Expression, span: Span) -> ir.Expression:

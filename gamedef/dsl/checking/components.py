@@ -81,16 +81,16 @@ def _all_values(declared: DeclaredType, span: Span) -> ir.Const:
     return ir.Const(type, pack(type, declared.values))
 
 
-def declare_component(scope: Scope, entry: Entry, cards: bool) -> Lazy[DeclaredType]:
-    name = entry.key.text
+def declare_component(scope: Scope, group: str, entry: Entry) -> Lazy[DeclaredType]:
+    """Declares an entry of `dice` or `cards`. In an expression, its name means the bag of all its faces or cards."""
+    name, cards = entry.key.text, group == "cards"
     lazy = scope.context.lazy(entry.key, lambda: _component_type(scope, entry, cards))
-    scope.symbols.declare(name, entry.key.span, Kind.PACK if cards else Kind.DIE, lambda: bag_of(lazy()))
+    scope.symbols.declare(name, entry.key.span, Kind.PACK if cards else Kind.DIE, lambda: _bag_of(lazy()))
     scope.symbols.types[name] = lazy
     return lazy
 
 
-def bag_of(declared: DeclaredType) -> ir.Const:
-    """All the faces of a die, or all the cards of a pack."""
+def _bag_of(declared: DeclaredType) -> ir.Const:
     return ir.Const(BagOf(declared.type), pack(BagOf(declared.type), declared.values or ()))
 
 
@@ -111,18 +111,17 @@ def _component_type(scope: Scope, entry: Entry, cards: bool) -> DeclaredType:
 
 
 def declare_attribute_type(symbols: SymbolTable, name: str, span: Span, declared: DeclaredType) -> None:
-    """Gives an attribute's type the attribute's name, unless something else already has that name."""
-    if declared.type.words is None or declared.type.words.name == name:
+    """Makes the new words of an attribute a type with its name, unless something else already has that name."""
+    if declared.type.words and declared.type.words.name == name:
         symbols.types.setdefault(name, lambda: DeclaredType(declared.type, tuple(dict.fromkeys(declared.values or ()))))
-    if declared.type.words and declared.type.words.name == name and name not in symbols.names:
-        symbols.declare(name, span, Kind.TYPE, lambda: _all_values(declared, span))
+        if name not in symbols.names:
+            symbols.declare(name, span, Kind.TYPE, lambda: _all_values(declared, span))
 
 
 def _attribute(scope: Scope, entry: Entry) -> DeclaredType:
     check_name(entry.key.text, entry.key.span)
     declared = type_of_list(scope, parse_list(entry.value, repeats=True), entry.key.text, entry.value.span)
-    if declared.type.words:
-        declare_attribute_type(scope.symbols, entry.key.text, entry.key.span, declared)
+    declare_attribute_type(scope.symbols, entry.key.text, entry.key.span, declared)
     return declared
 
 
@@ -142,10 +141,8 @@ def _pack_of_combinations(scope: Scope, name: str, node: Mapping) -> DeclaredTyp
     types = [attribute.type for attribute in attributes]
     type = word_type(Words(name, tuple("-".join(map(format_value, types, card)) for card in cards)))
     scope.symbols.card_constructors[type.words] = ir.LookupTable(name, tuple(types), type.or_none(), cards, None)
-    scope.symbols.attributes[type.words] = {
-        entry.key.text: ir.LookupTable(
-            entry.key.text, (type,), of.or_none(), {(at,): c[i] for c, at in cards.items()}, None
-        )
-        for i, (entry, of) in enumerate(zip(named, types, strict=True))
-    }
+    tables = scope.symbols.attributes[type.words] = {}
+    for position, entry in enumerate(named):
+        by_card = {(at,): card[position] for card, at in cards.items()}
+        tables[entry.key.text] = ir.LookupTable(entry.key.text, (type,), types[position].or_none(), by_card, None)
     return DeclaredType(type, tuple(cards[card] for card in combinations) * copies, is_pack=True)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from gamedef.dsl import ir
 from gamedef.dsl.checking.error_log import ErrorLog
 from gamedef.dsl.checking.folding import ConstantFolder
 from gamedef.dsl.checking.lazy import Lazy, Nesting
@@ -13,7 +12,6 @@ from gamedef.dsl.checking.symbols import SymbolTable
 from gamedef.dsl.reading.nodes import Document, Node, Text, part
 
 T = TypeVar("T")
-MaybeTable = TypeVar("MaybeTable", bound=ir.LookupTable | None)
 
 
 @dataclass(eq=False)
@@ -32,9 +30,9 @@ class Context:
     def lazy(self, name: Text, evaluate: Callable[[], T]) -> Lazy[T]:
         return Lazy(self.nesting, name.text, name.span, evaluate)
 
-    def cached_table(self, key: Hashable, make: Callable[[], MaybeTable]) -> MaybeTable:
-        """A table that the checker generates. The program holds one copy, however often it is used."""
+    def cached_table(self, key: Hashable, make: Callable[[], T]) -> T:
+        """A look-up table that the checker generates. The program holds one copy, however often it is used."""
         if key not in self._tables:
             self._tables[key] = make()
-        table: MaybeTable = self._tables[key]
+        table: T = self._tables[key]
         return table

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.checking.builders import function_of, reference
-from gamedef.dsl.checking.builtins.board import as_directions, as_one_or_set, as_piece
+from gamedef.dsl.checking.builtins.board import as_one_or_set, as_piece, directions_argument
 from gamedef.dsl.checking.builtins.table import BUILTINS, wrong_argument_count
 from gamedef.dsl.checking.coercion import as_number, common_type, convert, unify
 from gamedef.dsl.checking.context import Context
@@ -209,13 +209,13 @@ def _with_call_site(error: Diagnostic, define: Define, types: ArgumentTypes, spa
 
 
 def _prelude_argument(scope: Scope, tree: syntax.Expression, wanted: Takes) -> ir.Expression:
+    if wanted is Takes.DIRECTIONS:
+        return directions_argument(scope, tree)
     context, value = scope.context, scope.value(tree)
     if wanted is Takes.NUMBER:
         return as_number(context, value)
     if wanted is Takes.PIECE:
         return as_piece(context, value)
-    if wanted is Takes.DIRECTIONS:
-        return as_directions(context, value)
     scope.symbols.require_board(tree.span)
     cell = scope.symbols.cell_type
     if wanted is Takes.CELL:

@@ -1,9 +1,10 @@
 """Checks the `display` section."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from typing import TypeVar
 
 from gamedef.dsl import ir
 from gamedef.dsl.checking.checker import Checker
@@ -13,6 +14,8 @@ from gamedef.dsl.looks import COLORS, ICONS, color_named, is_glyph
 from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Text, entries, excerpt, walk
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BOOL, INT, ListOf, Scalar, SetOf, Type, describe, format_value, members
+
+T = TypeVar("T")
 
 
 class DisplayChecker:
@@ -33,22 +36,13 @@ class DisplayChecker:
             display.color = self._color(node.get("color"))
         with self._optional_part(node.get("frame")):
             display.frame = self._color(node.get("frame"))
-        for entry in entries(node.get("goals")):
-            with self._optional_part(entry.value):
-                display.goals[entry.key.text] = self._goal(entry.value)
-        for entry in entries(node.get("looks")):
-            with self._optional_part(entry.value):
-                display.looks[entry.key.text] = self._named_look(entry)
+        display.goals = self._optional_entries(node.get("goals"), self._goal)
+        display.looks = self._optional_entries(node.get("looks"), self._named_look)
         display.arrows, display.gates = self._paths(node.get("arrows")), self._paths(node.get("gates"))
         if node.get("cells"):
-            display.layers = []
-            for entry in entries(node.get("cells")):
-                with self._optional_part(entry.value):
-                    display.layers.append(self._layer(entry))
-        for key, items in (("show", display.show), ("show_each", display.show_each)):
-            for entry in entries(node.get(key)):
-                with self._optional_part(entry.value):
-                    items.append(self._item(entry.key.text, entry.value))
+            display.layers = list(self._optional_entries(node.get("cells"), self._layer).values())
+        display.show = list(self._optional_entries(node.get("show"), self._item).values())
+        display.show_each = list(self._optional_entries(node.get("show_each"), self._item).values())
         if lists := [found for key in ("show", "show_each") if (found := node.get(key))]:
             spans = [*(found.span for found in lists), *(e.key.span for found in lists for e in entries(found))]
             nearest_list = min(map(self._base_depth, spans))
@@ -67,12 +61,18 @@ class DisplayChecker:
         reported, failed = len(errors.diagnostics), errors.failed
         with errors.catching():
             yield
-        if errors.failed and node and not (self.checker.has_default_settings and self._has_own_text(node)):
-            del errors.diagnostics[reported:]
-            errors.failed = failed
+        if errors.failed and node:
+            has_own_text = any(self._base_depth(inner.span) == 0 for _, inner in walk(node))
+            if not (self.checker.has_default_settings and has_own_text):
+                del errors.diagnostics[reported:]
+                errors.failed = failed
 
-    def _has_own_text(self, node: Node) -> bool:
-        return any(self._base_depth(inner.span) == 0 for _, inner in walk(node))
+    def _optional_entries(self, node: Node | None, check: Callable[[Entry], T]) -> dict[str, T]:
+        checked = {}
+        for entry in entries(node):
+            with self._optional_part(entry.value):
+                checked[entry.key.text] = check(entry)
+        return checked
 
     def _base_depth(self, span: Span) -> int:
         """0 in the definition's own file, 1 in its base, and so on."""
@@ -101,9 +101,10 @@ class DisplayChecker:
             raise mistake("E703", message, node.span, "choose another style, such as `tiles`")
         return node.text
 
-    def _goal(self, node: Node) -> str:
+    def _goal(self, entry: Entry) -> str:
+        node, players = entry.value, self.checker.seating.names
         self._require_board(node.span)
-        name, players = node.text if isinstance(node, Text) else "", self.checker.seating.names
+        name = node.text if isinstance(node, Text) else ""
         if name not in players:
             raise mistake("E702", f"there is no player `{printable(name)}`", node.span, suggest(name, players))
         return name
@@ -164,7 +165,7 @@ class DisplayChecker:
                 function = self._expression(source)
                 element = function.type.element if isinstance(function.type, ListOf) else None
                 if not (isinstance(element, Scalar) and element.words is self.symbols.cell_type.words):
-                    message = f"an arrow follows a list of cells, and this gives {_gives(function)}"
+                    message = f"an arrow follows a list of cells, and this gives {_describe_result(function)}"
                     help = "write its cells in order, as in `a1..a4`"
                     raise mistake("E704", message, source.span, help)
                 paths[name] = function
@@ -197,14 +198,15 @@ class DisplayChecker:
             self._expression(label, extra={"c": cell}) if label else None,
         )
         if label and layer.label and not isinstance(layer.label.type, Scalar):
-            message = f"a label is a single value, and this gives {_gives(layer.label)}"
+            message = f"a label is a single value, and this gives {_describe_result(layer.label)}"
             raise mistake("E704", message, label.span, "`count(…)` gives a collection's size")
         if not label and layer.look == Look():
             help = "give it a `color`, a `glyph` or a `label`"
             raise mistake("E705", f"the layer `{printable(name)}` draws nothing", entry.key.span, help)
         return layer
 
-    def _item(self, title: str, node: Node) -> ShownItem:
+    def _item(self, entry: Entry) -> ShownItem:
+        title, node = entry.key.text, entry.value
         if not isinstance(node, Mapping):
             return ShownItem(title, self._expression(node))
         value, when, form = node.get("value"), node.get("when"), node.get("as")
@@ -218,7 +220,7 @@ class DisplayChecker:
         item.form = form.text if isinstance(form, Text) else "tokens" if look != Look() else ""
         type = item.value.type
         if item.form == "tokens" and not (isinstance(type, Scalar) and type.words in (INT.words, BOOL.words)):
-            message = f"tokens show a number or a truth value, and this gives {_gives(item.value)}"
+            message = f"tokens show a number or a truth value, and this gives {_describe_result(item.value)}"
             help = "`count(…)` gives a collection's size, and `looks` styles a word"
             raise mistake("E704", message, value.span, help)
         if item.form == "pile" and isinstance(type, Scalar):
@@ -237,11 +239,11 @@ class DisplayChecker:
         function = self._expression(source)
         type = function.type
         if type is None or isinstance(type, Scalar) or not isinstance(type.element, Scalar):
-            message = f"`with` needs a collection of single values, and this gives {_gives(function)}"
+            message = f"`with` needs a collection of single values, and this gives {_describe_result(function)}"
             raise mistake("E704", message, source.span, help)
         return function, {match[1]: type.element.required()}
 
 
-def _gives(function: ir.Function) -> str:
+def _describe_result(function: ir.Function) -> str:
     assert function.type
     return describe(function.type)

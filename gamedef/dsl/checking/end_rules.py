@@ -15,7 +15,7 @@ from gamedef.dsl.diagnostics import gather
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import parse_expression
 from gamedef.dsl.program import EndRule
-from gamedef.dsl.reading.nodes import Node, items, part, text_of
+from gamedef.dsl.reading.nodes import Node, part, text_of
 from gamedef.dsl.types import BOOL, INT, Scalar, SetOf, number
 
 OUTCOMES = ("draw", "nobody", "everyone")
@@ -39,23 +39,13 @@ def as_players(context: Context, value: ir.Expression, help: str) -> ir.Expressi
     return convert(context, context.fold(present), playing.type)
 
 
-def check_end_rules(scope: Scope) -> list[CheckedEndRule]:
-    context, rules = scope.context, []
-    for node in items(context.section("end")):
-        with context.errors.catching():
-            when, set_result = gather(partial(_when, scope, node), partial(_winner, scope, node))
-            winner = part(node, "winner") or node
-            rule = EndRule(text_of(part(node, "name")) or None, when, text_of(winner, winner.span.text), node.span)
-            rules.append(CheckedEndRule(rule, set_result))
-    return rules
-
-
-def _when(scope: Scope, rule: Node) -> ir.Expression:
-    return scope.condition(parse_expression(part(rule, "when") or rule))
-
-
-def _winner(scope: Scope, rule: Node) -> ir.Block:
-    return _set_result(scope, parse_expression(part(rule, "winner") or rule))
+def check_end_rule(scope: Scope, node: Node) -> CheckedEndRule:
+    winner = part(node, "winner") or node
+    when, set_result = gather(
+        lambda: scope.condition(part(node, "when") or node), lambda: _set_result(scope, parse_expression(winner))
+    )
+    rule = EndRule(text_of(part(node, "name")) or None, when, text_of(winner, winner.span.text), node.span)
+    return CheckedEndRule(rule, set_result)
 
 
 def _set_result(scope: Scope, tree: syntax.Expression) -> ir.Block:

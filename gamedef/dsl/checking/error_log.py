@@ -1,11 +1,14 @@
 """Collects errors, so that one run reports as many independent ones as it can."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 from gamedef.dsl.diagnostics import Diagnostic, Mistake
 from gamedef.dsl.reading.nodes import Document
 
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 DECLARING_SECTIONS = ("players", "options", "types", "board", "components", "tables")
 
 
@@ -31,6 +34,14 @@ class ErrorLog:
             yield
         except Mistake as error:
             self.add(error)
+
+    def try_each(self, check: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+        """Checks each item, logs the errors, and returns the results of those that had none."""
+        results = []
+        for item in items:
+            with self.catching():
+                results.append(check(item))
+        return results
 
     def was_dropped(self, *path: str) -> bool:
         """Whether the reader dropped that part of the file, something in it or something around it."""

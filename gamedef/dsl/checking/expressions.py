@@ -1,8 +1,7 @@
-"""Checks expressions: one function for each kind of syntax tree."""
+"""Checks expressions. `check_expression` has a case for each kind of syntax tree."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.checking import operators
@@ -25,14 +24,44 @@ from gamedef.dsl.types import BOOL, NONE, NOTHING, ListOf, Scalar, SetOf, Type, 
 
 
 def check_expression(scope: Scope, tree: syntax.Expression) -> ir.Expression:
-    return _CHECKS[type(tree)](scope, tree)
-
-
-def _literal(scope: Scope, tree: syntax.Literal) -> ir.Expression:
-    value = tree.value
-    if value is None or isinstance(value, bool):
-        return ir.Const(NONE if value is None else BOOL, value)
-    return int_const(value)
+    context = scope.context
+    match tree:
+        case syntax.Name():
+            return _name(scope, tree)
+        case syntax.Literal(value=None):
+            return ir.Const(NONE, None)
+        case syntax.Literal(value=int(value)):
+            return ir.Const(BOOL, value) if isinstance(value, bool) else int_const(value)
+        case syntax.Call():
+            return _call(scope, tree)
+        case syntax.Index():
+            return _index(scope, tree)
+        case syntax.Attribute(target=syntax.Name() as name) if resolve(scope, name) is BUILTINS["last"]:
+            return scope.recursion.read_last(scope, tree.attribute)
+        case syntax.Attribute():
+            return attribute(scope, scope.value(tree.target), tree.attribute, tree.span)
+        case syntax.Comparison():
+            return _comparison(scope, tree)
+        case syntax.Chain() if tree.operators[0] in ("and", "or"):
+            return _logic(scope, tree.operators[0], tree.operands)
+        case syntax.Chain():
+            return operators.chain(context, scope.values(tree.operands), tree.operators, operators.binary)
+        case syntax.Unary(operator="not"):
+            return context.fold(ir.Not(BOOL, scope.condition(tree.operand)))
+        case syntax.Unary():
+            return operators.arithmetic(context, "-", int_const(0), scope.value(tree.operand), tree.span)
+        case syntax.Range():
+            first, last = scope.values([tree.first, tree.last])
+            return operators.value_range(context, first, last, tree.span)
+        case syntax.Conditional():
+            return _conditional(scope, tree)
+        case syntax.SetOf():
+            return _set(scope, tree)
+        case syntax.ListOf():
+            return _list(scope, tree)
+    # Only a generator is left. The built-ins that take one check it themselves.
+    help = "wrap it in `any`, `all`, `count`, `sum`, `min`, `max`, `set`, `bag`, `union`, `first` or `best`"
+    raise mistake("E304", "a generator cannot stand here", tree.span, help)
 
 
 def _name(scope: Scope, tree: syntax.Name) -> ir.Expression:
@@ -80,11 +109,6 @@ def _call(scope: Scope, tree: syntax.Name | syntax.Call) -> ir.Expression:
     raise mistake("E330", f"`{name}` changes the state, so it cannot be part of an expression", tree.span, help, notes)
 
 
-def _generator(scope: Scope, tree: syntax.Generator) -> ir.Expression:
-    help = "wrap it in `any`, `all`, `count`, `sum`, `min`, `max`, `set`, `bag`, `union`, `first` or `best`"
-    raise mistake("E304", "a generator cannot stand here", tree.span, help)
-
-
 def _set(scope: Scope, tree: syntax.SetOf) -> ir.Expression:
     context = scope.context
     values = adapt_all(context, scope.values(tree.items), Operation.MIX)
@@ -117,28 +141,18 @@ def _list(scope: Scope, tree: syntax.ListOf) -> ir.Expression:
     return operators.chain(context, [start, *values], ["+"] * len(values), operators.list_operation)
 
 
-def _chain(scope: Scope, tree: syntax.Chain) -> ir.Expression:
-    sign = tree.operators[0]
-    if sign not in ("and", "or"):
-        return operators.chain(scope.context, scope.values(tree.operands), list(tree.operators), operators.binary)
-    undecided = []  # the operands that are left once the constant ones are taken into account
-    for test in each(partial(scope.condition, operand) for operand in tree.operands):
+def _logic(scope: Scope, operator: str, operands: Sequence[syntax.Expression]) -> ir.Expression:
+    """`and` or `or`. A constant operand is left out, unless it settles the result: then those after it are."""
+    tests = []
+    for test in each(partial(scope.condition, operand) for operand in operands):
         if not isinstance(test, ir.Const):
-            undecided.append(test)
-        elif bool(test.value) == (sign == "or"):
-            if not undecided:
-                return test
-            undecided.append(test)
+            tests.append(test)
+        elif bool(test.value) == (operator == "or"):
+            tests.append(test)
             break
-    if len(undecided) < 2:
-        return undecided[0] if undecided else ir.Const(BOOL, sign == "and")
-    return ir.Logic(BOOL, sign, tuple(undecided))
-
-
-def _unary(scope: Scope, tree: syntax.Unary) -> ir.Expression:
-    if tree.operator == "not":
-        return scope.context.fold(ir.Not(BOOL, scope.condition(tree.operand)))
-    return operators.arithmetic(scope.context, "-", int_const(0), scope.value(tree.operand), tree.span)
+    if len(tests) < 2:
+        return tests[0] if tests else ir.Const(BOOL, operator == "and")
+    return ir.Logic(BOOL, operator, tuple(tests))
 
 
 def _comparison(scope: Scope, tree: syntax.Comparison) -> ir.Expression:
@@ -151,11 +165,6 @@ def _comparison(scope: Scope, tree: syntax.Comparison) -> ir.Expression:
     return found if tree.operator == "in" else context.fold(ir.Not(BOOL, found))
 
 
-def _range(scope: Scope, tree: syntax.Range) -> ir.Expression:
-    first, last = scope.values([tree.first, tree.last])
-    return operators.value_range(scope.context, first, last, tree.span)
-
-
 def _conditional(scope: Scope, tree: syntax.Conditional) -> ir.Expression:
     then, test, otherwise = each(
         [lambda: scope.value(tree.then), lambda: scope.condition(tree.condition), lambda: scope.value(tree.otherwise)]
@@ -164,12 +173,6 @@ def _conditional(scope: Scope, tree: syntax.Conditional) -> ir.Expression:
     if isinstance(test, ir.Const):
         return branches[0 if test.value else 1]
     return ir.Choose(common_type(scope.context, branches, Operation.CHOOSE), test, *branches)
-
-
-def _attribute(scope: Scope, tree: syntax.Attribute) -> ir.Expression:
-    if isinstance(tree.target, syntax.Name) and resolve(scope, tree.target) is BUILTINS["last"]:
-        return scope.recursion.read_last(scope, tree.attribute)
-    return attribute(scope, scope.value(tree.target), tree.attribute, tree.span)
 
 
 def _index(scope: Scope, tree: syntax.Index) -> ir.Expression:
@@ -205,9 +208,9 @@ def read_variable(scope: Scope, variable: ir.Variable, trees: Sequence[syntax.Ex
         raise mistake("E305", message, span, f"say which: `{variable.name}[{example}]`")
     values, purpose = scope.values(trees), f"be an index of `{variable.name}`"
     context, indexes = scope.context, []
-    for at, (value, type) in enumerate(zip(values, variable.per, strict=True)):
+    for value, type, allowed in zip(values, variable.per, context.state.allowed_indexes[variable], strict=True):
         index = convert(context, value, type, purpose)
-        if allowed := context.state.allowed_indexes.get((variable, at)):
+        if allowed:
             index = look_up(context, membership_check(allowed, type, purpose), index, span=value.span)
         indexes.append(index)
     return ir.Read(variable.type, variable, tuple(indexes), span=span)
@@ -242,20 +245,3 @@ def _table_key(context: Context, level: TableLevel, key: ir.Expression) -> ir.Ex
     if adapted is None or not isinstance(key.type, Scalar) or key.type == NONE:
         raise mismatch(key, wanted, f"each key of `{level.values.name}` is {describe(wanted)}")
     return adapted
-
-
-_CHECKS: dict[type, Callable[[Scope, Any], ir.Expression]] = {
-    syntax.Literal: _literal,
-    syntax.Name: _name,
-    syntax.ListOf: _list,
-    syntax.SetOf: _set,
-    syntax.Unary: _unary,
-    syntax.Chain: _chain,
-    syntax.Comparison: _comparison,
-    syntax.Range: _range,
-    syntax.Conditional: _conditional,
-    syntax.Call: _call,
-    syntax.Index: _index,
-    syntax.Attribute: _attribute,
-    syntax.Generator: _generator,
-}

@@ -63,19 +63,12 @@ def build_board(scope: Scope, node: Node) -> BoardMap:
         raise mistake("E420", "the board has no cells", node.span, help)
     legend = {entry.key.text: text_of(part(entry.value, "name")) for entry in entries(part(node, "legend"))}
     drawn = _map_signs(scope, drawing, legend) if isinstance(drawing, Text) else _plain_signs(scope, size or node)
-    hub = part(node, "hub")
-    if hub and grid != "polar":
-        raise mistake("E420", "only a polar board has a `hub`", hub.span, "name a cell in the `legend` instead")
     plain = sorted((mark for mark, sign in drawn.items() if not legend.get(sign)), key=lambda m: (m.row, m.column))
     cells = {f"{letters(mark.column)}{mark.row}": [mark] for mark in plain}
-    named: dict[str, list[Mark]] = {name: [] for name in legend.values() if name}
-    for mark, sign in drawn.items():
-        if legend.get(sign):
-            named[legend[sign]].append(mark)
-    named = {name: marks for name, marks in named.items() if marks} | ({text_of(hub): []} if hub else {})
-    if taken := next((name for name in named if name in cells), None):
-        raise scope.symbols.clash_with_cell(taken)
-    cells |= named
+    for name, marks in _named_cells(grid, drawn, legend, part(node, "hub")).items():
+        if name in cells:
+            raise scope.symbols.clash_with_cell(name)
+        cells[name] = marks
     if not 0 < len(cells) <= limits.CELLS:
         raise _wrong_size(len(cells), (drawing or size or node).span)
     index = {mark: cell for cell, marks in enumerate(cells.values()) for mark in marks}
@@ -99,6 +92,17 @@ def build_board(scope: Scope, node: Node) -> BoardMap:
     if grid == "graph":
         board = replace(board, links=_graph_links(scope.context, board, part(node, "links")))
     return BoardMap(board, cells_by_sign)
+
+
+def _named_cells(grid: str, drawn: dict[Mark, str], legend: dict[str, str], hub: Node | None) -> dict[str, list[Mark]]:
+    """The places of each cell that the legend names. The hub comes last, and has none."""
+    if hub and grid != "polar":
+        raise mistake("E420", "only a polar board has a `hub`", hub.span, "name a cell in the `legend` instead")
+    named: dict[str, list[Mark]] = {name: [] for name in legend.values() if name}
+    for mark, sign in drawn.items():
+        if legend.get(sign):
+            named[legend[sign]].append(mark)
+    return {name: marks for name, marks in named.items() if marks} | ({text_of(hub): []} if hub else {})
 
 
 def _wrong_size(cells: int, span: Span) -> Mistake:

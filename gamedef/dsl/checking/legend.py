@@ -10,7 +10,7 @@ from gamedef.dsl.checking.components import declare_attribute_type
 from gamedef.dsl.checking.grids import DIRECTIONS, BoardMap, build_board
 from gamedef.dsl.checking.lazy import Lazy
 from gamedef.dsl.checking.scope import Scope
-from gamedef.dsl.checking.symbols import DeclaredType, Kind, check_name
+from gamedef.dsl.checking.symbols import DeclaredType, Kind, check_name, word_of
 from gamedef.dsl.checking.type_rules import innermost
 from gamedef.dsl.checking.value_lists import BUILT_IN_TYPES, values_of
 from gamedef.dsl.diagnostics import each, mistake
@@ -23,6 +23,8 @@ RESERVED_KEYS = ("name", "region", "piece")
 
 
 class Legend:
+    """Builds the board at its first use, and declares what the legend names."""
+
     def __init__(self, scope: Scope) -> None:
         self.scope, self.context, self.symbols = scope, scope.context, scope.symbols
         self.node = self.context.section("board")
@@ -46,9 +48,7 @@ class Legend:
             with context.errors.catching():
                 self.symbols.declare(text_of(name), name.span, Kind.CELL, partial(self._cell, name))
         for entry in self.entries:
-            for region in items(part(entry.value, "region")):
-                with context.errors.catching():
-                    self._add_to_region(region, entry.key.text)
+            context.errors.try_each(partial(self._add_to_region, entry.key.text), items(part(entry.value, "region")))
             for inner in entries(entry.value):
                 if inner.key.text not in RESERVED_KEYS:
                     attributes.setdefault(inner.key.text, []).append((entry.key.text, inner))
@@ -58,7 +58,7 @@ class Legend:
             if key not in BUILT_IN_TYPES:  # a variable may have this type, and be checked before the legend
                 self.symbols.types.setdefault(key, partial(_type_of, table))
 
-    def _add_to_region(self, region: Node, sign: str) -> None:
+    def _add_to_region(self, sign: str, region: Node) -> None:
         name = text_of(region)
         if "(" in name and any(piece.kind == name.split("(")[0] for piece in self.symbols.pieces):
             raise mistake("E200", f"`{name}` is not a region's name", region.span, f"write `{{piece: {name}}}`")
@@ -70,11 +70,9 @@ class Legend:
         return self._map().cells_by_sign.get(sign, 0)
 
     def _cell(self, name: Node) -> ir.Const:
-        type = self.symbols.cell_type
-        assert type.words
-        if text_of(name) not in type.words.index:
-            raise mistake("E422", f"`{text_of(name)}` is not on the map", name.span, "draw its mark, or remove it")
-        return ir.Const(type, type.words.index[text_of(name)])
+        if cell := word_of(self.symbols.cell_type, text_of(name)):
+            return cell
+        raise mistake("E422", f"`{text_of(name)}` is not on the map", name.span, "draw its mark, or remove it")
 
     def _region(self, name: str) -> ir.Const:
         cells = 0
@@ -97,9 +95,8 @@ class Legend:
                 help = "keep collections in `tables`"
                 raise mistake("E402", "an attribute is a single value", entry.value.span, help)
             found |= {(cell,): group[0] for cell in bits(self._cells_with(sign))}
-        if type.words:
-            declared = DeclaredType(type, tuple(group[0] for group in groups))
-            declare_attribute_type(self.symbols, key.text, key.span, declared)
+        declared = DeclaredType(type, tuple(group[0] for group in groups))
+        declare_attribute_type(self.symbols, key.text, key.span, declared)
         return ir.LookupTable(key.text, (self.symbols.cell_type,), type.or_none(), found, None)
 
     def complete_board(self) -> Board:

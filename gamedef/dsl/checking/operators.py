@@ -1,6 +1,6 @@
 """Checks the operators, and finds the bounds of their results by interval arithmetic."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -16,7 +16,7 @@ from gamedef.dsl.source import Span
 from gamedef.dsl.types import BOOL, INT, NONE, NOTHING, TRUTH, BagOf, ListOf, Scalar, SetOf, describe, number
 
 Expression = ir.Expression
-Operator = Callable[[Context, str, Expression, Expression, Span], Expression]
+CheckOperator = Callable[[Context, str, Expression, Expression, Span], Expression]
 INFINITY = 2**40  # stands for a missing bound: it stays beyond 32 bits after any arithmetic but `%`, `min` and `max`
 MAX_NESTED_CHAIN = 6  # a longer chain of operators is split into assignments, so that no later stage recurses along it
 
@@ -59,13 +59,13 @@ def min_or_max(context: Context, operator: str, left: Expression, right: Express
     return context.fold(ir.Arithmetic(type, operator, left, right, span=span))
 
 
-def chain(context: Context, operands: list[Expression], signs: list[str], apply: Operator) -> Expression:
+def chain(context: Context, operands: list[Expression], operators: Sequence[str], check: CheckOperator) -> Expression:
     """Applies the operators from left to right."""
     result, steps = operands[0], []
-    for done, (sign, operand) in enumerate(zip(signs, operands[1:], strict=True), 1):
+    for done, (operator, operand) in enumerate(zip(operators, operands[1:], strict=True), 1):
         span = operands[0].span.to(operand.span)
-        result = replace(apply(context, sign, result, operand, span), span=span)
-        if done % MAX_NESTED_CHAIN == 0 and done < len(signs) and not isinstance(result, ir.Const):
+        result = replace(check(context, operator, result, operand, span), span=span)
+        if done % MAX_NESTED_CHAIN == 0 and done < len(operators) and not isinstance(result, ir.Const):
             steps.append(ir.Assign(ir.Local("so far", result.type), result))
             result = ir.Get(result.type, steps[-1].local, span=span)
     return ir.Let(result.type, tuple(steps), result) if steps else result
@@ -197,8 +197,7 @@ def contains(context: Context, value: Expression, collection: Expression, span: 
         equal = evaluate_once(value, lambda one: _unless_none(one, ir.Compare(BOOL, "==", one, collection)))
         return context.fold(equal)
     if isinstance(collection.type, ListOf) and isinstance(collection, ir.Const | ir.Lookup):
-        element = innermost(collection.type)
-        collection = as_set(context, collection) if element.size <= limits.VALUES else collection
+        collection = as_set(context, collection) if innermost(collection.type).size <= limits.VALUES else collection
     return context.fold(ir.Contains(BOOL, collection, value, span=span))
 
 

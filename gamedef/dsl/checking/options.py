@@ -11,9 +11,9 @@ from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import DeclaredType, Kind
 from gamedef.dsl.checking.value_lists import number_range, parse_list, type_of_list
 from gamedef.dsl.diagnostics import listing, mistake, suggest
-from gamedef.dsl.parsing.parser import is_name
+from gamedef.dsl.parsing.parser import is_name, parse_expression
 from gamedef.dsl.program import Option
-from gamedef.dsl.reading.nodes import Entry, Text, entries, part, text_of
+from gamedef.dsl.reading.nodes import Entry, Node, Text, entries, part, text_of
 from gamedef.dsl.types import BOOL, INT, TRUTH, Scalar, describe, format_value, json_value, number
 
 
@@ -38,30 +38,20 @@ class OptionChecker:
         scope.symbols.declare(name, entry.key.span, Kind.OPTION, value)
         return value
 
-    def _value(self, entry: Entry, among: DeclaredType | None) -> ir.Const:
-        """Checks an option's default and the user's choice. `among` is the type of its `values`, if it lists any."""
-        symbols, name, node = self.scope.symbols, entry.key.text, part(entry.value, "default")
+    def _value(self, entry: Entry, listed: DeclaredType | None) -> ir.Const:
+        """Checks an option's default and the user's choice. `listed` is the type of its `values`, if it lists any."""
+        name, node = entry.key.text, part(entry.value, "default")
         assert node
-        written = text_of(node)
-        if among and among.type.words and written not in among.type.words.index:
-            help = suggest(written, (format_value(among.type, value) for value in among.values or among.type.values))
-            raise mistake("E401", f"`{written}` is not one of the values of `{name}`", node.span, help)
-        is_word = is_name(written) and isinstance(node, Text) and node.value == written
-        if is_word and not among and written not in symbols.names and not symbols.word_named(written, node.span):
-            help = f"a word needs its fellows: `{name}: {{default: {written}, values: [{written}, …]}}`"
-            raise mistake("E401", f"`{written}` is not a number or a truth value", node.span, help)
-        default = self.scope.constant(node, among.type if among and among.type.words else None)
-        if not isinstance(default.type, Scalar) or default.value is None:
-            message = f"an option is a number, a truth value or a word, not {describe(default.type)}"
-            raise mistake("E401", message, node.span, "put a collection in `tables` or `define`")
-        type = among.type if among else default.type if default.type.words else INT
-        if limit := part(entry.value, "range"):
-            if type.words or among:
-                raise mistake("E401", "only an option that is any number has a `range`", limit.span, "remove it")
-            type = number_range(self.scope, limit)
-        choices = (among.values if among else None) or (type.values if type.words else None)
+        default = self._default(name, node, listed)
+        assert isinstance(default.type, Scalar)
+        type = listed.type if listed else default.type if default.type.words else INT
+        if bounds := part(entry.value, "range"):
+            if type.words or listed:
+                raise mistake("E401", "only an option that is any number has a `range`", bounds.span, "remove it")
+            type = number_range(self.scope, parse_expression(bounds))
+        choices = (listed.values if listed else None) or (type.values if type.words else None)
         allowed = listing((format_value(type, value) for value in choices), 40) if choices else "whole numbers"
-        allowed = f"whole numbers in {type.low}..{type.high}" if limit else allowed
+        allowed = f"whole numbers in {type.low}..{type.high}" if bounds else allowed
         if default.value not in (choices or type.values):
             message = f"`{name}` cannot be {format_value(default.type, default.value)}"
             raise mistake("E401", message, node.span, f"it takes {allowed}")
@@ -74,11 +64,26 @@ class OptionChecker:
             name,
             json_value(type, value),
             json_value(type, default.value),
-            (type.low, type.high) if limit else None,
+            (type.low, type.high) if bounds else None,
             tuple(format_value(type, value) for value in choices) if choices and type != BOOL else None,
             text_of(part(entry.value, "about")),
         )
         return ir.Const(type if type.words else number(value, value), value)
+
+    def _default(self, name: str, node: Node, listed: DeclaredType | None) -> ir.Const:
+        symbols, written = self.scope.symbols, text_of(node)
+        if listed and listed.type.words and written not in listed.type.words.index:
+            help = suggest(written, (format_value(listed.type, value) for value in listed.values or listed.type.values))
+            raise mistake("E401", f"`{written}` is not one of the values of `{name}`", node.span, help)
+        is_word = is_name(written) and isinstance(node, Text) and node.value == written
+        if is_word and not listed and written not in symbols.names and not symbols.word_named(written, node.span):
+            help = f"a word needs its fellows: `{name}: {{default: {written}, values: [{written}, …]}}`"
+            raise mistake("E401", f"`{written}` is not a number or a truth value", node.span, help)
+        default = self.scope.constant(node, listed.type if listed and listed.type.words else None)
+        if not isinstance(default.type, Scalar) or default.value is None:
+            message = f"an option is a number, a truth value or a word, not {describe(default.type)}"
+            raise mistake("E401", message, node.span, "put a collection in `tables` or `define`")
+        return default
 
 
 def _parse_choice(type: Scalar, given: Any) -> int | None:

@@ -1,7 +1,7 @@
 """Lowers `setup`, `turn` and the end rules to the steps of the resumable machine that `program.py` describes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from enum import StrEnum, auto
 from functools import partial
 
@@ -34,24 +34,37 @@ class PhaseKind(StrEnum):
     CHECK = auto()
 
 
-@dataclass
 class WrittenPhase:
-    node: Mapping
-    kind: PhaseKind
-    phase: Phase
-    inherited_name: str  # its own or that of the nearest named phase around it, which labels the phases inside
-    together: bool
-    # For `together`, the hidden variables that keep each player's pick: its action, and that action's parameters.
-    picked_action: ir.Variable | None = None
-    picked_values: dict[ir.Action, list[ir.Variable]] = field(default_factory=dict)
+    """A phase as the author wrote it, while it is being lowered."""
+
+    def __init__(self, node: Mapping, outer_name: str) -> None:
+        kind, name = next(kind for kind in PhaseKind if kind in node.entries), text_of(node.get("name"))
+        entry, is_decision = node.entries[kind], kind in (PhaseKind.CHOOSE, PhaseKind.CHANCE)
+        default_label = ", ".join(map(text_of, items(entry.value))) if is_decision else kind.value
+        self.node, self.kind, self.body = node, kind, entry.value
+        self.inherited_name = name or outer_name  # it labels the unnamed phases inside
+        self.phase = Phase(name, self.inherited_name or default_label, entry.key.span.to(entry.value.span))
+        self.together = isinstance(flag := node.get("together"), Text) and flag.value is True
+        # For `together`, the hidden variables that keep each player's pick: its action, and that action's parameters.
+        self.picked_action: ir.Variable | None = None
+        self.picked_values: dict[ir.Action, list[ir.Variable]] = {}
+
+    def check_keys(self) -> None:
+        keys = self.node.entries
+        if "times" in keys and "while" in keys:
+            help = "keep one, or put one phase inside another with `phases`"
+            raise mistake("E430", "a phase has `times` or `while`, not both", keys["while"].key.span, help)
+        if self.together and (self.kind != PhaseKind.CHOOSE or "by" not in keys or {"times", "while"} & set(keys)):
+            help = "it goes with `choose` and `by`; put `times` or `while` on a phase around this one"
+            raise mistake("E430", "this phase cannot be played `together`", keys["together"].key.span, help)
 
 
 class PhaseLowering:
     def __init__(
-        self, scope: Scope, lasts: LastParameters, actions: dict[str, ir.Action], end_rules: list[CheckedEndRule]
+        self, scope: Scope, last: LastParameters, actions: dict[str, ir.Action], end_rules: list[CheckedEndRule]
     ) -> None:
         self.scope, self.context, self.symbols = scope, scope.context, scope.symbols
-        self.lasts, self.actions, self.end_rules = lasts, actions, end_rules
+        self.last_parameters, self.actions, self.end_rules = last, actions, end_rules
         self.steps: list[Step] = []
         self.first_turn = 0
         self._exits: dict[int, list[Jump]] = {}  # by end rule: the jumps to its `Finish`
@@ -106,15 +119,14 @@ class PhaseLowering:
         with self.context.nesting.deeper():
             for phase in items(node):
                 assert isinstance(phase, Mapping)
-                self._phase(phase, me, outer_name)
+                self._phase(WrittenPhase(phase, outer_name), me)
 
-    def _phase(self, node: Mapping, me: ir.Read, outer_name: str) -> None:
-        written = _read_phase(node, outer_name)
-        context, one_player, inside = self.context, self.symbols.player_type, partial(self._guarded, written)
+    def _phase(self, written: WrittenPhase, me: ir.Read) -> None:
+        context, one_player = self.context, self.symbols.player_type
         with context.errors.catching():
-            _check_keys(written)
-        if not (by := node.get("by")):
-            inside(me)
+            written.check_keys()
+        if not (by := written.node.get("by")):
+            self._for_one_player(written, me)
             return
         nobody = ir.Const(SetOf(one_player), 0)
         who = self._expression(self.scope.with_me(me).value, by, nobody)
@@ -123,9 +135,9 @@ class PhaseLowering:
         player = context.state.add("by", one_player, 0)
         if who.type == one_player and not written.together:
             self._emit(store(player, who))
-            inside(read(player))
+            self._for_one_player(written, read(player))
         else:
-            self._for_each_player(who if who.type in (nobody.type, one_player) else nobody, player, inside)
+            self._for_each_player(written, who if who.type in (nobody.type, one_player) else nobody, player)
         if written.picked_action and written.kind is PhaseKind.CHOOSE:
             self._apply_picks(written.picked_action, written.picked_values, written.phase.span)
         self._emit(ir.Reset(player))
@@ -138,8 +150,8 @@ class PhaseLowering:
         table = context.cached_table("seat order", make)
         return loop_over(look_up(context, table, read(context.state.active), span=span), "player")
 
-    def _for_each_player(self, who: ir.Expression, player: ir.Variable, inside: Callable[[ir.Read], None]) -> None:
-        """Emits a loop that runs `inside` for each of `who`. A move can pause it, so its progress is in the state."""
+    def _for_each_player(self, written: WrittenPhase, who: ir.Expression, player: ir.Variable) -> None:
+        """Emits a loop that runs the phase for each of `who`. A move can pause it, so its progress is in the state."""
         context, type = self.context, SetOf(self.symbols.player_type)
         waiting = context.state.add("waiting", type, 0)
         self._emit(store(waiting, convert(context, who, type)))
@@ -150,12 +162,12 @@ class PhaseLowering:
         first = ir.Reduce(self.symbols.player_type.or_none(), "first", (binding,), seat, span=who.span)
         rest = ir.Combine(type, "-", read(waiting), convert(context, read(player), type))
         self._emit(store(player, convert(context, first, self.symbols.player_type)), store(waiting, rest))
-        inside(read(player))
+        self._for_one_player(written, read(player))
         self.steps.append(Jump(start))
         self._jump_here(done)
 
-    def _guarded(self, written: WrittenPhase, me: ir.Read) -> None:
-        """The phase for one player, under its `when`, `times` or `while`."""
+    def _for_one_player(self, written: WrittenPhase, me: ir.Read) -> None:
+        """Emits the phase for one player, under its `when`, `times` or `while`."""
         context, node, scope, begin = self.context, written.node, self.scope.with_me(me), Begin(written.phase, me)
         never, exits = ir.Const(BOOL, False), []
         if when := node.get("when"):
@@ -179,9 +191,9 @@ class PhaseLowering:
         self._jump_here(*exits)
 
     def _body(self, written: WrittenPhase, me: ir.Read) -> None:
-        kind, node = written.kind, written.node.entries[written.kind].value
+        kind, node = written.kind, written.body
         if kind is PhaseKind.DO:
-            self._emit(*check_effect(self.scope.with_me(me), parse_block(node) if items(node) else ()))
+            self._emit(*check_effect(self.scope.with_me(me), parse_block(node)))
         elif kind is PhaseKind.PHASES:
             self._phases(node, me, written.inherited_name)
         elif kind is PhaseKind.CHECK:
@@ -216,7 +228,7 @@ class PhaseLowering:
         """The statements that update `last`, and also `played` for a move that a player chose."""
         state, record = self.context.state, []
         for binding, value in zip(action.parameters, values, strict=True):
-            if last := self.lasts.variables.get(binding.local.name):
+            if last := self.last_parameters.variables.get(binding.local.name):
                 record.append(store(last, convert(self.context, value, last.type)))
         if chosen:
             record += [store(state.played, int_const(action.index)), store(state.played_by, me)]
@@ -237,19 +249,19 @@ class PhaseLowering:
         def hidden(name: str, type: Scalar) -> ir.Variable:
             return context.state.add(f"picked.{name}", type.or_none(), None, self.symbols.player_type, seen_by="nobody")
 
-        which, kept, offers = hidden("action", number(0, len(self.symbols.actions))), {}, []
+        which = written.picked_action = hidden("action", number(0, len(self.symbols.actions)))
+        offers = []
         for action in actions:
-            me = ir.Get(action.me.type, action.me)
-            kept[action] = [
-                hidden(b.local.name, b.local.type) for b in action.parameters if isinstance(b.local.type, Scalar)
-            ]
-            record = [store(v, reference(b.local), me) for v, b in zip(kept[action], action.parameters, strict=True)]
+            me, parameters = ir.Get(action.me.type, action.me), [binding.local for binding in action.parameters]
+            kept = [hidden(local.name, local.type) for local in parameters if isinstance(local.type, Scalar)]
+            written.picked_values[action] = kept
+            record = [store(variable, reference(local), me) for variable, local in zip(kept, parameters, strict=True)]
             more = convert(context, arithmetic(context, "+", read(picks), ONE, action.span), picks.type)
             offers.append(Offer(action, (*record, store(which, int_const(action.index), me), store(picks, more))))
         step.offers = tuple(offers)
-        written.picked_action, written.picked_values = which, kept
 
     def _apply_picks(self, which: ir.Variable, kept: dict[ir.Action, list[ir.Variable]], span: Span) -> None:
+        """Emits the step that runs the effect of each pick in seat order, and then clears the picks."""
         context = self.context
         binding, me = self._in_seat_order(span)
         step = Run(())
@@ -260,7 +272,7 @@ class PhaseLowering:
                 parameter.local.name: convert(context, read(variable, me), parameter.local.type)
                 for parameter, variable in zip(action.parameters, variables, strict=True)
             }
-            trees = self.lasts.actions.statements(action.name)
+            trees = self.last_parameters.actions.statements(action.name)
             effect = as_procedure_call(self.scope.with_me(me), trees, given, action.span)
             applied.append((action, effect, list(given.values())))
 
@@ -296,22 +308,3 @@ class PhaseLowering:
             self.steps.append(leave := Jump(-1))
             self._exits.setdefault(index, []).append(leave)
             self._jump_here(later)
-
-
-def _read_phase(node: Mapping, outer_name: str) -> WrittenPhase:
-    kind, name = next(kind for kind in PhaseKind if kind in node.entries), text_of(node.get("name"))
-    entry, is_decision = node.entries[kind], kind in (PhaseKind.CHOOSE, PhaseKind.CHANCE)
-    default_label = ", ".join(map(text_of, items(entry.value))) if is_decision else kind.value
-    phase = Phase(name, name or outer_name or default_label, entry.key.span.to(entry.value.span))
-    together = isinstance(flag := node.get("together"), Text) and flag.value is True
-    return WrittenPhase(node, kind, phase, name or outer_name, together)
-
-
-def _check_keys(written: WrittenPhase) -> None:
-    keys = written.node.entries
-    if "times" in keys and "while" in keys:
-        help = "keep one, or put one phase inside another with `phases`"
-        raise mistake("E430", "a phase has `times` or `while`, not both", keys["while"].key.span, help)
-    if written.together and (written.kind != PhaseKind.CHOOSE or "by" not in keys or {"times", "while"} & set(keys)):
-        help = "it goes with `choose` and `by`; put `times` or `while` on a phase around this one"
-        raise mistake("E430", "this phase cannot be played `together`", keys["together"].key.span, help)

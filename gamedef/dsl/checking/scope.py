@@ -18,6 +18,10 @@ from gamedef.dsl.source import Span
 from gamedef.dsl.types import ListOf, Scalar, Type
 
 
+def parsed(source: Node | syntax.Expression) -> syntax.Expression:
+    return source if isinstance(source, syntax.Expression) else parse_expression(source)
+
+
 @dataclass(frozen=True)
 class Recursion:
     """Callbacks for the places where checking is recursive, so that imports need not be. `Checker` supplies them."""
@@ -32,7 +36,7 @@ class Recursion:
 class Scope:
     def __init__(self, context: Context, recursion: Recursion, me: ir.Expression, in_prelude: bool = False) -> None:
         self.context, self.symbols, self.recursion = context, context.symbols, recursion
-        self.me = me
+        self.me = me  # the player who acts
         self.in_prelude = in_prelude  # the prelude does not see the definition's names
         self.locals: dict[str, ir.Expression | None] = {}  # None where an error left the type unknown
 
@@ -62,6 +66,7 @@ class Scope:
             return replace(self.recursion.check_expression(self, tree), span=tree.span)
 
     def value_or_table(self, tree: syntax.Expression) -> ir.Expression:
+        """As `unrestricted`, but a range must be short enough to be a list."""
         value = self.unrestricted(tree)
         if isinstance(value.type, ListOf) and value.type.longest > limits.VALUES:
             help = "a range this long can only be looped over, or tested with `in`"
@@ -72,6 +77,7 @@ class Scope:
         return value
 
     def value_or_range(self, tree: syntax.Expression) -> ir.Expression:
+        """As `unrestricted`, but a table stands for its keys."""
         return self.table_as_keys(self.unrestricted(tree))
 
     def table_as_keys(self, value: ir.Expression) -> ir.Expression:
@@ -89,13 +95,12 @@ class Scope:
 
     def constant(self, source: Node | syntax.Expression, want: Type | None = None, purpose: str = "") -> ir.Const:
         """Evaluates an expression that must be known before play. It sees no locals."""
-        tree = source if isinstance(source, syntax.Expression) else parse_expression(source)
         _, scope = self.for_function()
-        value = self.context.fold.require(scope.value(tree))
+        value = self.context.fold.require(scope.value(parsed(source)))
         return self.context.fold.require(convert(self.context, value, want, purpose)) if want else value
 
-    def condition(self, tree: syntax.Expression) -> ir.Expression:
-        return as_condition(self.context, self.value(tree))
+    def condition(self, source: Node | syntax.Expression) -> ir.Expression:
+        return as_condition(self.context, self.value(parsed(source)))
 
     def iterable(self, tree: syntax.Expression) -> ir.Expression:
         value = self.value_or_range(tree)

@@ -10,8 +10,8 @@ class StateVariables:
     def __init__(self, player: Scalar, action_count: int, has_payoff: bool) -> None:
         self.variables: list[ir.Variable] = []
         # Where a type has gaps within its bounds: the values that a variable may hold, and that an index may have.
-        self.allowed: dict[ir.Variable, frozenset[int]] = {}
-        self.allowed_indexes: dict[tuple[ir.Variable, int], frozenset[int] | None] = {}
+        self.allowed_values: dict[ir.Variable, frozenset[int] | None] = {}
+        self.allowed_indexes: dict[ir.Variable, list[frozenset[int] | None]] = {}
         self.logs: list[tuple[ir.Variable, ...]] = []  # the variables that each use of `repeats` compares
         self.frozen = False  # set once the rules are checked, so that a display or `eval` cannot change the state
 

@@ -32,9 +32,9 @@ def as_stored(context: Context, variable: ir.Variable, value: ir.Expression) -> 
     if adapt(context, value, innermost(type).words) is None:
         raise mismatch(value, type, f"`{variable.name}` holds {describe(type)}")
     value = convert(context, value, type, purpose)
-    if variable not in context.state.allowed:
+    if (allowed := context.state.allowed_values.get(variable)) is None:
         return value
-    table = membership_check(context.state.allowed[variable], innermost(type).required(), purpose)
+    table = membership_check(allowed, innermost(type).required(), purpose)
     local = ir.Local("value", value.type)
     whole = ir.Get(value.type, local, span=value.span)
     binding, item = loop_over(as_set(context, whole))
@@ -61,16 +61,22 @@ def _assigned_names(statement: syntax.Statement) -> set[str]:
     return found
 
 
-def always_returns(block: ir.Block) -> bool:
-    def breaks(body: ir.Block) -> bool:
-        inner = (b for s in body if isinstance(s, ir.If) for b in (*(body for _, body in s.branches), s.otherwise))
-        return any(isinstance(statement, ir.Break) for statement in body) or any(map(breaks, inner))
+def _blocks_of(statement: ir.If) -> list[ir.Block]:
+    return [*(body for _, body in statement.branches), statement.otherwise]
 
+
+def _may_break(statement: ir.Statement) -> bool:
+    if isinstance(statement, ir.If):
+        return any(_may_break(inner) for block in _blocks_of(statement) for inner in block)
+    return isinstance(statement, ir.Break)
+
+
+def always_returns(block: ir.Block) -> bool:
     def returns(statement: ir.Statement) -> bool:
         if isinstance(statement, ir.If):
-            return all(map(always_returns, (*(body for _, body in statement.branches), statement.otherwise)))
+            return all(map(always_returns, _blocks_of(statement)))
         if isinstance(statement, ir.While) and isinstance(statement.condition, ir.Const):
-            return bool(statement.condition.value) and not breaks(statement.body)
+            return bool(statement.condition.value) and not any(map(_may_break, statement.body))
         return isinstance(statement, ir.Return)
 
     return any(map(returns, block))
@@ -116,17 +122,34 @@ class BodyChecker:
             assigned |= _assigned_names(tree)
         with self.context.nesting.deeper():
             parts = each(partial(self._statement, scope, tree, reassigned.pop()) for tree in trees)
+        for tree, part in zip(trees, parts, strict=True):
+            for statement in part:
+                statement.span = tree.span
         return tuple(statement for part in parts for statement in part)
 
     def _statement(self, scope: Scope, tree: syntax.Statement, reassigned: bool) -> Statements:
-        if isinstance(tree, syntax.Let):
-            statements = self._let(scope, tree, reassigned)
-        else:  # `syntax.If` goes to `_if`, and so on
-            check: Callable[[Scope, Any], Statements] = getattr(self, "_" + type(tree).__name__.lower())
-            statements = check(scope, tree)
-        for statement in statements:
-            statement.span = tree.span
-        return statements
+        match tree:
+            case syntax.Let():
+                return self._let(scope, tree, reassigned)
+            case syntax.Assign():
+                return self._assign(scope, tree)
+            case syntax.If():
+                return self._if(scope, tree)
+            case syntax.For():
+                inner = scope.nested()
+                (local, source), body = self._loop(partial(inner.bind_loop, tree), inner, tree.body)
+                return [ir.For(local, source, body)]
+            case syntax.While():
+                return [ir.While(*self._loop(partial(scope.condition, tree.condition), scope, tree.body))]
+            case syntax.Break():
+                if not self._loop_depth:
+                    raise mistake("E334", "`break` is outside any loop", tree.span, "write `return` to leave the block")
+                return [ir.Break()]
+            case syntax.Return():
+                before, value = self._right_side(scope, tree.value) if tree.value else ([], None)
+                return self._return(before, value)
+        assert isinstance(tree, syntax.Evaluate)
+        return self._evaluate(scope, tree)
 
     def _value_or_call(self, scope: Scope, tree: syntax.Expression) -> ir.Expression | ir.Statement:
         called = isinstance(tree, syntax.Name) and isinstance(resolve(scope, tree), Define | Builtin)
@@ -239,32 +262,16 @@ class BodyChecker:
         finally:
             self._loop_depth -= 1
 
-    def _for(self, scope: Scope, tree: syntax.For) -> Statements:
-        inner = scope.nested()
-        (local, source), body = self._loop(lambda: inner.bind_loop(tree), inner, tree.body)
-        return [ir.For(local, source, body)]
-
-    def _while(self, scope: Scope, tree: syntax.While) -> Statements:
-        return [ir.While(*self._loop(lambda: scope.condition(tree.condition), scope, tree.body))]
-
-    def _break(self, scope: Scope, tree: syntax.Break) -> Statements:
-        if not self._loop_depth:
-            raise mistake("E334", "`break` is outside any loop", tree.span, "write `return` to leave the block")
-        return [ir.Break()]
-
-    def _return(self, scope: Scope, tree: syntax.Return) -> Statements:
-        return self._returning(*self._right_side(scope, tree.value)) if tree.value else self._returning([], None)
-
-    def _returning(self, before: Statements, value: ir.Expression | None) -> Statements:
+    def _return(self, before: Statements, value: ir.Expression | None) -> Statements:
         self.returns.append(ir.Return(value))
         return [*before, self.returns[-1]]
 
     def _evaluate(self, scope: Scope, tree: syntax.Evaluate) -> Statements:
         result = self._value_or_call(scope, tree.value)
         if self._implicit_return and isinstance(result, ir.Expression):
-            return self._returning([], result)
+            return self._return([], result)
         if self._implicit_return and isinstance(result, ir.Do) and result.call.function.type:
-            return self._returning(*_into_local(result.call, tree.span))
+            return self._return(*_into_local(result.call, tree.span))
         if isinstance(result, ir.Statement):
             return [result]
         help = "assign it, or write `return` before it"

@@ -38,9 +38,6 @@ class Kind(Enum):
     INVALID_WORD = "a word"  # the list that it is in had an error
 
 
-WORD_KINDS = (Kind.PLAYER, Kind.CELL, Kind.PIECE_KIND, Kind.NEUTRAL_PIECE, Kind.WORD, Kind.INVALID_WORD)
-
-
 def _already_reported() -> Any:
     raise Mistake
 
@@ -55,7 +52,7 @@ class Symbol:
     @property
     def is_word(self) -> bool:
         """Whether the name is one value of a type."""
-        return self.kind in WORD_KINDS
+        return self.kind in (Kind.PLAYER, Kind.CELL, Kind.PIECE_KIND, Kind.NEUTRAL_PIECE, Kind.WORD, Kind.INVALID_WORD)
 
     @property
     def description(self) -> str:
@@ -147,6 +144,10 @@ class SymbolTable:
         """Never builds the board: if it is not built yet, no value can be a cell."""
         return self._cell_type is not None and type.words is self._cell_type.words
 
+    def in_game(self, type: Scalar) -> Scalar:
+        """A type of players without those who sit out. Any other type is unchanged."""
+        return self.player_type if type.words is self.player_type.words else type
+
     def require_board(self, span: Span) -> Board:
         if not self.grid:
             if self.errors.was_dropped("board"):
@@ -156,10 +157,10 @@ class SymbolTable:
 
     def cell_named(self, name: str) -> ir.Const | None:
         """A cell by its coordinates, such as `a1`. Those that the legend names are in `names`."""
-        return _word_of(self.cell_type, name) if self.grid and CELL_NAME.fullmatch(name) else None
+        return word_of(self.cell_type, name) if self.grid and CELL_NAME.fullmatch(name) else None
 
     def direction_named(self, name: str) -> ir.Const | None:
-        return _word_of(self.direction_type, name)
+        return word_of(self.direction_type, name)
 
     def word_named(self, name: str, span: Span) -> ir.Const | None:
         """The one value that a name stands for, if it is a player, a cell, a direction or any other word."""
@@ -170,7 +171,7 @@ class SymbolTable:
         return replace(found, span=span) if found else None
 
 
-def _word_of(type: Scalar, name: str) -> ir.Const | None:
+def word_of(type: Scalar, name: str) -> ir.Const | None:
     return ir.Const(type, type.words.index[name]) if type.words and name in type.words.index else None
 
 

@@ -11,7 +11,7 @@ from gamedef.dsl import ir, limits
 from gamedef.dsl.checking.coercion import adapt_all, common_type, convert
 from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.scope import Scope
-from gamedef.dsl.checking.symbols import DeclaredType, TableLevel
+from gamedef.dsl.checking.symbols import DeclaredType, Kind, TableLevel
 from gamedef.dsl.checking.type_errors import Operation
 from gamedef.dsl.checking.type_rules import innermost, is_nothing
 from gamedef.dsl.checking.value_lists import check_value_count, values_of
@@ -34,8 +34,10 @@ class TableDeclaration:
         self.scope, self.context, self.name, self.root = scope, scope.context, entry.key.text, entry.value
         self.keys = self.context.lazy(entry.key, self._keys)
         self.value = self.context.lazy(entry.key, lambda: self._build_level(0, [(self.name, self.root)]))
+        scope.symbols.declare(self.name, entry.key.span, Kind.TABLE, self.value)
+        scope.symbols.types.setdefault(self.name, self._key_type)
 
-    def key_type(self) -> DeclaredType:
+    def _key_type(self) -> DeclaredType:
         type, keys = self.keys()[0]
         return DeclaredType(type, tuple(key for group in keys.values() for key in group if type.holds(key)))
 
@@ -52,11 +54,9 @@ class TableDeclaration:
         firsts: dict[str, Text] = {}
         for entry in level:
             firsts.setdefault(entry.key.text, entry.key)
-        distinct = list(firsts.values())
-        type, groups = values_of(self.scope, each(partial(parse_expression, key) for key in distinct), name)
-        if type.words is self.scope.symbols.player_type.words:
-            type = self.scope.symbols.player_type
-        by_text = {key.text: group for key, group in zip(distinct, groups, strict=True)}
+        type, groups = values_of(self.scope, each(partial(parse_expression, key) for key in firsts.values()), name)
+        type = self.scope.symbols.in_game(type)
+        by_text = dict(zip(firsts, groups, strict=True))
         return type, {entry: [key for key in by_text[entry.key.text] if type.holds(key)] for entry in level}
 
     def _build_level(self, depth: int, tables: list[tuple[str, Node]]) -> ir.Const:
@@ -80,16 +80,14 @@ class TableDeclaration:
         words = Words("table", tuple(label for label, _ in tables))
         table_type, single = word_type(words), len(tables) == 1
         found = {(key,) if single else (at, key): values[entry] for (at, key), entry in slots.items()}
-        keys_by_table: dict[tuple[int, ...], list[int]] = {(at,): [] for at in table_type.values}
+        keys_by_table: dict[tuple[int], list[int]] = {(at,): [] for at in table_type.values}
         for at, key in slots:
             keys_by_table[at,].append(key)
-        key_list = ListOf(key_type, max(map(len, keys_by_table.values())))
+        key_lists = {at: tuple(group) for at, group in keys_by_table.items()}
+        list_type = ListOf(key_type, max(map(len, key_lists.values())))
         name, indexes = (tables[0][0], (key_type,)) if single else (self.name, (table_type, key_type))
         self.scope.symbols.table_levels[words] = TableLevel(
-            ir.LookupTable(name, indexes, type, found),
-            ir.LookupTable(
-                self.name, (table_type,), key_list, {at: tuple(group) for at, group in keys_by_table.items()}
-            ),
+            ir.LookupTable(name, indexes, type, found), ir.LookupTable(self.name, (table_type,), list_type, key_lists)
         )
         return ir.Const(table_type, 0)
 

@@ -41,8 +41,7 @@ def parse_list(node: Node, repeats: bool = False) -> list[ListItem]:
     return found
 
 
-def number_range(scope: Scope, source: Node | syntax.Expression) -> Scalar:
-    tree = source if isinstance(source, syntax.Expression) else parse_expression(source)
+def number_range(scope: Scope, tree: syntax.Expression) -> Scalar:
     if not isinstance(tree, syntax.Range):
         raise mistake("E402", "a range is wanted here", tree.span, "write it as `1..6`")
     low, high = each(partial(scope.constant, end, INT) for end in (tree.first, tree.last))

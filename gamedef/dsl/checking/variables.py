@@ -30,8 +30,7 @@ def _scalar_type(scope: Scope, node: Node, name: str) -> DeclaredType:
         return DeclaredType(number_range(scope, tree))
     if tree is None or isinstance(tree, syntax.ListOf | syntax.SetOf):
         declared = type_of_list(scope, parse_list(node), name, node.span)
-        players = scope.symbols.player_type  # without those who are not in the game
-        return DeclaredType(players if declared.type.words is players.words else declared.type, declared.values)
+        return DeclaredType(scope.symbols.in_game(declared.type), declared.values)
     word = text_of(node)
     if word in scope.symbols.types:
         scope.symbols.used.add(word)
@@ -74,13 +73,14 @@ class VariableDeclaration:
 
     def __init__(self, scope: Scope, entry: Entry) -> None:
         self.scope, self.context, self.key, self.node = scope, scope.context, entry.key, entry.value
-        self.variable = self.context.lazy(entry.key, self._declare)
+        self.variable = self.context.lazy(entry.key, self._check)
+        scope.symbols.declare(entry.key.text, entry.key.span, Kind.VARIABLE, self.variable)
 
-    def _declare(self) -> ir.Variable:
+    def _check(self) -> ir.Variable:
         context, name, node = self.context, self.key.text, part(self.node, "type")
         assert node
-        shape = COLLECTION.match(node.text) if isinstance(node, Text) else None
-        if shape and isinstance(node, Text):
+        shape = None
+        if isinstance(node, Text) and (shape := COLLECTION.match(node.text)):
             node = excerpt(node, shape.end(), len(node.text))
         indexes = items(part(self.node, "per"))
         self._refuse_words_as_types(indexes)
@@ -100,9 +100,8 @@ class VariableDeclaration:
             lasts_turn=text_of(part(self.node, "lasts")) == "turn",
             span=self.key.span,
         )
-        if declared.allowed is not None:
-            context.state.allowed[variable] = declared.allowed
-        context.state.allowed_indexes |= {(variable, at): index.allowed for at, index in enumerate(per)}
+        context.state.allowed_values[variable] = declared.allowed
+        context.state.allowed_indexes[variable] = [index.allowed for index in per]
         if variable.seen_by == "owner" and variable.per[:1] != (context.symbols.player_type,):
             span = (part(self.node, "seen_by") or node).span
             raise mistake("E405", f"`{name}` has no owner", span, "make its first `per` `player`")

@@ -1,7 +1,6 @@
 """Warnings about secrets that leak: a player's legal moves, or the display, depend on what they may not see."""
 
 from collections.abc import Iterable, Iterator
-from enum import Enum, auto
 
 from gamedef.dsl import ir
 from gamedef.dsl.diagnostics import Diagnostic, shortened
@@ -9,14 +8,9 @@ from gamedef.dsl.load import Definition
 from gamedef.dsl.program import Decide, Program
 from gamedef.dsl.types import Scalar, size_of
 
-
-class _Holds(Enum):
-    VIEWER = auto()
-
-
 # What a local or a variable is known to hold: the viewer, or the read of a secret. A secret leaks only once it is used.
-Known = dict[ir.Local | ir.Variable, ir.Read | _Holds]
-VIEWER = _Holds.VIEWER
+Known = dict[ir.Local | ir.Variable, ir.Read | str]
+VIEWER = "viewer"
 
 
 def leaks(definition: Definition) -> Iterator[Diagnostic]:
@@ -88,10 +82,7 @@ class _LeakSearch:
 
     def add_operands(self, node: ir.Expression, known: Known) -> None:
         """For a value that is only copied or counted: reading it is no leak, but its indexes are still searched."""
-        if isinstance(node, ir.Read | ir.Get):
-            self.add(ir.children(node), known)
-        else:
-            self.add([node], known)
+        self.add(ir.children(node) if isinstance(node, ir.Read | ir.Get) else [node], known)
 
     def bind(self, local: ir.Local, value: ir.Expression, known: Known, into: Known) -> None:
         if held := VIEWER if self.is_viewer(value, known) else self.secret(value, known):

@@ -41,10 +41,11 @@ def as_piece(context: Context, value: ir.Expression, suggested_owner: str = "me"
     return convert(context, value, context.symbols.piece_type.or_none())
 
 
-def as_directions(context: Context, value: ir.Expression) -> ir.Expression:
-    if not context.symbols.require_board(value.span).directions:
+def directions_argument(scope: Scope, tree: Tree) -> ir.Expression:
+    value = scope.value(tree)
+    if not scope.symbols.require_board(value.span).directions:
         raise mistake("E207", "a graph has no directions", value.span, "follow its links with `around(…)`")
-    return as_one_or_set(context, value, context.symbols.direction_type)
+    return as_one_or_set(scope.context, value, scope.symbols.direction_type)
 
 
 def owner_argument(scope: Scope, tree: Tree) -> ir.Expression:
@@ -140,11 +141,10 @@ def clear(scope: Scope, span: Span, where: Tree) -> ir.Statement:
     return ir.Clear(_cells_argument(scope, where))
 
 
-def step(scope: Scope, span: Span, origin: Tree, direction: Tree) -> ir.Expression:
-    context = scope.context
-    start, way = each([lambda: _cells_argument(scope, origin), lambda: as_directions(context, scope.value(direction))])
-    type, single = scope.symbols.cell_type, isinstance(start.type, Scalar) and isinstance(way.type, Scalar)
-    return context.fold(ir.Step(type.or_none() if single else SetOf(type), start, way))
+def step(scope: Scope, span: Span, origin: Tree, towards: Tree) -> ir.Expression:
+    start, direction = each([lambda: _cells_argument(scope, origin), lambda: directions_argument(scope, towards)])
+    type, single = scope.symbols.cell_type, isinstance(start.type, Scalar) and isinstance(direction.type, Scalar)
+    return scope.context.fold(ir.Step(type.or_none() if single else SetOf(type), start, direction))
 
 
 def around(scope: Scope, span: Span, origin: Tree) -> ir.Expression:
@@ -154,14 +154,14 @@ def around(scope: Scope, span: Span, origin: Tree) -> ir.Expression:
 
 def opposite(scope: Scope, span: Span, tree: Tree) -> ir.Expression:
     context, type, polar = scope.context, scope.symbols.direction_type, scope.symbols.grid == "polar"
-    way = as_directions(context, scope.value(tree))
+    direction = directions_argument(scope, tree)
     # A polar board lists its directions in opposite pairs, and the others list them clockwise.
     reverse = {(at,): at ^ 1 if polar else (at + type.size // 2) % type.size for at in type.values}
     table = context.cached_table("opposite", lambda: ir.LookupTable("opposite", (type,), type.or_none(), reverse, None))
-    if isinstance(way.type, Scalar):
-        return look_up(context, table, way, span=span)
-    binding, item = loop_over(way)
-    return context.fold(ir.Reduce(way.type, "set", (binding,), look_up(context, table, item, span=span)))
+    if isinstance(direction.type, Scalar):
+        return look_up(context, table, direction, span=span)
+    binding, item = loop_over(direction)
+    return context.fold(ir.Reduce(direction.type, "set", (binding,), look_up(context, table, item, span=span)))
 
 
 def directions(scope: Scope, span: Span) -> ir.Expression:
@@ -170,6 +170,7 @@ def directions(scope: Scope, span: Span) -> ir.Expression:
 
 
 def every_other_direction(first: int, scope: Scope, span: Span) -> ir.Expression:
+    """`orthogonal` and `diagonal`, which alternate in the list of directions."""
     if scope.symbols.require_board(span).grid != "square":
         help = "write `directions` for all of this board's"
         raise mistake("E207", f"only a square board has `{span.text}`", span, help)
