@@ -74,7 +74,7 @@ class ActionChecker:
         if name not in self._checked:
             self._checked[name] = self._defines.check_callee(self, label, partial(self._check_legality, scope, name))
         outcome, height = self._checked[name]
-        self.context.nesting.reserve(height + limits.PARAMETERS // 4)
+        self.context.nesting.reserve(height + limits.PARAMETERS // 4)  # and a little for the loops over parameters
         if isinstance(outcome, Mistake):
             raise Mistake(*outcome.diagnostics)
         return outcome
@@ -96,7 +96,7 @@ class ActionChecker:
 
     def _parameters(self, scope: Scope, trees: tuple[syntax.Binding, ...]) -> tuple[ir.Binding, ...]:
         bindings = each(partial(self._parameter, scope, tree, at) for at, tree in enumerate(trees))
-        sizes = []  # of the leading parameters, as far as their numbers of values are known before play
+        sizes = []  # how many values each parameter has, up to the first for which only play can tell
         for binding in bindings:
             source = binding.source
             if isinstance(source, ir.Const) and isinstance(source.type, SetOf | ListOf):

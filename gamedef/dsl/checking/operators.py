@@ -36,7 +36,7 @@ def interval(operator: str, left: Scalar, right: Scalar) -> Scalar:
     elif operator == "//":
         divisors = [n for n in (c, d, -1, 1) if n and c <= n <= d]
         ends = [(n if m > 0 else -n) if abs(n) == INFINITY else n // m for n in (a, b) for m in divisors]
-    else:
+    else:  # `%`
         ends = [min(c + 1, 0), min(max(d - 1, 0), b) if a >= 0 else max(d - 1, 0)]
     low, high = min(ends, default=0), max(ends, default=0)
     return number(min(low, limits.INT_MAX), max(high, limits.INT_MIN))
@@ -177,7 +177,7 @@ def compare(context: Context, operator: str, left: Expression, right: Expression
             help = "write `set(…)` around both sides" if collections else "test for a member with `in`"
             if NONE in (left.type, right.type):
                 help = "an empty collection is false, so test it with `not …`"
-            raise mistake("E301", Operation.COMPARE.refusal(left.type, right.type), span, help)
+            raise mistake("E301", Operation.COMPARE.message(left.type, right.type), span, help)
         left, right = unify(context, [left, right], Operation.COMPARE)
     return context.fold(ir.Compare(BOOL, operator, left, right, span=span))
 

@@ -23,7 +23,7 @@ class Operation(Enum):
     CHOOSE = "choose between {0} and {1}"
     RETURN = "return {0} on one path and {1} on another"
 
-    def refusal(self, first: Type, second: Type) -> str:
+    def message(self, first: Type, second: Type) -> str:
         return "cannot " + self.value.format(describe(first), describe(second))
 
 
@@ -68,7 +68,7 @@ def incompatible(symbols: SymbolTable, first: ir.Expression, second: ir.Expressi
         help = "a player is written by name, or as `me` or `other`, and is not a number"
     elif None in involved and (words := next(filter(None, involved), None)) and words is not TRUTH:
         help = f"the values of `{words.name}` are {listing(words.labels)}; a table can give each a number"
-    return mistake("E301", operation.refusal(first.type, second.type), first.span.to(second.span), help, notes)
+    return mistake("E301", operation.message(first.type, second.type), first.span.to(second.span), help, notes)
 
 
 def conversion_help(symbols: SymbolTable, value: ir.Expression, type: Type) -> str:

@@ -21,7 +21,7 @@ Tree = syntax.Expression
 Bindings = tuple[ir.Binding, ...]
 
 
-def _generator(scope: Scope, tree: Tree) -> tuple[Bindings, ir.Expression]:
+def _check_generator(scope: Scope, tree: Tree) -> tuple[Bindings, ir.Expression]:
     """The bindings and the element of a generator. A bare collection `xs` stands for `x for x in xs`."""
     if not isinstance(tree, syntax.Generator):
         binding, item = loop_over(scope.iterable(tree))
@@ -56,7 +56,7 @@ def _optional_if_empty(type: Type, bindings: Bindings) -> Type:
 
 
 def any_or_all(operator: str, scope: Scope, span: Span, tree: Tree) -> ir.Expression:
-    bindings, element = _generator(scope, tree)
+    bindings, element = _check_generator(scope, tree)
     return _reduce(scope, span, BOOL, operator, bindings, as_condition(scope.context, element))
 
 
@@ -65,7 +65,7 @@ def count(scope: Scope, span: Span, tree: Tree, wanted: Tree | None = None) -> i
     if wanted:
         return _count_value(scope, span, tree, wanted)
     if isinstance(tree, syntax.Generator):
-        bindings, element = _generator(scope, tree)
+        bindings, element = _check_generator(scope, tree)
         if isinstance(element.type, Scalar) and element.type.words is TRUTH:
             help = f"to count where it holds, write `count({bindings[-1].local.name} for … if {element.span.text})`"
             raise mistake("E304", "`count` counts items, true or not", element.span, help)
@@ -108,7 +108,7 @@ def _count_value(scope: Scope, span: Span, tree: Tree, wanted: Tree) -> ir.Expre
 
 
 def sum_(scope: Scope, span: Span, tree: Tree) -> ir.Expression:
-    bindings, element = _generator(scope, tree)
+    bindings, element = _check_generator(scope, tree)
     if is_nothing(element.type) and not innermost(element.type).optional:  # an item of `{}`
         return int_const(0)
     return _reduce(scope, span, INT, "sum", bindings, as_number(scope.context, element, "be added"))
@@ -118,7 +118,7 @@ def min_or_max(operator: str, scope: Scope, span: Span, *trees: Tree) -> ir.Expr
     if len(trees) > 1:
         values = adapt_all(scope.context, scope.values(trees), Operation.COMPARE)
         return operators.chain(scope.context, values, [operator] * (len(trees) - 1), operators.min_or_max)
-    bindings, element = _generator(scope, trees[0])
+    bindings, element = _check_generator(scope, trees[0])
     if is_nothing(element.type) and not innermost(element.type).optional:  # an item of `{}`
         return ir.Const(innermost(element.type).or_none(), None)
     element = as_ordered(scope.context, element)
@@ -137,7 +137,7 @@ def abs_(scope: Scope, span: Span, tree: Tree) -> ir.Expression:
 
 
 def first(scope: Scope, span: Span, tree: Tree) -> ir.Expression:
-    bindings, element = _generator(scope, tree)
+    bindings, element = _check_generator(scope, tree)
     return _reduce(scope, span, _optional_if_empty(element.type, bindings), "first", bindings, element)
 
 
@@ -187,7 +187,7 @@ def set_(scope: Scope, span: Span, tree: Tree) -> ir.Expression:
 
 
 def union(scope: Scope, span: Span, tree: Tree) -> ir.Expression:
-    bindings, element = _generator(scope, tree)
+    bindings, element = _check_generator(scope, tree)
     if not isinstance(element.type, Scalar):
         element = as_set(scope.context, element)
         return _reduce(scope, span, element.type, "union", bindings, element)
@@ -200,7 +200,7 @@ def bag(scope: Scope, span: Span, tree: Tree) -> ir.Expression:
     if not isinstance(tree, syntax.Generator):
         value = scope.value(tree)
         return convert(context, value, BagOf(member_type(innermost(value.type), value.span)))
-    bindings, element = _generator(scope, tree)
+    bindings, element = _check_generator(scope, tree)
     while not isinstance(element.type, Scalar):
         binding, element = loop_over(element)
         bindings += (binding,)
@@ -211,7 +211,7 @@ def bag(scope: Scope, span: Span, tree: Tree) -> ir.Expression:
 def best(scope: Scope, span: Span, tree: Tree) -> ir.Expression:
     if not isinstance(tree, syntax.Generator):
         raise mistake("E304", "`best` takes a generator", tree.span, "write it as `best(score[p] for p in players)`")
-    bindings, key = _generator(scope, tree)
+    bindings, key = _check_generator(scope, tree)
     chosen = bindings[0].local.type
     if not isinstance(chosen, Scalar) or chosen.size > limits.VALUES:
         help = "run its first `for` over single values with bounds"

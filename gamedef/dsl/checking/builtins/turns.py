@@ -34,6 +34,7 @@ def draw(scope: Scope, span: Span) -> ir.Expression:
 
 
 def seat_beside(offset: int, scope: Scope, span: Span, player: Tree | None = None) -> ir.Expression:
+    """`after(player)`, `before(player)`, and `other`, which is `after(me)`."""
     return neighbour(scope.context, scope.value(player) if player else replace(scope.me, span=span), offset, span)
 
 
