@@ -17,8 +17,9 @@ from gamedef.bots.seats import BEST
 from gamedef.dsl import limits
 from gamedef.web.guard import Guard
 from gamedef.web.limits import Refusal
+from gamedef.web.rights import RESTART, UNDO
 from gamedef.web.room import Room
-from gamedef.web.table import RESTART, UNDO, Table
+from gamedef.web.table import Table
 
 BOT_LABELS = {"random": "Bot: random", "mcts:100": "Bot: easy", BEST: "Bot: strong", "mcts:5s": "Bot: 5 s a move"}
 MAX_BODY_SECONDS = 60  # for a client to send a request's body
@@ -36,9 +37,9 @@ def make_app(room: Room, host: str) -> ASGIApp:
         Route("/static/{name}", lambda request: _static(request.path_params["name"])),
         Route("/api/games", api.games),
         Route("/api/games/{name}", api.game),
-        Route("/api/tables", api.open, methods=["POST"]),
+        Route("/api/tables", api.new_table, methods=["POST"]),
         Route("/api/uploads", api.upload, methods=["POST"]),
-        Route("/api/tables/{token}", api.look),
+        Route("/api/tables/{token}", api.view),
         Route("/api/tables/{token}/save", api.download),
         Route("/api/tables/{token}/{verb}", api.act, methods=["POST"]),
     ]
@@ -52,6 +53,7 @@ class _Api:
         self._uploads = asyncio.Semaphore(room.limits.uploads_at_once)
 
     async def games(self, request: Request) -> Response:
+        """With `after`, waits for an edit of the watched definition since that tag."""
         room, catalogue = self.room, self.catalogue
         if not await room.changes.changed_since(request.query_params.get("after"), room.limits.poll_seconds):
             return Response(status_code=HTTPStatus.NO_CONTENT)
@@ -62,7 +64,7 @@ class _Api:
                 "bots": [{"who": who, "label": label} for who, label in BOT_LABELS.items()],
                 "best": BEST,
                 "watching": bool(catalogue.watched),
-                "problem": (await catalogue.watched_result()).problem if catalogue.watched else "",
+                "problem": (await catalogue.watched_definition()).problem if catalogue.watched else "",
                 "upload_bytes": room.limits.upload_bytes,
             }
         )
@@ -70,7 +72,7 @@ class _Api:
     async def game(self, request: Request) -> Response:
         return _json(await self.catalogue.preview(request.path_params["name"], _number(request, "players")))
 
-    async def open(self, request: Request) -> Response:
+    async def new_table(self, request: Request) -> Response:
         fields = {"options": {}, "apart": False} | await self._fields(request)
         seats, options = _field(fields, "seats", list), _field(fields, "options", dict)
         if not 0 < len(seats) <= limits.PLAYERS or not all(isinstance(who, str) for who in seats):
@@ -88,14 +90,14 @@ class _Api:
             token = await self.room.upload(data, "apart" in request.query_params)
         return _json({"token": token}, HTTPStatus.CREATED)
 
-    async def look(self, request: Request) -> Response:
+    async def view(self, request: Request) -> Response:
         """With `after`, waits for a change since that tag. With `brief` too, answers at once if there is none."""
         table, role = self.room.find(request.path_params["token"])
         table.visit()
         wait = 0 if "brief" in request.query_params else self.room.limits.poll_seconds
         if not await table.changes.changed_since(request.query_params.get("after"), wait):
             return Response(status_code=HTTPStatus.NO_CONTENT)
-        return await _scene(request, table, role)
+        return await _view_response(request, table, role)
 
     async def download(self, request: Request) -> Response:
         table, role = self.room.find(request.path_params["token"])
@@ -119,7 +121,7 @@ class _Api:
             await table.answer(role, revision, _field(fields, "what", str), _field(fields, "agree", bool))
         else:
             raise Refusal(HTTPStatus.NOT_FOUND, "A table cannot do that.")
-        return await _scene(request, table, role)
+        return await _view_response(request, table, role)
 
     async def _fields(self, request: Request) -> dict[str, Any]:
         try:
@@ -131,8 +133,8 @@ class _Api:
         return fields
 
 
-async def _scene(request: Request, table: Table, role: str) -> Response:
-    return _json(await table.look(role, request.query_params.get("as"), _number(request, "step")))
+async def _view_response(request: Request, table: Table, role: str) -> Response:
+    return _json(await table.view(role, request.query_params.get("as"), _number(request, "step")))
 
 
 async def _body(request: Request, limit: int) -> bytes:

@@ -25,12 +25,12 @@ class Catalogue:
     def __init__(self, pool: WorkerPool, source: str | None, players: int | None, options: dict[str, Any]) -> None:
         stem = os.path.splitext(os.path.basename(source or ""))[0]
         self.sources = {stem: source} if source else {name: name for name in shipped()}
-        self.watched = os.path.realpath(shipped().get(source, source)) if source else ""
+        self.watched = os.path.realpath(shipped().get(source, source)) if source else ""  # its path, if any
         self._pool = pool
         self._settings = players, options
         self._results: dict[str, asyncio.Future[LoadResult]] = {}
 
-    async def result(self, name: str) -> LoadResult:
+    async def definition(self, name: str) -> LoadResult:
         """The latest valid files and preview, with the diagnostics of any later edit that broke them."""
         if name not in self.sources:
             raise Refusal(HTTPStatus.NOT_FOUND, "This server does not offer that game.")
@@ -38,11 +38,11 @@ class Catalogue:
             self._results[name] = asyncio.ensure_future(self._load(name))
         return await asyncio.shield(self._results[name])
 
-    async def watched_result(self) -> LoadResult:
-        return await self.result(next(iter(self.sources)))
+    async def watched_definition(self) -> LoadResult:
+        return await self.definition(next(iter(self.sources)))
 
-    async def valid_result(self, name: str) -> LoadResult:
-        result = await self.result(name)
+    async def valid_definition(self, name: str) -> LoadResult:
+        result = await self.definition(name)
         if not result.files:
             if not self.watched:
                 self._results.pop(name, None)  # try again next time, as it may only have timed out
@@ -50,23 +50,23 @@ class Catalogue:
         return result
 
     async def preview(self, name: str, players: int | None) -> dict[str, Any]:
-        result = await self.valid_result(name)
+        result = await self.valid_definition(name)
         assert result.preview
         if players in (None, len(result.preview["players"])):
             return result.preview
         chosen = {each["name"]: each["value"] for each in result.preview["options"] if each["value"] != each["default"]}
         return await self._pool.run(name, previews.preview, result.files, players, chosen)
 
-    async def run(self, on_edit: Callable[[LoadResult], None]) -> None:
+    async def watch(self, on_edit: Callable[[LoadResult], None]) -> None:
         """Loads every definition in advance. Then, if one is watched, reloads it after each edit, for ever."""
         for name in self.sources:
-            await self.result(name)
+            await self.definition(name)
         if not self.watched:
             return
         (name,) = self.sources
         stats: FileStats = {}
         while True:
-            known = await self.result(name)
+            known = await self.definition(name)
             paths = _paths_to_watch(self.watched, known)
             now = _file_stats(paths)
             await asyncio.sleep(WATCH_SECONDS)
@@ -74,8 +74,8 @@ class Catalogue:
                 continue
             stats, found = now, await self._load(name)
             if found.problem:
-                names = (*(file for file, _ in known.files), *found.names)
-                found = replace(known, names=names, problem=found.problem)
+                names = (*(file for file, _ in known.files), *found.file_names)
+                found = replace(known, file_names=names, problem=found.problem)
             self._results[name] = asyncio.Future()
             self._results[name].set_result(found)
             if (found.files, found.problem) != (known.files, known.problem):
@@ -91,7 +91,7 @@ class Catalogue:
 def _paths_to_watch(main: str, result: LoadResult) -> set[str]:
     """Finds shipped bases by their bare names. After an error it adds the folders, where a missing base may appear."""
     library = {path.name: str(path) for path in shipped().values()}
-    paths = {main, *result.names, *(library[name] for name in result.names if name in library)}
+    paths = {main, *result.file_names, *(library[name] for name in result.file_names if name in library)}
     return paths | {os.path.dirname(path) or "." for path in paths if result.problem}
 
 

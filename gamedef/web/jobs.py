@@ -2,19 +2,17 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from http import HTTPStatus
 from typing import Any
 
 from gamedef.bots.seats import BEST, is_built_in
 from gamedef.dsl.diagnostics import printable, shortened
 from gamedef.dsl.load import Files
 from gamedef.dsl.program import Decide
-from gamedef.errors import IllegalMove, RuleFault, SettingError
+from gamedef.errors import GamedefError, IllegalMove, RuleFault, SettingError
 from gamedef.play.records import HUMAN, parse_record
 from gamedef.play.why import line_of, why_not
 from gamedef.runtime.game import CHANCE, LoadedGame
 from gamedef.runtime.moves import parse_move
-from gamedef.web.limits import Refusal
 from gamedef.web.matches import UPLOAD_LABEL, game_of, match_of, record_of
 from gamedef.web.snapshot import GameSnapshot
 
@@ -54,7 +52,7 @@ def advise(snapshot: GameSnapshot, who: str) -> tuple[str, str]:
         move, remark = match_of(snapshot).advice(who)
     except RuleFault as fault:  # the moves that lead there may give a secret away
         place = line_of(fault.diagnostic.span)
-        raise Refusal(HTTPStatus.UNPROCESSABLE_ENTITY, f"The rules went wrong at {place} in looking ahead.") from None
+        raise GamedefError(f"The rules went wrong at {place} in looking ahead.") from None
     return str(move), remark
 
 
@@ -62,7 +60,7 @@ def explain(snapshot: GameSnapshot, text: str) -> str:
     """Why no legal move begins with these words."""
     state = match_of(snapshot).state
     if not (move := parse_move(state.game.program, text)):
-        raise Refusal(HTTPStatus.UNPROCESSABLE_ENTITY, "The game has no such move.")
+        raise GamedefError("The game has no such move.")
     reason = why_not(state, move)
     return f"{reason.message} ({line_of(reason.span)})" if reason else "no legal move begins so"
 

@@ -23,13 +23,12 @@ class ServerLimits:
     poll_seconds: float = 25  # how long a page's request may wait for a change
 
 
+@dataclass(eq=False)
 class Refusal(Exception):
     """A request that is not carried out. The message is sent to the client, so it must hold no secret."""
 
-    def __init__(self, status: HTTPStatus, message: str) -> None:
-        super().__init__(status, message)
-        self.status = status
-        self.message = message
+    status: HTTPStatus
+    message: str
 
 
 @contextmanager

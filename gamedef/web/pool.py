@@ -13,7 +13,7 @@ from gamedef.errors import GamedefError
 from gamedef.web.limits import Refusal
 from gamedef.workers.process import WorkerProcess, thread_safe_start_method
 
-SLOW_SECONDS = 0.5  # a job that has run for longer is slow, and others no longer wait for its worker
+SLOW_SECONDS = 0.5  # a job that has run for longer is slow, and other jobs stop waiting for its worker
 MAX_IDLE_SECONDS = 600  # after which a worker beyond the pool's usual size is stopped
 MAX_REMEMBERED_KEYS = 1_000
 PRELOADED_MODULES = (__name__, "gamedef.web.jobs", "gamedef.web.scene", "gamedef.web.previews")
@@ -80,7 +80,7 @@ class WorkerPool:
         return self._workers[-1]
 
     def _release(self, worker: "_PoolWorker") -> None:
-        """Hands a worker to the first job that is not better off waiting for its own, or else to the first of all."""
+        """Hands a worker to a waiting job. If it can, it skips jobs whose usual worker should soon be free."""
         worker.since = time.monotonic()
         if self._waiting:
             preferred = ((waiter, self._last_worker.get(key, worker)) for waiter, key in self._waiting.items())

@@ -16,14 +16,14 @@ from gamedef.web.matches import game_of
 
 MAX_SAMPLE_MOVES = 40
 MAX_SAMPLE_SECONDS = 0.05
-MAX_THINGS = 5
+MAX_DRAWABLES = 5
 
 
 @dataclass(frozen=True)
 class LoadResult:
     """A definition's files and preview, or else its diagnostics."""
 
-    names: tuple[str, ...]  # of the files that were read, or that a diagnostic names
+    file_names: tuple[str, ...]  # of the files that were read, or that a diagnostic names
     files: Files = ()
     preview: dict[str, Any] | None = None
     problem: str = ""
@@ -53,7 +53,7 @@ def preview(files: Files, players: int | None, options: dict[str, Any]) -> dict[
 def _preview(game: LoadedGame) -> dict[str, Any]:
     program = game.program
     pictures = [picture_of(state, game.players[0]) for state in _sample_states(game)]
-    things = [] if pictures[-1].board else max(map(_typical_things, pictures), key=len)
+    drawables = [] if pictures[-1].board else max(map(_typical_drawables, pictures), key=len)
     return {
         "title": game.name,
         "about": program.about,
@@ -61,26 +61,25 @@ def _preview(game: LoadedGame) -> dict[str, Any]:
         "players": [{"name": seat.name, "piece": drawable_svg(seat.piece)} for seat in pictures[-1].players],
         "options": [asdict(option) for option in program.options.values()],
         "board": board_svg(pictures[-1]),
-        "things": list(map(drawable_svg, things)),
+        "things": list(map(drawable_svg, drawables)),
     }
 
 
 def _sample_states(game: LoadedGame) -> list[GameState]:
-    """Plays a few random moves, since many boards and most hands start empty. With a board, only the last state."""
+    """Plays a few random moves, since many boards and most hands start empty."""
     states, rng = [game.start()], Random(1)
     cells = len(game.program.board.names)
+    moves = min(MAX_SAMPLE_MOVES, cells // 4 + 3) if cells else MAX_SAMPLE_MOVES
     deadline = time.thread_time() + MAX_SAMPLE_SECONDS
     with suppress(RuleFault):
-        while len(states) <= min(MAX_SAMPLE_MOVES, cells // 4 + 3 if cells else MAX_SAMPLE_MOVES):
-            if states[-1].result or time.thread_time() > deadline:
-                break
+        while len(states) <= moves and not states[-1].result and time.thread_time() <= deadline:
             states.append(states[-1].play(rng.choice(states[-1].moves())))
-    return states[-1:] if cells else states[:: -1 - len(states) // 6]
+    return states[-1:] if cells else states[:: -1 - len(states) // 6]  # without a board, up to six, latest first
 
 
-def _typical_things(picture: Picture) -> list[Drawable]:
+def _typical_drawables(picture: Picture) -> list[Drawable]:
     """Some cards and dice, preferably face up, or else the first player's piece."""
     rows = [*picture.rows, *(row for seat in picture.players for row in seat.rows)]
-    things = [thing.top if isinstance(thing, Heap) else thing for row in rows for thing in row.drawables]
-    found = sorted((thing for thing in things if isinstance(thing, Card | Die)), key=lambda thing: bool(thing.face))
-    return [*found[-MAX_THINGS:]] or [picture.players[0].piece]
+    shown = [item.top if isinstance(item, Heap) else item for row in rows for item in row.drawables]
+    found = sorted((item for item in shown if isinstance(item, Card | Die)), key=lambda item: bool(item.face))
+    return [*found[-MAX_DRAWABLES:]] or [picture.players[0].piece]

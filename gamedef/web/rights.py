@@ -9,6 +9,7 @@ SCREEN = "screen"  # plays every human seat
 HOST = "host"  # only watches, and hands out the seats' links
 ONLOOKER = "onlooker"
 
+UNDO, RESTART, DOWNLOAD = "undo", "restart", "download"
 TOKEN_BYTES = 16
 
 
@@ -20,9 +21,7 @@ def with_missing_tokens(snapshot: GameSnapshot, creator: str, tokens: dict[str, 
 
 def own_players(snapshot: GameSnapshot, role: str) -> tuple[str, ...]:
     """The players for whom a link moves."""
-    if role == SCREEN:
-        return snapshot.humans
-    return tuple(player for player in snapshot.humans if role == str(snapshot.players.index(player)))
+    return tuple(player for seat, player in _seat_roles(snapshot).items() if role in (seat, SCREEN))
 
 
 def viewing_player(snapshot: GameSnapshot, role: str, claimed: str | None) -> str | None:
@@ -38,13 +37,16 @@ def viewing_player(snapshot: GameSnapshot, role: str, claimed: str | None) -> st
 
 def links(snapshot: GameSnapshot, role: str) -> dict[str, str]:
     """The roles whose links this one may hand out, each with its player's name."""
-    seats = {str(snapshot.players.index(player)): player for player in snapshot.humans} if role == HOST else {}
-    return seats | {ONLOOKER: ""}
+    return (_seat_roles(snapshot) if role == HOST else {}) | {ONLOOKER: ""}
 
 
-def may_download(snapshot: GameSnapshot, role: str) -> bool:
-    """A saved game holds every secret, and the seed from which all future chance follows."""
-    return role == SCREEN or snapshot.over or not (snapshot.has_secrets or snapshot.has_chance)
+def permissions(snapshot: GameSnapshot, role: str) -> dict[str, bool]:
+    return {
+        UNDO: undo_target(snapshot, role) is not None,
+        RESTART: role == SCREEN or bool(own_players(snapshot, role)),
+        # A saved game holds every secret, and the seed from which all future chance follows.
+        DOWNLOAD: role == SCREEN or snapshot.over or not (snapshot.has_secrets or snapshot.has_chance),
+    }
 
 
 def undo_target(snapshot: GameSnapshot, role: str) -> int | None:
@@ -55,5 +57,6 @@ def undo_target(snapshot: GameSnapshot, role: str) -> int | None:
     return max((at for player, at in snapshot.latest_choices.items() if player in players), default=None)
 
 
-def may_restart(snapshot: GameSnapshot, role: str) -> bool:
-    return role == SCREEN or bool(own_players(snapshot, role))
+def _seat_roles(snapshot: GameSnapshot) -> dict[str, str]:
+    """The human players, by the role that plays each."""
+    return {str(snapshot.players.index(player)): player for player in snapshot.humans}

@@ -42,7 +42,7 @@ class Room:
                 services.settings.log(f"warning: cannot read the table `{file.path}`, which is left as it is")
 
     def on_edit(self, result: LoadResult) -> None:
-        self.services.settings.log(result.problem or f"reloaded {result.names[0]}")
+        self.services.settings.log(result.problem or f"reloaded {result.file_names[0]}")
         self._notify_all()
 
     def close(self) -> None:
@@ -60,7 +60,7 @@ class Room:
         if not all(map(is_built_in, seats)):
             raise Refusal(HTTPStatus.UNPROCESSABLE_ENTITY, "A seat is for `human` or one of gamedef's own bots.")
         services = self.services
-        files = (await services.catalogue.valid_result(game)).files
+        files = (await services.catalogue.valid_definition(game)).files
         snapshot = GameSnapshot(secrets.token_hex(8), files, options, tuple(seats), services.new_seed())
         snapshot = await services.rules_pool.run(snapshot.table, jobs.advance, snapshot)
         return await self._add(TableRecord(snapshot, {}, services.catalogue.watched), apart)
@@ -71,6 +71,7 @@ class Room:
         return await self._add(TableRecord(snapshot, {}, uploaded=True, notice=notice), apart)
 
     def _register(self, table: Table) -> None:
+        """Also called after each change of a table, since an edit may add a seat, and so a token."""
         self._tables[table.snapshot.table] = table
         self._links |= {_digest(token): (table, role) for role, token in table.record.tokens.items()}
 

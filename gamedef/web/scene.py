@@ -65,15 +65,15 @@ def scene(snapshot: GameSnapshot, player: str | None, step: int | None) -> Json:
     }
 
 
-def _thing(thing: Drawable) -> Json:
-    """A word stays text, so that the page can set it in its own font and colours."""
-    if isinstance(thing, Label):
-        return {"kind": "word", "text": thing.text, "svg": swatch_svg(thing) if thing.glyph else ""}
-    return {"kind": "card" if isinstance(thing, Card) else "thing", "text": describe(thing), "svg": drawable_svg(thing)}
+def _drawable(item: Drawable) -> Json:
+    """A label stays text, so that the page can set it in its own font and colours."""
+    if isinstance(item, Label):
+        return {"kind": "word", "text": item.text, "svg": swatch_svg(item) if item.glyph else ""}
+    return {"kind": "card" if isinstance(item, Card) else "thing", "text": describe(item), "svg": drawable_svg(item)}
 
 
 def _rows(rows: Iterable[Row]) -> list[Json]:
-    return [{"title": row.title, "things": list(map(_thing, row.drawables))} for row in rows]
+    return [{"title": row.title, "things": list(map(_drawable, row.drawables))} for row in rows]
 
 
 def _rules(program: Program) -> Json:
@@ -114,6 +114,6 @@ def choices(state: GameState) -> Json:
             entry = actions[action.name]["parameters"][at]
             if not entry["cell"] and (action.name, at, text := " ".join(argument.words)) not in seen:
                 seen.add((action.name, at, text))
-                if (look := _thing(drawable_of(state, move, at)))["svg"]:
+                if (look := _drawable(drawable_of(state, move, at)))["svg"]:
                     entry["looks"].append([text, look])
     return {"actions": actions, "moves": [move.words for move in moves]}

@@ -4,7 +4,6 @@ import asyncio
 import errno
 import socket
 import sys
-from collections.abc import Iterator
 from contextlib import suppress
 
 import uvicorn
@@ -28,11 +27,11 @@ class Server(uvicorn.Server):
         self._listener = _listen(host, port)
         port = self._listener.getsockname()[1]
         self.address = _url(LOOPBACK_OF_WILDCARD.get(host, host), port)
-        outside = next(_own_addresses(), socket.gethostname()) if host in LOOPBACK_OF_WILDCARD else host
+        outside = _own_address() if host in LOOPBACK_OF_WILDCARD else host
         self.public_address = "" if is_loopback(host) else _url(outside, port)
-        self.room = Room(Services(settings, self.public_address))
+        self._room = Room(Services(settings, self.public_address))
         config = uvicorn.Config(
-            make_app(self.room, host),
+            make_app(self._room, host),
             lifespan="off",
             ws="none",
             log_level="error",
@@ -50,19 +49,19 @@ class Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        self._watcher = asyncio.create_task(self.room.services.catalogue.run(self.room.on_edit))
+        self._watcher = asyncio.create_task(self._room.services.catalogue.watch(self._room.on_edit))
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._watcher.cancel()
-        self.room.close()  # first, since requests that wait for a change would delay the shutdown
+        self._room.close()  # first, since requests that wait for a change would delay the shutdown
         await super().shutdown(sockets)
 
 
 def _listen(host: str, port: int) -> socket.socket:
+    if not host:
+        raise UsageError("`--host` needs an address or a name")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        if not host:
-            raise UsageError("`--host` needs an address or a name")
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
         listener = socket.create_server((host, port), family=family, backlog=MAX_CONNECTIONS)
     except (OSError, TypeError, UnicodeError) as error:
         number = error.errno if isinstance(error, OSError) else None
@@ -79,8 +78,8 @@ def _url(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def _own_addresses() -> Iterator[str]:
-    """The addresses at which a phone on the same network may reach this machine."""
+def _own_address() -> str:
+    """An address at which a phone on the same network may reach this machine, or else the machine's name."""
     found: list[str] = []
     if sys.platform == "linux":  # where the machine's name usually resolves to a loopback address
         import fcntl
@@ -93,4 +92,4 @@ def _own_addresses() -> Iterator[str]:
     else:
         with suppress(OSError):
             found = socket.gethostbyname_ex(socket.gethostname())[2]
-    return (address for address in found if not is_loopback(address))
+    return next((address for address in found if not is_loopback(address)), socket.gethostname())

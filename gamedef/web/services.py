@@ -1,6 +1,5 @@
 """The settings of one server, and what all of its tables share."""
 
-import asyncio
 import os
 import secrets
 from collections.abc import Callable
@@ -9,9 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from gamedef.play.records import MAX_SEED
-from gamedef.play.storage import SaveFile
 from gamedef.web.catalogue import Catalogue
-from gamedef.web.limits import ServerLimits, refusing_failed_writes
+from gamedef.web.limits import ServerLimits
 from gamedef.web.pool import WorkerPool
 
 
@@ -45,11 +43,3 @@ class Services:
     def new_seed(self) -> int:
         """The seed of `--seed`, or else a random one that is too large for a player to guess."""
         return secrets.randbelow(MAX_SEED) if self.settings.seed is None else self.settings.seed
-
-    async def save_game(self, title: str, data: bytes) -> str:
-        """Writes a new file among the user's saved games, and returns its name."""
-        with refusing_failed_writes():
-            file = SaveFile.fresh(title, self.settings.folder)
-            await asyncio.to_thread(file.write, data)
-        self.settings.log(f"kept a game as {file.path}")
-        return file.path.name

@@ -30,9 +30,3 @@ class GameSnapshot:
     @property
     def humans(self) -> tuple[str, ...]:
         return tuple(player for player, who in zip(self.players, self.seats, strict=True) if who == HUMAN)
-
-    @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> "GameSnapshot":
-        tuples: dict[str, Any] = {name: tuple(fields[name]) for name in ("seats", "moves", "players")}
-        tuples["files"] = tuple((name, text) for name, text in fields["files"])
-        return cls(**fields | tuples)

@@ -15,14 +15,13 @@ from gamedef.dsl.load import Files
 from gamedef.play.storage import SaveFile
 from gamedef.runtime.game import CHANCE
 from gamedef.web import jobs, rights
-from gamedef.web.limits import Refusal
+from gamedef.web.limits import Refusal, refusing_failed_writes
 from gamedef.web.pool import Arguments, Result
 from gamedef.web.scene import Json, scene
 from gamedef.web.services import Services
 from gamedef.web.snapshot import GameSnapshot
 from gamedef.web.table_file import TableRecord, write_table
 
-UNDO, RESTART = "undo", "restart"
 FALLBACK_BOT = "random"  # moves for a bot that fails or runs out of time
 MAX_BOT_FAILURES = 3  # in a row, after which a bot is no longer asked
 RETRY_SECONDS = 5
@@ -51,7 +50,7 @@ class ChangeNotifier:
 class Proposal:
     """A request to undo or restart, to which the other people at the table must agree."""
 
-    what: str  # UNDO or RESTART
+    what: str  # `rights.UNDO` or `rights.RESTART`
     role: str  # of the link that asked
     by: str  # the names of its players
     waiting: list[str]  # the players who have yet to agree
@@ -71,7 +70,7 @@ class Table:
         self._bot_pool = services.upload_pool if record.uploaded else services.bot_pool
         self._lock = asyncio.Lock()  # it also stops a slow table from taking up several workers
         self._hint_lock = asyncio.Lock()
-        self._hint: tuple[int, str, str] | None = None  # the latest: its revision, move and remark
+        self._hint: Json = {}  # the latest, which is given again at the same revision
         self._scenes: dict[str | None, Json] = {}  # a cache for this revision, by viewing player
         self._proposal: Proposal | None = None
         self._autoplay_task: asyncio.Task[None] | None = None
@@ -84,37 +83,33 @@ class Table:
         return self.record.snapshot
 
     def visit(self) -> None:
-        """Notes that a page is open, and sets the bots going: they play only while one is."""
+        """Notes that a page is open, and starts the bots, which play only while a page is open."""
         self.visited = time.time()
         if self._is_automatic() and (not self._autoplay_task or self._autoplay_task.done()):
             self._autoplay_task = asyncio.create_task(self._autoplay())
 
-    async def look(self, role: str, claimed: str | None = None, step: int | None = None) -> Json:
+    async def view(self, role: str, claimed: str | None, step: int | None) -> Json:
         """Everything that a link's page is sent: the scene, and what the link may do."""
         async with self._lock:
             problem = await self._follow_edits()
             tag, record, snapshot, proposal = self.changes.tag, self.record, self.snapshot, self._proposal
             player, own = rights.viewing_player(snapshot, role, claimed), rights.own_players(snapshot, role)
-            view = self._scenes.get(player) if step is None else None
-            view = view or await self._run(scene, snapshot, player, step)
+            shown = self._scenes.get(player) if step is None else None
+            shown = shown or await self._run(scene, snapshot, player, step)
             if step is None:
-                self._scenes[player] = view
+                self._scenes[player] = shown
         self.visit()
-        return view | {
+        return shown | {
             "tag": tag,
             "revision": record.revision,
-            "role": role if not role.isdigit() else "seat",
+            "role": "seat" if role.isdigit() else role,
             "held": own,
             "handover": snapshot.to_move if snapshot.to_move in own and player is None else None,
             "links": [
                 {"player": name, "token": record.tokens[other]} for other, name in rights.links(snapshot, role).items()
             ],
             "address": self._services.public_address,
-            "may": {
-                UNDO: rights.undo_target(snapshot, role) is not None,
-                RESTART: rights.may_restart(snapshot, role),
-                "download": rights.may_download(snapshot, role),
-            },
+            "may": rights.permissions(snapshot, role),
             "proposal": proposal and {"what": proposal.what, "by": proposal.by, "waiting": proposal.waiting},
             "notice": record.notice,
             "remark": self._remark,
@@ -132,9 +127,10 @@ class Table:
             async with self._locked_at(revision):
                 self._require_turn(role)
                 snapshot = self.snapshot
-            if not self._hint or self._hint[0] != revision:
-                self._hint = revision, *await self._bot_pool.run(snapshot.table, jobs.advise, snapshot, BEST)
-            return {"revision": revision, "move": self._hint[1], "remark": self._hint[2]}
+            if self._hint.get("revision") != revision:
+                move, remark = await self._bot_pool.run(snapshot.table, jobs.advise, snapshot, BEST)
+                self._hint = {"revision": revision, "move": move, "remark": remark}
+            return self._hint
 
     async def explain(self, role: str, revision: int, move: str) -> Json:
         async with self._locked_at(revision):
@@ -145,7 +141,7 @@ class Table:
         """Takes a move back or starts again: at once, or when the people at the other links have all agreed."""
         async with self._locked_at(revision):
             snapshot, own = self.snapshot, rights.own_players(self.snapshot, role)
-            if rights.undo_target(snapshot, role) is None if what == UNDO else not rights.may_restart(snapshot, role):
+            if not rights.permissions(snapshot, role)[what]:
                 raise Refusal(HTTPStatus.FORBIDDEN, f"This link cannot {what} now.")
             others = [player for player in snapshot.humans if player not in own]
             await self._apply_if_agreed(Proposal(what, role, ", ".join(own), others))
@@ -166,14 +162,20 @@ class Table:
 
     async def download(self, role: str) -> bytes:
         async with self._lock:
-            if not rights.may_download(self.snapshot, role):
+            if not rights.permissions(self.snapshot, role)[rights.DOWNLOAD]:
                 message = "The saved game tells every secret and every roll to come, so it must wait for the end."
                 raise Refusal(HTTPStatus.FORBIDDEN, message)
             return await self._run(jobs.saved_game, self.snapshot)
 
     async def archive(self) -> str:
         """Writes the game so far to a new saved game, and returns the file's name."""
-        return await self._services.save_game(self.snapshot.title, await self._run(jobs.saved_game, self.snapshot))
+        settings, title = self._services.settings, self.snapshot.title
+        data = await self._run(jobs.saved_game, self.snapshot)
+        with refusing_failed_writes():
+            file = SaveFile.fresh(title, settings.folder)
+            await asyncio.to_thread(file.write, data)
+        settings.log(f"kept a game as {file.path}")
+        return file.path.name
 
     @asynccontextmanager
     async def _locked_at(self, revision: int) -> AsyncIterator[None]:
@@ -212,7 +214,7 @@ class Table:
             self._proposal = proposal
             self._set_remark("")
             return
-        if proposal.what == UNDO:
+        if proposal.what == rights.UNDO:
             target = rights.undo_target(self.snapshot, proposal.role)
             snapshot = replace(self.snapshot, moves=self.snapshot.moves[:target])
         else:
@@ -263,7 +265,7 @@ class Table:
         """Switches to the latest valid text of the watched definition. Returns what is wrong with it, if anything."""
         if not self._is_watched():
             return ""
-        latest = await self._services.catalogue.watched_result()
+        latest = await self._services.catalogue.watched_definition()
         if latest.files not in ((), self.snapshot.files, self._failed_edit[0]):
             try:
                 await self._replay_edited(latest.files)

@@ -21,7 +21,7 @@ class TableRecord:
     source: str = ""  # the path of the watched definition, if the table follows its edits
     uploaded: bool = False
     revision: int = 0  # counts the changes of `snapshot`
-    shelved: list[str] = field(default_factory=list)  # all the moves from before an edit made one illegal
+    shelved: list[str] = field(default_factory=list)  # all the moves, while an edit makes one of them illegal
     notice: str = ""  # shown on every page until the next move
     touched: float = 0  # the time of the last change
 
@@ -45,6 +45,8 @@ def read_table(file: SaveFile) -> TableRecord | None:
     with suppress(OSError, ValueError, TypeError, KeyError, AttributeError):
         fields = json.loads(file.path.read_bytes())
         if fields.pop("format") == FORMAT:
-            snapshot, tokens = GameSnapshot.from_json(fields.pop("sheet")), dict(fields.pop("tokens"))
-            return TableRecord(snapshot, tokens, **fields)
+            sheet, tokens = fields.pop("sheet"), dict(fields.pop("tokens"))
+            sheet |= {name: tuple(sheet[name]) for name in ("seats", "moves", "players")}  # JSON has only lists
+            sheet["files"] = tuple((name, text) for name, text in sheet["files"])
+            return TableRecord(GameSnapshot(**sheet), tokens, **fields)
     return None

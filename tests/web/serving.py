@@ -114,7 +114,7 @@ def serving(folder, source=None, seed=SEED, **limits):
     thread.start()
     try:
         with Site(server.address) as site:
-            site.room, site.told, site.folder = server.room, told, folder
+            site.told, site.folder = told, folder
             yield site
     finally:
         server.should_exit = True
