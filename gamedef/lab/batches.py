@@ -53,7 +53,7 @@ class BatchQueue:
         """After a failure only the series before it go on, so the first failure is found whatever the timing."""
         return [run for run in takewhile(lambda run: not run.failure, self.runs.values()) if run.unassigned]
 
-    def next_batch(self, compiled: set[Series] | None = None, workers: int = 1) -> Batch | None:
+    def next_batch(self, workers: int, compiled: set[Series] | None = None) -> Batch | None:
         """At most one worker's share of what is left of a series.
 
         `compiled` holds the series that the worker has played, and gains this one. If it is given, the worker gets only

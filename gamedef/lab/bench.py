@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from gamedef.dsl.program import Fault, RawMove
 from gamedef.native import Trap
-from gamedef.runtime.chance import draw_move, from_generator
+from gamedef.runtime.chance import RandomBelow, draw_move, from_generator
 from gamedef.runtime.game import GameState, LoadedGame
 
 if TYPE_CHECKING:
@@ -37,15 +37,15 @@ def time_playouts(game: LoadedGame, seconds: float, seed: int) -> BenchResult:
     start = game.start(game.interpreter.start)  # the engine's own start might compile what is not needed
     began, totals = perf_counter(), None
     try:
-        totals = game.engine.try_native(lambda native: _native(start, native, seconds, Random(seed), began))
+        totals = game.engine.try_native(lambda native: _time_native(start, native, seconds, seed, began))
     except Trap as trap:
         game.replay(trap.moves)  # raises the fault, with the interpreter's message
-    return totals or _interpreted(start, seconds, Random(seed))
+    return totals or _time_interpreter(start, seconds, seed)
 
 
-def _native(start: GameState, native: "NativeEngine", seconds: float, rng: Random, began: float) -> BenchResult:
+def _time_native(start: GameState, native: "NativeEngine", seconds: float, seed: int, began: float) -> BenchResult:
     totals = BenchResult("native", dict.fromkeys(start.game.players, 0))
-    handle = native.adopt(start.position)
+    handle, rng = native.adopt(start.position), Random(seed)
     native.playouts(handle, 0, 0, MAX_PLAYOUT_MOVES)  # only to compile
     compiled, count = perf_counter(), 1
     totals.compile_seconds = compiled - began
@@ -64,13 +64,12 @@ def _native(start: GameState, native: "NativeEngine", seconds: float, rng: Rando
     return totals
 
 
-def _interpreted(start: GameState, seconds: float, rng: Random) -> BenchResult:
+def _time_interpreter(start: GameState, seconds: float, seed: int) -> BenchResult:
     totals = BenchResult("interpreter", dict.fromkeys(start.game.players, 0))
-    began = perf_counter()
-    # A game that goes on and on is cut off well after the time is up.
-    cutoff = began + 2 * seconds + 5
+    below, began = from_generator(Random(seed)), perf_counter()
+    cutoff = began + 2 * seconds + 5  # stops an endless game, well after the time is up
     while not totals.playouts or totals.seconds < seconds:
-        end, moves = _playout(start, rng, cutoff)
+        end, moves = _playout(start, below, cutoff)
         totals.playouts += 1
         totals.moves += moves
         result = end.result
@@ -85,11 +84,10 @@ def _interpreted(start: GameState, seconds: float, rng: Random) -> BenchResult:
     return totals
 
 
-def _playout(start: GameState, rng: Random, cutoff: float) -> tuple[GameState, int]:
+def _playout(start: GameState, below: RandomBelow, cutoff: float) -> tuple[GameState, int]:
     game = start.game
     engine, position, legal = game.interpreter, start.position, start.legal
     played: list[RawMove] = []
-    below = from_generator(rng)
     try:
         while legal and len(played) < MAX_PLAYOUT_MOVES and perf_counter() <= cutoff:
             by_chance = getattr(game.program.steps[position.step], "chance", False)
@@ -97,6 +95,6 @@ def _playout(start: GameState, rng: Random, cutoff: float) -> tuple[GameState, i
             position = engine.play(position, played[-1])
             legal = engine.moves(position)
     except Fault:
-        game.replay(played)
+        game.replay(played)  # raises it as a `RuleFault`, which lists the moves
         raise
     return GameState(game, None, position), len(played)

@@ -14,7 +14,6 @@ from gamedef.lab.series import Batch
 
 CONNECT_SECONDS = 10
 POLL_SECONDS = 2  # between checks of how many workers there are
-INSTALL = 'pip install ".[dask]"'
 
 
 class ClusterExecutor:
@@ -22,7 +21,7 @@ class ClusterExecutor:
         try:
             import distributed
         except ImportError:
-            raise UsageError(f"`--scheduler` needs Dask: in a clone of gamedef, run `{INSTALL}`") from None
+            raise UsageError('`--scheduler` needs Dask: in a clone of gamedef, run `pip install ".[dask]"`') from None
         self._dask: Any = distributed
         self._address, self._notify = printable(address), notify
         for name in ("distributed", "distributed.client"):  # they log tracebacks of errors that are reported here
@@ -59,7 +58,7 @@ class ClusterExecutor:
                 self._notify("waiting for a worker to join the cluster")
             had_workers = threads > 0
             # Only a few batches are submitted at once, so that memory does not grow with the study.
-            while len(running) < 2 * max(1, threads) and (batch := queue.next_batch(None, max(1, threads))):
+            while len(running) < 2 * max(1, threads) and (batch := queue.next_batch(max(1, threads))):
                 running[self._client.submit(play_batch, batch, pure=False)] = batch
             with suppress(TimeoutError):
                 self._dask.wait(list(running), POLL_SECONDS, "FIRST_COMPLETED")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import NormalDist
 
 CONFIDENCE = 0.95
-MIN_GAMES_FOR_TEST = 20  # games, before a mean is close enough to normal
+MIN_GAMES_FOR_TEST = 20  # with fewer, a mean is too far from normally distributed
 
 
 @dataclass(frozen=True)

@@ -78,13 +78,7 @@ def _variant(figures: Figures) -> dict[str, Any]:
 def _comparison(findings: Findings, figures: Figures) -> dict[str, Any]:
     fairer, shorter, more_skilful = (verdict.answer for verdict in verdicts(findings, figures))
     differences = [
-        {
-            **key._asdict(),
-            "baseline": found.before,
-            "value": found.after,
-            "p": found.p,
-            "beyond_noise": found.beyond_noise,
-        }
+        {**key._asdict(), **found._asdict(), "beyond_noise": found.beyond_noise}
         for key, found in findings.differences[figures].items()
     ]
     answers = {"fairer": fairer, "shorter": shorter, "more_skilful": more_skilful}

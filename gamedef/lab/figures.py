@@ -40,19 +40,21 @@ class Gap(NamedTuple):
 
 
 class Figures:
+    """The statistics of one variant, of which some games were played."""
+
     def __init__(self, variant: Variant) -> None:
         assert variant.main.totals
         self.variant, self.series, self.totals = variant, variant.main.series, variant.main.totals
         self.skill_totals = variant.skill.totals if variant.skill else None
         self.label, self.program, self.players = variant.label, variant.game.program, variant.game.players
-        self.games = self.totals.games
-        self.draws = self._count(lambda outcome: outcome.drawn)
-        self.unfinished = self._count(lambda outcome: outcome.rule == CUT_OFF)
-        self.nobody = self._count(lambda outcome: not outcome.winners) - self.draws - self.unfinished
-        self.shared_wins = self._count(lambda outcome: outcome.winners.bit_count() > 1)
+        self.games, seats = self.totals.games, len(self.players)
+        self.draws = _count(self.totals, lambda outcome: outcome.drawn)
+        self.unfinished = _count(self.totals, lambda outcome: outcome.rule == CUT_OFF)
+        self.nobody = _count(self.totals, lambda outcome: not outcome.winners) - self.draws - self.unfinished
+        self.shared_wins = _count(self.totals, lambda outcome: outcome.winners.bit_count() > 1)
 
         ends = [(end.name or shortened(end.when.span.text), end.span) for end in self.program.ends]
-        self.ending_names, seats = _distinct(ends), len(self.players)
+        self.ending_names = _distinct(ends)
         self.endings = dict.fromkeys(self.ending_names, 0)
         self.wins, self.began = dict.fromkeys(self.players, 0), dict.fromkeys(self.players, 0)
         self.wins_by_order = [0] * seats  # of whoever began, of the next seat, and so on
@@ -61,10 +63,10 @@ class Figures:
                 self.endings[self.ending_names[outcome.rule]] += games
             for seat in bits(outcome.winners):
                 self.wins[self.players[seat]] += games
-            if outcome.lead < seats:
-                self.began[self.players[outcome.lead]] += games
+            if outcome.focal_seat < seats:
+                self.began[self.players[outcome.focal_seat]] += games
                 for seat in bits(outcome.winners):
-                    self.wins_by_order[(seat - outcome.lead) % seats] += games
+                    self.wins_by_order[(seat - outcome.focal_seat) % seats] += games
 
         phases = [
             (phase.name or f"{shortened(phase.span.text, 24)} (line {phase.span.line})", phase.span)
@@ -117,14 +119,14 @@ class Figures:
         if not (run and totals):
             return None
         points = _points(totals, seats)
-        finished = sum(points.values())
+        finished = points.total()
         share = sum(point * games for point, games in sorted(points.items())) / finished if finished else None
         payoff = sum(totals.payoffs[seat, 0, 1 + seat] for seat in range(seats))
         return {
             "strong": run.series.seats[0],
             "weak": run.series.seats[1],
             "games": totals.games,
-            "wins": sum(games for outcome, games in totals.outcomes.items() if outcome.lead in bits(outcome.winners)),
+            "wins": _count(totals, lambda outcome: outcome.focal_seat in bits(outcome.winners)),
             "unfinished": totals.games - finished,
             "points": share,
             "par": 1 / seats,
@@ -163,9 +165,6 @@ class Figures:
             add("skill", "skill edge", _skill_edge(points, len(self.players)))
         return found
 
-    def _count(self, test: Callable[[GameOutcome], bool]) -> int:
-        return sum(games for outcome, games in self.totals.outcomes.items() if test(outcome))
-
     def _gap(self, moments: Array, maximum: float) -> Gap | None:
         """The widest gap between two seats or, if it varies who begins, between two places in the order of play."""
         seats = len(self.players)
@@ -182,6 +181,10 @@ class Figures:
             size = Mean(total / games, variance(games, total, squares), games, len(pairs), 0.0, maximum)
             gaps.append(Gap(size, names[best - 1], names[worst - 1]))
         return max(gaps, key=lambda gap: gap.size.value, default=None)
+
+
+def _count(totals: SeriesTotals, test: Callable[[GameOutcome], bool]) -> int:
+    return sum(games for outcome, games in totals.outcomes.items() if test(outcome))
 
 
 def _place_label(place: int) -> str:
@@ -206,7 +209,7 @@ def _points(totals: SeriesTotals, seats: int) -> Counter[float]:
     for outcome, games in totals.outcomes.items():
         if outcome.rule != CUT_OFF:
             sharers = list(bits(outcome.winners)) or range(seats)
-            points[(outcome.lead in sharers) / len(sharers)] += games
+            points[(outcome.focal_seat in sharers) / len(sharers)] += games
     return points
 
 
@@ -217,7 +220,7 @@ def _edge(points: float, seats: int) -> float:
 
 def _skill_edge(points: Counter[float], seats: int) -> Mean:
     """Its interval comes from Wilson's, since a strong bot often takes nearly every point."""
-    games, ordered = sum(points.values()), sorted(points.items())
+    games, ordered = points.total(), sorted(points.items())
     share = Share(sum(point * count for point, count in ordered), games)
     edge, (low, high) = _edge(share.value, seats), share.interval
     spread = sum((_edge(point, seats) - edge) ** 2 * count for point, count in ordered) / max(1, games - 1)

@@ -16,8 +16,10 @@ _ORDER = (
 
 
 class Difference(NamedTuple):
-    before: float  # the baseline's value
-    after: float
+    """One measure in a variant and in the baseline. The names of its fields are keys of the JSON."""
+
+    baseline: float
+    value: float
     p: float  # adjusted by Holm's method
 
     @property
@@ -32,7 +34,7 @@ class Findings:
         self.study = study
         self.variants = [Figures(variant) for variant in study.variants if variant.main.totals]
         wanted = study.variants[baseline]
-        self.baseline = next((found for found in self.variants if found.variant is wanted), self.variants[0])
+        self.baseline = next((figures for figures in self.variants if figures.variant is wanted), self.variants[0])
         self.others = [figures for figures in self.variants if figures is not self.baseline]
         self.keys = self._keys()
         self.differences = self._differences()
@@ -46,13 +48,13 @@ class Findings:
 
     def _keys(self) -> list[MeasureKey]:
         """The measures worth showing, with those of a kind together."""
-        shown = (key for found in self.variants for key in found.measures if self._is_worth_showing(found, key))
+        shown = (key for each in self.variants for key in each.measures if self._is_worth_showing(each, key))
         return sorted(dict.fromkeys(shown), key=lambda key: _ORDER.index(key.measure))
 
     def _is_worth_showing(self, figures: Figures, key: MeasureKey) -> bool:
         estimate = figures.measures[key].estimate
         if key.measure == "wins_by_order":  # if the first seat always began, it repeats the wins by seat
-            first_players = {player for found in self.variants for player, games in found.began.items() if games}
+            first_players = {player for each in self.variants for player, games in each.began.items() if games}
             return first_players != {figures.players[0]}
         return key.measure not in _ONLY_IF_SEEN or isinstance(estimate, Share) and estimate.count > 0
 

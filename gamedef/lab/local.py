@@ -17,7 +17,7 @@ FORK_SECONDS, SPAWN_SECONDS = 0.1, 1.5  # work that is shorter is not worth star
 MAX_DEATHS = 3  # of workers in one batch, after which the study gives up
 
 
-def core_count() -> int:
+def _core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -25,22 +25,19 @@ class LocalExecutor:
     """With `fresh`, no worker is forked: a user's bot may have loaded a library with threads or random state."""
 
     def __init__(self, jobs: int | None = None, fresh: bool = False) -> None:
-        self._jobs, self._fresh = jobs or core_count(), fresh
+        self._jobs, self._fresh = jobs or _core_count(), fresh
         self._compiled: set[Series] = set()  # in this process
         self._workers: list[_BatchWorker] = []
         self._deaths: Counter[Batch] = Counter()
 
     def play(self, queue: BatchQueue) -> None:
-        one_series = len(queue.runs) == 1
-        while self._jobs == 1 or one_series and not self._needs_workers(queue):
-            if not (batch := queue.next_batch(self._compiled)):
-                break
+        while self._plays_here(queue) and (batch := queue.next_batch(1, self._compiled)):
             queue.add_result(batch, _play_quietly(batch))
         while busy := self._assign_batches(queue):
             for connection in wait(list(busy)):
                 self._collect(busy[connection], queue)
-        if one_series:
-            self.close()  # so that the next stage forks new workers, which inherit what this process compiles for it
+        if len(queue.runs) == 1:
+            self.close()  # so that the skill match forks new workers, which inherit what this process compiles for it
 
     def close(self) -> None:
         with interrupts_deferred():
@@ -52,8 +49,11 @@ class LocalExecutor:
         """A fork starts at once and keeps the compiled code, but is safe only on Linux and with no other thread."""
         return sys.platform == "linux" and threading.active_count() == 1 and not self._fresh
 
-    def _needs_workers(self, queue: BatchQueue) -> bool:
-        return any(
+    def _plays_here(self, queue: BatchQueue) -> bool:
+        """Whether the next batch is for this process. Several series go to workers, to be compiled side by side."""
+        if self._jobs == 1:
+            return True
+        return len(queue.runs) == 1 and not any(
             run.is_worth_a_worker(FORK_SECONDS if self._can_fork else SPAWN_SECONDS + run.warm_up_seconds)
             for run in queue.pending
         )
@@ -61,13 +61,13 @@ class LocalExecutor:
     def _assign_batches(self, queue: BatchQueue) -> dict[Any, "_BatchWorker"]:
         """Gives batches to idle workers and to new ones. Returns the busy workers, by connection."""
         for worker in self._workers:
-            if not worker.batch and (batch := queue.next_batch(worker.compiled, self._jobs)):
+            if not worker.batch and (batch := queue.next_batch(self._jobs, worker.compiled)):
                 worker.assign(batch)
         while len(self._workers) < self._jobs:
             compiled = set(self._compiled if self._can_fork else ())
-            batch = queue.next_batch(compiled, self._jobs)
+            batch = queue.next_batch(self._jobs, compiled)
             if not batch and not self._workers:  # somebody must play what is left, worth compiling for or not
-                batch = queue.next_batch(None, self._jobs)
+                batch = queue.next_batch(self._jobs)
             if not batch:
                 break
             self._start_worker(compiled, batch)

@@ -19,6 +19,7 @@ from gamedef.lab.sentences import value_text
 
 COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555", "#8c6d31")
 WIDTH = 5.2  # inches
+BAR_HEIGHT = 0.62  # of the distance between two bars
 MAX_BARS = 40
 MAX_BINS = 60
 STYLE = {
@@ -81,24 +82,23 @@ def _comparison_plots(findings: Findings) -> list[Plot]:
 
 
 def _bar_chart(title: str, bars: Sequence[tuple[str, Measure, str]]) -> Plot:
-    axes = _new_axes(_height(len(bars)))
+    axes = _bar_axes([label for label, _, _ in bars])
     for place, (_, measure, color) in enumerate(bars):
         value = measure.estimate.value
         low, high = measure.estimate.interval or (value, value)
-        axes.barh(place, value, 0.62, color=color)
+        axes.barh(place, value, BAR_HEIGHT, color=color)
         axes.plot([low, high], [place, place], color="#111111", linewidth=1.1, marker="|", markersize=6)
         axes.annotate(value_text(measure), (max(high, 0), place), (5, 0), textcoords="offset points", va="center")
     if bars[0][1].percent:
         axes.xaxis.set_major_formatter(PercentFormatter(1))
-    _name_bars(axes, [label for label, _, _ in bars])
     return _to_plot(title, axes)
 
 
 def _action_chart(figures: Figures) -> Plot:
     actions = sorted(figures.action_moves, key=lambda name: -figures.action_moves[name])[:MAX_BARS]
-    axes = _new_axes(_height(len(actions)))
-    axes.barh(range(len(actions)), [figures.action_moves[name] / figures.games for name in actions], 0.62)
-    _name_bars(axes, actions)
+    axes = _bar_axes(actions)
+    per_game = [figures.action_moves[name] / figures.games for name in actions]
+    axes.barh(range(len(actions)), per_game, BAR_HEIGHT, color=COLORS[0])
     return _to_plot("Moves a game, by action", axes)
 
 
@@ -124,16 +124,14 @@ def _length_histogram(variants: Sequence[Figures]) -> Plot:
     return _to_plot("How long games last", axes)
 
 
-def _height(bars: int) -> float:
-    return 0.55 + 0.3 * max(2, bars)
-
-
-def _name_bars(axes: Axes, labels: Sequence[str]) -> None:
+def _bar_axes(labels: Sequence[str]) -> Axes:
+    axes = _new_axes(0.55 + 0.3 * max(2, len(labels)))
     axes.set_yticks(range(len(labels)), [_label(label) for label in labels])
     spare = 0.5 if len(labels) > 1 else 1
     axes.set_ylim(len(labels) - 1 + spare, -spare)
     axes.tick_params(axis="y", length=0)
     axes.margins(x=0.16)
+    return axes
 
 
 def _label(text: str) -> str:
@@ -142,9 +140,7 @@ def _label(text: str) -> str:
 
 
 def _new_axes(height: float) -> Axes:
-    axes = Figure(figsize=(WIDTH, height), layout="constrained").subplots()
-    axes.set_prop_cycle(color=COLORS)
-    return axes
+    return Figure(figsize=(WIDTH, height), layout="constrained").subplots()
 
 
 def _to_plot(title: str, axes: Axes) -> Plot:

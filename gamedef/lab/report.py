@@ -16,6 +16,7 @@ from gamedef.lab.figures import Figures
 from gamedef.lab.findings import Findings
 from gamedef.lab.plots import plots_of
 from gamedef.lab.runner import BatchRunner
+from gamedef.lab.series import Series
 from gamedef.lab.tables import tables_of, verdict_table
 from gamedef.lab.totals import ShortestGame
 from gamedef.play.narration import outcome, story
@@ -75,18 +76,19 @@ def sample_games(figures: Figures) -> Iterator[SampleGame]:
     """The shortest game that each end rule ended, with its secrets shown."""
     game = _interpreted(figures)
     for rule, shortest in sorted(figures.totals.shortest.items()):
+        ending = figures.ending_names[rule]
         try:
-            yield _sample_game(game, figures, figures.ending_names[rule], shortest)
+            yield _sample_game(game, figures.series, ending, shortest)
         except GamedefError as error:  # the interpreter met a fault in code that the optimiser had left out
-            yield SampleGame(figures.ending_names[rule], shortest.length, str(error).split("\n"), "", Markup())
+            yield SampleGame(ending, shortest.length, str(error).split("\n"), "", Markup())
 
 
-def _sample_game(game: LoadedGame, figures: Figures, ending: str, shortest: ShortestGame) -> SampleGame:
-    moves = BatchRunner(game).moves_of(figures.series, shortest.number) if shortest.moves is None else shortest.moves
+def _sample_game(game: LoadedGame, series: Series, ending: str, shortest: ShortestGame) -> SampleGame:
+    moves = BatchRunner(game).moves_of(series, shortest.number) if shortest.moves is None else shortest.moves
     states = deque(Record(game, {}, 0, moves).states(), MAX_SAMPLE_MOVES + 1)
     omitted = shortest.length - MAX_SAMPLE_MOVES
-    events = [str(event) for event in story([*states] if omitted > 0 else [None, *states], None, reveal=True)]
-    events[:0] = [f"… {counted(omitted, 'earlier move')}"] if omitted > 0 else []
+    events = [f"… {counted(omitted, 'earlier move')}"] if omitted > 0 else []
+    events += map(str, story([*states] if omitted > 0 else [None, *states], None, reveal=True))
     picture = Markup(picture_svg(picture_of(states[-1], None, reveal=True)))
     return SampleGame(ending, shortest.length, events, outcome(states[-1]), picture)
 

@@ -77,7 +77,7 @@ class BatchRunner:
 
         series, numbers = batch
         self._loop = self._loop or NativeLoop(self.instrumented, native)
-        with suppress(Trap):  # in setup, which the games in Python then meet again
+        with suppress(Trap):  # a fault in setup, which the caller meets again when it plays from Python
             counts, done = self._loop.play(series.seed, numbers, series.max_turns)
             if done == len(numbers):
                 return counts
@@ -131,13 +131,13 @@ class BatchRunner:
 
     def _count_end(self, state: GameState, max_turns: int, counts: BatchCounts, row: int) -> None:
         instrumented, program, values = self.instrumented, self.game.program, state.position.values
-        turn, figures = values[program.turns.offset], counts.rows[row]
-        figures[CountColumn.STEP] = state.step if state.to_move is None and turn <= max_turns else CUT_OFF
-        figures[CountColumn.TURNS] = min(turn, max_turns)
-        figures[CountColumn.FIRST_SEAT] = values[instrumented.first_seat.offset]
-        figures[CountColumn.WINNERS] = values[program.winners.offset]
-        figures[CountColumn.DRAWN] = values[program.drawn.offset]
-        figures[CountColumn.RETURNS :] = values[program.returns.offset :][: len(program.players)]
+        turn, columns = values[program.turns.offset], counts.rows[row]
+        columns[CountColumn.STEP] = state.step if state.to_move is None and turn <= max_turns else CUT_OFF
+        columns[CountColumn.TURNS] = min(turn, max_turns)
+        columns[CountColumn.FIRST_SEAT] = values[instrumented.first_seat.offset]
+        columns[CountColumn.WINNERS] = values[program.winners.offset]
+        columns[CountColumn.DRAWN] = values[program.drawn.offset]
+        columns[CountColumn.RETURNS :] = values[program.returns.offset :][: len(program.players)]
         for phase in range(len(instrumented.phases)):
             counts.phase_games[phase] += values[instrumented.first_ran.offset + phase] <= max_turns
         for cell in {cell for cells in state.position.holding for cell in bits(cells)}:

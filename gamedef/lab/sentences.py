@@ -44,15 +44,15 @@ def introduction(findings: Findings) -> list[str]:
     variants, study = findings.variants, findings.study
     size = _games_text([figures.games for figures in variants])
     seats = {pair: None for figures in variants for pair in zip(figures.players, figures.series.seats, strict=True)}
-    bots = {who for _, who in seats}
-    who = f"{min(bots)} in every seat" if len(bots) == 1 else ", ".join(f"{who} as {player}" for player, who in seats)
-    lines = [f"{size}{' of each' * findings.compares}, with {who}. Seed {study.seed}."]
+    bots = {bot for _, bot in seats}
+    who = f"{min(bots)} in every seat" if len(bots) == 1 else ", ".join(f"{bot} as {player}" for player, bot in seats)
+    lines = [f"{size}{' of each' if findings.compares else ''}, with {who}. Seed {study.seed}."]
     if bots == {"random"}:
         lines[0] += " Good players may fare otherwise: try `--seat all=mcts:200`."
     if study.interrupted:
         unplayed = [variant.label for variant in study.variants if not variant.main.totals]
-        lines.append("Interrupted: these are the games that were finished.")
-        lines[-1] += f" There are none of {', '.join(unplayed)}." if unplayed else ""
+        missing = f" There are none of {', '.join(unplayed)}." if unplayed else ""
+        lines.append(f"Interrupted: these are the games that were finished.{missing}")
     return lines
 
 
@@ -118,7 +118,7 @@ def verdicts(findings: Findings, figures: Figures) -> list[VariantVerdict]:
         sentence = sentence.format(value_text(figures.measures[key]), value_text(base.measures[key]))
         if not found.beyond_noise:
             return VariantVerdict(question, None, "not clearly", f"No clear difference. {sentence}")
-        better = sign * (found.after - found.before) > 0
+        better = sign * (found.value - found.baseline) > 0
         brief = "yes" if better else f"no, {opposite}"
         return VariantVerdict(question, better, brief, f"{brief.capitalize()}. {sentence}")
 

@@ -20,7 +20,7 @@ from gamedef.runtime.game import LoadedGame
 
 # A search's time for a game grows with the square of the game's length. By default the match has as many games as keep
 # the sum of those squares under this. It is not a time limit, so that a seed gives the same figures everywhere.
-SKILL_EFFORT = 4_000_000
+MAX_SKILL_EFFORT = 4_000_000
 MIN_SKILL_GAMES = 10
 
 Progress = Callable[[str, int, int], None]  # the stage, the games done, and the games in all
@@ -38,7 +38,7 @@ class StudyExecutor(Protocol):
 class Variant:
     label: str
     game: LoadedGame
-    main: SeriesRun
+    main: SeriesRun  # the games between the bots that the user seated
     skill: SeriesRun | None = None  # the skill match
     no_skill_reason: str = "the study was interrupted"  # shown if the skill match has no totals
 
@@ -64,7 +64,8 @@ class Study:
         if HUMAN in (*seats, settings.strong, settings.weak):
             raise UsageError("a study seats only bots: a human plays with `gamedef play`")
         if settings.skill_games != 0:
-            bot_factory(settings.strong), bot_factory(settings.weak)  # to report a wrong name before any game is played
+            for who in (settings.strong, settings.weak):
+                bot_factory(who)  # to report a wrong name before any game is played
         games = settings.games or (RANDOM_GAMES if set(seats) == {RANDOM} else BOT_GAMES)
         seed, max_turns = self._series_seed("games", len(self.variants)), min(settings.max_turns, NEVER - 1)
         series = Series(game.identity, game.engine.choice, seats, seed, games, max_turns)
@@ -101,7 +102,7 @@ class Study:
     def _plan_skill_match(self, variant: Variant, index: int) -> None:
         settings, totals, seats = self.settings, variant.main.totals, len(variant.game.players)
         assert totals
-        affordable = SKILL_EFFORT * totals.games // max(1, totals.lengths[MOVES, MOVES])
+        affordable = MAX_SKILL_EFFORT * totals.games // max(1, totals.lengths[MOVES, MOVES])
         if settings.skill_games == 0:
             variant.no_skill_reason = "`--skill-games` is 0"
         elif seats == 1:

@@ -17,7 +17,7 @@ TURNS, MOVES, DECISIONS, CHOICES = range(1, 1 + len(LENGTHS))  # their indexes i
 
 
 class GameOutcome(NamedTuple):
-    lead: int  # the seat that began (the number of players if none did), or in a skill match the strong bot's
+    focal_seat: int  # the seat that began (the number of players if none did), or in a skill match the strong bot's
     rule: int  # the end rule's index, or CUT_OFF
     winners: int  # a bit set of seats, empty in a draw
     drawn: bool
@@ -40,8 +40,8 @@ class SeriesTotals:
     outcomes: Counter[GameOutcome]
     turns: Counter[int]  # games, by their number of turns
     lengths: Array  # of LENGTHS
-    wins: Array  # by lead: of each seat's win, in the games that somebody won
-    payoffs: Array  # by lead: of each seat's return, in the games that finished
+    wins: Array  # by focal seat: of each seat's win, in the games that somebody won
+    payoffs: Array  # by focal seat: of each seat's return, in the games that finished
     max_choices: int
     action_moves: Array  # these five are as in `BatchCounts`
     action_games: Array
@@ -70,22 +70,22 @@ class SeriesTotals:
 def totals_of(program: Program, batch: Batch, counts: BatchCounts, interpreted: bool) -> SeriesTotals:
     rows, seats, numbers = counts.rows, len(program.players), batch.numbers
     rule_at = np.array([*(step.rule if isinstance(step, Finish) else CUT_OFF for step in program.steps), CUT_OFF])
-    rule = rule_at[rows[:, CountColumn.STEP]]
+    rule = rule_at[rows[:, CountColumn.STEP]]  # a step of CUT_OFF is -1, and so finds the last entry
     finished = rule != CUT_OFF
     drawn = finished & (rows[:, CountColumn.DRAWN] != 0)
     winners = np.where(finished & ~drawn, rows[:, CountColumn.WINNERS], 0)
-    lead = np.arange(numbers.start, numbers.stop) % seats if batch.series.rotated else rows[:, CountColumn.FIRST_SEAT]
+    focal = np.arange(numbers.start, numbers.stop) % seats if batch.series.rotated else rows[:, CountColumn.FIRST_SEAT]
 
     # NumPy counts equal outcomes fastest if each is packed into one number.
     shape = (seats + 1, len(program.ends) + 1, 1 << seats, 2)
-    codes, repeats = np.unique(np.ravel_multi_index((lead, rule + 1, winners, drawn), shape), return_counts=True)
+    codes, repeats = np.unique(np.ravel_multi_index((focal, rule + 1, winners, drawn), shape), return_counts=True)
     kinds = np.column_stack([*np.unravel_index(codes, shape), repeats]).tolist()
     outcomes = Counter({GameOutcome(who, end - 1, won, bool(draw)): games for who, end, won, draw, games in kinds})
 
     wins, payoffs = np.zeros((2, seats + 1, seats + 1, seats + 1), object)
-    for who in {outcome.lead for outcome in outcomes}:
-        wins[who] = _moments(winners[(lead == who) & (winners != 0), None] >> np.arange(seats) & 1)
-        payoffs[who] = _moments(rows[(lead == who) & finished, CountColumn.RETURNS :])
+    for who in {outcome.focal_seat for outcome in outcomes}:
+        wins[who] = _moments(winners[(focal == who) & (winners != 0), None] >> np.arange(seats) & 1)
+        payoffs[who] = _moments(rows[(focal == who) & finished, CountColumn.RETURNS :])
 
     shortest = {}
     for end in {outcome.rule for outcome in outcomes} - {CUT_OFF}:
@@ -96,22 +96,26 @@ def totals_of(program: Program, batch: Batch, counts: BatchCounts, interpreted: 
 
     turns, repeats = np.unique(rows[:, CountColumn.TURNS], return_counts=True)
     return SeriesTotals(
-        outcomes,
-        Counter(dict(zip(turns.tolist(), repeats.tolist(), strict=True))),
-        _moments(rows[:, LENGTHS]),
-        wins,
-        payoffs,
-        int(rows[:, CountColumn.MAX_CHOICES].max(initial=0)),
-        *(counts.action_moves, counts.action_games, counts.phase_games, counts.cells_named, counts.cells_held),
-        shortest,
-        sum(counts.remarks.values()),
-        max(counts.remarks, default=""),
-        len(rows) if interpreted else 0,
+        outcomes=outcomes,
+        turns=Counter(dict(zip(turns.tolist(), repeats.tolist(), strict=True))),
+        lengths=_moments(rows[:, LENGTHS]),
+        wins=wins,
+        payoffs=payoffs,
+        max_choices=int(rows[:, CountColumn.MAX_CHOICES].max(initial=0)),
+        action_moves=counts.action_moves,
+        action_games=counts.action_games,
+        phase_games=counts.phase_games,
+        cells_named=counts.cells_named,
+        cells_held=counts.cells_held,
+        shortest=shortest,
+        remarks=counts.remarks.total(),
+        remark=max(counts.remarks, default=""),
+        interpreted=len(rows) if interpreted else 0,
     )
 
 
 def _moments(figures: Array) -> Array:
-    """From a row of figures for each game. The result holds Python integers, which cannot overflow."""
+    """The matrix of moments, from a row of figures for each game. It holds Python integers, which cannot overflow."""
     table = np.column_stack([np.ones(len(figures), np.int64), figures])
     if int(np.abs(table).max(initial=1)) ** 2 * len(table) >= 1 << 63:
         table = table.astype(object)

@@ -18,8 +18,7 @@ class InstrumentedProgram:
     first_seat: ir.Variable  # the seat that had the first turn; until then, the number of players
 
     def is_cell(self, parameter: ir.Binding) -> bool:
-        cells = self.program.cell_type.words
-        return cells is not None and item_type(parameter).words is cells
+        return item_type(parameter).words is self.program.cell_type.words
 
 
 def instrument(program: Program) -> InstrumentedProgram:
