@@ -44,27 +44,17 @@ PARTS: dict[str, Callable[[CompilationUnit, Attempt], None]] = {
 }
 
 
-class CompiledPart(NamedTuple):
-    code: Compiled
-    scratch_bytes: int
-
-
-def write_part(layout: Layout, part: str, cpu: Cpu, attempt: Attempt) -> CompilationUnit:
-    unit = CompilationUnit(layout, Module(attempt.instructions), cpu)
-    with optimising(attempt.effort, RULES):
-        PARTS[part](unit, attempt)
-    return unit
-
-
-def compile_part(layout: Layout, part: str, cpu: Cpu, attempts: tuple[Attempt, ...]) -> CompiledPart:
-    """Compiles it with the first of the attempts that stays within its limits."""
+def compile_part(layout: Layout, part: str, cpu: Cpu, attempts: tuple[Attempt, ...]) -> tuple[Compiled, int]:
+    """The code from the first attempt that stays within its limits, and the bytes of scratch memory that it needs."""
     limits.make_room(NESTING)
     for attempt in attempts:
+        unit = CompilationUnit(layout, Module(attempt.instructions), cpu)
         try:
-            unit = write_part(layout, part, cpu, attempt)
+            with optimising(attempt.effort, RULES):
+                PARTS[part](unit, attempt)
         except (TooLarge, RecursionError):
             continue
         is_small = attempt.instructions - unit.module.instructions_left <= SMALL_MODULE
         level = 2 if attempt.level and is_small else attempt.level
-        return CompiledPart(compile_module(unit.module.text(), level, cpu), unit.scratch_bytes)
+        return compile_module(unit.module.text(), level, cpu), unit.scratch_bytes
     raise Unavailable("the definition is too large to compile in good time")

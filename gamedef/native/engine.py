@@ -12,8 +12,8 @@ from gamedef.dsl.program import Decide, Position, Program, RawMove
 from gamedef.native import Trap, Unavailable
 from gamedef.native.abi import Status, Workspace, int64_array
 from gamedef.native.codegen import perft
-from gamedef.native.compiler import ATTEMPTS, Attempt, CompiledPart, compile_part
-from gamedef.native.jit import Cpu, host
+from gamedef.native.compiler import ATTEMPTS, Attempt, compile_part
+from gamedef.native.jit import Compiled, Cpu, host
 from gamedef.native.layout import Layout
 
 MAX_PERFT_STACK_BYTES = 1 << 30
@@ -36,7 +36,7 @@ class NativeEngine:
     def __init__(self, program: Program, cpu: Cpu | None = None, attempts: tuple[Attempt, ...] = ATTEMPTS) -> None:
         self.program, self.layout = program, Layout(program)
         self._cpu, self._attempts = cpu or host(), attempts
-        self._parts: dict[str, CompiledPart | Unavailable] = {}
+        self._parts: dict[str, Compiled | Unavailable] = {}
         self._scratch_bytes = 0
         self._compiling = threading.RLock()
         self._idle = threading.local()
@@ -95,7 +95,7 @@ class NativeEngine:
 
     def playout_moves(self, handle: bytes, random: int, max_moves: int) -> list[RawMove]:
         """The moves of the playout that began with that `Workspace.random`, up to its end or its fault."""
-        function = self._part("traced").code.function("playouts", c_void_p, c_void_p, c_int64, c_int64)
+        function = self._part("traced").function("playouts", c_void_p, c_void_p, c_int64, c_int64)
         workspace, width, trace = self.workspace(), self.layout.move_int64s, int64_array(0)
         state = workspace.load(handle)
         while True:
@@ -112,7 +112,7 @@ class NativeEngine:
         if depth < 1:
             return []
         functions = self.address("list"), self.address("play")
-        function = self._part("perft").code.function("perft", c_void_p, c_void_p, c_int64, c_void_p, c_void_p)
+        function = self._part("perft").function("perft", c_void_p, c_void_p, c_int64, c_void_p, c_void_p)
         workspace, size = self.workspace(), max(1 << 16, 4 * self.layout.size)
         while size <= MAX_PERFT_STACK_BYTES:
             counts, stack = int64_array(depth), int64_array(size // 8)
@@ -129,9 +129,8 @@ class NativeEngine:
 
     def address(self, name: str) -> int:
         """The address of `list`, `play`, `playouts` or `traced`, which `abi` describes."""
-        if name in ("list", "play"):
-            return self._part("stepping").code.address(name)
-        return self._part(name).code.address("playouts")
+        part, symbol = ("stepping", name) if name in ("list", "play") else (name, "playouts")
+        return self._part(part).address(symbol)
 
     def workspace(self) -> Workspace:
         """A new workspace for this thread, with enough scratch memory for the functions compiled so far."""
@@ -139,12 +138,12 @@ class NativeEngine:
         workspace.reserve(self._scratch_bytes)
         return workspace
 
-    def _part(self, name: str) -> CompiledPart:
+    def _part(self, name: str) -> Compiled:
         with self._compiling:
             if name not in self._parts:
                 try:
-                    self._parts[name] = part = compile_part(self.layout, name, self._cpu, self._attempts)
-                    self._scratch_bytes = max(self._scratch_bytes, part.scratch_bytes)
+                    self._parts[name], scratch_bytes = compile_part(self.layout, name, self._cpu, self._attempts)
+                    self._scratch_bytes = max(self._scratch_bytes, scratch_bytes)
                 except Unavailable as reason:
                     self._parts[name] = reason
         found = self._parts[name]
@@ -154,15 +153,15 @@ class NativeEngine:
 
     @cached_property
     def _list(self) -> Any:
-        return self._part("stepping").code.function("list", c_void_p, c_void_p, c_void_p, c_int64)
+        return self._part("stepping").function("list", c_void_p, c_void_p, c_void_p, c_int64)
 
     @cached_property
     def _play(self) -> Any:
-        return self._part("stepping").code.function("play", c_void_p, c_void_p, c_void_p)
+        return self._part("stepping").function("play", c_void_p, c_void_p, c_void_p)
 
     @cached_property
     def _playouts(self) -> Any:
-        return self._part("playouts").code.function("playouts", c_void_p, c_void_p, c_int64, c_int64)
+        return self._part("playouts").function("playouts", c_void_p, c_void_p, c_int64, c_int64)
 
     def _borrow(self) -> Workspace:
         """Takes this thread's idle workspace, so that a signal handler that plays a move cannot use it meanwhile."""
@@ -180,6 +179,7 @@ class NativeEngine:
                 return handle
 
     def _move_at(self, numbers: Any, at: int) -> RawMove:
+        """The move at that index of an array that `list` or `traced` wrote."""
         return tuple(numbers[at + 1 : at + 1 + self._lengths[numbers[at + 1]]])
 
     def _path(self, stack: Any, offset: int) -> list[RawMove]:

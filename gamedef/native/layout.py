@@ -7,16 +7,17 @@ cell. A state is the header that `abi` describes, then the board, then the varia
 
 import struct
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from gamedef.dsl import ir
 from gamedef.dsl.program import Decide, Finish, Position, Program
-from gamedef.dsl.types import BagOf, Scalar, SetOf, Type, Value
+from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, Type, Value
 from gamedef.native.abi import CHANCE, HEADER_BYTES, OVER
 
 NONE = -(1 << 63)
 Decoder = Callable[[bytes], Any]
+_decode_set = partial(int.from_bytes, byteorder="little")
 
 
 def set_bits(type: SetOf) -> int:
@@ -48,19 +49,6 @@ def encode(type: Type, value: Value) -> bytes:
     if isinstance(type, BagOf):
         return struct.pack(f"<{len(value)}H", *value).ljust(size, b"\0")
     return (struct.pack("<q", len(value)) + b"".join(encode(type.element, item) for item in value)).ljust(size, b"\0")
-
-
-def decode(type: Type, data: bytes, at: int, count: int) -> list[Value]:
-    """Reads `count` consecutive values from the offset `at`."""
-    if isinstance(type, Scalar):
-        return [None if value == NONE else value for value in struct.unpack_from(f"<{count}q", data, at)]
-    size = size_in_bytes(type)
-    starts = range(at, at + count * size, size)
-    if isinstance(type, SetOf):
-        return [int.from_bytes(data[start : start + size], "little") for start in starts]
-    if isinstance(type, BagOf):
-        return [struct.unpack_from(f"<{type.element.size}H", data, start) for start in starts]
-    return [tuple(decode(type.element, data, start + 8, *struct.unpack_from("<q", data, start))) for start in starts]
 
 
 class Layout:
@@ -121,7 +109,15 @@ class Layout:
 def _decoder(type: Type) -> Decoder:
     if isinstance(type, BagOf):
         return struct.Struct(f"<{type.element.size}H").unpack_from
-    return lambda data: decode(type, data, 0, 1)[0]
+    return partial(_decode_list, type.element) if isinstance(type, ListOf) else _decode_set
+
+
+def _decode_list(element: Scalar | SetOf, data: bytes) -> tuple[Value, ...]:
+    (length,) = struct.unpack_from("<q", data)
+    if isinstance(element, Scalar):
+        return tuple([None if item == NONE else item for item in struct.unpack_from(f"<{length}q", data, 8)])
+    size = size_in_bytes(element)
+    return tuple([_decode_set(data[start : start + size]) for start in range(8, 8 + length * size, size)])
 
 
 def _struct_format(type: Type) -> str:

@@ -8,12 +8,11 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import reduce, wraps
+from functools import cache
 from itertools import count
-from operator import or_
-from typing import Any, NamedTuple, TypeVar, TypeVarTuple, get_args
+from typing import Any, NamedTuple, TypeVar, cast, get_args
 
-from gamedef.dsl import ir, types
+from gamedef.dsl import ir, operations, types
 from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, Value
 from gamedef.native.optimiser.effort import Effort, limited_to, spend
 from gamedef.native.optimiser.operators import Op, PayloadName, Region
@@ -165,8 +164,7 @@ class Term:
 Location = Term | ir.Variable | Region  # what a term can read or write; a `Term` here is a VAR, MUTABLE or LABEL
 Payload = int | tuple[Value, ...] | Term | TermFunction | DenseTable | Scalar | ir.Variable | None
 Rule = Callable[[Term], Term | None]
-Arguments = TypeVarTuple("Arguments")
-Result = TypeVar("Result")
+Memoised = TypeVar("Memoised", bound=Callable[..., Any])
 
 # For the operators whose size depends on their payload or operands.
 _SIZE_ESTIMATES: dict[Op, Callable[[Term], int]] = {
@@ -192,7 +190,7 @@ def _scan_cost(type: Any) -> int:
 
 _rules: dict[Op, Sequence[Rule]] = {}
 _interned: dict[tuple[Op, Any, tuple[Term, ...], Payload], Term] = {}
-_memoised: dict[tuple[Any, ...], Any] = {}
+_cache_clearers: list[Callable[[], None]] = [_interned.clear]
 _serials = count()
 _lock = threading.RLock()
 
@@ -205,22 +203,15 @@ def optimising(effort: Effort, rules: Mapping[Op, Sequence[Rule]]) -> Iterator[N
         try:
             yield
         finally:
-            _interned.clear()
-            _memoised.clear()
+            for clear in _cache_clearers:
+                clear()
 
 
-def memoised(function: Callable[[*Arguments], Result]) -> Callable[[*Arguments], Result]:
+def memoised(function: Memoised) -> Memoised:
     """Caches the results of a function of terms until `optimising` ends."""
-
-    @wraps(function)
-    def cached(*arguments: *Arguments) -> Result:
-        key = (function, arguments)
-        if key not in _memoised:
-            _memoised[key] = function(*arguments)
-        result: Result = _memoised[key]
-        return result
-
-    return cached
+    cached = cache(function)
+    _cache_clearers.append(cached.cache_clear)
+    return cast(Memoised, cached)
 
 
 def intern(op: Op, type: Any, *args: Term, payload: Payload = None) -> Term:
@@ -327,7 +318,7 @@ def _possible_bits(term: Term) -> int:
         case Op.SLIDE | Op.FLOOD | Op.LET | Op.UNION_ALL | Op.GUARD:
             return possible_bits(args[1])
         case Op.LOOKUP:
-            return int(reduce(or_, (mask for mask in term.table.results if mask is not FAULT), 0))
+            return operations.union(mask for mask in term.table.results if mask is not FAULT)
     return -1
 
 
