@@ -34,7 +34,7 @@ MAX_DATA_BYTES = 1 << 25
 class Module:
     def __init__(self, max_instructions: int = 1 << 30) -> None:
         self.instructions_left = max_instructions
-        self.parts = ['!0 = !{!"branch_weights", i32 4000, i32 1}', "!1 = !{}"]
+        self.definitions = ['!0 = !{!"branch_weights", i32 4000, i32 1}', "!1 = !{}"]
         self.declared: dict[str, str] = {}
         self._data: dict[bytes, Val] = {}
         self._data_bytes = 0
@@ -46,12 +46,12 @@ class Module:
             if self._data_bytes > MAX_DATA_BYTES:
                 raise TooLarge
             name, text = f"@data{len(self._data)}", "".join(map(_ESCAPES.__getitem__, content))
-            self.parts.append(f'{name} = private unnamed_addr constant [{len(content)} x i8] c"{text}", align 32')
+            self.definitions.append(f'{name} = private unnamed_addr constant [{len(content)} x i8] c"{text}", align 32')
             self._data[content] = Val("ptr", name)
         return self._data[content]
 
     def text(self) -> str:
-        return "\n".join([*self.parts, *self.declared.values()])
+        return "\n".join([*self.definitions, *self.declared.values()])
 
 
 class Builder:
@@ -65,7 +65,9 @@ class Builder:
         self.block = "entry"  # the label of the block being written
 
     def finish(self) -> None:
-        self.module.parts.append("\n".join([f"define {self.header} {{", "entry:", *self._slots, *self._lines, "}"]))
+        self.module.definitions.append(
+            "\n".join([f"define {self.header} {{", "entry:", *self._slots, *self._lines, "}"])
+        )
 
     def do(self, text: str, weight: int = 1) -> None:
         self._lines.append(text)
@@ -185,6 +187,7 @@ class Builder:
         self.do(f"br label %{label}")
 
     def enter(self, label: str) -> None:
+        """Ends this block by falling into a new one."""
         self.jump(label)
         self.begin(label)
 
@@ -237,6 +240,14 @@ class Builder:
             self.jump_unless(self.compare("slt", index, stop), after)
             self.store(self.op("add", index, 1), counter)
             yield index
+
+    def indexes(self, stop: Val | int, max_unrolled: int) -> Iterator[Val | int]:
+        """Gives each index in turn if they are known and few, or else the counter of one run-time loop."""
+        if isinstance(stop, int) and stop <= max_unrolled:
+            yield from range(stop)
+        else:
+            with self.counting(stop) as index:
+                yield index
 
 
 def _alignment(type: str) -> int:

@@ -94,11 +94,6 @@ def emit_exit(e: Emitter, term: Term) -> None:
     e.b.leave(after)
 
 
-def emit_yield(e: Emitter, term: Term) -> None:
-    assert e.on_yield
-    e.on_yield(term)
-
-
 def emit_call(e: Emitter, term: Term) -> Val:
     b, frame, body, type = e.b, e.frame, term.function.body, llvm_type(term.type)
     arguments = [e.snapshot(argument, body.touches) for argument in term.args]

@@ -17,7 +17,7 @@ DISPATCH: dict[Op, EmitFunction] = {  # a LABEL is only ever a payload
     Op.WHILE: loops.emit_while,
     Op.CALL: control.emit_call,
     Op.TRIAL: variables.emit_trial,
-    Op.YIELD: control.emit_yield,
+    Op.YIELD: lambda e, term: e.on_yield(term),
     **dict.fromkeys([Op.FOR, Op.FOR_PARAMETER], loops.emit_for),
     Op.ANY: loops.emit_any,
     **dict.fromkeys([Op.SUM, Op.UNION_ALL, Op.LEAST, Op.GREATEST], loops.emit_reduction),

@@ -13,7 +13,7 @@ from gamedef.native.layout import size_in_bytes
 from gamedef.native.optimiser import build
 from gamedef.native.optimiser.actions import ActionTerms
 from gamedef.native.optimiser.draw_plans import DrawPlan, GroupsPlan, JointPlan, ProductPlan, ReservoirPlan, RowsPlan
-from gamedef.native.optimiser.terms import Term
+from gamedef.native.optimiser.terms import Term, scalar
 
 Plan = TypeVar("Plan", bound=DrawPlan)
 
@@ -47,13 +47,13 @@ class MoveDraw(ABC, Generic[Plan]):
     def prepare(self) -> None:
         e, b, plan = self.e, self.b, self.plan
         holds = e.test(plan.precondition)
-        if plan.precondition.constant and plan.precondition.value or e.can_speculate(*plan.parts):
+        if plan.precondition is scalar(1) or e.can_speculate(*plan.parts):
             b.store(b.select(holds, self.find_candidates(), 0), self.total)
         else:
             b.store(ZERO, self.total)
             with b.when(holds), e.scope():
                 b.store(self.find_candidates(), self.total)
-        if not (plan.late_condition.constant and plan.late_condition.value):
+        if plan.late_condition is not scalar(1):
             count = b.load("i64", self.total)
             with b.when(b.compare("ne", count, 0)), e.scope():
                 b.store(b.select(e.test(plan.late_condition), count, 0), self.total)
@@ -146,16 +146,9 @@ class ProductDraw(MoveDraw[ProductPlan]):
 def _nth_item(b: Builder, type: BagOf, bag: Val, rank: Val) -> Val:
     """A bag's item at a rank. To avoid branches, it counts the values whose items all come before that rank."""
     before, value = b.variable(ZERO), b.variable(number(type.element.low))
-
-    def consider(at: Val) -> None:
-        b.increase(value, b.resize(b.compare("ule", b.increase(before, count_at(b, bag, at)), rank)))
-
-    if type.element.size <= 16:
-        for at in range(type.element.size - 1):
-            consider(number(at))
-    else:
-        with b.counting(type.element.size - 1) as index:
-            consider(index)
+    for index in b.indexes(type.element.size - 1, max_unrolled=15):
+        count = count_at(b, bag, number(index) if isinstance(index, int) else index)
+        b.increase(value, b.resize(b.compare("ule", b.increase(before, count), rank)))
     return b.load("i64", value)
 
 

@@ -17,7 +17,7 @@ EmitFunction = Callable[["Emitter", Term], Val | None]  # gives a term's value; 
 
 
 class Emitter:
-    """It knows no operator's code. For that it calls a function from `dispatch`, which calls back for the operands."""
+    """Emits a term by calling its operator's function in `dispatch`, which calls back here for the operands."""
 
     def __init__(self, frame: FunctionFrame, dispatch: Mapping[Op, EmitFunction]) -> None:
         self.frame, self.b, self.dispatch = frame, frame.b, dispatch
@@ -27,7 +27,7 @@ class Emitter:
         self.cached: dict[Term, tuple[Val, Val]] = {}  # the addresses of a run-time cache, and of its "valid" flag
         self.in_counted_loop = False  # whether the loop rounds here count against `limits.WORK`
         # These are for the writer of the function to set.
-        self.on_yield: Callable[[Term], None] | None = None
+        self.on_yield: Callable[[Term], None]  # emits a YIELD
         self.needed_soon: set[Term] = set()  # cached terms that later code needs anyway, so they cost nothing now
         self.reuses_floods = False  # worthwhile only in a function that runs for many moves
 

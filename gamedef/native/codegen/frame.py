@@ -55,7 +55,7 @@ class CompilationUnit:
     functions: dict[TermFunction, str] = field(default_factory=dict)  # the symbols of those written so far
 
     def __post_init__(self) -> None:
-        self.module.parts.append(POLL)
+        self.module.definitions.append(POLL)
 
 
 class FunctionFrame:

@@ -31,12 +31,8 @@ def _position_hash(frame: FunctionFrame, log: int, player: ir.Variable) -> Val:
         b.store(b.op("add", b.op("xor", b.resize(product), b.resize(b.op("lshr", product, 64))), hashing.SEED), state)
 
     def mix_array(type: str, address: Val, count: Val | int) -> None:
-        if isinstance(count, int) and count <= 16:
-            for at in range(count):
-                mix(b.resize(b.load(type, b.at(address, at, int(type[1:]) // 8))))
-        else:
-            with b.counting(count) as index:
-                mix(b.resize(b.load(type, b.at(address, index, int(type[1:]) // 8))))
+        for index in b.indexes(count, max_unrolled=16):
+            mix(b.resize(b.load(type, b.at(address, index, int(type[1:]) // 8))))
 
     def mix_values(type: Any, address: Val, count: int) -> None:
         if not isinstance(type, BagOf | ListOf):

@@ -42,8 +42,8 @@ class PhaseMachine:
             self.e.b.store(ZERO, counter)
         self.e.frame.reset_work()
 
-    def write_steps(self, write_rest: Callable[[int, Copy], None]) -> None:
-        """Writes every step that has a label. `write_rest` writes a `Decide` or a `Finish`, and ends its block."""
+    def write_steps(self, write_stop: Callable[[int, Copy], None]) -> None:
+        """Writes every step that has a label. `write_stop` writes a `Decide` or a `Finish`, and ends its block."""
         e, program = self.e, self.terms.program
         while self._pending:
             at, copy, tail = key = self._pending.pop()
@@ -52,7 +52,7 @@ class PhaseMachine:
             following = None if copy is None else (copy + 1) % len(program.players)
             e.needed_soon = self.needed_by.get(following, set()) if isinstance(program.steps[at], Jump) else set()
             if isinstance(program.steps[at], Decide | Finish):
-                write_rest(at, copy)
+                write_stop(at, copy)
             else:
                 self._write_step(at, copy, tail)
 

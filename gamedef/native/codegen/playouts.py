@@ -84,14 +84,14 @@ class _PlayoutWriter:
         """Small parts that no called function uses get their own stack slots, which LLVM can keep in registers."""
         b, frame = self.b, self.frame
         called = [term.function.body for term in walk(*roots) if term.op is Op.CALL]
-        shared = {location for body in called for location in body.uses | body.touches}
-        shared |= {Region.PILES} if Region.BOARD in shared else set()
+        used_in_calls = {location for body in called for location in body.uses | body.touches}
+        used_in_calls |= {Region.PILES} if Region.BOARD in used_in_calls else set()
         if not called:
             frame.work = b.slot("i64", ZERO)
         parts: list[StatePart] = [Region.LOG, Region.BOARD, Region.PILES, *self.program.variables]
         self.parts = [part for part in parts if frame.size(part)]
         for part in self.parts:
-            if part not in shared and frame.size(part) <= MAX_SLOT_BYTES and len(frame.on_stack) < MAX_SLOTS:
+            if part not in used_in_calls and frame.size(part) <= MAX_SLOT_BYTES and len(frame.on_stack) < MAX_SLOTS:
                 frame.on_stack[part] = b.slot(f"[{frame.size(part)} x i8]")
         frame.state = frame.allocate(frame.layout.size)
 
@@ -101,7 +101,7 @@ class _PlayoutWriter:
         with b.forever():
             b.jump_unless(b.compare("sge", b.increase(games_left, -1), 0), frame.exit)
             self._begin_game()
-            self.machine.write_steps(self._write_rest)
+            self.machine.write_steps(self._write_stop)
             b.begin(self.cut_off)
             b.increase(frame.field("unfinished"), 1)
             b.zero(frame.field("returns"), 8 * len(self.program.players))
@@ -146,7 +146,7 @@ class _PlayoutWriter:
             b.increase(b.at(field("wins"), seat, 8), b.resize(bits.has(b, won, number(seat))))
             b.store(e.value(build.read(program.returns, scalar(seat))), b.at(field("returns"), seat, 8))
 
-    def _write_rest(self, at: int, copy: Copy) -> None:
+    def _write_stop(self, at: int, copy: Copy) -> None:
         """Where `play` would stop, a playout ends the game, or draws a move and goes on."""
         e, b, step, terms = self.e, self.b, self.program.steps[at], self.machine.copies[copy][at]
         if not isinstance(step, Decide):

@@ -11,7 +11,7 @@ from gamedef.native.optimiser.sets import has_at_most_one
 from gamedef.native.optimiser.terms import Term, memoised, possible_bits
 from gamedef.native.optimiser.values import Shifts, full_mask, shifted
 
-MAX_SHIFTS = 24  # with more, it is quicker to look up each member's targets
+MAX_INLINE_SHIFTS = 24  # with more, it is quicker to look up each member's targets
 
 
 def emit_span(e: Emitter, term: Term) -> Val:
@@ -43,7 +43,7 @@ def emit_shift(e: Emitter, term: Term) -> Val:
 
 def _step(b: Builder, type: SetOf, members: Val, shifts: Shifts, possible: int) -> Val:
     mask_type = bits.mask_type(type)
-    if len(shifts) <= MAX_SHIFTS:
+    if len(shifts) <= MAX_INLINE_SHIFTS:
         return bits.shifted(b, members, shifts, possible, mask_type)
     reached = b.variable(number(0, mask_type))
     targets = [shifted(1 << at, shifts) for at in range(max(1, possible.bit_length()))]
@@ -78,19 +78,21 @@ def _ray(origin: Term, shifts: Shifts) -> Term | None:
     return tables.lookup(origin.type, key, [rays[start(value)] for value in tables.domain(key.type)])
 
 
+def _until_blocked(b: Builder, ray: Val, free: Val, upward: bool) -> Val:
+    """Cuts a ray at its first cell that is not free, which is the lowest or the highest of those."""
+    blocked = bits.without(b, ray, free)
+    if upward:
+        unblocked = b.op("and", ray, free)
+        first_blocked = b.op("and", blocked, b.op("sub", number(0, blocked.type), blocked))
+        return b.op("and", unblocked, b.op("sub", first_blocked, 1))
+    above = b.op("shl", number(-1, ray.type), b.resize(bits.highest(b, blocked), ray.type))
+    return b.op("and", b.op("and", ray, free), above)
+
+
 def emit_slide(e: Emitter, term: Term) -> Val:
     b, (origin, through), shifts = e.b, term.args, term.shifts
-    upward = {distance > 0 for _, distance in shifts}
-    if len(upward) == 1 and (ray := _ray(origin, shifts)):
-        # The ray is cut at its first blocked cell, which is the lowest or the highest of them.
-        cells, free = e.value(ray), e.value(through)
-        blocked = bits.without(b, cells, free)
-        if upward == {True}:
-            unblocked = b.op("and", cells, free)
-            first_blocked = b.op("and", blocked, b.op("sub", number(0, blocked.type), blocked))
-            return b.op("and", unblocked, b.op("sub", first_blocked, 1))
-        above = b.op("shl", number(-1, cells.type), b.resize(bits.highest(b, blocked), cells.type))
-        return b.op("and", b.op("and", cells, free), above)
+    if len({distance > 0 for _, distance in shifts}) == 1 and (ray := _ray(origin, shifts)):
+        return _until_blocked(b, e.value(ray), e.value(through), upward=shifts[0][1] > 0)
     start, free = e.values(term.args)
     if len(shifts) != 1:
         return _fill(b, term, b.op("and", _step(b, term.type, start, shifts, possible_bits(origin)), free), free)

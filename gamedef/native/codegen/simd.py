@@ -88,8 +88,8 @@ def _packs(e: Emitter, sets: Sequence[Term]) -> tuple[list[Pack], list[Term]]:
         else:
             others.append(term)
     for alike in by_shape.values():
-        shared = set(walk(alike[-1]))
-        if len(alike) < 3 or sum(part.own_cost for part in walk(alike[0]) if part not in shared) < MIN_LANE_COST:
+        common = set(walk(alike[-1]))
+        if len(alike) < 3 or sum(part.own_cost for part in walk(alike[0]) if part not in common) < MIN_LANE_COST:
             others += alike
             continue
         alike.sort(key=_shifts_up)  # lanes that all shift the same way need one instruction for it, not two

@@ -69,7 +69,7 @@ def _write_list(e: Emitter, steps: list[StepTerms]) -> None:
 def _write_play(e: Emitter, terms: ProgramTerms, steps: list[StepTerms]) -> None:
     b, frame, machine = e.b, e.frame, PhaseMachine(e, terms, {None: steps})
 
-    def write_rest(at: int, copy: Copy) -> None:
+    def write_stop(at: int, copy: Copy) -> None:
         step, mover = frame.program.steps[at], number(abi.OVER)
         if isinstance(step, Decide):
             mover = number(abi.CHANCE) if step.chance else e.value(steps[at].me)
@@ -94,6 +94,6 @@ def _write_play(e: Emitter, terms: ProgramTerms, steps: list[StepTerms]) -> None
         e.emit(offer.effect)
         e.emit(offer.record)
         b.jump(machine.label(at + 1, None))
-    machine.write_steps(write_rest)
+    machine.write_steps(write_stop)
     b.do(f"ret {frame.begin_exit()}")
     b.finish()

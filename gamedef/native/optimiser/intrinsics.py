@@ -20,13 +20,13 @@ class BoardIntrinsics:
         self.board = board
         self.cells = SetOf(Scalar(None, 0, len(board.names) - 1))
         self.directions = SetOf(Scalar(None, 0, len(board.directions) - 1))
-        self.all = full_mask(self.cells)
-        self.shifts = [normalised(shifts, self.all, self.all) for shifts in board.shifts]  # by direction
+        self.all_cells = full_mask(self.cells)
+        self.shifts = [normalised(shifts, self.all_cells, self.all_cells) for shifts in board.shifts]  # by direction
 
     @cached_property
     def links(self) -> Shifts:
         pairs = ((1 << cell, other - cell) for cell, links in enumerate(self.board.links) for other in bits(links))
-        return normalised(tuple(pairs), self.all, self.all)
+        return normalised(tuple(pairs), self.all_cells, self.all_cells)
 
     def step(self, origin: Term, directions: Term) -> Term:
         origin, directions = as_set(self.cells, origin), as_set(self.directions, directions)
@@ -71,7 +71,7 @@ class BoardIntrinsics:
 
     def _run_ends(self, among: Term, length: int, shifts: Shifts) -> Term:
         """The cells that end a run of that length. Each step doubles the length that is covered."""
-        possible = self.all
+        possible = self.all_cells
         for _ in range(length - 1):
             possible = shifted(possible, shifts)
         ends, covered = among, 1
@@ -83,7 +83,7 @@ class BoardIntrinsics:
 
     def _repeated(self, shifts: Shifts, times: int) -> Shifts:
         if len(shifts) == 1:  # it needs no mask: runs that wrap round an edge are dropped at the end of `_run_ends`
-            return ((self.all, shifts[0][1] * times),)
+            return ((self.all_cells, shifts[0][1] * times),)
         pairs = []
         for cell in range(len(self.board.names)):
             reached = 1 << cell

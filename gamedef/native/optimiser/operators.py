@@ -136,7 +136,7 @@ class Op(Enum):
     NONEMPTY = OpInfo(fold=lambda term: lambda collection: int(values.size(term, collection) > 0))
     SIZE = OpInfo(fold=_typed(values.size))
     CONTAINS = OpInfo(fold=lambda term: membership(term.args[0].type))  # (collection, value)
-    BAG_COUNT = OpInfo(fold=_typed(values.tally))  # (bag or list, value)
+    BAG_COUNT = OpInfo(fold=_typed(values.bag_count))  # (bag or list, value)
     ITEM = OpInfo(fold=_typed(values.item), scans=False)  # (list, index)
     MAKE = OpInfo(fold=lambda term: lambda *items: pack(term.type, items))  # (items…): a bag or a list
     RANGE = OpInfo()  # (first, last): a list, which may be far too long to fold

@@ -32,7 +32,7 @@ _OPERATORS_BY_RULE: dict[Rule, list[Op]] = {
     sets.simplify_nonempty: [Op.NONEMPTY],
     sets.simplify_size: [Op.SIZE],
     sets.simplify_range: [Op.RANGE],
-    sets.simplify_tally: [Op.BAG_COUNT],
+    sets.simplify_bag_count: [Op.BAG_COUNT],
     sets.simplify_convert: [Op.CONVERT],
     loops.simplify_loop: [op for op in Op if op.info.is_loop],
     scalars.simplify_not: [Op.NOT],
@@ -43,8 +43,8 @@ _OPERATORS_BY_RULE: dict[Rule, list[Op]] = {
     scalars.simplify_narrow: [Op.NARROW],
     scalars.simplify_guard: [Op.GUARD],
     while_loops.while_to_slide: [Op.WHILE],
-    while_loops.contains_only: [Op.CONTAINS],
-    while_loops.single_only: [Op.SINGLE],
-    while_loops.only_is_none: [Op.EQUAL],
+    while_loops.simplify_only_in_set: [Op.CONTAINS],
+    while_loops.simplify_set_of_only: [Op.SINGLE],
+    while_loops.simplify_only_is_none: [Op.EQUAL],
 }
 RULES = {op: [rule for rule, ops in _OPERATORS_BY_RULE.items() if op in ops] for op in Op}

@@ -192,7 +192,7 @@ def simplify_range(term: Term) -> Term | None:
     return None
 
 
-def simplify_tally(term: Term) -> Term | None:
+def simplify_bag_count(term: Term) -> Term | None:
     return None if term.type.high > 1 else build.contains(*term.args)
 
 

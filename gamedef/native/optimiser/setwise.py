@@ -74,7 +74,7 @@ def where(local: Term, condition: Term) -> Term | None:
             found = preimage(local, value, members)
         elif local not in value.uses:
             found = preimage(local, members, value)
-    elif op is Op.CONTAINS and args[1] is local and local not in args[0].uses:
+    elif op is Op.CONTAINS and args[1] is local and local not in args[0].uses:  # in a bag or a list
         if tables.is_small(args[0].type.element):
             found = build.recast(type, build.convert(SetOf(args[0].type.element.required()), args[0]))
     elif op is Op.EQUAL and local in args and local not in (other := args[args[0] is local]).uses:

@@ -1,5 +1,6 @@
 """The steps of the phase machine as terms: for any active player, or specialised for one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from gamedef.dsl import limits
@@ -48,9 +49,8 @@ class ProgramTerms:
 
     def steps(self, active: int | None) -> list[StepTerms]:
         """Specialised for that seat being active, or with None for any seat."""
-        return [
-            self._substituted(step, {} if active is None else {self.active: scalar(active)}) for step in self._steps
-        ]
+        known = {} if active is None else {self.active: scalar(active)}
+        return [self._substituted(step, known) for step in self._steps]
 
     def _translate(self, step: Step) -> StepTerms:
         translator, nothing = self._translator, build.nothing()
@@ -88,13 +88,21 @@ def _counted_steps(program: Program) -> set[int]:
         return counted
     looping: set[int] = set()
     for end, jump in enumerate(steps):
-        if isinstance(jump, Jump) and jump.target <= end:
-            reached, pending = set(), [jump.target]
-            while pending:
-                at = pending.pop()
-                spend(1)
-                if at not in reached and not isinstance(step := steps[at], Decide | Finish):
-                    reached.add(at)
-                    pending += [step.target, *([at + 1] if step.unless else [])] if isinstance(step, Jump) else [at + 1]
-            looping |= reached if end in reached else set()
+        if isinstance(jump, Jump) and jump.target <= end and end in (reached := _reachable_steps(steps, jump.target)):
+            looping |= reached
     return counted & looping
+
+
+def _reachable_steps(steps: Sequence[Step], start: int) -> set[int]:
+    """The steps that may run from `start` on, before the game waits for a move or ends."""
+    reached, pending = set(), [start]
+    while pending:
+        at = pending.pop()
+        spend(1)
+        if at not in reached and not isinstance(step := steps[at], Decide | Finish):
+            reached.add(at)
+            if isinstance(step, Jump):
+                pending.append(step.target)
+            if not isinstance(step, Jump) or step.unless:
+                pending.append(at + 1)
+    return reached

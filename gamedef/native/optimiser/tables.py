@@ -115,7 +115,6 @@ def simplify_lookup(term: Term) -> Term | None:
     keys = domain(key.type)
     spend(len(keys))
     values = [table.at(value) for value in keys]
-    trimmed = DenseTable(key.type.low, tuple(values[: key.type.size]), values[-1])
     distinct = set(values)
     if len(distinct) == 1 and FAULT not in distinct:
         return build.seq(key, const(term.type, values[0]))
@@ -124,24 +123,31 @@ def simplify_lookup(term: Term) -> Term | None:
         type = build.join(NO_VALUE if value is None else Scalar(None, value, value) for value in distinct - {FAULT})
     if key.type == BOOL and FAULT not in distinct and (distinct != {0, 1} or not isinstance(type, Scalar)):
         return intern(Op.CHOOSE, type, key, const(type, values[1]), const(type, values[0]))
-    if isinstance(type, Scalar):
-        if values == keys:
-            return key
-        if key.type == BOOL and values == [1, 0]:
-            return build.negate(key)
-        if distinct == {0, 1} and key.op is not Op.PIECE_AT and 1 in (values.count(0), values.count(1)):
-            rare = int(values.count(1) == 1)  # the result that only one key has
-            test = intern(Op.EQUAL, BOOL, key, scalar(keys[values.index(rare)])) if key.type != BOOL else key
-            return test if rare else intern(Op.NOT, BOOL, test)
-        if distinct == {0, 1} and is_small(key.type):
-            inverted = key.type.optional and values[-1] == 1  # no set contains `none`
-            mask = sum(1 << at for at, value in enumerate(trimmed.values) if value != inverted)
-            test = build.contains(const(SetOf(key.type.required()), mask), key)
-            return build.negate(test) if inverted else test
-        if not key.type.optional and not type.optional and FAULT not in distinct:
-            offsets = {value - at for at, value in enumerate(values, key.type.low)}
-            if len(offsets) == 1:
-                return intern(Op.ADD, type, key, scalar(offsets.pop()))
+    if isinstance(type, Scalar) and (computed := _computed(type, key, values)):
+        return computed
     if isinstance(type, SetOf) and values == [singleton(type, value) for value in keys]:
         return intern(Op.SINGLE, type, key)
-    return intern(Op.LOOKUP, type, key, payload=trimmed)
+    return intern(Op.LOOKUP, type, key, payload=DenseTable(key.type.low, tuple(values[: key.type.size]), values[-1]))
+
+
+def _computed(type: Scalar, key: Term, values: list[Value]) -> Term | None:
+    """A table of scalars as the key itself, a comparison, a test of a set or an addition, if it is one of those."""
+    keys, distinct = domain(key.type), set(values)
+    if values == keys:
+        return key
+    if key.type == BOOL and values == [1, 0]:
+        return build.negate(key)
+    if distinct == {0, 1} and key.op is not Op.PIECE_AT and 1 in (values.count(0), values.count(1)):
+        rare = int(values.count(1) == 1)  # the result that only one key has
+        test = intern(Op.EQUAL, BOOL, key, scalar(keys[values.index(rare)]))
+        return test if rare else intern(Op.NOT, BOOL, test)
+    if distinct == {0, 1} and is_small(key.type):
+        inverted = key.type.optional and values[-1] == 1  # no set contains `none`
+        mask = sum(1 << at for at, value in enumerate(values[: key.type.size]) if value != inverted)
+        test = build.contains(const(SetOf(key.type.required()), mask), key)
+        return build.negate(test) if inverted else test
+    if not key.type.optional and not type.optional and FAULT not in distinct:
+        offsets = {value - at for at, value in enumerate(values, key.type.low)}
+        if len(offsets) == 1:
+            return intern(Op.ADD, type, key, scalar(offsets.pop()))
+    return None

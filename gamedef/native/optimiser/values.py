@@ -123,7 +123,7 @@ def size(term: TermView, collection: Value) -> int:
     return size_of(term.args[0].type, collection)
 
 
-def tally(term: TermView, items: Value, value: int | None) -> Value:
+def bag_count(term: TermView, items: Value, value: int | None) -> Value:
     type = term.args[0].type
     return operations.tally(type.element.low, items, value) if isinstance(type, BagOf) else items.count(value)
 

@@ -60,17 +60,17 @@ def _accumulated(statement: Term, cursor: Term, visited: Term, rounds: Term) -> 
     return None
 
 
-def contains_only(term: Term) -> Term | None:
+def simplify_only_in_set(term: Term) -> Term | None:
     members, value = term.args
     if value.op is Op.ONLY and isinstance(members.type, SetOf):
         return build.nonempty(build.inter(value.args[0], build.recast(value.args[0].type, members)))
     return None
 
 
-def single_only(term: Term) -> Term | None:
+def simplify_set_of_only(term: Term) -> Term | None:
     return build.recast(term.type, term.args[0].args[0]) if term.args[0].op is Op.ONLY else None
 
 
-def only_is_none(term: Term) -> Term | None:
+def simplify_only_is_none(term: Term) -> Term | None:
     left, right = term.args
     return build.negate(build.nonempty(left.args[0])) if left.op is Op.ONLY and right is scalar(None) else None
