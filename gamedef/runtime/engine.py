@@ -19,7 +19,7 @@ ENGINES = ("auto", "interpreter", "native")
 SECONDS_BEFORE_COMPILING = 0.25
 
 Handle = Any  # a position in an engine's own immutable form
-Result = TypeVar("Result")
+T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 
@@ -59,7 +59,7 @@ class TieredEngine:
         self.seconds_before_compiling = SECONDS_BEFORE_COMPILING if choice == "auto" else 0.0
         self._native_allowed = choice != "interpreter"
 
-    def try_native(self, task: Callable[["NativeEngine", *Arguments], Result], *arguments: *Arguments) -> Result | None:
+    def try_native(self, task: Callable[["NativeEngine", *Arguments], T], *arguments: *Arguments) -> T | None:
         """Runs a task on native code. None means that the caller must use the interpreter, now and from now on."""
         if not self._native_allowed:
             return None
@@ -112,7 +112,7 @@ class TieredEngine:
     def _owner(self, handle: Handle) -> Engine:
         return self.interpreter if isinstance(handle, Position) else self._native
 
-    def _call(self, handle: Handle, method: Callable[[Engine, Handle], Result]) -> Result:
+    def _call(self, handle: Handle, method: Callable[[Engine, Handle], T]) -> T:
         if isinstance(handle, Position):
             if self.seconds_before_compiling <= 0:
                 return method(self.interpreter, handle)

@@ -58,9 +58,8 @@ def _domain(program: Program, parameter: ir.Binding) -> Sequence[int]:
     """The values that get a number: those of the parameter's source if that is constant, or else of its type."""
     source = parameter.source
     assert not isinstance(source.type, Scalar)
-    if not first_non_constant(source) and not isinstance(
-        source, ir.Range
-    ):  # a range may be vast, and its type has its bounds
+    # A range may be vast, and its type already has its bounds.
+    if not first_non_constant(source) and not isinstance(source, ir.Range):
         try:
             items = members(source.type, constant_value(source, program.board))
             return [item for item in dict.fromkeys(items) if item is not None]
