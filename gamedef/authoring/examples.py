@@ -7,6 +7,7 @@ from functools import partial
 
 from gamedef.authoring.example_file import ExampleFile, RuleExample, read_examples
 from gamedef.dsl import ir
+from gamedef.dsl.checking.end_rules import OUTCOMES
 from gamedef.dsl.diagnostics import Diagnostic, Mistake, each, gather, listing, mistake, shortened, suggest
 from gamedef.dsl.load import load_definition, sorted_diagnostics
 from gamedef.dsl.program import Fault, Program
@@ -14,10 +15,9 @@ from gamedef.dsl.reading.nodes import Text
 from gamedef.dsl.types import describe
 from gamedef.errors import DefinitionError, RuleFault
 from gamedef.play.why import why_false, why_not
-from gamedef.runtime.game import CHANCE, GameState, LoadedGame, Result, rule_fault
+from gamedef.runtime.game import GameState, LoadedGame, Result, rule_fault
 from gamedef.runtime.moves import Move, item_type, make_move, min_words, parse_item, usage, word_parameters
 
-OUTCOMES = ("draw", "nobody", "everyone")
 WrittenMove = tuple[Move, Text]  # under `illegal`, the move may lack its last arguments
 
 
@@ -153,8 +153,7 @@ def _not_legal(state: GameState, move: Move, text: Text) -> Diagnostic:
 def _situation(state: GameState) -> str:
     result = state.result
     if result is None:
-        who = "chance" if state.to_move == CHANCE else state.to_move
-        return f"{who} is to move, and may play {listing(state.moves())}"
+        return f"{state.mover_name} is to move, and may play {listing(state.moves())}"
     outcome = "a draw" if result.draw else f"won by {', '.join(result.winners) or 'nobody'}"
     return f"the game is over: {outcome}" + (f" ({result.reason})" if result.reason else "")
 

@@ -34,7 +34,7 @@ class _RecordingEvaluator(StateEvaluator):
 class Explorer(Interpreter):
     """An interpreter that counts its `work`: one for each loop round, call, step or parameter value tried.
 
-    It counts in overrides of the interpreter's inner methods, so that ordinary play pays nothing for the counting.
+    It counts by overriding the interpreter's methods, so that ordinary play pays nothing for the counting.
     """
 
     def __init__(self, program: Program) -> None:
@@ -54,16 +54,16 @@ class Explorer(Interpreter):
         finally:
             self._charge(self._recorder.state)
 
-    def _run_on(self, state: MutablePosition, at: int, observer: Observer | None) -> Position:
+    def run_to_decision(self, state: MutablePosition, at: int, observer: Observer | None) -> Position:
         self.moves_played += 1
         try:
-            return super()._run_on(state, at, observer)
+            return super().run_to_decision(state, at, observer)
         finally:
             self._charge(state)
 
-    def _code(self, part: Run | Jump | Offer, together: bool = False) -> Code:
+    def code_for(self, part: Run | Jump | Offer, together: bool = False) -> Code:
         self.work += 1
-        return super()._code(part, together)
+        return super().code_for(part, together)
 
     def _charge(self, state: MutablePosition | None) -> None:
         if state:

@@ -2,16 +2,15 @@
 
 import os
 from collections import deque
-from typing import TYPE_CHECKING
 
 import click
 
 from gamedef.cli.common import GAME, setting_options
 from gamedef.dsl.diagnostics import printable
 from gamedef.errors import DefinitionError, UsageError
-
-if TYPE_CHECKING:
-    from gamedef.runtime.game import GameState
+from gamedef.play.records import KIND, read_record
+from gamedef.play.storage import SaveFile
+from gamedef.runtime.game import GameState, load_game
 
 IS_A_SAVED_GAME = "E008"  # the code of the error for a saved game that is loaded as a definition
 
@@ -22,7 +21,6 @@ IS_A_SAVED_GAME = "E008"  # the code of the error for a saved game that is loade
 @setting_options
 def draw(source: str, output: str | None, players: int | None, options: dict[str, str]) -> None:
     """Draw a game's start, or a saved game's last position, as SVG."""
-    from gamedef.play.storage import SaveFile
     from gamedef.render import picture_of
     from gamedef.render.svg import picture_svg
 
@@ -37,10 +35,7 @@ def draw(source: str, output: str | None, players: int | None, options: dict[str
         click.echo(picture, nl=False)
 
 
-def _state(source: str, players: int | None, options: dict[str, str]) -> "GameState":
-    from gamedef.play.records import read_record
-    from gamedef.runtime.game import load_game
-
+def _state(source: str, players: int | None, options: dict[str, str]) -> GameState:
     try:
         return load_game(source, players, options, "interpreter").start()
     except DefinitionError as error:
@@ -54,8 +49,6 @@ def _state(source: str, players: int | None, options: dict[str, str]) -> "GameSt
 
 
 def _looks_like_saved_game(path: str) -> bool:
-    from gamedef.play.records import KIND
-
     if not (os.path.isfile(path) and os.access(path, os.R_OK)):
         return False
     with open(path, "rb") as file:

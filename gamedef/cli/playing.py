@@ -103,7 +103,7 @@ def replay(file: str, boards: bool, reveal: bool) -> None:
     if match.state.result:
         terminal.show_outcome(match.state)
     else:
-        terminal.say(f"The game is not over: {'chance' if match.state.chances() else match.state.to_move} is to move.")
+        terminal.say(f"The game is not over: {match.state.mover_name} is to move.")
 
 
 def _named_file(path: str | None, force: bool) -> SaveFile | None:
@@ -117,9 +117,8 @@ def _named_file(path: str | None, force: bool) -> SaveFile | None:
 
 def _trusted_seats(record: Record, wanted: dict[str, str]) -> dict[str, str]:
     """A saved game must not run code, so the user has to name again any bot that is not built in."""
-    seats = assign(
-        record.game, wanted, {player: who if is_built_in(who) else "" for player, who in record.seats.items()}
-    )
+    built_in = {player: who if is_built_in(who) else "" for player, who in record.seats.items()}
+    seats = assign(record.game, wanted, built_in)
     for player, who in seats.items():
         if who:
             continue

@@ -32,7 +32,7 @@ from gamedef.play.storage import SaveFile
 
 if TYPE_CHECKING:
     from gamedef.lab.findings import Findings
-    from gamedef.lab.study import GameFailed, StudyExecutor
+    from gamedef.lab.study import StudyExecutor, StudyFailed
     from gamedef.runtime.game import LoadedGame
 
 STANDARD_OUTPUT = "-"
@@ -195,7 +195,7 @@ def _check_output_file(option: str, path: str, *endings: str) -> None:
 def _run_study(games: Mapping[str, "LoadedGame"], request: StudyRequest, baseline: int = 0) -> None:
     from gamedef.cli.study_screen import progress_bar
     from gamedef.lab.findings import Findings
-    from gamedef.lab.study import GameFailed, Study
+    from gamedef.lab.study import Study, StudyFailed
 
     study = Study(request.settings, announce_seed(request.seed))
     for label, game in games.items():
@@ -203,7 +203,7 @@ def _run_study(games: Mapping[str, "LoadedGame"], request: StudyRequest, baselin
     try:
         with progress_bar() as progress:
             study.run(_executor(request), progress)
-    except GameFailed as failure:
+    except StudyFailed as failure:
         _report_failure(failure)
         sys.exit(EXIT_FAILURE)
     played = any(variant.main.totals for variant in study.variants)
@@ -253,7 +253,7 @@ def _write(path: str, text: str) -> None:
     click.echo(f"wrote {printable(path)}", err=True)
 
 
-def _report_failure(failure: "GameFailed") -> None:
+def _report_failure(failure: "StudyFailed") -> None:
     show_diagnostics(str(failure))
     title = f"{failure.variant.game.name} fault"
     try:

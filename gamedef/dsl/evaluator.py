@@ -226,7 +226,7 @@ class Evaluator:
 
     def _bagcount(self, node: ir.BagCount) -> Code:
         assert isinstance(node.bag.type, BagOf)
-        return self._binary(partial(operations.tally, node.bag.type.element.low), node.bag, node.value)
+        return self._binary(partial(operations.bag_count, node.bag.type.element.low), node.bag, node.value)
 
     def _item(self, node: ir.Item) -> Code:
         absent = blank(node.type)

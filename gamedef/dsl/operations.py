@@ -138,7 +138,7 @@ def _change_list(node: ir.Combine, type: ListOf, single: bool, items: Value, oth
     return tuple(left)
 
 
-def tally(low: int, bag: Value, value: Value) -> Value:
+def bag_count(low: int, bag: Value, value: Value) -> Value:
     return bag[value - low] if value is not None and 0 <= value - low < len(bag) else 0
 
 
@@ -148,7 +148,7 @@ def membership(type: Type) -> Binary:
     assert not isinstance(type, Scalar)
     low = type.element.low
     if isinstance(type, BagOf):
-        return lambda bag, value: tally(low, bag, value) > 0
+        return lambda bag, value: bag_count(low, bag, value) > 0
     return lambda mask, value: value is not None and value >= low and mask >> value - low & 1 == 1
 
 

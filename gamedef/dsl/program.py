@@ -1,10 +1,10 @@
 """A checked definition: its parts, and its phases lowered to a resumable machine.
 
 The machine runs `steps` in order from 0, apart from jumps, until it reaches a `Decide` or a `Finish`. There it stops,
-or "rests", and its state is a `Position`. Its loop counters, `active`, `next`, `last`, `played`, the result and the
-picks are ordinary variables. A "pick" is a move in a `together` phase, which is stored until all players have picked.
+and its state is a `Position`. Its loop counters, `active`, `next`, `last`, `played`, the result and the picks are
+ordinary variables. A "pick" is a move in a `together` phase, which is stored until all players have picked.
 
-Between two rests it may run `limits.PHASES` `Begin` steps, as many `NewTurn` steps, and `limits.WORK` loop iterations
+Between two stops it may run `limits.PHASES` `Begin` steps, as many `NewTurn` steps, and `limits.WORK` loop iterations
 and calls. Listing the moves has its own `limits.WORK`, and may try `limits.BINDINGS` values for each parameter.
 """
 

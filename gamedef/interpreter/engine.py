@@ -25,13 +25,13 @@ class Interpreter:
         state = MutablePosition(self.program.start)
         if given:
             self.evaluator.block(given.body)({RUN: state, given.parameters[0]: 0})
-        return self._run_on(state, self.program.first_turn if given else 0, observer)
+        return self.run_to_decision(state, self.program.first_turn if given else 0, observer)
 
     def moves(self, position: Position) -> dict[RawMove, int]:
         step = self.program.steps[position.step]
         if not isinstance(step, Decide):
             return {}
-        state, me = MutablePosition(position), self.rest(position)[1]
+        state, me = MutablePosition(position), self.step_and_seat(position)[1]
         moves = {}
         for offer in step.offers:
             action = offer.action
@@ -48,14 +48,14 @@ class Interpreter:
         assert isinstance(step, Decide)
         offer = next(offer for offer in step.offers if offer.action.index == move[0])
         state = MutablePosition(position)
-        frame: Frame = {RUN: state, offer.action.me: self.rest(position)[1]}
+        frame: Frame = {RUN: state, offer.action.me: self.step_and_seat(position)[1]}
         frame.update(zip((binding.local for binding in offer.action.parameters), move[1:], strict=True))
-        self._code(offer, step.together)(frame)
+        self.code_for(offer, step.together)(frame)
         if observer:
             observer(position, state.position(position.step + 1))
-        return self._run_on(state, position.step + 1, observer)
+        return self.run_to_decision(state, position.step + 1, observer)
 
-    def rest(self, position: Position) -> tuple[int, int]:
+    def step_and_seat(self, position: Position) -> tuple[int, int]:
         step = self.program.steps[position.step]
         me = step.me.variable if isinstance(step, Decide) else self.program.active
         return position.step, position.values[me.offset]
@@ -66,7 +66,7 @@ class Interpreter:
     def adopt(self, position: Position) -> Position:
         return position
 
-    def _code(self, part: Run | Jump | Offer, together: bool = False) -> Code:
+    def code_for(self, part: Run | Jump | Offer, together: bool = False) -> Code:
         if part not in self._codes:
             if isinstance(part, Offer):
                 code = self.evaluator.block(part.record if together else part.action.effect + part.record)
@@ -77,7 +77,7 @@ class Interpreter:
             self._codes[part] = code
         return self._codes[part]
 
-    def _run_on(self, state: MutablePosition, at: int, observer: Observer | None) -> Position:
+    def run_to_decision(self, state: MutablePosition, at: int, observer: Observer | None) -> Position:
         """Runs from step `at` until a move is needed or the game is over."""
         steps, frame = self.program.steps, {RUN: state}
         phases = turns = 0
@@ -85,9 +85,9 @@ class Interpreter:
             before = state.position(at) if observer else None
             at += 1
             if isinstance(step, Run):
-                self._code(step)(frame)
+                self.code_for(step)(frame)
             elif isinstance(step, Jump):
-                at = at if self._code(step)(frame) else step.target
+                at = at if self.code_for(step)(frame) else step.target
             elif isinstance(step, Begin):
                 phases += 1
                 if phases > limits.PHASES:

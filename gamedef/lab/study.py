@@ -43,7 +43,7 @@ class Variant:
     no_skill_reason: str = "the study was interrupted"  # shown if the skill match has no totals
 
 
-class GameFailed(GamedefError):
+class StudyFailed(GamedefError):
     def __init__(self, variant: Variant, series: Series, game: FailedGame) -> None:
         super().__init__(game.message)
         self.variant, self.saved = variant, game.saved
@@ -72,7 +72,7 @@ class Study:
         self.variants.append(Variant(label, game, SeriesRun(series)))
 
     def run(self, executor: StudyExecutor, progress: Progress) -> None:
-        """Closes the executor. If interrupted, it keeps the finished games. Raises `GameFailed` for the first fault."""
+        """Closes the executor. If interrupted, it keeps the finished games. Raises `StudyFailed` at a fault."""
         try:
             self._play(executor, [variant.main for variant in self.variants], partial(progress, "games"))
             for index, variant in enumerate(self.variants):
@@ -97,7 +97,7 @@ class Study:
             for variant in self.variants:
                 for run in (variant.main, variant.skill):
                     if run and run.failure:
-                        raise GameFailed(variant, run.series, run.failure)
+                        raise StudyFailed(variant, run.series, run.failure)
 
     def _plan_skill_match(self, variant: Variant, index: int) -> None:
         settings, totals, seats = self.settings, variant.main.totals, len(variant.game.players)

@@ -65,7 +65,7 @@ class NativeEngine:
     def play(self, handle: bytes, move: RawMove) -> bytes:
         return self._advance(handle, struct.pack(f"<{self._lengths[move[0]]}q", *move))
 
-    def rest(self, handle: bytes) -> tuple[int, int]:
+    def step_and_seat(self, handle: bytes) -> tuple[int, int]:
         (step,) = _read_int64(handle)
         return step, _read_int64(handle, self._me_offsets[step])[0]
 

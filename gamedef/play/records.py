@@ -202,7 +202,7 @@ def _why_illegal(state: GameState, words: str) -> str:
     """Names no legal move, since they may be a player's secret."""
     if state.to_move is None:
         return f"`{_excerpt(words)}` comes after the end of the game"
-    return f"`{_excerpt(words)}` is not legal for {'chance' if state.chances() else state.to_move} there"
+    return f"`{_excerpt(words)}` is not legal for {state.mover_name} there"
 
 
 def _damaged(name: str, place: str, what: str) -> RecordError:

@@ -35,7 +35,7 @@ class Engine(Protocol):
     def play(self, handle: Handle, move: RawMove) -> Handle:
         """Plays a move that is known to be legal, and runs on as `start` does."""
 
-    def rest(self, handle: Handle) -> tuple[int, int]:
+    def step_and_seat(self, handle: Handle) -> tuple[int, int]:
         """The index of the step at which the program waits, and the seat of `me` there (`active` at a `Finish`)."""
 
     def position(self, handle: Handle) -> Position: ...
@@ -87,8 +87,8 @@ class TieredEngine:
         handle = self._call(handle, lambda engine, own: engine.play(own, move))
         return self.adopt(handle) if isinstance(handle, Position) else handle
 
-    def rest(self, handle: Handle) -> tuple[int, int]:
-        return self._owner(handle).rest(handle)
+    def step_and_seat(self, handle: Handle) -> tuple[int, int]:
+        return self._owner(handle).step_and_seat(handle)
 
     def position(self, handle: Handle) -> Position:
         return self._owner(handle).position(handle)

@@ -2,14 +2,14 @@
 
 import os
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from typing import Any, Final, NamedTuple
 
 from gamedef.dsl.diagnostics import Diagnostic, listing, printable, suggest
-from gamedef.dsl.load import Definition, Files, load_definition, load_files
+from gamedef.dsl.load import Definition, Files, Options, load_definition, load_files
 from gamedef.dsl.program import Decide, Fault, Finish, Position, RawMove
 from gamedef.dsl.types import bits, json_value
 from gamedef.errors import IllegalMove, RuleFault, UsageError, public_errors
@@ -21,8 +21,6 @@ from gamedef.runtime.visibility import REFEREE, Viewer, Viewpoint, Visibility
 CHANCE: Final = "<chance>"  # no player can have this name
 EVERYTHING: Any = object()  # the default of `history`, since None is an onlooker
 MAX_CACHED_MOVES = 200_000
-
-Options = Mapping[str, Any] | None
 
 
 def load_game(
@@ -112,7 +110,7 @@ class GameState:
         self.game = game
         self.latest = latest
         self.handle = handle
-        self.step, self.me = game.engine.rest(handle)  # an index into `program.steps`, and a seat
+        self.step, self.me = game.engine.step_and_seat(handle)  # an index into `program.steps`, and a seat
         self.legal = game.engine.moves(handle)  # each with its weight
         self._position: Position | None = None
 
@@ -134,6 +132,11 @@ class GameState:
         if not isinstance(step, Decide):
             return None
         return CHANCE if step.chance else self.game.players[self.me]
+
+    @property
+    def mover_name(self) -> str | None:
+        """`to_move` as messages say it."""
+        return "chance" if self.to_move == CHANCE else self.to_move
 
     @property
     def result(self) -> Result | None:
@@ -163,9 +166,8 @@ class GameState:
             return legal[words]
         if not legal:
             raise IllegalMove(f"`{printable(words)}` cannot be played: the game is over")
-        who = "chance" if self.to_move == CHANCE else self.to_move
         hint = suggest(words, legal, f"the legal moves are {listing(legal)}")
-        raise IllegalMove(f"`{printable(words)}` is not a legal move for {who}: {hint}")
+        raise IllegalMove(f"`{printable(words)}` is not a legal move for {self.mover_name}: {hint}")
 
     def play(self, move: Move | str) -> "GameState":
         """A move of another game, or of another loading of this one, goes by its words."""

@@ -61,8 +61,7 @@ def explain(snapshot: GameSnapshot, text: str) -> str:
     state = match_of(snapshot).state
     if not (move := parse_move(state.game.program, text)):
         raise GamedefError("The game has no such move.")
-    reason = why_not(state, move)
-    return f"{reason.message} ({line_of(reason.span)})" if reason else "no legal move begins so"
+    return str(why_not(state, move) or "no legal move begins so")
 
 
 def saved_game(snapshot: GameSnapshot) -> bytes:

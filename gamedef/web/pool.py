@@ -19,7 +19,7 @@ MAX_REMEMBERED_KEYS = 1_000
 PRELOADED_MODULES = (__name__, "gamedef.web.jobs", "gamedef.web.scene", "gamedef.web.previews")
 
 Arguments = TypeVarTuple("Arguments")
-Result = TypeVar("Result")
+T = TypeVar("T")
 
 
 class WorkerPool:
@@ -36,7 +36,7 @@ class WorkerPool:
         self._threads = ThreadPoolExecutor(max_size)
         self._closed = False
 
-    async def run(self, key: str, job: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+    async def run(self, key: str, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """Jobs with the same key go to the same worker if it is free, since it has their game in its cache."""
         worker = await self._acquire(key)
         self._last_worker.pop(key, None)
@@ -47,7 +47,7 @@ class WorkerPool:
             raise _stopping()
         call = asyncio.wrap_future(self._threads.submit(worker.call, partial(job, *arguments), self._seconds))
         call.add_done_callback(lambda _: self._release(worker))
-        result: Result | Refusal = await asyncio.shield(call)
+        result: T | Refusal = await asyncio.shield(call)
         if isinstance(result, Refusal):
             raise _stopping() if self._closed else result
         return result

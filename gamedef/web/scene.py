@@ -44,10 +44,7 @@ def scene(snapshot: GameSnapshot, player: str | None, step: int | None) -> Json:
         "outcome": outcome(state) if state.result else "",
         "fault": printable(str(match.fault_for(player))) if match.fault else "",
         "board": board_svg(picture),
-        "legend": [
-            {"svg": swatch_svg(item), "text": item.text if isinstance(item, Label) else item.name}
-            for item in picture.legend
-        ],
+        "legend": [{"svg": swatch_svg(item), "text": describe(item)} for item in picture.legend],
         "rows": _rows(picture.rows),
         "seats": [
             {

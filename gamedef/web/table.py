@@ -16,7 +16,7 @@ from gamedef.play.storage import SaveFile
 from gamedef.runtime.game import CHANCE
 from gamedef.web import jobs, rights
 from gamedef.web.limits import Refusal, refusing_failed_writes
-from gamedef.web.pool import Arguments, Result
+from gamedef.web.pool import Arguments, T
 from gamedef.web.scene import Json, scene
 from gamedef.web.services import Services
 from gamedef.web.snapshot import GameSnapshot
@@ -189,7 +189,7 @@ class Table:
         if self.snapshot.to_move not in rights.own_players(self.snapshot, role):
             raise Refusal(HTTPStatus.FORBIDDEN, "It is not your move.")
 
-    async def _run(self, job: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+    async def _run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         return await self._rules_pool.run(self.snapshot.table, job, *arguments)
 
     async def _commit(self, snapshot: GameSnapshot, remark: str = "", **fields: Any) -> None:

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from gamedef.lab import cluster, local
-from gamedef.lab.study import GameFailed
+from gamedef.lab.study import StudyFailed
 from tests.cli.driving import run
 from tests.lab.support import HEAP, RAFFLE, RARE_FAULT, figures, printed, started, written
 from tests.support import loaded_game_of
@@ -66,7 +66,7 @@ def test_a_bot_that_ends_its_process_is_reported(tmp_path):
 def test_the_first_fault_is_the_one_reported_on_any_workers():
     reports = set()
     for engine, jobs in (("interpreter", 1), ("native", 1), ("native", 3)):
-        with pytest.raises(GameFailed) as caught:
+        with pytest.raises(StudyFailed) as caught:
             figures(
                 loaded_game_of(RAFFLE, engine=engine), loaded_game_of(RARE_FAULT, engine=engine), games=1500, jobs=jobs
             )

@@ -30,7 +30,7 @@ def lock_step(native, seed, max_moves=200):
     position, handle = interpreter.start(), native.start()
     while True:
         assert native.position(handle) == position, played
-        assert native.rest(handle) == interpreter.rest(position), played
+        assert native.step_and_seat(handle) == interpreter.step_and_seat(position), played
         moves = interpreter.moves(position)
         assert list(native.moves(handle).items()) == list(moves.items()), played
         if not moves or len(played) == max_moves:

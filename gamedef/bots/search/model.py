@@ -42,9 +42,7 @@ class SearchModel:
         self.visibility, self.layout = game.visibility, Layout(program)
         self.start = self.encode_state(game.interpreter.start())
         self.hides_moves = game.visibility.hides_arguments or game.visibility.has_picks
-        self.tables: dict[
-            type, dict[str, Any]
-        ] = {}  # by class of host: its copy of each table of `SearchRules`, by name
+        self.tables: dict[type, dict[str, Any]] = {}  # by class of host: its copy of `SearchRules`' tables, by name
         self.training: dict[type, Any] = {}  # by class of host: its trained playout policy
         used = dict.fromkeys(item_type(each).words for action in program.actions for each in action.parameters)
         self._type_id_of = {words: number for number, words in enumerate(used, 1)}  # of each parameter type

@@ -8,7 +8,7 @@ from gamedef.dsl.diagnostics import Diagnostic, Mistake
 from gamedef.dsl.reading.nodes import Document
 
 Item = TypeVar("Item")
-Result = TypeVar("Result")
+T = TypeVar("T")
 DECLARING_SECTIONS = ("players", "options", "types", "board", "components", "tables")
 
 
@@ -35,7 +35,7 @@ class ErrorLog:
         except Mistake as error:
             self.add(error)
 
-    def try_each(self, check: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    def try_each(self, check: Callable[[Item], T], items: Iterable[Item]) -> list[T]:
         """Checks each item, logs the errors, and returns the results of those that had none."""
         results = []
         for item in items:

@@ -175,9 +175,8 @@ def _connect(
     width, rings = max(mark.x for mark in index) + 2, max(mark.row for mark in index)
     hub = count - 1 if part(node, "hub") else None
     if written and grid != "graph" and (grid != "square" or text_of(written) not in ("orthogonal", "directions")):
-        help = (
-            "write `orthogonal` or `directions`" if grid == "square" else "remove it; only `square` and `graph` take it"
-        )
+        choices = "write `orthogonal` or `directions`"
+        help = choices if grid == "square" else "remove it; only `square` and `graph` take it"
         raise mistake("E423", f"a {grid} board cannot have these `links`", written.span, help)
     links, steps = [0] * count, []
     for dx, dy in DIRECTIONS[grid].values():

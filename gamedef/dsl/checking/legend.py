@@ -14,6 +14,7 @@ from gamedef.dsl.checking.symbols import DeclaredType, Kind, check_name, word_of
 from gamedef.dsl.checking.type_rules import innermost
 from gamedef.dsl.checking.value_lists import BUILT_IN_TYPES, values_of
 from gamedef.dsl.diagnostics import each, mistake
+from gamedef.dsl.operations import union
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import parse_expression
 from gamedef.dsl.reading.nodes import Entry, Node, entries, items, part, text_of
@@ -75,10 +76,7 @@ class Legend:
         raise mistake("E422", f"`{text_of(name)}` is not on the map", name.span, "draw its mark, or remove it")
 
     def _region(self, name: str) -> ir.Const:
-        cells = 0
-        for sign in self.regions[name]:
-            cells |= self._cells_with(sign)
-        return ir.Const(SetOf(self.symbols.cell_type), cells)
+        return ir.Const(SetOf(self.symbols.cell_type), union(map(self._cells_with, self.regions[name])))
 
     def _attribute(self, given: list[tuple[str, Entry]]) -> ir.LookupTable:
         """The table of one attribute, from each sign that has it and the entry that gives its value there."""

@@ -11,7 +11,8 @@ from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import DeclaredType, Kind
 from gamedef.dsl.checking.value_lists import number_range, parse_list, type_of_list
 from gamedef.dsl.diagnostics import listing, mistake, suggest
-from gamedef.dsl.parsing.parser import is_name, parse_expression
+from gamedef.dsl.parsing.parser import parse_expression
+from gamedef.dsl.parsing.tokens import is_name
 from gamedef.dsl.program import Option
 from gamedef.dsl.reading.nodes import Entry, Node, Text, entries, part, text_of
 from gamedef.dsl.types import BOOL, INT, TRUTH, Scalar, describe, format_value, json_value, number

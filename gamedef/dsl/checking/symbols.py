@@ -10,7 +10,7 @@ from gamedef.dsl import ir
 from gamedef.dsl.board import NO_BOARD, Board
 from gamedef.dsl.checking.error_log import ErrorLog
 from gamedef.dsl.diagnostics import Mistake, mistake, suggest
-from gamedef.dsl.parsing.parser import is_name
+from gamedef.dsl.parsing.tokens import is_name
 from gamedef.dsl.program import Piece
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import NOTHING, Scalar, Value, Words, word_type

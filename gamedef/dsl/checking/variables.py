@@ -12,7 +12,8 @@ from gamedef.dsl.checking.type_rules import innermost, is_number, member_type
 from gamedef.dsl.checking.value_lists import BUILT_IN_TYPES, built_in_type, number_range, parse_list, type_of_list
 from gamedef.dsl.diagnostics import Mistake, each, mistake, nearest, suggest
 from gamedef.dsl.parsing import syntax
-from gamedef.dsl.parsing.parser import is_name, parse_expression
+from gamedef.dsl.parsing.parser import parse_expression
+from gamedef.dsl.parsing.tokens import is_name
 from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Text, excerpt, is_set, items, part, text_of
 from gamedef.dsl.types import TRUTH, BagOf, ListOf, Scalar, SetOf, Type, Value, blank, number
 

@@ -13,8 +13,6 @@ from gamedef.dsl.parsing.tokens import Token, ends_value, is_name, tokenize
 from gamedef.dsl.parsing.trees import build_tree, check_nesting, too_large
 from gamedef.dsl.reading.nodes import Mapping, Node, Sequence, Text, entries, is_empty
 
-__all__ = ["is_name", "parse_bindings", "parse_block", "parse_body", "parse_expression", "parse_signature"]
-
 T = TypeVar("T")
 
 _STATEMENT_TOKENS = ("let", "return", "=", "UPDATE", ":")  # the kinds of token that no expression has

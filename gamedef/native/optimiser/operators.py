@@ -12,7 +12,7 @@ from gamedef.dsl.types import Value, pack
 from gamedef.native.optimiser import values
 from gamedef.native.optimiser.values import FAULT, TermView
 
-Evaluator = Callable[[TermView], Callable[..., Value]]  # gives a term's function of its operands' values
+MakeFold = Callable[[TermView], Callable[..., Value]]  # gives a term's function of its operands' values
 PayloadName = Literal[
     "value", "serial", "local", "function", "action", "table", "bounds", "keys", "shifts", "variable", "board", "log"
 ]
@@ -30,7 +30,7 @@ class Region(Enum):
 @dataclass(frozen=True, eq=False, slots=True)
 class OpInfo:
     payload: PayloadName | None = None  # the attribute of `Term` that holds the payload, and so gives its type
-    fold: Evaluator | None = None  # for an operator whose value depends only on its operands and payload
+    fold: MakeFold | None = None  # for an operator whose value depends only on its operands and payload
     reads: Region | Literal["variable"] | None = None  # a region, or what the payload names
     writes: Region | Literal["variable", "local"] | None = None
     faults: bool | Callable[[TermView], bool] = False  # whether it can fault even if its operands do not
@@ -43,12 +43,12 @@ class OpInfo:
     cost: int = 0  # an estimate of the instructions that it runs, where that is not its size
 
 
-def _plain(function: Callable[..., Value]) -> Evaluator:
+def _plain(function: Callable[..., Value]) -> MakeFold:
     """For a function of the operands' values alone."""
     return lambda term: function
 
 
-def _typed(function: Callable[..., Value]) -> Evaluator:
+def _typed(function: Callable[..., Value]) -> MakeFold:
     """For a function that takes the term first, for its types or its payload."""
     return lambda term: partial(function, term)
 

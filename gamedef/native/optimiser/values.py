@@ -125,7 +125,7 @@ def size(term: TermView, collection: Value) -> int:
 
 def bag_count(term: TermView, items: Value, value: int | None) -> Value:
     type = term.args[0].type
-    return operations.tally(type.element.low, items, value) if isinstance(type, BagOf) else items.count(value)
+    return operations.bag_count(type.element.low, items, value) if isinstance(type, BagOf) else items.count(value)
 
 
 def item(term: TermView, items: tuple[Value, ...], at: int) -> Value:

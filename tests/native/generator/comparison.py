@@ -125,7 +125,7 @@ class Comparison:
 
     def _step(self, position, handle, played):
         native = self.native
-        self._same("rests differ", native.rest(handle), self.oracle.rest(position), played)
+        self._same("rests differ", native.step_and_seat(handle), self.oracle.step_and_seat(position), played)
         self._same("adopted positions differ", native.position(native.adopt(position)), position, played)
         both = self._both(
             "moves",

@@ -77,7 +77,7 @@ class PythonHost(Host):
                 move = draw_move(moves, from_generator(rng), step.chance)
                 if workspace[kernel.TRACED] < TRACE_CAPACITY:
                     at = workspace[kernel.TRACED] * self._rules.width
-                    mover = CHANCE if step.chance else self._interpreter.rest(position)[1]
+                    mover = CHANCE if step.chance else self._interpreter.step_and_seat(position)[1]
                     self._rules.trace[at : at + 1 + len(move)] = mover, *move
                 workspace[kernel.TRACED] += 1
                 workspace[kernel.MOVES] += 1
