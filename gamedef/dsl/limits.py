@@ -14,6 +14,7 @@ TYPED_COPIES = 2_000  # a `define` is copied for each list of argument types
 CELLS = 1_024
 PLAYERS = 16
 VALUES = 4_096  # that a set or a bag ranges over, or that a list holds
+TABLE_KEYS = 100_000  # in all the inner tables at one depth of a nested table
 CONSTANT_VALUES = 1_000_000
 STATE_BYTES = 1 << 20
 BINDINGS = 1_000_000  # values tried for one parameter, while listing moves

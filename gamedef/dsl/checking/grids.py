@@ -102,6 +102,8 @@ def _named_cells(grid: str, drawn: dict[Mark, str], legend: dict[str, str], hub:
     for mark, sign in drawn.items():
         if legend.get(sign):
             named[legend[sign]].append(mark)
+    if hub and named.get(text_of(hub)):
+        raise Mistake  # declaring the name twice has been reported
     return {name: marks for name, marks in named.items() if marks} | ({text_of(hub): []} if hub else {})
 
 

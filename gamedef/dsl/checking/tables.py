@@ -14,7 +14,7 @@ from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import DeclaredType, Kind, TableLevel
 from gamedef.dsl.checking.type_errors import Operation
 from gamedef.dsl.checking.type_rules import innermost, is_nothing
-from gamedef.dsl.checking.value_lists import check_value_count, values_of
+from gamedef.dsl.checking.value_lists import values_of
 from gamedef.dsl.diagnostics import Mistake, each, mistake
 from gamedef.dsl.parsing.parser import parse_expression
 from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Text, entries, is_empty, is_set
@@ -70,7 +70,9 @@ class TableDeclaration:
                         message = f"the key `{format_value(key_type, key)}` is given twice"
                         note = f"it is also at {earlier.key.span}"
                         raise mistake("E201", message, entry.key.span, "remove one", [note])
-                check_value_count(len(slots), entry.key.span, limit=limits.YAML_NODES)
+                if len(slots) > limits.TABLE_KEYS:
+                    message = f"a table may have {limits.TABLE_KEYS:,} keys at one depth"
+                    raise mistake("E500", message, entry.key.span, "use fewer")
         self.context.fold.count_values(len(slots), self.root.span)
         labels = {entry: f"{tables[at][0]}[{entry.key.text}]" for (at, _), entry in slots.items()}
         type, values = self._values(depth, labels)

@@ -100,8 +100,8 @@ def type_of_list(scope: Scope, written: list[ListItem], name: str, span: Span, a
     return DeclaredType(type, values)
 
 
-def check_value_count(count: int, span: Span, limit: int = limits.VALUES) -> None:
-    if count > limit:
+def check_value_count(count: int, span: Span) -> None:
+    if count > limits.VALUES:
         raise mistake("E500", f"a type, a list or a table may have {limits.VALUES:,} values", span, "use fewer")
 
 

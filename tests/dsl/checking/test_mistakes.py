@@ -199,3 +199,13 @@ def test_a_parameter_that_grows_from_itself_has_no_bounds():
 def test_very_many_small_tables_are_refused():
     text = "tables:\n" + "".join(f"  t{at}: {{1..4000: 0}}\n" for at in range(300))
     assert [found.code for found in diagnostics(text)] == ["E500"]
+
+
+def test_a_table_with_too_many_entries_is_told_its_own_limit():
+    (found,) = diagnostics("tables:\n  t:\n" + "".join(f"    {at}: {{1..4000: 0}}\n" for at in range(26)))
+    assert (found.code, found.message) == ("E500", "a table may have 100,000 keys at one depth")
+
+
+def test_a_hub_cannot_have_the_name_of_another_cell():
+    (found,) = diagnostics("board: {grid: polar, map: P . ., hub: p, legend: {P: {name: p}}}")
+    assert (found.code, found.message) == ("E201", "the name `p` is taken")
