@@ -242,7 +242,8 @@ class TermTranslator:
         if operator in ("count", "sum"):
             return build.convert(INT, loops(Op.SUM, WIDE_INT, element))
         if operator in ("min", "max"):
-            return loops(Op.LEAST if operator == "min" else Op.GREATEST, type.or_none(), element)
+            extreme = loops(Op.LEAST if operator == "min" else Op.GREATEST, type.or_none(), element)
+            return extreme if type.optional else build.convert(type, extreme)  # its users do not expect `none`
         if operator in ("set", "union"):
             return loops(Op.UNION_ALL, type, as_set(type, element))
         if operator == "first":
