@@ -29,6 +29,8 @@ class WorkerProcess:
         _parent_ends.add(self.connection)
 
     def start(self) -> None:
+        if self._method != "fork":  # a new Python would import a `yaml.py` that came with a stranger's definition
+            os.environ["PYTHONSAFEPATH"] = "1"
         if self._method == "spawn" and os.name == "posix":
             resource_tracker.ensure_running()  # it unblocks Ctrl-C as it starts, so it cannot start inside the block
         with interrupts_deferred(), self._child_end:
@@ -45,7 +47,6 @@ class WorkerProcess:
 @cache
 def thread_safe_start_method(*preload: str) -> str:
     """For a parent with threads, which cannot fork. Where there is a fork server, it imports `preload` only once."""
-    os.environ["PYTHONSAFEPATH"] = "1"  # or a `yaml.py` that came with a stranger's definition would be imported
     if "forkserver" not in multiprocessing.get_all_start_methods():
         return "spawn"
     multiprocessing.set_forkserver_preload(list(preload))

@@ -39,3 +39,16 @@ def test_a_deferred_ctrl_c_comes_at_the_end_of_the_block():
     finally:
         signal.signal(signal.SIGINT, previous)
     assert finished
+
+
+def test_a_worker_imports_nothing_from_the_current_folder(tmp_path, monkeypatch):
+    (tmp_path / "pickle.py").write_text("raise SystemExit('a file beside the definition was run')")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONSAFEPATH", "")
+    worker = WorkerProcess(abs, "spawn")
+    try:
+        worker.start()
+        worker.connection.send(-3)
+        assert worker.connection.recv() == 3
+    finally:
+        worker.stop()
