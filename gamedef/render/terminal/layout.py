@@ -51,7 +51,7 @@ class _PictureRenderable:
         if _is_too_large(picture.board):
             formatter.overflow = {cell.name: cell for cell in picture.board.cells if cell.pieces}
             return stacked([overflow_list(formatter, width), panels.players(width), panels.shared(width)])
-        # Rings and stacks that do not fit are drawn as a grid.
+        # A polar or stacked board that does not fit is drawn as a grid.
         preferred = polar if picture.board.grid == "polar" else stacks if picture.board.style == "stacks" else grid
         board = (preferred(formatter, width) or grid(formatter, width)).lines(styler, width)
         notes = overflow_list(formatter, width) + legend(picture, formatter, width)
