@@ -1,7 +1,5 @@
 """Runs a match at the terminal: takes the turns, narrates them to the right viewer, and keeps the game saved."""
 
-import os
-import shlex
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
@@ -11,6 +9,7 @@ import click
 from gamedef.bots.seats import is_built_in
 from gamedef.cli.menus import menu
 from gamedef.cli.prompt import Prompt, Quit
+from gamedef.cli.quoting import command_line
 from gamedef.cli.terminal import SignalReceived, Terminal, raising_on_signals
 from gamedef.dsl.diagnostics import printable
 from gamedef.errors import RecordError, RuleFault
@@ -163,6 +162,4 @@ class Session:
             path = str(self.match.file.path)
             own_bots = [f"--seat={player}={who}" for player, who in self.match.seats.items() if not is_built_in(who)]
             flags = own_bots if command == "resume" else []
-            program = os.environ.get("GAMEDEF_COMMAND", "gamedef")  # set by a checkout's script, which is not on PATH
-            line = shlex.join([program, command, f"./{path}" if path.startswith("-") else path, *flags])
-            click.echo(intro + printable(line), err=True)
+            click.echo(intro + printable(command_line(command, path, *flags)), err=True)

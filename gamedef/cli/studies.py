@@ -3,7 +3,6 @@
 import functools
 import json
 import os
-import shlex
 import sys
 import tempfile
 from collections.abc import Mapping
@@ -25,6 +24,7 @@ from gamedef.cli.common import (
     takes_game,
 )
 from gamedef.cli.failures import EXIT_FAILURE, EXIT_INTERRUPTED, show_diagnostics
+from gamedef.cli.quoting import command_line
 from gamedef.dsl.diagnostics import printable
 from gamedef.errors import RecordError, UsageError
 from gamedef.lab.settings import BOT_GAMES, RANDOM_GAMES, SKILL_GAMES, StudySettings
@@ -262,4 +262,4 @@ def _report_failure(failure: "StudyFailed") -> None:
         file = SaveFile.fresh(title, Path(tempfile.gettempdir()))
     file.write(failure.saved)
     show_diagnostics(f"\nThis was {failure.where}. It is saved, and this shows it again:")
-    show_diagnostics(f"  gamedef replay {shlex.quote(str(file.path))}")
+    show_diagnostics("  " + command_line("replay", str(file.path)))

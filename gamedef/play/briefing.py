@@ -36,6 +36,7 @@ class BuiltInBot:
         raise NotImplementedError
 
     def choose(self, state: RedactedState, history: list[SeenMove]) -> Move:
+        """While the game only goes forward, `history` is the same list at each call. The bot must not change it."""
         raise NotImplementedError
 
 
@@ -55,7 +56,7 @@ class _Briefing:
         if isinstance(bot, BuiltInBot):
             observe = bot.observe if bot.observes else None
             self._catch_up(state, observe, lambda earlier: earlier.viewpoint(state.me).redact(earlier.legal))
-            return bot.choose(state.viewpoint(state.me).redact(state.legal), self._history.copy())
+            return bot.choose(state.viewpoint(state.me).redact(state.legal), self._history)
         self._catch_up(state, getattr(bot, "observe", None), lambda earlier: earlier.view(state.to_move))
         return bot.choose(state.view(state.to_move), self._words.copy(), list(map(self._public_move, state.legal)))
 

@@ -1,9 +1,10 @@
 """A game being played: who sits where, the moves so far, its seed and its file. The terminal and web share it."""
 
-from collections import deque
+from bisect import bisect_left
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import accumulate, islice
 from random import Random
 
 from gamedef.dsl import limits
@@ -16,7 +17,8 @@ from gamedef.runtime.chance import derive_seed, draw_move, from_seed
 from gamedef.runtime.game import CHANCE, GameState
 from gamedef.runtime.moves import Move, Played
 
-MAX_STATES_KEPT = 1_000
+MAX_STATES_KEPT = 1_000  # the latest ones
+CHECKPOINT_MOVES = 500  # of earlier states, one in this many is kept, and the others are replayed from it
 FAULTS_WITHOUT_VALUES = frozenset({"E600", "E610", "E611", "E612"})  # their messages cannot hold a secret
 
 BotFactory = Callable[[Game, str, Random], AnyBot]  # given the game, a player and a random generator
@@ -38,7 +40,9 @@ class Match:
         self._find_bot = find_bot
         self._bots: dict[tuple[str, str], tuple[AnyBot, Random]] = {}
         self._recent: deque[GameState] = deque(maxlen=MAX_STATES_KEPT)
-        self.movers: list[str | None] = []  # who was to move in each state so far
+        self._checkpoints: list[GameState] = []
+        self.moves: list[Played] = []  # those that led to `state`
+        self._choices = defaultdict[str | None, list[int]](list)  # by player, or for chance: indexes into `moves`
         try:
             for state in record.states():
                 self._append(state)
@@ -54,7 +58,7 @@ class Match:
     @property
     def played(self) -> int:
         """How many moves led to `state`, chance's too."""
-        return len(self.movers) - 1
+        return len(self.moves)
 
     @property
     def humans(self) -> list[str]:
@@ -68,16 +72,19 @@ class Match:
     def record(self) -> Record:
         return replace(self._record, moves=self.fault.moves if self.fault else self.state.history())
 
-    def states_from(self, played: int) -> list[GameState]:
-        """The state after that many moves, and every later one."""
-        skipped = len(self._recent) - 1 - (self.played - played)
-        if skipped >= 0:
-            return list(islice(self._recent, skipped, None))
-        return list(islice(self.record.states(), played, self.played + 1))
+    def states_from(self, first: int, last: int | None = None) -> list[GameState]:
+        """The states after `first` moves, and so on up to `last` moves, by default all of them."""
+        last = self.played if last is None else last
+        if (oldest := self.played + 1 - len(self._recent)) <= first:
+            return list(islice(self._recent, first - oldest, last + 1 - oldest))
+        checkpoint, skipped = divmod(first, CHECKPOINT_MOVES)
+        moves = (played.move.raw for played in self.moves[first - skipped : last])
+        states = accumulate(moves, GameState.play_legal, initial=self._checkpoints[checkpoint])
+        return list(islice(states, skipped, None))
 
     def last_choice(self, players: Sequence[str]) -> int | None:
         """How many moves came before the latest one that any of these players chose."""
-        return next((at for at in reversed(range(self.played)) if self.movers[at] in players), None)
+        return max((at for player in players for at in self._choices[player][-1:]), default=None)
 
     def play(self, move: Move | str) -> None:
         """Plays, then saves. If only the saving fails, the move stands and `RecordError` is raised."""
@@ -85,12 +92,14 @@ class Match:
             raise GamedefError(f"the game has reached {limits.SAVED_MOVES:,} moves, the most that can be saved")
         try:
             self._append(self.state.play(move))
-            self.fault = None
         except RuleFault as fault:
             self.fault = fault
-            raise
-        finally:
             self.save()
+            raise
+        self.fault = None
+        goes_on = self.state.to_move is not None
+        if self.file and not (goes_on and self.file.append([self.moves[-1].move.words])):
+            self.save(leave_room=goes_on)
 
     def automatic_move(self) -> tuple[Move, str]:
         """What chance or the seated bot plays now, and the bot's remark. It is not yet played."""
@@ -98,7 +107,7 @@ class Match:
         assert player
         if player != CHANCE:
             return self.advice(self.seats[player])
-        earlier_draws = self.movers.count(CHANCE) - 1
+        earlier_draws = len(self._choices[CHANCE])
         return self.game.move(draw_move(self.state.legal, from_seed(self.seed, earlier_draws))), ""
 
     def advice(self, who: str) -> tuple[Move, str]:
@@ -123,21 +132,27 @@ class Match:
         if target is None:
             return 0
         undone = self.played - target
-        if undone < len(self._recent):
-            for _ in range(undone):
-                self._recent.pop()
-        else:
-            self._recent = deque(islice(self.record.states(), target + 1), MAX_STATES_KEPT)
-        del self.movers[target + 1 :]
-        self.fault = None
-        self._bots.clear()  # they may remember the moves that were undone
+        self.rewind(target)
         self.save()
         return undone
 
-    def save(self) -> None:
+    def rewind(self, played: int) -> None:
+        """Goes back to the state after that many moves, without saving."""
+        if (undone := self.played - played) < len(self._recent):
+            for _ in range(undone):
+                self._recent.pop()
+        else:
+            self._recent = deque(self.states_from(played, played), MAX_STATES_KEPT)
+        del self.moves[played:], self._checkpoints[played // CHECKPOINT_MOVES + 1 :]
+        for choices in self._choices.values():
+            del choices[bisect_left(choices, played) :]
+        self.fault = None
+        self._bots.clear()  # they may remember the moves that were undone
+
+    def save(self, leave_room: bool = False) -> None:
         if self.file:
             try:
-                self.file.write(self.record.to_bytes())
+                self.file.write(self.record.to_bytes(), leave_room)
             except RecordError:
                 if not self.fault:  # otherwise the fault is the error to report
                     raise
@@ -157,5 +172,9 @@ class Match:
         return RuleFault(diagnostic, [*state.history(player), last_words])
 
     def _append(self, state: GameState) -> None:
+        if state.latest:
+            self._choices[self.state.to_move].append(self.played)
+            self.moves.append(state.latest)
+        if self.played % CHECKPOINT_MOVES == 0:
+            self._checkpoints.append(state)
         self._recent.append(state)
-        self.movers.append(state.to_move)

@@ -1,8 +1,8 @@
 """The log of a game: what happened between two states, as one viewer may know it. The terminal and web share it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from dataclasses import dataclass
+from itertools import groupby, pairwise
 from typing import Literal
 
 from gamedef.dsl.program import Begin, Decide, NewTurn, Run
@@ -98,9 +98,7 @@ def _automatic_events(before: GameState | None, after: GameState, reveal: bool) 
 
 def _join_chance_moves(events: Iterable[Event]) -> list[Event]:
     joined: list[Event] = []
-    for event in events:
-        if joined and event.kind == joined[-1].kind == "chance" and event.subject == joined[-1].subject:
-            joined[-1] = replace(event, words=f"{joined[-1].words}, {event.words}")
-        else:
-            joined.append(event)
+    for (kind, subject), run in groupby(events, lambda event: (event.kind, event.subject)):
+        same = list(run)
+        joined += [Event(kind, subject, ", ".join(event.words for event in same))] if kind == "chance" else same
     return joined

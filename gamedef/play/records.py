@@ -178,7 +178,9 @@ def _parse_json(text: str, name: str) -> dict[str, Any]:
         found = "it does not begin with `{`" if text.strip() else "it is empty"
         raise RecordError(f"{name}:1:1: this is not a saved game: {found}")
     try:
-        fields: dict[str, Any] = json.loads(text, object_pairs_hook=unique, parse_int=_number, parse_float=_number)
+        fields: dict[str, Any] = json.loads(
+            text, object_pairs_hook=unique, parse_int=parse_number, parse_float=parse_number
+        )
     except json.JSONDecodeError as error:
         cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
         what = "it ends too soon" if cut else f"its JSON is broken ({error.msg.lower().removesuffix(' at')})"
@@ -190,7 +192,7 @@ def _parse_json(text: str, name: str) -> dict[str, Any]:
     return fields
 
 
-def _number(text: str) -> int | float:
+def parse_number(text: str) -> int | float:
     """Some tools write 3 as 3.0."""
     if len(text) < 30 and text.lstrip("-").isdigit():
         return int(text)

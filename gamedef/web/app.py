@@ -92,7 +92,7 @@ class _Api:
 
     async def view(self, request: Request) -> Response:
         """With `after`, waits for a change since that tag. With `brief` too, answers at once if there is none."""
-        table, role = self.room.find(request.path_params["token"])
+        table, role = await self.room.find(request.path_params["token"])
         table.visit()
         wait = 0 if "brief" in request.query_params else self.room.limits.poll_seconds
         if not await table.changes.changed_since(request.query_params.get("after"), wait):
@@ -100,13 +100,13 @@ class _Api:
         return await _view_response(request, table, role)
 
     async def download(self, request: Request) -> Response:
-        table, role = self.room.find(request.path_params["token"])
+        table, role = await self.room.find(request.path_params["token"])
         stem = "-".join(re.findall(r"[a-z0-9]+", table.snapshot.title[:40].lower())) or "game"
         headers = {"content-disposition": f'attachment; filename="{stem}.json"'}
         return Response(await table.download(role), media_type="application/json", headers=headers)
 
     async def act(self, request: Request) -> Response:
-        table, role = self.room.find(request.path_params["token"])
+        table, role = await self.room.find(request.path_params["token"])
         verb, fields = request.path_params["verb"], await self._fields(request)
         revision = _field(fields, "revision", int)
         if verb == "hint":

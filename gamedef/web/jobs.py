@@ -1,4 +1,4 @@
-"""The jobs that workers run for a table. Each is given the whole game, so any worker can run it."""
+"""The jobs that workers run for a table. Each is given a snapshot, so any worker can run it."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -13,31 +13,42 @@ from gamedef.play.records import HUMAN, parse_record
 from gamedef.play.why import line_of, why_not
 from gamedef.runtime.game import CHANCE, LoadedGame
 from gamedef.runtime.moves import parse_move
-from gamedef.web.matches import UPLOAD_LABEL, game_of, match_of, record_of
+from gamedef.web.matches import FILE_LABEL, CachedMatch, game_of, match_of, record_of
+from gamedef.web.move_list import MoveList
 from gamedef.web.snapshot import GameSnapshot
-
-MAX_CHANCE_MOVES_AT_ONCE = 500
 
 
 def advance(snapshot: GameSnapshot, move: str | None = None) -> GameSnapshot:
-    """Plays the move, if any, and then chance's moves until a player must choose."""
+    """Plays the move, if any, and then chance's moves to the end of the step."""
     match = match_of(snapshot)
     with suppress(RuleFault):  # `match.fault` holds it
         if move is not None:
             match.play(move)
-        for _ in range(MAX_CHANCE_MOVES_AT_ONCE):
-            if match.fault or match.state.to_move != CHANCE:
-                break
+        elif not match.fault and match.state.to_move == CHANCE:
             match.play(match.automatic_move()[0])
-    game, state = match.game, match.state
+        while not match.fault and match.is_mid_step:
+            match.play(match.automatic_move()[0])
+    return _described(snapshot, match)
+
+
+def describe(snapshot: GameSnapshot) -> GameSnapshot:
+    """Works out all that follows from the snapshot's moves."""
+    return _described(snapshot, match_of(snapshot))
+
+
+def _described(snapshot: GameSnapshot, match: CachedMatch) -> GameSnapshot:
+    """Its moves are cut where the snapshot's are."""
+    game, state, moves = match.game, match.state, match.move_list
     latest = {player: match.last_choice([player]) for player in game.players}
     if match.fault and state.to_move in latest:
         latest[state.to_move] = match.played
     return replace(
         snapshot,
-        moves=tuple(match.record.moves),
+        moves=moves.cut(moves.count - snapshot.moves.first(0).count),
+        is_described=True,
         title=game.name,
         players=game.players,
+        step=match.latest_step,
         to_move=None if match.fault else state.to_move,
         latest_choices={player: at for player, at in latest.items() if at is not None},
         has_secrets=game.visibility.has_secrets,
@@ -65,12 +76,13 @@ def explain(snapshot: GameSnapshot, text: str) -> str:
 
 
 def saved_game(snapshot: GameSnapshot) -> bytes:
+    """The snapshot's moves must not be cut."""
     return record_of(snapshot).to_bytes()
 
 
 def open_saved(table: str, data: bytes) -> tuple[GameSnapshot, str]:
     """The snapshot of a saved game, and a notice for each user's bot that had to be replaced."""
-    record = parse_record(data, UPLOAD_LABEL)
+    record = parse_record(data, FILE_LABEL)
     files, _, options = record.game.identity
     user_bots = {player: who for player, who in record.seats.items() if not is_built_in(who)}
     seats = tuple(BEST if player in user_bots else who for player, who in record.seats.items())
@@ -78,11 +90,11 @@ def open_saved(table: str, data: bytes) -> tuple[GameSnapshot, str]:
         f"{player} was played by `{printable(shortened(who))}`, which a page cannot seat, and is now played by {BEST}."
         for player, who in user_bots.items()
     )
-    snapshot = GameSnapshot(table, files, dict(options), seats, record.seed, tuple(record.moves))
+    snapshot = GameSnapshot(table, files, dict(options), seats, record.seed, MoveList().plus(record.moves))
     return advance(snapshot), " ".join(notices)
 
 
-def replay_edited(snapshot: GameSnapshot, files: Files, moves: tuple[str, ...]) -> tuple[GameSnapshot, int]:
+def replay_edited(snapshot: GameSnapshot, files: Files, moves: list[str]) -> tuple[GameSnapshot, int]:
     """Replays moves under an edited definition. Also returns how many of them are still legal."""
     game, options = _load_edited(snapshot, files)
     for_new_seats = HUMAN if set(snapshot.seats) == {HUMAN} else BEST
@@ -92,8 +104,8 @@ def replay_edited(snapshot: GameSnapshot, files: Files, moves: tuple[str, ...]) 
     with suppress(IllegalMove, RuleFault):
         for words in moves:
             match.play(words)
-    legal = tuple(match.record.moves)
-    return advance(replace(edited, moves=legal)), len(legal)
+    legal = match.move_list
+    return advance(replace(edited, moves=legal)), legal.count
 
 
 def _load_edited(snapshot: GameSnapshot, files: Files) -> tuple[LoadedGame, dict[str, Any]]:

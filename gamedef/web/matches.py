@@ -1,9 +1,11 @@
-"""A worker's cache of games and matches. It only saves time: a snapshot holds all that it takes to rebuild them."""
+"""A worker's cache of games and matches. It only saves time: a whole snapshot is enough to rebuild them."""
 
 import json
+from bisect import bisect_right
 from collections import OrderedDict
 from contextlib import suppress
 from functools import lru_cache, partial
+from http import HTTPStatus
 from typing import Any
 
 from gamedef.bots.seats import bot_factory
@@ -11,54 +13,96 @@ from gamedef.dsl.load import Files
 from gamedef.errors import RuleFault
 from gamedef.play.match import Match
 from gamedef.play.records import Record
-from gamedef.runtime.game import LoadedGame, rebuild
-from gamedef.web.limits import MAX_SEARCH_SECONDS
+from gamedef.runtime.game import CHANCE, GameState, LoadedGame, rebuild
+from gamedef.web.limits import MAX_SEARCH_SECONDS, Refusal
+from gamedef.web.move_list import MoveList
 from gamedef.web.snapshot import GameSnapshot
 
-UPLOAD_LABEL = "the file"  # what error messages call a saved game, since only an uploaded one can be damaged
+FILE_LABEL = "the file"  # what error messages call an upload, or a table's own file
 SECONDS_BEFORE_COMPILING = 3.0  # longer than elsewhere: each worker compiles for itself, while a person waits
 MAX_CACHED_MATCHES = 128
+MAX_STEP_MOVES = 500  # a longer run of chance moves is split, so that no request takes long
+
+
+class TooFewMoves(Refusal):
+    """The worker does not know the moves before the cut in the snapshot's list."""
 
 
 class CachedMatch(Match):
-    def __init__(self, record: Record) -> None:
-        super().__init__(record, partial(bot_factory, max_seconds=MAX_SEARCH_SECONDS))
-        self.log_cache: dict[tuple[str | None, int, int], Any] = {}  # a step's events, by player and span of moves
+    """A match in steps. A step is a player's move and the chance moves that follow, and step 0 is the set-up."""
 
-    def catch_up(self, record: Record) -> bool:
-        """Undoes and plays moves until it has those of the record. False if it cannot."""
-        if (self.game, self.seats, self.seed) != (record.game, record.seats, record.seed):
+    def __init__(self, record: Record) -> None:
+        self.step_ends: list[int] = []  # the number of moves at the end of each step that is complete
+        self.log_cache: dict[tuple[str | None, int, int], Any] = {}  # a step's events, by player and span of moves
+        self._listed = MoveList()
+        super().__init__(record, partial(bot_factory, max_seconds=MAX_SEARCH_SECONDS))
+
+    @property
+    def move_list(self) -> MoveList:
+        """As in a saved game, it ends in the move that caused a fault."""
+        return self._listed.plus(self.fault.moves[-1:]) if self.fault else self._listed
+
+    @property
+    def is_mid_step(self) -> bool:
+        return self.step_ends[-1:] != [self.played]
+
+    @property
+    def latest_step(self) -> int:
+        return len(self.step_ends) - 1 + self.is_mid_step
+
+    def step_end(self, step: int) -> int:
+        """The number of moves at a step's end. Before the set-up it is -1."""
+        return -1 if step < 0 else self.step_ends[step] if step < len(self.step_ends) else self.played
+
+    def catch_up(self, moves: MoveList) -> bool:
+        """Undoes and plays moves until it has those of the list. False if it lacks some that were cut from it."""
+        if moves == self.move_list:
+            return True
+        if (shared := moves.shared_with(self._listed)) is None:
             return False
-        if self.fault:
-            return self.fault.moves == record.moves
-        while tuple(self.state.history()) != record.moves[: self.played]:
-            self.log_cache.clear()
-            if not self.undo(self.game.players):
-                return False
+        if shared < self.played or self.fault:
+            self.rewind(shared)
         with suppress(RuleFault):
-            for words in record.moves[self.played :]:
+            for words in moves.after(shared):
                 self.play(words)
         return True
+
+    def rewind(self, played: int) -> None:
+        super().rewind(played)
+        del self.step_ends[bisect_right(self.step_ends, played) :]
+        self._listed = self._listed.first(played)
+        self.log_cache.clear()
+
+    def _append(self, state: GameState) -> None:
+        super()._append(state)
+        if state.latest:
+            self._listed = self._listed.plus([state.latest.move.words])
+        if state.to_move != CHANCE or self.played - self.step_end(len(self.step_ends) - 1) > MAX_STEP_MOVES:
+            self.step_ends.append(self.played)
 
 
 _matches: OrderedDict[str, CachedMatch] = OrderedDict()  # by table, the least recently used first
 
 
 def match_of(snapshot: GameSnapshot) -> CachedMatch:
-    """The snapshot's match, at its last move."""
-    record, match = record_of(snapshot), _matches.pop(snapshot.table, None)
-    if not (match and match.catch_up(record)):
-        match = CachedMatch(record)
-    _matches[snapshot.table] = match
+    """The snapshot's match, at its last move. Raises `TooFewMoves`."""
+    record, match = record_of(snapshot), _matches.get(snapshot.table)
+    is_same = match and (match.game, match.seats, match.seed) == (record.game, record.seats, record.seed)
+    if not (match and is_same and match.catch_up(snapshot.moves)):
+        if len(record.moves) < snapshot.moves.count:
+            raise TooFewMoves(HTTPStatus.INTERNAL_SERVER_ERROR, "")
+        match = _matches[snapshot.table] = CachedMatch(record)
+    _matches.move_to_end(snapshot.table)
     if len(_matches) > MAX_CACHED_MATCHES:
         _matches.popitem(last=False)
     return match
 
 
 def record_of(snapshot: GameSnapshot) -> Record:
+    """It lacks any moves that were cut from the snapshot's list."""
     game = game_of(snapshot.files, len(snapshot.seats), snapshot.options)
     seats = dict(zip(game.players, snapshot.seats, strict=True))
-    return Record(game, seats, snapshot.seed, snapshot.moves, UPLOAD_LABEL)
+    return Record(game, seats, snapshot.seed, snapshot.moves.after(), FILE_LABEL)
 
 
 def game_of(files: Files, players: int | None, options: dict[str, Any]) -> LoadedGame:

@@ -13,8 +13,9 @@ UNDO, RESTART, DOWNLOAD = "undo", "restart", "download"
 TOKEN_BYTES = 16
 
 
-def with_missing_tokens(snapshot: GameSnapshot, creator: str, tokens: dict[str, str]) -> dict[str, str]:
-    """Adds a token for each role that lacks one. `creator` is the role of whoever made the table."""
+def with_missing_tokens(snapshot: GameSnapshot, tokens: dict[str, str], apart: bool = False) -> dict[str, str]:
+    """Adds a token for each role that lacks one. With `apart`, or once there is a host, each human has a link."""
+    creator = HOST if apart or HOST in tokens else SCREEN
     roles = [creator, *links(snapshot, creator)]
     return tokens | {role: secrets.token_urlsafe(TOKEN_BYTES) for role in roles if role not in tokens}
 

@@ -9,6 +9,7 @@ from http import HTTPStatus
 from typing import Any
 
 from gamedef.bots.seats import is_built_in
+from gamedef.dsl.diagnostics import printable
 from gamedef.errors import RecordError
 from gamedef.play.storage import SaveFile
 from gamedef.web import jobs, rights
@@ -35,11 +36,7 @@ class Room:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise RecordError(f"cannot keep tables in `{self._folder}`: {error.strerror}") from None
-        for file in map(SaveFile, sorted(self._folder.glob("*.json"))):
-            if record := read_table(file):
-                self._register(Table(services, file, record, on_commit=self._register))
-            else:
-                services.settings.log(f"warning: cannot read the table `{file.path}`, which is left as it is")
+        self._read_tables()
 
     def on_edit(self, result: LoadResult) -> None:
         self.services.settings.log(result.problem or f"reloaded {result.file_names[0]}")
@@ -49,10 +46,12 @@ class Room:
         self.services.close()
         self._notify_all()
 
-    def find(self, token: str) -> tuple[Table, str]:
+    async def find(self, token: str) -> tuple[Table, str]:
         """The table and the role that a token stands for."""
         if (found := self._links.get(_digest(token))) is None:
             raise Refusal(HTTPStatus.NOT_FOUND, "There is no table at this link.")
+        if not await self._is_sound(found[0]):
+            raise Refusal(HTTPStatus.NOT_FOUND, "This table's file is damaged: see the server's terminal.")
         return found
 
     async def open(self, game: str, seats: list[str], options: dict[str, Any], apart: bool) -> str:
@@ -70,14 +69,48 @@ class Room:
         snapshot, notice = await self.services.upload_pool.run(table, jobs.open_saved, table, data)
         return await self._add(TableRecord(snapshot, {}, uploaded=True, notice=notice), apart)
 
+    def _read_tables(self) -> None:
+        tables = []
+        for file in map(SaveFile, sorted(self._folder.glob("*.json"))):
+            try:
+                tables.append(Table(self.services, file, read_table(file.path), on_commit=self._register))
+            except RecordError as error:
+                self._warn(file, error)
+        for table in sorted(tables, key=lambda table: table.file.path.stem != table.snapshot.table):  # copies last
+            tokens = map(_digest, table.record.tokens.values())
+            if table.snapshot.table in self._tables or any(token in self._links for token in tokens):
+                self._warn(table.file, "another table has the same id or token")
+            else:
+                self._register(table)
+
+    async def _is_sound(self, table: Table) -> bool:
+        """A table is replayed only when it is first needed, so that a server with many starts at once."""
+        try:
+            await table.check()
+        except RecordError as error:
+            if self._unregister(table):
+                self._warn(table.file, error)
+            return False
+        return True
+
+    def _warn(self, file: SaveFile, cause: object) -> None:
+        warning = f"warning: cannot read the table `{file.path}`, which is left as it is: {cause}"
+        self.services.settings.log(printable(warning))
+
+    def _unregister(self, table: Table) -> bool:
+        for token in table.record.tokens.values():
+            self._links.pop(_digest(token), None)
+        return self._tables.pop(table.snapshot.table, None) is not None
+
     def _register(self, table: Table) -> None:
         """Also called after each change of a table, since an edit may add a seat, and so a token."""
         self._tables[table.snapshot.table] = table
         self._links |= {_digest(token): (table, role) for role, token in table.record.tokens.items()}
 
     async def _add(self, record: TableRecord, apart: bool) -> str:
-        creator = rights.HOST if apart and len(record.snapshot.humans) > 1 else rights.SCREEN
-        record = replace(record, tokens=rights.with_missing_tokens(record.snapshot, creator, {}), touched=time.time())
+        apart = apart and len(record.snapshot.humans) > 1
+        tokens = rights.with_missing_tokens(record.snapshot, {}, apart)
+        record = replace(record, tokens=tokens, step=record.snapshot.step, touched=time.time())
         self._opening += 1
         try:
             while len(self._tables) + self._opening > self.limits.tables:
@@ -87,7 +120,7 @@ class Room:
             self._register(Table(self.services, file, record, on_commit=self._register))
         finally:
             self._opening -= 1
-        return record.tokens[creator]
+        return tokens[rights.HOST if apart else rights.SCREEN]
 
     async def _close_idle_table(self) -> None:
         """Closes the table whose idle time ran out first. Its game becomes a saved game, if anyone has moved."""
@@ -100,9 +133,8 @@ class Room:
         table = min(self._tables.values(), key=expiry, default=None)
         if not table or expiry(table) > time.time():
             raise Refusal(HTTPStatus.TOO_MANY_REQUESTS, f"All {self.limits.tables:,} tables are in use.")
-        del self._tables[table.snapshot.table]
-        for token in table.record.tokens.values():
-            del self._links[_digest(token)]
+        if not (await self._is_sound(table) and self._unregister(table)):
+            return
         try:
             if table.snapshot.latest_choices:
                 await table.archive()

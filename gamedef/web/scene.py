@@ -25,11 +25,9 @@ def scene(snapshot: GameSnapshot, player: str | None, step: int | None) -> Json:
     """What a player, or with None an onlooker, sees at a step of the game, by default the latest."""
     match = match_of(snapshot)
     program = match.game.program
-    # A step is a player's move and the chance moves that follow. These are the numbers of moves at each step's end.
-    step_ends = [at for at, mover in enumerate(match.movers) if mover != CHANCE or at == match.played]
-    latest = len(step_ends) - 1
+    latest = match.latest_step
     step = latest if step is None else min(step, latest)
-    state = match.states_from(step_ends[step])[0]
+    [state] = match.states_from(match.step_end(step), match.step_end(step))
     picture = picture_of(state, player)
     choosing = step == latest and player is not None and player == snapshot.to_move
     last_logged = min(latest, step + MAX_LOG_STEPS // 2)
@@ -57,7 +55,7 @@ def scene(snapshot: GameSnapshot, player: str | None, step: int | None) -> Json:
             }
             for seat, who in zip(picture.players, snapshot.seats, strict=True)
         ],
-        "log": _log(match, player, step_ends, range(max(0, last_logged - MAX_LOG_STEPS), last_logged + 1)),
+        "log": _log(match, player, range(max(0, last_logged - MAX_LOG_STEPS), last_logged + 1)),
         **(choices(state) if choosing else {"actions": {}, "moves": []}),
     }
 
@@ -82,12 +80,12 @@ def _rules(program: Program) -> Json:
     }
 
 
-def _log(match: CachedMatch, player: str | None, step_ends: list[int], steps: range) -> list[Json]:
+def _log(match: CachedMatch, player: str | None, steps: range) -> list[Json]:
     """The events of those steps. The first step starts at move -1, where None stands for the state before setup."""
-    spans = {step: (player, step_ends[step - 1] if step else -1, step_ends[step]) for step in steps}
+    spans = {step: (player, match.step_end(step - 1), match.step_end(step)) for step in steps}
     uncached = [span for span in spans.values() if span not in match.log_cache]
-    first = uncached[0][1] if uncached else match.played
-    states: list[GameState | None] = [*[None] * (first < 0), *match.states_from(max(first, 0))]
+    first, last = (uncached[0][1], uncached[-1][2]) if uncached else (0, 0)
+    states: list[GameState | None] = [*[None] * (first < 0), *match.states_from(max(first, 0), last)]
     for span in uncached:
         events = story(states[span[1] - first : span[2] - first + 1], player)
         match.log_cache[span] = [{"kind": event.kind, "subject": event.subject, "text": str(event)} for event in events]

@@ -12,11 +12,14 @@ from typing import Any
 
 from gamedef.bots.seats import BEST
 from gamedef.dsl.load import Files
+from gamedef.errors import RecordError
 from gamedef.play.storage import SaveFile
 from gamedef.runtime.game import CHANCE
 from gamedef.web import jobs, rights
 from gamedef.web.limits import Refusal, refusing_failed_writes
-from gamedef.web.pool import Arguments, T
+from gamedef.web.matches import TooFewMoves
+from gamedef.web.move_list import MoveList
+from gamedef.web.pool import Arguments, T, WorkerPool
 from gamedef.web.scene import Json, scene
 from gamedef.web.services import Services
 from gamedef.web.snapshot import GameSnapshot
@@ -25,6 +28,7 @@ from gamedef.web.table_file import TableRecord, write_table
 FALLBACK_BOT = "random"  # moves for a bot that fails or runs out of time
 MAX_BOT_FAILURES = 3  # in a row, after which a bot is no longer asked
 RETRY_SECONDS = 5
+MOVES_SENT = 16  # to a worker at first, and this many times more whenever it lacks earlier ones
 
 
 class ChangeNotifier:
@@ -82,6 +86,27 @@ class Table:
     def snapshot(self) -> GameSnapshot:
         return self.record.snapshot
 
+    async def check(self) -> None:
+        """Replays a table that was read from its file, to work out the rest. Raises `RecordError` if it is damaged."""
+        if self.snapshot.is_described:
+            return
+        async with self._lock:
+            if self.snapshot.is_described:
+                return
+            record, stored = self.record, self.snapshot
+            try:
+                snapshot = await self._rules_pool.run(stored.table, jobs.describe, stored)
+            except Refusal as refusal:
+                if refusal.status == HTTPStatus.UNPROCESSABLE_ENTITY:
+                    raise RecordError(refusal.message) from None
+                raise
+            if snapshot.players != stored.players:
+                raise RecordError("`sheet.players` are not those of its definition")
+            appended = 0 if record.step is None else max(0, snapshot.step - record.step)
+            tokens = rights.with_missing_tokens(snapshot, record.tokens)
+            self.record = replace(record, snapshot=snapshot, tokens=tokens, revision=record.revision + appended)
+            self._on_commit(self)
+
     def visit(self) -> None:
         """Notes that a page is open, and starts the bots, which play only while a page is open."""
         self.visited = time.time()
@@ -120,7 +145,7 @@ class Table:
     async def play(self, role: str, revision: int, move: str) -> None:
         async with self._locked_at(revision):
             self._require_turn(role)
-            await self._commit(await self._run(jobs.advance, self.snapshot, move), shelved=[], notice="")
+            await self._commit(await self._advance(self.snapshot, move), shelved=[], notice="")
 
     async def hint(self, role: str, revision: int) -> Json:
         async with self._hint_lock:
@@ -128,7 +153,7 @@ class Table:
                 self._require_turn(role)
                 snapshot = self.snapshot
             if self._hint.get("revision") != revision:
-                move, remark = await self._bot_pool.run(snapshot.table, jobs.advise, snapshot, BEST)
+                move, remark = await _run_in(self._bot_pool, jobs.advise, snapshot, BEST)
                 self._hint = {"revision": revision, "move": move, "remark": remark}
             return self._hint
 
@@ -165,12 +190,12 @@ class Table:
             if not rights.permissions(self.snapshot, role)[rights.DOWNLOAD]:
                 message = "The saved game tells every secret and every roll to come, so it must wait for the end."
                 raise Refusal(HTTPStatus.FORBIDDEN, message)
-            return await self._run(jobs.saved_game, self.snapshot)
+            return await self._saved_game()
 
     async def archive(self) -> str:
         """Writes the game so far to a new saved game, and returns the file's name."""
         settings, title = self._services.settings, self.snapshot.title
-        data = await self._run(jobs.saved_game, self.snapshot)
+        data = await self._saved_game()
         with refusing_failed_writes():
             file = SaveFile.fresh(title, settings.folder)
             await asyncio.to_thread(file.write, data)
@@ -189,18 +214,26 @@ class Table:
         if self.snapshot.to_move not in rights.own_players(self.snapshot, role):
             raise Refusal(HTTPStatus.FORBIDDEN, "It is not your move.")
 
-    async def _run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        return await self._rules_pool.run(self.snapshot.table, job, *arguments)
+    async def _run(
+        self, job: Callable[[GameSnapshot, *Arguments], T], snapshot: GameSnapshot, *arguments: *Arguments
+    ) -> T:
+        return await _run_in(self._rules_pool, job, snapshot, *arguments)
+
+    async def _advance(self, snapshot: GameSnapshot, move: str | None = None) -> GameSnapshot:
+        later = await self._run(jobs.advance, snapshot, move)
+        return replace(later, moves=later.moves.joined(snapshot.moves))
+
+    async def _saved_game(self) -> bytes:
+        return await self._rules_pool.run(self.snapshot.table, jobs.saved_game, self.snapshot)
 
     async def _commit(self, snapshot: GameSnapshot, remark: str = "", **fields: Any) -> None:
         """Makes a snapshot the next revision. Nothing changes, and no page is told, until it is on the disk."""
-        creator = rights.HOST if rights.HOST in self.record.tokens else rights.SCREEN
-        tokens = rights.with_missing_tokens(snapshot, creator, self.record.tokens)
+        tokens = rights.with_missing_tokens(snapshot, self.record.tokens)
         fields |= {"tokens": tokens, "revision": self.record.revision + 1, "touched": time.time()}
-        record = replace(self.record, snapshot=snapshot, **fields)
+        record = replace(self.record, snapshot=snapshot, step=snapshot.step, **fields)
         if snapshot.files != self.snapshot.files:
             self._bot_failures.clear()
-        await asyncio.to_thread(write_table, self.file, record)
+        await asyncio.to_thread(write_table, self.file, record, self.record)
         self.record, self._scenes, self._proposal, self._remark = record, {}, None, remark
         self._on_commit(self)
         self.changes.notify()
@@ -216,12 +249,13 @@ class Table:
             return
         if proposal.what == rights.UNDO:
             target = rights.undo_target(self.snapshot, proposal.role)
-            snapshot = replace(self.snapshot, moves=self.snapshot.moves[:target])
+            assert target is not None
+            snapshot = replace(self.snapshot, moves=self.snapshot.moves.first(target))
         else:
             if self.snapshot.latest_choices:
                 await self.archive()
-            snapshot = replace(self.snapshot, moves=(), seed=self._services.new_seed())
-        await self._commit(await self._run(jobs.advance, snapshot), shelved=[], notice="")
+            snapshot = replace(self.snapshot, moves=MoveList(), seed=self._services.new_seed())
+        await self._commit(await self._advance(snapshot), shelved=[], notice="")
 
     # Bots
 
@@ -238,7 +272,7 @@ class Table:
                 await asyncio.sleep(due - time.monotonic())
                 async with self._lock:
                     if revision == self.record.revision:
-                        await self._commit(await self._run(jobs.advance, self.snapshot, move), remark)
+                        await self._commit(await self._advance(self.snapshot, move), remark)
             except Refusal as refusal:
                 self._set_remark(refusal.message)
                 await asyncio.sleep(RETRY_SECONDS)
@@ -248,7 +282,7 @@ class Table:
         player, who = snapshot.to_move, snapshot.seats[snapshot.players.index(snapshot.to_move)]
         if who != FALLBACK_BOT and self._bot_failures[player] < MAX_BOT_FAILURES:
             try:
-                move, remark = await self._bot_pool.run(snapshot.table, jobs.advise, snapshot, who)
+                move, remark = await _run_in(self._bot_pool, jobs.advise, snapshot, who)
                 self._bot_failures[player] = 0
                 return move, remark and f"{player}: {remark}"
             except Refusal:
@@ -274,7 +308,7 @@ class Table:
         return latest.problem or (self._failed_edit[1] if latest.files == self._failed_edit[0] else "")
 
     async def _replay_edited(self, files: Files) -> None:
-        moves = tuple(self.record.shelved) or self.snapshot.moves
+        moves = self.record.shelved or self.snapshot.moves.after()
         snapshot, legal = await self._run(jobs.replay_edited, self.snapshot, files, moves)
         notice = time.strftime("Reloaded at %H:%M:%S.")
         if legal < len(moves):
@@ -285,4 +319,15 @@ class Table:
             )
             if not self.record.shelved:
                 notice += f" The game as it was is saved as `{await self.archive()}`."
-        await self._commit(snapshot, shelved=list(moves) if legal < len(moves) else [], notice=notice)
+        await self._commit(snapshot, shelved=moves if legal < len(moves) else [], notice=notice)
+
+
+async def _run_in(
+    pool: WorkerPool, job: Callable[[GameSnapshot, *Arguments], T], snapshot: GameSnapshot, *arguments: *Arguments
+) -> T:
+    """Runs a job, and sends its worker about as many of the snapshot's moves as it lacks."""
+    sent = MOVES_SENT
+    while True:
+        with suppress(TooFewMoves):
+            return await pool.run(snapshot.table, job, replace(snapshot, moves=snapshot.moves.cut(sent)), *arguments)
+        sent *= MOVES_SENT

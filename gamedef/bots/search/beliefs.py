@@ -26,21 +26,22 @@ class ExactBelief:
 
     def __init__(self, simulator: Simulator) -> None:
         self.simulator = simulator
-        self._followed: list[SeenMove] | None = None  # the moves that led to the world
+        self._history: list[SeenMove] | None = None
+        self._followed = 0  # how many of its moves led to the world
 
     def make_worlds(self, state: RedactedState, history: list[SeenMove], observed: Observed, seed: int) -> bool:
         """Sets the simulator's worlds. Returns False if none fits."""
         simulator, rules, model = self.simulator, self.simulator.rules, self.simulator.model
-        followed, self._followed = self._followed, None
-        if followed is None or history[: len(followed)] != followed:
-            followed = []
+        known, self._history = self._history, None
+        if history is not known:
+            self._followed = 0
             rules.worlds[: len(model.start)] = model.start
-        new = list(takewhile(lambda move: not isinstance(move, MaskedMove), history[len(followed) :]))
+        new = list(takewhile(lambda move: not isinstance(move, MaskedMove), history[self._followed :]))
         moves = simulator.int64s([number for move in new for number in model.encode_seen(move)])
         if not simulator.attempt(lambda: simulator.call(SearchRules.follow, rules, moves, len(new))):
             return False
-        self._followed = followed + new
-        pending = len(self._followed) < len(history)
+        self._history, self._followed = history, self._followed + len(new)
+        pending = self._followed < len(history)
         return bool(rules.steps[rules.worlds[AT_STEP]].together) if pending else rules.worlds[AT_MOVER] >= 0
 
 
