@@ -1,6 +1,9 @@
 import hashlib
+import json
+import os
 from collections import Counter
 from dataclasses import replace
+from random import Random
 
 import pytest
 
@@ -125,3 +128,31 @@ def test_no_move_is_played_that_could_not_be_saved(pig, monkeypatch):
     with pytest.raises(gamedef.GamedefError, match="3 moves"):
         run_on(match)
     assert match.played == 3
+
+
+def test_a_long_game_is_rewritten_only_a_few_times_and_always_holds_every_move(tmp_path, monkeypatch):
+    file, sizes = SaveFile(tmp_path / "s.json"), []
+    write = file.write
+    monkeypatch.setattr(file, "write", lambda data, room: sizes.append(len(data)) or write(data, room))
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
+    match = start(load_game(FIXTURES / "long_game.yaml"), file=file)
+    while match.state.to_move:
+        match.play(match.automatic_move()[0])
+        if match.played % 37 == 0:
+            assert json.loads(file.path.read_bytes())["moves"] == match.state.history()
+    assert match.played == 2000 and sum(sizes) < 3 * sizes[-1]
+    assert file.path.read_bytes() == match.record.to_bytes()  # with no room left in it
+
+
+def test_any_stretch_of_states_is_found_again_after_undoing(monkeypatch):
+    monkeypatch.setattr(matches, "MAX_STATES_KEPT", 3)
+    monkeypatch.setattr(matches, "CHECKPOINT_MOVES", 4)
+    match, rng, sums = start(load_game(FIXTURES / "long_game.yaml")), Random(1), [0]
+    for _ in range(300):
+        if rng.random() < 0.1:
+            match.rewind(max(0, match.played - rng.randrange(10)))
+            del sums[match.played + 1 :]
+        match.play(move := rng.choice(match.state.moves()))
+        sums.append(sums[-1] + move.words.startswith("roll") * int(move.words[-1]))
+        first, last = sorted(rng.choices(range(len(sums)), k=2))
+        assert [state.eval("s") for state in match.states_from(first, last)] == sums[first : last + 1]

@@ -1,3 +1,4 @@
+import json
 import os
 
 import pytest
@@ -55,3 +56,39 @@ def test_a_link_and_the_permissions_are_kept(tmp_path):
     SaveFile.at(tmp_path / "link").write(b"game")
     assert (tmp_path / "link").is_symlink() and (tmp_path / "real").read_text() == "game"
     assert (tmp_path / "real").stat().st_mode & 0o777 == 0o600
+
+
+def test_the_file_is_whole_after_every_write_of_an_append(tmp_path, monkeypatch):
+    file, seen = SaveFile.at(tmp_path / "s.json"), []
+    moves = [f"go {'三' * (number % 40)}" for number in range(300)]
+    fields = {"about": '"moves": ["a"]', "moves": moves[:200], "after": [1]}
+    file.write(json.dumps(fields, indent=2).encode(), leave_room=True)
+    monkeypatch.setattr(os, "fsync", lambda descriptor: seen.append(file.path.read_bytes()))
+    before = file.path.read_bytes()
+    assert file.append(moves[200:]) and len(seen) > 10
+    for after in seen:
+        assert len({at // 512 for at, (old, new) in enumerate(zip(before, after, strict=True)) if old != new}) == 1
+        found, before = json.loads(after), after
+        assert found == fields | {"moves": moves[: len(found["moves"])]}
+    assert found["moves"] == moves
+
+
+@pytest.mark.parametrize("moves", [["x" * 600], ["go 1"] * 1000])
+def test_moves_that_do_not_fit_are_not_appended(tmp_path, moves):
+    file = SaveFile.at(tmp_path / "s.json")
+    file.write(b'{"moves": ["a"]}', leave_room=True)
+    assert not file.append(moves)
+    assert json.loads(file.path.read_bytes()) == {"moves": ["a"]}
+
+
+def test_nothing_is_appended_to_a_file_that_was_changed_or_deleted(tmp_path):
+    file = SaveFile.at(tmp_path / "s.json")
+    file.write(b'{"moves": ["a"]}', leave_room=True)
+    file.path.write_text("mine")
+    with pytest.raises(RecordError, match="something else has changed it"):
+        file.append(["b"])
+    assert file.path.read_text() == "mine"
+    file = SaveFile(file.path)
+    file.write(b'{"moves": ["a"]}', leave_room=True)
+    file.path.unlink()
+    assert not file.append(["b"])
