@@ -5,13 +5,12 @@ import sys
 import threading
 from collections import Counter
 from contextlib import redirect_stdout, suppress
-from multiprocessing.connection import wait
 from typing import Any
 
 from gamedef.lab.batches import BatchQueue, WorkersLost
 from gamedef.lab.runner import BatchResult, play_batch
 from gamedef.lab.series import Batch, Series
-from gamedef.workers.process import WorkerProcess, interrupts_deferred
+from gamedef.workers.process import WorkerProcess, interrupts_deferred, wait_for_answers
 
 FORK_SECONDS, SPAWN_SECONDS = 0.1, 1.5  # work that is shorter is not worth starting processes for
 MAX_DEATHS = 3  # of workers in one batch, after which the study gives up
@@ -34,7 +33,7 @@ class LocalExecutor:
         while self._plays_here(queue) and (batch := queue.next_batch(1, self._compiled)):
             queue.add_result(batch, _play_quietly(batch))
         while busy := self._assign_batches(queue):
-            for connection in wait(list(busy)):
+            for connection in wait_for_answers(list(busy)):
                 self._collect(busy[connection], queue)
         if len(queue.runs) == 1:
             self.close()  # so that the skill match forks new workers, which inherit what this process compiles for it

@@ -6,14 +6,18 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from multiprocessing import resource_tracker
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from typing import Any
 from weakref import WeakSet
+
+MAX_WINDOWS_HANDLES = 63  # in one wait, before Python 3.14
+GROUP_POLL_SECONDS = 0.005
 
 _parent_ends = WeakSet[Connection]()  # of all workers' pipes; a forked child inherits them, and must close them
 
@@ -42,6 +46,16 @@ class WorkerProcess:
             self.process.kill()
             self.process.join()
         self.connection.close()
+
+
+def wait_for_answers(connections: list[Connection]) -> list[Any]:
+    """Blocks until some of the connections can be read, and returns those. There may be any number."""
+    if len(connections) <= MAX_WINDOWS_HANDLES or sys.platform != "win32":
+        return wait(connections)
+    groups = [connections[at : at + MAX_WINDOWS_HANDLES] for at in range(0, len(connections), MAX_WINDOWS_HANDLES)]
+    while not (ready := [connection for group in groups for connection in wait(group, 0)]):
+        wait(groups[0], GROUP_POLL_SECONDS)
+    return ready
 
 
 @cache

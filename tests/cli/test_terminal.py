@@ -20,7 +20,7 @@ def save(tmp_path):
 
 
 @pytest.fixture
-def spawn(save):
+def spawn(save, signals_heard):
     children = []
 
     def spawn(game, *flags, **variables):

@@ -7,6 +7,8 @@ import socket
 import sys
 import time
 import tracemalloc
+from multiprocessing.connection import wait
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -34,6 +36,22 @@ def test_any_number_of_jobs_gives_the_same_figures():
 def test_spawned_workers_give_them_too():
     games = loaded_game_of(HEAP), loaded_game_of(RAFFLE)
     assert figures(*games, games=40, executor=local.LocalExecutor(2, fresh=True)) == figures(*games, games=40)
+
+
+def test_more_workers_than_windows_can_wait_on(monkeypatch):
+    waited = set()
+
+    def wait_as_on_windows(connections, timeout=None):
+        assert len(connections) <= 63  # MAXIMUM_WAIT_OBJECTS, less one for Ctrl-C
+        waited.update(connections)
+        return wait(connections, timeout)
+
+    monkeypatch.setattr("gamedef.workers.process.sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr("gamedef.workers.process.wait", wait_as_on_windows)
+    monkeypatch.setattr(local.LocalExecutor, "_can_fork", sys.platform == "linux")  # spawning so many takes long
+    game, settings = loaded_game_of(RAFFLE, engine="native"), {"games": 64, "seats": {"red": "mcts:2"}}
+    alone = figures(game, **settings)
+    assert figures(game, jobs=64, **settings) == alone and len(waited) == 64
 
 
 def test_a_small_study_starts_no_process(monkeypatch):
@@ -102,7 +120,7 @@ def busy_workers(process, ready=lambda worker: worker.cpu_times().user > 0.1):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs process groups")
-def test_ctrl_c_reports_what_was_finished_and_leaves_nothing_behind(tmp_path):
+def test_ctrl_c_reports_what_was_finished_and_leaves_nothing_behind(tmp_path, signals_heard):
     table = tmp_path / "out.csv"
     process = started("simulate", written(tmp_path, RAFFLE), "--games", 10**12, "--jobs", 2, "--json", "--csv", table)
     workers = busy_workers(process)

@@ -144,7 +144,7 @@ SLOW_MOVE = "while count(row) < 4096:\n        row += 1\n      for i in 1..90000
 
 
 @pytest.mark.parametrize("effect", ["n = 0", SLOW_MOVE], ids=["many moves", "one slow move"])
-def test_ctrl_c_stops_a_batch(effect, tmp_path):
+def test_ctrl_c_stops_a_batch(effect, tmp_path, signals_heard):
     """The timer's thread could not run at all if the batch held the GIL."""
     native = endless(tmp_path, effect)
     start = native.start()

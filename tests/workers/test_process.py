@@ -11,7 +11,7 @@ from gamedef.workers.process import WorkerProcess, interrupts_deferred
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
 
-def test_a_worker_ignores_ctrl_c_from_its_very_start():
+def test_a_worker_ignores_ctrl_c_from_its_very_start(signals_heard):
     worker = WorkerProcess(abs, "spawn")
     try:
         worker.start()
@@ -29,15 +29,11 @@ def test_a_worker_that_was_never_started_can_be_stopped():
     assert worker.connection.closed
 
 
-def test_a_deferred_ctrl_c_comes_at_the_end_of_the_block():
+def test_a_deferred_ctrl_c_comes_at_the_end_of_the_block(signals_heard):
     finished = False
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background ignores it
-    try:
-        with pytest.raises(KeyboardInterrupt), interrupts_deferred():
-            signal.raise_signal(signal.SIGINT)
-            finished = True
-    finally:
-        signal.signal(signal.SIGINT, previous)
+    with pytest.raises(KeyboardInterrupt), interrupts_deferred():
+        signal.raise_signal(signal.SIGINT)
+        finished = True
     assert finished
 
 
