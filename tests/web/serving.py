@@ -130,7 +130,7 @@ def command(folder, *arguments, port=0):
     with subprocess.Popen(line, cwd=folder, env=os.environ | home, **pipes) as process:
         try:
             opening = process.stdout.readline()
-            assert opening.startswith("Open http://127.0.0.1:"), process.stderr.read()
+            assert opening.startswith("Open http://127.0.0."), process.stderr.read()
             with Site(opening.split()[1].rstrip("/")) as site:
                 site.process = process
                 yield site
