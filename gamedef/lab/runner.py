@@ -1,5 +1,6 @@
 """Plays a batch of games: in this process, in another, or on a cluster."""
 
+import threading
 import time
 from collections import Counter
 from contextlib import suppress
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from gamedef.lab.counting.native_loop import NativeLoop
     from gamedef.native.engine import NativeEngine
 
+_loading = threading.Lock()  # a Dask worker has threads, and in some Pythons `ast` fails if two parse at once
+
 
 class FailedGame(NamedTuple):
     """A game that went wrong, as plain data: what a user's bot raised might not survive a pickle."""
@@ -46,8 +49,10 @@ class _GameError(GamedefError):
 
 def play_batch(batch: Batch) -> BatchResult:
     began, series = time.perf_counter(), batch.series
+    with _loading:
+        runner = _cached_runner(series.identity, series.engine)
     try:
-        return BatchResult(_cached_runner(series.identity, series.engine).play(batch), time.perf_counter() - began)
+        return BatchResult(runner.play(batch), time.perf_counter() - began)
     except _GameError as error:
         return BatchResult(error.failure, time.perf_counter() - began)
 

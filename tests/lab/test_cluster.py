@@ -5,16 +5,19 @@ import os
 import shutil
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from pathlib import Path
 
 import pytest
 
 import gamedef
-from gamedef.lab import cluster
+from gamedef.lab import cluster, runner
 from gamedef.lab.exports import as_json
 from gamedef.lab.findings import Findings
 from gamedef.lab.fingerprint import FINGERPRINT, fingerprint
+from gamedef.lab.series import Batch, Series
 from gamedef.lab.settings import StudySettings
 from gamedef.lab.study import Study
 from tests.cli.driving import run
@@ -113,3 +116,19 @@ def test_another_version_of_dask_is_named(dask, tmp_path):
 def test_a_workers_address_is_not_a_schedulers(dask):
     result = run("simulate", "tic_tac_toe", "--scheduler", dask.workers[0].address)
     assert result.exit_code == 2 and "that is a worker's address" in result.stderr
+
+
+def test_a_workers_threads_load_a_game_once(monkeypatch):
+    game, loads = loaded_game_of(RAFFLE, engine="interpreter"), []
+
+    def load_slowly(*identity):
+        loads.append(identity)
+        time.sleep(0.05)  # lets the other threads in
+        return game
+
+    monkeypatch.setattr(runner, "rebuild", load_slowly)
+    runner._cached_runner.cache_clear()
+    batch = Batch(Series(game.identity, "interpreter", ("random", "random"), 1, 5, 100), range(5))
+    with ThreadPoolExecutor(4) as threads:
+        assert [result.outcome.games for result in threads.map(runner.play_batch, [batch] * 4)] == [5] * 4
+    assert len(loads) == 1
