@@ -83,6 +83,15 @@ def test_a_browser_table(tmp_path):
         assert link.moves() == [*expected["moves"], "bet"]
 
 
+def test_a_browser_table_of_format_2(tmp_path):
+    """A game of pig, whose last three steps were appended to the file."""
+    shutil.copytree(STORED.with_name("format_2"), tmp_path / "tables", ignore=shutil.ignore_patterns("saved*"))
+    with serving(tmp_path) as site:
+        link = Link(site, "5p8KP3VvG4wOszPwdlAiYg")
+        assert (link.look()["to_move"], link.look()["revision"]) == ("red", 4)
+        assert link.moves() == ["throw", "roll 2", "throw", "roll 1", "hold", "throw", "roll 5"]
+
+
 @pytest.mark.parametrize("name", SHIPPED)
 def test_a_shipped_game_keeps_its_action_numbers_and_features(name):
     environment = pettingzoo.env(name)
