@@ -25,7 +25,7 @@ COMMANDS = {
     "test": "",
     "expand": "--players --set",
     "explain": "",
-    "schema": "",
+    "schema": "-o --output",
     "simulate": STUDY,
     "compare": STUDY,
     "sweep": f"{STUDY} --vary",

@@ -11,11 +11,13 @@ import click
 from click.shell_completion import CompletionItem
 
 from gamedef.dsl.diagnostics import printable
+from gamedef.errors import UsageError
 
 if TYPE_CHECKING:
     from rich.console import Console
 
 Command = Callable[..., Any]
+STANDARD_OUTPUT = "-"
 
 
 class GameSource(click.types.StringParamType):
@@ -63,6 +65,18 @@ _ENGINES = click.Choice(["auto", "interpreter", "native"])
 engine_option = click.option("--engine", type=_ENGINES, default="auto", show_default=True, help="What runs the rules.")
 
 
+def output_option(ending: str) -> Callable[[Command], Command]:
+    """Adds `-o`, for `write_data`. The ending is required so that a typing mistake cannot overwrite a definition."""
+
+    def check(ctx: click.Context, param: click.Parameter, path: str | None) -> str | None:
+        if path and path != STANDARD_OUTPUT and not path.lower().endswith(ending):
+            raise UsageError(f"the output is {ending[1:].upper()}, so `{printable(path)}` should end in `{ending}`")
+        return path
+
+    about = "Where to write it; standard output if absent or `-`."
+    return click.option("-o", "--output", metavar=f"FILE{ending}", callback=check, help=about)
+
+
 def setting_options(command: Command) -> Command:
     """Adds `--players` and `--set`, passed as `players` and `options`, ready for `gamedef.load`."""
     return _players_option(_set_option(command))
@@ -86,6 +100,18 @@ def announce_seed(seed: int | None) -> int:
         seed = random.SystemRandom().randrange(10**9)
     click.echo(f"seed {seed}", err=True)
     return seed
+
+
+def write_data(text: str, path: str | None = None) -> None:
+    """Writes for other programs, to a file or else to standard output: in UTF-8, whatever the locale."""
+    data = text.encode("utf-8", "backslashreplace")
+    if not path or path == STANDARD_OUTPUT:
+        click.echo(data, nl=False)
+        return
+    from gamedef.play.storage import SaveFile
+
+    SaveFile.at(path, replace=True).write(data)
+    click.echo(f"wrote {printable(path)}", err=True)
 
 
 def console(stderr: bool = False) -> "Console":

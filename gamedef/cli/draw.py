@@ -5,11 +5,9 @@ from collections import deque
 
 import click
 
-from gamedef.cli.common import GAME, setting_options
-from gamedef.dsl.diagnostics import printable
+from gamedef.cli.common import GAME, output_option, setting_options, write_data
 from gamedef.errors import DefinitionError, UsageError
 from gamedef.play.records import KIND, read_record
-from gamedef.play.storage import SaveFile
 from gamedef.runtime.game import GameState, load_game
 
 IS_A_SAVED_GAME = "E008"  # the code of the error for a saved game that is loaded as a definition
@@ -17,22 +15,14 @@ IS_A_SAVED_GAME = "E008"  # the code of the error for a saved game that is loade
 
 @click.command()
 @click.argument("source", metavar="GAME_OR_SAVE", type=GAME)
-@click.option("-o", "--output", metavar="FILE.svg", help="Where to write it; standard output if absent or `-`.")
+@output_option(".svg")
 @setting_options
 def draw(source: str, output: str | None, players: int | None, options: dict[str, str]) -> None:
     """Draw a game's start, or a saved game's last position, as SVG."""
     from gamedef.render import picture_of
     from gamedef.render.svg import picture_svg
 
-    output = None if output == "-" else output
-    if output and not output.lower().endswith(".svg"):
-        raise UsageError(f"the picture is SVG, so `{printable(output)}` should end in `.svg`")
-    picture = (picture_svg(picture_of(_state(source, players, options), None)) + "\n").encode()
-    if output:
-        SaveFile.at(output, replace=True).write(picture)
-        click.echo(f"wrote {printable(output)}", err=True)
-    else:
-        click.echo(picture, nl=False)
+    write_data(picture_svg(picture_of(_state(source, players, options), None)) + "\n", output)
 
 
 def _state(source: str, players: int | None, options: dict[str, str]) -> GameState:

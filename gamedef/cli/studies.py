@@ -15,6 +15,7 @@ import click
 
 from gamedef.cli.common import (
     GAME,
+    STANDARD_OUTPUT,
     Command,
     announce_seed,
     engine_option,
@@ -23,6 +24,7 @@ from gamedef.cli.common import (
     seed_option,
     setting_options,
     takes_game,
+    write_data,
 )
 from gamedef.cli.failures import EXIT_FAILURE, EXIT_INTERRUPTED, show_diagnostics
 from gamedef.dsl.diagnostics import printable
@@ -35,7 +37,6 @@ if TYPE_CHECKING:
     from gamedef.lab.study import StudyExecutor, StudyFailed
     from gamedef.runtime.game import LoadedGame
 
-STANDARD_OUTPUT = "-"
 MAX_JOBS = 1_024
 DEFAULTS = StudySettings()
 
@@ -236,21 +237,16 @@ def _output(findings: "Findings", request: StudyRequest) -> None:
         if request.as_json:
             click.echo(json.dumps(as_json(findings)))
         elif request.csv == STANDARD_OUTPUT:
-            click.echo(as_csv(findings), nl=False)
+            write_data(as_csv(findings))
         else:
             show_findings(findings)
     finally:  # write the files even if standard output is a closed pipe
         if request.csv and request.csv != STANDARD_OUTPUT:
-            _write(request.csv, as_csv(findings))
+            write_data(as_csv(findings), request.csv)
         if request.report:
             from gamedef.lab.report import as_html
 
-            _write(request.report, as_html(findings))
-
-
-def _write(path: str, text: str) -> None:
-    SaveFile.at(path, replace=True).write(text.encode("utf-8", "backslashreplace"))
-    click.echo(f"wrote {printable(path)}", err=True)
+            write_data(as_html(findings), request.report)
 
 
 def _report_failure(failure: "StudyFailed") -> None:

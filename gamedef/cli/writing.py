@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from gamedef.cli.common import GAME, setting_options
+from gamedef.cli.common import GAME, output_option, setting_options, write_data
 from gamedef.dsl.diagnostics import printable
 from gamedef.errors import UsageError, public_errors
 
@@ -49,7 +49,7 @@ def expand(source: str, players: int | None, options: dict[str, str]) -> None:
     with public_errors():
         definition = load_definition(source, players, options)
     _set_defaults(definition, players, options)
-    click.echo(to_yaml(definition.document).encode(), nl=False)
+    write_data(to_yaml(definition.document))
 
 
 def _set_defaults(definition: "Definition", players: int | None, options: dict[str, str]) -> None:
@@ -77,8 +77,9 @@ def explain(code: str | None) -> None:
 
 
 @click.command()
-def schema() -> None:
+@output_option(".json")
+def schema(output: str | None) -> None:
     """Print the JSON Schema of a definition, for editors."""
     from gamedef.dsl.reading.schema import published_schema
 
-    click.echo(json.dumps(published_schema(), indent=2))
+    write_data(json.dumps(published_schema(), indent=2) + "\n", output)
