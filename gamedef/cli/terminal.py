@@ -1,6 +1,7 @@
 """Input and output for a game at the terminal."""
 
 import io
+import os
 import signal
 import sys
 from collections.abc import Iterable, Iterator, Mapping
@@ -88,6 +89,10 @@ class Terminal:
         """Clears the screen, the scrollback and the input history, so that the next player finds no secret there."""
         if self._readline:
             self._readline.clear_history()
-        if sys.stdout.isatty():
+        if not sys.stdout.isatty():
+            return
+        if self.console.legacy_windows:  # it shows escapes as text, and rich's `clear` only moves the cursor there
+            os.system("cls")
+        else:  # rich's `clear` spares the scrollback, and does nothing if the environment says that this is no terminal
             sys.stdout.write(CLEAR)
             sys.stdout.flush()
