@@ -25,6 +25,7 @@ def serve(
     unless you give --seed.
     """
     from gamedef.play.storage import data_folder
+    from gamedef.runtime.engine import warn_for_workers
     from gamedef.runtime.game import load_game
     from gamedef.web.server import Server
     from gamedef.web.services import ServerSettings
@@ -36,6 +37,7 @@ def serve(
     server = Server(ServerSettings(data_folder(), source, players, options, seed, log=show_diagnostics), host, port)
     if seed is not None:
         announce_seed(seed)
+    warn_for_workers()
     click.echo(f"Open {server.address}/")
     if server.public_address not in ("", server.address):
         click.echo(f"On other machines, open {server.public_address}/")

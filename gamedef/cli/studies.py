@@ -197,10 +197,13 @@ def _run_study(games: Mapping[str, "LoadedGame"], request: StudyRequest, baselin
     from gamedef.cli.study_screen import progress_bar
     from gamedef.lab.findings import Findings
     from gamedef.lab.study import Study, StudyFailed
+    from gamedef.runtime.engine import warn_for_workers
 
     study = Study(request.settings, announce_seed(request.seed))
     for label, game in games.items():
         study.add(label, game)
+    if request.scheduler is None and any(game.engine.choice != "interpreter" for game in games.values()):
+        warn_for_workers()
     try:
         with progress_bar() as progress:
             study.run(_executor(request), progress)

@@ -1,9 +1,11 @@
 """Chooses between the interpreter and native code, and falls back on the interpreter where native code fails."""
 
 import logging
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, cached_property
+from importlib.util import find_spec
 from time import thread_time
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, TypeVarTuple
 
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
 ENGINES = ("auto", "interpreter", "native")
 # About what compiling costs. `auto` interprets for this long first, so that a short script never waits for it.
 SECONDS_BEFORE_COMPILING = 0.25
+_NO_LLVMLITE = "llvmlite is not installed. It comes with gamedef only on systems for which it is prebuilt"
+_WARNED = "_GAMEDEF_WARNED"  # in the environment: a reason that this process, or the one that started it, has given
 
 Handle = Any  # a position in an engine's own immutable form
 T = TypeVar("T")
@@ -46,7 +50,16 @@ class Engine(Protocol):
 
 @cache
 def _warn_once(reason: str) -> None:
-    logging.getLogger("gamedef").warning("gamedef: using the slower interpreter, as native code cannot run: %s", reason)
+    if reason != os.environ.get(_WARNED):
+        message = "gamedef: using the slower interpreter, as native code cannot run: %s"
+        logging.getLogger("gamedef").warning(message, reason)
+
+
+def warn_for_workers() -> None:
+    """Says now if llvmlite is absent, so that the workers that this process starts do not each say so."""
+    if not find_spec("llvmlite"):
+        _warn_once(_NO_LLVMLITE)
+        os.environ[_WARNED] = _NO_LLVMLITE
 
 
 class TieredEngine:
@@ -102,6 +115,8 @@ class TieredEngine:
 
     @cached_property
     def _native(self) -> "NativeEngine":
+        if not find_spec("llvmlite"):
+            raise Unavailable(_NO_LLVMLITE)
         try:
             from gamedef.native.engine import NativeEngine
 
