@@ -14,6 +14,7 @@ import click
 
 from gamedef.cli.common import (
     GAME,
+    STANDARD_OUTPUT,
     Command,
     announce_seed,
     engine_option,
@@ -22,6 +23,7 @@ from gamedef.cli.common import (
     seed_option,
     setting_options,
     takes_game,
+    write_data,
 )
 from gamedef.cli.failures import EXIT_FAILURE, EXIT_INTERRUPTED, show_diagnostics
 from gamedef.cli.quoting import command_line
@@ -35,7 +37,6 @@ if TYPE_CHECKING:
     from gamedef.lab.study import StudyExecutor, StudyFailed
     from gamedef.runtime.game import LoadedGame
 
-STANDARD_OUTPUT = "-"
 MAX_JOBS = 1_024
 DEFAULTS = StudySettings()
 
@@ -196,10 +197,13 @@ def _run_study(games: Mapping[str, "LoadedGame"], request: StudyRequest, baselin
     from gamedef.cli.study_screen import progress_bar
     from gamedef.lab.findings import Findings
     from gamedef.lab.study import Study, StudyFailed
+    from gamedef.runtime.engine import warn_for_workers
 
     study = Study(request.settings, announce_seed(request.seed))
     for label, game in games.items():
         study.add(label, game)
+    if request.scheduler is None and any(game.engine.choice != "interpreter" for game in games.values()):
+        warn_for_workers()
     try:
         with progress_bar() as progress:
             study.run(_executor(request), progress)
@@ -236,21 +240,16 @@ def _output(findings: "Findings", request: StudyRequest) -> None:
         if request.as_json:
             click.echo(json.dumps(as_json(findings)))
         elif request.csv == STANDARD_OUTPUT:
-            click.echo(as_csv(findings), nl=False)
+            write_data(as_csv(findings))
         else:
             show_findings(findings)
     finally:  # write the files even if standard output is a closed pipe
         if request.csv and request.csv != STANDARD_OUTPUT:
-            _write(request.csv, as_csv(findings))
+            write_data(as_csv(findings), request.csv)
         if request.report:
             from gamedef.lab.report import as_html
 
-            _write(request.report, as_html(findings))
-
-
-def _write(path: str, text: str) -> None:
-    SaveFile.at(path, replace=True).write(text.encode("utf-8", "backslashreplace"))
-    click.echo(f"wrote {printable(path)}", err=True)
+            write_data(as_html(findings), request.report)
 
 
 def _report_failure(failure: "StudyFailed") -> None:
