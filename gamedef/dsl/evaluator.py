@@ -10,18 +10,17 @@ from typing import Any
 
 from gamedef.dsl import ir, limits, operations
 from gamedef.dsl.board import NO_BOARD, Board
+from gamedef.dsl.long_loops import RUN as RUN
+from gamedef.dsl.long_loops import UNWATCHED_WORK, finish_loop
+from gamedef.dsl.long_loops import Code as Code
+from gamedef.dsl.long_loops import Frame as Frame
+from gamedef.dsl.long_loops import WorkBudget as WorkBudget
 from gamedef.dsl.program import Fault
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import TRUTH, BagOf, Scalar, SetOf, Value, bits, blank, members, pack, size_of
 
-Frame = dict[Any, Any]
-Code = Callable[[Frame], Any]
-
-RUN = "run"  # the frame's key for its `WorkBudget`, which the interpreter extends with the state
 # A statement's closure returns None to go on, BREAK for `break`, or `(value,)` for `return`.
 BREAK = "break"
-
-UNCHECKED_WORK = 2_000  # the work that a `while` may do before it is checked for being endless
 
 COMPARISONS = {
     "==": operator.eq,
@@ -31,42 +30,6 @@ COMPARISONS = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-
-
-class WorkBudget:
-    """How many more loop iterations and calls may run."""
-
-    __slots__ = ("work",)
-
-    def __init__(self, work: int = limits.WORK) -> None:
-        self.work = work
-
-    def snapshot(self) -> object:
-        """A copy of all that a loop could change outside its frame. The interpreter returns the game's state."""
-        return None
-
-
-class EndlessLoopDetector:
-    """Detects an endless `while` by a repeated state. Using up the work budget would take some seconds."""
-
-    BURST = 64  # iterations are checked in bursts of this many, with ever longer pauses between bursts
-
-    def __init__(self, loop: ir.While) -> None:
-        self._stuck = _cannot_change(loop)
-        self._seen: object = None
-        self._rounds = 0
-
-    def is_endless(self, frame: Frame) -> bool:
-        now = dict(frame), frame[RUN].snapshot()
-        starts_burst = self._rounds % self.BURST == 0
-        self._rounds += 1
-        if starts_burst:
-            self._seen = now
-        return self._stuck or not starts_burst and now == self._seen
-
-    def pause(self) -> int:
-        """How much work may be done before the next check."""
-        return 0 if self._rounds % self.BURST else UNCHECKED_WORK << 2 * (self._rounds // self.BURST)
 
 
 @lru_cache(maxsize=64)
@@ -331,9 +294,23 @@ class Evaluator:
     def _for(self, node: ir.For) -> Code:
         local, items, body = node.local, self.items(node.source), self.block(node.body)
 
+        def one_round(frame: Frame) -> Any:
+            frame[local], last = frame[node], frame[node.source]
+            if frame[local] > last:
+                return BREAK
+            frame[node] += 1
+            frame[RUN].work -= 1
+            if frame[RUN].work < 0:
+                raise work_limit_fault(node.span)
+            return body(frame)
+
         def run(frame: Frame) -> Any:
-            budget = frame[RUN]
-            for frame[local] in items(frame):
+            budget, values = frame[RUN], items(frame)
+            if type(values) is range and len(values) > UNWATCHED_WORK:
+                frame[node], frame[node.source] = values[0], values[-1]  # the next number, and the last
+                signal = finish_loop(frame, one_round, work_limit_fault(node.span))
+                return None if signal is BREAK else signal
+            for frame[local] in values:
                 budget.work -= 1
                 if budget.work < 0:
                     raise work_limit_fault(node.span)
@@ -346,17 +323,27 @@ class Evaluator:
     def _while(self, node: ir.While) -> Code:
         condition, body = self.code(node.condition), self.block(node.body)
 
+        def one_round(frame: Frame) -> Any:
+            if not condition(frame):
+                return BREAK
+            budget = frame[RUN]
+            budget.work -= 1
+            if budget.work < 0:
+                raise work_limit_fault(node.span)
+            return body(frame)
+
         def run(frame: Frame) -> Any:
             budget = frame[RUN]
-            next_check, detector = max(budget.work - UNCHECKED_WORK, 0), None
-            while condition(frame):
+            long_at = max(budget.work - UNWATCHED_WORK, 0)
+            while condition(frame):  # `one_round`, written out for speed
                 budget.work -= 1
-                if budget.work < next_check:
-                    detector = detector or EndlessLoopDetector(node)
-                    if budget.work < 0 or detector.is_endless(frame):
-                        raise work_limit_fault(node.span)
-                    next_check = max(budget.work - detector.pause(), 0)
-                if signal := body(frame):
+                if budget.work >= long_at:
+                    signal = body(frame)
+                elif budget.work < 0 or _cannot_change(node):
+                    raise work_limit_fault(node.span)
+                else:
+                    signal = body(frame) or finish_loop(frame, one_round, work_limit_fault(node.span))
+                if signal:
                     return None if signal is BREAK else signal
             return None
 

@@ -1,15 +1,19 @@
 """Runs the phase machine from one decision to the next."""
 
 from collections.abc import Callable
+from operator import itemgetter
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.evaluator import RUN, Code, Frame
+from gamedef.dsl.long_loops import UNWATCHED_WORK, finish_loop
 from gamedef.dsl.program import Begin, Decide, Fault, Finish, Jump, Offer, Position, Program, RawMove, Run
 from gamedef.dsl.source import Span
 from gamedef.interpreter.evaluator import MutablePosition, StateEvaluator
 
 # Called for each step that runs, the move's own `Decide` first, with the positions before and after it.
 Observer = Callable[[Position, Position], None]
+# Keys of the frame: the next step, and how many phases and turns have begun since the last move.
+STEP, PHASES, TURNS = "step", "phases", "turns"
 
 
 class Interpreter:
@@ -35,10 +39,10 @@ class Interpreter:
         moves = {}
         for offer in step.offers:
             action = offer.action
-            frame: Frame = {RUN: state, action.me: me}
-            parameters = [binding.local for binding in action.parameters]
+            frame: Frame = {RUN: state, action.me: me, action: action.index}
+            move = itemgetter(action, *(binding.local for binding in action.parameters))
             for weight in self.evaluator.move_generator(action)(frame):
-                moves[action.index, *[frame[local] for local in parameters]] = weight
+                moves[move(frame) if action.parameters else (action.index,)] = weight
         if not moves:
             raise self._no_legal_move(step, me)
         return moves
@@ -79,27 +83,40 @@ class Interpreter:
 
     def run_to_decision(self, state: MutablePosition, at: int, observer: Observer | None) -> Position:
         """Runs from step `at` until a move is needed or the game is over."""
-        steps, frame = self.program.steps, {RUN: state}
-        phases = turns = 0
+        frame: Frame = {RUN: state, STEP: at, PHASES: 0, TURNS: 0}
+        long_at = state.work - UNWATCHED_WORK
+        while not self._run_round(frame, observer):
+            if state.work < long_at and not observer:
+                finish_loop(frame, self._run_round)
+                break
+        return state.position(frame[STEP])
+
+    def _run_round(self, frame: Frame, observer: Observer | None = None) -> bool:
+        """Runs steps until one jumps back. True if it stopped at a decision, or at the end, instead."""
+        steps, state, at = self.program.steps, frame[RUN], frame[STEP]
         while not isinstance(step := steps[at], (Decide, Finish)):
             before = state.position(at) if observer else None
-            at += 1
+            at = following = at + 1
             if isinstance(step, Run):
                 self.code_for(step)(frame)
             elif isinstance(step, Jump):
                 at = at if self.code_for(step)(frame) else step.target
             elif isinstance(step, Begin):
-                phases += 1
-                if phases > limits.PHASES:
+                frame[PHASES] += 1
+                if frame[PHASES] > limits.PHASES:
                     raise _endless("phases", step.phase.span)
             else:
-                turns += 1
-                if turns > limits.PHASES:
+                frame[TURNS] += 1
+                if frame[TURNS] > limits.PHASES:
                     raise _endless("turns", step.span)
                 self._log_turn(state)
             if observer and before:
                 observer(before, state.position(at))
-        return state.position(at)
+            if at < following:
+                frame[STEP] = at
+                return False
+        frame[STEP] = at
+        return True
 
     def _log_turn(self, state: MutablePosition) -> None:
         hash_for_log, active = self.evaluator.hash_for_log, self.program.active

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from itertools import repeat
 from typing import Any
 
 from gamedef.dsl import ir, limits
@@ -31,8 +32,12 @@ class MutablePosition(WorkBudget):
         self.piles = list(position.piles)
         self.logs = position.logs
 
-    def snapshot(self) -> object:
-        return self.position(0)
+    def save(self) -> list[Any]:
+        return [*self.values, tuple(self.holding), tuple(self.piles), self.logs]
+
+    def restore(self, saved: list[Any]) -> None:
+        *self.values, holding, piles, self.logs = saved
+        self.holding, self.piles = list(holding), list(piles)
 
     def position(self, step: int) -> Position:
         return Position(step, tuple(self.values), tuple(self.holding), tuple(self.piles), self.logs)
@@ -94,14 +99,24 @@ class StateEvaluator(Evaluator):
 
         return run
 
+    def _is_allowed(self, action: ir.Action) -> Code:
+        """Whether `when` and `ensure` hold, once the parameters are bound."""
+        allowed = self.all_hold(action.when)
+        if not action.ensure:
+            return allowed
+        ensured = self._ensure_holds(action)
+        return lambda frame: allowed(frame) and ensured(frame)
+
     def _bind(self, action: ir.Action, place: int) -> MoveGenerator:
         """Tries each value of the parameters from this one on, then tests `when` and `ensure`."""
-        if place == len(action.parameters):
-            allowed, ensured = self.all_hold(action.when), self._ensure_holds(action) if action.ensure else None
-            return lambda frame: iter((1,) if allowed(frame) and (ensured is None or ensured(frame)) else ())
+        if not action.parameters:
+            holds = self._is_allowed(action)
+            return lambda frame: iter((1,) if holds(frame) else ())
         binding = action.parameters[place]
-        local, choices, wanted = binding.local, self._choices(binding.source), self.all_hold(binding.filters)
-        rest = self._bind(action, place + 1)
+        local, choices = binding.local, self._choices(binding.source)
+        wanted = self.all_hold(binding.filters) if binding.filters else None
+        rest = self._bind(action, place + 1) if action.parameters[place + 1 :] else None
+        allowed = self._is_allowed(action) if not rest and (action.when or action.ensure) else None
 
         def run(frame: Frame) -> Iterator[int]:
             tried = frame[RUN].tried
@@ -110,9 +125,12 @@ class StateEvaluator(Evaluator):
                 if tried[place] > limits.BINDINGS:
                     message = f"more than {limits.BINDINGS:,} ways to bind parameters were tried for one decision"
                     raise Fault("E612", message, action.span, "split the move into several smaller decisions")
-                if wanted(frame):
-                    for weight in rest(frame):
-                        yield weight * repeats
+                if wanted is None or wanted(frame):
+                    if rest:
+                        for weight in rest(frame):
+                            yield weight * repeats
+                    elif allowed is None or allowed(frame):
+                        yield repeats
 
         return run
 
@@ -124,7 +142,7 @@ class StateEvaluator(Evaluator):
             return lambda frame: [(value, count) for value, count in enumerate(bag(frame), low) if count]
         if isinstance(type, ListOf) and not isinstance(source, ir.Range):
             return lambda frame: Counter(value for value in items(frame) if value is not None).items()
-        return lambda frame: ((value, 1) for value in items(frame))
+        return lambda frame: zip(items(frame), repeat(1))
 
     # Expressions
 
