@@ -1,6 +1,7 @@
 """Errors and warnings about a definition, how they are printed, and helpers for writing their messages."""
 
 import heapq
+import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -42,6 +43,13 @@ def shortened(text: str, most: int = 40) -> str:
     """Text from a file, cut to one line that fits in a sentence."""
     line = text.strip().partition("\n")[0]
     return line if len(line) <= most and line == text.strip() else line[:most] + "…"
+
+
+def in_quotes(text: str) -> str:
+    """Text as a quoted YAML value, for a message. Curly quotes round it were meant as the quotes."""
+    text = re.sub(r"(?s)^[“”„‘’]([^“”„]*)[“”‘’]$", r"\1", text.strip())
+    text = shortened(text, 100)
+    return "'" + text.replace("'", "''") + "'" if '"' in text or "\\" in text else f'"{text}"'
 
 
 def _clipped(text: str) -> str:

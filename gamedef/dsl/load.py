@@ -1,8 +1,9 @@
 """Loads a definition from a name, a path or a saved game's files: reads it, checks it and keeps the results."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from threading import Lock
 from typing import Any
 
@@ -13,12 +14,15 @@ from gamedef.dsl.diagnostics import Diagnostic, Mistake
 from gamedef.dsl.display import Display
 from gamedef.dsl.program import Program
 from gamedef.dsl.reading.document import document_from_files, read_document
-from gamedef.dsl.reading.nodes import Document, Node
+from gamedef.dsl.reading.nodes import Document, Node, Text, walk
 from gamedef.dsl.reading.scalars import text_node
+from gamedef.dsl.source import SourceFile
 
 Files = tuple[tuple[str, str], ...]  # the name and text of a file, then of its base, and so on
 Options = Mapping[str, Any] | None
 _MAX_CACHED_EXPRESSIONS = 1_000
+_EXPRESSION_CODES = ("E15", "E16", "E2", "E3")
+_NEEDS_QUOTES = re.compile(r"(?:write|write it as|as in|:) `\w[^`:]*[,\[{][^`:]*`")
 
 
 @dataclass(eq=False)
@@ -60,15 +64,32 @@ def load_files(files: Sequence[tuple[str, str]], players: int | None = None, opt
 
 def _load(read: Callable[[list[Diagnostic]], Document], players: int | None, options: Options) -> Definition:
     report: list[Diagnostic] = []
+    root: Node | None = None
     try:
         document = read(report)
+        root = document.root
         checker = Checker(document, report, players, options or {})
         display = DisplayChecker(checker).check()
         program = checker.program()
     except Mistake as error:
         assert report or error.diagnostics, "the checker gave up without saying why"
-        raise Mistake(*sorted_diagnostics([*report, *error.diagnostics])) from None
+        found = sorted_diagnostics([*report, *error.diagnostics])
+        raise Mistake(*(_with_quoting_advice(found, root) if root else found)) from None
     return Definition(document, program, display, checker)
+
+
+def _with_quoting_advice(diagnostics: list[Diagnostic], root: Node) -> Iterator[Diagnostic]:
+    """A corrected expression with a comma or a bracket needs quotes where it stands inside YAML's own brackets."""
+    bracketed = {path for path, node in walk(root) if not isinstance(node, Text) and node.flow}
+    bare: dict[SourceFile, set[int]] = {}  # the offsets of the characters of such values
+    for path, node in walk(root):
+        if isinstance(node, Text) and not node.style and any(path[:at] in bracketed for at in range(len(path))):
+            bare.setdefault(node.span.file, set()).update(range(node.span.start, node.span.end))
+    for found in diagnostics:
+        is_bare = found.span.start in bare.get(found.span.file, ())
+        if is_bare and found.code.startswith(_EXPRESSION_CODES) and _NEEDS_QUOTES.search(found.help):
+            found = replace(found, help=f"{found.help}; inside YAML's brackets, quote the whole value too")
+        yield found
 
 
 def sorted_diagnostics(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:

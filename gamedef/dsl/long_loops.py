@@ -24,9 +24,7 @@ UNWATCHED_WORK = 2_000  # a loop is long once it has done this much
 WINDOWS = (16, 16, 128, 1_024, 4_096, 16_384)  # how much work is watched at a time
 GOOD_GAIN = 400  # a window is used again for as long as it skips this many times the work that it watches
 TRIAL_WORK = 100_000  # the most in one period
-SHORT_CIRCLE = (
-    64  # rounds; going round such a circle leaves the budget to the constants that are folded later
-)
+SHORT_CIRCLE = 64  # rounds; going round such a circle leaves the budget to the constants that are folded later
 
 
 class WorkBudget:

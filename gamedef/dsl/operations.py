@@ -23,6 +23,7 @@ ARITHMETIC: dict[str, Binary] = {
     "max": max,
 }
 SET_OPERATORS: dict[str, Binary] = {"|": operator.or_, "&": operator.and_, "-": lambda left, right: left & ~right}
+OUT_OF_RANGE_HELP = "widen the range, or rule this out with a `when` or an `if`"
 
 
 def overflow(value: int, span: Span) -> Fault:
@@ -77,8 +78,7 @@ def converter(node: ir.Convert) -> Unary:
             raise Fault("E605", message, node.span, "test for `none` first")
         if wanted.words:
             raise Fault("E601", f"{message}: it is not in this game", node.span, "test with `in players` first")
-        help = "widen the range, or rule this out with a `when` or an `if`"
-        raise Fault("E601", f"{message}: it is outside {wanted.low}..{wanted.high}", node.span, help)
+        raise Fault("E601", f"{message}: it is outside {wanted.low}..{wanted.high}", node.span, OUT_OF_RANGE_HELP)
 
     if isinstance(target, Scalar):
         return partial(check, source, target)

@@ -48,16 +48,20 @@ class Interpreter:
         return moves
 
     def play(self, position: Position, move: RawMove, observer: Observer | None = None) -> Position:
-        step = self.program.steps[position.step]
-        assert isinstance(step, Decide)
-        offer = next(offer for offer in step.offers if offer.action.index == move[0])
         state = MutablePosition(position)
-        frame: Frame = {RUN: state, offer.action.me: self.step_and_seat(position)[1]}
-        frame.update(zip((binding.local for binding in offer.action.parameters), move[1:], strict=True))
-        self.code_for(offer, step.together)(frame)
+        self.run_effect(state, position, move)
         if observer:
             observer(position, state.position(position.step + 1))
         return self.run_to_decision(state, position.step + 1, observer)
+
+    def run_effect(self, state: MutablePosition, position: Position, move: RawMove) -> None:
+        """Does to `state`, a copy of `position`, what the move itself does."""
+        step = self.program.steps[position.step]
+        assert isinstance(step, Decide)
+        offer = next(offer for offer in step.offers if offer.action.index == move[0])
+        frame: Frame = {RUN: state, offer.action.me: self.step_and_seat(position)[1]}
+        frame.update(zip((binding.local for binding in offer.action.parameters), move[1:], strict=True))
+        self.code_for(offer, step.together)(frame)
 
     def step_and_seat(self, position: Position) -> tuple[int, int]:
         step = self.program.steps[position.step]

@@ -124,3 +124,31 @@ def test_displays_that_depend_on_a_secret():
     assert leaks(display="{show: {a: sum(deck)}}") == [("W201", "deck")]
     assert leaks(display="{show: {a: deck, b: count(deck)}, show_each: {c: 'sum(hand[me])'}}") == []
     assert leaks(display="{show: {a: {value: 'sum(hand[viewer])', when: viewer}}}") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "lost"),
+    [
+        ("about: Reach square #9 to win", "#9 to win"),
+        ("about: Reach square  #9 to win  # for now", "#9 to win"),
+        ("about: Reach\n  square #nine", "#nine"),
+        ("about: Reach square\n  #9 to win", "#9 to win"),
+        ("name: Game #2", "#2"),
+        ("actions:\n  go:\n    about: Go to #1", "#1"),
+        ("turn:\n  - choose: go\n    name: round #1", "#1"),
+        ("end:\n  - name: rule #1\n    when: turns > 3\n    winner: me", "#1"),
+        ("about: A race # 9 squares", None),
+        ("about: A race #", None),
+        ("about: A race  #todo", None),
+        ("about: A race ## old", None),
+        ("about: A race #-----", None),
+        ("about: A race in C#minor", None),
+        ("about: A race\n#1. the players", None),
+        ("actions:\n  go:\n    about: Go\n    #2 was too many", None),
+        ("about: 'A race' #9", None),
+        ("about: |\n  Reach square #9", None),
+        ("end:\n  - when: turns > 3 #4 is too long\n    winner: me", None),
+    ],
+)
+def test_prose_that_a_comment_cuts_short(text, lost):
+    assert places(text) == ([("W104", lost)] if lost else [])

@@ -1,5 +1,7 @@
 """Checks `x.name`, the attributes of cells, pieces and cards."""
 
+import re
+
 from gamedef.dsl import ir
 from gamedef.dsl.checking.coercion import look_up
 from gamedef.dsl.checking.context import Context
@@ -40,11 +42,11 @@ def attribute(scope: Scope, target: ir.Expression, tree: syntax.Name, span: Span
     if context.errors.names_are_missing:
         raise Mistake
     help = suggest(name, known) if known else "only cells, pieces and cards with attributes have any"
-    help = _attribute_help(context, type, target.span.text, name) or help
+    help = _attribute_help(context, type, target.span.text, name, span) or help
     raise mistake("E205", f"{describe(type)} has no `.{name}`", tree.span, help)
 
 
-def _attribute_help(context: Context, type: Scalar, target: str, name: str) -> str:
+def _attribute_help(context: Context, type: Scalar, target: str, name: str, span: Span) -> str:
     """How to write what other languages would ask with a dot."""
     kind = context.symbols.kind_of(name)
     if kind is Kind.VARIABLE and not context.section("state", name, "per"):
@@ -56,7 +58,9 @@ def _attribute_help(context: Context, type: Scalar, target: str, name: str) -> s
     if context.symbols.direction_named(name):
         return f"write `step({target}, {name})`"
     if name in ("empty", "occupied") or kind is Kind.REGION:
-        return f"write `{target} in {name}`"
+        before, after = span.file.text[max(0, span.start - 20) : span.start], span.file.text[span.end : span.end + 20]
+        is_compared = re.search(r"[=!]= *$", before) or re.match(r" *[=!]=", after)
+        return f"write `({target} in {name})`" if is_compared else f"write `{target} in {name}`"
     if name in ("neighbours", "neighbors", "adjacent"):
         return f"write `around({target})`"
     return f"a region is a set of cells: write `{target} in NAME`" if name == "region" else ""

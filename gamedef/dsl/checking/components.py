@@ -17,7 +17,7 @@ from gamedef.dsl.parsing import syntax
 from gamedef.dsl.program import Piece
 from gamedef.dsl.reading.nodes import Entry, Mapping, Sequence, Text, entries, is_set, items
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, Words, format_value, number, pack, word_type
+from gamedef.dsl.types import INT, BagOf, ListOf, Scalar, SetOf, Words, format_value, number, pack, word_type
 
 
 def declare_pieces(context: Context) -> None:
@@ -130,7 +130,10 @@ def _pack_of_combinations(scope: Scope, name: str, node: Mapping) -> DeclaredTyp
     named = [entry for entry in entries(node) if entry.key.text != "copies"]
     attributes = each(partial(_attribute, scope, entry) for entry in named)
     count = node.get("copies")
-    copies = scope.constant(count, number(1, limits.VALUES), "be a number of copies").value if count else 1
+    copies = 1
+    if count:
+        check_value_count(scope.constant(count, INT, "be a number of copies").value, count.span)
+        copies = scope.constant(count, number(1, limits.VALUES), "be a number of copies").value
     if not attributes:
         raise mistake("E402", f"`{name}` has no attributes", node.span, "give it some: `{rank: 1..13, suit: [a, b]}`")
     size = prod(len(attribute.values or ()) for attribute in attributes)

@@ -22,6 +22,7 @@ class Context:
     state: StateVariables
     fold: ConstantFolder = field(default_factory=ConstantFolder)
     nesting: Nesting = field(default_factory=Nesting)
+    swaps_left: int = 200  # how many more calls may be checked again with two arguments swapped
     _tables: dict[Hashable, Any] = field(default_factory=dict)
 
     def section(self, *keys: str) -> Node | None:

@@ -1,7 +1,9 @@
 """Checks expressions. `check_expression` has a case for each kind of syntax tree."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
+from itertools import combinations, islice
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.checking import operators
@@ -17,7 +19,7 @@ from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import TableLevel
 from gamedef.dsl.checking.type_errors import Operation, mismatch, quoted
 from gamedef.dsl.checking.type_rules import EMPTY_SET, innermost, is_number, member_type
-from gamedef.dsl.diagnostics import Mistake, each, gather, mistake, with_errors_of
+from gamedef.dsl.diagnostics import Mistake, each, gather, mistake, shortened, with_errors_of
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BOOL, NONE, NOTHING, ListOf, Scalar, SetOf, Type, describe, number, word_type
@@ -75,6 +77,39 @@ def _name(scope: Scope, tree: syntax.Name) -> ir.Expression:
 
 def invoke(scope: Scope, tree: syntax.Name | syntax.Call) -> ir.Expression | ir.Statement:
     """Checks a call, or the bare name of a `define` or built-in. A procedure call comes back as a statement."""
+    try:
+        return _invoke(scope, tree)
+    except Mistake as error:
+        if isinstance(tree, syntax.Call) and (swapped := _swapped_arguments(scope, tree, error)):
+            raise swapped from None
+        raise
+
+
+def _swapped_arguments(scope: Scope, call: syntax.Call, error: Mistake) -> Mistake | None:
+    """One error in place of several, if the call is sound with two of its arguments in each other's places."""
+    context, found = scope.context, error.diagnostics
+    if len(found) < 2 and not any(other.code == "E306" for other in found):  # a `define` may pass both on
+        return None
+    if not all(other.code.startswith("E3") or other.code == "E205" for other in found):
+        return None
+    for first, second in islice(combinations(range(len(call.arguments)), 2), context.swaps_left):
+        arguments = list(call.arguments)
+        arguments[first], arguments[second] = arguments[second], arguments[first]
+        left, context.swaps_left = context.swaps_left - 1, 0  # the calls inside try no swaps of their own
+        try:
+            _invoke(scope, replace(call, arguments=tuple(arguments)))
+        except Mistake:
+            continue
+        finally:
+            context.swaps_left = left
+        a, b = (shortened(call.arguments[at].span.text) for at in (first, second))
+        written = ", ".join(" ".join(argument.span.text.split()) for argument in arguments)
+        help = f"write `{shortened(f'{call.function.name}({written})', 100)}`"
+        return mistake("E306", f"`{a}` and `{b}` are in each other's places", call.span, help)
+    return None
+
+
+def _invoke(scope: Scope, tree: syntax.Name | syntax.Call) -> ir.Expression | ir.Statement:
     name, arguments = (tree, ()) if isinstance(tree, syntax.Name) else (tree.function, tree.arguments)
     try:
         meaning = resolve(scope, name, called=isinstance(tree, syntax.Call))

@@ -8,6 +8,7 @@ from gamedef.dsl import ir, limits
 from gamedef.dsl.board import NO_BOARD
 from gamedef.dsl.diagnostics import mistake
 from gamedef.dsl.evaluator import RUN, Evaluator, WorkBudget
+from gamedef.dsl.operations import OUT_OF_RANGE_HELP
 from gamedef.dsl.program import Fault
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BagOf, ListOf, Scalar, Type, Value, number
@@ -100,6 +101,8 @@ class ConstantFolder:
             self.count_values(0, node.span)
             value = self.evaluator.code(node)({RUN: self._required_budget})
         except Fault as fault:
-            raise mistake(fault.code, fault.message, fault.span, fault.help) from None
+            # No `when` can guard a declaration.
+            help = "keep it within that range" if fault.help == OUT_OF_RANGE_HELP else fault.help
+            raise mistake(fault.code, fault.message, fault.span, help) from None
         self.count_values(len(value) if isinstance(value, tuple) else 0, node.span)
         return _constant(node.type, value, node.span)

@@ -9,6 +9,7 @@ from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import CELL_NAME, no_such_cell
 from gamedef.dsl.diagnostics import Mistake, listing, mistake, nearest
 from gamedef.dsl.parsing import syntax
+from gamedef.dsl.parsing.tokens import is_name
 from gamedef.dsl.source import Span
 
 # For unknown names that authors bring from other languages, or use in the wrong place.
@@ -63,7 +64,7 @@ def _unknown_name(scope: Scope, name: str, span: Span, called: bool) -> Mistake:
     if scope.context.errors.names_are_missing:
         return Mistake()
     public = (name for name, builtin in BUILTINS.items() if not builtin.prelude_only)
-    known = [*scope.locals, *symbols.names, *prelude(), *public]
+    known = [*scope.locals, *filter(is_name, symbols.names), *prelude(), *public]
     directions = symbols.direction_type.words.labels if symbols.direction_type.words else ()
     if name in ALL_DIRECTIONS and symbols.grid:
         help = f"its directions are {listing(directions)}" if directions else "use `around(…)` on a graph"

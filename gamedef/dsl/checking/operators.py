@@ -76,7 +76,8 @@ def binary(context: Context, operator: str, left: Expression, right: Expression,
     if operator in ("|", "&"):
         if left.type == BOOL and right.type == BOOL:
             word = "or" if operator == "|" else "and"
-            raise mistake("E302", f"`{operator}` is for sets, not truth values", span, f"write `{word}`")
+            help = f"write `{word}` in place of `{operator}`"
+            raise mistake("E302", f"`{operator}` is for sets, not truth values", span, help)
         return set_operation(context, operator, left, right, span)
     if operator not in ("+", "-") or is_number(left.type) and (operator == "-" or not isinstance(right.type, SetOf)):
         return arithmetic(context, operator, left, right, span)

@@ -80,7 +80,8 @@ def conversion_help(symbols: SymbolTable, value: ir.Expression, type: Type) -> s
     if symbols.is_cell(found):
         asked = {symbols.player_type.words: "owner", symbols.piece_type.words: "piece", symbols.kind_type.words: "kind"}
         if wanted.words in asked:
-            return f"for what stands on the cell, write `{value.span.text}.{asked[wanted.words]}`"
+            cell = f"({value.span.text})" if " if " in value.span.text else value.span.text
+            return f"for what stands on the cell, write `{cell}.{asked[wanted.words]}`"
     if wanted.words and wanted.size and isinstance(value, ir.Const):
         return f"choose from {listing(wanted.words.labels)}"
     return ""

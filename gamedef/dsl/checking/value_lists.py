@@ -21,7 +21,7 @@ from gamedef.dsl.reading.nodes import Node, Text, excerpt, items
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BOOL, INT, NOTHING, Scalar, Words, describe, number, word_type
 
-REPEATED = re.compile(r"(.*\S)\s+[x×]\s?(\d{1,9})\s*")  # as in `joker x2`
+REPEATED = re.compile(r"(.*\S)\s+[x×]\s?(\d+)\s*")  # as in `joker x2`
 BUILT_IN_TYPES = ("bool", "int", "player", "cell", "piece", "kind", "direction")
 BUILT_IN_SETS = ("players", "cells", "directions", "orthogonal", "diagonal")
 ListItem = tuple[syntax.Expression, int]  # an item, and its number of copies
@@ -32,7 +32,8 @@ def parse_list(node: Node, repeats: bool = False) -> list[ListItem]:
 
     def item(part: Node) -> ListItem:
         if repeats and isinstance(part, Text) and (found := REPEATED.fullmatch(part.text)):
-            return parse_expression(excerpt(part, 0, found.end(1))), int(found[2])
+            copies = int(found[2].lstrip("0")[:10] or 0)  # any more digits are past the limit too
+            return parse_expression(excerpt(part, 0, found.end(1))), copies
         return parse_expression(part), 1
 
     found = each(partial(item, part) for part in items(node))

@@ -253,12 +253,14 @@ def _operators(failure: ParseFailure) -> Iterator[Diagnostic]:
     if token.kind == "not" and failure.at and not ends_value(before):
         yield Diagnostic("E150", f"`not` cannot follow `{before.text}`", token.span, "put it in brackets: `(not …)`")
     if token.kind == before.kind == "-" or token.kind == "END" and earlier[-2:] == ["-", "-"]:
-        yield Diagnostic("E151", "`--` is not part of the language", before.span, "write `-= 1`")
+        span = failure.peek(-2).span.to(before.span) if token.kind == "END" else before.span.to(token.span)
+        yield Diagnostic("E151", "`--` is not part of the language", span, "write `-= 1`")
     for suspect in (token, before):
         lower = suspect.text.lower()
         ours = lower if lower != suspect.text and lower in KEYWORDS else _OUR_KEYWORDS.get(suspect.text)
         if ours and ends_value(before) and (suspect is token or lower == "not"):
-            ours = "!=" if suspect.text == "is" and failure.peek(1).kind == "not" else ours
+            if suspect.text == "is" and (negation := failure.peek(1)).kind == "not":
+                yield Diagnostic("E151", "`is not` is not an operator", suspect.span.to(negation.span), "write `!=`")
             yield Diagnostic("E151", f"`{suspect.text}` is not an operator", suspect.span, f"write `{ours}`")
 
 

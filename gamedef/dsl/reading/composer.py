@@ -12,6 +12,7 @@ from gamedef.dsl.diagnostics import (
     MAX_SUGGESTIONS,
     Diagnostic,
     Mistake,
+    in_quotes,
     mistake,
     shortened,
     suggest,
@@ -184,7 +185,7 @@ class Composer:
                 depth = max(0, depth + child.text.count("(") - child.text.count(")"))
                 if first and first is not child and not depth:
                     span = first.span.to(child.span)
-                    remedy = f'quote it, `"{shortened(span.text, 60)}"`, or use the block form, without the '
+                    remedy = f"quote it, `{in_quotes(span.text)}`, or use the block form, without the "
                     message = f"YAML cuts this at the comma, because it is inside `{'[ ]' if is_list else '{ }'}`"
                     self._error("E015", message, span, remedy + ("brackets" if is_list else "braces"))
                     return True

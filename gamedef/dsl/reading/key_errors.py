@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from itertools import takewhile
 
-from gamedef.dsl.diagnostics import Diagnostic, listing, nearest, shortened
+from gamedef.dsl.diagnostics import Diagnostic, in_quotes, listing, nearest, shortened
 from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Path, Sequence, Text, is_empty
 from gamedef.dsl.reading.schema import merged_schema
 
@@ -116,8 +116,8 @@ def _cut_at_comma(mapping: Mapping, cut: Entry, key: Text, known: Collection[str
     """The message for a `key` that is really the rest of the text of `cut`."""
     keys = [entry.key for entry in mapping.entries.values()]
     *_, last_piece = takewhile(lambda piece: piece.text not in known, keys[keys.index(key) :])
-    whole = shortened(cut.value.span.to(last_piece.span).text, 60)
-    remedy = f'quote it, `{cut.key.text}: "{whole}"`, or use the block form, without the braces'
+    whole = in_quotes(cut.value.span.to(last_piece.span).text)
+    remedy = f"quote it, `{cut.key.text}: {whole}`, or use the block form, without the braces"
     message = f"YAML cuts `{cut.key.text}` at the comma, because it is inside `{{ }}`"
     return Diagnostic("E015", message, key.span, remedy)
 

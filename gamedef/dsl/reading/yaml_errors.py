@@ -8,7 +8,7 @@ from itertools import islice
 import yaml
 
 from gamedef.dsl import limits
-from gamedef.dsl.diagnostics import Diagnostic, shortened
+from gamedef.dsl.diagnostics import Diagnostic, in_quotes, shortened
 from gamedef.dsl.reading.composer import too_deeply_nested
 from gamedef.dsl.source import SourceFile, Span
 
@@ -41,6 +41,7 @@ class _Line:
         self.key_column = parts.end("dashes")
         self.value_start = self.start + parts.end()
         self.value = "" if self.text.startswith("#", parts.end()) else self.text[parts.end() :].rstrip()
+        self.content = re.split(r"\s#(?:\s|$)", self.value)[0].rstrip()  # the value without its comment
         self.depth = self.key_column if self.key else self.indent  # its value's lines are indented further than this
 
 
@@ -186,7 +187,7 @@ class YamlFailure:
             elif symbol[0] == "#" and re.match(r"#(?:\w|:)", symbol) and re.search(r"[\]}]", symbol):
                 value = re.split(r"[\s,:\]}]", symbol)[0]
                 message = f"YAML takes `{value}` for a comment"
-                yield self._error("E014", message, at, len(value), f'quote it: `"{value}"`', line)
+                yield self._error("E014", message, at, len(value), f"quote it: `{in_quotes(value)}`", line)
             elif symbol in "]}" and opened:
                 opener = self.text[opened[-1]]
                 if symbol != _CLOSERS[opener]:
@@ -196,8 +197,8 @@ class YamlFailure:
                 if rest[:1] not in ("", "#") and (not opened or rest[0] not in ",]}:"):
                     if rest.strip("]} ") == "":
                         yield self._error("E026", f"this `{rest[0]}` closes nothing", self.at, 1, "remove it", line)
-                    whole = shortened(line.value, 60) if not opened else f"{opener}…{symbol} …"
-                    remedy = f'an expression that starts with `{opener}` needs quotes: `"{whole}"`'
+                    whole = in_quotes(line.content if not opened else f"{opener}…{symbol} …")
+                    remedy = f"an expression that starts with `{opener}` needs quotes: `{whole}`"
                     if opened and re.match(r"\w+: ", rest):
                         yield self._error("E026", "a comma is missing here", at + 1, 1, "add `,`", line)
                     message = f"YAML takes this `{opener}` for its own, and cannot read what follows the `{symbol}`"
@@ -241,10 +242,10 @@ class YamlFailure:
             return
         if self.at == line.start + line.key_column and line.key:
             message = f"YAML keeps `{symbol}` for itself at the start of a key"
-            diagnosis = self._error("E028", message, self.at, 1, f'quote it: `"{shortened(line.key)}":`')
+            diagnosis = self._error("E028", message, self.at, 1, f"quote it: `{in_quotes(line.key)}:`")
             yield Diagnosis(diagnosis.diagnostic, (self.at, self.at + len(line.key)))
         if self.at == line.value_start and (line.key or line.is_item or symbol != "-") or "scanning" in self.context:
-            remedy = f'quote it, as in `"{shortened(line.value) if self.at == line.value_start else symbol}"`'
+            remedy = f"quote it, as in `{in_quotes(line.content if self.at == line.value_start else symbol)}`"
             if symbol in "|>" and len(line.value) > 1:
                 remedy = f"start the text on the line below `{symbol}`, indented, or {remedy}"
             elif symbol == "-":
@@ -264,8 +265,7 @@ class YamlFailure:
             if line.value[0] in "“”„‘’":
                 remedy = 'type straight quotes, `"`'
                 yield self._error("E017", f"`{line.value[0]}` is a curly quote", line.value_start, 1, remedy, line)
-            shown = shortened(line.value, 60)
-            remedy = f'put the text in quotes, `"{shown}"`, or write `|` and put it on the next line'
+            remedy = f"put the text in quotes, `{in_quotes(line.content)}`, or write `|` and put it on the next line"
             if re.match(r"(?:if|for|while) ", line.value) and line.key not in ("about", "name"):
                 remedy = "statements go in a block, after `|`; a condition is written alone, without `if` and `:`"
             yield self._error("E024", "YAML takes this `:` for the end of a key", self.at, 1, remedy, line)

@@ -52,7 +52,7 @@ def diagnostics(text, **settings):
         ("next = s", "E300", "s", "a player"),
         ("s = home[x]", "E300", "x", "player"),
         ("s = flood(me, cells)", "E300", "me", "holding(me)"),
-        ("put(x, pawn(me))", "E300", None, ""),
+        ("put(x, pawn(me))", "E306", "put(x, pawn(me))", "`put(pawn(me), x)`"),
         ("if s in cells: n = 1", "E300", "s", "&"),
         ("for c in x: n = 1", "E300", "x", "set("),
         ("if s == l: n = 1", "E301", "s == l", "set("),
@@ -209,3 +209,53 @@ def test_a_table_with_too_many_entries_is_told_its_own_limit():
 def test_a_hub_cannot_have_the_name_of_another_cell():
     (found,) = diagnostics("board: {grid: polar, map: P . ., hub: p, legend: {P: {name: p}}}")
     assert (found.code, found.message) == ("E201", "the name `p` is taken")
+
+
+@pytest.mark.parametrize(
+    "components",
+    [
+        "dice: {d: [a1 x2000000000]}",
+        "dice: {d: [1, 2 ×%s]}" % ("9" * 5000),
+        "cards: {c: {rank: [1 x2000000000]}}",
+        "cards: {c: {rank: 1..3, copies: 2000000000}}",
+        "cards: {c: {rank: 1..3, copies: 4097}}",
+    ],
+    ids=range(5),
+)
+def test_too_many_copies_name_the_limit(components):
+    (found,) = diagnostics(f"board: {{grid: square, size: [2, 2]}}\ncomponents: {{{components}}}")
+    assert found.code == "E500" and "4,096" in found.message
+
+
+@pytest.mark.parametrize(
+    "text", ["components: {cards: {c: {rank: 1..3, copies: 0}}}", "state: {l: {type: list of bool, max: -1}}"]
+)
+def test_a_declaration_gets_no_advice_about_play(text):
+    (found,) = diagnostics(text)
+    assert (found.code, found.help) == ("E601", "keep it within that range")
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        ("put(x, pawn(me))", "put(pawn(me), x)"),
+        ("take(x, pawn(me))", "take(pawn(me), x)"),
+        ("s = step(north, x)", "step(x, north)"),
+        ("s = slide(x, empty, north)", "slide(x, north, empty)"),
+        ("move(pawn(me), a1, x)", "move(x, a1, pawn(me))"),
+        ("let k = card(hearts, ace)", "card(ace, hearts)"),
+        ("put(piece(me, pawn), x)", "piece(pawn, me)"),
+        ("drop(x, pawn(me))", "drop(pawn(me), x)"),
+        ("n = worth(2, x)", "worth(x, 2)"),
+    ],
+)
+def test_swapped_arguments_are_one_mistake(wrong, right):
+    defines = "define:\n  drop(p, c): put(p, c)\n  worth(c, k): count(around(c)) + max(k, 1)"
+    (found,) = diagnostics(GAME.replace("define:", defines) % wrong)
+    assert (found.code, found.help) == ("E306", f"write `{right}`")
+
+
+def test_two_wrong_arguments_that_no_swap_mends_are_two_mistakes():
+    assert [found.span.text for found in diagnostics(GAME % "put(1, 2)")] == ["1", "2"]
+    nested = "s = " + "step(" * 40 + "1, 2)" + ", north)" * 39
+    assert [found.span.text for found in diagnostics(GAME % nested)] == ["1", "2"]

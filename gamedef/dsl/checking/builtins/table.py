@@ -30,6 +30,8 @@ class Builtin:
         if not self.required <= len(arguments) <= self.required + self.optional:
             if span.text in HELP_FOR_BARE_USE:
                 raise mistake("E303", f"`{span.text}` cannot stand alone", span, HELP_FOR_BARE_USE[span.text])
+            if self.check is turns.bare_last:  # which cannot stand alone either
+                turns.bare_last(scope, span)
             raise wrong_argument_count(self.signature, len(arguments), span)
         return replace(self.check(scope, span, *arguments), span=span)
 
