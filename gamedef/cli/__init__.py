@@ -11,7 +11,7 @@ from gamedef.dsl.diagnostics import listing, printable, suggest
 # Each command's name, with its module and function. Help lists them in this order.
 COMMANDS = {
     "list": "library:list_games",
-    "rules": "library:rules",
+    "rules": "rules:rules",
     "play": "playing:play",
     "resume": "playing:resume",
     "replay": "playing:replay",

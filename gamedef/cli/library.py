@@ -1,27 +1,12 @@
-"""The commands `list` and `rules`."""
-
-from collections.abc import Iterator
+"""The command `list`."""
 
 import click
-from rich.table import Table
-from rich.text import Text
 
-from gamedef.cli.common import console, takes_game
-from gamedef.dsl.diagnostics import printable
-from gamedef.dsl.program import Option, Program
 from gamedef.dsl.reading import nodes
 from gamedef.dsl.reading.document import read_document
 from gamedef.dsl.reading.library import shipped
-from gamedef.dsl.reading.nodes import part
+from gamedef.dsl.reading.nodes import items, part, text_of
 from gamedef.errors import public_errors
-from gamedef.runtime.game import LoadedGame
-from gamedef.runtime.moves import offered_actions, usage
-from gamedef.runtime.visibility import is_never_seen, is_public
-
-Row = tuple[str, str]
-PHASE_CONDITIONS = {"by": "for each of {}", "when": "if {}", "times": "{} times", "while": "while {}"}
-PHASE_VERBS = {"choose": "choose", "chance": "chance draws", "check": "see whether the game ends:"}
-VERDICTS = {"draw": "a draw", "nobody": "nobody wins", "everyone": "everyone wins", "me": "whoever has the turn wins"}
 
 
 @click.command("list")
@@ -31,102 +16,12 @@ def list_games() -> None:
     for name in shipped():
         with public_errors():
             root = read_document(name, []).root
-        rows.append((name, _player_count(root), _one_line(root, "name")))
+        rows.append((name, _player_count(root), " ".join(text_of(root.get("name")).split())))
     width = max(len(name) for name, _, _ in rows)
     for name, players, title in rows:
         click.echo(f"{name:{width}}  {players:7}  {title}")
 
 
-@click.command()
-@takes_game
-def rules(game: LoadedGame) -> None:
-    """Tell a game's players, options, moves and ends."""
-    program, root, screen = game.program, game.definition.document.root, console()
-    screen.print(Text(printable(program.name), "bold"))
-    if program.about:
-        screen.print(Text(printable(program.about.strip())))
-    sections = {
-        "Players": list(_players(program)),
-        "Options (--set NAME=VALUE)": [_option(option) for option in program.options.values()],
-        "Moves": list(_moves(program, root, chance=False)),
-        "Chance": list(_moves(program, root, chance=True)),
-        "Setup": [(line, "") for line in _phases(_items(root, "setup"))],
-        "Each turn": [(line, "") for line in _phases(_items(root, "turn"))],
-        "Ends": list(_ends(root)),
-    }
-    for title, rows in sections.items():
-        if rows:
-            screen.print(Text(f"\n{title}", "bold"))
-            table = Table.grid(padding=(0, 2), pad_edge=True)
-            table.add_column(overflow="fold", max_width=32 if any(right for _, right in rows) else None)
-            table.add_column(overflow="fold")
-            for left, right in rows:
-                table.add_row(Text(printable(left)), Text(printable(right)))
-            for line in screen.render_lines(table, pad=False):
-                screen.print(Text("".join(segment.text for segment in line).rstrip()))
-
-
 def _player_count(root: nodes.Mapping) -> str:
-    return _one_line(root, "players", "count").replace("..", "-") or str(len(_items(root, "players", "names")))
-
-
-def _players(program: Program) -> Iterator[Row]:
-    yield str(len(program.players)), ", ".join(program.players)
-    counts = program.seating.counts
-    if len(counts) > 1:
-        yield f"{counts[0]} to {counts[-1]}", "may play (--players N)"
-
-
-def _option(option: Option) -> Row:
-    choices = " to ".join(map(str, option.range)) if option.range else ", ".join(option.values or ())
-    value = str(option.value).lower() if isinstance(option.value, bool) else option.value
-    return f"{option.name} = {value}", " ".join([*option.about.split(), *([f"({choices})"] if choices else [])])
-
-
-def _moves(program: Program, root: nodes.Mapping, chance: bool) -> Iterator[Row]:
-    for action in offered_actions(program, chance):
-        node = part(root, "actions", action.name)
-        lines = [" ".join(action.about.split())] if action.about else []
-        lines += [f"with {_one_line(item)}" for item in _items(node, "with")]
-        lines += [f"only if {_one_line(item)}" for item in _items(node, "when")]
-        if action.ensure:
-            lines.append(f"only if afterwards {_one_line(node, 'ensure')}")
-        if not is_public(action):
-            lines.append("seen by nobody" if is_never_seen(action) else "seen only by its player")
-        yield usage(action), "\n".join(lines)
-
-
-def _phases(phases: list[nodes.Node], indent: str = "") -> Iterator[str]:
-    for phase in phases:
-        clauses = [text.format(_one_line(phase, key)) for key, text in PHASE_CONDITIONS.items() if part(phase, key)]
-        clauses += ["all at once"] if _one_line(phase, "together").lower() == "true" else []
-        for key, verb in PHASE_VERBS.items():
-            if names := " or ".join(map(_one_line, _items(phase, key))):
-                clauses.append(verb.removesuffix(":") if (key, names) == ("check", "end") else f"{verb} {names}")
-        if statements := _items(phase, "do"):
-            lines = [line for item in statements if isinstance(item, nodes.Text) for line in item.text.splitlines()]
-            clauses.append(" ".join(lines[:1]) + (" …" if len(lines) > 1 else ""))
-        heading = ": ".join(filter(None, [_one_line(phase, "name"), ", ".join(clauses)]))
-        if heading:
-            yield f"{indent}- {heading}{':' if part(phase, 'phases') else ''}"
-        yield from _phases(_items(phase, "phases"), indent + "  " * bool(heading))
-
-
-def _ends(root: nodes.Mapping) -> Iterator[Row]:
-    for number, rule in enumerate(_items(root, "end"), 1):
-        winner = _one_line(rule, "winner")
-        verdict = VERDICTS.get(winner, f"the winner is {winner}")
-        yield _one_line(rule, "name") or f"rule {number}", f"when {_one_line(rule, 'when')}\n{verdict}"
-    if payoff := root.get("payoff"):
-        yield "payoff", _one_line(payoff)
-
-
-def _items(parent: nodes.Node | None, *keys: str) -> list[nodes.Node]:
-    node = part(parent, *keys)
-    return node.items if isinstance(node, nodes.Sequence) else []
-
-
-def _one_line(parent: nodes.Node | None, *keys: str) -> str:
-    """The source text under those keys, on one line."""
-    node = part(parent, *keys)
-    return " ".join((node.text if isinstance(node, nodes.Text) else node.span.text).split()) if node else ""
+    count, names = part(root, "players", "count"), part(root, "players", "names")
+    return text_of(count).replace("..", "-") or str(len(items(names)))

@@ -96,12 +96,12 @@ def replay(file: str, boards: bool, reveal: bool) -> None:
         if state.to_move != CHANCE or played == match.played:
             terminal.narrate(story(pending, None, reveal))
             pending = [state]
-            if boards or played == match.played:
+            if (boards or played == match.played) and not state.result:
                 terminal.show_board(state, None, reveal)
     if match.fault:
         raise match.fault if reveal else match.fault_for(None)
     if match.state.result:
-        terminal.show_outcome(match.state)
+        terminal.show_end(match.state, None, reveal)
     else:
         terminal.say(f"The game is not over: {match.state.mover_name} is to move.")
 

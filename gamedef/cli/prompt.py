@@ -8,6 +8,7 @@ from gamedef.bots.seats import BEST
 from gamedef.cli.failures import show_error
 from gamedef.cli.menus import menu
 from gamedef.cli.move_input import looks_like_move, matching_moves, parse_attempt, similar_moves
+from gamedef.cli.rules import show_rulebook
 from gamedef.cli.terminal import Terminal
 from gamedef.dsl.diagnostics import counted, listing, shortened, suggest
 from gamedef.dsl.program import Fault
@@ -17,6 +18,7 @@ from gamedef.play.match import Match
 from gamedef.play.storage import SaveFile
 from gamedef.play.trace import trace
 from gamedef.play.why import Reason, why_not
+from gamedef.play.words import spaced
 from gamedef.runtime.game import GameState
 from gamedef.runtime.moves import Move
 from gamedef.runtime.visibility import Secret
@@ -26,6 +28,7 @@ Type a move in any case, with spaces, commas or dashes between its words.
 Shorten it, or leave out its action, as long as one legal move fits.
 Enter alone plays the only legal move.
 
+  rules             how the game is played
   moves             list every legal move
   hint              ask the best bot
   undo              take back the last move that a person chose
@@ -36,7 +39,7 @@ Enter alone plays the only legal move.
   /trace            the phases and changes of state since the last choice
 
 Where the game has a move of the same name, put `/` before a command."""
-BARE_COMMANDS = ("help", "moves", "undo", "hint", "save", "quit")  # these need no `/`
+BARE_COMMANDS = ("help", "rules", "moves", "undo", "hint", "save", "quit")  # these need no `/`
 COMMANDS = (*BARE_COMMANDS, "why", "eval", "trace")
 
 
@@ -62,7 +65,7 @@ class Prompt:
         played = self.match.played
         while self.match.played == played:
             try:
-                if move := self._handle(self.terminal.read(" ".join(f"{player}{phase}{only}>".split()) + " ")):
+                if move := self._handle(self.terminal.read(" ".join(f"{spaced(player + phase)}{only}>".split()) + " ")):
                     return move
             except GamedefError as error:  # a command failed, and the game is unchanged
                 show_error(error)
@@ -115,6 +118,9 @@ class Prompt:
 
     def _help(self, argument: str) -> None:
         self.say(HELP)
+
+    def _rules(self, argument: str) -> None:
+        show_rulebook(self.terminal.console, self.match.game)
 
     def _moves(self, argument: str) -> None:
         self.terminal.console.print(menu(self.state, full=True))

@@ -15,6 +15,7 @@ from gamedef.dsl.diagnostics import printable
 from gamedef.errors import RecordError, RuleFault
 from gamedef.play.match import Match
 from gamedef.play.narration import story
+from gamedef.play.questions import questions
 from gamedef.play.storage import SaveFile
 from gamedef.runtime.game import CHANCE
 
@@ -32,6 +33,7 @@ class Session:
         self.viewer = humans[0] if len(humans) == 1 else None  # the player whose secrets are on the screen
         self._recap_start = max(0, match.played - RECAP_MOVES)
         self._narrated: dict[str | None, int] = {}  # how many moves have been narrated to each viewer
+        self._changed_cells: list[str] = []  # by phases, since the board was last shown
         self._last_turn = self._recap_start  # where narration starts again once the screen is cleared
 
     def run(self) -> None:
@@ -60,7 +62,9 @@ class Session:
         listener = self.viewer if self.is_hot_seat else None
         start = self._narrated.get(listener, self._recap_start) if since is None else since
         setup = [None] if start == 0 and listener not in self._narrated else []
-        self.terminal.narrate(story([*setup, *self.match.states_from(start)], self.viewer, self.reveal))
+        events = story([*setup, *self.match.states_from(start)], self.viewer, self.reveal)
+        self.terminal.narrate(events)
+        self._changed_cells += [cell for event in events for cell in event.cells]
         self._narrated[listener] = self.match.played
 
     def _undo(self) -> int:
@@ -97,7 +101,7 @@ class Session:
         if match.state.to_move is not None:
             self._suggest_command("Every move is saved. To go on later: ")
             if match.humans:
-                terminal.say("Type a move, or `help`.", "dim")
+                terminal.say("Type a move, `rules` to learn the game, or `help`.", "dim")
         prompt = Prompt(match, terminal, self.reveal, self._undo)
         while (player := match.state.to_move) is not None:
             if match.waits_for_human:
@@ -106,16 +110,18 @@ class Session:
                 self._automatic_turn(player)
         self._hide_secrets()
         self._narrate(self._last_turn if self.is_hot_seat else None)
-        terminal.show_board(match.state, self.viewer, self.reveal)
-        terminal.show_outcome(match.state)
-        self._suggest_command("To see it again: ", "replay")
+        terminal.show_end(match.state, self.viewer, self.reveal)
+        has_secrets = match.game.visibility.has_secrets and not self.reveal
+        self._suggest_command(f"To see it again{', with every secret' * has_secrets}: ", "replay")
 
     def _human_turn(self, player: str, prompt: Prompt) -> None:
         if self.is_hot_seat and player != self.viewer:
             self._hand_over(player)
         self.viewer = player
         self._narrate()
-        self.terminal.show_board(self.match.state, player, self.reveal)
+        self.terminal.show_board(self.match.state, player, self.reveal, self._changed_cells)
+        self._changed_cells = []
+        self.terminal.say(" ".join(questions(self.match.state)), "bold")
         self.terminal.console.print(menu(self.match.state))
         self._last_turn = self.match.played
         if move := prompt.ask(player):

@@ -12,7 +12,9 @@ from rich.text import Text
 
 from gamedef.cli.common import console
 from gamedef.dsl.diagnostics import printable, shortened
-from gamedef.play.narration import Event, outcome
+from gamedef.play.narration import Event
+from gamedef.play.results import explanation, verdict, winning_cells
+from gamedef.play.words import spaced
 from gamedef.render import picture_of
 from gamedef.render.terminal import draw
 from gamedef.runtime.game import GameState
@@ -57,7 +59,7 @@ class Terminal:
 
     def show_heading(self, title: str, seats: Mapping[str, str]) -> None:
         self.say(title, "bold")
-        self.say(", ".join(f"{player}: {shortened(who, 80)}" for player, who in seats.items()))
+        self.say(", ".join(f"{spaced(player)}: {shortened(who, 80)}" for player, who in seats.items()))
 
     def narrate(self, events: Iterable[Event]) -> None:
         for event in events:
@@ -68,8 +70,12 @@ class Terminal:
         self.console.print(draw(picture_of(state, viewer, reveal=reveal, marked=marked), self.console.width))
         self.say()
 
-    def show_outcome(self, state: GameState) -> None:
-        self.say(outcome(state), "bold")
+    def show_end(self, state: GameState, viewer: str | None, reveal: bool) -> None:
+        """The last board, with the cells that won, and the result."""
+        self.show_board(state, viewer, reveal, winning_cells(state, viewer, reveal))
+        self.say(verdict(state), "bold")
+        if why := explanation(state, viewer, reveal):
+            self.say(why)
 
     def read(self, prompt: str) -> str:
         """Reads a line, and drops what is past the length limit. Raises `EOFError` at the end of input."""

@@ -52,6 +52,7 @@ class Display:
     gates: dict[str, ir.Function] = field(default_factory=dict)
     looks: dict[str, Look] = field(default_factory=dict)
     layers: list[Layer] | None = None  # None if there is no `cells`: the regions are then shaded
+    won: ir.Function | None = None  # the cells to mark at the end
     show: list[ShownItem] = field(default_factory=list)
     show_each: list[ShownItem] = field(default_factory=list)
     unlisted: set[str] = field(default_factory=set)  # the variables that are shown without being listed in `show`
@@ -63,6 +64,7 @@ class Display:
         found = [
             *self.arrows.values(),
             *self.gates.values(),
+            self.won,
             *(function for layer in self.layers or () for function in (layer.where, layer.label)),
             *(function for item in items for function in (item.when, item.lines)),
             *(item.value for item in items if not item.variable),

@@ -10,9 +10,11 @@ from typing import Any
 from gamedef.dsl import ir
 from gamedef.dsl.checking.checker import Checker
 from gamedef.dsl.checking.display import DisplayChecker
+from gamedef.dsl.checking.prose import ProseChecker
 from gamedef.dsl.diagnostics import Diagnostic, Mistake
 from gamedef.dsl.display import Display
 from gamedef.dsl.program import Program
+from gamedef.dsl.prose import Prose
 from gamedef.dsl.reading.document import document_from_files, read_document
 from gamedef.dsl.reading.nodes import Document, Node, Text, walk
 from gamedef.dsl.reading.scalars import text_node
@@ -32,6 +34,7 @@ class Definition:
     document: Document
     program: Program
     display: Display
+    prose: Prose
     checker: Checker
     _expression_cache: dict[str, ir.Function] = field(default_factory=dict)
     _lock: Lock = field(default_factory=Lock)
@@ -69,13 +72,13 @@ def _load(read: Callable[[list[Diagnostic]], Document], players: int | None, opt
         document = read(report)
         root = document.root
         checker = Checker(document, report, players, options or {})
-        display = DisplayChecker(checker).check()
+        display, prose = DisplayChecker(checker).check(), ProseChecker(checker).check()
         program = checker.program()
     except Mistake as error:
         assert report or error.diagnostics, "the checker gave up without saying why"
         found = sorted_diagnostics([*report, *error.diagnostics])
         raise Mistake(*(_with_quoting_advice(found, root) if root else found)) from None
-    return Definition(document, program, display, checker)
+    return Definition(document, program, display, prose, checker)
 
 
 def _with_quoting_advice(diagnostics: list[Diagnostic], root: Node) -> Iterator[Diagnostic]:

@@ -22,6 +22,7 @@ class Phase:
     name: str  # the author's, or ""
     label: str  # what players are shown: its name or the nearest enclosing one, or else its actions or its kind
     span: Span = field(repr=False)
+    only_says: bool = False
 
 
 @dataclass(eq=False)
@@ -92,6 +93,7 @@ class EndRule:
     name: str | None
     when: ir.Expression  # with `active` as `me`
     winner: str  # as written
+    set_result: ir.Block  # sets `winners` and `drawn`
     span: Span
 
 

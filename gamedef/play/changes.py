@@ -1,13 +1,32 @@
-"""The steps that a move ran, and what each of them changed, as text that a viewer may read."""
+"""The steps that a move ran, and what each of them changed, as far as a viewer may know."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import product
 
 from gamedef.dsl import ir
 from gamedef.dsl.program import Position, Program
-from gamedef.dsl.types import BagOf, bits, format_value
+from gamedef.dsl.types import Value, bits
 from gamedef.runtime.game import GameState, LoadedGame
-from gamedef.runtime.visibility import Hidden, Viewer, Viewpoint
+from gamedef.runtime.visibility import Viewer, Viewpoint
+
+
+@dataclass(frozen=True)
+class EntryChange:
+    variable: ir.Variable
+    indexes: tuple[int, ...]
+    old: Value  # or `Hidden`
+    new: Value
+
+
+@dataclass(frozen=True)
+class CellChange:
+    cell: int
+    old: tuple[int, ...]  # a count for each piece
+    new: tuple[int, ...]
+
+
+Change = EntryChange | CellChange
 
 
 def steps_between(before: GameState | None, after: GameState) -> list[tuple[Position, Position]]:
@@ -21,39 +40,37 @@ def steps_between(before: GameState | None, after: GameState) -> list[tuple[Posi
     return steps
 
 
-def changes(game: LoadedGame, before: Position, after: Position, viewer: Viewer) -> Iterator[str]:
+def changes(game: LoadedGame, before: Position, after: Position, viewer: Viewer) -> Iterator[Change]:
     """Each difference that the viewer can see, in the author's variables and on the board."""
     program = game.program
     viewpoints = [Viewpoint(game.visibility, position, viewer) for position in (before, after)]
     for variable in program.variables:
         if variable.role == "state" or variable is program.next:
             yield from _changed_entries(variable, *viewpoints)
-    changed_cells = 0
+    for cell in changed_cells(program, before, after):
+        yield CellChange(cell, _contents(program, before, cell), _contents(program, after, cell))
+
+
+def changed_cells(program: Program, before: Position, after: Position) -> list[int]:
+    cells = 0
     for old, new in zip(before.holding, after.holding, strict=True):
-        changed_cells |= old ^ new
+        cells |= old ^ new
     for cell, at in program.board.pile_of.items():
-        changed_cells |= (before.piles[at] != after.piles[at]) << cell
-    for cell in bits(changed_cells):
-        yield f"{program.board.names[cell]} {_contents(program, before, cell)} → {_contents(program, after, cell)}"
+        cells |= (before.piles[at] != after.piles[at]) << cell
+    return list(bits(cells))
 
 
-def _changed_entries(variable: ir.Variable, before: Viewpoint, after: Viewpoint) -> Iterator[str]:
+def _changed_entries(variable: ir.Variable, before: Viewpoint, after: Viewpoint) -> Iterator[EntryChange]:
     slots = slice(variable.offset, variable.offset + variable.entries)
     if before.position.values[slots] == after.position.values[slots]:  # the usual case, and much quicker
         return
     for entry, indexes in enumerate(product(*(index.values for index in variable.per))):
         old, new = before.read(variable, entry), after.read(variable, entry)
-        if old == new:
-            continue
-        name = variable.name + (f"[{', '.join(map(format_value, variable.per, indexes))}]" if indexes else "")
-        if isinstance(old, Hidden):
-            yield f"count({name}) {old.size} → {new.size}"
-        else:
-            yield f"{name} {format_value(variable.type, old)} → {format_value(variable.type, new)}"
+        if old != new:
+            yield EntryChange(variable, indexes, old, new)
 
 
-def _contents(program: Program, position: Position, cell: int) -> str:
+def _contents(program: Program, position: Position, cell: int) -> tuple[int, ...]:
     if cell in program.board.pile_of:
-        return format_value(BagOf(program.piece_type), position.piles[program.board.pile_of[cell]])
-    pieces = zip(program.pieces, position.holding, strict=True)
-    return next((piece.label for piece, cells in pieces if cells >> cell & 1), "empty")
+        return position.piles[program.board.pile_of[cell]]
+    return tuple(cells >> cell & 1 for cells in position.holding)

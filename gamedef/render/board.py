@@ -9,8 +9,8 @@ from gamedef.dsl.display import Layer
 from gamedef.dsl.looks import COLORS
 from gamedef.dsl.program import Program
 from gamedef.dsl.types import TRUTH, Scalar, SetOf, bits
+from gamedef.play.evaluator import DisplayEvaluator, NoValue
 from gamedef.render.colors import darker
-from gamedef.render.evaluator import DisplayEvaluator, NoValue
 from gamedef.render.last_move import last_move
 from gamedef.render.model import Board, Cell, CellPath, Label, Piece, Shade
 from gamedef.render.theme import Theme

@@ -6,8 +6,8 @@ from weakref import WeakKeyDictionary
 
 from gamedef.dsl import ir
 from gamedef.dsl.load import Definition
+from gamedef.play.evaluator import DisplayEvaluator
 from gamedef.render.board import BoardBuilder, cell_variable
-from gamedef.render.evaluator import DisplayEvaluator
 from gamedef.render.forms import Forms
 from gamedef.render.model import Drawable, Picture, Player, Row
 from gamedef.render.rows import RowBuilder

@@ -10,7 +10,7 @@ from gamedef.dsl import ir, limits
 from gamedef.dsl.display import ShownItem
 from gamedef.dsl.looks import COLORS
 from gamedef.dsl.types import INT, BagOf, ListOf, Scalar, Type, Value, format_value, members, size_of
-from gamedef.render.evaluator import DisplayEvaluator, NoValue
+from gamedef.play.evaluator import DisplayEvaluator, NoValue
 from gamedef.render.forms import Forms
 from gamedef.render.model import Card, Die, Drawable, Heap, Label, Piece, Row
 from gamedef.render.theme import Theme

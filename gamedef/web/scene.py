@@ -8,7 +8,8 @@ from typing import Any
 
 from gamedef.dsl.diagnostics import printable
 from gamedef.dsl.program import Program
-from gamedef.play.narration import outcome, story
+from gamedef.play.narration import story
+from gamedef.play.results import outcome
 from gamedef.render import drawable_of, picture_of
 from gamedef.render.model import Card, Drawable, Label, Row
 from gamedef.render.svg import board_svg, describe, drawable_svg, swatch_svg

@@ -105,7 +105,7 @@ def test_an_item_that_faults_is_left_out():
 
 
 def test_a_display_that_takes_too_long_is_cut_short(monkeypatch):
-    monkeypatch.setattr("gamedef.render.evaluator.MAX_SECONDS", -1)
+    monkeypatch.setattr("gamedef.play.evaluator.MAX_SECONDS", -1)
     picture = picture_of(played("place a1", display={"show": {"turn": "turns"}}), None)
     assert (picture.rows, cells(picture, lambda cell: cell.pieces)) == ((), {"a1"})
 

@@ -147,7 +147,7 @@ class Checker:
         self._starting_pieces = self._legend.starting_pieces()
         actions = self._actions.check_all(scope)
         end_rules = errors.try_each(partial(check_end_rule, scope), items(self.context.section("end")))
-        phases = self._phases = PhaseLowering(scope, self._last_parameters, actions, end_rules)
+        phases = self.phases = PhaseLowering(scope, self._last_parameters, actions, end_rules)
         payoff: ir.Block = ()
         with errors.catching():
             phases.lower()
@@ -161,8 +161,8 @@ class Checker:
 
     def _check_restricted_names(self) -> None:
         """`repeats` may only be used in end rules, and `winners` only in `payoff`."""
-        errors, phases = self.context.errors, self._phases
-        end_tests = [end.rule.when for end in phases.end_rules]
+        errors, phases = self.context.errors, self.phases
+        end_tests = [end.when for end in phases.end_rules]
         rules = [node for action in phases.actions.values() for node in (*ir.legality(action), *action.effect)]
         for step in phases.steps:
             if isinstance(step, Run):
@@ -205,11 +205,11 @@ class Checker:
             piece_type=symbols.piece_type,
             direction_type=symbols.direction_type,
             variables=tuple(variables),
-            actions=tuple(self._phases.actions.values()),
-            ends=tuple(end.rule for end in self._phases.end_rules),
+            actions=tuple(self.phases.actions.values()),
+            ends=tuple(self.phases.end_rules),
             has_payoff=context.section("payoff") is not None,
-            steps=tuple(self._phases.steps),
-            first_turn=self._phases.first_turn,
+            steps=tuple(self.phases.steps),
+            first_turn=self.phases.first_turn,
             start=Position(0, tuple(values), tuple(self._starting_pieces), piles, ((),) * len(state.logs)),
             logs=tuple(state.logs),
             active=state.active,

@@ -1,29 +1,20 @@
 """Checks the `display` section."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import replace
-from typing import TypeVar
 
 from gamedef.dsl import ir
-from gamedef.dsl.checking.checker import Checker
+from gamedef.dsl.checking.presentation import PresentationChecker
 from gamedef.dsl.diagnostics import Mistake, listing, mistake, printable, suggest
 from gamedef.dsl.display import Display, Layer, Look, ShownItem
 from gamedef.dsl.looks import COLORS, ICONS, color_named, is_glyph
-from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Text, entries, excerpt, walk
+from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Text, entries, excerpt
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BOOL, INT, ListOf, Scalar, SetOf, Type, describe, format_value, members
 
-T = TypeVar("T")
 
-
-class DisplayChecker:
-    def __init__(self, checker: Checker) -> None:
-        self.checker, self.symbols, self.errors = checker, checker.symbols, checker.context.errors
-        self.document = checker.context.document
-        self.files = [name for name, _ in self.document.files]
-
+class DisplayChecker(PresentationChecker):
     def check(self) -> Display:
         node, variables = self.document.root.get("display"), self.checker.context.state.declared
         display = Display(unlisted=set(variables))
@@ -39,6 +30,10 @@ class DisplayChecker:
         display.goals = self._optional_entries(node.get("goals"), self._goal)
         display.looks = self._optional_entries(node.get("looks"), self._named_look)
         display.arrows, display.gates = self._paths(node.get("arrows")), self._paths(node.get("gates"))
+        if won := node.get("won"):
+            with self._optional_part(won):
+                self._require_board(won.span)
+                display.won = self._expression(won, SetOf(self.symbols.cell_type))
         if node.get("cells"):
             display.layers = list(self._optional_entries(node.get("cells"), self._layer).values())
         display.show = list(self._optional_entries(node.get("show"), self._item).values())
@@ -49,34 +44,6 @@ class DisplayChecker:
             # A variable that a variant adds is still shown, if only its base says what to show.
             display.unlisted = {name for name in variables if self._base_depth(variables[name].span) < nearest_list}
         return display
-
-    @contextmanager
-    def _optional_part(self, node: Node | None) -> Iterator[None]:
-        """Leaves a part out if it has an error.
-
-        The error is not reported if the part is inherited whole from a base, or if the settings are not the defaults,
-        because the part may then have been written for other rules.
-        """
-        errors = self.errors
-        reported, failed = len(errors.diagnostics), errors.failed
-        with errors.catching():
-            yield
-        if errors.failed and node:
-            has_own_text = any(self._base_depth(inner.span) == 0 for _, inner in walk(node))
-            if not (self.checker.has_default_settings and has_own_text):
-                del errors.diagnostics[reported:]
-                errors.failed = failed
-
-    def _optional_entries(self, node: Node | None, check: Callable[[Entry], T]) -> dict[str, T]:
-        checked = {}
-        for entry in entries(node):
-            with self._optional_part(entry.value):
-                checked[entry.key.text] = check(entry)
-        return checked
-
-    def _base_depth(self, span: Span) -> int:
-        """0 in the definition's own file, 1 in its base, and so on."""
-        return self.files.index(span.file.name) if span.file.name in self.files else len(self.files)
 
     def _expression(self, node: Node, want: Type | None = None, extra: dict[str, Scalar] | None = None) -> ir.Function:
         parameters: dict[str, Type] = {"viewer": self.symbols.player_type.or_none(), **(extra or {})}

@@ -1,6 +1,5 @@
 """The `end` and `payoff` sections."""
 
-from dataclasses import dataclass
 from functools import partial
 
 from gamedef.dsl import ir, limits
@@ -21,12 +20,6 @@ from gamedef.dsl.types import BOOL, INT, Scalar, SetOf, number
 OUTCOMES = ("draw", "nobody", "everyone")
 
 
-@dataclass
-class CheckedEndRule:
-    rule: EndRule
-    set_result: ir.Block  # sets `winners` and `drawn`
-
-
 def as_players(context: Context, value: ir.Expression, help: str) -> ir.Expression:
     """A player or a collection of players as a set, without those who are not in the game."""
     found, playing = innermost(value.type), full_set(context.symbols.player_type)
@@ -39,13 +32,12 @@ def as_players(context: Context, value: ir.Expression, help: str) -> ir.Expressi
     return convert(context, context.fold(present), playing.type)
 
 
-def check_end_rule(scope: Scope, node: Node) -> CheckedEndRule:
+def check_end_rule(scope: Scope, node: Node) -> EndRule:
     winner = part(node, "winner") or node
     when, set_result = gather(
         lambda: scope.condition(part(node, "when") or node), lambda: _set_result(scope, parse_expression(winner))
     )
-    rule = EndRule(text_of(part(node, "name")) or None, when, text_of(winner, winner.span.text), node.span)
-    return CheckedEndRule(rule, set_result)
+    return EndRule(text_of(part(node, "name")) or None, when, text_of(winner, winner.span.text), set_result, node.span)
 
 
 def _set_result(scope: Scope, tree: syntax.Expression) -> ir.Block:

@@ -10,14 +10,14 @@ from gamedef.dsl.checking.actions import as_procedure_call, check_effect
 from gamedef.dsl.checking.builders import int_const, loop_over, read, reference, store
 from gamedef.dsl.checking.builtins.turns import neighbour
 from gamedef.dsl.checking.coercion import convert, look_up
-from gamedef.dsl.checking.end_rules import CheckedEndRule, as_players
+from gamedef.dsl.checking.end_rules import as_players
 from gamedef.dsl.checking.last_parameters import LastParameters
 from gamedef.dsl.checking.operators import arithmetic
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.diagnostics import Mistake, each, mistake, suggest
 from gamedef.dsl.parsing.parser import parse_block, parse_expression
-from gamedef.dsl.program import Begin, Decide, Finish, Jump, NewTurn, Offer, Phase, Run, Step
-from gamedef.dsl.reading.nodes import Mapping, Node, Text, items, part, text_of
+from gamedef.dsl.program import Begin, Decide, EndRule, Finish, Jump, NewTurn, Offer, Phase, Run, Step
+from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Sequence, Text, items, part, text_of
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BOOL, INT, ListOf, Scalar, SetOf, number
 
@@ -37,13 +37,17 @@ class PhaseKind(StrEnum):
 class WrittenPhase:
     """A phase as the author wrote it, while it is being lowered."""
 
-    def __init__(self, node: Mapping, outer_name: str) -> None:
-        kind, name = next(kind for kind in PhaseKind if kind in node.entries), text_of(node.get("name"))
-        entry, is_decision = node.entries[kind], kind in (PhaseKind.CHOOSE, PhaseKind.CHANCE)
+    def __init__(self, node: Mapping, outer: "WrittenPhase | None") -> None:
+        kind, name = next((kind for kind in PhaseKind if kind in node.entries), PhaseKind.DO), text_of(node.get("name"))
+        entry = node.entries.get(kind) or Entry(node.entries["says"].key, Sequence([], node.entries["says"].value.span))
+        is_decision = kind in (PhaseKind.CHOOSE, PhaseKind.CHANCE)
         default_label = ", ".join(map(text_of, items(entry.value))) if is_decision else kind.value
         self.node, self.kind, self.body = node, kind, entry.value
-        self.inherited_name = name or outer_name  # it labels the unnamed phases inside
-        self.phase = Phase(name, self.inherited_name or default_label, entry.key.span.to(entry.value.span))
+        self.inherited_name: str = name or (outer.inherited_name if outer else "")  # it labels unnamed phases inside
+        self.conditions: list[ir.Expression] = [*outer.conditions] if outer else []  # all that decides if it runs
+        self.phase = Phase(
+            name, self.inherited_name or default_label, entry.key.span.to(entry.value.span), kind not in node.entries
+        )
         self.together = isinstance(flag := node.get("together"), Text) and flag.value is True
         # For `together`, the hidden variables that keep each player's pick: its action, and that action's parameters.
         self.picked_action: ir.Variable | None = None
@@ -61,11 +65,12 @@ class WrittenPhase:
 
 class PhaseLowering:
     def __init__(
-        self, scope: Scope, last: LastParameters, actions: dict[str, ir.Action], end_rules: list[CheckedEndRule]
+        self, scope: Scope, last: LastParameters, actions: dict[str, ir.Action], end_rules: list[EndRule]
     ) -> None:
         self.scope, self.context, self.symbols = scope, scope.context, scope.symbols
         self.last_parameters, self.actions, self.end_rules = last, actions, end_rules
         self.steps: list[Step] = []
+        self.written: list[WrittenPhase] = []
         self.first_turn = 0
         self._exits: dict[int, list[Jump]] = {}  # by end rule: the jumps to its `Finish`
         self._new_turn = Run(())
@@ -73,10 +78,10 @@ class PhaseLowering:
 
     def lower(self) -> None:
         context, active = self.context, read(self.context.state.active)
-        self._phases(context.section("setup"), active, "")
+        self._phases(context.section("setup"), active, None)
         self.first_turn = len(self.steps)
         self.steps += [self._new_turn, NewTurn((context.section("turn") or context.document.root).span)]
-        self._phases(context.section("turn"), active, "")
+        self._phases(context.section("turn"), active, None)
         self._test_end_rules(range(len(self.end_rules)))
         self.steps.append(Jump(self.first_turn))
 
@@ -94,7 +99,7 @@ class PhaseLowering:
         for index, jumps in sorted(self._exits.items()):
             self._jump_here(*jumps)
             end = self.end_rules[index]
-            self.steps += [Run(end.set_result + payoff), Finish(end.rule.name, index)]
+            self.steps += [Run(end.set_result + payoff), Finish(end.name, index)]
 
     def _emit(self, *statements: ir.Statement) -> None:
         self.steps.append(Run(statements))
@@ -110,16 +115,18 @@ class PhaseLowering:
             jump.target = len(self.steps)
 
     def _expression(self, check: Callable[..., ir.Expression], node: Node, otherwise: ir.Expression) -> ir.Expression:
-        """Checks an expression. After an error it gives `otherwise`, so that the rest of the phase is still checked."""
+        """Checks the latest phase's `by`, `when`, `times` or `while`. After an error it gives `otherwise`."""
         with self.context.errors.catching():
-            return check(parse_expression(node))
+            self.written[-1].conditions.append(checked := check(parse_expression(node)))
+            return checked
         return otherwise
 
-    def _phases(self, node: Node | None, me: ir.Read, outer_name: str) -> None:
+    def _phases(self, node: Node | None, me: ir.Read, outer: WrittenPhase | None) -> None:
         with self.context.nesting.deeper():
             for phase in items(node):
                 assert isinstance(phase, Mapping)
-                self._phase(WrittenPhase(phase, outer_name), me)
+                self.written.append(WrittenPhase(phase, outer))
+                self._phase(self.written[-1], me)
 
     def _phase(self, written: WrittenPhase, me: ir.Read) -> None:
         context, one_player = self.context, self.symbols.player_type
@@ -195,7 +202,7 @@ class PhaseLowering:
         if kind is PhaseKind.DO:
             self._emit(*check_effect(self.scope.with_me(me), parse_block(node)))
         elif kind is PhaseKind.PHASES:
-            self._phases(node, me, written.inherited_name)
+            self._phases(node, me, written)
         elif kind is PhaseKind.CHECK:
             named = each(partial(self._end_rules_named, name) for name in items(node))
             self._test_end_rules(sorted({index for indexes in named for index in indexes}))
@@ -290,7 +297,7 @@ class PhaseLowering:
     # End rules
 
     def _end_rules_named(self, node: Node) -> list[int]:
-        name, names = text_of(node), [end.rule.name for end in self.end_rules]
+        name, names = text_of(node), [end.name for end in self.end_rules]
         if name in names or name == "end":
             return [index for index, known in enumerate(names) if name in (known, "end")]
         written = [text_of(part(rule, "name")) for rule in items(self.context.section("end"))]
@@ -301,10 +308,10 @@ class PhaseLowering:
 
     def _test_end_rules(self, indexes: range | list[int]) -> None:
         if len(self.steps) > limits.YAML_NODES * 10:
-            span = self.end_rules[0].rule.span
+            span = self.end_rules[0].span
             raise mistake("E503", "the phases try too many end rules", span, "name the rules that each `check` needs")
         for index in indexes:
-            later = self._jump_unless(self.end_rules[index].rule.when)
+            later = self._jump_unless(self.end_rules[index].when)
             self.steps.append(leave := Jump(-1))
             self._exits.setdefault(index, []).append(leave)
             self._jump_here(later)

@@ -12,6 +12,7 @@ _ENTRY_NOUNS = {"options": "option", "state": "variable", "actions": "action", "
 _SYNONYMS = {
     "about": "description desc doc help comment text",
     "actions": "moves",
+    "asks": "ask prompt prompts question questions",
     "by": "player players who for",
     "choose": "action actions move moves choice pick",
     "chance": "random roll draw",
@@ -24,6 +25,7 @@ _SYNONYMS = {
     "options": "settings parameters constants",
     "per": "for each by index",
     "range": "min max",
+    "says": "say log message narration tells",
     "seen_by": "visible visibility hidden secret private",
     "start": "initial init default value",
     "state": "variables vars",
@@ -142,7 +144,7 @@ def _cut_from(mapping: Mapping, piece: Entry, known: Collection[str]) -> Entry |
 def _proper_parent(path: Path, key: str) -> Path | None:
     """The path under which a misplaced key belongs, if it is known."""
     sections = merged_schema()["properties"]
-    if path and key in sections and key not in ("name", "about", "format", "extends"):
+    if path and key in sections and key not in ("name", "about", "rules", "format", "extends"):
         return ()
     homes = ("components", "board") if len(path) < 2 else ()
     return next(((home,) for home in homes if key in sections[home]["properties"]), None)

@@ -86,6 +86,16 @@ def is_set(node: Node) -> bool:
     return isinstance(node, Mapping) and node.flow and all(is_empty(entry.value) for entry in node.entries.values())
 
 
+def is_prose(path: Path) -> bool:
+    """Whether the node at this path is text for players."""
+    match path:
+        case ("name" | "about",) | ("rules", _) | ("options", _, "about") | ("actions", _, "about" | "says"):
+            return True
+        case ("actions", _, "asks", _) | ("setup" | "turn" | "end", *_, "name" | "about" | "says"):
+            return True
+    return False
+
+
 def walk(root: Node) -> Iterator[tuple[Path, Node]]:
     """Every node but the keys, with its path, in written order."""
     pending: list[tuple[Path, Node]] = [((), root)]

@@ -6,9 +6,9 @@ from typing import Any
 
 from jsonschema import Draft7Validator, ValidationError
 
-from gamedef.dsl.diagnostics import MAX_READING_ERRORS, Diagnostic, Mistake, listing, shortened, suggest
+from gamedef.dsl.diagnostics import MAX_READING_ERRORS, Diagnostic, Mistake, in_quotes, listing, shortened, suggest
 from gamedef.dsl.reading.key_errors import missing_key, subject, unknown_key
-from gamedef.dsl.reading.nodes import Document, ErrorNode, Mapping, Node, Path, Sequence, Text, is_empty, walk
+from gamedef.dsl.reading.nodes import Document, ErrorNode, Mapping, Node, Path, Sequence, Text, is_empty, is_prose, walk
 from gamedef.dsl.reading.schema import Schema, merged_schema
 from gamedef.dsl.reading.short_forms import PHASE_KINDS
 from gamedef.dsl.source import Span
@@ -95,8 +95,8 @@ class ShapeChecker:
             if isinstance(node, ErrorNode):
                 self._discard(path)
             elif path and path[0] != "display":
-                is_prose = path[-1] in ("name", "about", "map") or "check" in path
-                for text in (self._key(path), None if is_prose else node):
+                is_free = is_prose(path) or path[-1] in ("name", "about", "map") or "check" in path
+                for text in (None if path[0] == "rules" else self._key(path), None if is_free else node):
                     if isinstance(text, Text) and len(text.text) > 1 and text.text[0] in _CURLY_QUOTES:
                         remedy = 'type straight quotes, `"`, or none at all'
                         self._reject(path, "E017", f"`{text.text[0]}` is a curly quote", text.span_of(0, 1), remedy)
@@ -133,7 +133,11 @@ class ShapeChecker:
             if not isinstance(first, Mapping) or not isinstance(second, Mapping) or not second.entries:
                 continue
             keys = [*first.entries, *second.entries]
-            if first.entries and len(set(keys)) == len(keys) and set(keys) <= {"name", "when", "winner"}:
+            if (
+                first.entries
+                and len(set(keys)) == len(keys)
+                and set(keys) <= {"name", "about", "says", "when", "winner"}
+            ):
                 key = next(iter(second.entries.values())).key
                 message = f"the `-` before `{shortened(key.text)}` starts a new end rule"
                 self._reject(("end", at + 1), "E107", message, key.span, "remove it: a rule has one `-`, at its start")
@@ -198,7 +202,9 @@ class ShapeChecker:
         wanted = schema.get("title") or " or ".join(_TYPE_LABELS[t] for t in ([types] if type(types) is str else types))
         span, remedy = node.span, f"write {wanted}"
         first = next(iter(node.entries.values()), None) if isinstance(node, Mapping) else None
-        if isinstance(node, Text) and (run_on := re.match(r"-?\w+:(?=\S)|-(?=[^\W\d])", node.text)):
+        if is_prose(path) and isinstance(node, Mapping) and node.flow:
+            remedy = f"YAML takes a `{{` at the start for a mapping: write `{in_quotes(node.span.text)}`"
+        elif isinstance(node, Text) and (run_on := re.match(r"-?\w+:(?=\S)|-(?=[^\W\d])", node.text)):
             remedy = f"put a space after `{shortened(run_on.group())}`"
         elif isinstance(node, Text) and path[0] in ("setup", "turn") and _removable_part(path) == path:
             remedy = f"write `- {self._phase_for(node.text)}`" if node.text.strip() else remedy
@@ -247,7 +253,7 @@ class ShapeChecker:
             message = f"this phase has both `{kinds[0]}` and `{kinds[1]}`, and a phase does one thing"
             remedy = f"start a new phase with `- {kinds[1]}:`, or list both under `phases`"
             self._reject(path, "E106", message, phase.entries[kinds[1]].key.span, remedy)
-        elif not kinds:
+        elif not kinds and ("says" not in phase.entries or any((*path, key) in self.reported for key in phase.entries)):
             if any((*path, key) in self.reported for key in phase.entries):  # a mistyped kind, reported already
                 self._discard(path)
             remedy = f"give it one of {listing(PHASE_KINDS)}; a key of the phase above has no `-` of its own"

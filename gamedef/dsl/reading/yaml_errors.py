@@ -266,13 +266,13 @@ class YamlFailure:
                 remedy = 'type straight quotes, `"`'
                 yield self._error("E017", f"`{line.value[0]}` is a curly quote", line.value_start, 1, remedy, line)
             remedy = f"put the text in quotes, `{in_quotes(line.content)}`, or write `|` and put it on the next line"
-            if re.match(r"(?:if|for|while) ", line.value) and line.key not in ("about", "name"):
+            if re.match(r"(?:if|for|while) ", line.value) and line.key not in ("about", "name", "says"):
                 remedy = "statements go in a block, after `|`; a condition is written alone, without `if` and `:`"
             yield self._error("E024", "YAML takes this `:` for the end of a key", self.at, 1, remedy, line)
         above = next(self._above(line), None)
         if above and not above.key and not (self.parents and self.parents[0].key and self.parents[0].value):
             yield self._no_colon(above)
-        if self.parents and self.parents[0].key in ("about", "name") and not _is_entry(line):
+        if self.parents and self.parents[0].key in ("about", "name", "says") and not _is_entry(line):
             remedy = f"write `{self.parents[0].key}: >`, and the text on indented lines below it"
             yield self._error("E024", "YAML takes this `:` for the end of a key", self.at, 1, remedy, self.parents[0])
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from gamedef.dsl.diagnostics import Diagnostic, in_quotes, shortened
-from gamedef.dsl.reading.nodes import Document, Path, Text, walk
+from gamedef.dsl.reading.nodes import Document, Text, is_prose, walk
 from gamedef.dsl.source import Span
 
 # A comment that is set apart, by more spaces or by a row of marks, is meant as one, unless it starts with a number.
@@ -12,16 +12,9 @@ _CUT = re.compile(r"(?: (?=#[^\s#])(?!#[-=*~]{2})|[ \t]+(?=#\d)|[ \t]*\n(?P<inde
 _REAL_COMMENT = re.compile(r"\s#(?:\s.*)?$")
 
 
-def _is_prose(path: Path) -> bool:
-    match path:
-        case ("name" | "about",) | ("options" | "actions", _, "about") | ("setup" | "turn" | "end", *_, "name"):
-            return True
-    return False
-
-
 def cut_prose(document: Document) -> Iterator[Diagnostic]:
     for path, node in walk(document.root):
-        if not (_is_prose(path) and isinstance(node, Text) and not node.style):
+        if not (is_prose(path) and isinstance(node, Text) and not node.style):
             continue
         file = node.span.file
         if not (cut := _CUT.match(file.text, node.span.end)):

@@ -34,6 +34,19 @@ def leaks(definition: Definition) -> Iterator[Diagnostic]:
         help = "show the variable alone, which is drawn face down, or its `count(…)`"
         message = f"the display depends on the secret `{_secret_text(read)}`"
         yield Diagnostic("W201", message, read.span, help, (_who_sees(read.variable),))
+    yield from _told_phases(definition)
+
+
+def _told_phases(definition: Definition) -> Iterator[Diagnostic]:
+    """A phase's line in the log shows that the phase ran, and for whom."""
+    search = _LeakSearch(definition.program, active_is_viewer=False)
+    for written in definition.checker.phases.written:
+        if definition.prose.phases.get(written.phase):
+            search.add(written.conditions, {})
+    for read in search.run():
+        message = f"whether this phase says anything gives away the secret `{_secret_text(read)}`"
+        help = "move `says` to a phase that always runs, or copy the secret into a public variable first"
+        yield Diagnostic("W202", message, read.span, help, (_who_sees(read.variable),))
 
 
 def _secret_text(read: ir.Read) -> str:

@@ -1,4 +1,4 @@
-"""Evaluates a display's expressions for one picture, within a time limit."""
+"""Evaluates the expressions of one picture, or of one line of text, within a time limit."""
 
 import time
 from enum import Enum

@@ -1,0 +1,94 @@
+"""Checks the text for players: `rules`, and each `says` and `asks`."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from gamedef.dsl import ir
+from gamedef.dsl.checking.builders import function_of
+from gamedef.dsl.checking.presentation import PresentationChecker
+from gamedef.dsl.diagnostics import each, gather, mistake, shortened, suggest
+from gamedef.dsl.parsing import syntax, templates
+from gamedef.dsl.parsing.parser import parse_expression
+from gamedef.dsl.prose import Placeholder, Prose, Template
+from gamedef.dsl.reading.nodes import Entry, Node, Text, items, part, text_of
+from gamedef.dsl.types import Scalar, Type, Words, word_type
+
+
+class ProseChecker(PresentationChecker):
+    def check(self) -> Prose:
+        root, lowered, prose = self.document.root, self.checker.phases, Prose()
+        prose.rules = self._optional_entries(root.get("rules"), lambda entry: self.template(entry.value, constant=True))
+        for name, action in lowered.actions.items():
+            if says := part(root, "actions", name, "says"):
+                with self._optional_part(says):
+                    prose.actions[name] = self.template(says, action)
+            asked = self._optional_entries(part(root, "actions", name, "asks"), partial(_question, action))
+            prose.questions |= {(name, parameter): question for parameter, question in asked.items()}
+        for written in lowered.written:
+            if says := written.node.get("says"):
+                with self._optional_part(says):
+                    prose.phases[written.phase] = self.template(says)
+        for index, rule in enumerate(items(root.get("end"))):
+            if says := part(rule, "says"):
+                with self._optional_part(says):
+                    prose.ends[index] = self.template(says)
+            elif not self.errors.failed and (score := self._score(part(rule, "winner"))):
+                prose.scores[index] = score
+        return prose
+
+    def template(self, node: Node, action: ir.Action | None = None, constant: bool = False) -> Template:
+        """Checks text with placeholders, which may read the action's parameters."""
+        parameters = {binding.local.name: binding.local.type for binding in action.parameters} if action else {}
+        return self._pieces(templates.parse_template(node), parameters, constant) if isinstance(node, Text) else ()
+
+    def _pieces(self, pieces: templates.Pieces, parameters: Mapping[str, Type], constant: bool) -> Template:
+        def check(piece: str | templates.Placeholder) -> str | Placeholder:
+            return piece if isinstance(piece, str) else self._placeholder(piece, parameters, constant)
+
+        return tuple(each(partial(check, piece) for piece in pieces))
+
+    def _placeholder(
+        self, written: templates.Placeholder, parameters: Mapping[str, Type], constant: bool
+    ) -> Placeholder:
+        me, scope = self.checker.scope.for_function()
+        viewer = scope.bind("viewer", self.symbols.player_type.or_none())
+        given = [scope.bind(name, type) for name, type in parameters.items()]
+        texts = word_type(Words("quoted text", tuple(written.quoted)))  # so that the expression only chooses a word
+        scope.locals.update({name: ir.Const(texts, at) for at, name in enumerate(written.quoted)})
+        value, *quoted = gather(
+            partial(scope.value, written.expression),
+            *(partial(self._pieces, pieces, parameters, constant) for pieces in written.quoted.values()),
+        )
+        if quoted and not (isinstance(value.type, Scalar) and value.type.words is texts.words):
+            help = 'a placeholder may only choose among texts, as in `{"one" if n == 1 else "many"}`'
+            raise mistake("E710", "quoted text cannot be used in this way", written.expression.span, help)
+        if constant:
+            value = self.checker.context.fold.require(value)
+        reads_parameter = any(isinstance(node, ir.Get) and node.local in given for node in ir.walk(value))
+        function = function_of("placeholder", [me, viewer, *given], (ir.Return(value),), value.type, value.span)
+        return Placeholder(function, tuple(quoted), written.if_secret, reads_parameter)
+
+    def _score(self, winner: Node | None) -> ir.Function | None:
+        """For `winner: best(NUMBER for p in players)`, that number, as a function of `me`, `viewer` and `p`."""
+        match winner and parse_expression(winner):
+            case syntax.Call(function=syntax.Name(name="best"), arguments=[syntax.Generator() as scores]):
+                element, (binding, *others) = scores.element, scores.bindings
+            case _:
+                return None
+        if others or binding.filters or binding.source.span.text != "players":
+            return None
+        if isinstance(element, syntax.Unary) and element.operator == "-":  # the lowest score wins
+            element = element.operand
+        (me, scope), player = self.checker.scope.for_function(), self.symbols.player_type
+        parameters = [me, ir.Local("viewer", player.or_none()), scope.bind(binding.name.name, player)]
+        value = scope.value(element)
+        is_number = isinstance(value.type, Scalar) and not value.type.words
+        return function_of("score", parameters, (ir.Return(value),), value.type, value.span) if is_number else None
+
+
+def _question(action: ir.Action, entry: Entry) -> str:
+    names = [binding.local.name for binding in action.parameters]
+    if entry.key.text not in names:
+        message = f"`{action.name}` has no parameter `{shortened(entry.key.text)}`"
+        raise mistake("E711", message, entry.key.span, suggest(entry.key.text, names) if names else "remove `asks`")
+    return text_of(entry.value)

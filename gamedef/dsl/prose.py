@@ -1,0 +1,28 @@
+"""A definition's text for players, in its checked form. None of it affects the rules."""
+
+from dataclasses import dataclass, field
+
+from gamedef.dsl import ir
+from gamedef.dsl.program import Phase
+
+Template = tuple["str | Placeholder", ...]
+
+
+@dataclass(eq=False)
+class Placeholder:
+    """`{EXPRESSION}`. Its function takes `me`, `viewer`, and then an action's parameters."""
+
+    value: ir.Function
+    quoted: tuple[Template, ...]  # if the expression chooses among quoted texts: these, which its value indexes
+    if_secret: str | None  # the words that stand for it, if it would tell a secret
+    reads_parameter: bool
+
+
+@dataclass(eq=False)
+class Prose:
+    rules: dict[str, Template] = field(default_factory=dict)  # by heading
+    actions: dict[str, Template] = field(default_factory=dict)  # each `says`
+    phases: dict[Phase, Template] = field(default_factory=dict)
+    ends: dict[int, Template] = field(default_factory=dict)  # by index in `program.ends`
+    scores: dict[int, ir.Function] = field(default_factory=dict)  # for a `winner` that is the `best` of some number
+    questions: dict[tuple[str, str], str] = field(default_factory=dict)  # by action and parameter

@@ -1,0 +1,100 @@
+"""How a finished game ended: who won, why, the scores, and the cells that won."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from time import thread_time
+
+from gamedef.dsl.evaluator import RUN
+from gamedef.dsl.program import EndRule, Fault, Finish, Position
+from gamedef.dsl.reading.nodes import items, part, text_of
+from gamedef.dsl.types import bits
+from gamedef.interpreter.evaluator import MutablePosition
+from gamedef.play.evaluator import MAX_SECONDS, NoValue
+from gamedef.play.words import Reader, joined, sentence, spaced
+from gamedef.runtime.game import GameState
+
+
+def verdict(state: GameState) -> str:
+    """`Game over: white wins (lined up).`"""
+    result = state.result
+    assert result
+    winners = joined(map(spaced, result.winners)) or "nobody"
+    words = "a draw" if result.draw else f"{winners} {'win' if len(result.winners) > 1 else 'wins'}"
+    return f"Game over: {words} ({spaced(result.reason)})." if result.reason else f"Game over: {words}."
+
+
+def explanation(state: GameState, player: str | None, reveal: bool = False) -> str:
+    """Why the game ended as it did, and the scores. It is empty if the definition gives nothing to tell."""
+    game, result, index = state.game, state.result, _rule_index(state)
+    assert result
+    prose, reader = game.definition.prose, Reader(game, state.position, state.me, player, reveal)
+    about = text_of(part(items(game.definition.document.root.get("end"))[index], "about"))
+    parts = [sentence(reader.fill(prose.ends[index])) if index in prose.ends else " ".join(about.split())]
+    if score := prose.scores.get(index):
+        scores = [reader.evaluator.call(score, seat) for seat in range(len(game.players))]
+        if not any(isinstance(value, NoValue) or value is None for value in scores):
+            parts.append(_listed("Scores", game.players, [f"{value}" for value in scores]))
+    if game.program.has_payoff:
+        parts.append(_listed("Payoff", game.players, [f"{value:+}" for value in result.returns]))
+    return " ".join(filter(None, parts))
+
+
+def outcome(state: GameState, player: str | None = None, reveal: bool = False) -> str:
+    return f"{verdict(state)} {explanation(state, player, reveal)}".strip()
+
+
+def winning_cells(state: GameState, player: str | None, reveal: bool = False) -> list[str]:
+    """Those of the display's `won`, or else the cells whose pieces the end rule needs. A draw has none."""
+    game, result = state.game, state.result
+    if not (result and result.winners):
+        return []
+    if won := game.definition.display.won:
+        cells = Reader(game, state.position, state.me, player, reveal).evaluator.call(won)
+        return [] if isinstance(cells, NoValue) else [game.program.board.names[cell] for cell in bits(cells)]
+    return [game.program.board.names[cell] for cell in _needed_cells(state, game.program.ends[_rule_index(state)])]
+
+
+def _rule_index(state: GameState) -> int:
+    step = state.game.program.steps[state.step]
+    assert isinstance(step, Finish)
+    return step.rule
+
+
+def _listed(title: str, players: tuple[str, ...], values: list[str]) -> str:
+    return f"{title}: {', '.join(f'{spaced(name)} {value}' for name, value in zip(players, values, strict=True))}."
+
+
+def _needed_cells(state: GameState, rule: EndRule) -> list[int]:
+    """Empties the cells one by one, and keeps each without which the rule would not give the same result.
+
+    That leaves a line, a chain or a mate. There are none if the rule holds on an empty board, or needs a full one.
+    """
+    program, position = state.game.program, state.position
+    evaluator = state.game.visibility.evaluator(None)  # the marks must not depend on a secret
+    holds, set_result = evaluator.code(rule.when), evaluator.block(rule.set_result)
+
+    def winners(position: Position) -> int | None:
+        with suppress(Fault):
+            if holds(frame := {RUN: (trial := MutablePosition(position))}):
+                set_result(frame)
+                return int(trial.values[program.winners.offset])
+        return None
+
+    def without(position: Position, cells: int) -> Position:
+        piles = zip(bits(program.board.shared), position.piles, strict=True)
+        emptied = tuple((0,) * len(pile) if cells >> cell & 1 else pile for cell, pile in piles)
+        return position._replace(holding=tuple(held & ~cells for held in position.holding), piles=emptied)
+
+    def occupied(position: Position) -> Iterator[int]:
+        return (cell for cell in range(len(program.board.names)) if any(held >> cell & 1 for held in position.holding))
+
+    wanted, deadline = position.values[program.winners.offset], thread_time() + MAX_SECONDS
+    if winners(position) != wanted or winners(without(position, -1)) is not None:
+        return []
+    for cell in [*occupied(position), *occupied(position)]:  # twice, since a piece may only have shielded another
+        if thread_time() > deadline:
+            return []
+        if (fewer := without(position, 1 << cell)) != position and winners(fewer) == wanted:
+            position = fewer
+    needed = list(occupied(position))
+    return needed if len(needed) < len(program.board.names) else []

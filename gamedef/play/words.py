@@ -1,0 +1,106 @@
+"""Values and templates in plain words, as one viewer may read them."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from gamedef.dsl.program import Position, Program
+from gamedef.dsl.prose import Placeholder, Template
+from gamedef.dsl.types import TRUTH, Scalar, Type, Value, format_value, members
+from gamedef.play.evaluator import DisplayEvaluator, NoValue
+from gamedef.runtime.game import LoadedGame
+from gamedef.runtime.moves import HIDDEN, Move
+from gamedef.runtime.visibility import Viewpoint
+
+MAX_ITEMS = 16  # of a collection; the rest are counted
+MAX_REPEATS = 4  # of an item that are written out
+
+
+def spaced(name: str) -> str:
+    return name.replace("_", " ").strip()
+
+
+def joined(words: Iterable[str], last: str = "and") -> str:
+    """`a, b and c`"""
+    *earlier, final = list(words) or [""]
+    return f"{', '.join(earlier)} {last} {final}" if earlier else final
+
+
+def plain(program: Program, type: Type, value: Value) -> str:
+    """A value as a player would say it."""
+    if isinstance(type, Scalar):
+        if value is None:
+            return "nobody" if type.words is program.player_type.words else "nothing"
+        if type.words is program.piece_type.words:
+            return pieces(program, value, 1)
+        return ("yes" if value else "no") if type.words is TRUTH else spaced(format_value(type, value))
+    items = list(members(type, value))
+    counts = Counter(items)
+    if max(counts.values(), default=0) > MAX_REPEATS:
+        words = [f"{count} × {plain(program, type.element, item)}" for item, count in counts.items()]
+    else:
+        words = [plain(program, type.element, item) for item in items]
+    if len(words) > MAX_ITEMS:
+        words[MAX_ITEMS - 1 :] = [f"{len(words) - MAX_ITEMS + 1:,} more"]
+    return joined(words) or plain(program, type.element, None if isinstance(type.element, Scalar) else 0)
+
+
+def pieces(program: Program, piece: int, count: int) -> str:
+    """`green's pilgrim`, `2 of green's pilgrims`, `a seed` or `3 seeds`."""
+    owner, kind = program.pieces[piece].owner, spaced(program.pieces[piece].kind)
+    many = (
+        kind[:-3] + "men" if kind.endswith("man") else kind + ("es" if kind.endswith(("s", "x", "ch", "sh")) else "s")
+    )
+    if owner is None:
+        return with_article(kind) if count == 1 else f"{count:,} {many}"
+    whose = f"{spaced(program.players[owner])}'s"
+    return f"{whose} {kind}" if count == 1 else f"{count:,} of {whose} {many}"
+
+
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[:1] in 'aeiou' else 'a'} {noun}"
+
+
+class Phrase(NamedTuple):
+    """A piece of a filled template."""
+
+    text: str
+    is_argument: bool = False  # it tells the value of a parameter
+    is_secret: bool = False
+
+
+def sentence(phrases: Iterable[Phrase]) -> str:
+    return " ".join("".join(phrase.text for phrase in phrases).split())
+
+
+class Reader:
+    """Fills templates in one position. `player` is who reads, and `reveal` shows them every secret."""
+
+    def __init__(self, game: LoadedGame, position: Position, me: int, player: str | None, reveal: bool = False) -> None:
+        self.program = game.program
+        viewpoint = Viewpoint(game.visibility, position, game.viewer(player, reveal))
+        self.evaluator = DisplayEvaluator(viewpoint, me, game.viewer(player))
+
+    def fill(self, template: Template, move: Move | None = None, is_masked: bool = False) -> list[Phrase]:
+        """With `is_masked`, the reader does not see the move's arguments."""
+        phrases = []
+        for piece in template:
+            phrases += [Phrase(piece)] if isinstance(piece, str) else self._placeholder(piece, move, is_masked)
+        return phrases
+
+    def _placeholder(self, placeholder: Placeholder, move: Move | None, is_masked: bool) -> list[Phrase]:
+        arguments = [argument.value for argument in move.arguments] if move else []
+        is_hidden = is_masked and placeholder.reads_parameter
+        value = NoValue.SECRET if is_hidden else self.evaluator.call(placeholder.value, *arguments)
+        if value is NoValue.SECRET:
+            phrases = [Phrase(HIDDEN, placeholder.reads_parameter, is_secret=True)]
+        elif value is NoValue.FAULT:
+            phrases = [Phrase(HIDDEN)]
+        elif placeholder.quoted:
+            phrases = [] if value is None else self.fill(placeholder.quoted[value], move, is_masked)
+        else:
+            assert placeholder.value.type
+            phrases = [Phrase(plain(self.program, placeholder.value.type, value), placeholder.reads_parameter)]
+        if placeholder.if_secret is not None and any(phrase.is_secret for phrase in phrases):
+            return [Phrase(placeholder.if_secret)]
+        return phrases
