@@ -85,7 +85,12 @@ def _automatic_events(before: GameState | None, after: GameState, player: str | 
         elif isinstance(step, Begin) and (says := prose.phases.get(step.phase)) is not None:
             seat = phase_seat(game, step, old)
             events.append(Event("phase", game.players[seat], tuple(Reader(game, old, seat, player, reveal).fill(says))))
-            if skip is not None and step.phase.only_says and events[skip].subject == game.players[seat]:
+            if (
+                skip is not None
+                and step.phase.only_says
+                and str(events[-1])
+                and events[skip].subject == game.players[seat]
+            ):
                 del events[skip]  # the author tells why there is no move
                 skip = None
         elif isinstance(step, Run) and begun:
