@@ -186,6 +186,18 @@ PAST_LIMITS: dict[str, tuple[str, Callable[[], str | dict[str, str]]]] = {
     "10,000 phases, in play": ("E611", lambda: game_with(setup="[{while: true, do: n += 1}]")),
     "10 million rounds, in a circle": ("E610", lambda: game_with(setup='[{do: "while n >= 0: n = 1 - n"}]')),
     "10 million rounds, counting": ("E610", lambda: game_with(setup='[{do: "while n >= 0: n += 1"}]')),
+    "10 million rounds, in an action": (
+        "E610",
+        lambda: game_with(state="{n: int, m: int}", actions='{go: {do: "while n <= m:\\n  n += 1\\n  m += 2"}}'),
+    ),
+    "10 million rounds, in a define": (
+        "E610",
+        lambda: game_with(define='{far: "let i = n\\nwhile i >= 0: i += 1\\nreturn i"}', setup="[{do: n = far}]"),
+    ),
+    "10 million rounds, in phases": (
+        "E610",
+        lambda: game_with(setup='[{while: true, do: "for i in 1..2000: n += 1"}]'),
+    ),
     "1 million moves in a saved game": ("1,000,000", lambda: {"game.json": long_save()}),
 }
 

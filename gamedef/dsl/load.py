@@ -14,7 +14,7 @@ from gamedef.dsl.diagnostics import Diagnostic, Mistake
 from gamedef.dsl.display import Display
 from gamedef.dsl.program import Program
 from gamedef.dsl.reading.document import document_from_files, read_document
-from gamedef.dsl.reading.nodes import Document, Node, Text, walk
+from gamedef.dsl.reading.nodes import Document, Node, Path, Text, walk
 from gamedef.dsl.reading.scalars import text_node
 from gamedef.dsl.source import SourceFile
 
@@ -80,16 +80,26 @@ def _load(read: Callable[[list[Diagnostic]], Document], players: int | None, opt
 
 def _with_quoting_advice(diagnostics: list[Diagnostic], root: Node) -> Iterator[Diagnostic]:
     """A corrected expression with a comma or a bracket needs quotes where it stands inside YAML's own brackets."""
-    bracketed = {path for path, node in walk(root) if not isinstance(node, Text) and node.flow}
-    bare: dict[SourceFile, set[int]] = {}  # the offsets of the characters of such values
-    for path, node in walk(root):
-        if isinstance(node, Text) and not node.style and any(path[:at] in bracketed for at in range(len(path))):
-            bare.setdefault(node.span.file, set()).update(range(node.span.start, node.span.end))
+    bare: dict[SourceFile, set[int]] | None = None
     for found in diagnostics:
-        is_bare = found.span.start in bare.get(found.span.file, ())
-        if is_bare and found.code.startswith(_EXPRESSION_CODES) and _NEEDS_QUOTES.search(found.help):
-            found = replace(found, help=f"{found.help}; inside YAML's brackets, quote the whole value too")
+        if found.code.startswith(_EXPRESSION_CODES) and _NEEDS_QUOTES.search(found.help):
+            bare = _unquoted_in_brackets(root) if bare is None else bare
+            if found.span.start in bare.get(found.span.file, ()):
+                found = replace(found, help=f"{found.help}; inside YAML's brackets, quote the whole value too")
         yield found
+
+
+def _unquoted_in_brackets(root: Node) -> dict[SourceFile, set[int]]:
+    """The offsets of the characters of each unquoted value inside `[ ]` or `{ }`."""
+    bracketed: set[Path] = set()
+    offsets: dict[SourceFile, set[int]] = {}
+    for path, node in walk(root):
+        if not isinstance(node, Text):
+            if node.flow or path[:-1] in bracketed:
+                bracketed.add(path)
+        elif not node.style and path[:-1] in bracketed:
+            offsets.setdefault(node.span.file, set()).update(range(node.span.start, node.span.end))
+    return offsets
 
 
 def sorted_diagnostics(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:

@@ -27,7 +27,8 @@ SHOWN = re.compile(
     r"|an expression .* needs quotes:|put it in square brackets:|or call it) `([^`]+)`"
     r"(?=$|[?,;]| for that| alone| or `| in place of `(.+)`)"
 )
-PATTERN = re.compile(r"…|\b[A-Z]{3,}\b|\bfor \w in |^[^\"']*: [|>]$")  # with blanks to fill, or more lines to move
+# Text with blanks to fill in, or that needs other lines moved too.
+PATTERN = re.compile(r"…|\.\.n$|\b[A-Z]{3,}\b|\bfor \w in |^[^\"']*: [|>]$")
 TOKEN = re.compile(r"\w+|\S")
 
 
