@@ -1,8 +1,9 @@
 """Loads a definition from a name, a path or a saved game's files: reads it, checks it and keeps the results."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from threading import Lock
 from typing import Any
 
@@ -13,12 +14,15 @@ from gamedef.dsl.diagnostics import Diagnostic, Mistake
 from gamedef.dsl.display import Display
 from gamedef.dsl.program import Program
 from gamedef.dsl.reading.document import document_from_files, read_document
-from gamedef.dsl.reading.nodes import Document, Node
+from gamedef.dsl.reading.nodes import Document, Node, Path, Text, walk
 from gamedef.dsl.reading.scalars import text_node
+from gamedef.dsl.source import SourceFile
 
 Files = tuple[tuple[str, str], ...]  # the name and text of a file, then of its base, and so on
 Options = Mapping[str, Any] | None
 _MAX_CACHED_EXPRESSIONS = 1_000
+_EXPRESSION_CODES = ("E15", "E16", "E2", "E3")
+_NEEDS_QUOTES = re.compile(r"(?:write|write it as|as in|:) `\w[^`:]*[,\[{][^`:]*`")
 
 
 @dataclass(eq=False)
@@ -60,15 +64,42 @@ def load_files(files: Sequence[tuple[str, str]], players: int | None = None, opt
 
 def _load(read: Callable[[list[Diagnostic]], Document], players: int | None, options: Options) -> Definition:
     report: list[Diagnostic] = []
+    root: Node | None = None
     try:
         document = read(report)
+        root = document.root
         checker = Checker(document, report, players, options or {})
         display = DisplayChecker(checker).check()
         program = checker.program()
     except Mistake as error:
         assert report or error.diagnostics, "the checker gave up without saying why"
-        raise Mistake(*sorted_diagnostics([*report, *error.diagnostics])) from None
+        found = sorted_diagnostics([*report, *error.diagnostics])
+        raise Mistake(*(_with_quoting_advice(found, root) if root else found)) from None
     return Definition(document, program, display, checker)
+
+
+def _with_quoting_advice(diagnostics: list[Diagnostic], root: Node) -> Iterator[Diagnostic]:
+    """A corrected expression with a comma or a bracket needs quotes where it stands inside YAML's own brackets."""
+    bare: dict[SourceFile, set[int]] | None = None
+    for found in diagnostics:
+        if found.code.startswith(_EXPRESSION_CODES) and _NEEDS_QUOTES.search(found.help):
+            bare = _unquoted_in_brackets(root) if bare is None else bare
+            if found.span.start in bare.get(found.span.file, ()):
+                found = replace(found, help=f"{found.help}; inside YAML's brackets, quote the whole value too")
+        yield found
+
+
+def _unquoted_in_brackets(root: Node) -> dict[SourceFile, set[int]]:
+    """The offsets of the characters of each unquoted value inside `[ ]` or `{ }`."""
+    bracketed: set[Path] = set()
+    offsets: dict[SourceFile, set[int]] = {}
+    for path, node in walk(root):
+        if not isinstance(node, Text):
+            if node.flow or path[:-1] in bracketed:
+                bracketed.add(path)
+        elif not node.style and path[:-1] in bracketed:
+            offsets.setdefault(node.span.file, set()).update(range(node.span.start, node.span.end))
+    return offsets
 
 
 def sorted_diagnostics(diagnostics: Sequence[Diagnostic]) -> list[Diagnostic]:
