@@ -54,6 +54,13 @@ class Explorer(Interpreter):
         finally:
             self._charge(self._recorder.state)
 
+    def run_effect(self, state: MutablePosition, position: Position, move: RawMove) -> None:
+        try:
+            super().run_effect(state, position, move)
+        except Fault:  # `run_to_decision` is not reached, and the effect may have used up all its work
+            self._charge(state)
+            raise
+
     def run_to_decision(self, state: MutablePosition, at: int, observer: Observer | None) -> Position:
         self.moves_played += 1
         try:
