@@ -16,7 +16,7 @@ STUDY = (
 )
 COMMANDS = {
     "list": "",
-    "rules": "--players --set",
+    "rules": "--players --set --code",
     "play": "--players --set --seat --seed --save --force --reveal",
     "resume": "--seat --save --force --reveal",
     "replay": "--boards --reveal",

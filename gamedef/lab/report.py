@@ -19,8 +19,8 @@ from gamedef.lab.runner import BatchRunner
 from gamedef.lab.series import Series
 from gamedef.lab.tables import tables_of, verdict_table
 from gamedef.lab.totals import ShortestGame
-from gamedef.play.records import Record
 from gamedef.play.narration import story
+from gamedef.play.records import Record
 from gamedef.play.results import outcome
 from gamedef.render import picture_of
 from gamedef.render.svg import board_svg, picture_svg

@@ -36,7 +36,9 @@ def plain(program: Program, type: Type, value: Value) -> str:
         return ("yes" if value else "no") if type.words is TRUTH else spaced(format_value(type, value))
     items = list(members(type, value))
     counts = Counter(items)
-    if max(counts.values(), default=0) > MAX_REPEATS:
+    if isinstance(type.element, Scalar) and type.element.words is program.piece_type.words:
+        words = [pieces(program, piece, count) for piece, count in counts.items() if piece is not None]
+    elif max(counts.values(), default=0) > MAX_REPEATS:
         words = [f"{count} × {plain(program, type.element, item)}" for item, count in counts.items()]
     else:
         words = [plain(program, type.element, item) for item in items]

@@ -14,13 +14,14 @@ ROWS = ROW.findall(PAGE.read_text(encoding="utf-8"))
 
 
 def lines_of_rules(text):
-    """Leaves out blank lines, comments, `display`, and each `about` that has lines of its own."""
+    """Leaves out blank lines, comments, `display`, and text for players that has lines of its own."""
     count, skipping_deeper_than = 0, None
     for line in text.splitlines():
         words, indent = line.strip(), len(line) - len(line.lstrip())
         if not words or words.startswith("#") or (skipping_deeper_than is not None and indent > skipping_deeper_than):
             continue
-        skipping_deeper_than = indent if words.startswith("about:") or line.startswith("display:") else None
+        is_prose = words.startswith(("about:", "asks:", "says:", "- says:")) or line.startswith(("display:", "rules:"))
+        skipping_deeper_than = indent if is_prose else None
         count += skipping_deeper_than is None
     return count
 

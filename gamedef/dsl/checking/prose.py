@@ -1,17 +1,21 @@
 """Checks the text for players: `rules`, and each `says` and `asks`."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 
 from gamedef.dsl import ir
 from gamedef.dsl.checking.builders import function_of
 from gamedef.dsl.checking.presentation import PresentationChecker
-from gamedef.dsl.diagnostics import each, gather, mistake, shortened, suggest
+from gamedef.dsl.checking.scope import Scope
+from gamedef.dsl.diagnostics import Mistake, each, gather, mistake, shortened, suggest
 from gamedef.dsl.parsing import syntax, templates
 from gamedef.dsl.parsing.parser import parse_expression
 from gamedef.dsl.prose import Placeholder, Prose, Template
 from gamedef.dsl.reading.nodes import Entry, Node, Text, items, part, text_of
 from gamedef.dsl.types import Scalar, Type, Words, word_type
+
+ONLY_CHOOSE = 'a placeholder may only choose among texts, as in `{"one" if n == 1 else "{n}"}`'
 
 
 class ProseChecker(PresentationChecker):
@@ -56,12 +60,11 @@ class ProseChecker(PresentationChecker):
         texts = word_type(Words("quoted text", tuple(written.quoted)))  # so that the expression only chooses a word
         scope.locals.update({name: ir.Const(texts, at) for at, name in enumerate(written.quoted)})
         value, *quoted = gather(
-            partial(scope.value, written.expression),
+            partial(_value, scope, written.expression),
             *(partial(self._pieces, pieces, parameters, constant) for pieces in written.quoted.values()),
         )
         if quoted and not (isinstance(value.type, Scalar) and value.type.words is texts.words):
-            help = 'a placeholder may only choose among texts, as in `{"one" if n == 1 else "many"}`'
-            raise mistake("E710", "quoted text cannot be used in this way", written.expression.span, help)
+            raise mistake("E710", "quoted text cannot be used in this way", written.expression.span, ONLY_CHOOSE)
         if constant:
             value = self.checker.context.fold.require(value)
         reads_parameter = any(isinstance(node, ir.Get) and node.local in given for node in ir.walk(value))
@@ -84,6 +87,14 @@ class ProseChecker(PresentationChecker):
         value = scope.value(element)
         is_number = isinstance(value.type, Scalar) and not value.type.words
         return function_of("score", parameters, (ir.Return(value),), value.type, value.span) if is_number else None
+
+
+def _value(scope: Scope, tree: syntax.Expression) -> ir.Expression:
+    try:
+        return scope.value(tree)
+    except Mistake as error:  # advice about words would show the names that stand for quoted texts
+        mended = (replace(d, help=ONLY_CHOOSE) if templates.TEXT_PREFIX in d.help else d for d in error.diagnostics)
+        raise Mistake(*mended) from None
 
 
 def _question(action: ir.Action, entry: Entry) -> str:

@@ -9,6 +9,8 @@ from gamedef.dsl.reading.nodes import Text
 from gamedef.dsl.reading.scalars import scalar_value
 
 MAX_QUOTE_DEPTH = 8
+CURLY_QUOTES = "“”„‘’"
+TEXT_PREFIX = "_text_"  # of the names that stand for quoted texts
 
 Pieces = list["str | Placeholder"]
 
@@ -49,10 +51,12 @@ class _Scanner:
         start, quoted, braces = self.at - 1, dict[str, Pieces](), 0
         places: list[tuple[str, int]] = []  # each character of the expression, and its index in the text
         while (character := self._next()) not in ("}", "?", "") or braces and character:
+            if character in CURLY_QUOTES:
+                raise self._error(self.at - 1, f"`{character}` is a curly quote", 'type straight quotes, `"`')
             if character in "\"'":
                 if depth == MAX_QUOTE_DEPTH:
                     raise self._error(self.at - 1, f"quotes are nested over {depth} deep", "write it more simply")
-                name, opening = f"_text_{len(quoted)}", self.at - 1
+                name, opening = f"{TEXT_PREFIX}{len(quoted)}", self.at - 1
                 quoted[name] = self.pieces(depth + 1, character)
                 places += [(" ", opening), *((each, opening) for each in name[:-1]), (name[-1], self.at - 1)]
                 places.append((" ", self.at - 1))
