@@ -144,12 +144,12 @@ def test_the_rulebook_follows_the_options():
     ("change", "code", "marked"),
     [
         ("rules: {Goal: 'Reach {total}.'}", "E320", "total"),
-        ("actions: {go: {says: 'Go {totl} far'}}", "E200", "totl"),
+        ("actions: {go: {says: 'Go {totl} far'}}", "E203", "totl"),
         ("actions: {go: {says: 'Go {} far'}}", "E710", "{"),
         ("actions: {go: {says: 'Go } far'}}", "E710", "}"),
         ("actions: {go: {says: 'Go {\"far}'}}", "E710", "}"),
         ("actions: {go: {says: '{[\"a\"]}'}}", "E710", '["a"]'),
-        ("turn: [inherit, {says: '{n}'}]", "E200", "n"),
+        ("turn: [inherit, {says: '{n}'}]", "E203", "n"),
     ],
 )
 def test_a_mistake_has_its_place(change, code, marked):
@@ -159,5 +159,5 @@ def test_a_mistake_has_its_place(change, code, marked):
 
 
 def test_a_variant_loads_though_its_bases_text_no_longer_fits(tmp_path):
-    (tmp_path / "v.yaml").write_text("extends: rings\nactions: {insert: {with: way in entry, do: 'reserve[me] -= 1'}}")
+    (tmp_path / "v.yaml").write_text("extends: rings\nactions: {insert: {with: way in entry, do: 'put(pawn(me), a1)'}}")
     assert told(load_game(tmp_path / "v.yaml"), "insert north") == ["white: insert north"]
