@@ -40,7 +40,7 @@ def rulebook(game: LoadedGame) -> list[Section]:
         Section("Before the first turn", items=_phases(root.get("setup"), bool(written))),
         Section("Each turn", items=_phases(root.get("turn"), bool(written))),
         Section("Moves", items=moves),
-        Section("How the game ends", items=list(_ends(root.get("end"), bool(written)))),
+        Section("How the game ends", items=list(_ends(root.get("end")))),
         Section("Options", items=list(map(_option, program.options.values()))),
     ]
     return [section for section in sections if section.paragraphs or section.items]
@@ -82,12 +82,12 @@ def _phase_outline(phase: Node) -> str:
     return f"{'Choose' if kind == 'choose' else 'By chance'}: {actions}{f' ({joined(notes)})' if notes else ''}."
 
 
-def _ends(rules: Node | None, has_rules: bool) -> Iterator[Item]:
+def _ends(rules: Node | None) -> Iterator[Item]:
     for rule in items(rules):
         name, about, winner = (text_of(part(rule, key)) for key in ("name", "about", "winner"))
         if about:
             yield spaced(name), _one_line(about)
-        elif name and not has_rules:
+        elif name:
             is_best = re.match(r"best\((?!\s*-)", winner)
             yield spaced(name), "The highest score wins." if is_best else VERDICTS.get(winner, "")
 

@@ -72,7 +72,7 @@ def test_list():
 
 def test_rules():
     text = " ".join(
-        run("rules", EXAMPLES / "totem.yaml", "--players", 3, "--set", "own_pawns_block=true").stdout.split()
+        run("rules", "--code", EXAMPLES / "totem.yaml", "--players", 3, "--set", "own_pawns_block=true").stdout.split()
     )
     for part in (
         "red, blue, yellow",

@@ -124,10 +124,10 @@ def test_replay_keeps_secrets_until_the_game_is_over(play, save):
     play(KUHN, "bet")
     card, unfinished = secret_of_the_dealer(save), run("replay", save, "--boards")
     assert card not in unfinished.output and "dealer is to move" in unfinished.stdout
-    assert f"deal {card}" in run("replay", save, "--reveal").stdout
+    assert f"deal: {card}" in run("replay", save, "--reveal").stdout
     run("resume", save, typed=["fold"])
     finished = run("replay", save).stdout
-    assert f"deal {card}" in finished and "Game over: opener wins (fold)" in finished
+    assert f"deal: {card}" in finished and "Game over: opener wins (fold)" in finished
 
 
 def test_a_fault_shows_its_line_and_the_moves_but_no_secret(play, save):

@@ -1,6 +1,7 @@
 from itertools import accumulate, pairwise
 
-from gamedef.play.narration import outcome, story
+from gamedef.play.narration import story
+from gamedef.play.results import outcome
 from gamedef.play.trace import trace
 from gamedef.runtime.game import load_game
 from tests.cli.driving import EXAMPLES, FIXTURES
@@ -24,18 +25,18 @@ def traced(line, player, reveal=False):
 def test_chance_skipped_turns_and_named_phases_are_told():
     assert told(states(FIXTURES / "skipping.yaml", "wait", "roll 1", "roll 2"), None) == [
         "ann: wait",
-        "chance for ann: roll 1, roll 2",
-        "tick: clock 0 → 1",
+        "ann's roll: 1 and 2",
+        "the clock rises to 1",
         "bob has no move, and is skipped",
-        "tick: clock 1 → 2",
+        "the clock rises to 2",
     ]
 
 
 def test_each_viewer_hears_only_their_own_card():
     line = states(EXAMPLES / "kuhn_poker.yaml", "deal king", "deal jack")
-    assert told(line, "opener") == ["chance for opener: deal king", "chance for dealer: deal ?"]
-    assert told(line, None) == ["chance for opener: deal ?", "chance for dealer: deal ?"]
-    assert told(line, None, reveal=True) == ["chance for opener: deal king", "chance for dealer: deal jack"]
+    assert told(line, "opener") == ["opener's deal: king", "dealer's deal: ?"]
+    assert told(line, None) == ["opener's deal: ?", "dealer's deal: ?"]
+    assert told(line, None, reveal=True) == ["opener's deal: king", "dealer's deal: jack"]
 
 
 def test_picks_are_told_when_all_have_picked():
