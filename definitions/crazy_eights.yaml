@@ -1,10 +1,26 @@
 name: Crazy eights
-about: >
-  Be the first to play all your cards. Play one that matches the suit or the rank of the card on top of the pile, or
-  play an eight, at any time, and name the suit that must follow it. You may draw cards first, and may pass once you
-  can draw no more. Each card left in your hand at the end costs you points: 50 for an eight, 10 for a jack, queen or
-  king, 1 for an ace, and its number for any other. If the stock is gone and play is blocked, the cheapest hand wins.
+about: Match the top card by suit or rank, and be the first to play all your cards. Eights are wild.
 players: {names: [red, blue, green, yellow, purple], count: 2..5, default: 5}
+
+rules:
+  Goal: Be the first to get rid of all your cards.
+  The deal: >
+    Each player is dealt {7 if count(players) == 2 else 5} cards from a pack of 52, and keeps them hidden. One more
+    card, never an eight, is turned face up to start the pile. The rest lie face down as the stock. Red begins, and then
+    you take turns.
+  Your turn: >
+    Play one card onto the pile. It must have the same suit or the same rank as the top card: on the 5 of hearts, you
+    may play any heart or any 5.
+
+    Before you play, you may draw {"one card" if draws == 1 else "cards, one at a time,"} from the stock, even if you
+    could play without. {"" if draws == 1 else "You may draw at most {draws} in a turn."} Once you can draw no more,
+    you may pass instead of playing, but not before. When the stock runs out, it is not refilled.
+  Eights: >
+    You may play an eight on any card. Then name any suit, unless the eight was your last card. The next card to be
+    played must be of that suit, or another eight.
+  Scoring: >
+    When the game ends, each card left in your hand costs you points: 50 for an eight, 10 for a jack, a queen or a king,
+    1 for an ace, and its number for any other. Your payoff is that cost, as a minus number, so 0 is the best.
 
 options:
   draws: {default: 5, range: 1..52, about: The most cards that a player may draw in one turn.}
@@ -34,32 +50,46 @@ define:
 
 actions:
   deal:
+    about: A card goes from the stock to a player's hand.
+    # Turning up the first card tells the opening deal in one line.
+    says: >
+      {"It is the {c.rank} of {c.suit}." if upcard else "" ? }
     with: c in stock
     seen_by: me
     do: |
       stock -= c
       hand[me] += c
   turn_up:
+    about: A card that is not an eight is turned up to start the pile.
+    says: Each player is dealt {count(hand[me])} cards, and the {c.rank} of {c.suit} starts the pile.
     with: c in stock if c.rank != 8
     do: |
       stock -= c
       lay(c)
   play:
     about: Play an eight, a card of the wanted suit, or one of the same rank as the top card.
+    asks: {c: "Which card do you play?"}
+    says: >
+      {me} plays the {c.rank} of {c.suit}{", and has one card left" if count(hand[me]) == 2 else ""}.
     with: c in hand[me] if c.rank == 8 or c.suit == wanted or c.rank == upcard.rank
     do: |
       hand[me] -= c
       lay(c)
   draw:
     about: Take a card from the stock, even if you could play.
+    says: >
+      {me} draws {"the last card of the stock" if count(stock) == 1 else "another card" if drawn else "a card"}.
     when: may_draw
     do: drawn += 1
   pass:
     about: End your turn without playing, once you can draw no more.
+    says: "{me} passes."
     when: not may_draw
     do: passes += 0 if stock else 1
   name:
     about: After your eight, say which suit must follow.
+    asks: {s: "Which suit must follow your eight?"}
+    says: "{me} calls for {s}."
     with: s in suit
     do: wanted = s
 
@@ -80,9 +110,30 @@ turn:
 
 end:
   - name: last card played
+    about: You win as soon as you play your last card.
+    says: >
+      {me} is the first to play every card.
+      Cards left: red {count(hand[red])}{" ({hand[red]})" if hand[red] else "" ? },
+      blue {count(hand[blue])}{" ({hand[blue]})" if hand[blue] else "" ? }{
+      ", green {count(hand[green])}{' ({hand[green]})' if hand[green] else '' ? }" if green in players else ""}{
+      ", yellow {count(hand[yellow])}{' ({hand[yellow]})' if hand[yellow] else '' ? }" if yellow in players else ""}{
+      ", purple {count(hand[purple])}{' ({hand[purple]})' if hand[purple] else '' ? }" if purple in players else ""}.
+      Each of them costs its owner points.
     when: not hand[me]
     winner: me
   - name: blocked
+    about: >
+      With the stock gone, the game ends if everyone passes in a row and the first of them passes again. The hand that
+      costs least wins. Players who tie for it share the win, but if everyone ties, the game is a draw.
+    says: >
+      The stock is gone, and everyone has passed. {"All the hands cost the same" if winners == players else
+      "{winners} {'holds the hand that costs' if count(winners) == 1 else 'hold the hands that cost'} least"}.
+      Cards left: red {count(hand[red])}{" ({hand[red]})" if hand[red] else "" ? },
+      blue {count(hand[blue])}{" ({hand[blue]})" if hand[blue] else "" ? }{
+      ", green {count(hand[green])}{' ({hand[green]})' if hand[green] else '' ? }" if green in players else ""}{
+      ", yellow {count(hand[yellow])}{' ({hand[yellow]})' if hand[yellow] else '' ? }" if yellow in players else ""}{
+      ", purple {count(hand[purple])}{' ({hand[purple]})' if hand[purple] else '' ? }" if purple in players else ""}.
+      Each of them costs its owner points.
     when: passes > count(players)
     winner: best(-penalty(p) for p in players)
 

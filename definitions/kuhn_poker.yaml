@@ -1,9 +1,23 @@
 name: Kuhn poker
-about: >
-  The smallest poker in which bluffing pays. Each player stakes one chip and is dealt one of three cards, unseen by
-  the other. Check, or bet a second chip. Facing a bet, call it or fold and give up your stake. After a call or two
-  checks, the higher card takes the pot.
+about: The smallest poker in which bluffing pays, with three cards and one bet.
 players: [opener, dealer]
+
+rules:
+  Goal: Win the other player's chips, by holding the higher card or by making them give up. A game is a single hand.
+  The deal: >
+    There are three cards. The jack is the lowest, then comes the queen, and the king is the highest. Each player puts
+    one chip into the pot as their stake, and is dealt one card, which the other cannot see. Nobody sees the third card.
+  Betting: >
+    The opener goes first, and may check, which costs nothing, or bet a second chip. After a check, the dealer has the
+    same choice.
+
+    When the other player bets, you must either call, by putting in a second chip too, or fold, which gives up the pot.
+    There is no raising. You may bet with any card, so a bet can be a bluff.
+  The showdown: >
+    After a call, or when both players check, the cards are compared, and the higher one takes the pot. They stay face
+    down on the table until you turn them up after the game.
+
+    Your payoff is the number of chips that you won from the other player, or lost to them.
 
 components:
   cards: {card: [jack, queen, king]}
@@ -18,6 +32,9 @@ define:
 
 actions:
   deal:
+    about: A card is dealt face down.
+    says: >
+      {me} is dealt {"the {c}" ? a card}.
     with: c in deck
     seen_by: me
     do: |
@@ -25,17 +42,21 @@ actions:
       hand[me] = c
   check:
     about: Stay in without betting.
+    says: "{me} checks."
     when: not behind
   bet:
     about: Stake a second chip.
+    says: "{me} bets a second chip."
     when: not behind
     do: stake[me] = 2
   call:
     about: Match the bet and compare cards.
+    says: "{me} calls, and puts in a second chip too."
     when: behind
     do: stake[me] = 2
   fold:
     about: Give up your stake.
+    says: "{me} folds."
     when: behind
 
 setup:
@@ -46,9 +67,17 @@ turn:
 
 end:
   - name: fold
+    about: If you fold, the other player takes the pot, whatever the cards are.
+    says: >
+      {me} gave up{" holding the {hand[me]}" ? }, so {other} takes the pot of {stake[me] + stake[other]}
+      chips{" with the {hand[other]}" ? }.
     when: played(fold)
     winner: other
   - name: showdown
+    about: After a call or two checks, the higher card takes the pot.
+    says: >
+      {winners}'s {hand[first(winners)] ? card} is higher than {players - winners}'s
+      {hand[first(players - winners)] ? card}, and takes the pot of {stake[me] + stake[other]} chips.
     when: played(call) or played(check) and me == dealer
     winner: best(hand[p] for p in players)
 

@@ -1,10 +1,29 @@
 name: Leduc poker
-about: >
-  Poker with six cards and two rounds of betting. Each player stakes one chip and is dealt a card, unseen by the
-  other. After the first round a shared card is turned up. The opener starts each round, which ends with a call or
-  two checks, and allows two raises: of two chips in the first round, and four in the second. A card that pairs the
-  shared one takes the pot, or else the higher card does. Equal cards split it.
+about: A small poker with six cards, one shared card and two rounds of betting.
 players: [opener, dealer]
+
+rules:
+  Goal: Win the other player's chips, by holding the better card or by making them give up. A game is a single hand.
+  The deal: >
+    There are six cards: two jacks, two queens and two kings. Jacks are the lowest and kings the highest, and suits do
+    not matter. Each player puts one chip into the pot as their stake, and is dealt one card, which the other cannot
+    see.
+  Betting: >
+    There are two rounds of betting. The opener starts each of them, and then you take turns. Between the rounds, one of
+    the four cards that are left is turned face up, for both players to share.
+
+    While the stakes are equal, you may check, which costs nothing, or raise. To raise, put in enough to make your stake
+    higher than the other player's: by two chips in the first round, and by four in the second. You may raise with any
+    card, so a raise can be a bluff.
+
+    When the other player raises, you may call, by making the stakes equal, or raise again, or fold, which gives up the
+    pot. A round allows two raises in all. It ends with a call, or when both players check.
+  The showdown: >
+    After the second round, the cards are compared. A card of the same rank as the shared one makes a pair, and takes
+    the pot. With no pair, the higher card takes it, and cards of equal rank split it. The cards stay face down on the
+    table until you turn them up after the game.
+
+    Your payoff is the number of chips that you won from the other player, or lost to them.
 
 components:
   cards:
@@ -24,31 +43,40 @@ define:
 
 actions:
   deal:
+    about: A card is dealt face down.
+    says: >
+      {me} is dealt {"the {c.rank} of {c.suit}" ? a card}.
     with: c in deck
     seen_by: me
     do: |
       deck -= c
       hand[me] = c
   reveal:
+    about: The shared card is turned up.
+    says: The shared card is the {c.rank} of {c.suit}.
     with: c in deck
     do: |
       deck -= c
       shared = c
   check:
     about: Stay in without betting.
+    says: "{me} checks."
     when: not behind
   call:
     about: Match the other stake, which ends the round.
+    says: "{me} calls, so each has staked {stake[other]} chips."
     when: behind
     do: stake[me] = stake[other]
   raise:
     about: Top the other stake by two chips in the first round, or four in the second.
+    says: "{me} raises by {2 * round} chips, to a stake of {stake[other] + 2 * round}."
     when: raises < 2
     do: |
       stake[me] = stake[other] + 2 * round
       raises += 1
   fold:
     about: Give up your stake.
+    says: "{me} folds."
     when: behind
 
 setup:
@@ -59,6 +87,8 @@ turn:
     chance: reveal
   - choose: [check, call, raise, fold]
   - when: played(call) or played(check) and me == dealer
+    says: >
+      {"The first round of betting is over." if round == 1 else "The betting is over, and the cards are compared."}
     do: |
       round += 1
       raises = 0
@@ -66,9 +96,23 @@ turn:
 
 end:
   - name: fold
+    about: If you fold, the other player takes the pot, whatever the cards are.
+    says: >
+      {me} gave up{" holding a {hand[me].rank}" ? }, so {other} takes the pot of {stake[me] + stake[other]}
+      chips{" with a {hand[other].rank}" ? }.
     when: played(fold)
     winner: other
   - name: showdown
+    about: After the second round, a pair takes the pot, or else the higher card does. Equal ranks are a draw.
+    says: >
+      {"opener's {hand[opener].rank ? card} and dealer's {hand[dealer].rank ? card} are of equal rank, so they split"
+      if winners == players else
+      "{winners}'s {hand[first(winners)].rank ? card} beats {players - winners}'s
+      {hand[first(players - winners)].rank ? card}, and takes"} the pot of {stake[me] + stake[other]} chips.
+      {"" if winners == players else
+      "The winning card pairs the shared {shared.rank}." if hand[first(winners)].rank == shared.rank else
+      "Neither card pairs the shared {shared.rank}, so the higher card wins."
+      ? A pair with the shared card wins, or else the higher card.}
     when: round == 3
     winner: paired if paired else best(hand[p].rank for p in players)
 

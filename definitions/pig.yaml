@@ -1,8 +1,18 @@
 name: Pig
-about: >
-  Throw the die as often as you dare, adding each throw to the pot. Hold to bank the pot and end your turn. Throw a 1,
-  and the turn ends with the pot lost. The first to bank the target wins.
+about: Throw the die as often as you dare, and bank your points before a 1 wipes them out.
 players: {names: [red, blue, green, yellow, purple, orange], count: 2..6}
+
+rules:
+  Goal: Be the first to bank {target} {"point" if target == 1 else "points"}. Everyone starts with none.
+  Your turn: >
+    Red begins, and then you take turns. Each turn starts with an empty pot. You choose, again and again, whether to
+    throw or to hold.
+
+    If you throw, you roll one die, numbered 1 to {sides}. {"A 2" if sides == 2 else "Any number but 1"} is added to
+    the pot, and you choose again. A 1 empties the pot and ends your turn. The points that you banked before are safe.
+
+    If you hold, you bank the pot: it is added to your score, and your turn ends. You may hold even before your first
+    throw. Once the pot is enough for you to win, you must hold.
 
 options:
   target: {default: 100, range: 1..1000, about: The score that wins.}
@@ -18,12 +28,20 @@ state:
 
 actions:
   throw:
-    about: Risk the pot on another throw.
+    about: Throw the die. A 1 loses the pot, and any other number adds to it.
+    says: "{me} throws the die."
     when: score[me] + pot < target
   hold:
     about: Bank the pot and end your turn.
+    says: >
+      {me} holds{", and banks {pot} {'point' if pot == 1 else 'points'}, for a score of {score[me] + pot}" if pot else
+      " with nothing to bank"}.
     do: score[me] += pot
   roll:
+    about: The die is rolled.
+    says: >
+      It shows {face}, {"so the pot is now {pot + face}" if face != 1 else
+      "so {me} loses the pot of {pot}, and the turn ends" if pot else "so {me}'s turn ends with no points"}.
     with: face in die
     do: |
       thrown = face
@@ -37,6 +55,14 @@ turn:
 
 end:
   - name: target reached
+    about: You win as soon as your banked score reaches the target. The others get no last turn.
+    says: >
+      {me} is the first to reach {target} {"point" if target == 1 else "points"}.
+      Scores: red {score[red]}, blue {score[blue]}{
+      ", green {score[green]}" if green in players else ""}{
+      ", yellow {score[yellow]}" if yellow in players else ""}{
+      ", purple {score[purple]}" if purple in players else ""}{
+      ", orange {score[orange]}" if orange in players else ""}.
     when: score[me] >= target
     winner: me
 

@@ -1,8 +1,22 @@
 name: Reversi
-about: >
-  Place a disc so that a straight run of the other player's discs lies between it and one of yours. Every such run
-  turns to your colour. Whoever cannot place a disc passes. When neither can, the player with more discs wins.
+about: Trap the other player's discs between your own to turn them over, and finish with the most discs.
 players: [black, white]
+
+rules:
+  Goal: Have more discs of your colour on the board than the other player when the game ends.
+  Setting up: >
+    The board has {size} rows of {size} cells. Four discs start in a square {"near" if size % 2 else "in"} the middle,
+    two black and two white, crosswise. Black begins, and then you take turns.
+  Your turn: >
+    Put a disc on an empty cell where it traps at least one of the other player's discs. Discs are trapped when they lie
+    in a straight line, with no gap, between your new disc and another of yours. The line may run along a row, a column
+    or a diagonal.
+
+    Every trapped disc turns to your colour, in all directions at once. Only the new disc traps: those that turn over do
+    not trap any more. Discs never move or leave the board.
+
+    If you can trap anything, you must. If you cannot, you pass.
+
 options:
   size: {default: 8, range: 4..16, about: The cells along each side of the board.}
 
@@ -17,11 +31,14 @@ define:
 
 actions:
   place:
-    about: Place a disc, and turn every run that it outflanks.
+    about: Place a disc, and turn over every disc that it traps.
+    asks: {to: "Where do you put a disc?"}
+    says: "{me} puts a disc on {to}, and turns over {union(flipped(to, d) for d in directions)}."
     with: to in empty & hop(mine, directions, theirs)
     do: put(disc(me), to | union(flipped(to, d) for d in directions))
   pass:
     about: Allowed only when there is nowhere to place a disc.
+    says: "{me} cannot trap any disc, and passes."
     when: not can(place)
 
 setup:
@@ -34,10 +51,15 @@ turn:
 
 end:
   - name: no moves left
+    about: When neither player can place a disc, the one with more discs wins. Equal numbers are a draw.
+    says: >
+      {"The board is full" if full else "Neither player can trap a disc"}.
+      Discs: black {count(holding(black))}, white {count(holding(white))}.
     when: not any(can(place, p) for p in players)
     winner: best(count(holding(p)) for p in players)
 
 display:
   color: green
+  won: union(holding(p) for p in winners)
   show_each:
     discs: count(mine)
