@@ -67,7 +67,7 @@ actions:
       stock -= c
       lay(c)
   play:
-    about: Play an eight, a card of the wanted suit, or one of the same rank as the top card.
+    about: Play an eight, or match the suit or rank of the top card. After an eight, follow the suit that was named.
     asks: {c: "Which card do you play?"}
     says: >
       {me} plays the {c.rank} of {c.suit}{", and has one card left" if count(hand[me]) == 2 else ""}.

@@ -69,7 +69,7 @@ end:
   - name: fold
     about: If you fold, the other player takes the pot, whatever the cards are.
     says: >
-      {me} gave up{" holding the {hand[me]}" ? }, so {other} takes the pot of {stake[me] + stake[other]}
+      {me} folded{" with the {hand[me]}" ? }, so {other} takes the pot of {stake[me] + stake[other]}
       chips{" with the {hand[other]}" ? }.
     when: played(fold)
     winner: other

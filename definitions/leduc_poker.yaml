@@ -98,7 +98,7 @@ end:
   - name: fold
     about: If you fold, the other player takes the pot, whatever the cards are.
     says: >
-      {me} gave up{" holding a {hand[me].rank}" ? }, so {other} takes the pot of {stake[me] + stake[other]}
+      {me} folded{" with a {hand[me].rank}" ? }, so {other} takes the pot of {stake[me] + stake[other]}
       chips{" with a {hand[other].rank}" ? }.
     when: played(fold)
     winner: other

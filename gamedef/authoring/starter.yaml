@@ -33,6 +33,7 @@ actions:
     do: |  # what happens
       put(stone(me), to)
       reserve[me] -= 1
+    about: Put a stone on an empty cell.  # for the rules and the prompt
     says: "{me} puts a stone on {to}."  # its line in the log
 
 # The phases of one player's turn: `choose`, `chance`, `do`, `check` or inner `phases`.
@@ -44,13 +45,15 @@ end:
   - name: a line
     when: lined_up(me)
     winner: me
+    about: Whoever makes a line wins.
     says: "{me} has {in_a_row} stones in a line."
   - name: no move left
     when: not can(place, next)
     winner: draw
+    about: If the next player has no stone or no cell left, the game is a draw.
     says: "{next} cannot place a stone, and nobody has {in_a_row} in a line."
 
 # The rulebook that players read. Here and in `says`, {…} stands for a value.
 rules:
   Goal: Get {in_a_row} of your stones next to each other in a row, a column or a diagonal.
-  Your turn: Put one of your stones on an empty cell. If you have no stone or no cell left, the game is a draw.
+  Your turn: Put one of your ten stones on an empty cell.
