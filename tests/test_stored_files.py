@@ -11,6 +11,9 @@ import pytest
 
 import gamedef
 from gamedef.adapters import openspiel, pettingzoo
+from gamedef.bots.seats import bot_factory
+from gamedef.play.match import Match
+from gamedef.play.records import read_record
 from tests.web.serving import Link, serving
 
 STORED = Path(__file__).parent / "fixtures" / "format_1"
@@ -90,6 +93,19 @@ def test_a_browser_table_of_format_2(tmp_path):
         link = Link(site, "5p8KP3VvG4wOszPwdlAiYg")
         assert (link.look()["to_move"], link.look()["revision"]) == ("red", 4)
         assert link.moves() == ["throw", "roll 2", "throw", "roll 1", "hold", "throw", "roll 5"]
+
+
+@pytest.mark.parametrize(
+    ("name", "ending", "humans", "note"),
+    [
+        ("saved_conceded", "Game over: ann wins (bob resigned).", ["ann", "bob"], (3, "bob resigns")),
+        ("saved_bot_seated", "", ["ann", "cy"], (1, "bob resigns, and a bot takes the seat")),
+    ],
+)
+def test_a_saved_game_of_format_2(name, ending, humans, note):
+    path = STORED.with_name("format_2") / f"{name}.json"
+    match = Match(read_record(path), bot_factory)
+    assert (match.ending, match.humans, match.notes(), match.state.eval("total")) == (ending, humans, [note], 6)
 
 
 @pytest.mark.parametrize("name", SHIPPED)

@@ -1,22 +1,27 @@
 """A game being played: who sits where, the moves so far, its seed and its file. The terminal and web share it."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from itertools import accumulate, islice
 from random import Random
 
-from gamedef.dsl import limits
-from gamedef.errors import GamedefError, RecordError, RuleFault
+from gamedef.dsl import ir, limits
+from gamedef.dsl.program import Program, rule_roots
+from gamedef.errors import GamedefError, IllegalMove, RecordError, RuleFault
 from gamedef.game import Game
 from gamedef.play.briefing import AnyBot, ask, bot_failure
-from gamedef.play.records import HUMAN, Record
+from gamedef.play.narration import outcome
+from gamedef.play.records import HUMAN, Record, Resignation
 from gamedef.play.storage import SaveFile
 from gamedef.runtime.chance import derive_seed, draw_move, from_seed
 from gamedef.runtime.game import CHANCE, GameState
 from gamedef.runtime.moves import Move, Played
 
+STAND_IN = "mcts"  # the best bot, which takes the seat of a player who resigns
 MAX_STATES_KEPT = 1_000  # the latest ones
 CHECKPOINT_MOVES = 500  # of earlier states, one in this many is kept, and the others are replayed from it
 FAULTS_WITHOUT_VALUES = frozenset({"E600", "E610", "E611", "E612"})  # their messages cannot hold a secret
@@ -33,6 +38,7 @@ class Match:
     def __init__(self, record: Record, find_bot: Callable[[str], BotFactory], file: SaveFile | None = None) -> None:
         self.game = record.game
         self.seats = record.seats
+        self.resignations = record.resignations
         self.seed = record.seed
         self.file = file
         self.fault: RuleFault | None = None
@@ -50,6 +56,8 @@ class Match:
             if not self._recent:
                 raise
             self.fault = fault
+        if self.resignations:
+            record.check_resignations(self.state, self.resigning_ends_game)
 
     @property
     def state(self) -> GameState:
@@ -66,11 +74,53 @@ class Match:
 
     @property
     def waits_for_human(self) -> bool:
-        return self.state.to_move in self.humans
+        return self.to_move in self.humans
+
+    @cached_property
+    def resigning_ends_game(self) -> bool:
+        """If not, a bot takes the seat. So it does for one of two partners, since neither can beat the other."""
+        players = len(self.game.players)
+        return players == 1 or players == 2 and not _is_cooperative(self.game.program)
+
+    @property
+    def conceded_by(self) -> str | None:
+        """The player whose resignation ended the game. `state` knows nothing of that, and still offers moves."""
+        return self.resignations[-1].player if self.resignations and self.resigning_ends_game else None
+
+    @property
+    def to_move(self) -> str | None:
+        return None if self.conceded_by else self.state.to_move
+
+    @property
+    def is_over(self) -> bool:
+        return self.to_move is None
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        if self.conceded_by:
+            return tuple(player for player in self.game.players if player != self.conceded_by)
+        return self.state.result.winners if self.state.result else ()
+
+    @property
+    def ending(self) -> str:
+        """How the game ended, as a sentence or two. Empty while it goes on."""
+        if self.conceded_by:
+            return f"Game over: {self.winners[0] if self.winners else 'nobody'} wins ({self.conceded_by} resigned)."
+        return outcome(self.state) if self.state.result else ""
 
     @property
     def record(self) -> Record:
-        return replace(self._record, moves=self.fault.moves if self.fault else self.state.history())
+        moves = self.fault.moves if self.fault else self.state.history()
+        return replace(self._record, seats=self.seats, moves=moves, resignations=self.resignations)
+
+    def notes(self, first: int = 0, last: int | None = None) -> list[tuple[int, str]]:
+        """A line for each resignation that came after `first` to `last` moves, both included, with that number."""
+        sequel = "" if not self.resignations or self.resigning_ends_game else ", and a bot takes the seat"
+        return [
+            (after, f"{player} resigns{sequel}")
+            for player, after in self.resignations
+            if first <= after and (last is None or after <= last)
+        ]
 
     def states_from(self, first: int, last: int | None = None) -> list[GameState]:
         """The states after `first` moves, and so on up to `last` moves, by default all of them."""
@@ -88,6 +138,8 @@ class Match:
 
     def play(self, move: Move | str) -> None:
         """Plays, then saves. If only the saving fails, the move stands and `RecordError` is raised."""
+        if self.conceded_by:
+            raise IllegalMove(f"the game is over: {self.conceded_by} resigned")
         if self.played >= limits.SAVED_MOVES:
             raise GamedefError(f"the game has reached {limits.SAVED_MOVES:,} moves, the most that can be saved")
         try:
@@ -100,6 +152,17 @@ class Match:
         goes_on = self.state.to_move is not None
         if self.file and not (goes_on and self.file.append([self.moves[-1].move.words])):
             self.save(leave_room=goes_on)
+
+    def resign(self, player: str) -> None:
+        """Ends the game or seats the best bot, then saves. It need not be that player's turn."""
+        if self.is_over or self.fault:
+            raise GamedefError("the game has stopped, so there is nothing to resign")
+        if player not in self.humans:
+            raise GamedefError("only a person who has a seat can resign")
+        self.resignations += (Resignation(player, self.played),)
+        if not self.resigning_ends_game:
+            self.seats = self.seats | {player: STAND_IN}
+        self.save(leave_room=not self.is_over)
 
     def automatic_move(self) -> tuple[Move, str]:
         """What chance or the seated bot plays now, and the bot's remark. It is not yet played."""
@@ -127,8 +190,11 @@ class Match:
         return ask(bot, self.state)
 
     def undo(self, players: Sequence[str] | None = None) -> int:
-        """Goes back to the latest choice of those players, or of any human, and saves. Returns how many were undone."""
-        target = self.last_choice(self.humans if players is None else players)
+        """Goes back to the latest choice of those players, or of any human, and saves. Returns how many were undone.
+
+        After a resignation that ended the game, it takes back only that.
+        """
+        target = self.played if self.conceded_by else self.last_choice(self.humans if players is None else players)
         if target is None:
             return 0
         undone = self.played - target
@@ -137,7 +203,8 @@ class Match:
         return undone
 
     def rewind(self, played: int) -> None:
-        """Goes back to the state after that many moves, without saving."""
+        """Goes back to the state after that many moves, without saving. A seat that went to a bot stays with it."""
+        self.resignations = () if self.conceded_by else rewound(self.resignations, played)
         if (undone := self.played - played) < len(self._recent):
             for _ in range(undone):
                 self._recent.pop()
@@ -178,3 +245,17 @@ class Match:
         if self.played % CHECKPOINT_MOVES == 0:
             self._checkpoints.append(state)
         self._recent.append(state)
+
+
+def rewound(resignations: Sequence[Resignation], played: int) -> tuple[Resignation, ...]:
+    """The same resignations, in a game that has gone back to that many moves."""
+    return tuple(Resignation(player, min(after, played)) for player, after in resignations)
+
+
+def _is_cooperative(program: Program) -> bool:
+    """Whether `everyone` can win, and no end rule tells the players apart."""
+    if not any("everyone" in re.findall(r"\w+", rule.winner) for rule in program.ends):
+        return False
+    stores = (node for node in ir.walk(*rule_roots(program)) if isinstance(node, ir.Store))
+    winners = (store.value for store in stores if store.variable is program.winners)
+    return all(isinstance(each, ir.Const) and each.value in (0, (1 << len(program.players)) - 1) for each in winners)

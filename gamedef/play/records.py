@@ -5,7 +5,7 @@ import os
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from gamedef.dsl import limits
 from gamedef.dsl.diagnostics import Mistake, listing, printable, shortened
@@ -13,7 +13,7 @@ from gamedef.dsl.reading.files import decode
 from gamedef.errors import DefinitionError, IllegalMove, RecordError, UsageError
 from gamedef.runtime.game import GameState, LoadedGame, rebuild
 
-FORMAT = 1
+FORMAT = 2  # adds `resignations`. A game with none is written in format 1, which earlier releases open
 KIND = "saved game"
 HUMAN = "human"
 MAX_BYTES = 48 << 20
@@ -25,25 +25,32 @@ MAX_SAFE_NUMBER = 2**53  # many JSON tools round a greater one
 _SHAPES: dict[type, str] = {dict: "an object, `{…}`", list: "a list, `[…]`", str: "text in quotes"}
 
 
+class Resignation(NamedTuple):
+    player: str
+    after: int  # how many moves had been played, chance's too
+
+
 @dataclass(frozen=True)
 class Record:
     game: LoadedGame
-    seats: dict[str, str]  # who plays each player. Check one from a file with `bots.seats.is_built_in`
+    seats: dict[str, str]  # who plays each player now. Check one from a file with `bots.seats.is_built_in`
     seed: int
     moves: Sequence[str] = ()
     name: str = field(default=KIND, compare=False)  # its name in error messages
+    resignations: tuple[Resignation, ...] = ()
 
     def to_bytes(self) -> bytes:
         files, _, options = self.game.identity
         fields = {
             "gamedef": KIND,
-            "format": FORMAT,
+            "format": FORMAT if self.resignations else 1,
             "game": self.game.name,
             "players": self.game.players,
             "options": dict(options),
             "seats": self.seats,
             "seed": self.seed if self.seed <= MAX_SAFE_NUMBER else str(self.seed),
             "moves": list(self.moves),
+            **({"resignations": [each._asdict() for each in self.resignations]} if self.resignations else {}),
             "definition": [{"file": name, "lines": text.split("\n")} for name, text in files],
         }
         return (json.dumps(fields, indent=2, ensure_ascii=False) + "\n").encode("utf-8", "backslashreplace")
@@ -59,6 +66,19 @@ class Record:
                 raise _damaged(self.name, f"move {number:,} of `moves`", _why_illegal(state, words)) from None
             yield state
 
+    def check_resignations(self, last: GameState, ends_game: bool) -> None:
+        """`last` is the state that the moves lead to, and `ends_game` says whether a resignation ends this game."""
+        for number, (player, after) in enumerate(self.resignations, 1):
+            place = f"item {number:,} of `resignations`"
+            if player not in self.game.players:
+                raise _damaged(self.name, place, f"there is no player `{_excerpt(player)}`")
+            if not 0 <= after <= len(self.moves):
+                raise _damaged(self.name, place, f"`after` must be from 0 to {len(self.moves):,}, the number of moves")
+            if ends_game and (number > 1 or last.result):
+                raise _damaged(self.name, place, "it comes after the end of the game")
+            if ends_game and after < len(self.moves):
+                raise _damaged(self.name, place, "it ends the game, but more moves follow")
+
 
 def read_record(path: str | os.PathLike[str]) -> Record:
     name = printable(os.fspath(path))
@@ -73,7 +93,7 @@ def read_record(path: str | os.PathLike[str]) -> Record:
 
 
 def parse_record(data: bytes, name: str = KIND) -> Record:
-    """Checks all but the legality of the moves, which `Record.states` does."""
+    """Checks all but the legality of the moves and resignations, which `Match` does."""
     fields = _Fields(name, _parse_json(_decode(data, name), name))
     version = fields.number("format")
     if version > FORMAT:
@@ -90,7 +110,9 @@ def parse_record(data: bytes, name: str = KIND) -> Record:
     seats = {_nfc(player): who for player, who in fields.get("seats", dict).items()}
     if set(seats) != set(game.players) or not all(isinstance(who, str) for who in seats.values()):
         raise _damaged(name, "`seats`", f"it must say who plays each of {listing(game.players, limits.PLAYERS)}")
-    return Record(game, {player: seats[player] for player in game.players}, seed, moves, name)
+    items = fields.objects("resignations", "`player` and `after`") if version > 1 else ()
+    resignations = tuple(Resignation(_nfc(item.get("player", str)), item.number("after")) for item in items)
+    return Record(game, {player: seats[player] for player in game.players}, seed, moves, name, resignations)
 
 
 @dataclass
@@ -123,18 +145,20 @@ class _Fields:
                 raise _damaged(self.name, f"item {number:,} of `{key}`{self.within}", "it must be text in quotes")
         return items
 
+    def objects(self, key: str, keys: str) -> Iterator["_Fields"]:
+        for number, item in enumerate(self.get(key, list), 1):
+            place = f"item {number} of `{key}`"
+            if not isinstance(item, dict):
+                raise _damaged(self.name, place, f"it must be an object with {keys}")
+            yield _Fields(self.name, item, f" in {place}")
+
     def error(self, key: str, what: str) -> RecordError:
         return _damaged(self.name, f"`{key}`{self.within}", what)
 
 
 def _load_game(fields: _Fields) -> LoadedGame:
-    files = []
-    for number, item in enumerate(fields.get("definition", list), 1):
-        place = f"item {number} of `definition`"
-        if not isinstance(item, dict):
-            raise _damaged(fields.name, place, "it must be an object with `file` and `lines`")
-        file = _Fields(fields.name, item, f" in {place}")
-        files.append((printable(file.get("file", str)), "\n".join(file.texts("lines"))))
+    items = fields.objects("definition", "`file` and `lines`")
+    files = [(printable(file.get("file", str)), "\n".join(file.texts("lines"))) for file in items]
     if not files:
         raise fields.error("definition", "it is empty")
     players = tuple(map(_nfc, fields.texts("players")))

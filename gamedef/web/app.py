@@ -17,12 +17,14 @@ from gamedef.bots.seats import BEST
 from gamedef.dsl import limits
 from gamedef.web.guard import Guard
 from gamedef.web.limits import Refusal
-from gamedef.web.rights import RESTART, UNDO
+from gamedef.web.opening import WHICH_FILE
+from gamedef.web.rights import RESIGN, RESTART, REVEAL, UNDO
 from gamedef.web.room import Room
 from gamedef.web.table import Table
 
 BOT_LABELS = {"random": "Bot: random", "mcts:100": "Bot: easy", BEST: "Bot: strong", "mcts:5s": "Bot: 5 s a move"}
 MAX_BODY_SECONDS = 60  # for a client to send a request's body
+MAX_WHY_WORDS = 64
 MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 STATIC = {path.name: path for path in (Path(__file__).parent / "static").iterdir() if path.suffix in MEDIA_TYPES}
 
@@ -57,14 +59,16 @@ class _Api:
         room, catalogue = self.room, self.catalogue
         if not await room.changes.changed_since(request.query_params.get("after"), room.limits.poll_seconds):
             return Response(status_code=HTTPStatus.NO_CONTENT)
+        tag, latest = room.changes.tag, await catalogue.watched_definition() if catalogue.watched else None
         return _json(
             {
-                "tag": room.changes.tag,
+                "tag": tag,
                 "games": list(catalogue.sources),
                 "bots": [{"who": who, "label": label} for who, label in BOT_LABELS.items()],
                 "best": BEST,
                 "watching": bool(catalogue.watched),
-                "problem": (await catalogue.watched_definition()).problem if catalogue.watched else "",
+                "problem": latest.problem if latest else "",
+                "warnings": latest.warnings if latest else "",
                 "upload_bytes": room.limits.upload_bytes,
             }
         )
@@ -73,27 +77,28 @@ class _Api:
         return _json(await self.catalogue.preview(request.path_params["name"], _number(request, "players")))
 
     async def new_table(self, request: Request) -> Response:
-        fields = {"options": {}, "apart": False} | await self._fields(request)
+        fields = {"options": {}, "apart": False, "check": False} | await self._fields(request)
         seats, options = _field(fields, "seats", list), _field(fields, "options", dict)
         if not 0 < len(seats) <= limits.PLAYERS or not all(isinstance(who, str) for who in seats):
             raise _malformed("`seats` must say who plays each seat")
         if not all(isinstance(value, int | str) for value in options.values()):
             raise _malformed("an option is a whole number, a truth value or a word")
-        token = await self.room.open(_field(fields, "game", str), seats, options, _field(fields, "apart", bool))
+        apart, check = _field(fields, "apart", bool), _field(fields, "check", bool)
+        token = await self.room.open(_field(fields, "game", str), seats, options, apart, check)
         return _json({"token": token}, HTTPStatus.CREATED)
 
     async def upload(self, request: Request) -> Response:
         if self._uploads.locked():
             raise Refusal(HTTPStatus.TOO_MANY_REQUESTS, "Many saved games are being opened: try again in a moment.")
         async with self._uploads:
-            data = await _body(request, self.room.limits.upload_bytes)
+            data = await _body(request, self.room.limits.upload_bytes, f" {WHICH_FILE}")
             token = await self.room.upload(data, "apart" in request.query_params)
         return _json({"token": token}, HTTPStatus.CREATED)
 
     async def view(self, request: Request) -> Response:
         """With `after`, waits for a change since that tag. With `brief` too, answers at once if there is none."""
         table, role = await self.room.find(request.path_params["token"])
-        table.visit()
+        table.autoplay.visit()
         wait = 0 if "brief" in request.query_params else self.room.limits.poll_seconds
         if not await table.changes.changed_since(request.query_params.get("after"), wait):
             return Response(status_code=HTTPStatus.NO_CONTENT)
@@ -112,11 +117,13 @@ class _Api:
         if verb == "hint":
             return _json(await table.hint(role, revision))
         if verb == "why":
-            return _json(await table.explain(role, revision, _field(fields, "move", str)))
+            return _json(await table.explain(role, revision, _asked_about(fields)))
         if verb == "move":
             await table.play(role, revision, _field(fields, "move", str))
         elif verb in (UNDO, RESTART):
             await table.propose(role, revision, verb)
+        elif verb == RESIGN:
+            await table.resign(role, revision, _field(fields, "player", str) if "player" in fields else None)
         elif verb == "answer":
             await table.answer(role, revision, _field(fields, "what", str), _field(fields, "agree", bool))
         else:
@@ -134,10 +141,22 @@ class _Api:
 
 
 async def _view_response(request: Request, table: Table, role: str) -> Response:
-    return _json(await table.view(role, request.query_params.get("as"), _number(request, "step")))
+    query = request.query_params
+    reveal = query.get(REVEAL, "false") not in ("false", "0")
+    return _json(await table.view(role, query.get("as"), _number(request, "step"), reveal))
 
 
-async def _body(request: Request, limit: int) -> bytes:
+def _asked_about(fields: dict[str, Any]) -> str | list[str]:
+    """The start of a move, or else `words`: its arguments, without an action's name."""
+    if "words" not in fields:
+        return _field(fields, "move", str)
+    words = _field(fields, "words", list)
+    if not 0 < len(words) <= MAX_WHY_WORDS or not all(isinstance(word, str) for word in words):
+        raise _malformed("`words` must list what was clicked")
+    return words
+
+
+async def _body(request: Request, limit: int, advice: str = "") -> bytes:
     # Another site's page cannot send this type without a CORS preflight, even from a browser that sends no `Origin`.
     if request.headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
         raise Refusal(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "A request must be sent as `application/json`.")
@@ -147,7 +166,8 @@ async def _body(request: Request, limit: int) -> bytes:
             async for chunk in request.stream():
                 data += chunk
                 if len(data) > limit:
-                    raise Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, f"It is over the limit of {limit >> 10:,} KB.")
+                    message = f"It is over the limit of {limit >> 10:,} KB.{advice}"
+                    raise Refusal(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message)
     except (ClientDisconnect, TimeoutError):
         raise _malformed("it was cut off") from None
     return bytes(data)

@@ -75,7 +75,7 @@ class Catalogue:
             stats, found = now, await self._load(name)
             if found.problem:
                 names = (*(file for file, _ in known.files), *found.file_names)
-                found = replace(known, file_names=names, problem=found.problem)
+                found = replace(known, file_names=names, problem=found.problem, warnings="")
             self._results[name] = asyncio.Future()
             self._results[name].set_result(found)
             if (found.files, found.problem) != (known.files, known.problem):
@@ -83,7 +83,7 @@ class Catalogue:
 
     async def _load(self, name: str) -> LoadResult:
         try:
-            return await self._pool.run(name, previews.load, self.sources[name], *self._settings)
+            return await self._pool.run(name, previews.load, self.sources[name], *self._settings, bool(self.watched))
         except Refusal as refusal:
             return LoadResult((), problem=refusal.message)
 

@@ -33,7 +33,9 @@ class CachedMatch(Match):
 
     def __init__(self, record: Record) -> None:
         self.step_ends: list[int] = []  # the number of moves at the end of each step that is complete
-        self.log_cache: dict[tuple[str | None, int, int], Any] = {}  # a step's events, by player and span of moves
+        self.log_cache: dict[
+            tuple[str | None, int, int, bool], Any
+        ] = {}  # a step's events, by player, moves and `reveal`
         self._listed = MoveList()
         super().__init__(record, partial(bot_factory, max_seconds=MAX_SEARCH_SECONDS))
 
@@ -56,6 +58,7 @@ class CachedMatch(Match):
 
     def catch_up(self, moves: MoveList) -> bool:
         """Undoes and plays moves until it has those of the list. False if it lacks some that were cut from it."""
+        self.resignations = ()  # one that ended the game would forbid further moves
         if moves == self.move_list:
             return True
         if (shared := moves.shared_with(self._listed)) is None:
@@ -87,11 +90,12 @@ _matches: OrderedDict[str, CachedMatch] = OrderedDict()  # by table, the least r
 def match_of(snapshot: GameSnapshot) -> CachedMatch:
     """The snapshot's match, at its last move. Raises `TooFewMoves`."""
     record, match = record_of(snapshot), _matches.get(snapshot.table)
-    is_same = match and (match.game, match.seats, match.seed) == (record.game, record.seats, record.seed)
+    is_same = match and (match.game, match.seed) == (record.game, record.seed)
     if not (match and is_same and match.catch_up(snapshot.moves)):
         if len(record.moves) < snapshot.moves.count:
             raise TooFewMoves(HTTPStatus.INTERNAL_SERVER_ERROR, "")
         match = _matches[snapshot.table] = CachedMatch(record)
+    match.seats, match.resignations = record.seats, record.resignations
     _matches.move_to_end(snapshot.table)
     if len(_matches) > MAX_CACHED_MATCHES:
         _matches.popitem(last=False)
@@ -102,7 +106,7 @@ def record_of(snapshot: GameSnapshot) -> Record:
     """It lacks any moves that were cut from the snapshot's list."""
     game = game_of(snapshot.files, len(snapshot.seats), snapshot.options)
     seats = dict(zip(game.players, snapshot.seats, strict=True))
-    return Record(game, seats, snapshot.seed, snapshot.moves.after(), FILE_LABEL)
+    return Record(game, seats, snapshot.seed, snapshot.moves.after(), FILE_LABEL, snapshot.resignations)
 
 
 def game_of(files: Files, players: int | None, options: dict[str, Any]) -> LoadedGame:

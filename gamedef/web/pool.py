@@ -16,7 +16,10 @@ from gamedef.workers.process import WorkerProcess, thread_safe_start_method
 SLOW_SECONDS = 0.5  # a job that has run for longer is slow, and other jobs stop waiting for its worker
 MAX_IDLE_SECONDS = 600  # after which a worker beyond the pool's usual size is stopped
 MAX_REMEMBERED_KEYS = 1_000
-PRELOADED_MODULES = (__name__, "gamedef.web.jobs", "gamedef.web.scene", "gamedef.web.previews")
+PRELOADED_MODULES = (
+    __name__,
+    *(f"gamedef.web.{name}" for name in ("edits", "opening", "previews", "scene", "undoing")),
+)
 
 Arguments = TypeVarTuple("Arguments")
 T = TypeVar("T")

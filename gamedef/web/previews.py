@@ -6,7 +6,8 @@ from dataclasses import asdict, dataclass
 from random import Random
 from typing import Any
 
-from gamedef.dsl.load import Files
+from gamedef.dsl.load import Files, sorted_diagnostics
+from gamedef.dsl.warnings import warnings_of
 from gamedef.errors import DefinitionError, RuleFault, SettingError
 from gamedef.render import picture_of
 from gamedef.render.model import Card, Die, Drawable, Heap, Picture
@@ -27,9 +28,10 @@ class LoadResult:
     files: Files = ()
     preview: dict[str, Any] | None = None
     problem: str = ""
+    warnings: str = ""  # those that `validate` finds without playing
 
 
-def load(source: str, players: int | None, options: dict[str, Any]) -> LoadResult:
+def load(source: str, players: int | None, options: dict[str, Any], warn: bool) -> LoadResult:
     try:
         try:
             game = load_game(source, players, options, "interpreter")
@@ -40,8 +42,9 @@ def load(source: str, players: int | None, options: dict[str, Any]) -> LoadResul
         return LoadResult(names, problem="\n\n".join(map(str, error.diagnostics)))
     files = game.definition.document.files
     names = tuple(name for name, _ in files)
+    warnings = sorted_diagnostics(list(warnings_of(game.definition))) if warn else []
     try:
-        return LoadResult(names, files, _preview(game))
+        return LoadResult(names, files, _preview(game), warnings="\n\n".join(map(str, warnings)))
     except RuleFault as fault:
         return LoadResult(names, problem=str(fault))
 

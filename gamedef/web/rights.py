@@ -1,7 +1,9 @@
 """What each link to a table may see and do. A link is a secret token, which stands for a role."""
 
 import secrets
+from collections.abc import Container
 
+from gamedef.play.records import HUMAN
 from gamedef.web.snapshot import GameSnapshot
 
 # The roles. A link that plays one seat has that seat's number as its role.
@@ -9,7 +11,7 @@ SCREEN = "screen"  # plays every human seat
 HOST = "host"  # only watches, and hands out the seats' links
 ONLOOKER = "onlooker"
 
-UNDO, RESTART, DOWNLOAD = "undo", "restart", "download"
+UNDO, RESTART, DOWNLOAD, RESIGN, REVEAL = "undo", "restart", "download", "resign", "reveal"
 TOKEN_BYTES = 16
 
 
@@ -22,7 +24,18 @@ def with_missing_tokens(snapshot: GameSnapshot, tokens: dict[str, str], apart: b
 
 def own_players(snapshot: GameSnapshot, role: str) -> tuple[str, ...]:
     """The players for whom a link moves."""
+    return tuple(player for player in people(snapshot, role) if player in snapshot.humans)
+
+
+def people(snapshot: GameSnapshot, role: str) -> tuple[str, ...]:
+    """The players whose link this is, even if they have left their seat to a bot."""
     return tuple(player for seat, player in _seat_roles(snapshot).items() if role in (seat, SCREEN))
+
+
+def may_pick(snapshot: GameSnapshot, role: str, picked: Container[str]) -> bool:
+    """Whether a link may pick now, whoever the engine asks first. Those who share a screen take turns."""
+    players = own_players(snapshot, role)
+    return len(players) == 1 and players[0] in snapshot.pickers and players[0] not in picked
 
 
 def viewing_player(snapshot: GameSnapshot, role: str, claimed: str | None) -> str | None:
@@ -41,23 +54,27 @@ def links(snapshot: GameSnapshot, role: str) -> dict[str, str]:
     return (_seat_roles(snapshot) if role == HOST else {}) | {ONLOOKER: ""}
 
 
-def permissions(snapshot: GameSnapshot, role: str) -> dict[str, bool]:
+def permissions(snapshot: GameSnapshot, role: str, picked: Container[str] = ()) -> dict[str, bool]:
     return {
-        UNDO: undo_target(snapshot, role) is not None,
-        RESTART: role == SCREEN or bool(own_players(snapshot, role)),
+        UNDO: undo_target(snapshot, role, picked) is not None,
+        RESTART: role == SCREEN or bool(people(snapshot, role)),
+        RESIGN: snapshot.to_move is not None and bool(own_players(snapshot, role)),
+        REVEAL: snapshot.over and snapshot.has_secrets,
         # A saved game holds every secret, and the seed from which all future chance follows.
         DOWNLOAD: role == SCREEN or snapshot.over or not (snapshot.has_secrets or snapshot.has_chance),
     }
 
 
-def undo_target(snapshot: GameSnapshot, role: str) -> int | None:
-    """How many moves an undo by this link would leave."""
+def undo_target(snapshot: GameSnapshot, role: str, picked: Container[str] = ()) -> int | None:
+    """How many moves an undo by this link would leave. `picked` has the players whose picks are being held."""
     if role != SCREEN and snapshot.over and (snapshot.has_secrets or snapshot.has_chance):
-        return None  # by now anyone may have downloaded the game
+        return None  # by now anyone may have downloaded the game, or turned up its secrets
     players = own_players(snapshot, role)
+    if any(snapshot.conceded or player in picked for player in players):
+        return snapshot.moves.count
     return max((at for player, at in snapshot.latest_choices.items() if player in players), default=None)
 
 
 def _seat_roles(snapshot: GameSnapshot) -> dict[str, str]:
-    """The human players, by the role that plays each."""
-    return {str(snapshot.players.index(player)): player for player in snapshot.humans}
+    """The players who began as humans, by the role that plays each."""
+    return {str(seat): snapshot.players[seat] for seat, who in enumerate(snapshot.first_seats) if who == HUMAN}

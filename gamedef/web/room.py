@@ -12,12 +12,14 @@ from gamedef.bots.seats import is_built_in
 from gamedef.dsl.diagnostics import printable
 from gamedef.errors import RecordError
 from gamedef.play.storage import SaveFile
-from gamedef.web import jobs, rights
+from gamedef.web import opening, rights
 from gamedef.web.limits import Refusal
+from gamedef.web.notifier import ChangeNotifier
+from gamedef.web.pending import pending_path
 from gamedef.web.previews import LoadResult
 from gamedef.web.services import Services
 from gamedef.web.snapshot import GameSnapshot
-from gamedef.web.table import ChangeNotifier, Table
+from gamedef.web.table import Table
 from gamedef.web.table_file import TableRecord, read_table, write_table
 
 FINISHED_IDLE_SECONDS = 600  # after which a finished table may be closed to make room for a new one
@@ -40,6 +42,8 @@ class Room:
 
     def on_edit(self, result: LoadResult) -> None:
         self.services.settings.log(result.problem or f"reloaded {result.file_names[0]}")
+        if result.warnings:
+            self.services.settings.log(result.warnings)
         self._notify_all()
 
     def close(self) -> None:
@@ -54,19 +58,24 @@ class Room:
             raise Refusal(HTTPStatus.NOT_FOUND, "This table's file is damaged: see the server's terminal.")
         return found
 
-    async def open(self, game: str, seats: list[str], options: dict[str, Any], apart: bool) -> str:
-        """Makes a table, and returns its creator's token. With `apart`, each human gets a link of their own."""
+    async def open(self, game: str, seats: list[str], options: dict[str, Any], apart: bool, check: bool) -> str:
+        """Makes a table, and returns its creator's token. With `apart`, each human gets a link of their own.
+
+        Settings that leave nothing to play for are refused with `check`, and otherwise get a notice.
+        """
         if not all(map(is_built_in, seats)):
             raise Refusal(HTTPStatus.UNPROCESSABLE_ENTITY, "A seat is for `human` or one of gamedef's own bots.")
         services = self.services
         files = (await services.catalogue.valid_definition(game)).files
         snapshot = GameSnapshot(secrets.token_hex(8), files, options, tuple(seats), services.new_seed())
-        snapshot = await services.rules_pool.run(snapshot.table, jobs.advance, snapshot)
-        return await self._add(TableRecord(snapshot, {}, services.catalogue.watched), apart)
+        snapshot, warning = await services.rules_pool.run(snapshot.table, opening.open_new, snapshot)
+        if warning and check:
+            raise Refusal(HTTPStatus.CONFLICT, warning)
+        return await self._add(TableRecord(snapshot, {}, services.catalogue.watched, notice=warning), apart)
 
     async def upload(self, data: bytes, apart: bool) -> str:
         table = secrets.token_hex(8)
-        snapshot, notice = await self.services.upload_pool.run(table, jobs.open_saved, table, data)
+        snapshot, notice = await self.services.upload_pool.run(table, opening.open_saved, table, data)
         return await self._add(TableRecord(snapshot, {}, uploaded=True, notice=notice), apart)
 
     def _read_tables(self) -> None:
@@ -108,9 +117,9 @@ class Room:
         self._links |= {_digest(token): (table, role) for role, token in table.record.tokens.items()}
 
     async def _add(self, record: TableRecord, apart: bool) -> str:
-        apart = apart and len(record.snapshot.humans) > 1
+        apart = apart and len(rights.people(record.snapshot, rights.SCREEN)) > 1
         tokens = rights.with_missing_tokens(record.snapshot, {}, apart)
-        record = replace(record, tokens=tokens, step=record.snapshot.step, touched=time.time())
+        record = replace(record, tokens=tokens, step=record.snapshot.step, since=0, touched=time.time())
         self._opening += 1
         try:
             while len(self._tables) + self._opening > self.limits.tables:
@@ -128,7 +137,7 @@ class Room:
         def expiry(table: Table) -> float:
             idle = self.limits.idle_seconds
             wait = min(FINISHED_IDLE_SECONDS, idle) if table.snapshot.over else idle
-            return max(table.visited, table.record.touched) + wait
+            return max(table.autoplay.visited, table.record.touched) + wait
 
         table = min(self._tables.values(), key=expiry, default=None)
         if not table or expiry(table) > time.time():
@@ -136,12 +145,13 @@ class Room:
         if not (await self._is_sound(table) and self._unregister(table)):
             return
         try:
-            if table.snapshot.latest_choices:
+            if table.snapshot.has_begun:
                 await table.archive()
         except Refusal:
             self._register(table)
             raise
         table.file.path.unlink(missing_ok=True)
+        pending_path(table.file).unlink(missing_ok=True)
 
     def _notify_all(self) -> None:
         self.changes.notify()

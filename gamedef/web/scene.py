@@ -3,43 +3,53 @@
 To leak no secret, it reads a state only through the viewer's picture, narration and legal moves.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from typing import Any
 
 from gamedef.dsl.diagnostics import printable
 from gamedef.dsl.program import Program
-from gamedef.play.narration import outcome, story
+from gamedef.play.narration import story
 from gamedef.render import drawable_of, picture_of
 from gamedef.render.model import Card, Drawable, Label, Row
 from gamedef.render.svg import board_svg, describe, drawable_svg, swatch_svg
 from gamedef.runtime.game import CHANCE, GameState
-from gamedef.runtime.moves import item_type, offered_actions
+from gamedef.runtime.moves import item_type, offered_actions, oldest_first
 from gamedef.web.matches import CachedMatch, match_of
+from gamedef.web.picks import turn_of
 from gamedef.web.snapshot import GameSnapshot
 
 Json = dict[str, Any]
 MAX_LOG_STEPS = 150
 
 
-def scene(snapshot: GameSnapshot, player: str | None, step: int | None) -> Json:
-    """What a player, or with None an onlooker, sees at a step of the game, by default the latest."""
+def scene(snapshot: GameSnapshot, player: str | None, step: int | None, reveal: bool, picks: dict[str, str]) -> Json:
+    """What a player, or with None an onlooker, sees at a step of the game, by default the latest.
+
+    `picks` are those that were made before their turn, by player.
+    """
     match = match_of(snapshot)
     program = match.game.program
     latest = match.latest_step
     step = latest if step is None else min(step, latest)
     [state] = match.states_from(match.step_end(step), match.step_end(step))
-    picture = picture_of(state, player)
-    choosing = step == latest and player is not None and player == snapshot.to_move
+    picture, is_now = picture_of(state, player, reveal=reveal), step == latest
+    has_ended = is_now and match.is_over
+    picking = [name for name in snapshot.pickers if name not in picks] if is_now else []
+    choosing = is_now and player in (picking if snapshot.pickers else [snapshot.to_move])
     last_logged = min(latest, step + MAX_LOG_STEPS // 2)
     return {
         "title": picture.title,
         "rules": _rules(program),
         "viewer": player,
+        "revealed": reveal,
         "step": step,
         "latest": latest,
-        "to_move": state.to_move if state.to_move != CHANCE else None,
-        "phase": state.decision.phase.name if state.decision else "",
-        "outcome": outcome(state) if state.result else "",
+        "to_move": state.to_move if state.to_move != CHANCE and not has_ended else None,
+        "yet_to_pick": picking,
+        "picked": _own_pick(state, player, picks if is_now else {}) if player and not has_ended else None,
+        "phase": state.decision.phase.name if state.decision and not has_ended else "",
+        "outcome": match.ending if has_ended else "",
         "fault": printable(str(match.fault_for(player))) if match.fault else "",
         "board": board_svg(picture),
         "legend": [{"svg": swatch_svg(item), "text": describe(item)} for item in picture.legend],
@@ -50,13 +60,29 @@ def scene(snapshot: GameSnapshot, player: str | None, step: int | None) -> Json:
                 "who": who,
                 "piece": drawable_svg(seat.piece),
                 "rows": _rows(seat.rows),
-                "to_move": seat.to_move,
-                "winner": seat.winner,
+                "to_move": seat.name in picking if picking else seat.to_move and not has_ended,
+                "winner": has_ended and seat.name in match.winners,
+                "resigned": any(name == seat.name and at <= match.step_end(step) for name, at in match.resignations),
             }
             for seat, who in zip(picture.players, snapshot.seats, strict=True)
         ],
-        "log": _log(match, player, range(max(0, last_logged - MAX_LOG_STEPS), last_logged + 1)),
-        **(choices(state) if choosing else {"actions": {}, "moves": []}),
+        "log": _log(match, player, reveal, range(max(0, last_logged - MAX_LOG_STEPS), last_logged + 1), snapshot),
+        **(choices(turn_of(state, player)) if player and choosing else {"actions": {}, "moves": []}),
+    }
+
+
+def _own_pick(state: GameState, player: str, picks: dict[str, str]) -> Json | None:
+    """The player's pick while it is hidden from the others, with a picture of each argument."""
+    if player in picks:
+        move = turn_of(state, player).find(picks[player])
+    else:
+        played = oldest_first(state.latest, state.game.visibility.pending_picks(state.position))
+        if not (own := [each.move for each in played if state.game.players[each.seat] == player]):
+            return None
+        move = own[0]
+    return {
+        "move": move.words,
+        "things": [_drawable(drawable_of(state, move, at)) for at in range(len(move.arguments))],
     }
 
 
@@ -80,16 +106,20 @@ def _rules(program: Program) -> Json:
     }
 
 
-def _log(match: CachedMatch, player: str | None, steps: range) -> list[Json]:
+def _log(match: CachedMatch, player: str | None, reveal: bool, steps: range, snapshot: GameSnapshot) -> list[Json]:
     """The events of those steps. The first step starts at move -1, where None stands for the state before setup."""
-    spans = {step: (player, match.step_end(step - 1), match.step_end(step)) for step in steps}
+    spans = {step: (player, match.step_end(step - 1), match.step_end(step), reveal) for step in steps}
     uncached = [span for span in spans.values() if span not in match.log_cache]
     first, last = (uncached[0][1], uncached[-1][2]) if uncached else (0, 0)
     states: list[GameState | None] = [*[None] * (first < 0), *match.states_from(max(first, 0), last)]
     for span in uncached:
-        events = story(states[span[1] - first : span[2] - first + 1], player)
+        events = story(states[span[1] - first : span[2] - first + 1], player, reveal)
         match.log_cache[span] = [{"kind": event.kind, "subject": event.subject, "text": str(event)} for event in events]
-    return [{"step": step, "events": match.log_cache[span]} for step, span in spans.items() if match.log_cache[span]]
+    log = {step: match.log_cache[span] for step, span in spans.items()}
+    for after, text in sorted([*snapshot.notes, *match.notes()], key=lambda note: note[0]):
+        if (step := bisect_left(match.step_ends, after)) in log:
+            log[step] = [*log[step], {"kind": "note", "subject": "", "text": printable(text)}]
+    return [{"step": step, "events": events} for step, events in log.items() if events]
 
 
 def choices(state: GameState) -> Json:

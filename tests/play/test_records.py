@@ -87,7 +87,7 @@ def test_a_save_opens_the_same_however_it_was_saved_again(data):
         (TEXT.replace('"format": 1,', '"format": 1').encode(), "s.json:4:3: .*JSON is broken"),
         (TEXT.replace('"seed"', '"seed": 1, "seed"').encode(), "`seed`: it is written twice"),
         (TEXT.replace('"seed": 42', '"seed": ' + "9" * 5000).encode(), "`seed`: it must be a whole number"),
-        (changed(format=2, moves=...), "`format` is 2.*upgrade"),
+        (changed(format=3, moves=...), "`format` is 3.*upgrade"),
         (changed(moves=...), "`moves`: it is missing"),
         (changed(moves=["avance 2", 3]), "item 2 of `moves`"),
         (changed(moves=["avance 2", "lance 9"]), "move 2 of `moves`: `lance 9` is not legal for chance"),

@@ -1,7 +1,7 @@
 import pytest
 
 from gamedef.cli.move_input import parse_attempt
-from gamedef.play.why import why_not
+from gamedef.play.why import why_not, why_not_words
 from gamedef.runtime.game import load_game
 from tests.cli.driving import FIXTURES
 
@@ -56,3 +56,66 @@ def test_a_secret_stays_one_unless_revealed(tmp_path):
     hidden = reason(state, "guess 9")
     assert (hidden.message, hidden.notes) == ("the reason depends on a secret", ())
     assert "`code` is 7" in reason(state, "guess 9", reveal=True).notes
+
+
+def after(source, moves):
+    state = load_game(source, engine="interpreter").start()
+    for words in filter(None, moves.split(", ")):
+        state = state.play(words if words.split()[0] in ("insert", "rotate", "add") else f"move {words}")
+    return state
+
+
+def clicked(state, words):
+    """The move that is explained, the text that is blamed, and the message."""
+    move, found = why_not_words(state, words.split())
+    return move, found.span.text, found.message
+
+
+PINNED = "e2 e4, e7 e5, g1 f3, b7 b6, g2 g3, c8 a6, f1 g2, f8 b4"
+
+
+def test_a_piece_that_cannot_move_is_explained_by_the_moves_that_it_lacks():
+    state = after("chess", PINNED)
+    assert clicked(state, "d2") == (
+        "move d2",
+        "not in_check(me)",
+        "after `move d2 d3`, `not in_check(me)` does not hold",
+    )
+    assert reason(state, "move d2").span.text == "not in_check(me)"
+    assert clicked(state, "a1")[2] == "there is no choice for `to`: `moves(from)` is empty"
+    assert clicked(state, "a2 a5")[0] == "move a2 a5"
+    assert why_not_words(state, ["a2", "a4"]) is None
+
+
+def test_every_action_is_asked():
+    state = after("chess", f"{PINNED}, c2 c3, b4 e7, d1 a4, h7 h6, d2 d4, a6 c4")
+    assert clicked(state, "e1 g1")[:2] == ("castle e1 g1", "not {from, halfway(from, to), to} & attacks(theirs, other)")
+
+
+@pytest.mark.parametrize("words", ["g3", "d4 g3"])  # the page chooses the only piece that can move
+def test_a_click_may_begin_a_move_of_its_own(words):
+    assert clicked(after("checkers", "c3 d4, f6 e5"), words)[:2] == ("move g3", "not can(jump)")
+
+
+def test_gates_arrows_and_cells_that_no_move_names(tmp_path):
+    (path := tmp_path / "mine.yaml").write_text(
+        "extends: rings\nstate: {last_gate: entry}\nactions:\n  insert:\n    when: gate != last_gate\n"
+        "    do: |\n      push(pawn(me), entry[gate])\n      last_gate = gate\n"
+    )
+    inserting, turning = after(path, "insert north, rotate outer"), after(path, "insert north")
+    assert str(why_not_words(inserting, ["north"])[1]) == "`gate != last_gate` does not hold (mine.yaml:5)"
+    assert clicked(inserting, "b2")[2] == "`b2` is not in `entry`"
+    assert clicked(inserting, "outer")[2].startswith("`rotate` is not on offer now")
+    assert clicked(turning, "inner")[:2] == ("rotate inner", "ring[r] & occupied")
+
+
+def test_a_click_may_be_meant_for_a_later_parameter(tmp_path):
+    (path := tmp_path / "later.yaml").write_text(
+        "name: Later\nplayers: [ann]\nboard: {grid: square, size: [2, 2]}\n"
+        "state: {mine_at: {type: cell, start: b2, seen_by: nobody}}\n"
+        "actions:\n  dig:\n    with: n in 1..2, c in cells\n    when: [c != a1, c != mine_at]\n"
+        "turn: [{choose: dig}]\nend: [{when: true, winner: me}]\n"
+    )
+    state = after(path, "")
+    assert clicked(state, "a1")[:2] == ("dig ? a1", "c != a1")
+    assert clicked(state, "b2")[2] == "the reason depends on a secret"

@@ -24,7 +24,7 @@ def edited(table, path, text):
 def test_moves_that_an_edit_made_illegal_come_back_with_the_rule(table, counting):
     scene = edited(table, counting, COUNTING.replace("1..3", "1..2"))
     assert table.moves() == ["add 1"] and scene["moves"] == ["add 1", "add 2"]
-    assert "`add 3` can no longer be played" in scene["notice"]
+    assert "Move 2 (bob: `add 3`) can no longer be played: `3` is not in `1..2` (counting.yaml:9)" in scene["notice"]
     edited(table, counting, COUNTING.replace("1..3", "2..2"))
     assert table.moves() == []
     scene = edited(table, counting, COUNTING.replace("1..3", "1..4"))
@@ -86,3 +86,24 @@ def test_an_edit_made_while_the_server_was_down_is_followed(tmp_path, counting):
     with serving(tmp_path, counting) as site:
         scene = Link(site, table.token).look()
     assert (scene["latest"], scene["moves"]) == (1, ["add 3", "add 4"])
+
+
+def test_an_edit_gets_the_warnings_of_validate(table, counting):
+    scene = edited(table, counting, COUNTING.replace("goal: 20", "goal: 20\n  gaol: 2"))
+    assert "warning" in scene["warnings"] and "`gaol`" in scene["warnings"] and scene["problem"] == ""
+    assert table.site.get("/api/games").json()["warnings"] == scene["warnings"] == table.site.told[-1]
+    assert edited(table, counting, COUNTING)["warnings"] == ""
+
+
+def test_moves_after_an_earlier_end_come_back_even_after_undo(table, counting):
+    table.post("resign", player="ann").raise_for_status()
+    notice = edited(table, counting, COUNTING.replace("goal: 20", "goal: 4"))["notice"]
+    assert "Move 3 (ann: `add 2`) can no longer be played: the game is over by then (goal reached)." in notice
+    table.post("undo").raise_for_status()
+    assert table.moves() == ["add 1"]
+    scene = edited(table, counting, COUNTING)
+    assert table.moves() == ["add 1", "add 3", "add 2"] and "ann resigned" in scene["outcome"]
+    notice = edited(table, counting, COUNTING.replace("total += n", "total += n + 1 // (3 - n)"))["notice"]
+    assert "Move 2 (bob: `add 3`) can no longer be played: the rules go wrong at counting.yaml:10." in notice
+    notice = edited(table, counting, COUNTING.replace("1..3", "1..2\n    seen_by: me"))["notice"]
+    assert "Move 2 (bob) can no longer be played: the reason depends on a secret." in notice

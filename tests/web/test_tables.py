@@ -97,7 +97,13 @@ def test_undo_between_links_needs_the_others_to_agree(site):
     cross, nought = links["cross"], links["nought"]
     cross.play("place a1")
     cross.post("undo").raise_for_status()
-    assert nought.look()["proposal"] == {"what": "undo", "by": "cross", "waiting": ["nought"]}
+    assert nought.look()["proposal"] == {
+        "what": "undo",
+        "by": "cross",
+        "waiting": ["nought"],
+        "also": [],
+        "text": "cross asks to take back their last move.",
+    }
     cross.post("answer", what="undo", agree=True)
     assert links[""].post("answer", what="undo", agree=True).status_code == 403
     assert nought.post("answer", what="restart", agree=True).status_code == 409
@@ -132,6 +138,40 @@ def test_a_damaged_saved_game_is_told_why(site, counting):
     for data, reason in ((b"name: x", "not a saved game"), (saved(counting, ["add 1", "add 9"]), "move 2")):
         response = site.send_file(data)
         assert response.status_code == 422 and reason in response.json()["error"]
+
+
+@pytest.mark.parametrize(
+    "data", [b"", b"\x89PNG\r\n\x1a\n\0\0", b'{"a": 1}', b"extends: rings", b" " * (5 << 20)], ids=len
+)
+def test_a_wrong_upload_is_told_which_file_to_choose(site, data):
+    error = site.send_file(data).json()["error"]
+    assert "Choose a file that you got from Download" in error and ":1" not in error and "{" not in error
+    assert ("gamedef serve" in error) == data.startswith(b"extends")
+
+
+def test_settings_that_leave_no_game_are_named_before_it_starts(site):
+    def make(game, players, check, **options):
+        return site.post("/api/tables", json={"game": game, "seats": ["human"] * players, "options": options} | check)
+
+    over = make("mont_saint_michel", 4, {"check": True}, dry_levels=1)
+    assert over.status_code == 409 and "over before anyone can move (all drowned)" in over.json()["error"]
+    decided = make("rings", 2, {"check": True}, turn_limit=1)
+    assert decided.status_code == 409 and "the same way whatever is played (turn limit)" in decided.json()["error"]
+    for game, players in ("mont_saint_michel", 4), ("kuhn_poker", 2):
+        assert make(game, players, {"check": True}).status_code == 201
+    assert (
+        site.table("mont_saint_michel", ["human"] * 4, options={"dry_levels": 1}).look()["notice"]
+        == over.json()["error"]
+    )
+
+
+def test_why_takes_a_move_or_only_what_was_clicked(site):
+    table = site.table("tic_tac_toe")
+    table.play("place a1")
+    by_name, by_words = table.post("why", move="place a1").json(), table.post("why", words=["a1"]).json()
+    assert by_name == by_words and by_words["reason"].startswith("`a1` is not in `empty` (tic_tac_toe.yaml:")
+    assert table.post("why", words=["b1"]).json()["reason"] == ""
+    assert [table.post("why", words=words).status_code for words in ([], [1], "a1", ["", "?"])] == [400, 400, 400, 200]
 
 
 def test_a_fault_is_shown_without_its_secret_and_can_be_undone(site):
