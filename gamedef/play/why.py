@@ -73,7 +73,7 @@ def why_not_words(state: GameState, words: Sequence[str], reveal: bool = False) 
     step = state.decision
     assert step
     for actions in step.actions, offered_actions(state.game.program, chance=False):
-        found = []
+        found, begins_move = [], False
         for given in dict.fromkeys([tuple(words), tuple(words[-1:])]):
             for action in actions:
                 if not (items := _fitted(action, given)):
@@ -85,8 +85,9 @@ def why_not_words(state: GameState, words: Sequence[str], reveal: bool = False) 
                     found.append(((taken == len(given), taken, -skipped, failure.stage), text, failure.reason))
                 elif len(given) == len(words):
                     return None
-        if found:
-            return max(found, key=lambda each: each[0])[1:]
+                begins_move |= not failure
+        if found or begins_move:
+            return max(found, key=lambda each: each[0])[1:] if found else None
     asked = next((binding for action in step.actions for binding in action.parameters[:1]), None)
     word = printable(shortened(words[-1]))
     if asked and asked.source.span.text:

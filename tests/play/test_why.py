@@ -104,6 +104,7 @@ def test_gates_arrows_and_cells_that_no_move_names(tmp_path):
     )
     inserting, turning = after(path, "insert north, rotate outer"), after(path, "insert north")
     assert str(why_not_words(inserting, ["north"])[1]) == "`gate != last_gate` does not hold (mine.yaml:5)"
+    assert why_not_words(inserting, ["north", "south"]) is None
     assert clicked(inserting, "b2")[2] == "`b2` is not in `entry`"
     assert clicked(inserting, "outer")[2].startswith("`rotate` is not on offer now")
     assert clicked(turning, "inner")[:2] == ("rotate inner", "ring[r] & occupied")
