@@ -88,20 +88,23 @@ def replay(file: str, boards: bool, reveal: bool) -> None:
 
     record = read_record(file)
     match, terminal = Match(record, bot_factory), Terminal()  # checks every move before anything is shown
-    reveal = reveal or match.state.result is not None
+    reveal = reveal or match.is_over
     terminal.show_heading(match.game.name, match.seats)
     pending: list[GameState | None] = [None]  # the states still to narrate. None comes before the first
     for played, state in enumerate(islice(record.states(), match.played + 1)):
         pending.append(state)
         if state.to_move != CHANCE or played == match.played:
             terminal.narrate(story(pending, None, reveal))
+            for _, note in match.notes(played + 2 - len(pending), played):
+                terminal.say(note)
             pending = [state]
-            if (boards or played == match.played) and not state.result:
+            is_last = played == match.played
+            if boards and not is_last or is_last and not match.is_over:  # `show_end` draws a finished game
                 terminal.show_board(state, None, reveal)
     if match.fault:
         raise match.fault if reveal else match.fault_for(None)
-    if match.state.result:
-        terminal.show_end(match.state, None, reveal)
+    if match.is_over:
+        terminal.show_end(match, None, reveal)
     else:
         terminal.say(f"The game is not over: {match.state.mover_name} is to move.")
 

@@ -33,13 +33,14 @@ Enter alone plays the only legal move.
   hint              ask the best bot
   undo              take back the last move that a person chose
   save [FILE]       say where the game is saved, or save it to FILE from now on
+  resign            give up; with more than two players, a bot takes your seat
   quit              leave; the game stays saved
   /why MOVE         the condition that forbids a move
   /eval EXPRESSION  its value; a set of cells is shaded on the board
   /trace            the phases and changes of state since the last choice
 
 Where the game has a move of the same name, put `/` before a command."""
-BARE_COMMANDS = ("help", "rules", "moves", "undo", "hint", "save", "quit")  # these need no `/`
+BARE_COMMANDS = ("help", "rules", "moves", "undo", "hint", "save", "resign", "quit")  # these need no `/`
 COMMANDS = (*BARE_COMMANDS, "why", "eval", "trace")
 
 
@@ -48,22 +49,24 @@ class Quit(Exception):
 
 
 class Prompt:
-    def __init__(self, match: Match, terminal: Terminal, reveal: bool, undo: Callable[[], int]) -> None:
+    def __init__(
+        self, match: Match, terminal: Terminal, reveal: bool, undo: Callable[[], int], resign: Callable[[str], None]
+    ) -> None:
         self.match, self.terminal, self.reveal, self.undo = match, terminal, reveal, undo
-        self.say = terminal.say
+        self.resign, self.say = resign, terminal.say
 
     @property
     def state(self) -> GameState:
         return self.match.state
 
     def ask(self, player: str) -> Move | None:
-        """Reads lines until one is a legal move. None if a move was taken back instead."""
+        """Reads lines until one is a legal move. None if a move was taken back, or the player resigned."""
         moves, step = self.state.moves(), self.state.decision
         assert step
         phase = f" ({step.phase.name})" if step.phase.name else ""
         only = f" [Enter: {moves[0]}]" if len(moves) == 1 else ""
         played = self.match.played
-        while self.match.played == played:
+        while self.match.played == played and self.match.waits_for_human:
             try:
                 if move := self._handle(self.terminal.read(" ".join(f"{spaced(player + phase)}{only}>".split()) + " ")):
                     return move
@@ -127,6 +130,13 @@ class Prompt:
 
     def _quit(self, argument: str) -> None:
         raise Quit
+
+    def _resign(self, argument: str) -> None:
+        assert self.state.to_move
+        if argument:  # a stray sentence must not cost the game
+            self.say("To resign, type `resign` alone.")
+        else:
+            self.resign(self.state.to_move)
 
     def _undo(self, argument: str) -> None:
         undone = self.undo()

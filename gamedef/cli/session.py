@@ -76,6 +76,10 @@ class Session:
         self._recap_start, self._last_turn = min(self._recap_start, played), min(self._last_turn, played)
         return before - played
 
+    def _resign(self, player: str) -> None:
+        self._with_save_fallback(lambda: self.match.resign(player))
+        self.terminal.say(self.match.notes()[-1][1])
+
     def _with_save_fallback(self, change: Callable[[], object]) -> None:
         """Makes a change that saves the match. If saving fails, the game goes on in a new file, or else unsaved."""
         try:
@@ -98,19 +102,19 @@ class Session:
         terminal.show_heading(match.game.name, match.seats)
         if match.fault:
             raise match.fault
-        if match.state.to_move is not None:
+        if not match.is_over:
             self._suggest_command("Every move is saved. To go on later: ")
             if match.humans:
                 terminal.say("Type a move, `rules` to learn the game, or `help`.", "dim")
-        prompt = Prompt(match, terminal, self.reveal, self._undo)
-        while (player := match.state.to_move) is not None:
+        prompt = Prompt(match, terminal, self.reveal, self._undo, self._resign)
+        while (player := match.to_move) is not None:
             if match.waits_for_human:
                 self._human_turn(player, prompt)
             else:
                 self._automatic_turn(player)
         self._hide_secrets()
         self._narrate(self._last_turn if self.is_hot_seat else None)
-        terminal.show_end(match.state, self.viewer, self.reveal)
+        terminal.show_end(match, self.viewer, self.reveal)
         has_secrets = match.game.visibility.has_secrets and not self.reveal
         self._suggest_command(f"To see it again{', with every secret' * has_secrets}: ", "replay")
 

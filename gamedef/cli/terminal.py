@@ -6,16 +6,19 @@ import signal
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from types import FrameType, ModuleType
 
 from rich.text import Text
 
 from gamedef.cli.common import console
 from gamedef.dsl.diagnostics import printable, shortened
+from gamedef.play.match import Match
 from gamedef.play.narration import Event
-from gamedef.play.results import explanation, verdict, winning_cells
+from gamedef.play.results import winning_cells
 from gamedef.play.words import spaced
 from gamedef.render import picture_of
+from gamedef.render.model import Picture
 from gamedef.render.terminal import draw
 from gamedef.runtime.game import GameState
 
@@ -66,16 +69,22 @@ class Terminal:
             self.say(str(event), "" if event.kind in ("move", "pick") else "italic")
 
     def show_board(self, state: GameState, viewer: str | None, reveal: bool, marked: Iterable[str] = ()) -> None:
-        self.say()
-        self.console.print(draw(picture_of(state, viewer, reveal=reveal, marked=marked), self.console.width))
-        self.say()
+        self._show(picture_of(state, viewer, reveal=reveal, marked=marked))
 
-    def show_end(self, state: GameState, viewer: str | None, reveal: bool) -> None:
+    def show_end(self, match: Match, viewer: str | None, reveal: bool) -> None:
         """The last board, with the cells that won, and the result."""
-        self.show_board(state, viewer, reveal, winning_cells(state, viewer, reveal))
-        self.say(verdict(state), "bold")
-        if why := explanation(state, viewer, reveal):
+        picture = picture_of(match.state, viewer, reveal=reveal, marked=winning_cells(match.state, viewer, reveal))
+        players = (replace(each, to_move=False, winner=each.name in match.winners) for each in picture.players)
+        self._show(replace(picture, players=tuple(players)))
+        verdict, why = match.ending(viewer, reveal)
+        self.say(verdict, "bold")
+        if why:
             self.say(why)
+
+    def _show(self, picture: Picture) -> None:
+        self.say()
+        self.console.print(draw(picture, self.console.width))
+        self.say()
 
     def read(self, prompt: str) -> str:
         """Reads a line, and drops what is past the length limit. Raises `EOFError` at the end of input."""

@@ -211,3 +211,22 @@ def test_a_list_of_middling_length_runs_on(tmp_path, play):
     )
     shown = play(tmp_path / "mid.yaml").stdout
     assert "pair  1: 1 2   2: 1 2   3: 1 2" in shown and "bid   1..50" in shown
+
+
+def test_one_of_two_resigns_and_the_saved_game_keeps_it(play, save):
+    result = play(RINGS, "insert north", "rotate outer", "resign now please", "resign", "insert east")
+    assert "type `resign` alone" in result.stdout and saved_moves(save) == ["insert north", "rotate outer"]
+    for text in (result.stdout, run("resume", save).stdout, run("replay", save).stdout):
+        assert text.endswith("Game over: white wins (red resigned).\n") and "white wins  " in text
+
+
+def test_a_bot_takes_the_seat_of_one_of_three_who_resigns(play, save):
+    result = play(PIG, "resign", flags=("--players", 3, "--seat", "all=human", "--set", "target=4"))
+    assert "red resigns, and a bot takes the seat\nred: " in result.stdout
+    assert json.loads(save.read_text())["seats"] == {"red": "mcts", "blue": "human", "green": "human"}
+    assert run("replay", save).stdout.count("red resigns") == 1
+
+
+def test_the_rules_can_be_read_at_the_prompt_and_a_question_is_asked(play):
+    text = play("rings", "rules").stdout
+    assert "Through which gate do you push a pawn?" in text and "Get 3 of your pawns side by side" in text
