@@ -38,7 +38,7 @@ def test_a_game_to_its_end_and_back_through_its_history(site):
     assert "cross wins" in end["outcome"] and end["moves"] == []
     assert (earlier["step"], earlier["latest"], earlier["outcome"], earlier["moves"]) == (2, 5, "", [])
     assert "<title>b1</title>" in earlier["board"] and "<title>b1</title>" not in end["board"]
-    assert told(end)[:2] == ["cross: place a1", "nought: place a2"]
+    assert told(end)[:2] == ["cross marks a1.", "nought marks a2."]
 
 
 def test_players_and_options_are_chosen(site):
