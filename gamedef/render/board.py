@@ -13,6 +13,7 @@ from gamedef.render.colors import darker
 from gamedef.render.evaluator import DisplayEvaluator, NoValue
 from gamedef.render.last_move import last_move
 from gamedef.render.model import Board, Cell, CellPath, Label, Piece, Shade
+from gamedef.render.sides import far_seats
 from gamedef.render.theme import Theme
 from gamedef.runtime.game import GameState
 from gamedef.runtime.visibility import Hidden, is_public
@@ -78,6 +79,7 @@ class BoardBuilder:
             tuple((side, players[name]) for side, name in display.goals.items() if name in players),
             tuple(self._paths(display.arrows, last.paths)),
             tuple(self._paths(display.gates, last.paths)),
+            self.evaluator.viewer in far_seats(self.state.game),
         )
 
     def legend(self) -> tuple[Piece | Label | Shade, ...]:

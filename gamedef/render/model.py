@@ -107,7 +107,7 @@ class Cell:
     shades: tuple[Shade, ...] = ()  # lowest layer first
     labels: tuple[Label | Piece, ...] = ()
     last: bool = False  # the last move was made here
-    marked: bool = False  # the caller asked to highlight it
+    marked: bool = False  # it won the game, the rules have just changed it, or it was asked about
 
 
 @dataclass(frozen=True)
@@ -128,6 +128,7 @@ class Board:
     goals: tuple[tuple[str, Piece], ...]  # a side, and the piece of the player whose goal it is
     arrows: tuple[CellPath, ...]
     gates: tuple[CellPath, ...]
+    from_far_side: bool = False  # the viewer sits at its top
 
     @cached_property
     def marks(self) -> list[Mark]:

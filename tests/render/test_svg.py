@@ -123,3 +123,30 @@ def test_contrast_is_that_of_wcag():
     assert contrast("#000000", "#ffffff") == pytest.approx(21)
     assert contrast("#767676", "#ffffff") == pytest.approx(4.54, abs=0.01)
     assert contrast(legible("#ffff00", "#ffffff"), "#ffffff") >= 3
+
+
+def test_a_mark_is_drawn_above_every_cell():
+    board = parsed(board_svg(picture_of(played("place a1"), None, marked=["a1"])))[0][0]
+    classes = [part.get("class") or "" for part in board]
+    assert classes.index("marks") > max(at for at, name in enumerate(classes) if name.startswith("cell"))
+    assert "marks" not in board_svg(picture_of(played("place a1"), None))
+
+
+def test_pieces_leave_a_named_cell_its_name():
+    state = after(loaded("mont_saint_michel", 2), "first green")
+    shore = groups(parsed(board_svg(picture_of(state, None))))["bec"]
+    name = next(text for text in shore.iter(f"{SVG}text") if text.text == "bec")
+    pieces = [group[0].get("transform") for group in shore.iter() if group.get("data-piece")]
+    assert len(pieces) == 4
+    for transform in pieces:
+        _, y, scale = map(float, re.findall(r"-?[\d.]+", transform))
+        assert y + 50 * scale < float(name.get("y")) - 0.8 * float(name.get("font-size"))
+
+
+@pytest.mark.parametrize(
+    "name, far",
+    [("chess", ["black"]), ("backgammon", ["black"]), ("totem", ["yellow"]), ("mancala", ["north"]), ("hex", [])],
+)
+def test_who_sits_at_the_far_side(name, far):
+    game = loaded(name)
+    assert [viewer for viewer in (*game.players, None) if picture_of(game.start(), viewer).board.from_far_side] == far

@@ -13,41 +13,10 @@ from gamedef.play.narration import outcome
 from gamedef.play.records import Record
 from gamedef.runtime.game import load_game
 from gamedef.web.scene import choices
+from tests.web.clicking import at_revision, click_move, expect
 from tests.web.serving import COUNTING, SEED, Link, command, saved, serving
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "color_scheme": "dark"}
-
-# What a person would click next for a move: a highlighted cell, gate or arrow, or else a button.
-NEXT_CLICK = """([action, ...words]) => {
-  const word = words[document.querySelector(".so-far")?.querySelectorAll(".chip:not(.blank)").length ?? words.length];
-  const button = `[data-action="${action}"]`;
-  const selectors = [`.legal[data-cell="${word}"] .hit`, `.legal.gate[data-word="${word}"] .hit`,
-                     `${button}[data-choice="${word}"]`, `${button}.action`];
-  const target = selectors.map((selector) => document.querySelector(selector)).find(Boolean);
-  target.scrollIntoView({ block: "nearest" });
-  const { x, y, width, height } = target.getBoundingClientRect();
-  return [x + width / 2, y + height / 2, document.querySelector("#prompt").textContent];
-}"""
-
-
-def expect(locator):
-    from playwright.sync_api import expect
-
-    return expect(locator)
-
-
-def at_revision(page, revision):
-    page.locator(f'#table[data-revision="{revision}"]').wait_for()
-
-
-def click_move(page, move, revision):
-    at_revision(page, revision)
-    for _ in move.split():
-        x, y, before = page.evaluate(NEXT_CLICK, move.split())
-        page.mouse.click(x, y)
-        now = page.evaluate("[document.querySelector('#prompt').textContent, document.querySelector('#table').dataset]")
-        if now[0] == before or now[1]["revision"] != str(revision):  # the move has been sent
-            break
 
 
 def furthest_north(state, rng):
@@ -98,7 +67,8 @@ def test_played_to_its_end_by_clicks(site, visit, name, options, choose):
     page.get_by_role("button", name="Start the game").click()
     for revision, move in enumerate(moves):
         click_move(page, move, revision)
-    expect(page.locator("#prompt h2")).to_have_text(outcome(end))
+    expect(page.locator("#prompt h2")).to_contain_text("Game over")
+    assert " ".join(page.locator("#prompt :is(h2, .why)").all_inner_texts()) == outcome(end)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
     assert json.loads(download.value.path().read_text())["moves"] == end.history()
@@ -265,5 +235,5 @@ def test_thousands_of_moves_and_text_that_looks_like_markup(site, counting, visi
     page.get_by_role("button", name="add 3999").click()
     page.get_by_role("button", name="add 2").click()
     expect(page.locator("#prompt h2")).to_contain_text(markup)
-    page.get_by_role("button", name="Rules").click()
+    page.get_by_role("button", name="Rules", exact=True).click()
     assert table.moves() == ["add 3999 2"] and page.locator("b, [onerror]").count() == 0

@@ -8,10 +8,10 @@ from gamedef.render.board_layout import Point, base_color, mostly_named, row_end
 from gamedef.render.colors import darker, faint, lighter, mix, text_color
 from gamedef.render.model import Board, Cell, Piece
 from gamedef.render.svg import paths
-from gamedef.render.svg.cells import CellPainter, Heat
+from gamedef.render.svg.cells import CellPainter, Heat, marked_outlines
 from gamedef.render.svg.geometry import CELL, BoardGeometry, Edge, bounds, hull, rounded_box
 from gamedef.render.svg.icons import glyph
-from gamedef.render.svg.markup import Drawing, circle, placed, polyline, stroke, tag, text
+from gamedef.render.svg.markup import Drawing, circle, placed, polyline, stroke, tag, text, upright
 from gamedef.render.svg.stacks import stacks
 
 FRAME_WIDTH = 28.0
@@ -62,6 +62,7 @@ class _BoardPainter:
             stroke(links, darker(board.color, 0.72), 3.5 if board.grid == "graph" else 1.6) if links else "",
             *(part for side, piece in board.goals for part in self._goal(side, piece)),
             *cells,
+            marked_outlines("".join(geometry.shape(cell) for cell in board.cells if cell.marked)),
             *(() if mostly_named(board) or board.style == "stacks" else coordinates()),
             *(paths.arrows(geometry, path) for path in board.arrows),
             *(paths.gate(geometry, path) for path in board.gates),
@@ -70,7 +71,8 @@ class _BoardPainter:
         left, top, right, bottom = bounds([(-rim, -rim), (rim, rim)] if polar else self.corners, self.margin + 2)
         for x, y in (paths.gate_place(geometry, path)[0] for path in board.gates):
             left, top, right, bottom = min(left, x - 38), min(top, y - 38), max(right, x + 38), max(bottom, y + 38)
-        return Drawing(placed((-left, -top), *parts), right - left, bottom - top)
+        classes = f"board {board.grid}" + " far" * board.from_far_side
+        return Drawing(placed((-left, -top), tag("g", *parts, class_=classes)), right - left, bottom - top)
 
     def _frame_and_surface(self) -> Iterator[str]:
         if self.rectangular_frame:
@@ -109,7 +111,8 @@ class _BoardPainter:
             bands.append([(x + out_x, y + out_y) for x, y in (start, end)])
         yield stroke("".join(map(polyline, bands)), color, GOAL_WIDTH)
         for (x, y), (to_x, to_y) in () if piece.tone else bands:
-            yield glyph(((x + to_x) / 2, (y + to_y) / 2), piece.owner_shape, 9, text_color(color), color)
+            middle = (x + to_x) / 2, (y + to_y) / 2
+            yield upright(middle, glyph(middle, piece.owner_shape, 9, text_color(color), color))
 
     def _faces_side(self, edge: Edge, side: str) -> bool:
         (x, y), (to_x, to_y) = edge

@@ -4,12 +4,36 @@ from collections.abc import Iterator
 from math import ceil, sqrt
 
 from gamedef.render.board_layout import Point, bearing, cell_color, has_zigzag_columns, mostly_named, runs
-from gamedef.render.colors import INK, LAST_MOVE, MARKED, darker, faint, legible, lighter, luminance, mix, text_color
+from gamedef.render.colors import (
+    INK,
+    LAST_MOVE,
+    MARKED,
+    PAPER,
+    darker,
+    faint,
+    legible,
+    lighter,
+    luminance,
+    mix,
+    text_color,
+)
 from gamedef.render.model import Cell, Label, Piece
 from gamedef.render.svg.drawables import badge, describe, piece
-from gamedef.render.svg.geometry import CELL, BoardGeometry, bounds
+from gamedef.render.svg.geometry import CELL, BoardGeometry, bounds, rounded_box
 from gamedef.render.svg.icons import glyph
-from gamedef.render.svg.markup import circle, escaped, hit_area, polyline, stroke, tag, text
+from gamedef.render.svg.markup import (
+    circle,
+    escaped,
+    hit_area,
+    movable,
+    placed,
+    polyline,
+    stroke,
+    tag,
+    text,
+    text_width,
+    upright,
+)
 
 PIECE_SIZE = 0.82 * CELL
 MIN_AREA_PER_PIECE = 22 * 34
@@ -22,9 +46,9 @@ Heat = tuple[str, str]  # a cell of a heat map: its colour, and the number to wr
 def cell_group(cell: Cell, shape: str, background: str, contents: str, note: str = "") -> str:
     """The element for one cell, with a tooltip that lists its contents. The page finds it by `data-cell`."""
     facts = [describe(each) + f" × {count}" * (count > 1) for each, count in cell.pieces]
-    facts += [*map(describe, cell.labels + cell.shades), "last move" * cell.last, note]
+    facts += [*map(describe, cell.labels + cell.shades), "last move" * cell.last, "marked" * cell.marked, note]
     title = tag("title", escaped(", ".join([cell.name, *filter(None, facts)])))
-    marked = tag("path", d=shape, fill=MARKED, fill_opacity=0.4, stroke=MARKED, stroke_width=3, stroke_dasharray="2 7")
+    marked = tag("path", d=shape, fill=MARKED, fill_opacity=0.45)
     classes = "cell" + " last" * cell.last + " marked" * cell.marked
     layers = background, marked * cell.marked, contents, hit_area(shape)
     return tag("g", title, *layers, data_cell=cell.name, class_=classes)
@@ -32,6 +56,12 @@ def cell_group(cell: Cell, shape: str, background: str, contents: str, note: str
 
 def last_move_outline(shape: str) -> str:
     return stroke(shape, INK, 5.5, 0.55) + stroke(shape, LAST_MOVE, 3.5)
+
+
+def marked_outlines(shapes: str) -> str:
+    """They go above all the cells, so that no piece or neighbour hides them."""
+    strokes = stroke(shapes, PAPER, 9), stroke(shapes, darker(MARKED, 0.22), 5)
+    return tag("g", *strokes, class_="marks", pointer_events="none") if shapes else ""
 
 
 class CellPainter:
@@ -49,7 +79,11 @@ class CellPainter:
         if heat:
             number = text(self.geometry.points(cell)[0], heat[1], 14, text_color(color), max_width=0.8 * CELL)
             return cell_group(cell, shape, background, number, heat[1])
-        return cell_group(cell, shape, background + self._highlight(cell, shape), "".join(self._contents(cell, color)))
+        color = self._fill_color(cell, color)
+        contents = "".join(self._outlying_names(cell, color)) + upright(
+            self._area(cell)[0], *self._contents(cell, color)
+        )
+        return cell_group(cell, shape, background + self._highlight(cell, shape), contents)
 
     def _background(self, cell: Cell, shape: str, color: str, in_heat_map: bool) -> str:
         if self.on_lines:
@@ -88,20 +122,26 @@ class CellPainter:
         left, top, right, bottom = bounds(map(self.geometry.point, cell.marks if is_rectangle else max(rows, key=len)))
         return ((left + right) / 2, (top + bottom) / 2), right - left + CELL, bottom - top + CELL
 
+    def _outlying_names(self, cell: Cell, color: str) -> Iterator[str]:
+        """Its name on each mark that lies outside the area for its contents."""
+        (x, y), width, height = self._area(cell)
+        for point in self.geometry.points(cell) if cell.named and cell.marks else ():
+            if abs(point[0] - x) >= width / 2 + CELL / 4 or abs(point[1] - y) >= height / 2 + CELL / 4:
+                yield text(point, cell.name.replace("_", " "), 12, faint(color, 0.3), max_width=0.8 * CELL)
+
     def _contents(self, cell: Cell, color: str) -> Iterator[str]:
         """Its name, its shades' glyphs, its labels and its pieces. A name or a glyph takes room from what follows."""
-        color = self._fill_color(cell, color)
         (x, y), width, height = self._area(cell)
-        faded = faint(color, 0.3)
+        faded, name = faint(color, 0.3), cell.name.replace("_", " ")
         glyphs = [shade for shade in cell.shades if shade.glyph]
-        if cell.named and cell.marks:
-            for point in self.geometry.points(cell):
-                if abs(point[0] - x) >= width / 2 + CELL / 4 or abs(point[1] - y) >= height / 2 + CELL / 4:
-                    yield text(point, cell.name, 12, faded, max_width=0.8 * CELL)  # a mark outside that area
-            below = self.on_lines and len(cell.marks) == 1
-            name_y = y + height / 2 + (6 if below else -14)
-            yield text((x, name_y), cell.name, 12, faded, bold=True, max_width=width * (1.6 if below else 0.75))
-            y, height = (y, height) if below else (y - 7, height - 16)
+        if cell.named and cell.marks and self.on_lines and len(cell.marks) == 1:
+            yield text((x, y + height / 2 + 6), name, 12, faded, bold=True, max_width=width * 1.6)
+        elif cell.named and cell.marks:
+            if self.board.grid == "hex" and width > CELL:  # the name may cross the zigzag of its lower edge
+                yield _name_plate((x, y + height / 2 - 11), name, width * 0.75, color)
+            else:
+                yield text((x, y + height / 2 - 13), name, 12, faded, bold=True, max_width=width * 0.75)
+            y, height = y - 9, height - 20
         elif self.coordinates_in_cells:
             yield text((x, y + 21), cell.name, 10, faint(color, 0.45))
         if glyphs and width >= 2 * CELL:  # a wide cell has room for a glyph beside the pieces
@@ -122,6 +162,13 @@ class CellPainter:
         for label, (right, down) in zip(reversed(corner_labels), ((-1, -1), (-1, 1), (1, 1)), strict=False):
             place = (x + 20 * right, y + (13 if self.board.grid == "hex" else 20) * down)
             yield tag("path", d=circle(*place, 8.5), fill=color, opacity=0.85) + _label(place, label, 15, color)
+
+
+def _name_plate(at: Point, name: str, max_width: float, background: str) -> str:
+    half = min(max_width, text_width(name, 12)) / 2 + 4
+    plate = rounded_box(at[0] - half, at[1] - 7.5, at[0] + half, at[1] + 7.5, 7)
+    label = text(at, name, 12, faint(background, 0.1), bold=True, max_width=max_width)
+    return tag("path", d=plate, fill=background) + label
 
 
 def _engraved(background: str) -> str:
@@ -156,7 +203,7 @@ def _pieces(centre: Point, width: float, height: float, cell: Cell) -> Iterator[
         line, place = divmod(index, per_line)
         in_line = min(per_line, len(groups) - line * per_line)
         x, y = centre[0] + (place - (in_line - 1) / 2) * min(step, size), centre[1] + (line - (lines - 1) / 2) * size
-        yield piece((x, y), each, size)
+        yield movable(each.name, count, piece((x, y), each, size))
         if count > 1:
             yield badge((x + size * 0.22, y + size * 0.34), count, max(11, size * 0.4))
 
@@ -167,5 +214,6 @@ def _seeds(centre: Point, width: float, height: float, seed: Piece, count: int) 
         (right, down), radius = bearing(index * GOLDEN_ANGLE + 0.1), sqrt((index + 0.4) / max(shown, 7))
         x, y = centre[0] + right * radius * (width / 2 - 12), centre[1] + down * radius * (height / 2 - 12)
         color = lighter(seed.color, index % 3 * 0.14)
-        yield tag("circle", cx=x, cy=y, r=5.2, fill=color, stroke=darker(seed.color, 0.55), stroke_width=0.9)
+        drawn = tag("circle", r=5.2, fill=color, stroke=darker(seed.color, 0.55), stroke_width=0.9)
+        yield movable(seed.name, 1 if index else 1 + count - shown, placed((x, y), drawn))
     yield badge((centre[0] + width / 2 - 11, centre[1] - height / 2 + 11), count, 17)

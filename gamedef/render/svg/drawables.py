@@ -121,9 +121,11 @@ def _card(card: Card) -> Drawing:
     elif len(card.face) > 1 or card.face[0].text.lstrip("-").isdigit():
         # The attributes go in the corner, which stays visible when cards overlap.
         signs = [label.glyph or label.text for label in card.face]
-        parts += [glyph((13, 14 + 16 * i), sign, 13 if i else 16, color, PAPER) for i, sign in enumerate(signs[:4])]
-        centre, size = ((x + 6, y + 15), 30) if len(signs) > 1 else ((x + 3, y + 8), 26)
-        parts.append(glyph(centre, signs[-1], size, color, PAPER))
+        parts += [glyph((12, 14 + 16 * i), sign, 13 if i else 14, color, PAPER) for i, sign in enumerate(signs[:4])]
+        centre, size = ((x + 6, y + 15), 30) if len(signs) > 1 else ((x + 5, y + 10), 26)
+        parts.append(
+            tag("g", glyph(centre, signs[-1], size, color, PAPER), class_="numeral" if len(signs) == 1 else None)
+        )
     else:
         label = card.face[0]
         parts.append(glyph((x, y - 10), label.glyph or label.text[0].upper(), 36, color, PAPER))

@@ -101,7 +101,7 @@ def _row_contents(row: Row, width: float) -> Drawing:
     drawings = [drawing_of(each) for each in row.drawables or (Label("–"),)]
     gap = 12.0 if all(isinstance(each, Label) for each in row.drawables) else 5.0
     if len(drawings) > 1 and all(isinstance(each, Card) for each in row.drawables):
-        gap = max(-34, min(gap, (width - 1 - sum(drawing.width for drawing in drawings)) / (len(drawings) - 1)))
+        gap = max(-30, min(gap, (width - 1 - sum(drawing.width for drawing in drawings)) / (len(drawings) - 1)))
     return _flow(drawings, width, gap)
 
 

@@ -45,6 +45,16 @@ def placed(at: Point, *children: str, scale: float = 1, degrees: float = 0) -> s
     return tag("g", *children, transform=transform)
 
 
+def upright(at: Point, *children: str) -> str:
+    """On a turned board, the page turns this back about `at`, as it does any text."""
+    return tag("g", *children, data_upright=f"{number(at[0])} {number(at[1])}") if any(children) else ""
+
+
+def movable(name: str, count: int, drawing: str) -> str:
+    """A `placed` drawing that stands for `count` pieces. The page compares two pictures by these, to show motion."""
+    return tag("g", drawing, data_piece=name, data_count=count)
+
+
 def text_width(string: str, size: float) -> float:
     """A generous estimate, since the reader's font is not known."""
     return size * sum(map(_character_width, string))

@@ -21,8 +21,11 @@ def _arrowhead(at: Point, angle: float, color: str, scale: float = 1) -> str:
 
 
 def _group(path: CellPath, kind: str, hit: str, *parts: str) -> str:
-    title = tag("title", escaped(path.name))
-    return tag("g", title, *parts, hit_area(hit), data_word=path.name, class_=kind + " last" * path.last)
+    """`data-cells` numbers the path's cells in the order in which cells are drawn."""
+    title, cells = tag("title", escaped(path.name)), " ".join(map(str, path.cells))
+    return tag(
+        "g", title, *parts, hit_area(hit), data_word=path.name, data_cells=cells, class_=kind + " last" * path.last
+    )
 
 
 def arrows(geometry: BoardGeometry, path: CellPath) -> str:
@@ -50,7 +53,7 @@ def _arcs(geometry: BoardGeometry, path: CellPath, ring: int, direction: int, sp
         start, middle, end, beyond = (geometry.on_ring(spoke + direction * share, ring) for share in shares)
         hit += circle(*middle, min(22, max(8, gap / 2 - 0.44 * CELL)))
         if spoke % geometry.spokes == 1.5 % geometry.spokes and gap > 1.3 * CELL:
-            name = text((0, 0), path.name, 14, color, bold=True, max_width=gap - 0.88 * CELL)
+            name = text((0, 0), path.name.replace("_", " "), 14, color, bold=True, max_width=gap - 0.88 * CELL)
             parts.append(placed(middle, name, degrees=180 / geometry.spokes))
             continue
         arc = f"{polyline([start])}A{number(radius)} {number(radius)} 0 0 {int(direction > 0)} {polyline([end])[1:]}"
@@ -76,7 +79,7 @@ def gate(geometry: BoardGeometry, path: CellPath) -> str:
     parts = [
         placed(at, shape, degrees=angle),
         placed(at, stroke("M23-7 30 0 23 7", foreground, 2.5), degrees=angle),
-        text(at, path.name, 14, foreground, bold=True, max_width=44),
+        text(at, path.name.replace("_", " "), 14, foreground, bold=True, max_width=44),
     ]
     return _group(path, "gate", rounded_box(at[0] - 31, at[1] - 31, at[0] + 31, at[1] + 31, 12), *parts)
 

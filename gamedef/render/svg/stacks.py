@@ -10,7 +10,7 @@ from gamedef.render.svg.cells import Heat, cell_group, last_move_outline
 from gamedef.render.svg.drawables import badge, piece
 from gamedef.render.svg.geometry import CELL, STACK_HEIGHT, BoardGeometry, rounded_box
 from gamedef.render.svg.icons import glyph
-from gamedef.render.svg.markup import polyline, tag, text
+from gamedef.render.svg.markup import movable, polyline, tag, text, upright
 
 PIECE_SIZE = STACK_HEIGHT / 5
 
@@ -37,7 +37,7 @@ def _tray(geometry: BoardGeometry, tray: Tray, heat: Heat | None, is_first: bool
         outline = rounded_box(left + 2, top + 2, right - 2, bottom - 2, 6)
     background = tag("path", d=outline, fill=mix(color, LAST_MOVE, 0.45 * cell.last), stroke=darker(board.color, 0.45))
     name_color = faint(board.frame, 0.2)
-    parts = [text((x, base - inward * 14), cell.name, 13, name_color, max_width=right - left - 4)]
+    parts = [text((x, base - inward * 14), cell.name.replace("_", " "), 13, name_color, max_width=right - left - 4)]
     if heat:
         parts.append(text((x, base + inward * 20), heat[1], 14, text_color(color), max_width=0.8 * CELL))
     elif is_first:
@@ -50,13 +50,15 @@ def _tray(geometry: BoardGeometry, tray: Tray, heat: Heat | None, is_first: bool
                 start, direction = far, -inward
             for height, number in enumerate(stack_numbers(count, capacity)):
                 place = (x, start + direction * (height + 0.52) * PIECE_SIZE)
-                parts.append(piece(place, each, PIECE_SIZE) + (badge(place, number, 26) if number > 1 else ""))
+                drawn = movable(each.name, number - height if number else 1, piece(place, each, PIECE_SIZE))
+                parts.append(upright(place, drawn, badge(place, number, 26) if number > 1 else ""))
         shade_labels = [Label("", shade.glyph) for shade in cell.shades if shade.glyph]
         for label in [*shade_labels, *cell.labels][-1:]:
             place = (x, far - inward * 20)
             if isinstance(label, Piece):
-                parts.append(piece(place, label, 24))
+                parts.append(upright(place, piece(place, label, 24)))
             else:
-                parts.append(glyph(place, label.glyph or label.text, 22, text_color(board.color), color))
+                sign = glyph(place, label.glyph or label.text, 22, text_color(board.color), color)
+                parts.append(upright(place, sign))
     background += last_move_outline(outline) * cell.last
     return rounded_box(left + 1, top, right - 1, bottom, 4), background, "".join(parts)

@@ -116,4 +116,6 @@ class CellFormatter:
     def draw_brackets(self, canvas: Canvas, cell: Cell, y: int, left: int, width: int) -> None:
         for x, bracket in zip((left, left + width - 1), self.brackets(cell), strict=False):
             if bracket not in PIECE_BRACKETS or canvas.at(y, x).text == " ":
-                canvas.write(y, x, Fragment(bracket, bold=True))
+                # A piece may have given the cell its own colour, so a mark's brackets bring theirs.
+                colors = (text_color(MARKED), MARKED) if cell.marked and self.styler.can_fill else ("", "")
+                canvas.write(y, x, Fragment(bracket, *colors, bold=True))

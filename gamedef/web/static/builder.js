@@ -35,12 +35,13 @@ export class MoveBuilder {
     return this.groups.filter((group) => group.parameter?.cell);
   }
 
-  // Returns the move's text if the click leaves only one candidate.
+  // Returns the move's text if the click leaves only one candidate. But a move begun on the board waits for a click
+  // on its last cell: people make that click anyway, and it would fall into the next move.
   click(click) {
     if (this.candidates.length === 1) return this.candidates[0].text;
     this.#clicks.push(click);
     this.#narrow();
-    if (this.candidates.length > 1) return null;
+    if (this.candidates.length > 1 || (!click.action && this.cells.size)) return null;
     const [move] = this.candidates;
     this.back();
     return move?.text;
@@ -66,6 +67,15 @@ export class MoveBuilder {
     return found;
   }
 
+  // A group's word, and the words that must follow it, as {word, parameter}: all that a click on it decides.
+  decidedBy({ action, moves }, word) {
+    const next = this.chosen.length;
+    const [{ words }, ...others] = moves.filter((move) => move.words[next] === word);
+    const open = words.findIndex((each, index) => others.some((move) => move.words[index] !== each));
+    const decided = words.slice(next, open < 0 ? undefined : open);
+    return decided.map((each, index) => ({ word: each, parameter: this.#parameter(action, next + index) }));
+  }
+
   // The parameter to which an action's word at that index belongs.
   #parameter(action, index) {
     return this.#actions.get(action).parameters[index];
@@ -76,9 +86,12 @@ export class MoveBuilder {
     const chosen = [];
     const choose = (word, clicked) =>
       chosen.push({ word, clicked, parameter: this.#parameter(candidates[0].action, chosen.length) });
-    // Takes the words that all candidates share. A lone move keeps its last word, to leave something to click.
+    // Takes the words that all candidates share. A lone move keeps its last cell or word, to leave something to click.
     const chooseForced = () => {
-      while (chosen.length < candidates[0]?.words.length - (candidates.length === 1)) {
+      const { action, words = [] } = candidates[0] ?? {};
+      const lastCell = words.findLastIndex((_, index) => this.#parameter(action, index).cell);
+      const kept = lastCell >= chosen.length ? lastCell : words.length - 1;
+      while (chosen.length < (candidates.length === 1 ? kept : words.length)) {
         const word = candidates[0].words[chosen.length];
         if (!candidates.every((move) => move.words[chosen.length] === word)) return;
         choose(word, false);

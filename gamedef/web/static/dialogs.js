@@ -1,6 +1,7 @@
 // The dialogs of the table page: the rules, the links to share, and the confirmation of a restart.
 
-import { button, buttonRow, decorativeSvg, dialog, h, spaced, withCode } from "./dom.js";
+import { button, buttonRow, decorativeSvg, dialog, h, withCode } from "./dom.js";
+import { showRules } from "./rules.js";
 
 const KEYS = [
   ["Tab", "go to the board, or to a button"],
@@ -11,22 +12,9 @@ const KEYS = [
   ["[ ]", "step through the moves"],
 ];
 
-function terms(title, pairs) {
-  const pair = ([term, meaning]) => [h("dt", {}, term), h("dd", {}, withCode(meaning))];
-  return pairs.length > 0 && [h("h3", {}, title), h("dl", { class: "terms" }, pairs.map(pair))];
-}
-
-export function showRules({ title, rules }) {
-  const pairs = (object) => Object.entries(object).map(([name, value]) => [spaced(name), String(value)]);
-  const ends = rules.ends.map((end) => h("li", {}, end));
-  dialog(
-    title,
-    rules.about.split("\n").map((paragraph) => paragraph && h("p", {}, withCode(paragraph))),
-    terms("Moves", pairs(rules.actions)),
-    ends.length > 0 && [h("h3", {}, "How it can end"), h("ul", {}, ends)],
-    terms("Options", pairs(rules.options)),
-    terms("Keys", KEYS),
-  );
+export function showRulesAndKeys({ title, rules }) {
+  const hasKeyboard = matchMedia("(any-hover: hover)").matches;
+  showRules(title, [...rules.sections, ...(hasKeyboard ? [{ title: "Keys", paragraphs: [], items: KEYS }] : [])]);
 }
 
 async function copyField(field) {

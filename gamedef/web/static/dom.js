@@ -15,6 +15,8 @@ const ICONS = {
   previous: "M15 5l-7 7 7 7",
   next: "M9 5l7 7-7 7",
   last: "M18 5v14M6 5l7 7-7 7",
+  turn: "M8 20V4M4 8l4-4 4 4m4-4v16m-4-4 4 4 4-4",
+  more: "M4 6h16M4 12h16M4 18h16",
   close: "M6 6l12 12M18 6 6 18",
 };
 

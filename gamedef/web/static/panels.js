@@ -1,15 +1,14 @@
-// The panels beside the board: dice, cards and counters, the players, the legend and the log of moves.
+// The panels beside the board: dice, cards and counters, the players and the legend.
 
-import { $, button, decorativeSvg, fill, h, icon, parseSvg, spaced } from "./dom.js";
+import { $, decorativeSvg, fill, h, parseSvg, spaced } from "./dom.js";
 
-const MAX_HAND_IN_LINE = 13;
 const MAX_PLAIN_ROWS = 5; // more rows of single values are laid out as a score sheet
 
 const isLabel = ({ kind }) => kind === "word";
 
 // A label, piece, die, card or heap: one of a row's `things`.
 export function drawable({ kind, text, svg }) {
-  if (kind === "word") return h("span", { class: "word" }, svg && decorativeSvg(svg), text);
+  if (kind === "word") return h("span", { class: "word" }, svg && decorativeSvg(svg), spaced(text));
   return h("span", { class: ["thing", kind === "card" && "playing-card"] }, parseSvg(svg));
 }
 
@@ -24,7 +23,8 @@ function rows(list, clickHandler = () => null) {
   const row = ({ title, things }) => {
     const isHand = things.length > 2 && things.every(({ kind }) => kind === "card");
     const contents = things.length ? things.map(item) : h("span", { class: "word muted" }, "–");
-    const classes = ["row", isHand && "hand", things.length > MAX_HAND_IN_LINE && "long"];
+    const isBlank = things.every(({ text }) => text.endsWith(" × 0"));
+    const classes = ["row", isHand && "hand", isBlank && "blank"];
     return h("div", { class: classes }, h("dt", {}, title), h("dd", {}, contents));
   };
   const isScoreSheet =
@@ -43,7 +43,7 @@ function playerPanel(scene, player, clickHandler) {
     h(
       "header",
       {},
-      h("h2", { class: "player" }, decorativeSvg(player.piece), player.name),
+      h("h2", { class: "player" }, decorativeSvg(player.piece), spaced(player.name)),
       who && h("small", { title: player.who }, who),
       status && h("span", { class: "badge" }, status),
     ),
@@ -67,36 +67,4 @@ export function showPanels(scene, clickHandler) {
   }
   const legendEntry = ({ svg, text }) => h("li", {}, decorativeSvg(svg), spaced(text));
   fill($("legend"), scene.legend.map(legendEntry));
-}
-
-export function showHistory(scene, goTo) {
-  const { step, latest } = scene;
-  const stepButton = (name, label, to, key) => {
-    const attributes = { class: "plain", "aria-label": label, title: key ? `${label} (${key})` : label };
-    return button(name, () => goTo(to), { ...attributes, disabled: to === step || to < 0 || to > latest }, icon(name));
-  };
-  fill(
-    $("stepper"),
-    h("h2", {}, "Moves"),
-    stepButton("first", "Back to the start", 0),
-    stepButton("previous", "Step back", step - 1, "["),
-    h("span", { class: "count" }, `${step} / ${latest}`),
-    stepButton("next", "Step forward", step + 1, "]"),
-    stepButton("last", "Forward to now", latest),
-  );
-  const pieces = new Map(scene.seats.map(({ name, piece }) => [name, decorativeSvg(piece)]));
-  const line = ({ kind, subject, text }) => {
-    const piece = kind === "move" || kind === "pick" ? pieces.get(subject)?.cloneNode(true) : null;
-    return h("p", { class: kind }, piece, h("span", {}, text));
-  };
-  const entry = ({ step: at, events }) => {
-    const attributes = { "aria-current": at === step && "step", class: at > step && "future", onclick: () => goTo(at) };
-    return h("li", attributes, h("span", { class: "number" }, at || ""), h("div", {}, events.map(line)));
-  };
-  const entries = scene.log.length ? scene.log.map(entry) : h("li", { class: "muted empty" }, "No moves yet.");
-  const log = fill($("log"), entries);
-  const current = log.querySelector("[aria-current]");
-  log.scrollTop = current
-    ? current.offsetTop - (log.clientHeight - current.offsetHeight) / 2
-    : step && log.scrollHeight;
 }

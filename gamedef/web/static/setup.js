@@ -1,7 +1,9 @@
 // The form for a new table: the number of players, who takes each seat, and the options.
 
 import { errorMessage, fetchJson, fetchWithRetry } from "./api.js";
-import { decorativeSvg, fill, focusKey, focusedKey, h, spaced, withCode } from "./dom.js";
+import { button, decorativeSvg, fill, focusKey, focusedKey, h, icon, spaced, withCode } from "./dom.js";
+import { completePreview } from "./fallbacks.js";
+import { showRules } from "./rules.js";
 
 export function thumbnail(preview) {
   // As an image, a board costs the page one element rather than a thousand.
@@ -78,6 +80,7 @@ export class SetupForm {
 
   #render() {
     const { preview } = this;
+    completePreview(preview);
     const key = this.element.contains(document.activeElement) && focusedKey();
     const counts = preview.counts.map((count) => [count, String(count)]);
     const seats = preview.players.map((player, seat) => this.#seat(player, seat));
@@ -91,6 +94,7 @@ export class SetupForm {
         thumbnail(preview),
         h("h2", {}, preview.title),
         h("p", {}, withCode(preview.about)),
+        button("rules", () => showRules(preview.title, preview.rules), {}, icon("rules"), "How to play"),
       ),
       h(
         "div",
@@ -117,7 +121,7 @@ export class SetupForm {
     return h(
       "label",
       { class: "field" },
-      h("span", { class: "player" }, decorativeSvg(player.piece), player.name),
+      h("span", { class: "player" }, decorativeSvg(player.piece), spaced(player.name)),
       select,
     );
   }
@@ -126,7 +130,7 @@ export class SetupForm {
     const value = this.#edited.get(name) ?? initial;
     const oninput = ({ target }) => this.#edited.set(name, target.type === "checkbox" ? target.checked : target.value);
     const common = { name: `option-${name}`, "data-key": `option ${name}`, oninput };
-    const choice = (word) => h("option", { selected: word === String(value) }, word);
+    const choice = (word) => h("option", { value: word, selected: word === String(value) }, spaced(String(word)));
     let control = h("input", { ...common, type: "number", required: true, value, min: range?.[0], max: range?.[1] });
     if (values) control = h("select", common, values.map(choice));
     if (typeof initial === "boolean") control = h("input", { ...common, type: "checkbox", checked: value });

@@ -83,16 +83,18 @@ async function watchDefinition() {
 }
 
 function showRecent() {
-  const entry = ({ token, title, note }) => {
+  const entry = ({ token, title, note, company, time }) => {
+    const date = time && new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    const lines = [note, company, date].map((text) => text && h("small", {}, text));
     const forget = () => (rememberTable(token, null), showRecent());
     return h(
       "li",
       { class: "card" },
-      h("a", { href: `/table/${encodeURIComponent(token)}` }, h("strong", {}, title), h("small", {}, note)),
+      h("a", { href: `/table/${encodeURIComponent(token)}` }, h("strong", {}, title), lines),
       button(`forget ${token}`, forget, { class: "plain", "aria-label": `Forget ${title}` }, icon("close")),
     );
   };
-  const tables = recentTables();
+  const tables = recentTables().sort((a, b) => Boolean(a.finished) - Boolean(b.finished));
   fill($("recent"), h("h2", {}, "Your tables"), h("ul", {}, tables.map(entry))).hidden = !tables.length;
 }
 

@@ -1,6 +1,7 @@
 // The tables that this browser has opened, newest first. They are kept in localStorage, which may be switched off.
 
-const MAX_RECENT = 6;
+const MAX_FINISHED = 6;
+const MAX_TABLES = 500; // as many as a server keeps
 
 export function recentTables() {
   try {
@@ -10,11 +11,13 @@ export function recentTables() {
   }
 }
 
-// Without `details`, the table is forgotten.
+// Without `details`, the table is forgotten. An unfinished one is not forgotten otherwise.
 export function rememberTable(token, details) {
   const others = recentTables().filter((table) => table.token !== token);
   const tables = details ? [{ token, ...details }, ...others] : others;
+  const old = tables.filter(({ finished }) => finished).slice(MAX_FINISHED);
+  const kept = tables.filter((table) => !old.includes(table)).slice(0, MAX_TABLES);
   try {
-    localStorage.setItem("tables", JSON.stringify(tables.slice(0, MAX_RECENT)));
+    localStorage.setItem("tables", JSON.stringify(kept));
   } catch {}
 }

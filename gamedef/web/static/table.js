@@ -4,13 +4,19 @@
 import { errorMessage, fetchWithRetry, request, sleep } from "./api.js";
 import { Board } from "./board.js";
 import { MoveBuilder, formatMove, parseMove } from "./builder.js";
-import { confirmRestart, showLinks, showRules } from "./dialogs.js";
-import { $, button, fill, focusKey, focusedKey, h, icon, showProblem } from "./dom.js";
-import { showHistory, showPanels } from "./panels.js";
+import { confirmRestart, showLinks, showRulesAndKeys } from "./dialogs.js";
+import { $, fill, focusKey, focusedKey, h, showProblem, spaced } from "./dom.js";
+import { completeScene } from "./fallbacks.js";
+import { showHistory } from "./history.js";
+import { fitNews, showNews } from "./news.js";
+import { showPanels } from "./panels.js";
 import { headline, promptFor } from "./prompt.js";
-import { rememberTable } from "./storage.js";
+import { needsNewClaim } from "./secrets.js";
+import { recentTables, rememberTable } from "./storage.js";
+import { showTools } from "./tools.js";
 
 const POLL_PAUSE_MS = 3000; // in a hidden tab, and after an error
+const MAX_STEPS_ANIMATED = 3; // over more, two pictures no longer tell what went where
 const DOUBLE_TAP = { milliseconds: 350, pixels: 24 };
 
 const token = location.pathname.split("/").at(-1);
@@ -20,6 +26,8 @@ let polling = new AbortController();
 let knownTag = null; // identifies the last scene, so that the server waits until it has a different one
 let sendingRevision = null; // the revision for which a command is being sent
 let lastTap = null;
+let hasClaimed = false; // only in a game with secrets is the screen ever claimed
+let turned = recentTables().find((table) => table.token === token)?.turned ?? null; // null leaves it to the seat
 
 const page = {
   scene: null,
@@ -38,27 +46,35 @@ const page = {
   },
   play: (move, event) => isRepeat(event) || send("move", { move }),
   back: () => (page.builder.back(), render()),
-  undo: (event) => page.scene.may.undo && !isRepeat(event) && send("undo"),
+  undo: (event) => page.scene.may.undo && isLive() && !isRepeat(event) && send("undo"),
   answer: (agree) => send("answer", { what: page.scene.proposal.what, agree }),
   restart: () => (page.scene.outcome || !page.scene.latest ? send("restart") : confirmRestart(() => send("restart"))),
+  rules: () => showRulesAndKeys(page.scene),
+  turn: () => ((turned = !board.turned), render(), remember()),
+  download,
   share: () => showLinks(page.scene),
   dismiss: () => ((page.dismissedNotice = page.scene.notice), render()),
-  claim: (player, event) => isRepeat(event) || refresh({ as: player }),
+  claim: (player, event) => isRepeat(event) || ((hasClaimed = true), refresh({ as: player })),
   goTo: (step) => refresh({ step: step >= page.scene.latest ? null : Math.max(step, 0) }),
+  stepBy: (steps) => page.goTo((view.step ?? page.scene.latest) + steps),
 
   async hint() {
     if (page.awaitingHint || !page.builder.candidates.length) return;
     page.awaitingHint = true;
     render();
+    const { viewer } = page.scene;
     const answer = await post("hint");
     page.awaitingHint = false;
-    if (answer?.revision === page.scene.revision) {
+    if (answer?.revision === page.scene.revision && viewer === page.scene.viewer && isLive()) {
       page.hintedMove = answer.move && parseMove(answer.move);
       page.message = answer.remark;
     }
     render();
   },
 };
+
+// Whether the page shows the game as it stands, and no earlier move has been asked for.
+const isLive = () => view.step === null && page.scene.step === page.scene.latest;
 
 // Whether this is the second half of a double click or tap, or a held key. It would act on the next position.
 function isRepeat(event) {
@@ -143,29 +159,45 @@ function show(scene) {
     showProblem("The rules went wrong. Undo the move, or mend the definition.", scene.fault);
   else showProblem("The definition has a mistake. The game goes on with the last good one.", scene.problem);
   if (same("tag", "viewer", "step")) return;
+  if (hasClaimed && needsNewClaim(before, scene)) return refresh({ as: null });
+  completeScene(scene);
   page.scene = scene;
   if (view.as && !scene.viewer) refresh({ as: null }); // whoever is next must claim the screen again
   if (view.step !== null && scene.step === scene.latest) refresh({ step: null });
   if (!same("revision", "viewer", "step")) {
     Object.assign(page, { builder: new MoveBuilder(scene.actions, scene.moves), hintedMove: null, message: "" });
     const events = scene.log.find(({ step }) => step === scene.step)?.events.map(({ text }) => text) ?? [];
-    $("announcer").textContent = [...events, headline(scene)].join(". ");
+    $("announcer").textContent = [...events, headline(scene), scene.why].join("\n");
   }
-  render();
+  const steps = Math.abs(scene.step - before?.step);
+  render(steps > 0 && steps <= MAX_STEPS_ANIMATED);
   showHistoryKeepingFocus();
-  const role = { screen: "", seat: `as ${scene.held[0]}`, host: "host", onlooker: "looking on" }[scene.role];
-  const progress = scene.outcome && scene.step === scene.latest ? "finished" : `move ${scene.latest + 1}`;
-  rememberTable(token, { title: scene.title, note: [role, progress].filter(Boolean).join(" · ") });
+  remember();
   if (!before && scene.role === "host" && !scene.latest) page.share();
+}
+
+// Keeps the table for the start page's list.
+function remember() {
+  const { title, role, held, seats, step, latest, outcome } = page.scene;
+  const known = recentTables().find((table) => table.token === token);
+  const finished = step === latest ? Boolean(outcome) : Boolean(known?.finished);
+  const named = ({ name, who }) => spaced(name) + (who === "human" ? "" : " (bot)");
+  const others = seats.filter(({ name }) => held.length !== 1 || name !== held[0]).map(named);
+  const part = { host: "host", onlooker: "looking on" }[role] ?? (held.length === 1 && `as ${spaced(held[0])}`);
+  const note = [part, finished ? "finished" : `move ${latest + 1}`].filter(Boolean).join(" · ");
+  const company = others.length ? `${held.length === 1 ? "against " : ""}${others.join(", ")}` : "";
+  const time = known?.latest === latest ? known.time : Date.now();
+  rememberTable(token, { title, note, company, finished, latest, time, turned });
 }
 
 function showHistoryKeepingFocus() {
   const key = $("history").contains(document.activeElement) && focusedKey();
-  showHistory(page.scene, page.goTo);
+  showHistory(page);
   focusKey(key);
 }
 
-function render() {
+// With `moved`, the pieces move from where they were last drawn.
+function render(moved = false) {
   const { scene, builder } = page;
   const [focused, key] = [document.activeElement, focusedKey()];
   const wasPlaying = $("stage").contains(focused) || $("prompt").contains(focused);
@@ -176,12 +208,16 @@ function render() {
   $("table").hidden = false;
   $("table").className = scene.board ? "with-board" : "without-board";
   $("table").dataset.revision = scene.revision;
-  showTools();
-  board.draw(scene.board);
+  $("table").dataset.chosen = builder.chosen.length;
+  showTools(page);
+  // A screen that several people share stays as it is, whoever is to move.
+  board.draw(scene.board, (isFar) => turned ?? (isFar && scene.held.length === 1), moved);
   showPanels(scene, clickHandler);
   board.highlight(builder, new Set(offeredWords().map(({ word }) => word)), page.hintedMove?.words ?? []);
   fill($("prompt"), promptFor(page));
   $("prompt").classList.toggle("your-turn", builder.candidates.length > 0);
+  showNews(scene, page.rules);
+  fitNews();
   if (!focusKey(key) && wasPlaying) nextFocus(byKeyboard).focus({ preventScroll: true });
 }
 
@@ -190,19 +226,6 @@ function nextFocus(byKeyboard) {
   // A search box gets the focus only from the keyboard, since on a phone it would open the on-screen one.
   const choice = $("prompt").querySelector(byKeyboard ? ".choice" : "button.choice");
   return (page.builder.candidates.length && (board.tabStop ?? choice)) || $("prompt");
-}
-
-function showTools() {
-  const { may, role } = page.scene;
-  const tool = (name, label, onclick) =>
-    button(name, onclick, { class: "plain", "aria-label": label, title: label }, icon(name), h("span", {}, label));
-  fill(
-    $("tools"),
-    tool("rules", "Rules", () => showRules(page.scene)),
-    tool("link", role === "host" ? "Links" : "Share", page.share),
-    tool("download", "Download", download),
-    may.restart && tool("restart", "Start again", page.restart),
-  );
 }
 
 async function download() {
@@ -261,17 +284,17 @@ addEventListener("keydown", (event) => {
     return event.preventDefault();
   if (!page.scene || event.altKey !== event.ctrlKey || event.metaKey || document.querySelector("dialog")) return;
   if (event.target.matches("input") && event.key !== "Escape") return;
-  const step = view.step ?? page.scene.latest;
   const commands = {
     escape: page.back,
     backspace: page.back,
     u: page.undo,
     h: page.hint,
-    "[": () => page.goTo(step - 1),
-    "]": () => page.goTo(step + 1),
+    "[": () => page.stepBy(-1),
+    "]": () => page.stepBy(1),
   };
   commands[event.key.toLowerCase()]?.(event);
 });
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
+addEventListener("resize", fitNews);
 addEventListener("online", () => refresh());
 poll();
