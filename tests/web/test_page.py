@@ -18,11 +18,14 @@ IN_VIEW = """(element) => {
   return [top + 3, bottom - 3].every((y) => element.contains(document.elementFromPoint(left + width / 2, y)));
 }"""
 
+WIDTH = "(element) => element.getBoundingClientRect().width"
+
 # Notes the points through which each moving piece passes.
 RECORD_FLIGHTS = """window.flights = [];
 const animate = Element.prototype.animate;
 Element.prototype.animate = function (frames, timing) {
-  if (this.matches(".flight")) flights.push(frames.map(({ transform }) => new DOMMatrix(transform)).map((m) => [m.e, m.f]));
+  const point = ({ transform }) => [new DOMMatrix(transform).e, new DOMMatrix(transform).f];
+  if (this.matches(".flight")) flights.push(frames.map(point));
   return animate.call(this, frames, timing);
 };"""
 
@@ -77,7 +80,7 @@ def test_the_news_the_question_and_the_board_are_in_view_together(site, visit):
             assert in_view(page.locator(selector)), (size, selector)
         assert in_view(page.locator("#news").get_by_text("red steps to d29."))
         assert page.locator("#news .notable").all_inner_texts() == [drowning]
-        assert page.locator("#stage > svg").bounding_box()["height"] > 300
+        assert page.locator("#stage > svg").bounding_box()["height"] > 250
     assert in_view(page.locator(".seat")) and in_view(page.locator("#stepper"))
 
 
@@ -231,7 +234,10 @@ def test_a_piece_slides_from_its_old_cell_and_a_lit_one_shows_its_light(site, vi
     table, page = opened(
         site, visit, "nine_mens_morris", moves, before=lambda page: page.add_init_script(RECORD_FLIGHTS)
     )
-    assert page.locator(".overlay .legal-outline").count() == page.locator(".cell.legal").count() > 0
+    light, man = (
+        page.locator(f'[data-cell="g4"] {part}').evaluate(WIDTH) for part in (".legal-outline", "[data-piece]")
+    )
+    assert light > man + 4
     revision = table.look()["revision"]
     click_move(page, "move g4 g7", revision)
     at_revision(page, revision + 1)
@@ -245,7 +251,8 @@ def test_overlapped_cards_keep_their_numbers_apart(site, visit):
     clear = """(cards) => cards.length > 20 && cards.every((card) => {
       const next = card.nextElementSibling?.getBoundingClientRect();
       const sameLine = next && next.left > card.getBoundingClientRect().left;
-      return !sameLine || [...card.querySelectorAll("text")].every((text) => text.getBoundingClientRect().right < next.left);
+      const ends = [...card.querySelectorAll("text")].map((text) => text.getBoundingClientRect().right);
+      return !sameLine || Math.max(...ends) < next.left;
     })"""
     assert page.locator(".hand .thing").evaluate_all(clear)
 

@@ -103,12 +103,11 @@ export class Board {
         if (actions) target.setAttribute(name, value);
         else target.removeAttribute(name);
       }
-      if (chosen) marks.push(outline(target, "chosen-outline", hasRoundPiece(target) ? 0 : INSET));
+      if (chosen) marks.push(outline(target, "chosen-outline"));
       target.querySelector(".legal-outline")?.remove();
       if (actions) {
         legalCells.push(target);
         if (builder.cells.size > MAX_OUTLINED) marks.push(dot(target));
-        else if (hasRoundPiece(target)) marks.push(outline(target, "legal-outline", 0));
         else firstContent(target).before(outline(target, "legal-outline"));
         if (!actions.includes(mainAction)) marks.push(actionTag(target, spaced(actions[0]), this.#turned));
       } else if (legal && target.matches(".gate")) marks.push(outline(target, "legal-outline"));
@@ -166,7 +165,7 @@ const hasRoundPiece = (cell) =>
 const firstContent = (cell) => cell.querySelector(":scope > :is(g, text, circle, .hit)");
 
 // Two strokes, light and dark, so that it shows on any background. The CSS gives each kind a colour and a pattern.
-function outline(target, kind, inset = INSET) {
+function outline(target, kind, inset = hasRoundPiece(target) ? 0 : INSET) {
   const d = target.querySelector(".hit").getAttribute("d");
   const { x, y, width, height } = boxOf(target);
   const [scaleX, scaleY] = [width, height].map((size) => Math.max(0.7, 1 - inset / size));

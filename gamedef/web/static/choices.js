@@ -22,9 +22,10 @@ export function choices(page) {
   const chips = builder.chosen.map(({ word }) => h("span", { class: "chip" }, spaced(word)));
   const isPlayedOnBoard = onBoard && !needsButton(onBoard);
   const advice = isPlayedOnBoard && !only ? `${onBoard.parameter.question} Choose a lit cell.` : "Choose a lit cell.";
+  const asked = h("strong", { class: "question" }, question);
   const explained = isPlayedOnBoard ? onBoard : only && takesWord(only) && only;
   return [
-    h("p", { class: "instruction" }, chips, h("strong", { class: "question" }, question), onBoard && h("small", {}, advice)),
+    h("p", { class: "instruction" }, chips, asked, onBoard && h("small", {}, advice)),
     explained?.about && h("p", { class: "muted about" }, explained.about),
     groups.filter(takesWord).map((group) => wordButtons(page, group, !only)),
     actions.length > 0 && h("div", { class: "actions" }, actions.map((group) => actionButton(page, group))),
@@ -40,7 +41,8 @@ function isHinted({ hintedMove, builder }, action, word) {
 
 function actionButton(page, { action, about, moves }) {
   const label = moves.length === 1 ? spaced(formatMove(action, moves[0].words)) : `${spaced(action)}…`;
-  const attributes = { class: ["choice action", isHinted(page, action) && "hinted"], "data-action": action, title: about || null };
+  const classes = ["choice action", isHinted(page, action) && "hinted"];
+  const attributes = { class: classes, "data-action": action, title: about || null };
   const onclick = (event) => page.click({ action }, event);
   return button(`action ${action}`, onclick, attributes, h("strong", {}, label), about && h("small", {}, about));
 }
@@ -90,7 +92,7 @@ function wordButtons(page, group, titled) {
   return h(
     "div",
     { class: "group", role: "group", "aria-label": spaced(action) },
-    titled && h("p", { class: "heading" }, h("strong", {}, spaced(action)), " ", parameter.question),
+    titled && h("p", { class: "heading" }, h("strong", {}, spaced(action)), ": ", parameter.question),
     titled && about && h("p", { class: "muted about" }, about),
     words.length > MAX_UNFILTERED && h("input", filter),
     list,

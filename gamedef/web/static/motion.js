@@ -61,7 +61,8 @@ function arc(from, to) {
   if (!onOneRing(from, to)) return [from, to];
   return Array.from({ length: ARC_FRAMES + 1 }, (_, frame) => {
     const turn = (angle(from, to) * frame) / ARC_FRAMES;
-    return { x: from.x * Math.cos(turn) - from.y * Math.sin(turn), y: from.x * Math.sin(turn) + from.y * Math.cos(turn) };
+    const [cos, sin] = [Math.cos(turn), Math.sin(turn)];
+    return { x: from.x * cos - from.y * sin, y: from.x * sin + from.y * cos };
   });
 }
 
@@ -81,7 +82,8 @@ function alongPaths(board, before, after) {
       else motion.turned = cells.map((cell, index) => [cells.at(index - 1), cell]);
     }
     const agrees = ({ pieces }, cell) =>
-      pieces.length === held[cell].length && held[cell].every(({ name }, index) => !name || name === pieces[index].name);
+      pieces.length === held[cell].length &&
+      held[cell].every(({ name }, index) => !name || name === pieces[index].name);
     if (!after.every(agrees)) continue;
     const pairs = after.flatMap(({ pieces }, cell) => pieces.map((piece, index) => [held[cell][index], piece]));
     return { ...motion, slides: pairs.filter(([from, to]) => from.cell !== to.cell) };

@@ -47,7 +47,8 @@ export function fitNews() {
   let hidden = Number(news.dataset.dropped);
   news.style.minHeight = "";
   for (const line of ordinary) line.hidden = false;
-  const showCount = () => Object.assign(more, { hidden: !hidden, textContent: `+${hidden}`, ariaLabel: `${hidden} more` });
+  const showCount = () =>
+    Object.assign(more, { hidden: !hidden, textContent: `+${hidden}`, ariaLabel: `${hidden} more` });
   showCount();
   for (const line of ordinary.slice(0, -1)) {
     if (overflow() <= 1) break;
@@ -57,4 +58,7 @@ export function fitNews() {
   const wanted = Math.min(news.offsetHeight + overflow(), innerHeight * MAX_SHARE_OF_WINDOW);
   if (overflow() > 1 && wanted > news.offsetHeight) news.style.minHeight = `${wanted}px`;
   list.scrollTop = list.scrollHeight;
+  // If even these lines do not fit, a run of skipped turns must not push out what came before it.
+  const gravest = [...list.querySelectorAll(".notable:not(.skip)")].at(-1);
+  if (gravest) list.scrollTop = Math.min(list.scrollTop, gravest.offsetTop);
 }

@@ -49,7 +49,8 @@ export function promptFor(page) {
         {},
         builder.started && button("back", page.back, { class: "back", title: "Esc" }, icon("previous"), "Back"),
         tool("undo", "Undo", !scene.may.undo || !isLive, "U"),
-        tool("hint", page.awaitingHint ? "Thinking…" : "Hint", !builder.candidates.length || page.awaitingHint, "H"),
+        !scene.outcome &&
+          tool("hint", page.awaitingHint ? "Thinking…" : "Hint", !builder.candidates.length || page.awaitingHint, "H"),
       ),
   ];
 }

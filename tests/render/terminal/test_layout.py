@@ -7,7 +7,7 @@ from rich.text import Text
 
 from gamedef.dsl.looks import COLORS, ICONS
 from gamedef.render import picture_of
-from gamedef.render.colors import contrast
+from gamedef.render.colors import MARKED, contrast
 from gamedef.render.model import Row
 from gamedef.render.terminal.styles import Fragment, Styler, on_any_background
 from tests.render.games import DEALING, ODD, SHIPPED, after, loaded, played, screen, wander
@@ -166,3 +166,9 @@ def test_icons_take_one_column():
 
 def test_a_players_text_is_their_sign_and_name():
     assert player_text(picture_of(played(), None), "white").plain == "○ white"
+
+
+def test_a_mark_keeps_its_colour_beside_a_piece_that_fills_the_cell():
+    picture = picture_of(after(loaded("rings"), "insert north"), None, marked=["a1"])
+    red, green, blue = bytes.fromhex(MARKED[1:])
+    assert re.search(f"48;2;{red};{green};{blue}m<", screen(picture, colors="truecolor"))
