@@ -21,6 +21,7 @@ export function promptFor(page) {
   const { scene, builder } = page;
   const isLive = scene.step === scene.latest;
   const featured = isLive && scene.seats.find((seat) => (scene.outcome ? seat.winner : seat.name === scene.to_move));
+  const mayHint = builder.candidates.length > 0 && !page.awaitingHint;
   const tool = (name, label, disabled, key) =>
     button(
       name,
@@ -49,8 +50,7 @@ export function promptFor(page) {
         {},
         builder.started && button("back", page.back, { class: "back", title: "Esc" }, icon("previous"), "Back"),
         tool("undo", "Undo", !scene.may.undo || !isLive, "U"),
-        !scene.outcome &&
-          tool("hint", page.awaitingHint ? "Thinking…" : "Hint", !builder.candidates.length || page.awaitingHint, "H"),
+        !scene.outcome && tool("hint", page.awaitingHint ? "Thinking…" : "Hint", !mayHint, "H"),
       ),
   ];
 }
