@@ -136,10 +136,14 @@ def test_a_move_on_the_board_waits_for_its_last_cell(site, visit):
 
 def test_looking_back_changes_nothing(site, visit):
     moves = ["insert north", "rotate outer", "insert east", "rotate outer"]
-    table, page = opened(site, visit, "rings", moves)
     hints = []
-    page.route("**/hint?*", lambda route: hints.append(route))
-    page.keyboard.press("h")
+
+    def hold_hints(page):
+        page.route(lambda url: "/hint" in url, lambda route: hints.append(route))
+
+    table, page = opened(site, visit, "rings", moves, before=hold_hints)
+    page.get_by_role("button", name="Hint").click()
+    expect(page.locator('[data-key="hint"]')).to_have_text("Thinking…")
     for size in (DESKTOP, PHONE):
         page.set_viewport_size(size["viewport"])
         page.get_by_role("button", name="Step back").hover()
