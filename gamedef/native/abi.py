@@ -7,6 +7,7 @@ the C calling convention, and every number is an int64.
         Returns the number of legal moves, which is 0 only when the game is over. The first `capacity` are written in
         the language's order, each as `layout.move_int64s` numbers: its weight, the action's index, then the parameters
         (unused ones are left as they were). The state changes while moves are tried, and is restored before returning.
+        Like `play`, it reads the state's log.
 
     int64 play(State *, Workspace *, const int64 *move)
         Plays a legal move in place, runs until the game next waits for a move or ends, and returns 0. `move` points at

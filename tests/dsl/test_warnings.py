@@ -116,6 +116,9 @@ def test_where_a_secret_may_be_read():
     assert leaks("{do: shown = sum(deck)}") == []
     assert leaks("{ensure: 1 in deck}") == [("W200", "deck")]
     assert leaks("{do: shown = sum(deck), ensure: shown > 1}") == [("W200", "deck")]
+    assert leaks("{ensure: repeats(shown) == 0}") == []
+    assert leaks("{ensure: repeats(hand) == 0}") == [("W200", "repeats(hand)")]
+    assert leaks("{do: shown = sum(deck), ensure: repeats(shown) == 0}") == [("W200", "deck")]
     assert leaks("{do: 'hand[me] += first(deck)', ensure: 'count(hand[me]) < 3'}") == []
     assert leaks("{when: '1 in hand[active]'}", phase="{choose: go, by: players}") == [("W200", "hand[active]")]
 

@@ -4,7 +4,7 @@ First every name is declared in the symbol table, with a meaning that is evaluat
 declarations are evaluated, and last the rules are checked: actions, end rules, phases and the payoff.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -160,20 +160,23 @@ class Checker:
             phases.finish(payoff)
 
     def _check_restricted_names(self) -> None:
-        """`repeats` may only be used in end rules, and `winners` only in `payoff`."""
+        """`repeats` may only be used in end rules and in `ensure`, and `winners` only in `payoff`."""
         errors, phases = self.context.errors, self.phases
         end_tests = [end.when for end in phases.end_rules]
-        rules = [node for action in phases.actions.values() for node in (*ir.legality(action), *action.effect)]
+        actions = phases.actions.values()
+        ensures = [action.ensure for action in actions if action.ensure]
+        rules = [node for action in actions for node in (*action.parameters, *action.when, *action.effect)]
         for step in phases.steps:
             if isinstance(step, Run):
                 rules += step.body
             elif isinstance(step, Jump) and step.unless and step.unless not in end_tests:
                 rules.append(step.unless)
-        for roots in (rules, end_tests):
-            for node in ir.walk(*roots, into_calls=True):
+        for roots in (rules, [*ensures, *end_tests]):
+            for node in _walk_with_defines(roots):
                 if isinstance(node, ir.Repeats) and roots is rules:
-                    help = "move the test to `end`"
-                    errors.add(mistake("E332", "`repeats` can only be used in an end rule", node.span, help))
+                    message = "`repeats` can only be used in an end rule or an `ensure`"
+                    help = "move the test to `end`, or to the action's `ensure` to make the move illegal"
+                    errors.add(mistake("E332", message, node.span, help))
                 elif isinstance(node, ir.Read) and node.variable is self.context.state.winners:
                     help = "test what decides the winner instead"
                     errors.add(mistake("E332", "`winners` can only be used in `payoff`", node.span, help))
@@ -220,3 +223,14 @@ class Checker:
             drawn=state.drawn,
             returns=state.returns,
         )
+
+
+def _walk_with_defines(roots: Iterable[ir.Node]) -> Iterator[ir.Node]:
+    """Enters calls but not `can`, which may ask from anywhere about an action whose `ensure` has `repeats`."""
+    pending, entered = list(roots), set()
+    while pending:
+        for node in ir.walk(pending.pop()):
+            yield node
+            if isinstance(node, ir.Call) and node.function not in entered:
+                entered.add(node.function)
+                pending += node.function.body

@@ -50,7 +50,8 @@ def _told_phases(definition: Definition) -> Iterator[Diagnostic]:
 
 
 def _secret_text(read: ir.Read) -> str:
-    return shortened(read.span.text) or read.variable.name
+    is_compared = any(isinstance(index, ir.Repeats) for index in read.indexes)
+    return read.variable.name if is_compared else shortened(read.span.text) or read.variable.name
 
 
 def _who_sees(variable: ir.Variable) -> str:
@@ -139,9 +140,15 @@ class _LeakSearch:
             )
             if not is_own:
                 return node
+        if isinstance(node, ir.Repeats):
+            return next(filter(None, (self.secret(read, known) for read in self.compared(node))), None)
         held = known.get(node.local) if isinstance(node, ir.Get) else None
         held = known.get(node.variable) if isinstance(node, ir.Read) else held
         return held if isinstance(held, ir.Read) else None
+
+    def compared(self, node: ir.Repeats) -> list[ir.Read]:
+        """What `repeats` reads. It takes in every player's entries, so the node itself stands for the index."""
+        return [ir.Read(each.type, each, (node,), span=node.span) for each in self.program.logs[node.log]]
 
 
 def _sized_collection(node: ir.Node) -> ir.Expression | None:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from gamedef.dsl import hashing, ir
+from gamedef.dsl.program import Program
 from gamedef.dsl.types import BagOf, ListOf, SetOf
 from gamedef.native.abi import Status
 from gamedef.native.codegen import bits
@@ -71,6 +72,12 @@ def _add_to_filter(frame: FunctionFrame, hash: Val) -> None:
         frame.b.update(address, "or", bit)
 
 
+def is_searched_for_moves(program: Program) -> bool:
+    """Whether an `ensure` uses `repeats`, so that the log is searched for each move that is tried."""
+    ensures = [action.ensure for action in program.actions if action.ensure]
+    return bool(program.logs) and any(isinstance(node, ir.Repeats) for node in ir.walk(*ensures, into_calls=True))
+
+
 def begin_filter(frame: FunctionFrame) -> None:
     """Builds a Bloom filter of the log. From here on, `repeats` searches the log only if the hash may be in it."""
     if frame.program.logs:
@@ -87,6 +94,8 @@ def emit_repeats(e: Emitter, term: Term) -> Val:
     if frame.log_filter:
         address, bit = _filter_bit(b, frame.log_filter, wanted)
         turns = b.select(b.compare("ne", b.op("and", b.load("i64", address), bit), 0), turns, 0)
+    if is_searched_for_moves(frame.program):  # `append_turn` accounts for only one search in a turn
+        b.increase(frame.fuel, b.op("sub", ZERO, b.op("lshr", turns, 1)))
     with b.counting(turns) as turn:
         b.increase(found, b.resize(b.compare("eq", b.load("i64", _entry_address(frame, log, turn)), wanted)))
     return b.load("i64", found)

@@ -2,6 +2,7 @@
 
 from gamedef.dsl.program import Decide
 from gamedef.native import abi
+from gamedef.native.codegen import log
 from gamedef.native.codegen.builder import NULL, ZERO, Val, number
 from gamedef.native.codegen.dispatch import DISPATCH
 from gamedef.native.codegen.emitter import Emitter
@@ -52,6 +53,8 @@ def _write_list(e: Emitter, steps: list[StepTerms]) -> None:
     e.on_yield = write_move
     e.cache(worth_caching((loops, ()) for loops, _ in first_steps))
     frame.reset_work()
+    if log.is_searched_for_moves(frame.program):
+        log.begin_filter(frame)
     b.switch(b.load("i64", b.at(STATE, abi.STEP)), {at: labels[listing] for at, listing in listings.items()}, done)
     for (loops, me), at in first_steps.items():
         e.begin_afresh(labels[loops, me])

@@ -89,7 +89,7 @@ class Generated:
                 if names and self.chance(0.6):
                     action["do"].insert(0, phrases.statement(0, rng.choice(names)))
             if ensured:
-                action["ensure"] = self._likely("")
+                action["ensure"] = self._ensure("")
             if self.chance(0.1):
                 action["seen_by"] = "me"
             for local in phrases.locals:
@@ -113,7 +113,16 @@ class Generated:
                 "do": Block([Phrase("statement", *phrases.fill(f"{entry} = `{value}`", 0)), phrases.statement(0)]),
             }
             if self.chance(0.3):
-                self.actions["mark"]["ensure"] = self._likely("marks")
+                self.actions["mark"]["ensure"] = self._ensure("marks")
+
+    def _ensure(self, name):
+        if self.chance(0.6):
+            return self._likely(name)
+        fresh = f"{self._repeats()} < {self.rng.choice([1, 1, 2, 3])}"
+        return Phrase("bool", self.rng.choice([fresh, f"{fresh} and `0`", f"`0` or {fresh}"]), [self._likely(name)])
+
+    def _repeats(self):
+        return f"repeats({', '.join(self.world.some(self.world.variables, 3))})" if self.chance(0.7) else "repeats"
 
     def _likely(self, name):
         """A condition that holds more often than not."""
@@ -225,8 +234,7 @@ class Generated:
         sudden = self._fill(f"turns > {limit // 2} and `test`" if self.chance(0.9) else "`bool` and `test`", 2)
         ends = self.document["end"] = [{"name": "sudden", "when": sudden, "winner": self._winner()}]
         if self.chance(0.2):
-            compared = f"({', '.join(self.world.some(self.world.variables, 3))})" if self.chance(0.7) else ""
-            ends.append({"when": f"repeats{compared} >= {rng.randint(1, 4)}", "winner": self._winner()})
+            ends.append({"when": f"{self._repeats()} >= {rng.randint(1, 4)}", "winner": self._winner()})
         ends.append({"when": f"turns >= {limit}", "winner": self._winner()})
         if self.chance(0.8):  # a playout shows nothing of its last state but this
             digests = [Phrase("int", digest, plainest="0") for digest in self.world.digests if digest != "0"]

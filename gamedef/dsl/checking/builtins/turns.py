@@ -85,6 +85,7 @@ def repeats(scope: Scope, span: Span, *trees: Tree) -> ir.Expression:
     log = tuple(sorted(variables, key=lambda variable: variable.name))
     if log not in state.logs:
         if state.frozen:
-            raise mistake("E332", "the game does not keep count of these repeats", span, "use it in an end rule first")
+            help = "use it in an end rule or an `ensure` first"
+            raise mistake("E332", "the game does not keep count of these repeats", span, help)
         state.logs.append(log)
     return ir.Repeats(number(0, limits.INT_MAX), state.logs.index(log))
