@@ -38,7 +38,8 @@ examples:
     options: {size: 3, komi_halves: 18}
     play: [place b2, pass, pass]
     winner: draw
-  - name: bringing back a position with the same player to move forfeits the game
+  - name: a stone that brings back an earlier position is refused
     options: {size: 2}
-    play: [place a1, place b2, place b1, place a2, place a1, place b1, place a1]
-    winner: white
+    play: [place a1, place b2, place b1, place a2, place a1, place b1]
+    illegal: [place a1]
+    legal: [pass]

@@ -14,6 +14,7 @@ examples:
     illegal: [sow d1]
   - name: sowing skips the other store
     given: |
+      put(seed, c1)
       for n in 1..8:
         put(seed, g1)
     play: [sow g1]
@@ -36,6 +37,23 @@ examples:
     given: put(seed, {g1, b2, c2})
     play: [sow g1]
     winner: north
+  - name: the last seeds are swept into the store
+    given: |
+      put(seed, g1)
+      for n in 1..22:
+        put(seed, south_store)
+      for n in 1..20:
+        put(seed, north_store)
+      for n in 1..5:
+        put(seed, c2)
+    play: [sow g1]
+    expect: [count(north_store.pile) == 25, count(south_store.pile) == 23, not c2.pile]
+    winner: north
+  - name: capturing the other player's last seeds sweeps your own
+    given: put(seed, {b1, g1, c2})
+    play: [sow b1]
+    expect: count(south_store.pile) == 3 and occupied == {south_store}
+    winner: south
   - name: a shorter board has fewer houses
     options: {houses: 3, seeds: 2}
     play: [sow d1]

@@ -12,6 +12,22 @@ examples:
   - name: a yacht may stand for either
     play: [roll 3, roll 3, roll 3, roll 3, roll 3]
     expect: worth(yacht) == 50 and worth(four_of_a_kind) == 15 and worth(full_house) == 15
+  - name: in traditional scoring, four of a kind counts four dice
+    options: {scoring: traditional}
+    play: [roll 6, roll 6, roll 4, roll 6, roll 6, score four_of_a_kind]
+    expect: sheet[red, four_of_a_kind] == 24
+  - name: in traditional scoring, five alike as four of a kind count four dice too
+    options: {scoring: traditional}
+    play: [roll 3, roll 3, roll 3, roll 3, roll 3, score four_of_a_kind]
+    expect: sheet[red, four_of_a_kind] == 12
+  - name: in traditional scoring, five alike are no full house
+    options: {scoring: traditional}
+    play: [roll 2, roll 2, roll 2, roll 2, roll 2, score full_house]
+    expect: sheet[red, full_house] == 0
+  - name: in traditional scoring, a full house still scores all the dice
+    options: {scoring: traditional}
+    play: [roll 2, roll 2, roll 5, roll 5, roll 5]
+    expect: worth(full_house) == 19 and worth(four_of_a_kind) == 0
   - name: the straights are not alike
     play: [roll 5, roll 4, roll 3, roll 2, roll 1]
     expect: worth(little_straight) == 30 and worth(big_straight) == 0

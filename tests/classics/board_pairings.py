@@ -147,13 +147,17 @@ class GoReferee(Referee):
     def __init__(self):
         self.last_movers = {}  # by board
 
+    def movers(self, state):
+        return self.last_movers.setdefault(str(state).split("\n", 1)[1], set())
+
+    def forbids(self, state, action):
+        return action != state.num_distinct_actions() - 1 and state.current_player() in self.movers(state.child(action))
+
     def after(self, before, action, state):
-        movers, mover = self.last_movers.setdefault(str(state).split("\n", 1)[1], set()), before.current_player()
+        movers = self.movers(state)
         if movers and action != state.num_distinct_actions() - 1:
-            if mover in movers:
-                return Departure("superko", [-1, 1] if mover == 0 else [1, -1])
             return Departure("their draw by repetition", None)
-        movers.add(mover)
+        movers.add(before.current_player())
         return None
 
 

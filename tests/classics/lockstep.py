@@ -23,6 +23,10 @@ class Departure(NamedTuple):
 class Referee:
     """Follows one game of OpenSpiel's, and judges it by the real rules without looking at ours."""
 
+    def forbids(self, state, action) -> bool:
+        """Whether the real rules forbid a move that OpenSpiel lists."""
+        return False
+
     def after(self, before, action, state) -> Departure | None:
         return None
 
@@ -57,8 +61,12 @@ def _one_game(pairing, game, peer, seed):
         actions = {pairing.words(theirs, action): action for action in theirs.legal_actions()}
         assert len(actions) == len(theirs.legal_actions()), where()
         assert ours.to_move == game.players[pairing.their_seats.index(theirs.current_player())], where()
-        assert sorted(map(str, ours.moves())) == sorted(actions), where()
-        words = rng.choice(sorted(actions))
+        # Asking about every move would be slow, so the referee judges those that we leave out, and the one played.
+        listed = sorted(map(str, ours.moves()))
+        forbidden = {words for words in actions.keys() - set(listed) if referee.forbids(theirs, actions[words])}
+        assert listed == sorted(actions.keys() - forbidden), where()
+        words = rng.choice(listed)
+        assert not referee.forbids(theirs, actions[words]), f"{words}, {where()}"
         before, ours, theirs = theirs, ours.play(words), theirs.child(actions[words])
         if departure := referee.after(before, actions[words], theirs):
             assert _returns(ours) == departure.returns, f"{departure}, {where()}"
