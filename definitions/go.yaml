@@ -30,7 +30,10 @@ rules:
 
 options:
   size: {default: 9, range: 2..19, about: The points along each side of the board.}
-  komi_halves: {default: 15, range: 0..200, about: "What white adds for playing second, in half points: 15 is a komi of 7.5."}
+  komi_halves:
+    default: 15
+    range: 0..200
+    about: "What white adds for playing second, in half points: 15 is a komi of 7.5."
 
 board: {grid: square, size: [size, size]}
 components: {pieces: [stone]}

@@ -41,7 +41,8 @@ options:
     about: In traditional scoring, four of a kind counts only four dice, and five alike are no full house.
 
 types:
-  box: [ones, twos, threes, fours, fives, sixes, choice, four_of_a_kind, full_house, little_straight, big_straight, yacht]
+  box: [ones, twos, threes, fours, fives, sixes,
+        choice, four_of_a_kind, full_house, little_straight, big_straight, yacht]
 
 components:
   dice: {die: 1..6}
