@@ -66,3 +66,12 @@ examples:
       - put(checker(black), p24)
     play: [roll 6 6, move p2 off, move p1 off]
     winner: white
+  - name: the last checker may go straight off with the six of a 6-1
+    given: |
+      put(checker(white), p2)
+      for n in 1..14:
+        put(checker(white), off)
+      for n in 1..15:
+        put(checker(black), p24)
+    play: [roll 6 1, move p2 off]
+    winner: white

@@ -1,12 +1,39 @@
 name: Backgammon
-about: >
-  Race your fifteen checkers home and bear them off. White runs from p24 down to p1, and black the other way; the last
-  six points are home. Each die moves one checker that far, and a double gives four moves. You may not land on two or
-  more of the other's checkers. Land on a lone one, and it goes to the bar, from where it must enter again before its
-  owner moves any other. Play both dice if you can, and if only one or the other, the higher. With all your checkers
-  home, a die bears one off from exactly that far, or your rearmost if the die is more than it needs.
-  There is no doubling cube.
+about: Race your fifteen checkers round the board by the dice, and be the first to bear them all off.
 players: [white, black]
+
+rules:
+  Goal: Bring all fifteen of your checkers home, and then bear them off the board before the other player does.
+  The board: >
+    There are 24 points. White moves from p24 down to p1, and white's home is p1 to p6. Black moves from p1 up to p24,
+    and black's home is p19 to p24. "Pips to go" is how far a player's checkers still have to move, all added up.
+  Your turn: >
+    Roll two dice. Each die moves one checker that many points: two checkers, or the same one twice. A double gives four
+    moves of that number.
+
+    A checker may not land on a point that holds two or more of the other player's checkers.
+
+    You must play as much of the roll as you can. If you can play either die but not both, play the higher. If you can
+    play neither, you pass.
+  Hitting: >
+    Land on a point with just one of the other player's checkers, and you hit it: it goes to the bar.
+
+    While you have a checker on the bar, you may move no other. It enters in the other player's home: with a 1, white
+    enters on p24 and black on p1; with a 2, on p23 and p2; and so on.
+  Bearing off: >
+    While all your checkers on the board are home, a die may bear one off from exactly that many points from the end.
+    A die that is too high for any of them bears off the one that is farthest back. Your last checker may go straight
+    off, even if that leaves a die unplayed.
+  Scoring: >
+    A win counts 1.
+    {"" if scoring == single else "It counts 2, a gammon, if the loser has borne off no checker."}
+    {"It counts 3, a backgammon, if the loser also has a checker on the bar or in the winner's home."
+    if scoring == backgammons else ""}
+    There is no doubling cube.
+  Typing a move: >
+    Give the two points for each die, as in 13/11, bar/22 or 6/off. Several moves may share a line: 13/11 6/5, 24/18/13,
+    8/5(2). Black may use the numbers on the board, as in 12/14, or count from black's own side as books do, so that
+    13/11 is the same move.
 
 options:
   scoring:
@@ -68,24 +95,34 @@ define:
 actions:
   opening_roll:
     about: White and black throw one die each. The higher starts, and plays both.
+    says: >
+      white throws {a} and black throws {b}, so {"white" if a > b else "black"} starts, and plays both dice.
     with: a in die, b in die if a != b
     do: |
       dice = [a, b]
       next = white if a > b else black
   roll:
+    says: >
+      {me} rolls {"a double {a}, which gives four moves" if a == b else "{a} and {b}"}.
     with: a in die, b in die
     do: dice = [a, a, a, a] if a == b else [a, b]
   move:
     about: Move a checker by one die.
+    asks: {from: Which checker do you move?, to: Where to?}
+    says: >
+      {me} {"bears a checker off from {from}" if to == off else "enters a checker from the bar on {to}" if from == bar
+      else "moves a checker from {from} to {to}"}{", and hits {other}'s checker, which goes to the bar"
+      if to != off and to in theirs else ""}.
     with: from in movable, to in set(target(from, d) for d in dice)
     do: advance(from, to)
-    ensure: not (both and dice and stuck)
+    ensure: not (both and dice and stuck and mine - off)  # the last checker may leave a die unplayed
   first_of_two:  # only tried, never chosen
     with: from in movable, to in set(target(from, d) for d in dice)
     do: advance(from, to)
     ensure: not stuck
   pass:
     about: Give up a roll of which no die can be played.
+    says: "{me} cannot play the roll, and passes."
 
 setup:
   - by: players
@@ -93,21 +130,32 @@ setup:
       for n in layout:
         for each in 1..layout[n]:
           put(checker(me), track[me][n])
-  - chance: opening_roll
+  - about: Each player throws one die, until they differ. The higher starts, and plays those two dice.
+    chance: opening_roll
 
 turn:
   - {when: not dice, chance: roll}
   - when: count(dice) == 2
+    says: >
+      {"{me} can play only one die, and must play the {max(dice)}."
+      if playable(max(dice)) and count(off.pile, checker(me)) < 14 and not can(first_of_two)
+      else ""}
     do: |
       both = can(first_of_two)
       if not both and playable(max(dice)):
         dice -= min(dice)
   - {when: stuck, choose: pass}
   - {while: not stuck, choose: move}
-  - do: dice = {}
+  - says: '{"{me} cannot play the rest of the roll." if dice and played(move) and mine - off else ""}'
+    do: dice = {}
 
 end:
   - name: all borne off
+    about: The first player to bear off all their checkers wins.
+    says: >
+      {winners} has borne off every checker, and {other} has borne off {count(off.pile, checker(other))}.
+      {"That is a gammon, which counts double." if stakes == 2 else
+      "That is a backgammon, which counts triple." if stakes == 3 else ""}
     when: not mine - off
     winner: me
 
@@ -115,7 +163,13 @@ payoff: stakes if me in winners else -stakes
 
 display:
   style: stacks
+  won: off
   show:
-    to play: {value: dice, when: dice}
+    dice to play: {value: dice, when: dice}
   show_each:
     pips to go: sum(pips(c) * count(c.pile, checker(me)) for c in mine)
+  spellings:
+    move:
+      - '{"bar" if from == bar else "{pips(from)}"}/{"off" if to == off else "{pips(to)}"}'  # from the mover's side
+      - >  # as the board is drawn. Black's numbers then rise, so they cannot be taken for the first kind
+        {"bar" if from == bar else "{index(track[white], from)}"}/{"off" if to == off else "{index(track[white], to)}"}

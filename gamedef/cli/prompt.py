@@ -8,6 +8,7 @@ from gamedef.bots.seats import BEST
 from gamedef.cli.failures import show_error
 from gamedef.cli.menus import menu
 from gamedef.cli.move_input import looks_like_move, matching_moves, parse_attempt, similar_moves
+from gamedef.cli.printed_games import PrintedGame
 from gamedef.cli.rules import show_rulebook
 from gamedef.cli.terminal import Terminal
 from gamedef.dsl.diagnostics import counted, listing, shortened, suggest
@@ -24,8 +25,10 @@ from gamedef.runtime.moves import Move
 from gamedef.runtime.visibility import Secret
 
 HELP = """\
-Type a move in any case, with spaces, commas or dashes between its words.
+Type a move in any case, with spaces or any of , - / x = : between its words.
 Shorten it, or leave out its action, as long as one legal move fits.
+A card or a piece may be typed as it is drawn. `rules` may give other spellings.
+Several moves may share a line, as in a printed game, if each is one word.
 Enter alone plays the only legal move.
 
   rules             how the game is played
@@ -51,6 +54,7 @@ class Prompt:
     def __init__(self, match: Match, terminal: Terminal, reveal: bool, undo: Callable[[], int]) -> None:
         self.match, self.terminal, self.reveal, self.undo = match, terminal, reveal, undo
         self.say = terminal.say
+        self.printed = PrintedGame(match, terminal)
 
     @property
     def state(self) -> GameState:
@@ -62,10 +66,11 @@ class Prompt:
         assert step
         phase = f" ({step.phase.name})" if step.phase.name else ""
         only = f" [Enter: {moves[0]}]" if len(moves) == 1 else ""
-        played = self.match.played
+        played, prompt = self.match.played, " ".join(f"{spaced(player + phase)}{only}>".split()) + " "
         while self.match.played == played:
             try:
-                if move := self._handle(self.terminal.read(" ".join(f"{spaced(player + phase)}{only}>".split()) + " ")):
+                word = self.printed.next_move(prompt)
+                if move := self._move(word, is_printed=True) if word else self._handle(self.terminal.read(prompt)):
                     return move
             except GamedefError as error:  # a command failed, and the game is unchanged
                 show_error(error)
@@ -74,6 +79,8 @@ class Prompt:
     def _handle(self, line: str) -> Move | None:
         """Returns the move that a line means. Otherwise runs its command, or says what is wrong with it."""
         moves = self.state.moves()
+        if self.printed.takes_before_commands(line):
+            return None
         if not line:
             if len(moves) == 1:
                 return moves[0]
@@ -86,12 +93,19 @@ class Prompt:
             self.say(f"There is no command `/{shortened(first)}`: {suggest('/' + name, known)}", "yellow")
         elif line.startswith("/") or name in BARE_COMMANDS and not looks_like_move(self.state, line):
             getattr(self, f"_{name}")(argument)
-        elif len(found := matching_moves(self.state, line)) == 1:
+        elif not self.printed.takes(line):
+            return self._move(line)
+        return None
+
+    def _move(self, text: str, is_printed: bool = False) -> Move | None:
+        if len(found := matching_moves(self.state, text, whole=is_printed)) == 1:
             return found[0]
-        elif found:
-            self._say_ambiguous(line, found)
+        if found:
+            self._say_ambiguous(text, found)
         else:
-            self._say_illegal(line)
+            self._say_illegal(text)
+        if is_printed:
+            self.printed.stop()
         return None
 
     def _say_ambiguous(self, line: str, found: list[Move]) -> None:

@@ -26,3 +26,4 @@ class Prose:
     ends: dict[int, Template] = field(default_factory=dict)  # by index in `program.ends`
     scores: dict[int, ir.Function] = field(default_factory=dict)  # for a `winner` that is the `best` of some number
     questions: dict[tuple[str, str], str] = field(default_factory=dict)  # by action and parameter
+    spellings: dict[str, list[Template]] = field(default_factory=dict)  # the display's, by action

@@ -90,6 +90,23 @@ class Reader:
             phrases += [Phrase(piece)] if isinstance(piece, str) else self._placeholder(piece, move, is_masked)
         return phrases
 
+    def spell(self, template: Template, move: Move) -> list[str] | None:
+        """The texts and values of a filled template, one by one. None if it reads a secret, or meets a fault."""
+        texts, arguments = [], [argument.value for argument in move.arguments]
+        for piece in template:
+            if isinstance(piece, str):
+                texts.append(piece)
+            elif isinstance(value := self.evaluator.call(piece.value, *arguments), NoValue):
+                return None
+            elif not piece.quoted:
+                assert piece.value.type
+                texts.append(plain(self.program, piece.value.type, value))
+            elif (chosen := [] if value is None else self.spell(piece.quoted[value], move)) is None:
+                return None
+            else:
+                texts += chosen
+        return texts
+
     def _placeholder(self, placeholder: Placeholder, move: Move | None, is_masked: bool) -> list[Phrase]:
         arguments = [argument.value for argument in move.arguments] if move else []
         is_hidden = is_masked and placeholder.reads_parameter

@@ -1,4 +1,4 @@
-"""Checks the text for players: `rules`, and each `says` and `asks`."""
+"""Checks the text for players: `rules`, each `says` and `asks`, and the display's `spellings`."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -38,7 +38,20 @@ class ProseChecker(PresentationChecker):
                     prose.ends[index] = self.template(says)
             elif not self.errors.failed and (score := self._score(part(rule, "winner"))):
                 prose.scores[index] = score
+        prose.spellings = self._optional_entries(part(root, "display", "spellings"), self._spellings)
         return prose
+
+    def _spellings(self, entry: Entry) -> list[Template]:
+        name, actions = entry.key.text, self.checker.phases.actions
+        if name not in actions:
+            if part(self.document.root, "actions", name) or self.errors.was_dropped("actions", name):
+                raise Mistake  # the action's own mistake has been reported
+            raise mistake("E702", f"there is no action `{shortened(name)}`", entry.key.span, suggest(name, actions))
+        checked = []
+        for node in items(entry.value):
+            with self._optional_part(node):
+                checked.append(self.template(node, actions[name]))
+        return checked
 
     def template(self, node: Node, action: ir.Action | None = None, constant: bool = False) -> Template:
         """Checks text with placeholders, which may read the action's parameters."""

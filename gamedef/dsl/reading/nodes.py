@@ -93,6 +93,8 @@ def is_prose(path: Path) -> bool:
             return True
         case ("actions", _, "asks", _) | ("setup" | "turn" | "end", *_, "name" | "about" | "says"):
             return True
+        case ("display", "spellings", _) | ("display", "spellings", _, int()):
+            return True
     return False
 
 

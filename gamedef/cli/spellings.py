@@ -1,0 +1,138 @@
+"""Matches a move that is written out whole: in its own words and their glyphs, or as the display's `spellings` say.
+
+Nothing is abbreviated here, so the words need no separators between them.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from time import thread_time
+
+from gamedef.dsl.looks import ICONS
+from gamedef.dsl.types import Scalar
+from gamedef.play.evaluator import MAX_SECONDS
+from gamedef.play.words import Reader, spaced
+from gamedef.render.theme import Theme
+from gamedef.runtime.game import GameState, LoadedGame
+from gamedef.runtime.moves import Move, item_type
+
+Word = tuple[str, ...]  # the ways to type it
+Spelling = tuple[Word, ...]
+DASHES = dict.fromkeys(map(ord, "‐‑‒–—−"), "-")
+MARKS = re.compile(r"(?:[ +#!?*]|e\.p\.)*")  # remarks on a move, which follow it
+_GAP = re.compile(r" ?[,/xX×:=-]? ?")
+_WRITTEN_GAP = re.compile(r"[,/:=]|(?<=[^\s,/:=-])-|-(?!\d)")
+_COORDINATES = re.compile(r"([a-z]+)\d+")
+
+
+def in_own_words(state: GameState, text: str, moves: Iterable[Move]) -> list[Move]:
+    """Those of the moves whose arguments the text gives, with any separators and glyphs."""
+    alphabet = _alphabet(state.game)
+    spelled = ((move, alphabet.spelling((move.argument_words or move.words).split())) for move in moves)
+    return alphabet.matches(text, spelled)
+
+
+def in_spellings(state: GameState, text: str, moves: Sequence[Move]) -> list[Move]:
+    """Those of the moves for which the text is one of the definition's spellings."""
+    templates = state.game.definition.prose.spellings
+    if not templates:
+        return []
+    alphabet, deadline = _alphabet(state.game), thread_time() + MAX_SECONDS
+    reader = Reader(state.game, state.position, state.me, state.game.players[state.me])
+    filled = [(move, reader.spell(each, move)) for move in moves for each in templates.get(move.action.name, ())]
+    if thread_time() > deadline:  # the reader gave up part-way, and a move that it missed may fit too
+        return []
+    return alphabet.matches(text, ((move, alphabet.spelling(texts, cut_cells=True)) for move, texts in filled if texts))
+
+
+class _Alphabet:
+    """The ways to type each word of one game."""
+
+    def __init__(self, game: LoadedGame) -> None:
+        program = game.program
+        self.theme = Theme(program, game.definition.display.looks)
+        self.columns = {name: found[1] for name in program.board.names if (found := _COORDINATES.fullmatch(name))}
+        self.glyphs: dict[str, Word] = {}
+        for piece, drawn in zip(program.pieces, self.theme.pieces, strict=True):
+            self._add(piece.kind, drawn.glyph)
+        piece_signs = {sign.casefold() for signs in self.glyphs.values() for sign in signs}
+        self.cased = piece_signs & set(self.columns.values())  # only its case tells a piece's letter from a column's
+        types = {item_type(parameter) for action in program.actions for parameter in action.parameters}
+        for type in types - {program.cell_type}:
+            self._add_cards(type)
+        self._words = lru_cache(maxsize=16_384)(self._split)
+
+    def _add(self, word: str, glyph: str) -> None:
+        self.glyphs[spaced(word)] = tuple(dict.fromkeys([*self.glyphs.get(spaced(word), ()), *_signs(glyph)]))
+
+    def _add_cards(self, type: Scalar) -> None:
+        for value, word in enumerate(type.words.labels if type.words else ()):
+            for label in self.theme.card(type, value).face if "-" in word else [self.theme.label(word)]:
+                self._add(label.text, label.glyph)
+
+    def _split(self, text: str) -> Spelling:
+        parts = [part.strip() for part in _WRITTEN_GAP.split(_plain(text))]
+        words = [word for part in parts for word in ([part] if self.glyphs.get(part) else part.split())]
+        return tuple((word, *self.glyphs.get(word, ())) for word in words)
+
+    def spelling(self, texts: Iterable[str], cut_cells: bool = False) -> Spelling:
+        """With `cut_cells`, each cell but the last may be given by its column's letter."""
+        words = [word for text in texts for word in self._words(text)]
+        for at in [at for at, word in enumerate(words) if cut_cells and word[0] in self.columns][:-1]:
+            words[at] += (self.columns[words[at][0]],)
+        return tuple(words)
+
+    def matches(self, text: str, spelled: Iterable[tuple[Move, Spelling]]) -> list[Move]:
+        """The moves that fit in the case that was typed, or else in any case. The action's name may come first."""
+        text = _plain(text)
+        exact, loose = dict[Move, None](), dict[Move, None]()
+        for move, spelling in spelled:
+            for typed in _with_and_without(move.action.name, text) if spelling else ():
+                first = tuple(way for way in spelling[0] if way.casefold() not in self.cased or way == typed[:1])
+                if _fits(typed.casefold(), map(_folded, (first, *spelling[1:]))):
+                    (exact if _fits(typed, spelling) else loose)[move] = None
+        return list(exact or loose)
+
+
+_alphabet = lru_cache(maxsize=4)(_Alphabet)
+
+
+def _plain(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).translate(DASHES).replace("_", " ")
+    return " ".join(re.sub("[\ufe0e\ufe0f]", "", text).split())  # these only choose how a glyph is drawn
+
+
+def _signs(glyph: str) -> Iterator[str]:
+    """The characters that a terminal may draw for a glyph."""
+    return filter(None, map(_plain, ICONS.get(glyph, (glyph,))))
+
+
+@lru_cache(maxsize=16_384)
+def _folded(word: Word) -> Word:
+    return tuple(way.casefold() for way in word)
+
+
+@lru_cache(maxsize=256)
+def _with_and_without(action: str, text: str) -> tuple[str, ...]:
+    name = _plain(action)
+    is_named = text[: len(name) + 1].casefold() in (f"{name.casefold()}{gap}" for gap in " ,:")
+    return (text, text[len(name) + 1 :].lstrip()) if is_named else (text,)
+
+
+def _fits(text: str, words: Iterable[Word]) -> bool:
+    starts, ends = {0}, set[int]()
+    for word in words:
+        ends = {start + len(way) for start in starts for way in word if text.startswith(way, start)}
+        if not ends:
+            return False
+        starts = {start for end in ends for start in _after_gap(text, end)}
+    return any(MARKS.fullmatch(text, end) for end in ends)
+
+
+@lru_cache(maxsize=256)
+def _after_gap(text: str, end: int) -> tuple[int, ...]:
+    """Where the next word may start. Two numbers need something between them, and ` -3` is a negative one."""
+    least = int(text[end - 1].isdigit() and text[end : end + 1].isdigit())
+    starts = range(end + least, min(end + 4, len(text)))
+    return tuple(at for at in starts if _GAP.fullmatch(text, end, at) and not re.match(r" -\d", text[end : at + 1]))
