@@ -165,7 +165,7 @@ display:
   style: stacks
   won: off
   show:
-    dice to play: {value: dice, when: dice}
+    dice left: {value: dice, when: dice}
   show_each:
     pips to go: sum(pips(c) * count(c.pile, checker(me)) for c in mine)
   spellings:

@@ -64,7 +64,8 @@ def parse_attempt(state: GameState, text: str) -> Move | str | None:
     """For text that matches no legal move: the one move that it means, or else what is wrong with it, if known."""
     actions = state.game.program.actions
     offered = state.decision.actions if state.decision else []
-    if len(spelled := in_spellings(state, text, _candidates(state))) == 1:
+    candidates, playable = _candidates(state), {move.action for move in state.moves()}
+    if len(spelled := in_spellings(state, text, candidates)) == 1:
         return spelled[0]
     splittings = [*_rejoined(state.game.program, text), *_splittings(text), *_splittings(_PUNCTUATION.sub(" ", text))]
     for typed in dict.fromkeys(splittings):
@@ -75,6 +76,11 @@ def parse_attempt(state: GameState, text: str) -> Move | str | None:
         found = [make_move(action, items) for action, rest in starts for items in islice(_readings(action, rest), 2)]
         found = [attempt for attempt in found if attempt.action in offered] or found
         found = [attempt for attempt in found if attempt.is_complete] or found
+        if (
+            len({attempt.argument_words for attempt in found}) == 1 and found[0].arguments
+        ):  # they differ only in their action
+            found = [attempt for attempt in found if attempt in candidates] or found
+            found = [attempt for attempt in found if attempt.action in playable] or found
         if len(found) == 1:
             return found[0]
     typed = _parts(text)
@@ -148,7 +154,7 @@ def _by_parts(state: GameState, splittings: list[Parts], whole: bool) -> list[Mo
 
 
 def _candidates(state: GameState) -> list[Move]:
-    """Moves, legal or not, that have spellings, and whose arguments come from their parameters' collections."""
+    """Moves, legal or not, whose arguments come from their parameters' collections."""
     evaluator, found = state.game.visibility.evaluator(state.me), list[Move]()
     tries = iter(range(MAX_COMPARED))
 
@@ -164,8 +170,7 @@ def _candidates(state: GameState) -> list[Move]:
                     extend(action, {**frame, parameter.local: item}, (*items, item))
 
     for action in state.decision.actions if state.decision else ():
-        if action.name in state.game.definition.prose.spellings:
-            extend(action, {RUN: MutablePosition(state.position), action.me: state.me}, ())
+        extend(action, {RUN: MutablePosition(state.position), action.me: state.me}, ())
     return found
 
 

@@ -27,7 +27,8 @@ _LINK = re.compile(r"(?<=\w)\*?/|(?<=\d)[x×]")  # between the stops of a path: 
 class PrintedGame:
     def __init__(self, match: Match, terminal: Terminal) -> None:
         self.match, self.terminal = match, terminal
-        self._waiting = deque[str]()  # the rest of the line
+        self._line = ""
+        self._waiting = deque[str]()  # the rest of its moves
         self._due = 0  # how many moves will have been played when the first of those is due
         self._brackets: list[str] = []  # those that are open
         # Only piped lines belong together. A person at the keyboard sees what became of one before typing the next.
@@ -45,7 +46,7 @@ class PrintedGame:
         moves = list(self._moves(self._words(line)))
         if not (self._has_begun or self._begins(line, moves)):
             return False
-        self._has_begun, self._due = not self.terminal.is_interactive, self.match.played
+        self._line, self._due, self._has_begun = line, self.match.played, not self.terminal.is_interactive
         if self._has_stopped:
             return True
         if len(line) >= MAX_LINE_LENGTH - 1:  # its end was dropped
@@ -71,7 +72,8 @@ class PrintedGame:
             self.stop()
             return None
         self._due += 1
-        self.terminal.say(prompt + self._waiting[0])
+        if self._waiting[0] != self._line:
+            self.terminal.say(prompt + self._waiting[0])
         return self._waiting.popleft()
 
     def stop(self) -> None:

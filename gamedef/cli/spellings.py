@@ -7,9 +7,11 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 from time import thread_time
 
 from gamedef.dsl.looks import ICONS
+from gamedef.dsl.program import Position
 from gamedef.dsl.types import Scalar
 from gamedef.play.evaluator import MAX_SECONDS
 from gamedef.play.words import Reader, spaced
@@ -35,15 +37,23 @@ def in_own_words(state: GameState, text: str, moves: Iterable[Move]) -> list[Mov
 
 def in_spellings(state: GameState, text: str, moves: Sequence[Move]) -> list[Move]:
     """Those of the moves for which the text is one of the definition's spellings."""
-    templates = state.game.definition.prose.spellings
-    if not templates:
+    if not state.game.definition.prose.spellings:
         return []
-    alphabet, deadline = _alphabet(state.game), thread_time() + MAX_SECONDS
-    reader = Reader(state.game, state.position, state.me, state.game.players[state.me])
-    filled = [(move, reader.spell(each, move)) for move in moves for each in templates.get(move.action.name, ())]
-    if thread_time() > deadline:  # the reader gave up part-way, and a move that it missed may fit too
-        return []
-    return alphabet.matches(text, ((move, alphabet.spelling(texts, cut_cells=True)) for move, texts in filled if texts))
+    return _alphabet(state.game).matches(text, _spellings(state.game, state.position, state.me, tuple(moves)))
+
+
+@lru_cache(maxsize=2)  # one line is matched several times, with the legal moves and with others
+def _spellings(game: LoadedGame, position: Position, me: int, moves: tuple[Move, ...]) -> list[tuple[Move, Spelling]]:
+    deadline, reader = thread_time() + MAX_SECONDS, Reader(game, position, me, game.players[me])
+    filled = []
+    for move in moves:
+        arguments = [argument.value for argument in move.arguments]
+        templates = game.definition.prose.spellings.get(move.action.name, ())
+        filled += [(move, texts) for template in templates if (texts := reader.spell(template, arguments))]
+        if thread_time() > deadline:  # a move that was not reached might fit too, so no spelling can be trusted
+            return []
+    alphabet = _alphabet(game)
+    return [(move, alphabet.spelling(texts, cut_cells=True)) for move, texts in filled]
 
 
 class _Alphabet:
@@ -62,6 +72,7 @@ class _Alphabet:
         for type in types - {program.cell_type}:
             self._add_cards(type)
         self._words = lru_cache(maxsize=16_384)(self._split)
+        self._starts = lru_cache(maxsize=1_024)(self._ways_to_start)
 
     def _add(self, word: str, glyph: str) -> None:
         self.glyphs[spaced(word)] = tuple(dict.fromkeys([*self.glyphs.get(spaced(word), ()), *_signs(glyph)]))
@@ -89,10 +100,15 @@ class _Alphabet:
         exact, loose = dict[Move, None](), dict[Move, None]()
         for move, spelling in spelled:
             for typed in _with_and_without(move.action.name, text) if spelling else ():
-                first = tuple(way for way in spelling[0] if way.casefold() not in self.cased or way == typed[:1])
-                if _fits(typed.casefold(), map(_folded, (first, *spelling[1:]))):
+                first = self._starts(typed, spelling[0])
+                if first and _fits(typed.casefold(), chain([first], map(_folded, spelling[1:]))):
                     (exact if _fits(typed, spelling) else loose)[move] = None
         return list(exact or loose)
+
+    def _ways_to_start(self, text: str, word: Word) -> Word:
+        """The ways to type the word with which the text starts, folded."""
+        ways = (way for way in word if way.casefold() not in self.cased or way == text[:1])
+        return tuple(way for way in _folded(tuple(ways)) if text.casefold().startswith(way))
 
 
 _alphabet = lru_cache(maxsize=4)(_Alphabet)

@@ -15,7 +15,11 @@ class Placeholder:
     value: ir.Function
     quoted: tuple[Template, ...]  # if the expression chooses among quoted texts: these, which its value indexes
     if_secret: str | None  # the words that stand for it, if it would tell a secret
-    reads_parameter: bool
+    parameters: tuple[int, ...]  # the indexes of those that its expression reads
+
+    @property
+    def reads_parameter(self) -> bool:
+        return bool(self.parameters)
 
 
 @dataclass(eq=False)

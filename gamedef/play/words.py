@@ -1,7 +1,7 @@
 """Values and templates in plain words, as one viewer may read them."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from gamedef.dsl.program import Position, Program
@@ -82,6 +82,7 @@ class Reader:
         self.program = game.program
         viewpoint = Viewpoint(game.visibility, position, game.viewer(player, reveal))
         self.evaluator = DisplayEvaluator(viewpoint, me, game.viewer(player))
+        self._spelled: dict[tuple[object, ...], str | Template | None] = {}
 
     def fill(self, template: Template, move: Move | None = None, is_masked: bool = False) -> list[Phrase]:
         """With `is_masked`, the reader does not see the move's arguments."""
@@ -90,22 +91,31 @@ class Reader:
             phrases += [Phrase(piece)] if isinstance(piece, str) else self._placeholder(piece, move, is_masked)
         return phrases
 
-    def spell(self, template: Template, move: Move) -> list[str] | None:
+    def spell(self, template: Template, arguments: Sequence[Value]) -> list[str] | None:
         """The texts and values of a filled template, one by one. None if it reads a secret, or meets a fault."""
-        texts, arguments = [], [argument.value for argument in move.arguments]
+        texts = []
         for piece in template:
-            if isinstance(piece, str):
-                texts.append(piece)
-            elif isinstance(value := self.evaluator.call(piece.value, *arguments), NoValue):
-                return None
-            elif not piece.quoted:
-                assert piece.value.type
-                texts.append(plain(self.program, piece.value.type, value))
-            elif (chosen := [] if value is None else self.spell(piece.quoted[value], move)) is None:
+            found = piece if isinstance(piece, str) else self._text_or_choice(piece, arguments)
+            if isinstance(found, str):
+                texts.append(found)
+            elif found is None or (chosen := self.spell(found, arguments)) is None:
                 return None
             else:
                 texts += chosen
         return texts
+
+    def _text_or_choice(self, placeholder: Placeholder, arguments: Sequence[Value]) -> str | Template | None:
+        """It is kept, since thousands of moves may share the arguments that one placeholder reads."""
+        key = (placeholder, *[arguments[at] for at in placeholder.parameters])
+        if key not in self._spelled:
+            if isinstance(value := self.evaluator.call(placeholder.value, *arguments), NoValue):
+                self._spelled[key] = None
+            elif placeholder.quoted:
+                self._spelled[key] = () if value is None else placeholder.quoted[value]
+            else:
+                assert placeholder.value.type
+                self._spelled[key] = plain(self.program, placeholder.value.type, value)
+        return self._spelled[key]
 
     def _placeholder(self, placeholder: Placeholder, move: Move | None, is_masked: bool) -> list[Phrase]:
         arguments = [argument.value for argument in move.arguments] if move else []

@@ -45,6 +45,10 @@ def our_plays(ours, player, most=2):
     }
 
 
+def is_last_off(play, state):
+    return len(play) == 1 and state.result is not None
+
+
 def assert_same_board(game, ours, theirs):
     board = ours.view(None)["board"]
     for player, name in enumerate(game.players):
@@ -74,6 +78,8 @@ def test_lock_step(scoring, scoring_type, stakes, games):
                 continue
             # If a double is blocked after two moves, OpenSpiel asks for a pass, and our turn is simply over.
             expected, found = their_plays(theirs), our_plays(ours, game.players[theirs.current_player()])
+            # OpenSpiel makes the last checker use both dice if it can. Here it may also go straight off.
+            found = {play: state for play, state in found.items() if play in expected or not is_last_off(play, state)}
             assert found.keys() == expected.keys(), ours.history()
             play = rng.choice(list(found))
             ours, theirs = found[play], theirs.child(expected[play])

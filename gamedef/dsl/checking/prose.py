@@ -80,9 +80,10 @@ class ProseChecker(PresentationChecker):
             raise mistake("E710", "quoted text cannot be used in this way", written.expression.span, ONLY_CHOOSE)
         if constant:
             value = self.checker.context.fold.require(value)
-        reads_parameter = any(isinstance(node, ir.Get) and node.local in given for node in ir.walk(value))
+        read = {node.local for node in ir.walk(value) if isinstance(node, ir.Get)}
         function = function_of("placeholder", [me, viewer, *given], (ir.Return(value),), value.type, value.span)
-        return Placeholder(function, tuple(quoted), written.if_secret, reads_parameter)
+        indexes = tuple(at for at, local in enumerate(given) if local in read)
+        return Placeholder(function, tuple(quoted), written.if_secret, indexes)
 
     def _score(self, winner: Node | None) -> ir.Function | None:
         """For `winner: best(NUMBER for p in players)`, that number, as a function of `me`, `viewer` and `p`."""
