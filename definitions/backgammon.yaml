@@ -153,7 +153,8 @@ end:
   - name: all borne off
     about: The first player to bear off all their checkers wins.
     says: >
-      {winners} has borne off every checker, and {other} has borne off {count(off.pile, checker(other))}.
+      {winners} has borne off every checker, and {other} has borne off
+      {"{count(off.pile, checker(other))}" if off in theirs else "none"}.
       {"That is a gammon, which counts double." if stakes == 2 else
       "That is a backgammon, which counts triple." if stakes == 3 else ""}
     when: not mine - off
@@ -165,7 +166,7 @@ display:
   style: stacks
   won: off
   show:
-    dice left: {value: dice, when: dice}
+    to play: {value: dice, when: dice}
   show_each:
     pips to go: sum(pips(c) * count(c.pile, checker(me)) for c in mine)
   spellings:

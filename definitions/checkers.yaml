@@ -107,7 +107,7 @@ display:
   looks: {king: crown}
   won: union(holding(p) for p in winners)
   show:
-    turns in which only kings stepped: {value: quiet_turns, when: quiet_turns >= 20}
+    turns without progress: {value: quiet_turns, when: quiet_turns >= 20}
   spellings:  # books number the dark cells from 1 to 32, from black's right
     move: >
       {"{4 * from.row - (from.column - 1) // 2}-{4 * to.row - (to.column - 1) // 2}" if size == 8 else ""}

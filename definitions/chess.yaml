@@ -191,7 +191,7 @@ display:
   cells:
     check: {where: "union(holding(king(p)) for p in players if in_check(p))", color: red}
   show:
-    turns with no capture or pawn move: {value: quiet_turns, when: quiet_turns >= 20}
+    turns without progress: {value: quiet_turns, when: quiet_turns >= 20}
   spellings:
     move:
       - "{from.kind}{to}"  # Nf3
