@@ -108,7 +108,7 @@ actions:
     do: dice = [a, a, a, a] if a == b else [a, b]
   move:
     about: Move a checker by one die.
-    asks: {from: Which checker do you move?, to: Where to?}
+    asks: {from: "Which checker do you move?", to: "Where to?"}
     says: >
       {me} {"bears a checker off from {from}" if to == off else "enters a checker from the bar on {to}" if from == bar
       else "moves a checker from {from} to {to}"}{", and hits {other}'s checker, which goes to the bar"

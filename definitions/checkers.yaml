@@ -45,7 +45,7 @@ define:
 actions:
   move:
     about: Step diagonally to an empty cell. Allowed only when you cannot jump.
-    asks: {from: Which piece do you move?, to: Where to?}
+    asks: {from: "Which piece do you move?", to: "Where to?"}
     says: >
       {me} moves a {from.kind} from {from} to {to}{", where it is crowned" if from.kind == man and to in far_row[me]
       else ""}.
@@ -56,7 +56,7 @@ actions:
       move(from, to)
   jump:
     about: Jump over one of the other player's pieces, and capture it. Each jump of a series is a move of its own.
-    asks: {from: "You must jump. With which piece?", to: Where does it land?}
+    asks: {from: "You must jump. With which piece?", to: "Where does it land?"}
     says: >
       {me} jumps {"on " if jumper else ""}from {from} to {to}, and captures
       {first(step(from, diagonal) & step(to, diagonal)).piece} on {step(from, diagonal) & step(to, diagonal)}.

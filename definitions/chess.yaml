@@ -107,7 +107,7 @@ define:
 actions:
   move:
     about: Move a piece, and capture what stands where it lands.
-    asks: {from: Which piece do you move?, to: Where to?}
+    asks: {from: "Which piece do you move?", to: "Where to?"}
     says: >
       {me} moves the {from.kind} from {from} to {to}{", and captures {to.piece}" if to.piece else ""}.
     with: from in mine, to in moves(from)
@@ -115,7 +115,7 @@ actions:
     ensure: not in_check(me)
   promote:
     about: Move a pawn to the far row, where it becomes a queen, rook, bishop or knight.
-    asks: {from: Which pawn do you promote?, to: Where does it go?, into: What does it become?}
+    asks: {from: "Which pawn do you promote?", to: "Where does it go?", into: "What does it become?"}
     says: >
       {me} moves the pawn from {from} to {to}{", captures {to.piece}" if to.piece else ""}, and makes it a {into}.
     with:
@@ -128,7 +128,7 @@ actions:
     ensure: not in_check(me)
   en_passant:
     about: Capture a pawn that has just moved two cells, as if it had moved one.
-    asks: {from: Which pawn captures en passant?, to: Where does it land?}
+    asks: {from: "Which pawn captures en passant?", to: "Where does it land?"}
     says: >
       {me} moves the pawn from {from} to {to}, and captures {other}'s pawn on {step(to, ahead[other])} en passant.
     with: from in holding(pawn(me)) & step(skipped, aslant[other]), to in set(skipped)
@@ -138,7 +138,7 @@ actions:
     ensure: not in_check(me)
   castle:
     about: Move your unmoved king two cells towards an unmoved rook, which jumps over it.
-    asks: {from: Where is your king?, to: Where does it castle to?}
+    asks: {from: "Where is your king?", to: "Where does it castle to?"}
     says: "{me} castles: the king goes to {to}, and the rook to {halfway(from, to)}."
     with: from in holding(king(me)), to in home_row[me] & {c1, g1, c8, g8}
     when:

@@ -25,7 +25,7 @@ define:
 actions:
   drop:
     about: Drop a disc into a column.
-    asks: {to: Into which column do you drop a disc?}
+    asks: {to: "Into which column do you drop a disc?"}
     says: "{me} drops a disc, which lands on {to}."
     with: to in landings
     do: put(disc(me), to)
