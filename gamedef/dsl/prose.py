@@ -15,7 +15,11 @@ class Placeholder:
     value: ir.Function
     quoted: tuple[Template, ...]  # if the expression chooses among quoted texts: these, which its value indexes
     if_secret: str | None  # the words that stand for it, if it would tell a secret
-    reads_parameter: bool
+    parameters: tuple[int, ...]  # the indexes of those that its expression reads
+
+    @property
+    def reads_parameter(self) -> bool:
+        return bool(self.parameters)
 
 
 @dataclass(eq=False)
@@ -26,3 +30,4 @@ class Prose:
     ends: dict[int, Template] = field(default_factory=dict)  # by index in `program.ends`
     scores: dict[int, ir.Function] = field(default_factory=dict)  # for a `winner` that is the `best` of some number
     questions: dict[tuple[str, str], str] = field(default_factory=dict)  # by action and parameter
+    spellings: dict[str, list[Template]] = field(default_factory=dict)  # the display's, by action
