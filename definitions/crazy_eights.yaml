@@ -113,11 +113,7 @@ end:
     about: You win as soon as you play your last card.
     says: >
       {me} is the first to play every card.
-      Cards left: red {count(hand[red])}{" ({hand[red]})" if hand[red] else "" ? },
-      blue {count(hand[blue])}{" ({hand[blue]})" if hand[blue] else "" ? }{
-      ", green {count(hand[green])}{' ({hand[green]})' if hand[green] else '' ? }" if green in players else ""}{
-      ", yellow {count(hand[yellow])}{' ({hand[yellow]})' if hand[yellow] else '' ? }" if yellow in players else ""}{
-      ", purple {count(hand[purple])}{' ({hand[purple]})' if hand[purple] else '' ? }" if purple in players else ""}.
+      Cards left: {"{p} {count(hand[p])}{' ({hand[p]})' ? }" for p in players if hand[p]}.
       Each of them costs its owner points.
     when: not hand[me]
     winner: me
@@ -128,11 +124,7 @@ end:
     says: >
       The stock is gone, and everyone has passed. {"All the hands cost the same" if winners == players else
       "{winners} {'holds the hand that costs' if count(winners) == 1 else 'hold the hands that cost'} least"}.
-      Cards left: red {count(hand[red])}{" ({hand[red]})" if hand[red] else "" ? },
-      blue {count(hand[blue])}{" ({hand[blue]})" if hand[blue] else "" ? }{
-      ", green {count(hand[green])}{' ({hand[green]})' if hand[green] else '' ? }" if green in players else ""}{
-      ", yellow {count(hand[yellow])}{' ({hand[yellow]})' if hand[yellow] else '' ? }" if yellow in players else ""}{
-      ", purple {count(hand[purple])}{' ({hand[purple]})' if hand[purple] else '' ? }" if purple in players else ""}.
+      Cards left: {"{p} {count(hand[p])}{' ({hand[p]})' ? }" for p in players if hand[p]}.
       Each of them costs its owner points.
     when: passes > count(players)
     winner: best(-penalty(p) for p in players)

@@ -51,7 +51,7 @@ define:
 actions:
   place:
     about: Place a stone, and capture the groups that it leaves without an empty point beside them.
-    asks: {to: Where do you place a stone?}
+    asks: {to: "Where do you place a stone?"}
     says: >
       {me} places a stone on {to}{"" if not theirs - flood(around(empty - to), theirs) else
       ", and captures {theirs - flood(around(empty - to), theirs)}"}.

@@ -72,11 +72,7 @@ end:
     says: >
       The prizes are gone, and {"everyone has the same score" if winners == players else
       "{winners} {'has' if count(winners) == 1 else 'have'} the most points"}.
-      Scores: red {points[red]}, blue {points[blue]}{
-      ", green {points[green]}" if green in players else ""}{
-      ", yellow {points[yellow]}" if yellow in players else ""}{
-      ", purple {points[purple]}" if purple in players else ""}{
-      ", orange {points[orange]}" if orange in players else ""}.
+      Scores: {"{p} {points[p]}" for p in players}.
     when: not prizes
     winner: best(points[p] for p in players)
 

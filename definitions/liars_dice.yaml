@@ -86,13 +86,8 @@ turn:
     choose: [bid, challenge]
   # Only a challenge leaves every cup empty.
   - says: >
-      {"" if any(count(cup[p]) for p in players) else "The cups are lifted.
-      {"red has {shown[red]}." if red in players and shown[red] else ""}
-      {"blue has {shown[blue]}." if blue in players and shown[blue] else ""}
-      {"green has {shown[green]}." if green in players and shown[green] else ""}
-      {"yellow has {shown[yellow]}." if yellow in players and shown[yellow] else ""}
-      {"purple has {shown[purple]}." if purple in players and shown[purple] else ""}
-      {"orange has {shown[orange]}." if orange in players and shown[orange] else ""}"}
+      {"" if any(count(cup[p]) for p in players) else
+      "The cups are lifted: {'{p} shows {shown[p]}' for p in players if shown[p]}."}
   - says: >
       {"" if any(count(cup[p]) for p in players) else
       "That makes {count(d for p in players for d in shown[p] if d == face or d == sides)}

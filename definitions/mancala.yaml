@@ -50,7 +50,7 @@ define:
 actions:
   sow:
     about: Sow the seeds of one of your houses.
-    asks: {from: Which house do you sow from?}
+    asks: {from: "Which house do you sow from?"}
     # A capture needs a whole lap, or else an empty house that faces one with seeds, counting those sown on the way.
     says: >
       {me} sows {count(from.pile)} {"seed" if count(from.pile) == 1 else "seeds"} from {from}{

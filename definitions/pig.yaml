@@ -58,11 +58,7 @@ end:
     about: You win as soon as your banked score reaches the target. The others get no last turn.
     says: >
       {me} is the first to reach {target} {"point" if target == 1 else "points"}.
-      Scores: red {score[red]}, blue {score[blue]}{
-      ", green {score[green]}" if green in players else ""}{
-      ", yellow {score[yellow]}" if yellow in players else ""}{
-      ", purple {score[purple]}" if purple in players else ""}{
-      ", orange {score[orange]}" if orange in players else ""}.
+      Scores: {"{p} {score[p]}" for p in players}.
     when: score[me] >= target
     winner: me
 

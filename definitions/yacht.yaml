@@ -89,7 +89,7 @@ actions:
       dice += face
   pick:
     about: Put a die that shows this face back in the cup, to throw it again.
-    asks: {face: Which die do you pick up?}
+    asks: {face: "Which die do you pick up?"}
     says: "{me} picks up a {face}."
     with: face in set(dice)
     when: throws_left > 0
@@ -104,7 +104,7 @@ actions:
     do: throws_left -= 1
   score:
     about: Fill a box of your sheet, which ends your turn.
-    asks: {b: Which box do you fill?}
+    asks: {b: "Which box do you fill?"}
     says: "{me} scores {worth(b)} in {b}, for a total of {total(me) + worth(b)}."
     with: b in open[me]
     when: in_cup == 0

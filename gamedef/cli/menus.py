@@ -8,6 +8,7 @@ from rich.table import Table
 from rich.text import Text
 
 from gamedef.dsl.diagnostics import printable
+from gamedef.play.words import spaced
 from gamedef.runtime.game import GameState
 from gamedef.runtime.moves import Move, usage
 
@@ -32,10 +33,12 @@ def menu(state: GameState, full: bool = False) -> RenderableType:
             rows = [(f"{action.name} {start}".rstrip(), ends) for start, ends in endings.items()]
         about = Text(" ".join(printable(action.about).split()), "dim")
         if about and (len(rows) > 1 or len(action.parameters) > 1):
-            table.add_row(Text(f"  {usage(action)}", "dim"), about)
+            table.add_row(Text(f"  {spaced(usage(action))}", "dim"), about)
             about = Text()
         for start, ends in rows:
-            table.add_row(Text(f"  {start}", "bold"), Text("   ").join(filter(None, [Text(ends), about])))
+            table.add_row(
+                Text(f"  {spaced(start)}", "bold"), Text("   ").join(filter(None, [Text(spaced(ends)), about]))
+            )
     return table
 
 
@@ -45,13 +48,18 @@ def _endings(moves: Sequence[Move]) -> dict[str, str]:
     for move in moves:
         *start, last = [" ".join(argument.words) for argument in move.arguments] or [""]
         endings.setdefault(" ".join(start), []).append(last)
-    return {start: " ".join(_with_ranges(lasts)) for start, lasts in endings.items()}
+    return {start: _in_a_row(_with_ranges(lasts)) for start, lasts in endings.items()}
 
 
 def _summary(moves: Sequence[Move]) -> str:
     firsts = _with_ranges(list(dict.fromkeys(" ".join(move.arguments[0].words) for move in moves)))
-    shown = " ".join(firsts[: MAX_MOVES // 2]) + (" …" if len(firsts) > MAX_MOVES // 2 else "")
+    shown = _in_a_row(firsts[: MAX_MOVES // 2]) + (" …" if len(firsts) > MAX_MOVES // 2 else "")
     return f"{moves[0].arguments[0].parameter.local.name.upper()}: {shown}   (`/moves` lists all {len(moves):,})"
+
+
+def _in_a_row(words: list[str]) -> str:
+    """An underscore is shown as a space, so such words need commas between them."""
+    return (", " if any("_" in word for word in words) else " ").join(words)
 
 
 def _with_ranges(words: list[str]) -> list[str]:

@@ -68,7 +68,7 @@ class Prompt:
         moves, step = self.state.moves(), self.state.decision
         assert step
         phase = f" ({step.phase.name})" if step.phase.name else ""
-        only = f" [Enter: {moves[0]}]" if len(moves) == 1 else ""
+        only = f" [Enter: {spaced(moves[0].words)}]" if len(moves) == 1 else ""
         played, prompt = self.match.played, " ".join(f"{spaced(player + phase)}{only}>".split()) + " "
         while self.match.played == played and self.match.waits_for_human:
             try:
@@ -158,7 +158,7 @@ class Prompt:
 
     def _hint(self, argument: str) -> None:
         move, remark = self.match.advice(BEST)
-        self.say(f"Hint: {move}" + (f" ({remark})" if remark else ""))
+        self.say(f"Hint: {spaced(move.words)}" + (f" ({remark})" if remark else ""))
 
     def _save(self, argument: str) -> None:
         file = self.match.file

@@ -9,13 +9,22 @@ Template = tuple["str | Placeholder", ...]
 
 
 @dataclass(eq=False)
+class Loop:
+    """`for NAME in COLLECTION if CONDITION`"""
+
+    items: ir.Function
+    keeps: ir.Function  # also takes the item
+
+
+@dataclass(eq=False)
 class Placeholder:
-    """`{EXPRESSION}`. Its function takes `me`, `viewer`, and then an action's parameters."""
+    """`{EXPRESSION}`. Its function takes `me`, `viewer`, an action's parameters, and a loop's item."""
 
     value: ir.Function
     quoted: tuple[Template, ...]  # if the expression chooses among quoted texts: these, which its value indexes
     if_secret: str | None  # the words that stand for it, if it would tell a secret
     parameters: tuple[int, ...]  # the indexes of those that its expression reads
+    loop: Loop | None = None
 
     @property
     def reads_parameter(self) -> bool:

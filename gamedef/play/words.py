@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from gamedef.dsl.program import Position, Program
-from gamedef.dsl.prose import Placeholder, Template
+from gamedef.dsl.prose import Loop, Placeholder, Template
 from gamedef.dsl.types import TRUTH, Scalar, Type, Value, format_value, members
 from gamedef.play.evaluator import DisplayEvaluator, NoValue
 from gamedef.runtime.game import LoadedGame
@@ -13,7 +13,7 @@ from gamedef.runtime.moves import HIDDEN, Move
 from gamedef.runtime.visibility import Viewpoint
 
 MAX_ITEMS = 16  # of a collection; the rest are counted
-MAX_REPEATS = 4  # of an item that are written out
+MAX_REPEATS = 6  # of an item that are written out
 
 
 def spaced(name: str) -> str:
@@ -86,13 +86,10 @@ class Reader:
 
     def fill(self, template: Template, move: Move | None = None, is_masked: bool = False) -> list[Phrase]:
         """With `is_masked`, the reader does not see the move's arguments."""
-        phrases = []
-        for piece in template:
-            phrases += [Phrase(piece)] if isinstance(piece, str) else self._placeholder(piece, move, is_masked)
-        return phrases
+        return self._fill(template, [argument.value for argument in move.arguments] if move else [], is_masked)
 
     def spell(self, template: Template, arguments: Sequence[Value]) -> list[str] | None:
-        """The texts and values of a filled template, one by one. None if it reads a secret, or meets a fault."""
+        """The texts and values of a filled template, one by one. None if it reads a secret, faults, or has a `for`."""
         texts = []
         for piece in template:
             found = piece if isinstance(piece, str) else self._text_or_choice(piece, arguments)
@@ -108,7 +105,7 @@ class Reader:
         """It is kept, since thousands of moves may share the arguments that one placeholder reads."""
         key = (placeholder, *[arguments[at] for at in placeholder.parameters])
         if key not in self._spelled:
-            if isinstance(value := self.evaluator.call(placeholder.value, *arguments), NoValue):
+            if placeholder.loop or isinstance(value := self.evaluator.call(placeholder.value, *arguments), NoValue):
                 self._spelled[key] = None
             elif placeholder.quoted:
                 self._spelled[key] = () if value is None else placeholder.quoted[value]
@@ -117,19 +114,42 @@ class Reader:
                 self._spelled[key] = plain(self.program, placeholder.value.type, value)
         return self._spelled[key]
 
-    def _placeholder(self, placeholder: Placeholder, move: Move | None, is_masked: bool) -> list[Phrase]:
-        arguments = [argument.value for argument in move.arguments] if move else []
-        is_hidden = is_masked and placeholder.reads_parameter
-        value = NoValue.SECRET if is_hidden else self.evaluator.call(placeholder.value, *arguments)
-        if value is NoValue.SECRET:
-            phrases = [Phrase(HIDDEN, placeholder.reads_parameter, is_secret=True)]
-        elif value is NoValue.FAULT:
-            phrases = [Phrase(HIDDEN)]
-        elif placeholder.quoted:
-            phrases = [] if value is None else self.fill(placeholder.quoted[value], move, is_masked)
+    def _fill(self, template: Template, arguments: Sequence[Value], is_masked: bool) -> list[Phrase]:
+        phrases = []
+        for piece in template:
+            phrases += [Phrase(piece)] if isinstance(piece, str) else self._placeholder(piece, arguments, is_masked)
+        return phrases
+
+    def _placeholder(self, placeholder: Placeholder, arguments: Sequence[Value], is_masked: bool) -> list[Phrase]:
+        if is_masked and placeholder.reads_parameter:
+            phrases = [Phrase(HIDDEN, is_argument=True, is_secret=True)]
+        elif placeholder.loop:
+            phrases = [self._list(placeholder, placeholder.loop, arguments, is_masked)]
         else:
-            assert placeholder.value.type
-            phrases = [Phrase(plain(self.program, placeholder.value.type, value), placeholder.reads_parameter)]
+            phrases = self._value(placeholder, arguments, is_masked)
         if placeholder.if_secret is not None and any(phrase.is_secret for phrase in phrases):
             return [Phrase(placeholder.if_secret)]
         return phrases
+
+    def _value(self, placeholder: Placeholder, arguments: Sequence[Value], is_masked: bool) -> list[Phrase]:
+        if isinstance(value := self.evaluator.call(placeholder.value, *arguments), NoValue):
+            return [Phrase(HIDDEN, placeholder.reads_parameter, value is NoValue.SECRET)]
+        if placeholder.quoted:
+            return [] if value is None else self._fill(placeholder.quoted[value], arguments, is_masked)
+        assert placeholder.value.type
+        return [Phrase(plain(self.program, placeholder.value.type, value), placeholder.reads_parameter)]
+
+    def _list(self, placeholder: Placeholder, loop: Loop, arguments: Sequence[Value], is_masked: bool) -> Phrase:
+        type, call = loop.items.type, self.evaluator.call
+        assert type and not isinstance(type, Scalar)
+        if isinstance(collection := call(loop.items, *arguments), NoValue):
+            return Phrase(HIDDEN, is_secret=collection is NoValue.SECRET)
+        items = []
+        for item in (item for item in members(type, collection) if item is not None):
+            if isinstance(keeps := call(loop.keeps, *arguments, item), NoValue):
+                return Phrase(HIDDEN, is_secret=keeps is NoValue.SECRET)
+            items += [item] if keeps else []
+        told = [self._value(placeholder, [*arguments, item], is_masked) for item in items[:MAX_ITEMS]]
+        more = [f"{len(items) - MAX_ITEMS:,} more"] if len(items) > MAX_ITEMS else []
+        is_secret = any(phrase.is_secret for phrases in told for phrase in phrases)
+        return Phrase(joined([*filter(None, map(sentence, told)), *more]), is_secret=is_secret)

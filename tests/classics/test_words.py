@@ -127,20 +127,20 @@ ENDINGS = [
             "It shows 6, so the pot is now 6.",
             "blue holds, and banks 6 points, for a score of 6.",
         ],
-        "blue is the first to reach 5 points. Scores: red 0, blue 6.",
+        "blue is the first to reach 5 points. Scores: red 0 and blue 6.",
         "",
     ),
     (
         ("goofspiel", {"ranks": 2}, "reveal 1, bid 2, bid 1, reveal 2, bid 1, bid 2"),
         ["red bids 1.", "blue bids 2.", "blue wins the prize, and now has 2 points."],
-        "The prizes are gone, and blue has the most points. Scores: red 1, blue 2.",
+        "The prizes are gone, and blue has the most points. Scores: red 1 and blue 2.",
         "",
     ),
     (
         ("liars_dice", {}, "roll 3, roll 6, bid 2 3, challenge"),
         [
             "blue challenges red's bid of 2 dice showing 3.",
-            "The cups are lifted. red has 3. blue has 6.",
+            "The cups are lifted: red shows 3 and blue shows 6.",
             "That makes 2 dice showing 3 or a wild 6. The bid of 2 was true, so blue loses a die, and is out.",
         ],
         "Only red is still in, with 1 die left.",
@@ -165,7 +165,7 @@ def test_reversi_names_the_discs_that_turn():
 def test_a_challenge_is_told_once_though_its_loser_is_skipped():
     states = played(game_of("liars_dice", 3), "roll 2, roll 4, roll 5, bid 1 6, challenge, roll 1, roll 1")
     assert log(states, "blue")[5:] == [
-        "The cups are lifted. red has 2. blue has 4. green has 5.",
+        "The cups are lifted: red shows 2, blue shows 4 and green shows 5.",
         "That makes 0 dice showing 6. The bid of 1 was false, so red loses a die, and is out.",
         "blue rolls 1.",
         "green rolls a die.",
@@ -216,7 +216,24 @@ def test_crazy_eights_ends_with_the_cards_that_are_left():
     rest = "play 5-hearts, draw, deal 2-spades, pass, play 6-hearts, draw, deal 3-spades, pass, play 7-hearts"
     moves = f"{deal}, turn_up 10-hearts, {turns}, {rest}, draw, deal ace-hearts, play ace-hearts, play 9-hearts"
     end = played(game_of("crazy_eights", 2, draws=1), moves)[-1]
-    start, cost = "red is the first to play every card. Cards left: red 0, blue 9", "Payoff: red +0, blue -41."
+    start, cost = "red is the first to play every card. Cards left: blue 9", "Payoff: red +0, blue -41."
     cards = "2-clubs, 2-spades, 3-clubs, 3-spades, 4-clubs, 5-clubs, 6-clubs, 7-clubs and 9-clubs"
     assert explanation(end, "red") == f"{start}. Each of them costs its owner points. {cost}"
     assert explanation(end, "blue") == f"{start} ({cards}). Each of them costs its owner points. {cost}"
+
+
+@pytest.mark.parametrize("name", shipped())
+def test_no_text_is_left_out_at_other_settings(name):
+    """Away from the defaults, text with a mistake is dropped without a message."""
+
+    def texts(game):
+        prose = game.definition.prose
+        return list(prose.rules), list(prose.actions), len(prose.phases), list(prose.ends), list(prose.questions)
+
+    usual = load_game(name, engine="interpreter")
+    options = {each.name: (each.range or each.values or [not each.value])[0] for each in usual.program.options.values()}
+    options = {key: value for key, value in options.items() if type(value) is type(usual.program.options[key].value)}
+    counts = usual.program.seating.counts
+    assert usual.definition.prose.rules
+    for players, chosen in {counts[-1]: {}, counts[0]: options}.items():
+        assert texts(load_game(name, players, chosen, "interpreter")) == texts(usual)

@@ -1,6 +1,9 @@
 """Text for players: placeholders, the defaults, the result and the rulebook. Every sentence is worked out by hand."""
 
+import json
+from collections import Counter
 from itertools import accumulate
+from random import Random
 
 import pytest
 
@@ -57,6 +60,8 @@ def told(game, *moves, player=None, reveal=False):
         ("{[3, 3, 1]}; {bag(6 for i in 1..7)}", "3, 3 and 1; 7 × 6"),
         ("{1..17}", "1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15 and 2 more"),
         ("""{"one" if n == 1 else "{n}: isn't {'"odd"' if n == 2 else ""}?"}""", '2: isn\'t "odd"?'),
+        ('{"{p} has {count(holding(p)) * n}" for p in players}.', "ann has 2 and bob lee has 0."),
+        ("{i * i for i in 1..5 if i != n if i < 5}; {c for c in theirs}.", "1, 9 and 16; ."),
         ("{n // total} {viewer}", "? nobody"),
         ("“{me}” [bold]<b>", "“ann” [bold]<b>"),
     ],
@@ -92,6 +97,7 @@ def test_what_a_named_phase_changed_is_told_by_default(effect, line):
         ("{me} rolls {face}.", "ann rolls 4 and 5.", "ann rolls ? and ?."),
         ("{me} rolls {face ? a die}.", "ann rolls 4 and 5.", "ann rolls a die, twice."),
         ('{"a {face}" ? it} falls.', "a 4 and 5 falls.", "it falls, twice."),
+        ("{i for i in 1..face if i < 3}.", "1 and 2, twice.", "? and ?."),
         ('{"high" if face > 3 else "low"}', "high, twice", "? and ?"),
     ],
 )
@@ -149,6 +155,8 @@ def test_the_rulebook_follows_the_options():
         ("actions: {go: {says: 'Go } far'}}", "E710", "}"),
         ("actions: {go: {says: 'Go {\"far}'}}", "E710", "}"),
         ("actions: {go: {says: '{[\"a\"]}'}}", "E710", '["a"]'),
+        ("rules: {Goal: '{total + i for i in 1..2}'}", "E320", "total"),
+        ("actions: {go: {says: '{totl for p in players}'}}", "E203", "totl"),
         ("turn: [inherit, {says: '{n}'}]", "E203", "n"),
     ],
 )
@@ -161,3 +169,34 @@ def test_a_mistake_has_its_place(change, code, marked):
 def test_a_variant_loads_though_its_bases_text_no_longer_fits(tmp_path):
     (tmp_path / "v.yaml").write_text("extends: rings\nactions: {insert: {with: way in entry, do: 'put(pawn(me), a1)'}}")
     assert told(load_game(tmp_path / "v.yaml"), "insert north") == ["white: insert north"]
+
+
+def test_any_text_loads_and_is_told_or_gets_a_message():
+    rng, outcomes = Random(13), Counter()
+    marks = ["{", "}", "{", "}", '"', "'", " ? ", " for p in players", " if n ", " else ", "n", "me", "p", "hand[me]"]
+    marks += [
+        " ",
+        "(",
+        ")",
+        "[",
+        "\n",
+        "null",
+        "007",
+        "{n}",
+        '"a"',
+        '{"{me}" for p in players}',
+        "é",
+        "\x1b",
+        "a1.pile",
+    ]
+    for _ in range(250):
+        text = "".join(rng.choices(marks, k=rng.randrange(1, 7)))
+        text = json.dumps(f"{{{text}}}" if rng.random() < 0.6 else text)
+        try:
+            game = game_of(rng.choice(["actions: {go: {says: %s}}", "rules: {Goal: %s}"]) % text)
+        except DefinitionError as error:
+            assert all(found.file == "v.yaml" and found.line == 2 for found in error.diagnostics), text
+            outcomes["refused"] += 1
+        else:
+            outcomes["told"] += len(told(game, "go 1")) <= 1 < len(rulebook(game))
+    assert outcomes.total() == 250 and min(outcomes.values()) > 25

@@ -1,21 +1,17 @@
 """Checks the text for players: `rules`, each `says` and `asks`, and the display's `spellings`."""
 
-from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 
 from gamedef.dsl import ir
 from gamedef.dsl.checking.builders import function_of
 from gamedef.dsl.checking.presentation import PresentationChecker
-from gamedef.dsl.checking.scope import Scope
-from gamedef.dsl.diagnostics import Mistake, each, gather, mistake, shortened, suggest
-from gamedef.dsl.parsing import syntax, templates
+from gamedef.dsl.checking.templates import TemplateChecker
+from gamedef.dsl.diagnostics import Mistake, mistake, shortened, suggest
+from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import parse_expression
-from gamedef.dsl.prose import Placeholder, Prose, Template
-from gamedef.dsl.reading.nodes import Entry, Node, Text, items, part, text_of
-from gamedef.dsl.types import Scalar, Type, Words, word_type
-
-ONLY_CHOOSE = 'a placeholder may only choose among texts, as in `{"one" if n == 1 else "{n}"}`'
+from gamedef.dsl.prose import Prose, Template
+from gamedef.dsl.reading.nodes import Entry, Node, items, part, text_of
+from gamedef.dsl.types import Scalar
 
 
 class ProseChecker(PresentationChecker):
@@ -54,36 +50,7 @@ class ProseChecker(PresentationChecker):
         return checked
 
     def template(self, node: Node, action: ir.Action | None = None, constant: bool = False) -> Template:
-        """Checks text with placeholders, which may read the action's parameters."""
-        parameters = {binding.local.name: binding.local.type for binding in action.parameters} if action else {}
-        return self._pieces(templates.parse_template(node), parameters, constant) if isinstance(node, Text) else ()
-
-    def _pieces(self, pieces: templates.Pieces, parameters: Mapping[str, Type], constant: bool) -> Template:
-        def check(piece: str | templates.Placeholder) -> str | Placeholder:
-            return piece if isinstance(piece, str) else self._placeholder(piece, parameters, constant)
-
-        return tuple(each(partial(check, piece) for piece in pieces))
-
-    def _placeholder(
-        self, written: templates.Placeholder, parameters: Mapping[str, Type], constant: bool
-    ) -> Placeholder:
-        me, scope = self.checker.scope.for_function()
-        viewer = scope.bind("viewer", self.symbols.player_type.or_none())
-        given = [scope.bind(name, type) for name, type in parameters.items()]
-        texts = word_type(Words("quoted text", tuple(written.quoted)))  # so that the expression only chooses a word
-        scope.locals.update({name: ir.Const(texts, at) for at, name in enumerate(written.quoted)})
-        value, *quoted = gather(
-            partial(_value, scope, written.expression),
-            *(partial(self._pieces, pieces, parameters, constant) for pieces in written.quoted.values()),
-        )
-        if quoted and not (isinstance(value.type, Scalar) and value.type.words is texts.words):
-            raise mistake("E710", "quoted text cannot be used in this way", written.expression.span, ONLY_CHOOSE)
-        if constant:
-            value = self.checker.context.fold.require(value)
-        read = {node.local for node in ir.walk(value) if isinstance(node, ir.Get)}
-        function = function_of("placeholder", [me, viewer, *given], (ir.Return(value),), value.type, value.span)
-        indexes = tuple(at for at, local in enumerate(given) if local in read)
-        return Placeholder(function, tuple(quoted), written.if_secret, indexes)
+        return TemplateChecker(self.checker.scope, action, constant).check(node)
 
     def _score(self, winner: Node | None) -> ir.Function | None:
         """For `winner: best(NUMBER for p in players)`, that number, as a function of `me`, `viewer` and `p`."""
@@ -101,14 +68,6 @@ class ProseChecker(PresentationChecker):
         value = scope.value(element)
         is_number = isinstance(value.type, Scalar) and not value.type.words
         return function_of("score", parameters, (ir.Return(value),), value.type, value.span) if is_number else None
-
-
-def _value(scope: Scope, tree: syntax.Expression) -> ir.Expression:
-    try:
-        return scope.value(tree)
-    except Mistake as error:  # advice about words would show the names that stand for quoted texts
-        mended = (replace(d, help=ONLY_CHOOSE) if templates.TEXT_PREFIX in d.help else d for d in error.diagnostics)
-        raise Mistake(*mended) from None
 
 
 def _question(action: ir.Action, entry: Entry) -> str:

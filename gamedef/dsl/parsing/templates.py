@@ -1,6 +1,8 @@
 """Parses text with placeholders, such as `{me} takes {n} {"seed" if n == 1 else "seeds"}.`"""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from gamedef.dsl.diagnostics import Mistake, mistake
 from gamedef.dsl.parsing import syntax
@@ -20,10 +22,18 @@ class Placeholder:
     expression: syntax.Expression  # in which a name stands for each quoted text
     quoted: dict[str, Pieces]  # by that name
     if_secret: str | None  # the words after `?`
+    loop: syntax.Binding | None  # `for NAME in COLLECTION`, after the expression
 
 
 def parse_template(node: Text) -> Pieces:
     return _Scanner(node).pieces(0)
+
+
+def _has_loop(expression: str) -> bool:
+    """Whether it has a `for` outside all brackets."""
+    starts = (found.start() for found in re.finditer(r"\bfor\b", expression))
+    depths = list(accumulate((character in "([{") - (character in ")]}") for character in expression))
+    return any(depths[at] == 0 for at in starts)
 
 
 class _Scanner:
@@ -76,7 +86,14 @@ class _Scanner:
         indexes = [at for _, at in places[written.index(text) :][: len(text)]]
         offsets = [self.node.span_of(at, at + 1).start for at in indexes]
         source = Text(text, scalar_value(text, '"'), self.node.span_of(indexes[0], indexes[-1] + 1), '"', offsets)
-        return Placeholder(parse_expression(source), quoted, if_secret)
+        if not _has_loop(text):
+            return Placeholder(parse_expression(source), quoted, if_secret, None)
+        first, last = offsets[0], offsets[-1]  # the grammar has a generator only inside a call
+        call = parse_expression(replace(source, text=f"f({text})", offsets=[first, first, *offsets, last]))
+        match call:
+            case syntax.Call(arguments=[syntax.Generator(element=element, bindings=[binding])]):
+                return Placeholder(element, quoted, if_secret, binding)
+        raise mistake("E710", "a placeholder may have only one `for`", source.span, "loop over one collection")
 
     def _next(self) -> str:
         """The next character, or "" at the end."""
