@@ -12,7 +12,7 @@ from gamedef.dsl.types import TRUTH, Scalar, SetOf, bits
 from gamedef.play.evaluator import DisplayEvaluator, NoValue
 from gamedef.render.colors import darker
 from gamedef.render.last_move import last_move
-from gamedef.render.model import Board, Cell, CellPath, Label, Piece, Shade
+from gamedef.render.model import CHANGED, WON, Board, Cell, CellPath, Label, Piece, Shade
 from gamedef.render.sides import far_seats
 from gamedef.render.theme import Theme
 from gamedef.runtime.game import GameState
@@ -51,6 +51,7 @@ class BoardBuilder:
             self._add_layer(layer)
         last = last_move(self.state, self.evaluator.viewpoint, {*display.arrows, *display.gates})
         pieces = self._pieces_by_cell()
+        why_marked = WON if self.state.result and self.state.result.winners else CHANGED
         cells = tuple(
             Cell(
                 name,
@@ -61,7 +62,7 @@ class BoardBuilder:
                 shades=tuple(self.shades[cell]),
                 labels=tuple(self.labels[cell][-MAX_LABELS:]),
                 last=cell in last.cells,
-                marked=name in marked,
+                marked=why_marked if name in marked else "",
             )
             for cell, name in enumerate(board.names)
         )

@@ -9,6 +9,7 @@ from functools import cached_property
 from gamedef.dsl.board import Mark
 
 MAX_TOKENS = 5  # a larger heap of pieces is drawn as one piece and a number
+WON, CHANGED = "won the game", "changed by the rules"  # why a cell is marked
 
 
 @dataclass(frozen=True)
@@ -107,7 +108,7 @@ class Cell:
     shades: tuple[Shade, ...] = ()  # lowest layer first
     labels: tuple[Label | Piece, ...] = ()
     last: bool = False  # the last move was made here
-    marked: bool = False  # it won the game, the rules have just changed it, or it was asked about
+    marked: str = ""  # `WON` or `CHANGED`, if it is marked
 
 
 @dataclass(frozen=True)
@@ -133,6 +134,11 @@ class Board:
     @cached_property
     def marks(self) -> list[Mark]:
         return [mark for cell in self.cells for mark in cell.marks]
+
+    @property
+    def why_marked(self) -> str:
+        """Empty if no cell is marked."""
+        return next((cell.marked for cell in self.cells if cell.marked), "")
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,8 @@ from gamedef.play.questions import parameter_question, questions
 from gamedef.play.results import winning_cells
 from gamedef.play.rulebook import rulebook
 from gamedef.render import drawable_of, picture_of
-from gamedef.render.model import Card, Drawable, Label, Row
+from gamedef.render.colors import MARKED
+from gamedef.render.model import Card, Drawable, Label, Row, Shade
 from gamedef.render.svg import board_svg, describe, drawable_svg, swatch_svg
 from gamedef.runtime.game import CHANCE, GameState, LoadedGame
 from gamedef.runtime.moves import item_type, offered_actions, oldest_first
@@ -43,8 +44,10 @@ def scene(snapshot: GameSnapshot, player: str | None, step: int | None, reveal: 
     choosing = is_now and player in (picking if snapshot.pickers else [snapshot.to_move])
     last_logged = min(latest, step + MAX_LOG_STEPS // 2)
     log = _log(match, player, reveal, range(max(0, last_logged - MAX_LOG_STEPS), last_logged + 1), snapshot)
-    marked = winning_cells(state, player, reveal) if state.result else _changed_cells(log, step, player)
+    is_won = state.result and state.result.winners
+    marked = winning_cells(state, player, reveal) if is_won else _changed_cells(log, step, player)
     picture = picture_of(state, player, reveal=reveal, marked=marked)
+    marks = [Shade(picture.board.why_marked, MARKED)] if picture.board and picture.board.why_marked else []
     return {
         "title": picture.title,
         "rules": _rules(match.game),
@@ -59,9 +62,10 @@ def scene(snapshot: GameSnapshot, player: str | None, step: int | None, reveal: 
         "outcome": f"{verdict} {why}".strip(),
         "verdict": verdict,
         "why": why,
+        "resigning_ends_game": match.resigning_ends_game,
         "fault": printable(str(match.fault_for(player))) if match.fault else "",
         "board": board_svg(picture),
-        "legend": [{"svg": swatch_svg(item), "text": describe(item)} for item in picture.legend],
+        "legend": [{"svg": swatch_svg(item), "text": describe(item)} for item in (*marks, *picture.legend)],
         "rows": _rows(picture.rows),
         "seats": [
             {

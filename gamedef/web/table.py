@@ -47,8 +47,10 @@ class Table(TableState):
         return shown | {
             "tag": tag,
             "revision": record.revision,
+            "round": record.revision if record.since is None else record.since,  # it outlasts the others' picks
             "role": "seat" if role.isdigit() else role,
             "held": own,
+            "people": rights.people(snapshot, role),
             "handover": snapshot.to_move if snapshot.to_move in own and player is None else None,
             "links": [
                 {"player": name, "token": record.tokens[other]} for other, name in rights.links(snapshot, role).items()

@@ -60,6 +60,14 @@ def test_marked_cells_are_those_asked_for():
     assert cells(picture_of(played(), None, marked=["a1", "f5", "nowhere"]), lambda cell: cell.marked) == {"a1", "f5"}
 
 
+def test_a_mark_says_whether_its_cell_won():
+    going_on = after(loaded("tic_tac_toe"), "place a1", "place a2", "place b1", "place b2")
+    won = after(loaded("tic_tac_toe"), *going_on.history(), "place c1")
+    meanings = [picture_of(state, None, marked=["a1"]).board.why_marked for state in (going_on, won)]
+    assert meanings == ["changed by the rules", "won the game"]
+    assert picture_of(won, None).board.why_marked == ""
+
+
 def test_the_last_move_is_its_cells():
     assert last(played()) == set()
     assert last(played("place b2", "place c4")) == {"c4"}

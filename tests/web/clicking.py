@@ -23,11 +23,20 @@ def at_revision(page, revision):
     page.locator(f'#table[data-revision="{revision}"]').wait_for()
 
 
-def click_move(page, move, revision):
-    at_revision(page, revision)
+def only_game(name):
+    """Has the start page list one game, which is much quicker than drawing them all."""
+
+    def answer(route):
+        route.fulfill(json=route.fetch().json() | {"games": [name]})
+
+    return lambda page: page.route("**/api/games", answer)
+
+
+def click_move(page, move):
+    revision = page.evaluate("document.querySelector('#table').dataset.revision")
     for _ in move.split():
         x, y, before = page.evaluate(NEXT_CLICK, move.split())
         page.mouse.click(x, y)
         now = page.evaluate("[document.querySelector('#prompt').textContent, document.querySelector('#table').dataset]")
-        if now[0] == before or now[1]["revision"] != str(revision):  # the move has been sent
+        if now[0] == before or now[1]["revision"] != revision:  # the move has been sent
             break

@@ -4,19 +4,27 @@ import json
 import re
 from random import Random
 
-import pytest
-
 import gamedef
 from gamedef.bots.seats import bot_factory
 from gamedef.play.match import Match
-from gamedef.play.narration import outcome
 from gamedef.play.records import Record
+from gamedef.play.results import outcome
 from gamedef.runtime.game import load_game
 from gamedef.web.scene import choices
-from tests.web.clicking import at_revision, click_move, expect
-from tests.web.serving import COUNTING, SEED, Link, command, saved, serving
+from tests.web.clicking import at_revision, click_move, expect, only_game
+from tests.web.serving import COUNTING, SEED, Link, command, saved
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "color_scheme": "dark"}
+
+# What a player reads, once the page shows that revision.
+READ = """(revision) => {
+  const texts = (selector) => [...document.querySelectorAll(selector)].filter((each) => each.checkVisibility())
+    .map((each) => each.innerText ?? each.querySelector("title").textContent);
+  return document.querySelector("#table").dataset.revision === String(revision) && {
+    prompt: texts("#prompt")[0], question: texts(".question")[0], news: texts("#news .event"),
+    result: texts("#prompt :is(h2, .why)").join(" "), marked: texts(".cell.marked"), legend: texts("#legend li"),
+  };
+}"""
 
 
 def furthest_north(state, rng):
@@ -51,27 +59,74 @@ def inwards(state, rng):
     return rng.choice([move for move in state.moves() if move.plain_values[0] in ("north", "inner")] or state.moves())
 
 
-@pytest.mark.parametrize(
-    "name, options, choose",
-    [("rings", {}, inwards), ("totem", {}, furthest_north), ("mont_saint_michel", {"pilgrims": 1}, furthest_north)],
-)
-def test_played_to_its_end_by_clicks(site, visit, name, options, choose):
+def black_stays_ashore(state, rng):
+    stops = [move for move in state.moves() if str(move) == "stop" and state.to_move == "black"]
+    return stops[0] if stops else furthest_north(state, rng)
+
+
+def play_to_the_end(site, visit, name, options, choose, rule):
+    """Returns the moves, what was read before each and at the end, and the last state. `rule` is in the rulebook."""
     moves, end = shortest_win(load_game(name, 2, options), choose)
-    page = visit(site.address)
+    page = visit(site.address, only_game(name), reduced_motion="reduce")
     page.click(f'[data-game="{name}"]')
-    if name == "mont_saint_michel":
+    if len(end.game.program.seating.counts) > 1:
         page.get_by_role("radio", name="2", exact=True).check()
         expect(page.locator(".setup select")).to_have_count(2)
-        page.get_by_label("pilgrims").first.fill("1")
+    for option, value in options.items():
+        page.fill(f'[name="option-{option}"]', str(value))
     page.select_option('[name="seat-1"]', "Person")
     page.get_by_role("button", name="Start the game").click()
-    for revision, move in enumerate(moves):
-        click_move(page, move, revision)
-    expect(page.locator("#prompt h2")).to_contain_text("Game over")
-    assert " ".join(page.locator("#prompt :is(h2, .why)").all_inner_texts()) == outcome(end)
+    page.get_by_role("button", name="Read the rules").click()
+    expect(page.locator(".rulebook")).to_contain_text(rule)
+    page.keyboard.press("Escape")
+    read = []
+    for revision, move in enumerate([*moves, None]):
+        read.append(page.wait_for_function(READ, arg=revision).json_value())
+        if move:
+            click_move(page, move)
+    assert read[-1]["result"] == outcome(end)
+    assert not [each for each in read if re.search(r"[_{}→]|(^|\s)\?", each["prompt"] + " ".join(each["news"]))]
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
     assert json.loads(download.value.path().read_text())["moves"] == end.history()
+    return moves, read, end
+
+
+def test_rings_is_played_to_its_end_by_clicks(site, visit):
+    moves, read, end = play_to_the_end(site, visit, "rings", {}, inwards, "Get 3 of your pawns side by side")
+    assert [each["question"] for each in read[:2]] == [
+        "Through which gate do you push a pawn?",
+        "Which ring do you turn?",
+    ]
+    assert read[2]["news"] == ["white pushes a pawn in through the north gate.", "white turns the outer ring."]
+    [winner], last = end.result.winners, read[-1]
+    assert f"{winner} has 3 pawns side by side on the innermost ring." in last["result"]
+    assert len(last["marked"]) == 3
+    assert all(re.fullmatch(rf"[a-h]4, .*{winner}.*won the game", title) for title in last["marked"])
+    assert last["legend"][0] == "won the game"
+
+
+def test_totem_is_played_to_its_end_by_clicks(site, visit):
+    moves, read, end = play_to_the_end(site, visit, "totem", {}, furthest_north, "Red races to row 10, and yellow to")
+    assert read[0]["question"] == "Which pawn do you slide?" and "tile is turned up, so no pawn" in read[0]["news"][0]
+    assert read[1]["news"][-1].startswith("red slides a pawn from {} to {}".format(*moves[0].split()[1:]))
+    assert "red is the first with all 4 pawns on the finishing line." in read[-1]["result"]
+    assert [bool(re.fullmatch(r"[a-j]10, .*red.*won the game", title)) for title in read[-1]["marked"]] == [True] * 4
+
+
+def test_mont_saint_michel_is_played_to_its_end_by_clicks(site, visit):
+    game = "mont_saint_michel", {"pilgrims": 1}, black_stays_ashore, "on the shore (bec) with one pilgrim"
+    moves, read, end = play_to_the_end(site, visit, *game)
+    assert read[0]["question"] == "Which pilgrim walks?"
+    news = [" ".join(each["news"]) for each in read]
+    assert any("black rests, and gets a biscuit." in text for text in news)
+    drowned = next(at for at, text in enumerate(news) if "The sea drowns black's pilgrim on the shore." in text)
+    assert "floods next" in read[drowned - 1]["legend"] and not read[drowned - 1]["marked"]
+    assert [title.split(", ")[0] for title in read[drowned]["marked"]] == ["bec"]
+    assert read[drowned]["legend"][0] == "changed by the rules"
+    assert any("black misses the turn: their pilgrim has drowned." in text for text in news)
+    assert "green is the first to bring their pilgrim to the Mont." in read[-1]["result"]
+    assert [title.split(", ")[0] for title in read[-1]["marked"]] == ["mont"]
 
 
 # Makes each move with only the clicks that a page would offer, and returns those that came out wrong.
@@ -124,9 +179,10 @@ def test_two_browsers_at_kuhn_poker(site, visit):
 
     deals = Link(site, opener.url.split("/")[-1]).moves()[:2]
     cards = dict(zip(heard, (deal.split()[1] for deal in deals), strict=True))
-    about = json.dumps(load_game("kuhn_poker").program.about)[1:-1]  # which names the whole pack
+    rules = Link(site, host.url.split("/")[-1]).look()["rules"]  # which name the whole pack
+    rules = json.dumps(rules, separators=(",", ":"))
     for player, other in (("opener", "dealer"), ("dealer", "opener")):
-        text = "".join(body for _, body in list(heard[player])).replace(about, "")
+        text = "".join(body for _, body in list(heard[player])).replace(rules, "")
         assert re.search(rf"\b{cards[player]}\b", text) and not re.search(rf"\b{cards[other]}\b", text)
         assert pages[other].url.split("/")[-1] not in text
 
@@ -191,7 +247,7 @@ def test_keyboard_alone(site, visit):
 
 
 def test_one_phone_is_passed_round_with_an_uploaded_game(site, visit):
-    page = visit(site.address, **PHONE)
+    page = visit(site.address, only_game("pig"), **PHONE)
     data = saved("kuhn_poker", ["deal jack", "deal king"])
     with page.expect_file_chooser() as chooser:
         page.get_by_role("button", name="Open a saved game").tap()
@@ -207,17 +263,12 @@ def test_one_phone_is_passed_round_with_an_uploaded_game(site, visit):
     expect(page.get_by_role("img", name="king")).to_be_visible()
 
 
-def test_a_hint_is_marked_and_a_designer_is_told_why_a_cell_is_not_lit(tmp_path, visit):
-    with serving(tmp_path, "tic_tac_toe") as site:
-        table = site.table("tic_tac_toe")
-        table.play("place a1", "place a2", "place b1", "place b2")
-        page = visit(table.url)
-        page.click('[data-cell="a1"]')
-        expect(page.locator(".note.message")).to_contain_text("a1 is not in empty")
-        page.get_by_role("button", name="Hint").click()
-        expect(page.locator(".overlay .hinted")).to_have_count(1)
-        page.get_by_role("button", name="Play it").click()
-        expect(page.locator("#prompt h2")).to_contain_text("cross wins")
+def test_a_hint_is_marked(site, visit):
+    page = visit(site.upload(saved("tic_tac_toe", ["place a1", "place a2", "place b1", "place b2"])).url)
+    page.get_by_role("button", name="Hint").click()
+    expect(page.locator(".overlay .hinted")).to_have_count(1)
+    page.get_by_role("button", name="Play it").click()
+    expect(page.locator("#prompt h2")).to_contain_text("cross wins")
 
 
 def test_thousands_of_moves_and_text_that_looks_like_markup(site, counting, visit):

@@ -6,7 +6,7 @@ import pytest
 
 from gamedef.play.records import Record
 from gamedef.runtime.game import load_game
-from tests.web.clicking import at_revision, click_move, expect
+from tests.web.clicking import at_revision, click_move, expect, only_game
 from tests.web.serving import SEED, saved
 
 PHONE = {"viewport": {"width": 390, "height": 720}}
@@ -69,7 +69,7 @@ def test_the_news_the_question_and_the_board_are_in_view_together(site, visit):
         )
         events = [old, own, {"kind": "phase", "subject": "", "text": drowning}, *moves]
         scene["log"] = [{"step": scene["step"], "events": events}]
-        scene["proposal"] = {"what": "undo", "by": "red", "waiting": ["green"]}
+        scene["proposal"] = {"what": "undo", "by": "red", "waiting": ["green"], "text": "red asks to start again."}
 
     page = visit(table.url, altered(busy_round))
     page.locator("#prompt h2").wait_for()
@@ -203,7 +203,7 @@ def test_pieces_travel_along_a_ring_that_turns(site, visit, motion):
         site, visit, "rings", moves, before=lambda page: page.add_init_script(RECORD_FLIGHTS), reduced_motion=motion
     )
     revision = table.look()["revision"]
-    click_move(page, "rotate outer", revision)
+    click_move(page, "rotate outer")
     at_revision(page, revision + 1)
     flights = page.evaluate("flights")
     assert len(flights) == (0 if motion == "reduce" else 3)
@@ -243,7 +243,7 @@ def test_a_piece_slides_from_its_old_cell_and_a_lit_one_shows_its_light(site, vi
     )
     assert light > man + 4
     revision = table.look()["revision"]
-    click_move(page, "move g4 g7", revision)
+    click_move(page, "move g4 g7")
     at_revision(page, revision + 1)
     centre = "(hit) => { const box = hit.getBBox(); return [box.x + box.width / 2, box.y + box.height / 2]; }"
     assert page.evaluate("flights") == [[pytest.approx(cell(page, at).evaluate(centre), abs=1) for at in ("g4", "g7")]]
@@ -270,7 +270,7 @@ def test_an_unfinished_table_stays_listed_and_the_rules_come_before_the_game(sit
       const { rememberTable } = await import("/static/storage.js");
       for (let n = 0; n < 20; n++) rememberTable(`t${n}`, { title: "Other", finished: n % 2 === 0 });
     }""")
-    page.route("**/api/games", lambda route: route.fulfill(json=route.fetch().json() | {"games": ["rings"]}))
+    only_game("rings")(page)
     page.goto(site.address)
     expect(page.locator("#recent li")).to_have_count(1 + 10 + 6)
     entry = page.locator("#recent li", has_text="one pilgrim each")

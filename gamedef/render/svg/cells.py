@@ -46,11 +46,11 @@ Heat = tuple[str, str]  # a cell of a heat map: its colour, and the number to wr
 def cell_group(cell: Cell, shape: str, background: str, contents: str, note: str = "") -> str:
     """The element for one cell, with a tooltip that lists its contents. The page finds it by `data-cell`."""
     facts = [describe(each) + f" × {count}" * (count > 1) for each, count in cell.pieces]
-    facts += [*map(describe, cell.labels + cell.shades), "last move" * cell.last, "marked" * cell.marked, note]
+    facts += [*map(describe, cell.labels + cell.shades), "last move" * cell.last, cell.marked, note]
     title = tag("title", escaped(", ".join([cell.name, *filter(None, facts)])))
     marked = tag("path", d=shape, fill=MARKED, fill_opacity=0.45)
-    classes = "cell" + " last" * cell.last + " marked" * cell.marked
-    layers = background, marked * cell.marked, contents, hit_area(shape)
+    classes = "cell" + " last" * cell.last + " marked" * bool(cell.marked)
+    layers = background, marked * bool(cell.marked), contents, hit_area(shape)
     return tag("g", title, *layers, data_cell=cell.name, class_=classes)
 
 

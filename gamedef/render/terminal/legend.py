@@ -6,7 +6,7 @@ from rich.text import Text
 
 from gamedef.dsl.board import letters
 from gamedef.render.board_layout import ring_arrows
-from gamedef.render.model import Cell, Picture, Piece, Shade
+from gamedef.render.model import CHANGED, Cell, Picture, Piece, Shade
 from gamedef.render.terminal.cells import LAST_BRACKETS, MARKED_BRACKETS, CellFormatter
 from gamedef.render.terminal.panels import Block, flowed
 from gamedef.render.terminal.styles import DIM, Fragment, one_line
@@ -49,8 +49,8 @@ def _entries(picture: Picture, formatter: CellFormatter) -> Iterator[Text]:
         yield entry(styler.chip(piece), f"goal: {sides}")
     if any(cell.last for cell in board.cells) or any(path.last for path in (*board.arrows, *board.gates)):
         yield entry(Text(" ".join(LAST_BRACKETS)), "last move")
-    if any(cell.marked for cell in board.cells):
-        yield entry(Text(" ".join(MARKED_BRACKETS)), "marked")
+    if why := board.why_marked:  # in a game that goes on, `/eval` marks cells in the same way
+        yield entry(Text(" ".join(MARKED_BRACKETS)), f"{why}, or asked about" if why == CHANGED else why)
 
 
 def _overflow_entry(formatter: CellFormatter, cell: Cell) -> Text:

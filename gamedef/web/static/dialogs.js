@@ -1,6 +1,6 @@
-// The dialogs of the table page: the rules, the links to share, and the confirmation of a restart.
+// The dialogs of the table page: the rules, the links to share, and the confirmations.
 
-import { button, buttonRow, decorativeSvg, dialog, h, withCode } from "./dom.js";
+import { button, buttonRow, decorativeSvg, dialog, h, spaced, withCode } from "./dom.js";
 import { showRules } from "./rules.js";
 
 const KEYS = [
@@ -61,13 +61,25 @@ export function showLinks(scene) {
   );
 }
 
+// Each answer is [label, command].
+function confirm(title, text, answers) {
+  const answer = ([label, command]) => button(label, () => (box.close(), command()), { class: "primary" }, label);
+  const playOn = button("play on", () => box.close(), {}, "Play on");
+  const box = dialog(title, h("p", {}, text), buttonRow(playOn, answers.map(answer)));
+}
+
 export function confirmRestart(restart) {
-  const box = dialog(
-    "Start again?",
-    h("p", {}, "The game so far is kept among the saved games of whoever runs the server."),
-    buttonRow(
-      button("play on", () => box.close(), {}, "Play on"),
-      button("start again", () => (box.close(), restart()), { class: "primary" }, "Start again"),
-    ),
-  );
+  const text = "The game so far is kept among the saved games of whoever runs the server.";
+  confirm("Start again?", text, [["Start again", restart]]);
+}
+
+export function confirmResignation({ held, seats, resigning_ends_game: ends }, resign) {
+  const isShared = held.length > 1;
+  const rival = seats.find(({ name }) => !held.includes(name));
+  const result = isShared ? "the other player wins" : rival ? `${spaced(rival.name)} wins` : "you lose";
+  const text = ends
+    ? `The game ends, and ${result}.`
+    : `A bot takes ${isShared ? "that" : "your"} seat for the rest of this game. That cannot be undone.`;
+  const answer = (player) => [isShared ? `${spaced(player)} resigns` : "Resign", () => resign(player)];
+  confirm(isShared ? "Who resigns?" : "Resign?", text, held.map(answer));
 }

@@ -17,6 +17,7 @@ const ICONS = {
   last: "M18 5v14M6 5l7 7-7 7",
   turn: "M8 20V4M4 8l4-4 4 4m4-4v16m-4-4 4 4 4-4",
   more: "M4 6h16M4 12h16M4 18h16",
+  resign: "M5 21V4h13l-3 4.5 3 4.5H5",
   close: "M6 6l12 12M18 6 6 18",
 };
 
@@ -63,6 +64,8 @@ export const buttonRow = (...buttons) => h("p", { class: "buttons" }, buttons);
 
 export const spaced = (name) => name.replaceAll("_", " ");
 
+export const listed = (names) => new Intl.ListFormat("en-GB").format(names.map(spaced));
+
 // Shows `text in backticks` as code.
 export const withCode = (text) => text.split("`").map((part, index) => (index % 2 ? h("code", {}, part) : part));
 
@@ -90,4 +93,11 @@ export function showProblem(heading, text) {
   const report = text && h("pre", { tabindex: 0 }, text);
   if ($("problem").querySelector("pre")?.textContent === text) return;
   fill($("problem"), report && h("section", { class: "problem", role: "alert" }, h("h2", {}, heading), report));
+}
+
+// They can be folded away, and stay so until they change.
+export function showWarnings(text) {
+  if ($("warnings").querySelector("pre")?.textContent === text) return;
+  const parts = [h("summary", {}, "The definition has warnings"), h("pre", { tabindex: 0 }, text)];
+  fill($("warnings"), text && h("details", { class: "problem warning", open: true }, parts));
 }

@@ -45,6 +45,7 @@ function playerPanel(scene, player, clickHandler) {
       {},
       h("h2", { class: "player" }, decorativeSvg(player.piece), spaced(player.name)),
       who && h("small", { title: player.who }, who),
+      player.resigned && h("span", { class: "resigned" }, "resigned"),
       status && h("span", { class: "badge" }, status),
     ),
     rows(player.rows, isViewer ? clickHandler : undefined),

@@ -1,26 +1,37 @@
 // The prompt: the panel that says whose turn it is and what is asked of them, with any notes for them.
 
+import { parseMove } from "./builder.js";
 import { choices } from "./choices.js";
-import { button, buttonRow, decorativeSvg, h, icon, spaced, withCode } from "./dom.js";
+import { isRepeat } from "./clicks.js";
+import { button, buttonRow, decorativeSvg, h, icon, listed, spaced } from "./dom.js";
+import { notes } from "./notes.js";
+import { drawable } from "./panels.js";
+
+// The seats that the prompt is about. While several players pick at once, this link's own comes first, then people.
+function awaited({ seats, to_move, yet_to_pick, held, viewer, moves, handover }) {
+  const named = (names) => seats.filter(({ name }) => names.includes(name));
+  if (moves.length || handover) return named([handover ?? viewer]);
+  const people = named(yet_to_pick).filter(({ name, who }) => who === "human" && !held.includes(name));
+  return people.length ? people : named([to_move]);
+}
 
 export function headline(scene) {
-  const { to_move: player, held } = scene;
-  const name = spaced(player ?? "");
   if (scene.step < scene.latest) return scene.step ? `After move ${scene.step} of ${scene.latest}` : "At the start";
   if (scene.fault) return "The rules went wrong";
   if (scene.outcome) return scene.verdict;
-  if (!player) return "Chance decides…";
-  if (scene.handover) return `Pass the screen to ${name}`;
-  if (held.includes(player)) return held.length === 1 ? "Your move" : `${name} to move`;
-  const isHuman = scene.seats.find((seat) => seat.name === player).who === "human";
-  return isHuman ? `Waiting for ${name}` : `${name} is thinking…`;
+  const seats = awaited(scene);
+  if (!seats.length) return "Chance decides…";
+  const names = listed(seats.map(({ name }) => name));
+  if (scene.handover) return `Pass the screen to ${names}`;
+  if (scene.moves.length) return scene.held.length === 1 ? "Your move" : `${names} to move`;
+  return seats[0].who === "human" ? `Waiting for ${names}` : `${names} is thinking…`;
 }
 
 // `page` is the state and the commands of the table page, from table.js.
 export function promptFor(page) {
   const { scene, builder } = page;
   const isLive = scene.step === scene.latest;
-  const featured = isLive && scene.seats.find((seat) => (scene.outcome ? seat.winner : seat.name === scene.to_move));
+  const featured = isLive && (scene.outcome ? scene.seats.find((seat) => seat.winner) : awaited(scene)[0]);
   const mayHint = builder.candidates.length > 0 && !page.awaitingHint;
   const tool = (name, label, disabled, key) =>
     button(
@@ -31,13 +42,8 @@ export function promptFor(page) {
       h("span", {}, label),
     );
   return [
-    h(
-      "header",
-      {},
-      featured && decorativeSvg(featured.piece),
-      h("h2", {}, headline(scene)),
-    ),
-    h("div", { class: "notes" }, messages(page)),
+    h("header", {}, featured && decorativeSvg(featured.piece), h("h2", {}, headline(scene))),
+    h("div", { class: "notes" }, notes(page)),
     h(
       "div",
       { class: "controls" },
@@ -64,34 +70,28 @@ function controls(page) {
     const warning = h("p", { class: "muted" }, "The others should look away.");
     return [warning, primaryButton("claim", claim, `I am ${spaced(scene.handover)}: show my view`)];
   }
+  if (scene.outcome) return afterTheEnd(page);
   if (scene.role === "host") return primaryButton("invite", page.share, "Give out the links");
-  if (scene.outcome && scene.may.restart) return primaryButton("again", page.restart, "Play again");
-  if (!scene.held.length) return h("p", { class: "muted" }, "You are looking on.");
-  return builder.candidates.length > 0 && choices(page);
-}
-
-function messages(page) {
-  const { scene, hintedMove } = page;
-  const note = (kind, text, ...buttons) => h("div", { class: ["note", kind] }, h("span", {}, withCode(text)), buttons);
-  const dismiss = button("dismiss", page.dismiss, { class: "plain", "aria-label": "Dismiss" }, icon("close"));
-  const playHint = button("play hint", (event) => page.play(hintedMove.text, event), {}, "Play it");
-  return [
-    scene.proposal && proposal(page, note),
-    hintedMove && note("hint", `Try: ${spaced(hintedMove.text)}`, playHint),
-    page.message && note("message", page.message),
-    scene.remark && note("remark", scene.remark),
-    scene.notice && scene.notice !== page.dismissedNotice && note("notice", scene.notice, dismiss),
-  ];
-}
-
-// A player's request to undo or to start again, which the others must agree to.
-function proposal({ scene, answer }, note) {
-  const { what, by, waiting } = scene.proposal;
-  const request = what === "undo" ? "to take back their last move" : "to start again";
-  const reply = (key, agree, text) => button(key, () => answer(agree), {}, text);
-  if (scene.held.some((player) => waiting.includes(player))) {
-    return note("proposal", `${by} asks ${request}.`, reply("agree", true, "Agree"), reply("refuse", false, "Refuse"));
+  if (!scene.held.length) {
+    return h("p", { class: "muted" }, scene.people.length > 0 && "A bot plays for you now. ", "You are looking on.");
   }
-  const withdraw = scene.held.includes(by) && reply("withdraw", false, "Withdraw");
-  return note("proposal", `${by} asks ${request}. Waiting for ${waiting.join(", ")}.`, withdraw);
+  if (builder.candidates.length) return choices(page);
+  return scene.picked && ownPick(scene.picked);
+}
+
+function afterTheEnd({ scene, reveal, restart, share }) {
+  const buttons = [
+    scene.may.reveal && !scene.revealed && ["reveal", reveal, "Show what was hidden"],
+    scene.may.restart && ["again", restart, "Play again"],
+    scene.role === "host" && ["invite", share, "Give out the links"],
+  ].filter(Boolean);
+  // A double click on one button must not fall on the next, which takes its place.
+  const shown = ([key, command, text], index) =>
+    button(key, (event) => isRepeat(event) || command(), { class: ["choice", !index && "primary"] }, text);
+  return buttons.length > 0 && buttonRow(buttons.map(shown));
+}
+
+function ownPick({ move, things }) {
+  const action = h("strong", {}, spaced(parseMove(move).action));
+  return h("p", { class: "picked" }, "You chose:", action, things.map(drawable));
 }

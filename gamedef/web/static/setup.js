@@ -2,7 +2,6 @@
 
 import { errorMessage, fetchJson, fetchWithRetry } from "./api.js";
 import { button, decorativeSvg, fill, focusKey, focusedKey, h, icon, spaced, withCode } from "./dom.js";
-import { completePreview } from "./fallbacks.js";
 import { showRules } from "./rules.js";
 
 export function thumbnail(preview) {
@@ -38,6 +37,7 @@ export class SetupForm {
   #edited = new Map(); // the values of the options that the user has changed
   #where = "together";
   #error = "";
+  #warning = ""; // that the settings as they stand leave no game
   #playerCount = null; // null for the game's default
   #starting = false;
 
@@ -45,14 +45,22 @@ export class SetupForm {
     this.name = name;
     this.catalogue = catalogue;
     this.preview = preview;
-    this.element = h("form", { class: "setup", onsubmit: (event) => this.#start(event) });
+    const onsubmit = (event) => (event.preventDefault(), this.#start(true));
+    this.element = h("form", { class: "setup", onsubmit, oninput: () => this.#dropWarning() });
     this.#render();
   }
 
   // Called after the definition is edited. If the chosen number of players is no longer allowed, it uses the default.
   async reload() {
+    this.#dropWarning();
     await this.#loadPreview(this.#playerCount);
     if (this.#error) await this.#loadPreview(null);
+  }
+
+  // It does not redraw the form, which would disturb someone who is typing.
+  #dropWarning() {
+    this.#warning = "";
+    this.element.querySelector(".warning")?.remove();
   }
 
   async #loadPreview(count) {
@@ -80,11 +88,11 @@ export class SetupForm {
 
   #render() {
     const { preview } = this;
-    completePreview(preview);
     const key = this.element.contains(document.activeElement) && focusedKey();
     const counts = preview.counts.map((count) => [count, String(count)]);
     const seats = preview.players.map((player, seat) => this.#seat(player, seat));
     const options = preview.options.map((option) => this.#option(option));
+    const anyway = button("anyway", () => this.#start(false), {}, "Play anyway");
     const start = { class: "primary", "data-key": "start", autofocus: true };
     fill(
       this.element,
@@ -104,6 +112,7 @@ export class SetupForm {
         this.#apart !== null && whereRadios("where", this.#where, (to) => (this.#where = to)),
         options.length > 0 && fieldset("Options", options),
         this.#error && h("pre", { class: "error", role: "alert" }, this.#error),
+        this.#warning && h("div", { class: "problem warning", role: "alert" }, h("p", {}, this.#warning), anyway),
         h("button", start, "Start the game"),
       ),
     );
@@ -138,8 +147,7 @@ export class SetupForm {
     return h("label", { class: "field" }, h("span", {}, spaced(name), note && h("small", {}, note)), control);
   }
 
-  async #start(event) {
-    event.preventDefault();
+  async #start(check) {
     if (this.#starting) return;
     const options = this.preview.options
       .map((option) => [option.name, this.#edited.get(option.name) ?? option.value, option.default])
@@ -149,14 +157,17 @@ export class SetupForm {
       seats: this.#chosenSeats,
       options: Object.fromEntries(options),
       apart: !!this.#apart,
+      check,
     };
     this.#starting = true;
     try {
       location.assign(`/table/${(await fetchJson("/api/tables", { body })).token}`);
       addEventListener("pageshow", () => (this.#starting = false), { once: true });
     } catch (error) {
-      [this.#starting, this.#error] = [false, errorMessage(error)];
+      this.#starting = false;
+      [this.#warning, this.#error] = error.status === 409 ? [error.message, ""] : ["", errorMessage(error)];
       this.#render();
+      this.element.querySelector("[role=alert]").scrollIntoView({ block: "center" });
     }
   }
 }

@@ -1,7 +1,7 @@
 // The start page: the games on offer, this browser's recent tables, and opening a saved game.
 
 import { HttpError, errorMessage, fetchJson, fetchWithRetry } from "./api.js";
-import { $, button, buttonRow, dialog, fill, h, icon, showProblem, spaced } from "./dom.js";
+import { $, button, buttonRow, dialog, fill, h, icon, showProblem, showWarnings, spaced, withCode } from "./dom.js";
 import { SetupForm, playerCount, thumbnail, whereRadios } from "./setup.js";
 import { recentTables, rememberTable } from "./storage.js";
 
@@ -16,7 +16,9 @@ function previewOf(name) {
 }
 
 function showError(title, error) {
-  dialog(title, h("pre", { class: "error" }, errorMessage(error)));
+  const text = errorMessage(error);
+  const isDiagnostic = text.includes("\n"); // its columns must line up
+  dialog(title, isDiagnostic ? h("pre", { class: "error" }, text) : h("p", { class: "error" }, withCode(text)));
 }
 
 async function openSetup(name) {
@@ -74,6 +76,7 @@ async function watchDefinition() {
   fill($("single"), setup.element).hidden = false;
   for (;;) {
     showProblem("The definition has a mistake. New tables use the last good one.", catalogue.problem);
+    showWarnings(catalogue.warnings);
     const update = await fetchWithRetry(`/api/games?after=${catalogue.tag}`);
     if (!update) continue;
     if (!update.watching || update.games[0] !== name) return location.reload(); // another server has taken the port
@@ -102,12 +105,12 @@ async function upload(file) {
   const send = async (apart) => {
     try {
       if (file.size > catalogue.upload_bytes) {
-        throw new HttpError(413, `It is larger than the limit of ${catalogue.upload_bytes >> 10} KB.`);
+        throw new HttpError(413, `That file is over the limit of ${catalogue.upload_bytes >> 10} KB for a saved game.`);
       }
       const { token } = await fetchJson(`/api/uploads${apart ? "?apart" : ""}`, { body: file });
       location.assign(`/table/${token}`);
     } catch (error) {
-      showError(`${file.name} cannot be opened`, error);
+      showError(file.name, error);
     }
   };
   if ((await countHumans(file)) < 2) return send(false);

@@ -9,6 +9,7 @@ export function showTools(page) {
     ["link", role === "host" ? "Links" : "Share", page.share],
     ["download", "Download", page.download],
     may.restart && ["restart", "Start again", page.restart],
+    may.resign && ["resign", "Resign", page.resign],
   ].filter(Boolean);
   const tool = (kind, name, label, onclick) =>
     button(`${kind} ${name}`, onclick, { class: ["plain", kind] }, icon(name), label);

@@ -58,7 +58,7 @@ def test_a_square_board_has_coordinates_and_the_last_move():
         "1 <·> ·  ·  ·  ·  ·",
         "   a  b  c  d  e  f",
     )
-    assert all(part in text for part in ("▸ ● black", "○ white", "[ ] last move", "< > marked"))
+    assert all(part in text for part in ("▸ ● black", "○ white", "[ ] last move", "< > changed by the rules"))
 
 
 def test_hex_rows_shift_by_half_a_cell():
