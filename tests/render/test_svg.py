@@ -132,6 +132,12 @@ def test_a_mark_is_drawn_above_every_cell():
     assert "marks" not in board_svg(picture_of(played("place a1"), None))
 
 
+def test_a_mark_leaves_a_wide_cell_its_name():
+    board = parsed(board_svg(picture_of(loaded("mont_saint_michel").start(), None, marked=["bec", "c2"])))[0][0]
+    [marks] = [part for part in board if part.get("class") == "marks"]
+    assert list(marks[-1].itertext()) == ["bec"]
+
+
 def test_pieces_leave_a_named_cell_its_name():
     state = after(loaded("mont_saint_michel", 2), "first green")
     shore = groups(parsed(board_svg(picture_of(state, None))))["bec"]

@@ -1,5 +1,8 @@
 """Drives a page as a person would."""
 
+PHONE = {"viewport": {"width": 390, "height": 720}}
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+
 # What a person would click next for a move: a highlighted cell, gate or arrow, or else a button.
 NEXT_CLICK = """([action, ...words]) => {
   const word = words[document.querySelector("#table").dataset.chosen];

@@ -59,13 +59,22 @@ def inwards(state, rng):
     return rng.choice([move for move in state.moves() if move.plain_values[0] in ("north", "inner")] or state.moves())
 
 
+def short_race(state, rng):
+    """A game of Totem in which yellow makes way."""
+    game = """flip sun, move e1 e2, reveal flame, move f10 f8, move e2 e6, move d10 d7, move f1 f7, move d7 d9,
+        move g1 g3, reveal leaf, move e10 i10, move e6 e10, move i10 h10, move d1 d8, reveal sun, move h10 h9,
+        move g3 g9, move g10 i10, move f7 h7, move d9 f9, reveal flame, move d8 d10, move f9 f3, move g9 g10,
+        move f3 d3, move h7 j7, move f8 c8, move j7 j10"""
+    return game.split(",")[len(state.history())].strip()
+
+
 def black_stays_ashore(state, rng):
     stops = [move for move in state.moves() if str(move) == "stop" and state.to_move == "black"]
     return stops[0] if stops else furthest_north(state, rng)
 
 
 def play_to_the_end(site, visit, name, options, choose, rule):
-    """Returns the moves, what was read before each and at the end, and the last state. `rule` is in the rulebook."""
+    """Returns what was read before each move and at the end, and the last state. `rule` is in the rulebook."""
     moves, end = shortest_win(load_game(name, 2, options), choose)
     page = visit(site.address, only_game(name), reduced_motion="reduce")
     page.click(f'[data-game="{name}"]')
@@ -89,11 +98,11 @@ def play_to_the_end(site, visit, name, options, choose, rule):
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
     assert json.loads(download.value.path().read_text())["moves"] == end.history()
-    return moves, read, end
+    return read, end
 
 
 def test_rings_is_played_to_its_end_by_clicks(site, visit):
-    moves, read, end = play_to_the_end(site, visit, "rings", {}, inwards, "Get 3 of your pawns side by side")
+    read, end = play_to_the_end(site, visit, "rings", {}, inwards, "Get 3 of your pawns side by side")
     assert [each["question"] for each in read[:2]] == [
         "Through which gate do you push a pawn?",
         "Which ring do you turn?",
@@ -107,16 +116,17 @@ def test_rings_is_played_to_its_end_by_clicks(site, visit):
 
 
 def test_totem_is_played_to_its_end_by_clicks(site, visit):
-    moves, read, end = play_to_the_end(site, visit, "totem", {}, furthest_north, "Red races to row 10, and yellow to")
+    read, _ = play_to_the_end(site, visit, "totem", {}, short_race, "Red races to row 10, and yellow to")
     assert read[0]["question"] == "Which pawn do you slide?" and "tile is turned up, so no pawn" in read[0]["news"][0]
-    assert read[1]["news"][-1].startswith("red slides a pawn from {} to {}".format(*moves[0].split()[1:]))
+    assert read[1]["news"][-1] == "red slides a pawn from e1 to e2: a special cell."
+    assert "Which symbol do you forbid?" in read[1]["prompt"] and "flame cells are now forbidden" in read[2]["news"][-1]
     assert "red is the first with all 4 pawns on the finishing line." in read[-1]["result"]
     assert [bool(re.fullmatch(r"[a-j]10, .*red.*won the game", title)) for title in read[-1]["marked"]] == [True] * 4
 
 
 def test_mont_saint_michel_is_played_to_its_end_by_clicks(site, visit):
     game = "mont_saint_michel", {"pilgrims": 1}, black_stays_ashore, "on the shore (bec) with one pilgrim"
-    moves, read, end = play_to_the_end(site, visit, *game)
+    read, _ = play_to_the_end(site, visit, *game)
     assert read[0]["question"] == "Which pilgrim walks?"
     news = [" ".join(each["news"]) for each in read]
     assert any("black rests, and gets a biscuit." in text for text in news)

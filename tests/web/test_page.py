@@ -6,11 +6,8 @@ import pytest
 
 from gamedef.play.records import Record
 from gamedef.runtime.game import load_game
-from tests.web.clicking import at_revision, click_move, expect, only_game
+from tests.web.clicking import DESKTOP, PHONE, at_revision, click_move, expect, only_game
 from tests.web.serving import SEED, saved
-
-PHONE = {"viewport": {"width": 390, "height": 720}}
-DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 
 # Whether the element lies within the window, and nothing covers or clips its first and last lines.
 IN_VIEW = """(element) => {
@@ -61,14 +58,15 @@ def test_the_news_the_question_and_the_board_are_in_view_together(site, visit):
     table.play("pick bec")
     drowning = "The sea takes green's pilgrim on bec."
 
+    rest_count = 0
+
     def busy_round(scene):
         moves = [{"kind": "move", "subject": "red", "text": f"red steps to d{n}."} for n in range(30)]
-        old, own = (
-            {"kind": "phase", "subject": "", "text": "Old."},
-            {"kind": "move", "subject": "green", "text": "Mine."},
-        )
-        events = [old, own, {"kind": "phase", "subject": "", "text": drowning}, *moves]
-        scene["log"] = [{"step": scene["step"], "events": events}]
+        old = {"kind": "phase", "subject": "", "text": "Old."}
+        own = {"kind": "move", "subject": "green", "text": "Mine."}
+        rests = [{"kind": "phase", "subject": "", "text": f"Player {n} rests."} for n in range(rest_count)]
+        events = [own, {"kind": "phase", "subject": "", "text": drowning, "cells": ["bec"]}, *rests, *moves]
+        scene["log"] = [{"step": 0, "events": [old]}, {"step": scene["step"], "events": events}]
         scene["proposal"] = {"what": "undo", "by": "red", "waiting": ["green"], "text": "red asks to start again."}
 
     page = visit(table.url, altered(busy_round))
@@ -82,6 +80,11 @@ def test_the_news_the_question_and_the_board_are_in_view_together(site, visit):
         assert page.locator("#news .notable").all_inner_texts() == [drowning]
         assert page.locator("#stage > svg").bounding_box()["height"] > 250
     assert in_view(page.locator(".seat")) and in_view(page.locator("#stepper"))
+    rest_count = 8  # more than fit
+    page.set_viewport_size(PHONE["viewport"])
+    page.reload()
+    page.locator("#news .grave").wait_for()
+    assert in_view(page.locator("#news .grave"))
 
 
 def test_the_far_player_sees_the_board_turned_and_labels_upright(site, visit):

@@ -1,6 +1,6 @@
 """The pages in Chromium, beyond making moves: resigning, secrets, why not, requests, picks and warnings."""
 
-from tests.web.clicking import expect, only_game
+from tests.web.clicking import PHONE, expect, only_game
 from tests.web.serving import COUNTING, saved, serving
 
 PAIRS = """\
@@ -63,7 +63,7 @@ def test_a_showdown_is_one_click_from_the_cards_and_both_ask_to_play_again(site,
 
 
 def test_anything_unlit_says_why_at_any_table(site, visit):
-    page = visit(site.upload(saved("checkers", ["move c3 d4", "move f6 e5"])).url)
+    page = visit(site.upload(saved("checkers", ["move c3 d4", "move f6 e5"])).url, **PHONE)
     page.click('[data-cell="g3"] .hit')
     expect(page.locator(".why-not")).to_contain_text("You cannot choose g3 now.")
     expect(page.locator(".why-not small")).to_contain_text("not can(jump) does not hold (checkers.yaml:")
@@ -71,10 +71,12 @@ def test_anything_unlit_says_why_at_any_table(site, visit):
     expect(page.locator(".why-not")).to_have_count(0)
 
     page.goto(site.upload(saved("rings", ["insert north"])).url)
+    board = page.locator("#stage > svg").bounding_box()
     page.locator('.arrow[data-word="inner"]').first.dispatch_event("click")
     expect(page.locator(".why-not")).to_contain_text("rotate: ring[r] & occupied does not hold")
     page.click('.gate[data-word="east"] .hit')
     expect(page.locator(".why-not")).to_contain_text("You cannot choose east now.")
+    assert page.locator("#stage > svg").bounding_box() == board
 
 
 def test_a_pick_is_made_out_of_turn_and_outlasts_the_others(site, visit, tmp_path):
@@ -92,6 +94,7 @@ def test_a_pick_is_made_out_of_turn_and_outlasts_the_others(site, visit, tmp_pat
     assert page.title() == "Pairs"
     links["bob"].play("take 1 4")
     expect(page.locator("[data-choice]")).to_have_text(["1", "2", "3"])
+    expect(page.locator("#news .event")).to_contain_text(["ann: take 1 4", "bob: take 1 4", "cy: take 2 5"])
 
 
 def test_the_form_warns_of_settings_that_leave_no_game_and_of_a_wrong_file(site, visit):
@@ -114,10 +117,11 @@ def test_a_designer_sees_warnings_and_the_move_that_an_edit_forbids(tmp_path, co
     with serving(tmp_path / "data", counting) as site:
         table = site.table("counting")
         table.play("add 1", "add 3")
-        page = visit(table.url)
+        page = visit(table.url, **PHONE)
         page.locator("#prompt h2").wait_for()
         counting.write_text(COUNTING.replace("goal: 20", "goal: 20\n  gaol: 2").replace("1..3", "1..2"))
         expect(page.locator(".notice")).to_contain_text("Move 2 (bob: add 3) can no longer be played: 3 is not in")
         expect(page.locator("#warnings pre")).to_contain_text("gaol")
+        page.wait_for_function("() => document.querySelector('#prompt').getBoundingClientRect().bottom <= innerHeight")
         page.goto(site.address)
         expect(page.locator("#warnings pre")).to_contain_text("gaol")

@@ -8,7 +8,7 @@ from gamedef.render.board_layout import Point, base_color, mostly_named, row_end
 from gamedef.render.colors import darker, faint, lighter, mix, text_color
 from gamedef.render.model import Board, Cell, Piece
 from gamedef.render.svg import paths
-from gamedef.render.svg.cells import CellPainter, Heat, marked_outlines
+from gamedef.render.svg.cells import CellPainter, Heat
 from gamedef.render.svg.geometry import CELL, BoardGeometry, Edge, bounds, hull, rounded_box
 from gamedef.render.svg.icons import glyph
 from gamedef.render.svg.markup import Drawing, circle, placed, polyline, stroke, tag, text, upright
@@ -62,7 +62,7 @@ class _BoardPainter:
             stroke(links, darker(board.color, 0.72), 3.5 if board.grid == "graph" else 1.6) if links else "",
             *(part for side, piece in board.goals for part in self._goal(side, piece)),
             *cells,
-            marked_outlines("".join(geometry.shape(cell) for cell in board.cells if cell.marked)),
+            self.cell_painter.marks(),
             *(() if mostly_named(board) or board.style == "stacks" else coordinates()),
             *(paths.arrows(geometry, path) for path in board.arrows),
             *(paths.gate(geometry, path) for path in board.gates),

@@ -58,12 +58,6 @@ def last_move_outline(shape: str) -> str:
     return stroke(shape, INK, 5.5, 0.55) + stroke(shape, LAST_MOVE, 3.5)
 
 
-def marked_outlines(shapes: str) -> str:
-    """They go above all the cells, so that no piece or neighbour hides them."""
-    strokes = stroke(shapes, PAPER, 9), stroke(shapes, darker(MARKED, 0.22), 5)
-    return tag("g", *strokes, class_="marks", pointer_events="none") if shapes else ""
-
-
 class CellPainter:
     def __init__(self, geometry: BoardGeometry) -> None:
         self.geometry = geometry
@@ -84,6 +78,22 @@ class CellPainter:
             self._area(cell)[0], *self._contents(cell, color)
         )
         return cell_group(cell, shape, background + self._highlight(cell, shape), contents)
+
+    def marks(self) -> str:
+        """The marked cells' outlines. They go above all the cells, so that no piece or neighbour hides them."""
+        cells = [cell for cell in self.board.cells if cell.marked]
+        shapes = "".join(map(self.geometry.shape, cells))
+        strokes = stroke(shapes, PAPER, 9), stroke(shapes, darker(MARKED, 0.22), 5)
+        names = (upright(self._area(cell)[0], plate) for cell in cells if (plate := self._name_on_edge(cell, PAPER)))
+        return tag("g", *strokes, *names, class_="marks", pointer_events="none") if cells else ""
+
+    def _name_on_edge(self, cell: Cell, color: str) -> str:
+        """The name of a wide cell of hexagons crosses the zigzag of its lower edge, and so needs a plate."""
+        if not (cell.named and self.board.grid == "hex" and len(cell.marks) > 1):
+            return ""
+        (x, y), width, height = self._area(cell)
+        name = cell.name.replace("_", " ")
+        return _name_plate((x, y + height / 2 - 11), name, width * 0.75, color) if width > CELL else ""
 
     def _background(self, cell: Cell, shape: str, color: str, in_heat_map: bool) -> str:
         if self.on_lines:
@@ -137,10 +147,8 @@ class CellPainter:
         if cell.named and cell.marks and self.on_lines and len(cell.marks) == 1:
             yield text((x, y + height / 2 + 6), name, 12, faded, bold=True, max_width=width * 1.6)
         elif cell.named and cell.marks:
-            if self.board.grid == "hex" and width > CELL:  # the name may cross the zigzag of its lower edge
-                yield _name_plate((x, y + height / 2 - 11), name, width * 0.75, color)
-            else:
-                yield text((x, y + height / 2 - 13), name, 12, faded, bold=True, max_width=width * 0.75)
+            plate = self._name_on_edge(cell, color)
+            yield plate or text((x, y + height / 2 - 13), name, 12, faded, bold=True, max_width=width * 0.75)
             y, height = y - 9, height - 20
         elif self.coordinates_in_cells:
             yield text((x, y + 21), cell.name, 10, faint(color, 0.45))

@@ -170,7 +170,8 @@ function outline(target, kind, inset = hasRoundPiece(target) ? 0 : INSET) {
   const { x, y, width, height } = boxOf(target);
   const [scaleX, scaleY] = [width, height].map((size) => Math.max(0.7, 1 - inset / size));
   const transform = isCell(target) && `translate(${x} ${y}) scale(${scaleX} ${scaleY}) translate(${-x} ${-y})`;
-  return svg("g", { class: kind, transform }, svg("path", { d, class: "under" }), svg("path", { d, class: "over" }));
+  const strokes = ["under", "over"].map((layer) => svg("path", { d, class: layer }));
+  return svg("g", { class: [kind, width > 1.5 * height && "wide"], transform }, strokes);
 }
 
 function dot(target) {

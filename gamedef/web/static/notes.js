@@ -1,17 +1,18 @@
 // The notes in the prompt: requests, hints, why a click was no move, and what the server has to say.
 
 import { parseMove } from "./builder.js";
-import { button, h, icon, listed, spaced, withCode } from "./dom.js";
+import { button, buttonRow, h, icon, listed, spaced, withCode } from "./dom.js";
 
 const note = (kind, text, ...buttons) => h("div", { class: ["note", kind] }, h("span", {}, text), buttons);
+const closeButton = (key, close) => button(key, close, { class: "plain", "aria-label": "Dismiss" }, icon("close"));
 
 export function notes(page) {
   const { scene, hintedMove } = page;
-  const dismiss = button("dismiss", page.dismiss, { class: "plain", "aria-label": "Dismiss" }, icon("close"));
+  const dismiss = closeButton("dismiss", page.dismiss);
   const playHint = button("play hint", (event) => page.play(hintedMove.text, event), {}, "Play it");
   return [
     scene.proposal && proposal(page),
-    page.whyNot && whyNot(page.whyNot),
+    page.whyNot && whyNot(page.whyNot, closeButton("enough", page.dismissWhyNot)),
     hintedMove && note("hint", `Try: ${spaced(hintedMove.text)}`, playHint),
     page.message && note("message", withCode(page.message)),
     scene.remark && note("remark", withCode(scene.remark)),
@@ -20,10 +21,10 @@ export function notes(page) {
 }
 
 // A plain sentence for anyone, then the condition in small print for whoever reads the definition.
-function whyNot({ word, move, reason }) {
+function whyNot({ word, move, reason }, close) {
   const { action, words } = parseMove(move);
   const detail = h("small", {}, words.length > 0 && `${spaced(action)}: `, withCode(reason));
-  return note("why-not", [`You cannot choose ${spaced(word)} now. `, detail]);
+  return note("why-not", [`You cannot choose ${spaced(word)} now. `, detail], close);
 }
 
 // A player's request to undo or to start again, which the others must agree to.
@@ -31,7 +32,7 @@ function proposal({ scene, answer }) {
   const { text, by, waiting } = scene.proposal;
   const reply = (key, agree, label) => button(key, () => answer(agree), {}, label);
   if (scene.held.some((player) => waiting.includes(player))) {
-    return note("proposal", spaced(text), reply("agree", true, "Agree"), reply("refuse", false, "Refuse"));
+    return note("proposal", spaced(text), buttonRow(reply("agree", true, "Agree"), reply("refuse", false, "Refuse")));
   }
   const withdraw = scene.people.includes(by) && reply("withdraw", false, "Withdraw");
   return note("proposal", `${spaced(text)} Waiting for ${listed(waiting)}.`, withdraw);

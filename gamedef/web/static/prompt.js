@@ -27,6 +27,12 @@ export function headline(scene) {
   return seats[0].who === "human" ? `Waiting for ${names}` : `${names} is thinking…`;
 }
 
+// In a verdict, who won stands out from "Game over:" and the name of the ending.
+function stressed(text) {
+  const [, lead, result, ending] = text.match(/^(Game over:)(.*?)(\(.*\)\.)?$/) ?? [];
+  return lead ? [h("small", {}, lead), result, ending && h("small", {}, ending)] : text;
+}
+
 // `page` is the state and the commands of the table page, from table.js.
 export function promptFor(page) {
   const { scene, builder } = page;
@@ -42,7 +48,7 @@ export function promptFor(page) {
       h("span", {}, label),
     );
   return [
-    h("header", {}, featured && decorativeSvg(featured.piece), h("h2", {}, headline(scene))),
+    h("header", {}, featured && decorativeSvg(featured.piece), h("h2", {}, stressed(headline(scene)))),
     h("div", { class: "notes" }, notes(page)),
     h(
       "div",

@@ -53,6 +53,7 @@ const page = {
   download: () => downloadGame().catch((error) => ((page.message = errorMessage(error)), render())),
   share: () => showLinks(page.scene),
   dismiss: () => ((page.dismissedNotice = page.scene.notice), render()),
+  dismissWhyNot: () => (clearMessages(), render()),
   claim: (player, event) => isRepeat(event) || ((hasClaimed = true), refresh({ as: player })),
   goTo: (step) => refresh({ step: step >= page.scene.latest ? null : Math.max(step, 0) }),
   stepBy: (steps) => page.goTo((view.step ?? page.scene.latest) + steps),
@@ -195,4 +196,9 @@ addEventListener("keydown", (event) => {
   commands[event.key.toLowerCase()]?.(event);
 });
 addEventListener("resize", fitNews);
+// On a phone, the play has the height that mistakes and warnings leave.
+new ResizeObserver(() => {
+  $("play").style.setProperty("--reports", `${$("reports").offsetHeight}px`);
+  fitNews();
+}).observe($("reports"));
 poll(show);
