@@ -13,7 +13,7 @@ actions:
     with: n in 1..3, m in 4..5
     do: total[me] += n * m
 turn:
-  - {choose: take, together: true}
+  - {choose: take, by: players, together: true}
 end:
   - {when: turns >= 3, winner: draw}
 """
