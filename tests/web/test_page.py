@@ -6,11 +6,8 @@ import pytest
 
 from gamedef.play.records import Record
 from gamedef.runtime.game import load_game
-from tests.web.clicking import at_revision, click_move, expect
+from tests.web.clicking import DESKTOP, PHONE, at_revision, click_move, expect, only_game
 from tests.web.serving import SEED, saved
-
-PHONE = {"viewport": {"width": 390, "height": 720}}
-DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 
 # Whether the element lies within the window, and nothing covers or clips its first and last lines.
 IN_VIEW = """(element) => {
@@ -61,15 +58,16 @@ def test_the_news_the_question_and_the_board_are_in_view_together(site, visit):
     table.play("pick bec")
     drowning = "The sea takes green's pilgrim on bec."
 
+    rest_count = 0
+
     def busy_round(scene):
         moves = [{"kind": "move", "subject": "red", "text": f"red steps to d{n}."} for n in range(30)]
-        old, own = (
-            {"kind": "phase", "subject": "", "text": "Old."},
-            {"kind": "move", "subject": "green", "text": "Mine."},
-        )
-        events = [old, own, {"kind": "phase", "subject": "", "text": drowning}, *moves]
-        scene["log"] = [{"step": scene["step"], "events": events}]
-        scene["proposal"] = {"what": "undo", "by": "red", "waiting": ["green"]}
+        old = {"kind": "phase", "subject": "", "text": "Old."}
+        own = {"kind": "move", "subject": "green", "text": "Mine."}
+        rests = [{"kind": "phase", "subject": "", "text": f"Player {n} rests."} for n in range(rest_count)]
+        events = [own, {"kind": "phase", "subject": "", "text": drowning, "cells": ["bec"]}, *rests, *moves]
+        scene["log"] = [{"step": 0, "events": [old]}, {"step": scene["step"], "events": events}]
+        scene["proposal"] = {"what": "undo", "by": "red", "waiting": ["green"], "text": "red asks to start again."}
 
     page = visit(table.url, altered(busy_round))
     page.locator("#prompt h2").wait_for()
@@ -82,6 +80,11 @@ def test_the_news_the_question_and_the_board_are_in_view_together(site, visit):
         assert page.locator("#news .notable").all_inner_texts() == [drowning]
         assert page.locator("#stage > svg").bounding_box()["height"] > 250
     assert in_view(page.locator(".seat")) and in_view(page.locator("#stepper"))
+    rest_count = 8  # more than fit
+    page.set_viewport_size(PHONE["viewport"])
+    page.reload()
+    page.locator("#news .grave").wait_for()
+    assert in_view(page.locator("#news .grave"))
 
 
 def test_the_far_player_sees_the_board_turned_and_labels_upright(site, visit):
@@ -203,7 +206,7 @@ def test_pieces_travel_along_a_ring_that_turns(site, visit, motion):
         site, visit, "rings", moves, before=lambda page: page.add_init_script(RECORD_FLIGHTS), reduced_motion=motion
     )
     revision = table.look()["revision"]
-    click_move(page, "rotate outer", revision)
+    click_move(page, "rotate outer")
     at_revision(page, revision + 1)
     flights = page.evaluate("flights")
     assert len(flights) == (0 if motion == "reduce" else 3)
@@ -243,7 +246,7 @@ def test_a_piece_slides_from_its_old_cell_and_a_lit_one_shows_its_light(site, vi
     )
     assert light > man + 4
     revision = table.look()["revision"]
-    click_move(page, "move g4 g7", revision)
+    click_move(page, "move g4 g7")
     at_revision(page, revision + 1)
     centre = "(hit) => { const box = hit.getBBox(); return [box.x + box.width / 2, box.y + box.height / 2]; }"
     assert page.evaluate("flights") == [[pytest.approx(cell(page, at).evaluate(centre), abs=1) for at in ("g4", "g7")]]
@@ -270,7 +273,7 @@ def test_an_unfinished_table_stays_listed_and_the_rules_come_before_the_game(sit
       const { rememberTable } = await import("/static/storage.js");
       for (let n = 0; n < 20; n++) rememberTable(`t${n}`, { title: "Other", finished: n % 2 === 0 });
     }""")
-    page.route("**/api/games", lambda route: route.fulfill(json=route.fetch().json() | {"games": ["rings"]}))
+    only_game("rings")(page)
     page.goto(site.address)
     expect(page.locator("#recent li")).to_have_count(1 + 10 + 6)
     entry = page.locator("#recent li", has_text="one pilgrim each")
