@@ -8,17 +8,17 @@ from typing import Any, Protocol
 
 from gamedef.dsl.program import Position, RawMove
 from gamedef.runtime.game import CHANCE, EVERYTHING, MAX_CACHED_MOVES, GameState, LoadedGame, Result
-from gamedef.runtime.moves import Played, oldest_first
+from gamedef.runtime.moves import Plain, Played, oldest_first
 
 __all__ = ["CHANCE", "Move", "Result", "State", "move_cache", "unwrap_state"]
 
 
 @dataclass(frozen=True, slots=True)
 class Move:
-    """An action with a value for each parameter: a number, a truth value or a word."""
+    """An action with a value for each parameter: a number, a truth value, a word or, for `some`, a tuple of them."""
 
     action: str
-    args: tuple[int | bool | str, ...]
+    args: tuple[Plain, ...]
     _words: str = field(compare=False)
     _raw: RawMove = field(compare=False)
 
@@ -97,7 +97,7 @@ class State:
         return f"<State of {self._state.game.name!r}, {status}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        past = [(played.move.raw, played.step, played.seat) for played in oldest_first(self._state.latest)]
+        past = [(each.move.raw, each.step, each.seat, *each.audiences) for each in oldest_first(self._state.latest)]
         return _unpickle, (self._game, past, tuple(self._state.position))
 
     def __copy__(self) -> "State":
@@ -111,9 +111,9 @@ def unwrap_state(state: State) -> GameState:
     return state._state
 
 
-def _unpickle(game: _Game, past: list[tuple[RawMove, int, int]], position: tuple[Any, ...]) -> State:
+def _unpickle(game: _Game, past: list[tuple[Any, ...]], position: tuple[Any, ...]) -> State:
     """Stored pickles name this function, so its name and parameters are fixed."""
     loaded, latest = game._loaded, None
-    for raw, step, seat in past:
-        latest = Played(latest, loaded.move(raw), step, seat)
+    for raw, step, seat, *audiences in past:
+        latest = Played(latest, loaded.move(raw), step, seat, tuple(audiences))
     return State(game, GameState(loaded, latest, loaded.engine.adopt(Position(*position))))

@@ -23,7 +23,7 @@ class Numbering:
         if self.size > MAX_SPACE_SIZE:
             action, count = max(numbering.counts.items(), key=lambda pair: pair[1])
             parameters = zip(action.parameters, numbering.domains[action], strict=True)
-            factors = " × ".join(f"{len(domain):,} of `{parameter.local.name}`" for parameter, domain in parameters)
+            factors = " × ".join(f"{domain.size:,} of `{parameter.local.name}`" for parameter, domain in parameters)
             raise UsageError(
                 f"{printable(game.name)} has {self.size:,} {'chance outcomes' if chance else 'action numbers'}"
                 f", and the limit is {MAX_SPACE_SIZE:,}: `{action.name}` has {count:,} ({factors}). "

@@ -35,7 +35,7 @@ from gamedef.errors import UsageError
 from gamedef.game import Game, unwrap_game
 from gamedef.runtime.game import GameState
 from gamedef.runtime.numbering import widened
-from gamedef.runtime.visibility import is_never_seen, is_public, sees_entry
+from gamedef.runtime.visibility import Viewpoint, is_never_seen, is_public
 
 Array = NDArray[np.float32]
 Labels = Sequence[str]
@@ -179,7 +179,7 @@ class Encoder:
             axes, low, high = self._layout(type)
             first, width = self._add(variable.name, *per, *axes, low=low, high=high), prod(map(len, axes))
             for viewer, entry in product(self._viewers, entries):
-                if sees_entry(viewer, variable, entry):
+                if Viewpoint(unwrap_game(self._game).visibility, self._program.start, viewer).sees(variable, entry):
                     self._contents[viewer].append((variable.offset + entry, type, first + entry * width))
         if isinstance(type, ListOf) or not is_public(variable) and not isinstance(type, Scalar):
             first = self._add(f"count({variable.name})", *per, high=max_items(type))

@@ -7,7 +7,7 @@ from pathlib import Path
 from gamedef.dsl.diagnostics import printable
 from gamedef.dsl.load import Definition
 from gamedef.dsl.reading.library import shipped
-from gamedef.dsl.reading.nodes import Text, entries, part, text_of, walk
+from gamedef.dsl.reading.nodes import Text, entries, part, phases_root, text_of, walk
 from gamedef.dsl.reading.printer import scalar
 from gamedef.dsl.source import NOWHERE
 
@@ -26,9 +26,7 @@ def new_variant(path: Path, source: str, base: Definition) -> str:
         source = Path(os.path.relpath(os.path.realpath(base.document.files[0][0]), path.parent.resolve())).as_posix()
         source = f"./{source}" if source in shipped() else source
     options = [f"  {name}: {_quoted(text_of(part(root, 'options', name, 'default')))}" for name in program.options]
-    phases = (
-        text_of(part(node, "name")) for key in ("setup", "turn") if (top := root.get(key)) for _, node in walk(top)
-    )
+    phases = (text_of(part(node, "name")) for path, node in walk(root) if phases_root(path))
     names = {
         "actions": [action.name for action in program.actions],
         "define": [entry.key.text for entry in entries(root.get("define"))],

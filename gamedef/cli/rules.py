@@ -15,7 +15,7 @@ from gamedef.dsl.reading.nodes import part
 from gamedef.play.rulebook import Section, rulebook
 from gamedef.runtime.game import LoadedGame
 from gamedef.runtime.moves import offered_actions, usage
-from gamedef.runtime.visibility import is_never_seen, is_public
+from gamedef.runtime.visibility import is_public
 
 Row = tuple[str, str]
 MAX_WIDTH = 100  # of prose, which is hard to read in longer lines
@@ -95,7 +95,8 @@ def _moves(program: Program, root: nodes.Mapping, chance: bool) -> Iterator[Row]
         if action.ensure:
             lines.append(f"only if afterwards {_one_line(node, 'ensure')}")
         if not is_public(action):
-            lines.append("seen by nobody" if is_never_seen(action) else "seen only by its player")
+            seen_by = _one_line(node, "seen_by")
+            lines.append("seen only by its player" if seen_by == "me" else f"seen by {seen_by}")
         yield usage(action), "\n".join(lines)
 
 

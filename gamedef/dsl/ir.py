@@ -11,6 +11,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import cached_property
 from math import prod
 from typing import Any
 
@@ -57,7 +58,7 @@ class Variable:
     start: Value
     offset: int = 0
     role: str = "state"  # `state`: the author's; `last`: a parameter of the latest move; `engine`: any other
-    seen_by: str = "everyone"  # or `nobody`, `owner`
+    seen_by: "SeenBy" = "everyone"  # or `nobody`, `owner`, or a function of an entry's indexes
     lasts_turn: bool = False
     needed: bool = True  # False if only `eval` or a display could read it: playouts and comparisons ignore it
     span: Span = field(default=NOWHERE, repr=False)
@@ -97,6 +98,9 @@ class Function:
     span: Span = field(default=NOWHERE, repr=False)
 
 
+SeenBy = str | Function  # one of the words of `seen_by`, or a function that gives a set of players and reads no secret
+
+
 @dataclass(eq=False)
 class Binding(Node):
     """`local` takes each item of the collection `source` for which all the `filters` hold, tried in order."""
@@ -107,10 +111,23 @@ class Binding(Node):
 
 
 @dataclass(eq=False)
-class Action:
-    """A move is legal if its parameters bind, every `when` holds, and `ensure` holds after `effect`.
+class Selection(Binding):
+    """A parameter that is `some` of the items of `source`. Back ends never meet it: they bind its fields instead.
 
-    A parameter takes each distinct value but `none` once, in order of first appearance. Its repeats are its weight.
+    Its `local` is only a name and a type, as the rules read `value`. Its `filters` are also those of its last field.
+    """
+
+    size: Binding
+    items: tuple[Binding, ...]  # in order. Each one past `size` takes only the lowest value of its type
+    value: Expression  # the set or bag of the items
+    ways: Expression | None  # in how many ways a bag's copies give these items. None for a set
+
+
+@dataclass(eq=False)
+class Action:
+    """A move is legal if its fields bind, every `when` holds, and `ensure` holds after `effect`.
+
+    A field takes each distinct value but `none` once, in order of first appearance. Its repeats are its weight.
     """
 
     name: str
@@ -120,9 +137,21 @@ class Action:
     when: tuple[Expression, ...] = field(repr=False)
     effect: Block = field(repr=False)  # has no `Return`
     ensure: Expression | None = field(repr=False)
-    seen_by: str  # `everyone`, `me` or `nobody`
+    # By parameter: `everyone`, `me`, `nobody`, or a function of `me` and of every parameter's value.
+    seen_by: tuple[SeenBy, ...] = field(repr=False)
     about: str
     span: Span = field(default=NOWHERE, repr=False)
+    weight: Expression | None = field(default=None, repr=False)  # a further factor, evaluated for each legal move
+
+    @cached_property
+    def selection(self) -> Selection | None:
+        return next((last for last in self.parameters[-1:] if isinstance(last, Selection)), None)
+
+    @cached_property
+    def fields(self) -> tuple[Binding, ...]:
+        """The single values that make up a move: the parameters, with a selection's size and items in its place."""
+        several = self.selection
+        return (*self.parameters[:-1], several.size, *several.items) if several else self.parameters
 
 
 # Expressions that read no state
@@ -272,6 +301,7 @@ class Reduce(Expression):
     - `any` and `all` take truth values, and stop early. `count` ignores `element`. `union` takes sets of `type`.
     - `min`, `max` and `first` give `types.blank` if there are no elements. `sum` faults if the total overflows.
     - `set` and `bag` take scalars that fit, and drop `none`. A bag faults past `limits.BAG_COUNT`.
+    - `list` takes scalars or sets that fit, and faults past `type.longest`.
     - `best` gives the set of the first binding's values, without `none`, for which `element` is greatest.
     - The elements of `sum`, `min`, `max` and `best` are never `none`.
     """
@@ -482,7 +512,7 @@ def walk(*roots: Node, into_calls: bool = False) -> Iterator[Node]:
 
 def legality(action: Action) -> tuple[Node, ...]:
     """The nodes that run to decide whether a move of the action is legal."""
-    return (*action.parameters, *action.when, *((*action.effect, action.ensure) if action.ensure else ()))
+    return (*action.fields, *action.when, *((*action.effect, action.ensure) if action.ensure else ()))
 
 
 def writes(node: Node) -> bool:

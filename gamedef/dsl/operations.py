@@ -176,6 +176,8 @@ def reducer(node: ir.Reduce) -> Callable[[Iterable[Value]], Value]:
         result = pack(type, items)
         if isinstance(type, BagOf) and max(result, default=0) > limits.BAG_COUNT:
             raise too_many(node.span)
+        if isinstance(type, ListOf) and len(result) > type.longest:
+            raise too_long(type, node.span)
         return result
 
     reducers: dict[str, Callable[[Iterable[Value]], Value]] = {
@@ -188,6 +190,7 @@ def reducer(node: ir.Reduce) -> Callable[[Iterable[Value]], Value]:
         "first": lambda items: next(iter(items), absent),
         "set": collect,
         "bag": collect,
+        "list": collect,
         "union": union,
     }
     return reducers[node.operator]

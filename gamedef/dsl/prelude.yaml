@@ -8,6 +8,8 @@ define:
   column(n): set(c for c in cells if c.column == n)
   edge(d): set(c for c in cells if not step(c, d))
 
+  without(items, at): list(items[i] for i in 0..count(items) - 1 if i != at)
+
   move(from, to, piece = from.piece): |
     take(piece, from)
     put(piece, to)
@@ -67,6 +69,7 @@ takes:
   row: [number]
   column: [number]
   edge: [directions]
+  without: [list, number]
   move: [cell, cell, piece]
   slide: [cells, directions, cells]
   hop: [cells, directions, cells]

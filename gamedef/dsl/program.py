@@ -5,7 +5,7 @@ and its state is a `Position`. Its loop counters, `active`, `next`, `last`, `pla
 ordinary variables. A "pick" is a move in a `together` phase, which is stored until all players have picked.
 
 Between two stops it may run `limits.PHASES` `Begin` steps, as many `NewTurn` steps, and `limits.WORK` loop iterations
-and calls. Listing the moves has its own `limits.WORK`, and may try `limits.BINDINGS` values for each parameter.
+and calls. Listing the moves has its own `limits.WORK`, and may try `limits.BINDINGS` values for each field.
 """
 
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from typing import NamedTuple
 from gamedef.dsl import ir
 from gamedef.dsl.board import Board
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import Scalar, Value
+from gamedef.dsl.types import Scalar, Value, Words
 
 
 @dataclass(eq=False)
@@ -56,7 +56,7 @@ class NewTurn:
 
 @dataclass(eq=False)
 class Offer:
-    """An action on offer. A move binds `me` and the parameters, runs the effect unless `together`, then `record`."""
+    """An action on offer. A move binds `me` and the fields, runs the effect unless `together`, then `record`."""
 
     action: ir.Action
     record: ir.Block  # updates `last` and `played`, or stores a pick, whose effect a later `Run` applies
@@ -121,7 +121,16 @@ class Piece:
     owner: int | None
 
 
-RawMove = tuple[int, ...]  # a move in the form that all engines share: the action's index, then each parameter's value
+@dataclass(frozen=True)
+class Card:
+    """What is printed on a card of a pack with data."""
+
+    title: str  # its name as it was typed
+    about: str
+    attributes: tuple[tuple[str, str], ...]  # each heading and value as it was typed, without those that it lacks
+
+
+RawMove = tuple[int, ...]  # a move in the form that all engines share: the action's index, then each field's value
 
 
 class Position(NamedTuple):
@@ -145,6 +154,8 @@ class Program:
     board: Board
     pieces: tuple[Piece, ...]
     components: dict[str, tuple[str, ir.Const]]  # each die or pack: `dice` or `cards`, and the bag of them all
+    cards: dict[Words | None, tuple[Card, ...]]  # for each pack with data: its cards, by value
+    teams: dict[str, tuple[int, ...]]  # each team's seats
     player_type: Scalar
     cell_type: Scalar
     piece_type: Scalar
@@ -180,7 +191,7 @@ class Fault(Exception):
 
 def rule_roots(program: Program) -> list[ir.Node]:
     """The root nodes of everything that an engine may run."""
-    roots = [node for action in program.actions for node in (*action.parameters, *action.when, *action.effect)]
+    roots = [node for action in program.actions for node in (*action.fields, *action.when, *action.effect)]
     roots += [action.ensure for action in program.actions if action.ensure]
     for step in program.steps:
         if isinstance(step, Run):

@@ -1,6 +1,7 @@
 """Runs the phase machine from one decision to the next."""
 
 from collections.abc import Callable
+from functools import cache
 from operator import itemgetter
 
 from gamedef.dsl import ir, limits
@@ -23,6 +24,7 @@ class Interpreter:
         self.program = program
         self.evaluator = StateEvaluator(program)
         self._codes: dict[object, Code] = {}
+        self._weight_code = cache(self.evaluator.code)
 
     def start(self, observer: Observer | None = None, given: ir.Function | None = None) -> Position:
         """`given` is a rule example's procedure of `me`, which runs in place of `setup`."""
@@ -40,9 +42,10 @@ class Interpreter:
         for offer in step.offers:
             action = offer.action
             frame: Frame = {RUN: state, action.me: me, action: action.index}
-            move = itemgetter(action, *(binding.local for binding in action.parameters))
+            move = itemgetter(action, *(binding.local for binding in action.fields))
+            ways = self._weight_code(action.weight) if action.weight else None
             for weight in self.evaluator.move_generator(action)(frame):
-                moves[move(frame) if action.parameters else (action.index,)] = weight
+                moves[move(frame) if action.fields else (action.index,)] = weight * ways(frame) if ways else weight
         if not moves:
             raise self._no_legal_move(step, me)
         return moves
@@ -60,7 +63,7 @@ class Interpreter:
         assert isinstance(step, Decide)
         offer = next(offer for offer in step.offers if offer.action.index == move[0])
         frame: Frame = {RUN: state, offer.action.me: self.step_and_seat(position)[1]}
-        frame.update(zip((binding.local for binding in offer.action.parameters), move[1:], strict=True))
+        frame.update(zip((binding.local for binding in offer.action.fields), move[1:], strict=True))
         self.code_for(offer, step.together)(frame)
 
     def step_and_seat(self, position: Position) -> tuple[int, int]:

@@ -19,11 +19,12 @@ MoveGenerator = Callable[[Frame], Iterator[int]]
 class MutablePosition(WorkBudget):
     """A mutable copy of a position, with the work that may still be done on it."""
 
-    __slots__ = ("values", "holding", "piles", "logs", "tried")
+    __slots__ = ("values", "holding", "piles", "logs", "tried", "origin")
 
     def __init__(self, position: Position) -> None:
         super().__init__()
-        self.tried = [0] * limits.PARAMETERS  # how many values were tried for each parameter
+        self.tried = [0] * limits.FIELDS  # how many values were tried for each field
+        self.origin = position
         self.load(position)
 
     def load(self, position: Position) -> None:
@@ -91,7 +92,10 @@ class StateEvaluator(Evaluator):
                 effect(frame)
                 holds = ensure(frame)
             except Fault as fault:
-                words = [action.name, *(format_value(part.local.type, frame[part.local]) for part in action.parameters)]
+                shown = action.fields
+                if several := action.selection:
+                    shown = (*action.parameters[:-1], *several.items[: frame[several.size.local]])
+                words = [action.name, *(format_value(part.local.type, frame[part.local]) for part in shown)]
                 fault.notes.append(f"this came up in trying `{' '.join(words)}`, to see whether its `ensure` holds")
                 raise
             state.load(before)
@@ -108,14 +112,14 @@ class StateEvaluator(Evaluator):
         return lambda frame: allowed(frame) and ensured(frame)
 
     def _bind(self, action: ir.Action, place: int) -> MoveGenerator:
-        """Tries each value of the parameters from this one on, then tests `when` and `ensure`."""
-        if not action.parameters:
+        """Tries each value of the fields from this one on, then tests `when` and `ensure`."""
+        if not action.fields:
             holds = self._is_allowed(action)
             return lambda frame: iter((1,) if holds(frame) else ())
-        binding = action.parameters[place]
+        binding = action.fields[place]
         local, choices = binding.local, self._choices(binding.source)
         wanted = self.all_hold(binding.filters) if binding.filters else None
-        rest = self._bind(action, place + 1) if action.parameters[place + 1 :] else None
+        rest = self._bind(action, place + 1) if action.fields[place + 1 :] else None
         allowed = self._is_allowed(action) if not rest and (action.when or action.ensure) else None
 
         def run(frame: Frame) -> Iterator[int]:
@@ -155,7 +159,7 @@ class StateEvaluator(Evaluator):
             if state.work < 0:
                 raise work_limit_fault(node.span)
             inner = {RUN: state, me: player(frame)}
-            outer, state.tried = state.tried, [0] * limits.PARAMETERS
+            outer, state.tried = state.tried, [0] * limits.FIELDS
             found = any(generate(inner))
             state.work -= sum(state.tried)
             state.tried = outer

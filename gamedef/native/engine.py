@@ -40,7 +40,7 @@ class NativeEngine:
         self._scratch_bytes = 0
         self._compiling = threading.RLock()
         self._idle = threading.local()
-        self._lengths = [1 + len(action.parameters) for action in program.actions]  # of a raw move, by action
+        self._lengths = [1 + len(action.fields) for action in program.actions]  # of a raw move, by action
         self._me_offsets = [  # by step
             self.layout.offsets[step.me.variable if isinstance(step, Decide) else program.active]
             for step in program.steps

@@ -64,7 +64,7 @@ class Layout:
             self.offsets[variable] = self.size
             self.size += variable.entries * size_in_bytes(variable.type)
         self.returns = self.offsets[program.returns]
-        self.move_int64s = 2 + max((len(action.parameters) for action in program.actions), default=0)
+        self.move_int64s = 2 + max((len(action.fields) for action in program.actions), default=0)
 
     def encode(self, position: Position) -> bytes:
         step = self.program.steps[position.step]

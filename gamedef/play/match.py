@@ -235,7 +235,7 @@ class Match:
             help = "the details may hold a secret: `gamedef replay --reveal` shows them"
             diagnostic = replace(diagnostic, message="the rules went wrong here", help=help, notes=())
         assert state.decision
-        last = Played(state.latest, state.find(self.fault.moves[-1]), state.step, state.me)
+        last = state.as_played(state.find(self.fault.moves[-1]))
         last_words = visibility.seen_words(self.game.viewer(player), last, pending=state.decision.together)
         return RuleFault(diagnostic, [*state.history(player), last_words])
 

@@ -12,8 +12,8 @@ from gamedef.play.changes import changed_cells, changes, steps_between
 from gamedef.play.default_words import changes_in_words, move_phrases
 from gamedef.play.words import Phrase, Reader, joined, sentence, spaced
 from gamedef.runtime.game import GameState, LoadedGame
-from gamedef.runtime.moves import Played, oldest_first
-from gamedef.runtime.visibility import REFEREE, MaskedMove
+from gamedef.runtime.moves import MaskedMove, Played, oldest_first
+from gamedef.runtime.visibility import REFEREE
 
 
 @dataclass(frozen=True)

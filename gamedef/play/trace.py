@@ -12,7 +12,7 @@ from gamedef.play.narration import phase_seat
 from gamedef.play.why import line_of, quoted
 from gamedef.runtime.game import GameState, LoadedGame
 from gamedef.runtime.moves import oldest_first
-from gamedef.runtime.visibility import Hidden, Secret, Viewer, sees_arguments
+from gamedef.runtime.visibility import Hidden, Secret, Viewer
 
 
 def trace(before: GameState | None, after: GameState, player: str | None, reveal: bool = False) -> Iterator[str]:
@@ -86,10 +86,10 @@ def _is_secret(after: GameState, position: Position, viewer: Viewer) -> bool:
     try:
         if isinstance(step, Decide) and played:
             action = played.move.action
-            if step.together or not sees_arguments(viewer, action, played.seat):
+            if step.together or not all(game.visibility.seen_arguments(viewer, played)):
                 return True
             frame[action.me] = played.seat
-            frame.update((argument.parameter.local, argument.value) for argument in played.move.arguments)
+            frame.update(played.move.bindings.items())
             evaluator.block(action.effect)(frame)
         elif isinstance(step, Run):
             evaluator.block(step.body)(frame)

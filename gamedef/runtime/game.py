@@ -14,7 +14,7 @@ from gamedef.dsl.program import Decide, Fault, Finish, Position, RawMove
 from gamedef.dsl.types import bits, json_value
 from gamedef.errors import IllegalMove, RuleFault, UsageError, public_errors
 from gamedef.runtime.engine import ENGINES, Handle, TieredEngine
-from gamedef.runtime.moves import Move, Played, decode_move, oldest_first
+from gamedef.runtime.moves import Move, Played, decode_move, oldest_first, parse_move
 from gamedef.runtime.views import board_view, variables_view
 from gamedef.runtime.visibility import REFEREE, Viewer, Viewpoint, Visibility
 
@@ -159,11 +159,13 @@ class GameState:
         return [(self.game.move(raw), Fraction(weight, total)) for raw, weight in self.legal.items()]
 
     def find(self, text: str) -> Move:
-        """The legal move with exactly these words. Raises `IllegalMove`."""
+        """The legal move with exactly these words, but for the order of a selection. Raises `IllegalMove`."""
         words = unicodedata.normalize("NFC", text)
         legal = {move.words: move for move in self.moves()}
         if words in legal:
             return legal[words]
+        if (parsed := parse_move(self.game.program, words)) and parsed.action.selection and parsed.raw in self.legal:
+            return self.game.move(parsed.raw)
         if not legal:
             raise IllegalMove(f"`{printable(words)}` cannot be played: the game is over")
         hint = suggest(words, legal, f"the legal moves are {listing(legal)}")
@@ -178,11 +180,18 @@ class GameState:
     def play_legal(self, raw: RawMove) -> "GameState":
         """As `play`, for a move that is known to be among `legal`."""
         game = self.game
-        played = Played(self.latest, game.move(raw), self.step, self.me)
+        played = self.as_played(game.move(raw))
         try:
             return GameState(game, played, game.engine.play(self.handle, raw))
         except Fault as fault:
             raise rule_fault(fault, played) from None
+
+    def as_played(self, move: Move) -> Played:
+        """The record of a move that is played now."""
+        visibility = self.game.visibility
+        if move.action not in visibility.computed_actions:
+            return Played(self.latest, move, self.step, self.me)
+        return Played(self.latest, move, self.step, self.me, visibility.audiences(self.position, move, self.me))
 
     def viewpoint(self, viewer: Viewer) -> Viewpoint:
         return Viewpoint(self.game.visibility, self.position, viewer)

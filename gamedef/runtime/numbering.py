@@ -4,13 +4,13 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate
-from math import prod
+from math import comb, prod
 
 from gamedef.dsl import ir
 from gamedef.dsl.checking.folding import first_non_constant
 from gamedef.dsl.evaluator import constant_value
 from gamedef.dsl.program import Fault, Program, RawMove
-from gamedef.dsl.types import Scalar, members, word_type
+from gamedef.dsl.types import BagOf, Scalar, members, word_type
 from gamedef.runtime.moves import Move, decode_move, item_type, make_move, offered_actions
 
 
@@ -20,8 +20,8 @@ class MoveNumbering:
     def __init__(self, program: Program, chance: bool) -> None:
         self._program = program
         self.actions = offered_actions(program, chance)
-        self.domains = {action: [_domain(program, each) for each in action.parameters] for action in self.actions}
-        self.counts = {action: prod(map(len, domains)) for action, domains in self.domains.items()}
+        self.domains = {action: [Domain(program, each) for each in action.parameters] for action in self.actions}
+        self.counts = {action: prod(each.size for each in domains) for action, domains in self.domains.items()}
         *self._firsts, self.size = accumulate(self.counts.values(), initial=0)  # each action's first number
         self._cache: dict[RawMove, int] = {}
 
@@ -32,18 +32,55 @@ class MoveNumbering:
     def move(self, number: int) -> Move:
         """The number must be below `size`."""
         at = bisect_right(self._firsts, number) - 1
-        action, offset, items = self.actions[at], number - self._firsts[at], []
+        action, offset, items = self.actions[at], number - self._firsts[at], list[int]()
         for domain in reversed(self.domains[action]):
-            offset, digit = divmod(offset, len(domain))
-            items.append(domain[digit])
-        return make_move(action, reversed(items))
+            offset, digit = divmod(offset, domain.size)
+            items[:0] = domain.items(digit)
+        return make_move(action, items)
 
     def _number(self, raw: RawMove) -> int:
         move, offset = decode_move(self._program, raw), 0
         for domain, argument in zip(self.domains[move.action], move.arguments, strict=True):
-            offset = offset * len(domain) + domain.index(argument.value)
+            offset = offset * domain.size + domain.number(argument.items)
         number = self._cache[raw] = self._firsts[self.actions.index(move.action)] + offset
         return number
+
+
+class Domain:
+    """Numbers the arguments of one parameter. Selections go by size, and then in order."""
+
+    def __init__(self, program: Program, parameter: ir.Binding) -> None:
+        self._values, self._sizes = _values(program, parameter), range(1, 2)
+        self._repeats = isinstance(parameter.local.type, BagOf)
+        if isinstance(parameter, ir.Selection):
+            self._sizes = item_type(parameter.size).values
+        self.size = sum(self._count(0, size) for size in self._sizes)
+
+    def _count(self, first: int, size: int) -> int:
+        """How many selections of that size use no value before the one at `first`."""
+        return comb(len(self._values) - first + (size - 1) * self._repeats, size) if size else 1
+
+    def number(self, items: Sequence[int]) -> int:
+        number, first = sum(self._count(0, size) for size in self._sizes if size < len(items)), 0
+        for left, item in zip(range(len(items), 0, -1), items, strict=True):
+            at = self._values.index(item)
+            number += self._count(first, left) - self._count(at, left)
+            first = at + (not self._repeats)
+        return number
+
+    def items(self, number: int) -> list[int]:
+        for size in self._sizes:
+            if number < self._count(0, size):
+                break
+            number -= self._count(0, size)
+        items, first = [], 0
+        for left in range(size, 0, -1):
+            total, places = self._count(first, left), range(len(self._values))
+            at = bisect_right(places, number, first, key=lambda at: total - self._count(at, left)) - 1  # noqa: B023
+            number -= total - self._count(at, left)
+            items.append(self._values[at])
+            first = at + (not self._repeats)
+        return items
 
 
 def widened(program: Program, type: Scalar) -> Scalar:
@@ -54,7 +91,7 @@ def widened(program: Program, type: Scalar) -> Scalar:
     return replace(program.player_type if is_seated else word_type(type.words), optional=type.optional)
 
 
-def _domain(program: Program, parameter: ir.Binding) -> Sequence[int]:
+def _values(program: Program, parameter: ir.Binding) -> Sequence[int]:
     """The values that get a number: those of the parameter's source if that is constant, or else of its type."""
     source = parameter.source
     assert not isinstance(source.type, Scalar)

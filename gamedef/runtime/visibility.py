@@ -3,18 +3,21 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import product
 from typing import Final, NamedTuple
 
 from gamedef.dsl import ir, limits
-from gamedef.dsl.evaluator import Code, Frame
+from gamedef.dsl.evaluator import RUN, Code, Frame
 from gamedef.dsl.program import Decide, Fault, Position, Program, RawMove
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BagOf, Scalar, SetOf, Type, Value, blank, size_of
 from gamedef.interpreter.evaluator import StateEvaluator
-from gamedef.runtime.moves import HIDDEN, Move, Played
+from gamedef.runtime.moves import HIDDEN, MaskedMove, Move, Played
 
 Viewer = int | None  # a seat, None for an onlooker, or REFEREE
 REFEREE: Final = -1  # sees every secret, as with `--reveal`
+Audience = int  # who sees something: a bit for each seat, or EVERYONE
+EVERYONE: Final = -1  # takes in the onlookers
 MAX_CACHED_MASKS = 4_096
 
 
@@ -29,13 +32,6 @@ class Hidden:
     size: int | None  # None for a single value
 
 
-class MaskedMove(NamedTuple):
-    """What a viewer gets in place of a move whose arguments they do not see."""
-
-    action: ir.Action | None  # None if that is hidden too
-    words: str
-
-
 SeenMove = Move | MaskedMove
 
 
@@ -47,30 +43,21 @@ class RedactedState(NamedTuple):
 
 
 def is_public(part: ir.Variable | ir.Action) -> bool:
-    """Whether everyone always sees a variable, or an action's arguments."""
-    return part.seen_by == "everyone"
+    """Whether everyone always sees a variable, or all of an action's arguments."""
+    return set(part.seen_by) <= {"everyone"} if isinstance(part, ir.Action) else part.seen_by == "everyone"
 
 
-def is_never_seen(part: ir.Variable | ir.Action) -> bool:
-    return part.seen_by == "nobody"
+def is_never_seen(variable: ir.Variable) -> bool:
+    return variable.seen_by == "nobody"
 
 
-def sees_entry(viewer: Viewer, variable: ir.Variable, entry: int) -> bool:
-    """For callers that fill a table before play. Those that have a position ask its `Viewpoint`."""
-    return is_public(variable) or viewer == REFEREE or entry in _owned(viewer, variable, variable.entries)
+def changes_audience(variable: ir.Variable) -> bool:
+    """Whether who sees an entry depends on the position."""
+    return isinstance(variable.seen_by, ir.Function) and variable.seen_by.reads_state
 
 
-def _owned(viewer: Viewer, variable: ir.Variable, entries: int) -> range:
-    """The entries of a secret that a player sees. An owner is always a variable's first index."""
-    if viewer is None or variable.seen_by != "owner":
-        return range(0)
-    each = entries // variable.per[0].size
-    return range(viewer * each, (viewer + 1) * each)
-
-
-def sees_arguments(viewer: Viewer, action: ir.Action, seat: int) -> bool:
-    """Whether the viewer sees the arguments of a move that is made for a seat, once it is no pending pick."""
-    return is_public(action) or viewer == REFEREE or action.seen_by == "me" and viewer == seat
+def is_in(viewer: Viewer, audience: Audience) -> bool:
+    return audience == EVERYONE or viewer == REFEREE or viewer is not None and bool(audience >> viewer & 1)
 
 
 class Visibility:
@@ -80,7 +67,10 @@ class Visibility:
         self.program = program
         self.shown = [variable for variable in program.variables if variable.role == "state"]  # those that a view lists
         self._evaluators: dict[Viewer, StateEvaluator] = {REFEREE: evaluator}
-        self._mask = lru_cache(MAX_CACHED_MASKS)(_mask)
+        self._mask = lru_cache(MAX_CACHED_MASKS)(Move.masked)
+        self._entries: dict[ir.Variable, tuple[Position | None, list[Audience]]] = {}  # the latest answer for each
+        # Those for which an expression says who sees the arguments.
+        self.computed_actions = {a for a in program.actions if not all(isinstance(each, str) for each in a.seen_by)}
 
     @cached_property
     def has_picks(self) -> bool:
@@ -91,7 +81,7 @@ class Visibility:
     def hides_arguments(self) -> bool:
         """Whether a move may be played whose arguments somebody never sees."""
         offered = (action for step in self.program.steps if isinstance(step, Decide) for action in step.actions)
-        return any(action.parameters and not is_public(action) for action in offered)
+        return not all(map(is_public, offered))
 
     @cached_property
     def has_secrets(self) -> bool:
@@ -105,9 +95,39 @@ class Visibility:
         last = {look: at for at, look in looks.items()}
         return {at: last[look] for at, look in looks.items()}
 
-    def audience(self, action: ir.Action, mover: int) -> int:
-        """A bit for each seat that `sees_arguments`."""
-        return sum(sees_arguments(seat, action, mover) << seat for seat in range(len(self.program.players)))
+    def _computed(self, function: ir.Function, position: Position, *arguments: Value) -> Audience:
+        try:
+            seats: int = self._evaluators[REFEREE].call(position, function, *arguments)
+        except Fault:
+            return 0
+        return EVERYONE if seats.bit_count() == len(self.program.players) > 1 else seats
+
+    def entry_audiences(self, position: Position, variable: ir.Variable) -> list[Audience]:
+        """Who sees each entry of a variable."""
+        known, seen_by = self._entries.get(variable), variable.seen_by
+        if known and (known[0] is None or known[0] is position):
+            return known[1]
+        indexes = product(*(type.values for type in variable.per))
+        if isinstance(seen_by, ir.Function):
+            audiences = [self._computed(seen_by, position, *index) for index in indexes]
+        else:
+            audiences = [1 << index[0] if seen_by == "owner" else _audience_of(seen_by, 0) for index in indexes]
+        self._entries[variable] = position if changes_audience(variable) else None, audiences
+        return audiences
+
+    def audiences(self, position: Position, move: Move, seat: int) -> tuple[Audience, ...]:
+        """Who sees each argument of a move that is about to be made for a seat, once it is no pending pick."""
+        step, values = self.program.steps[position.step], [argument.value for argument in move.arguments]
+        chooser = 0 if isinstance(step, Decide) and step.chance else 1 << seat
+        return tuple(
+            _audience_of(who, seat) if isinstance(who, str) else self._computed(who, position, seat, *values) | chooser
+            for who in move.action.seen_by
+        )
+
+    def seen_arguments(self, viewer: Viewer, played: Played) -> tuple[bool, ...]:
+        """By parameter: whether the viewer sees its argument, once the move is no pending pick."""
+        audiences = played.audiences or (_audience_of(word, played.seat) for word in played.move.action.seen_by)
+        return tuple(is_in(viewer, audience) for audience in audiences)
 
     def pending_picks(self, position: Position) -> int:
         """How many of the moves that led to a position are picks that are not yet shown."""
@@ -122,9 +142,9 @@ class Visibility:
             assert isinstance(step, Decide)
             if len(step.offers) > 1:  # the action's name would give the pick away
                 return MaskedMove(None, HIDDEN)
-        elif sees_arguments(viewer, move.action, played.seat):
-            return move
-        return self._mask(move)
+            return self._mask(move, (False,) * len(move.action.parameters), False) if move.action.parameters else move
+        seen = self.seen_arguments(viewer, played)
+        return move if all(seen) else self._mask(move, seen)
 
     def seen_words(self, viewer: Viewer, played: Played, pending: bool) -> str:
         """A move's words, with `?` for what the viewer does not see."""
@@ -133,7 +153,7 @@ class Visibility:
     def evaluator(self, viewer: Viewer) -> StateEvaluator:
         """An evaluator that raises `Secret` on reading what the viewer may not see."""
         if viewer not in self._evaluators:
-            self._evaluators[viewer] = _GuardedEvaluator(self.program, viewer)
+            self._evaluators[viewer] = _GuardedEvaluator(self, viewer)
         return self._evaluators[viewer]
 
 
@@ -146,7 +166,9 @@ class Viewpoint(NamedTuple):
 
     def sees(self, variable: ir.Variable, entry: int) -> bool:
         """Entries are counted from the variable's first."""
-        return sees_entry(self.viewer, variable, entry)
+        if is_public(variable) or self.viewer == REFEREE:
+            return True
+        return is_in(self.viewer, self.visibility.entry_audiences(self.position, variable)[entry])
 
     def read(self, variable: ir.Variable, entry: int) -> Value | Hidden:
         value = self.position.values[variable.offset + entry]
@@ -156,8 +178,8 @@ class Viewpoint(NamedTuple):
         values = self.position.values[variable.offset : variable.offset + variable.entries]
         if is_public(variable) or self.viewer == REFEREE:
             return values
-        seen = _owned(self.viewer, variable, len(values))
-        return [value if entry in seen else _hide(variable.type, value) for entry, value in enumerate(values)]
+        pairs = zip(values, self.visibility.entry_audiences(self.position, variable), strict=True)
+        return [value if is_in(self.viewer, audience) else _hide(variable.type, value) for value, audience in pairs]
 
     def call(self, function: ir.Function, *arguments: Value) -> Value:
         """The value of a function that changes nothing. Raises `Secret` if it reads one."""
@@ -190,8 +212,8 @@ class Viewpoint(NamedTuple):
         return RedactedState(Position(at, tuple(values), position.holding, position.piles), own_moves)
 
 
-def _mask(move: Move) -> SeenMove:
-    return MaskedMove(move.action, move.masked_words) if move.action.parameters else move
+def _audience_of(word: ir.SeenBy, me: int) -> Audience:
+    return EVERYONE if word == "everyone" else 1 << me if word == "me" else 0
 
 
 def _hide(type: Type, value: Value) -> Hidden:
@@ -208,9 +230,9 @@ def _stand_in(type: Type, size: int | None) -> Value:
 
 
 class _GuardedEvaluator(StateEvaluator):
-    def __init__(self, program: Program, viewer: Viewer) -> None:
-        super().__init__(program)
-        self.viewer = viewer
+    def __init__(self, visibility: Visibility, viewer: Viewer) -> None:
+        super().__init__(visibility.program)
+        self.visibility, self.viewer = visibility, viewer
         self._size_only: set[ir.Node] = set()  # collections of which only the size is asked
 
     def _size(self, node: ir.Size) -> Code:
@@ -229,7 +251,9 @@ class _GuardedEvaluator(StateEvaluator):
         slot = self.slot(variable, node.indexes)
 
         def run(frame: Frame) -> object:
-            if not sees_entry(self.viewer, variable, slot(frame) - variable.offset):
+            # The position that is looked at decides, and not one that a trial of a move has led to.
+            audiences = self.visibility.entry_audiences(frame[RUN].origin, variable)
+            if not is_in(self.viewer, audiences[slot(frame) - variable.offset]):
                 raise _secret(variable, node.span)
             return read(frame)
 

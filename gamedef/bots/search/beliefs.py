@@ -8,7 +8,8 @@ from gamedef.bots.search.kernel.mismatch import SampledValue
 from gamedef.bots.search.kernel.rules import AT_MOVER, AT_STEP, SearchRules
 from gamedef.bots.search.kernel.sampler import Evidence, GuessLogProbs, Sampler, SampleReplay
 from gamedef.bots.search.simulator import Simulator
-from gamedef.runtime.visibility import MaskedMove, RedactedState, SeenMove
+from gamedef.runtime.moves import MaskedMove
+from gamedef.runtime.visibility import RedactedState, SeenMove
 
 Observed = dict[int, RedactedState]  # earlier states, by the number of moves played
 

@@ -13,8 +13,8 @@ from gamedef.dsl.program import Decide, Position, RawMove, Run
 from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, Type
 from gamedef.native.layout import Layout, size_in_bytes
 from gamedef.runtime.game import LoadedGame
-from gamedef.runtime.moves import item_type
-from gamedef.runtime.visibility import MaskedMove, SeenMove, sees_entry
+from gamedef.runtime.moves import MaskedMove, item_type
+from gamedef.runtime.visibility import SeenMove, Viewpoint
 
 MAX_FEATURES = 1 << 17  # of the playout policy, roughly
 Fields = tuple[int, ...]  # of a struct, in order
@@ -44,7 +44,7 @@ class SearchModel:
         self.hides_moves = game.visibility.hides_arguments or game.visibility.has_picks
         self.tables: dict[type, dict[str, Any]] = {}  # by class of host: its copy of `SearchRules`' tables, by name
         self.training: dict[type, Any] = {}  # by class of host: its trained playout policy
-        used = dict.fromkeys(item_type(each).words for action in program.actions for each in action.parameters)
+        used = dict.fromkeys(item_type(each).words for action in program.actions for each in action.fields)
         self._type_id_of = {words: number for number, words in enumerate(used, 1)}  # of each parameter type
 
         self.actions: list[Fields] = []  # an `ActionInfo` for each
@@ -52,10 +52,10 @@ class SearchModel:
         self.features_per_seat = 0
         max_values = max(1, MAX_FEATURES // (len(program.players) * len(program.actions) * limits.PARAMETERS))
         for action in program.actions:
-            types = list(map(item_type, action.parameters))
+            types = list(map(item_type, action.fields))
             values = 1 << (min(max_values, max((type.size for type in types), default=1)) - 1).bit_length()
             self.actions.append((len(types), self.features_per_seat, values - 1))
-            self.type_ids += [self._type_id_of[type.words] for type in types] + [0] * (limits.PARAMETERS - len(types))
+            self.type_ids += [self._type_id_of[type.words] for type in types] + [0] * (limits.FIELDS - len(types))
             self.features_per_seat += 1 + len(types) * values
 
     def encode_state(self, position: Position) -> list[int]:
@@ -71,10 +71,10 @@ class SearchModel:
             return self.encode_move(move.raw)
         if move.action is None:
             return self.encode_move((ANY,) * (self.layout.move_int64s - 1))
-        return self.encode_move((move.action.index, *[ANY] * len(move.action.parameters)))
+        return self.encode_move((move.action.index, *(ANY if value is None else value for value in move.fields)))
 
     def decode_move(self, rows: list[int], at: int) -> RawMove:
-        return tuple(rows[at + 1 : at + 2 + len(self.program.actions[rows[at + 1]].parameters)])
+        return tuple(rows[at + 1 : at + 2 + len(self.program.actions[rows[at + 1]].fields)])
 
     @cached_property
     def max_return(self) -> int:
@@ -102,7 +102,7 @@ class SearchModel:
             yield from self._view_field(BagOf(program.piece_type), layout.piles, pile, True)
         for variable in sorted(self.visibility.shown, key=layout.offsets.__getitem__):
             for entry in range(variable.entries):
-                seen = sees_entry(viewer, variable, entry)
+                seen = Viewpoint(self.visibility, program.start, viewer).sees(variable, entry)
                 yield from self._view_field(variable.type, layout.offsets[variable], entry, seen)
 
     def _view_field(self, type: Type, offset: int, entry: int, seen: bool) -> Iterator[Fields]:

@@ -12,6 +12,7 @@ from gamedef.bots.search.kernel.playouts import TRACE_CAPACITY
 from gamedef.bots.search.kernel.subset import Struct, fields
 from gamedef.bots.search.model import Fields, model_of
 from gamedef.runtime.game import LoadedGame
+from gamedef.runtime.visibility import is_public
 
 if TYPE_CHECKING:
     from gamedef.native.engine import NativeEngine
@@ -89,7 +90,11 @@ class Simulator:
         for seat in seats if model.hides_moves else ():
             view_fields += model.view_fields(seat)
             first_view_field.append(len(view_fields))
-        audiences = [model.visibility.audience(action, me) for action in model.program.actions for me in seats]
+        audiences = [
+            (1 << len(seats)) - 1 if is_public(action) else 1 << me if "nobody" not in action.seen_by else 0
+            for action in model.program.actions
+            for me in seats
+        ]
         return {
             "actions": self._structs(kernel.ActionInfo, model.actions),
             "steps": self._structs(kernel.StepInfo, list(model.steps())),

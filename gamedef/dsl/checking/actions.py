@@ -9,15 +9,16 @@ from gamedef.dsl.checking.builders import function_of
 from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.defines import DefineChecker
 from gamedef.dsl.checking.scope import Scope
+from gamedef.dsl.checking.selections import check_selection, is_selection, selected_from
 from gamedef.dsl.checking.statements import BodyChecker
 from gamedef.dsl.checking.symbols import check_name
 from gamedef.dsl.checking.type_rules import holds_sets
 from gamedef.dsl.diagnostics import Mistake, each, gather, mistake
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import parse_bindings, parse_block
-from gamedef.dsl.reading.nodes import entries, items, part, text_of
+from gamedef.dsl.reading.nodes import Mapping, Node, entries, is_set, items, part, text_of
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import NONE, ListOf, Scalar, SetOf, members
+from gamedef.dsl.types import NONE, ListOf, Scalar, SetOf, Type, members
 
 
 def check_effect(scope: Scope, trees: syntax.Block) -> ir.Block:
@@ -38,6 +39,12 @@ def as_procedure_call(caller: Scope, trees: syntax.Block, given: dict[str, ir.Ex
     parameters = [me, *(scope.bind(name, value.type) for name, value in given.items())]
     function = function_of("do", parameters, BodyChecker(scope, trees).check(), None, span)
     return ir.Do(ir.Call(NONE, function, (caller.me, *given.values()), span=span), span=span)
+
+
+def written_audience(action: Node, parameter: str) -> Node | None:
+    """The `seen_by` that applies to one parameter of an action."""
+    node = part(action, "seen_by")
+    return node.get(parameter) if isinstance(node, Mapping) and not is_set(node) else node
 
 
 class ActionChecker:
@@ -74,7 +81,7 @@ class ActionChecker:
         if name not in self._checked:
             self._checked[name] = self._defines.check_callee(self, label, partial(self._check_legality, scope, name))
         outcome, height = self._checked[name]
-        self.context.nesting.reserve(height + limits.PARAMETERS // 4)  # and a little for the loops over parameters
+        self.context.nesting.reserve(height + limits.FIELDS // 4)  # and a little for the loops over parameters
         if isinstance(outcome, Mistake):
             raise Mistake(*outcome.diagnostics)
         return outcome
@@ -91,14 +98,17 @@ class ActionChecker:
             lambda: check_effect(scope, self.statements(name)) if ensure else (),
             lambda: scope.condition(ensure) if ensure else None,
         )
-        index, seen_by, about = scope.symbols.actions[name], self.seen_by(name), text_of(part(node, "about"))
+        index, about = scope.symbols.actions[name], text_of(part(node, "about"))
+        seen_by = tuple(self.seen_by(name, tree.name.name) for tree in trees)
         return ir.Action(name, index, me, parameters, tuple(when), effect, ensured, seen_by, about, entry.key.span)
 
     def _parameters(self, scope: Scope, trees: tuple[syntax.Binding, ...]) -> tuple[ir.Binding, ...]:
-        bindings = each(partial(self._parameter, scope, tree, at) for at, tree in enumerate(trees))
+        bindings = each(partial(self._parameter, scope, tree, at, tree is trees[-1]) for at, tree in enumerate(trees))
         sizes = []  # how many values each parameter has, up to the first for which only play can tell
         for binding in bindings:
             source = binding.source
+            if isinstance(binding, ir.Selection):
+                break
             if isinstance(source, ir.Const) and isinstance(source.type, SetOf | ListOf):
                 sizes.append(len(set(members(source.type, source.value))))
             elif isinstance(source, ir.Range) and all(isinstance(end, ir.Const) for end in (source.first, source.last)):
@@ -112,11 +122,12 @@ class ActionChecker:
                 break
         return tuple(bindings)
 
-    def _parameter(self, scope: Scope, tree: syntax.Binding, at: int) -> ir.Binding:
+    def _parameter(self, scope: Scope, tree: syntax.Binding, at: int, is_last: bool) -> ir.Binding:
         name = tree.name.name
         if name in scope.locals:
             raise mistake("E201", f"there are two parameters called `{name}`", tree.name.span, "rename one")
-        binding = scope.binding(tree, skip_none=True)
+        is_several = is_last and is_selection(scope, tree)
+        binding = check_selection(scope, tree) if is_several else scope.binding(tree, skip_none=True)
         if at == limits.PARAMETERS:
             message = f"an action may have {limits.PARAMETERS} parameters"
             raise mistake("E504", message, tree.span, "split the move into several smaller decisions")
@@ -144,21 +155,27 @@ class ActionChecker:
             if isinstance(action, ir.Action):
                 action.effect = effect
 
-    def seen_by(self, name: str) -> str:
-        return text_of(part(self.entries[name].value, "seen_by"), "everyone")
+    def seen_by(self, name: str, parameter: str) -> str:
+        """For an expression it gives `nobody`, which stands until `audiences.py` has checked that."""
+        node = written_audience(self.entries[name].value, parameter)
+        word = text_of(node) if node else "everyone"
+        return word if word in ("everyone", "me") else "nobody"
 
-    def parameter_types(self, caller: Scope, parameter: str) -> dict[str, Scalar]:
+    def parameter_types(self, caller: Scope, parameter: str) -> dict[str, Type]:
         """A parameter's type in each action where it can be found yet. Nothing that is checked on the way is kept."""
-        found, saved = {}, (self._checked, self._scopes)
+        found, saved = dict[str, Type](), (self._checked, self._scopes)
         self._checked, self._scopes = dict(self._checked), dict(self._scopes)
         with self._defines.isolated(), self.context.nesting.deeper():
             for action in caller.symbols.actions_with_parameter[parameter]:
                 _, scope = caller.for_function()
                 for tree in self._bindings(action):
                     with suppress(Mistake):  # it is reported when the action itself is checked
-                        type = scope.bind_loop(tree, skip_none=True)[0].type
-                        if tree.name.name == parameter and isinstance(type, Scalar):
-                            found[action] = type
+                        if not is_selection(scope, tree):
+                            type = scope.bind_loop(tree, skip_none=True)[0].type
+                            if tree.name.name == parameter and isinstance(type, Scalar):
+                                found[action] = type
+                        elif tree.name.name == parameter:
+                            found[action] = selected_from(scope, tree).type
                     if tree.name.name == parameter:
                         break
         self._checked, self._scopes = saved

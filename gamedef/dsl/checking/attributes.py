@@ -1,4 +1,4 @@
-"""Checks `x.name`, the attributes of cells, pieces and cards."""
+"""Checks `x.name`, the attributes of cells, pieces, cards, players and teams."""
 
 import re
 
@@ -42,6 +42,8 @@ def attribute(scope: Scope, target: ir.Expression, tree: syntax.Name, span: Span
     if context.errors.names_are_missing:
         raise Mistake
     help = suggest(name, known) if known else "only cells, pieces and cards with attributes have any"
+    if name == "team" and type.words is context.symbols.player_type.words:
+        help = "declare them: `players: {names: [a, b, c, d], teams: {us: [a, c], them: [b, d]}}`"
     help = _attribute_help(context, type, target.span.text, name, span) or help
     raise mistake("E205", f"{describe(type)} has no `.{name}`", tree.span, help)
 

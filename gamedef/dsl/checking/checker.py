@@ -12,6 +12,7 @@ from typing import Any
 from gamedef.dsl import ir
 from gamedef.dsl.board import NO_BOARD
 from gamedef.dsl.checking.actions import ActionChecker
+from gamedef.dsl.checking.audiences import check_audiences
 from gamedef.dsl.checking.builders import function_of, read
 from gamedef.dsl.checking.components import declare_component, declare_pieces, declare_type
 from gamedef.dsl.checking.context import Context
@@ -31,6 +32,7 @@ from gamedef.dsl.checking.state import StateVariables
 from gamedef.dsl.checking.statements import BodyChecker
 from gamedef.dsl.checking.symbols import Kind, Symbol, SymbolTable
 from gamedef.dsl.checking.tables import TableDeclaration
+from gamedef.dsl.checking.teams import declare_teams
 from gamedef.dsl.checking.variables import VariableDeclaration, check_state_size
 from gamedef.dsl.diagnostics import Diagnostic, Mistake, mistake
 from gamedef.dsl.parsing.parser import parse_block, parse_expression, parse_signature
@@ -57,7 +59,9 @@ class Checker:
         self.board = NO_BOARD
         errors.try_each(lambda evaluate: evaluate(), self._declare_names())
         self._check_rules()
-        state.frozen = True
+        state.frozen = True  # so no engine keeps a variable up to date for the sake of a `seen_by`
+        if not errors.failed:
+            check_audiences(self.scope, self.phases.actions.values())
 
     @property
     def has_default_settings(self) -> bool:
@@ -91,6 +95,8 @@ class Checker:
         """Declares every name, and returns the jobs that evaluate the declarations, in the order to run them."""
         context, scope, try_each = self.context, self.scope, self.context.errors.try_each
         declare_pieces(context)
+        with context.errors.catching():
+            declare_teams(context)
         self._actions.declare()
         types = try_each(partial(declare_type, scope), entries(context.section("types")))
         options = try_each(self._options.declare, entries(context.section("options")))
@@ -165,7 +171,7 @@ class Checker:
         end_tests = [end.when for end in phases.end_rules]
         actions = phases.actions.values()
         ensures = [action.ensure for action in actions if action.ensure]
-        rules = [node for action in actions for node in (*action.parameters, *action.when, *action.effect)]
+        rules = [node for action in actions for node in (*action.fields, *action.when, *action.effect)]
         for step in phases.steps:
             if isinstance(step, Run):
                 rules += step.body
@@ -203,6 +209,8 @@ class Checker:
             board=self.board,
             pieces=symbols.pieces,
             components={name: (groups[s.kind], s.meaning()) for name, s in symbols.names.items() if s.kind in groups},
+            cards=symbols.cards,
+            teams=symbols.teams,
             player_type=symbols.player_type,
             cell_type=symbols.cell_type,
             piece_type=symbols.piece_type,

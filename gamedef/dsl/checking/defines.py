@@ -15,7 +15,7 @@ from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.prelude import Define, Takes, prelude
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.statements import BodyChecker, always_returns
-from gamedef.dsl.checking.type_errors import Operation
+from gamedef.dsl.checking.type_errors import Operation, mismatch
 from gamedef.dsl.checking.type_rules import innermost
 from gamedef.dsl.diagnostics import Diagnostic, Mistake, each, mistake, with_errors_of
 from gamedef.dsl.parsing import syntax
@@ -214,6 +214,10 @@ def _prelude_argument(scope: Scope, tree: syntax.Expression, wanted: Takes) -> i
     context, value = scope.context, scope.value(tree)
     if wanted is Takes.NUMBER:
         return as_number(context, value)
+    if wanted is Takes.LIST:
+        if not isinstance(value.type, ListOf):
+            raise mismatch(value, "a list", "only a list has places; take an item out of a set or bag with `-`")
+        return value
     if wanted is Takes.PIECE:
         return as_piece(context, value)
     scope.symbols.require_board(tree.span)

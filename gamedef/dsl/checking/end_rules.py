@@ -4,10 +4,11 @@ from functools import partial
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.checking.builders import full_set, int_const, loop_over, read, store
-from gamedef.dsl.checking.coercion import convert
+from gamedef.dsl.checking.coercion import as_set, convert, look_up
 from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import Kind
+from gamedef.dsl.checking.teams import is_team
 from gamedef.dsl.checking.type_errors import mismatch
 from gamedef.dsl.checking.type_rules import innermost, is_nothing
 from gamedef.dsl.diagnostics import gather
@@ -21,8 +22,12 @@ OUTCOMES = ("draw", "nobody", "everyone")
 
 
 def as_players(context: Context, value: ir.Expression, help: str) -> ir.Expression:
-    """A player or a collection of players as a set, without those who are not in the game."""
+    """A player, a team, or a collection of either, as a set of the players who are in the game."""
     found, playing = innermost(value.type), full_set(context.symbols.player_type)
+    if is_team(context.symbols, found):
+        binding, team = loop_over(as_set(context, value))
+        members = look_up(context, context.symbols.attributes[found.words]["members"], team, span=value.span)
+        return context.fold(ir.Reduce(playing.type, "union", (binding,), members, span=value.span))
     if found.words is not context.symbols.player_type.words and not is_nothing(found):
         raise mismatch(value, "a player or a collection of players", help)
     if found.high <= context.symbols.player_type.high:
@@ -56,9 +61,9 @@ def _set_result(scope: Scope, tree: syntax.Expression) -> ir.Block:
         drawn = ir.Const(BOOL, tree.name == "draw")
     else:
         help = "write a player, such as `me`, or `draw`, `nobody` or `everyone`"
-        winners = as_players(context, scope.value(tree), help)
-        tied = ir.Compare(BOOL, "==", read(state.winners), everyone)
-        drawn = tied if len(context.symbols.players) > 1 else ir.Const(BOOL, False)
+        winners, symbols = as_players(context, value := scope.value(tree), help), context.symbols
+        sides = sum(map(bool, symbols.teams.values())) if is_team(symbols, value.type) else len(symbols.players)
+        drawn = ir.Compare(BOOL, "==", read(state.winners), everyone) if sides > 1 else ir.Const(BOOL, False)
     return ir.Store(state.winners, (), winners, span=tree.span), store(state.drawn, drawn)
 
 

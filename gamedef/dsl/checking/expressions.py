@@ -62,7 +62,7 @@ def check_expression(scope: Scope, tree: syntax.Expression) -> ir.Expression:
         case syntax.ListOf():
             return _list(scope, tree)
     # Only a generator is left. The built-ins that take one check it themselves.
-    help = "wrap it in `any`, `all`, `count`, `sum`, `min`, `max`, `set`, `bag`, `union`, `first` or `best`"
+    help = "wrap it in `any`, `all`, `count`, `sum`, `min`, `max`, `set`, `bag`, `list`, `union`, `first` or `best`"
     raise mistake("E304", "a generator cannot stand here", tree.span, help)
 
 

@@ -7,21 +7,26 @@ found by iterating to a fixed point: guess them, check the collections, and wide
 from gamedef.dsl import ir
 from gamedef.dsl.checking.actions import ActionChecker
 from gamedef.dsl.checking.scope import Scope
-from gamedef.dsl.checking.type_rules import is_nothing, join_scalars
+from gamedef.dsl.checking.type_rules import is_nothing, join
 from gamedef.dsl.diagnostics import Mistake, mistake, suggest
 from gamedef.dsl.parsing import syntax
-from gamedef.dsl.types import NONE, Scalar, describe, number
+from gamedef.dsl.types import NONE, Type, blank, describe, number
 
 MAX_EXTRA_ROUNDS = 8  # of that iteration, beyond one for each name
 MAX_INTERDEPENDENT = 32  # names in one iteration
+
+
+def _join(known: Type, other: Type) -> Type | None:
+    """A single value, a set and a bag do not share a variable."""
+    return join(known, other) if known == NONE or type(known) is type(other) else None
 
 
 class LastParameters:
     def __init__(self, actions: ActionChecker) -> None:
         self.actions, self.context = actions, actions.context
         self.variables: dict[str, ir.Variable] = {}
-        self._guesses: dict[str, Scalar] = {}  # empty except during the iteration
-        self._inferred: dict[str, Scalar | None] = {}  # None for a type that never stops growing
+        self._guesses: dict[str, Type] = {}  # empty except during the iteration
+        self._inferred: dict[str, Type | None] = {}  # None for a type that never stops growing
         self._clashes: dict[str, str] = {}  # the error message, for a name with unlike types in two actions
 
     def read(self, scope: Scope, tree: syntax.Name) -> ir.Expression:
@@ -32,7 +37,7 @@ class LastParameters:
             raise mistake("E205", f"no action has a parameter `{name}`", tree.span, suggest(name, known))
         if self._guesses and name not in self._inferred:
             guess = self._guesses.setdefault(name, NONE)
-            return ir.Read(guess, ir.Variable(name, guess, (), None))
+            return ir.Read(guess, ir.Variable(name, guess, (), blank(guess)))
         if name not in self.variables:
             if name not in self._inferred:
                 self._infer(scope, name)
@@ -48,21 +53,22 @@ class LastParameters:
         """Adds a variable for each parameter that the rules never read, as a display or `eval` may read it."""
         for name, owners in self.context.symbols.actions_with_parameter.items():
             types = {owner: b.local.type for owner in owners for b in actions[owner].parameters if b.local.name == name}
-            type = self._joined(name, {owner: type for owner, type in types.items() if isinstance(type, Scalar)})
+            type = self._joined(name, types)
             if name not in self.variables and name not in self._clashes:
                 self._add_variable(name, type)
 
-    def _add_variable(self, name: str, type: Scalar) -> None:
+    def _add_variable(self, name: str, type: Type) -> None:
         owners = self.context.symbols.actions_with_parameter[name]
-        seen_by = "everyone" if all(self.actions.seen_by(owner) == "everyone" for owner in owners) else "nobody"
+        seen_by = "everyone" if all(self.actions.seen_by(owner, name) == "everyone" for owner in owners) else "nobody"
         self.variables[name] = self.context.state.add(
-            f"last.{name}", type, None, role="last", seen_by=seen_by, lasts_turn=True, needed=False
+            f"last.{name}", type, blank(type), role="last", seen_by=seen_by, lasts_turn=True, needed=False
         )
 
-    def _joined(self, name: str, types: dict[str, Scalar]) -> Scalar:
-        joined, first = NONE, next(iter(types), "")
+    def _joined(self, name: str, types: dict[str, Type]) -> Type:
+        joined: Type = NONE
+        first = next(iter(types), "")
         for owner, type in types.items():
-            if not (wider := join_scalars(joined, type)):
+            if not (wider := _join(joined, type)):
                 self._clashes[name] = f"`{name}` is {describe(joined)} in `{first}`, and {describe(type)} in `{owner}`"
             joined = wider or joined
         return joined
@@ -70,7 +76,7 @@ class LastParameters:
     def _infer(self, scope: Scope, name: str) -> None:
         # The first guess is `none`. If the collection does not check with that, these are tried in turn.
         fallbacks = [*([scope.symbols.cell_type.or_none()] if scope.symbols.grid else []), number(0, 0).or_none()]
-        guesses, tried, found = self._guesses, dict[str, int](), dict[str, Scalar]()
+        guesses, tried, found = self._guesses, dict[str, int](), dict[str, Type]()
         guesses[name], rounds = NONE, 0
         try:
             while rounds < MAX_EXTRA_ROUNDS + len(guesses) <= MAX_EXTRA_ROUNDS + MAX_INTERDEPENDENT:
@@ -79,7 +85,7 @@ class LastParameters:
                     self._clashes.pop(other, None)
                     type = self._joined(other, self.actions.parameter_types(scope, other))
                     if not is_nothing(type):
-                        guesses[other] = found[other] = join_scalars(found.get(other, NONE), type) or type
+                        guesses[other] = found[other] = _join(found.get(other, NONE), type) or type
                     elif other not in found and tried.setdefault(other, 0) < len(fallbacks):
                         guesses[other] = fallbacks[tried[other]]
                         tried[other] += 1

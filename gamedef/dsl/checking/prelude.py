@@ -16,6 +16,7 @@ class Takes(StrEnum):
     """What an argument of the prelude must be, as `takes` in `prelude.yaml` spells it."""
 
     NUMBER = auto()
+    LIST = auto()
     PIECE = auto()
     CELL = auto()
     CELLS = auto()

@@ -27,7 +27,7 @@ class ProseChecker(PresentationChecker):
         for written in lowered.written:
             if says := written.node.get("says"):
                 with self._optional_part(says):
-                    prose.phases[written.phase] = self.template(says)
+                    prose.phases[written.phase] = TemplateChecker(written.scope, None, False).check(says)
         for index, rule in enumerate(items(root.get("end"))):
             if says := part(rule, "says"):
                 with self._optional_part(says):

@@ -11,7 +11,7 @@ from gamedef.dsl.board import NO_BOARD, Board
 from gamedef.dsl.checking.error_log import ErrorLog
 from gamedef.dsl.diagnostics import Mistake, mistake, suggest
 from gamedef.dsl.parsing.tokens import is_name
-from gamedef.dsl.program import Piece
+from gamedef.dsl.program import Card, Piece
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import NOTHING, Scalar, Value, Words, word_type
 
@@ -92,14 +92,17 @@ class SymbolTable:
     used: set[str] = field(default_factory=set)  # the names that have been looked up, for the warnings
     types: dict[str, Callable[[], DeclaredType]] = field(default_factory=dict)
     table_levels: dict[Words | None, TableLevel] = field(default_factory=dict)
-    attributes: dict[Words | None, dict[str, ir.LookupTable]] = field(default_factory=dict)  # of pieces and cards
+    attributes: dict[Words | None, dict[str, ir.LookupTable]] = field(default_factory=dict)  # of all but cells
     cell_attributes: dict[str, Callable[[], ir.LookupTable]] = field(default_factory=dict)
     card_constructors: dict[Words | None, ir.LookupTable] = field(default_factory=dict)  # from attributes to the card
+    cards: dict[Words | None, tuple[Card, ...]] = field(default_factory=dict)  # for `Program.cards`
+    teams: dict[str, tuple[int, ...]] = field(default_factory=dict)  # each one's seats
     actions: dict[str, int] = field(default_factory=dict)  # each one's index
     actions_with_parameter: dict[str, list[str]] = field(default_factory=dict)
     players: tuple[str, ...] = ()  # those in the game, by seat
     pieces: tuple[Piece, ...] = ()
     player_type: Scalar = NOTHING
+    team_type: Scalar = NOTHING
     piece_type: Scalar = NOTHING
     kind_type: Scalar = NOTHING
     direction_type: Scalar = NOTHING

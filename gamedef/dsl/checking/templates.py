@@ -35,6 +35,7 @@ class TemplateChecker:
 
     def _placeholder(self, written: templates.Placeholder, item: Item | None) -> Placeholder:
         me, scope = self.scope.for_function()
+        scope.locals.update(self.scope.locals)  # a routine's parameters
         viewer = scope.bind("viewer", scope.symbols.player_type.or_none())
         given = [scope.bind(local.name, local.type) for local in self.parameters]
         arguments, loop = [me, viewer, *given, *([scope.bind(*item)] if item else [])], None

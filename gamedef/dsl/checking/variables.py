@@ -97,16 +97,20 @@ class VariableDeclaration:
             _default_start(type, declared),
             *(_index_type(index.type, written) for index, written in zip(per, indexes, strict=True)),
             role="state",
-            seen_by=text_of(part(self.node, "seen_by"), "everyone"),
+            seen_by=self._seen_by(*(index.type for index in per[:1])),
             lasts_turn=text_of(part(self.node, "lasts")) == "turn",
             span=self.key.span,
         )
         context.state.allowed_values[variable] = declared.allowed
         context.state.allowed_indexes[variable] = [index.allowed for index in per]
-        if variable.seen_by == "owner" and variable.per[:1] != (context.symbols.player_type,):
-            span = (part(self.node, "seen_by") or node).span
-            raise mistake("E405", f"`{name}` has no owner", span, "make its first `per` `player`")
         return variable
+
+    def _seen_by(self, first_index: Scalar | None = None) -> str:
+        """For an expression it gives `nobody`, which stands until `audiences.py` has checked that."""
+        node = part(self.node, "seen_by")
+        word = text_of(node) if node else "everyone"
+        is_plain = word == "everyone" or word == "owner" and first_index == self.scope.symbols.player_type
+        return word if is_plain else "nobody"
 
     def _refuse_words_as_types(self, indexes: list[Node]) -> None:
         """`per: [a, b]` is two types, where the author may have meant one type of two words."""

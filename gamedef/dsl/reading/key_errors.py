@@ -5,10 +5,11 @@ from collections.abc import Collection
 from itertools import takewhile
 
 from gamedef.dsl.diagnostics import Diagnostic, in_quotes, listing, nearest, shortened
-from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Path, Sequence, Text, is_empty
+from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Path, Sequence, Text, is_empty, phases_root
 from gamedef.dsl.reading.schema import merged_schema
 
 _ENTRY_NOUNS = {"options": "option", "state": "variable", "actions": "action", "types": "type", "tables": "table"}
+_ENTRY_NOUNS |= {"routines": "routine"}
 _SYNONYMS = {
     "about": "description desc doc help comment text",
     "actions": "moves",
@@ -25,10 +26,13 @@ _SYNONYMS = {
     "options": "settings parameters constants",
     "per": "for each by index",
     "range": "min max",
+    "routines": "procedures subroutines",
+    "run": "call routine",
     "says": "say log message narration tells",
     "seen_by": "visible visibility hidden secret private",
     "start": "initial init default value",
     "state": "variables vars",
+    "teams": "team sides partners partnerships",
     "times": "repeat count",
     "turn": "phases play round",
     "values": "choices enum",
@@ -62,7 +66,7 @@ def subject(path: Path) -> str:
         return "a definition"
     last = path[-1]
     if isinstance(last, int):
-        if path[0] in ("setup", "turn") and (len(path) == 2 or path[-2] == "phases"):
+        if phases_root(path) and (path[:-1] == phases_root(path) or path[-2] == "phases"):
             return "a phase"
         return "an end rule" if path[:-1] == ("end",) else f"an item of {subject(path[:-1])}"
     noun = _ENTRY_NOUNS.get(str(path[0])) if len(path) == 2 else None

@@ -93,9 +93,18 @@ def is_prose(path: Path) -> bool:
             return True
         case ("actions", _, "asks", _) | ("setup" | "turn" | "end", *_, "name" | "about" | "says"):
             return True
+        case ("routines", _, *_, "name" | "about" | "says"):
+            return True
         case ("display", "spellings", _) | ("display", "spellings", _, int()):
             return True
     return False
+
+
+def phases_root(path: Path) -> Path:
+    """The path of the `setup`, `turn` or routine that holds this path. Empty if none does."""
+    if path[:1] == ("routines",):
+        return path[:2] if len(path) > 1 else ()
+    return path[:1] if path[:1] in (("setup",), ("turn",)) else ()
 
 
 def walk(root: Node) -> Iterator[tuple[Path, Node]]:

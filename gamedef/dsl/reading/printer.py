@@ -4,7 +4,18 @@ import re
 from collections.abc import Iterator
 
 from gamedef.dsl.diagnostics import printable
-from gamedef.dsl.reading.nodes import Document, Entry, Mapping, Node, Path, Sequence, Text, is_empty, is_set
+from gamedef.dsl.reading.nodes import (
+    Document,
+    Entry,
+    Mapping,
+    Node,
+    Path,
+    Sequence,
+    Text,
+    is_empty,
+    is_set,
+    phases_root,
+)
 from gamedef.dsl.reading.scalars import scalar_value
 from gamedef.dsl.reading.schema import merged_schema
 
@@ -34,7 +45,8 @@ def _short_form(node: Node, path: Path) -> Node:
         only = node.get("names" if path == ("players",) else _SHORT_FORMS.get(path[:-1], ""))
         return node if only is None or isinstance(only, Mapping) else only
     if isinstance(node, Sequence) and len(node.items) == 1 and isinstance(node.items[0], Text) and len(path) > 2:
-        return node.items[0] if path[-1] in _ONE_OR_MANY and path[0] in ("state", "actions", "setup", "turn") else node
+        in_rules = path[0] in ("state", "actions") or phases_root(path)
+        return node.items[0] if path[-1] in _ONE_OR_MANY and in_rules and path[2] != "seen_by" else node
     return node
 
 

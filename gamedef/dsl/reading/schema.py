@@ -44,6 +44,8 @@ def published_schema() -> Schema:
         each = changes["items"]
         changes.update(type=["array", "object", "string", "null"], pattern="^inherit$", additionalProperties=each)
         changes["items"] = {"anyOf": [each, {"const": "inherit"}]}
+    routine = schema["properties"]["routines"]["additionalProperties"]
+    routine["anyOf"] = [{"$ref": routine.pop("$ref")}, {"$ref": "#/definitions/phase"}]
     return schema | {"if": {"required": ["extends"]}, "else": whole}
 
 

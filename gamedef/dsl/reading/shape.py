@@ -8,7 +8,19 @@ from jsonschema import Draft7Validator, ValidationError
 
 from gamedef.dsl.diagnostics import MAX_READING_ERRORS, Diagnostic, Mistake, in_quotes, listing, shortened, suggest
 from gamedef.dsl.reading.key_errors import missing_key, subject, unknown_key
-from gamedef.dsl.reading.nodes import Document, ErrorNode, Mapping, Node, Path, Sequence, Text, is_empty, is_prose, walk
+from gamedef.dsl.reading.nodes import (
+    Document,
+    ErrorNode,
+    Mapping,
+    Node,
+    Path,
+    Sequence,
+    Text,
+    is_empty,
+    is_prose,
+    phases_root,
+    walk,
+)
 from gamedef.dsl.reading.schema import Schema, merged_schema
 from gamedef.dsl.reading.short_forms import PHASE_KINDS
 from gamedef.dsl.source import Span
@@ -16,7 +28,7 @@ from gamedef.dsl.source import Span
 _MAX_SCHEMA_ERRORS = 3 * MAX_READING_ERRORS  # one mistake can break the schema in several ways
 _CURLY_QUOTES = "“”„‘’"
 _CONDITIONS = ("when", "while", "ensure")
-_NEED_A_VALUE = (*_CONDITIONS, "by", "times", "winner")
+_NEED_A_VALUE = (*_CONDITIONS, "by", "times", "winner", "seen_by")
 _TYPE_LABELS = {"string": "text", "integer": "a whole number", "boolean": "`true` or `false`"}
 _TYPE_LABELS |= {"array": "a list", "object": "a mapping"}
 _COMMENTED_MARK = re.compile(r"^ +(#):[ ]", re.MULTILINE)
@@ -32,14 +44,19 @@ def _as_json(node: Node) -> Any:
 
 def _removable_part(path: Path) -> Path:
     """The smallest part around this path that can be removed as a whole, such as an action, a variable or a phase."""
-    if path[0] in ("setup", "turn"):
-        size = 2
+    if holder := phases_root(path):
+        size = len(holder) + 1
         while path[size : size + 1] == ("phases",) and len(path) > size + 1:
             size += 2
         return path[:size]
     if path[:2] in (("board", "legend"), ("components", "dice"), ("components", "cards")) and len(path) > 2:
         return path[:3]
     return path[:1] if path[0] in ("players", "board", "name", "about", "format", "payoff") else path[:2]
+
+
+def _holds_steps(path: Path) -> bool:
+    """Whether the path is in a list of phases or of end rules."""
+    return bool(phases_root(path)) or path[0] == "end"
 
 
 def _described(node: Node) -> str:
@@ -105,7 +122,7 @@ class ShapeChecker:
     def _check_indentation(self) -> None:
         """Reports a section that is indented into the one above, and an action's keys that are not indented enough."""
         sections = merged_schema()["properties"]
-        for section in ("options", "state", "actions", "define", "tables", "types"):
+        for section in ("options", "state", "actions", "define", "tables", "types", "routines"):
             holder = self.root.get(section)
             if not isinstance(holder, Mapping):
                 continue
@@ -206,11 +223,11 @@ class ShapeChecker:
             remedy = f"YAML takes a `{{` at the start for a mapping: write `{in_quotes(node.span.text)}`"
         elif isinstance(node, Text) and (run_on := re.match(r"-?\w+:(?=\S)|-(?=[^\W\d])", node.text)):
             remedy = f"put a space after `{shortened(run_on.group())}`"
-        elif isinstance(node, Text) and path[0] in ("setup", "turn") and _removable_part(path) == path:
+        elif isinstance(node, Text) and phases_root(path) and _removable_part(path) == path:
             remedy = f"write `- {self._phase_for(node.text)}`" if node.text.strip() else remedy
         elif first and re.match(r"-\w", first.key.text):
             remedy = "put a space after the `-`"
-        elif first and types == "array" and path[0] in ("setup", "turn", "end") and first.key.text not in _item_keys():
+        elif first and types == "array" and _holds_steps(path) and first.key.text not in _item_keys():
             remedy += "; only a file with `extends` can change its base's by name"
         elif first and isinstance(node, Mapping) and not node.flow and "string" in types:
             remedy = f"YAML takes `{shortened(first.key.text)}:` for a key; put the text in quotes, or {remedy}"
@@ -233,10 +250,10 @@ class ShapeChecker:
         for path, node in self.nodes.items():
             if path == ("payoff",) and is_empty(node):
                 self._reject(path, "E105", "`payoff` has no value", node.span, "write an expression, or remove the key")
-            is_part = len(path) > 1 and path[0] in ("setup", "turn", "end", "actions") and _removable_part(path) == path
-            if not is_part or not isinstance(node, Mapping) or self._is_reported(path):
+            is_part = len(path) > 1 and (_holds_steps(path) or path[0] in ("actions", "state"))
+            if not is_part or _removable_part(path) != path or not isinstance(node, Mapping) or self._is_reported(path):
                 continue
-            if path[0] in ("setup", "turn"):
+            if phases_root(path):
                 self._check_phase_kind(path, node)
             for key in _NEED_A_VALUE:
                 value = node.get(key)

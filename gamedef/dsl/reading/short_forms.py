@@ -3,12 +3,14 @@
 from gamedef.dsl.reading import nodes
 from gamedef.dsl.reading.nodes import Entry, ErrorNode, Mapping, Node, Sequence, Text, is_empty, is_null, is_set, part
 
-PHASE_KINDS = ("do", "choose", "chance", "phases", "check")
+PHASE_KINDS = ("do", "choose", "chance", "phases", "check", "run")
 
 
 def expand_short_forms(root: Mapping) -> None:
     if (players := root.entries.get("players")) and isinstance(players.value, Sequence):
         _wrap(players, "names")
+    if teams := part(root, "players", "teams"):
+        _make_lists(teams, *(team.key.text for team in nodes.entries(teams)))
     for option in nodes.entries(root.get("options")):
         _wrap(option, "default")
     for variable in nodes.entries(root.get("state")):
@@ -21,7 +23,19 @@ def expand_short_forms(root: Mapping) -> None:
         _make_lists(action.value, "with", "when", "do")
     for key in ("setup", "turn", "end"):
         if entry := root.entries.get(key):
-            _expand_phases(entry)
+            _expand_phases(entry, are_rules=key == "end")
+    for routine in nodes.entries(root.get("routines")):
+        if _is_one_phase(routine.value):
+            routine.value = Sequence([routine.value], routine.value.span)
+        _expand_phases(routine)
+
+
+def _is_one_phase(node: Node) -> bool:
+    """Tells a phase from a variant's changes to named phases, whose values are all mappings or `null`."""
+    return any(
+        entry.key.text in PHASE_KINDS or not (isinstance(entry.value, Mapping) or is_null(entry.value))
+        for entry in nodes.entries(node)
+    )
 
 
 def _wrap(entry: Entry, key: str) -> None:
@@ -45,7 +59,7 @@ def _make_lists(node: Node | None, *keys: str) -> None:
             entry.value = Sequence([value], value.span)
 
 
-def _expand_phases(entry: Entry) -> None:
+def _expand_phases(entry: Entry, are_rules: bool = False) -> None:
     """The value is a list of phases or end rules or, in a variant, a mapping of changes to them."""
     value = entry.value
     if is_empty(value):
@@ -53,7 +67,7 @@ def _expand_phases(entry: Entry) -> None:
     elif isinstance(value, Text) and value.text == "inherit":
         entry.value = Sequence([value], value.span)
     for phase in value.items if isinstance(value, Sequence) else [change.value for change in nodes.entries(value)]:
-        if isinstance(phase, Mapping) and entry.key.text != "end":
+        if isinstance(phase, Mapping) and not are_rules:
             _make_lists(phase, "do", "choose", "chance", "check")
             if inner := phase.entries.get("phases"):
                 _expand_phases(inner)

@@ -3,13 +3,24 @@
 from collections.abc import Collection, Iterator
 
 from gamedef.dsl.diagnostics import MAX_SUGGESTIONS, Diagnostic, nearest, shortened, suggest
-from gamedef.dsl.reading.nodes import Entry, ErrorNode, Mapping, Node, Path, Sequence, Text, is_empty, is_null, is_set
+from gamedef.dsl.reading.nodes import (
+    Entry,
+    ErrorNode,
+    Mapping,
+    Node,
+    Path,
+    Sequence,
+    Text,
+    is_empty,
+    is_null,
+    is_set,
+    phases_root,
+)
 from gamedef.dsl.reading.short_forms import PHASE_KINDS
 
-_LISTS_BY_NAME = {"setup": "phase", "turn": "phase", "end": "end rule"}  # a variant may change their items by name
 _SECTIONS_OF_NAMES = {
     ("options",), ("types",), ("state",), ("define",), ("actions",), ("board", "legend"), ("components", "dice"),
-    ("components", "cards"),
+    ("components", "cards"), ("routines",), ("players", "teams"),
 }  # fmt: skip
 _EXPRESSION_KEYS = frozenset({"start", "shared", "ensure", "by", "when", "while", "times", "winner", "payoff"})
 _MAX_SAME_NAME = 16  # phases of one name that a change may apply to; each gets its own copy
@@ -23,6 +34,11 @@ def _keys_are_names(path: Path) -> bool:
     return path in _SECTIONS_OF_NAMES or path[:1] == ("tables",)
 
 
+def _list_by_name(path: Path) -> Path:
+    """The path of the list, of phases or end rules, that holds this path. A variant may change its items by name."""
+    return path[:1] if path[:1] == ("end",) else phases_root(path)
+
+
 def _holds_expression(path: Path, node: Node) -> bool:
     if len(path) >= 2 and path[0] in ("define", "tables"):
         return True
@@ -32,8 +48,8 @@ def _holds_expression(path: Path, node: Node) -> bool:
 
 
 def _match_key(path: Path, key: str) -> str:
-    """What matches a variant's key to the base's: the key itself or, for a `define`, its name without parameters."""
-    return key.partition("(")[0].strip() if path == ("define",) else key
+    """What matches a variant's key to the base's: the key itself, or a `define`'s or routine's bare name."""
+    return key.partition("(")[0].strip() if path in (("define",), ("routines",)) else key
 
 
 def _named(phases: Sequence) -> Iterator[tuple[str, Sequence, Mapping]]:
@@ -57,10 +73,13 @@ class Merger:
             return change
         if isinstance(change, Sequence):
             return self._list(base, change, path)
-        if base is None and len(path) == 1 and path[0] in _LISTS_BY_NAME and (self.has_base or not change.entries):
+        holder = _list_by_name(path)
+        if base is None and holder and path == holder and (self.has_base or not change.entries):
             base = Sequence([], change.span)
-        if isinstance(base, Sequence) and path[0] in _LISTS_BY_NAME and (len(path) == 1 or path[-1] == "phases"):
+        if isinstance(base, Sequence) and holder and (path == holder or path[-1] == "phases"):
             return self._change_by_name(base, change, path)
+        if path[0::2] in (("state", "seen_by"), ("actions", "seen_by")):  # a part of the base's could show a secret
+            base = None
         replaces = isinstance(base, Mapping) and path and (is_set(change) or is_set(base) and not is_empty(change))
         if not isinstance(base, Mapping) or replaces and _holds_expression(path, change if is_set(change) else base):
             base = Mapping({}, change.span, change.flow)
@@ -73,7 +92,9 @@ class Merger:
             slot = known.pop(_match_key(path, key), None)
             if not is_null(entry.value):
                 value = self.merge(None if slot is None else base.get(slot), entry.value, (*path, key))
-                slots[key if slot is None else slot] = Entry(entry.key, value)
+                keeps_parameters = slot is not None and path == ("routines",) and "(" not in key
+                written = base.entries[slot].key if slot and keeps_parameters and "(" in slot else entry.key
+                slots[key if slot is None else slot] = Entry(written, value)
             elif slot is not None:
                 del slots[slot]
             elif path == ("actions",) and not self.has_base:  # YAML libraries write `stop:` as `stop: null`
@@ -123,7 +144,7 @@ class Merger:
         return [] if base is None else base.items if isinstance(base, Sequence) else [base]
 
     def _change_by_name(self, base: Sequence, changes: Mapping, path: Path) -> Sequence:
-        noun = _LISTS_BY_NAME[str(path[0])]
+        noun = "end rule" if path[0] == "end" else "phase"
         places: dict[str, list[tuple[Sequence, Mapping]]] = {}
         for name, holder, phase in _named(base):
             places.setdefault(name, []).append((holder, phase))
@@ -156,7 +177,8 @@ class Merger:
             remedy = f"to replace the list, start each {noun} with `- `"
         elif known and len(self.report) < MAX_SUGGESTIONS:
             remedy = suggest(key.text, known)
-        self._error("E133", f"the base's `{path[0]}` has no {noun} named `{shortened(key.text)}`", key, remedy)
+        holder = shortened(str(_list_by_name(path)[-1]))
+        self._error("E133", f"the base's `{holder}` has no {noun} named `{shortened(key.text)}`", key, remedy)
 
     def _change_phase(self, phase: Mapping, change: Mapping, path: Path) -> Mapping:
         """Merges a change into a phase. A change of kind, such as from `choose` to `do`, replaces the old kind."""

@@ -103,7 +103,7 @@ class _UsageAnalysis:
     def locals(self) -> Iterator[Diagnostic]:
         root = self.context.document.root
         bodies = [entry.value for entry in entries(root.get("define"))]
-        sections = ("actions", "setup", "turn")
+        sections = ("actions", "setup", "turn", "routines")
         bodies += [node for path, node in walk(root) if path[-1:] == ("do",) and path[0] in sections]
         for body in bodies:
             texts = [text for text in items(body) if isinstance(text, Text)]

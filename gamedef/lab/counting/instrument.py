@@ -18,7 +18,8 @@ class InstrumentedProgram:
     first_seat: ir.Variable  # the seat that had the first turn; until then, the number of players
 
     def is_cell(self, parameter: ir.Binding) -> bool:
-        return item_type(parameter).words is self.program.cell_type.words
+        """Whether the parameter is a single cell."""
+        return not isinstance(parameter, ir.Selection) and item_type(parameter).words is self.program.cell_type.words
 
 
 def instrument(program: Program) -> InstrumentedProgram:

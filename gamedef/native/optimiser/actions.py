@@ -1,4 +1,4 @@
-"""An action as terms, and the loops that enumerate its moves in the language's order."""
+"""An action as terms, and the loops that list its moves in order. A parameter here is a field of the IR."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -32,6 +32,7 @@ class ActionTerms:
     when: tuple[Term, ...]
     effect: Term
     ensure: Term | None
+    weight: Term | None = None  # stands for the repeats of the last parameter, whose source then has none
 
     @property
     def locals(self) -> tuple[Term, ...]:
@@ -51,7 +52,8 @@ class ActionTerms:
             for parameter in self.parameters
         )
         effect, ensure = substitute(self.effect, values), self.ensure and substitute(self.ensure, values)
-        return ActionTerms(self.index, self.me, parameters, conditions(self.when), effect, ensure)
+        weight = self.weight and substitute(self.weight, values)
+        return ActionTerms(self.index, self.me, parameters, conditions(self.when), effect, ensure, weight)
 
     def conditions_by_level(self) -> list[list[Term]]:
         """The conditions to test before any parameter is bound, and then after each.
@@ -103,7 +105,7 @@ def has_move(action: ActionTerms) -> Term:
 
 def may_exceed_bindings(actions: list[ActionTerms]) -> bool:
     """Whether listing their moves could try more than `limits.BINDINGS` values at one parameter position."""
-    totals = [0] * limits.PARAMETERS
+    totals = [0] * limits.FIELDS
     for action in actions:
         combinations = 1
         for position, parameter in enumerate(action.parameters):
@@ -115,13 +117,14 @@ def may_exceed_bindings(actions: list[ActionTerms]) -> bool:
 def every_move(actions: list[ActionTerms]) -> Term:
     """Runs a YIELD for each legal move. Its operands are the parameters, and then each one's count in its source."""
     counted = may_exceed_bindings(actions)
-    tried = [fresh(Scalar(None, 0, limits.BINDINGS), Op.MUTABLE) for _ in range(limits.PARAMETERS)]
+    tried = [fresh(Scalar(None, 0, limits.BINDINGS), Op.MUTABLE) for _ in range(limits.FIELDS)]
 
     def moves_of(action: ActionTerms) -> Term:
         levels = action.conditions_by_level()
 
         def bind(at: int, repeats: tuple[Term, ...]) -> Term:
             if at == len(action.parameters):
+                repeats = (*repeats[:-1], action.weight) if action.weight else repeats
                 found = make(Op.YIELD, None, *action.locals, *repeats, payload=action.index)
                 return build.only_if(build.all_of(*levels[at], *action.trial), found)
 

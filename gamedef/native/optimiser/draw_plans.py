@@ -76,7 +76,7 @@ def best_plan(action: ActionTerms, weighted: bool, alone: bool, must_list: bool)
     `must_list`: every move has to be enumerated, to count the values tried against `limits.BINDINGS`.
     """
     parameters = [_over_set_or_bag(parameter, weighted, alone) for parameter in action.parameters]
-    if not must_list and all(parameters):
+    if not must_list and not (weighted and action.weight) and all(parameters):
         simple = replace(action, parameters=tuple(parameter for parameter in parameters if parameter))
         direct = filter(None, (_product(simple) or _groups(simple), _joint(simple)))
         if best := min(direct, key=lambda option: option.cost, default=None) or _rows(simple):

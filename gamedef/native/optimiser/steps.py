@@ -34,7 +34,7 @@ class StepTerms:
         for offer in self.offers:
             action = offer.action
             found += [term for parameter in action.parameters for term in (parameter.source, *parameter.filters)]
-            found += [*action.when, *action.trial, offer.effect, offer.record]
+            found += [*action.when, *action.trial, *filter(None, [action.weight]), offer.effect, offer.record]
         return found
 
 

@@ -184,7 +184,9 @@ class TermTranslator:
         """Its `me` and parameters stay bound afterwards, because an offer's `record` reads them."""
         if action not in self._actions:
             found = self._legality(action)
-            self._actions[action] = found if action.ensure else replace(found, effect=self.block(action.effect))
+            effect = found.effect if action.ensure else self.block(action.effect)
+            weight = self.term(action.weight) if action.weight else None
+            self._actions[action] = replace(found, effect=effect, weight=weight)
         return self._actions[action]
 
     def _legality(self, action: ir.Action) -> ActionTerms:
@@ -192,7 +194,7 @@ class TermTranslator:
         if action not in self._legalities:
             me = self._bind(action.me, term_type(self.program.player_type))
             parameters = []
-            for binding in action.parameters:
+            for binding in action.fields:
                 source = self.term(binding.source)
                 local = self._bind(binding.local, source.type.element.required())
                 parameters.append(ParameterTerms(local, source, self._conditions(binding.filters)))
@@ -251,7 +253,7 @@ class TermTranslator:
             search = loops(Op.FOR, None, make(Op.EXIT, None, element, payload=label))
             return make(Op.BLOCK, type, build.seq(search, build.empty(type)), payload=label)
         result = fresh(type, Op.MUTABLE)
-        if operator == "bag":
+        if operator in ("bag", "list"):
             rounds = loops(Op.FOR, None, build.assign(result, make(Op.INSERT, type, result, element)))
         else:  # `best`
             greatest, score = fresh(WIDE_INT, Op.MUTABLE), fresh(element.type)

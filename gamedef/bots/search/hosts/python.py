@@ -57,7 +57,7 @@ class PythonHost(Host):
         return len(moves)
 
     def _play(self, state: list[int], workspace: list[int], move: list[int]) -> int:
-        arity = len(self._model.program.actions[move[0]].parameters)
+        arity = len(self._model.program.actions[move[0]].fields)
         try:
             after = self._model.encode_state(self._after(self._position(state), tuple(move[: 1 + arity])))
         except Fault:

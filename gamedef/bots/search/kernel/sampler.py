@@ -10,7 +10,7 @@ from math import exp, log
 from gamedef.bots.search.kernel.mismatch import Mismatch
 from gamedef.bots.search.kernel.rules import SearchRules
 from gamedef.bots.search.kernel.subset import Struct, copy
-from gamedef.dsl.limits import PARAMETERS
+from gamedef.dsl.limits import FIELDS
 from gamedef.native.abi import CHANCE
 
 ANY = -(1 << 62)  # in place of an action or a parameter that is unknown, and is to be drawn at random
@@ -359,7 +359,7 @@ class Sampler(Struct):
                 guesses[first], guesses[second] = guesses[second], guesses[first]
 
     def type_of(self, moves: list[int], at: int, field: int) -> int:
-        return self.type_ids[moves[at + 1] * PARAMETERS + field - 2] if moves[at + 1] != ANY else 0
+        return self.type_ids[moves[at + 1] * FIELDS + field - 2] if moves[at + 1] != ANY else 0
 
     def fix_view(self, slot: int) -> bool:
         """Puts a value that the player saw into the guesses, if possible in place of one that they did not see."""

@@ -208,6 +208,20 @@ def bag(scope: Scope, span: Span, tree: Tree) -> ir.Expression:
     return _reduce(scope, span, BagOf(member), "bag", bindings, convert(context, element, member.or_none()))
 
 
+def list_(scope: Scope, span: Span, tree: Tree) -> ir.Expression:
+    bindings, element = _check_generator(scope, tree)
+    if isinstance(element.type, BagOf | ListOf):
+        raise mismatch(element, "a single value or a set", "add a `for` that goes through its items")
+    longest = min(prod(max_items(binding.source.type) for binding in bindings), limits.VALUES)
+    return _reduce(scope, span, ListOf(element.type, longest), "list", bindings, element)
+
+
+def some(scope: Scope, span: Span, *trees: Tree) -> ir.Expression:
+    """Where it is allowed, `selections.py` checks it, and it never comes here."""
+    message = "`some` can only be the whole source of an action's last parameter"
+    raise mistake("E440", message, span, "write it as `with: cards in some(hand[me], 3)`; to test, use `any(…)`")
+
+
 def best(scope: Scope, span: Span, tree: Tree) -> ir.Expression:
     if not isinstance(tree, syntax.Generator):
         raise mistake("E304", "`best` takes a generator", tree.span, "write it as `best(score[p] for p in players)`")

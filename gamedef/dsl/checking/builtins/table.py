@@ -60,6 +60,7 @@ _ALL = (
     Builtin("played(action, player)", turns.played, 1, optional=1),
     Builtin("can(action, player)", turns.can, 1, optional=1),
     Builtin("repeats(variable, …)", turns.repeats, optional=UNLIMITED),
+    Builtin("reset(variable, …)", turns.reset, 1, optional=UNLIMITED),
     Builtin("cells", board.cells),
     Builtin("occupied", board.occupied),
     Builtin("empty", board.empty),
@@ -89,6 +90,8 @@ _ALL = (
     Builtin("set(items)", collections.set_, 1),
     Builtin("union(sets)", collections.union, 1),
     Builtin("bag(items)", collections.bag, 1),
+    Builtin("list(items)", collections.list_, 1),
+    Builtin("some(items, number)", collections.some, optional=UNLIMITED),
     Builtin("best(key for x in items)", collections.best, 1),
 )
 BUILTINS = {builtin.signature.partition("(")[0]: builtin for builtin in _ALL}

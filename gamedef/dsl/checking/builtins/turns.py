@@ -1,13 +1,14 @@
-"""The built-in names about players, turns and the moves so far."""
+"""The built-in names about players, turns, the moves so far, and whole variables."""
 
 from dataclasses import replace
+from functools import partial
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.checking.builders import full_set, int_const
 from gamedef.dsl.checking.coercion import convert, look_up
 from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.scope import Scope
-from gamedef.dsl.diagnostics import mistake
+from gamedef.dsl.diagnostics import each, mistake
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BOOL, SetOf, number
@@ -74,14 +75,24 @@ def can(scope: Scope, span: Span, action: Tree, player: Tree | None = None) -> i
     return ir.Can(BOOL, scope.recursion.check_legality(scope, name, span), who)
 
 
+def _variable(scope: Scope, tree: Tree, builtin: str) -> ir.Variable:
+    variable = scope.recursion.resolve_name(scope, tree) if isinstance(tree, syntax.Name) else None
+    if not isinstance(variable, ir.Variable):
+        help = "leave the index out, as it takes every entry" if isinstance(tree, syntax.Index) else ""
+        message = f"`{builtin}` takes the bare names of variables"
+        raise mistake("E300", message, tree.span, help or "name one from `state`")
+    return variable
+
+
+def reset(scope: Scope, span: Span, *trees: Tree) -> ir.Statement:
+    variables = each(partial(_variable, scope, tree, "reset") for tree in trees)
+    return ir.If(((ir.Const(BOOL, True), tuple(ir.Reset(variable, span=span) for variable in variables)),))
+
+
 def repeats(scope: Scope, span: Span, *trees: Tree) -> ir.Expression:
-    state, variables = scope.context.state, set()
-    for tree in trees:
-        variable = scope.recursion.resolve_name(scope, tree) if isinstance(tree, syntax.Name) else None
-        if not isinstance(variable, ir.Variable):
-            raise mistake("E300", "`repeats` takes the bare names of variables", tree.span, "name one from `state`")
-        if not variable.lasts_turn:  # such a variable has the same value at the start of every turn
-            variables.add(variable)
+    state = scope.context.state
+    named = [_variable(scope, tree, "repeats") for tree in trees]
+    variables = {variable for variable in named if not variable.lasts_turn}  # the others start every turn alike
     log = tuple(sorted(variables, key=lambda variable: variable.name))
     if log not in state.logs:
         if state.frozen:
