@@ -12,6 +12,7 @@ from functools import lru_cache
 from typing import Any
 
 from gamedef.adapters.common import DEFAULT_MAX_MOVES, move_limit, requires_extra
+from gamedef.dsl.reading.json_text import parse_json
 
 with requires_extra("openspiel"):
     import pyspiel  # isort: skip
@@ -69,7 +70,7 @@ def _created(parameters: Parameters) -> "Game":
 def _cached_game(game: str, players: int, options: str, max_moves: int, text: str) -> "Game":
     """OpenSpiel loads the game for each state that it deserialises. The cache saves checking and compiling it."""
     if text:
-        files = json.loads(zlib.decompress(base64.urlsafe_b64decode(text + "==")))
+        files = parse_json(zlib.decompress(base64.urlsafe_b64decode(text + "==")))
         loaded = rebuild(tuple((name, body) for name, body in files), players or None, _parse_options(options))
     else:
         loaded = load_game(game, players or None, _parse_options(options))

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from gamedef.dsl import limits
 from gamedef.dsl.diagnostics import Mistake, listing, printable, shortened
 from gamedef.dsl.reading.files import decode
+from gamedef.dsl.reading.json_text import parse_json
 from gamedef.errors import DefinitionError, IllegalMove, RecordError, UsageError
 from gamedef.runtime.game import GameState, LoadedGame, rebuild
 
@@ -202,7 +203,7 @@ def _parse_json(text: str, name: str) -> dict[str, Any]:
         found = "it does not begin with `{`" if text.strip() else "it is empty"
         raise RecordError(f"{name}:1:1: this is not a saved game: {found}")
     try:
-        fields: dict[str, Any] = json.loads(
+        fields: dict[str, Any] = parse_json(
             text, object_pairs_hook=unique, parse_int=parse_number, parse_float=parse_number
         )
     except json.JSONDecodeError as error:

@@ -15,6 +15,7 @@ from starlette.types import ASGIApp
 
 from gamedef.bots.seats import BEST
 from gamedef.dsl import limits
+from gamedef.dsl.reading.json_text import parse_json
 from gamedef.web.guard import Guard
 from gamedef.web.limits import Refusal
 from gamedef.web.opening import WHICH_FILE
@@ -132,7 +133,7 @@ class _Api:
 
     async def _fields(self, request: Request) -> dict[str, Any]:
         try:
-            fields = json.loads(await _body(request, self.room.limits.request_bytes))
+            fields = parse_json(await _body(request, self.room.limits.request_bytes))
         except (ValueError, RecursionError):
             fields = None
         if not isinstance(fields, dict):

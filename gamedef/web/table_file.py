@@ -15,6 +15,7 @@ from jsonschema import Draft202012Validator
 
 from gamedef.bots.seats import is_built_in
 from gamedef.dsl.diagnostics import shortened
+from gamedef.dsl.reading.json_text import parse_json
 from gamedef.errors import RecordError
 from gamedef.play.records import Resignation, parse_number
 from gamedef.play.storage import SaveFile
@@ -107,7 +108,7 @@ def _read_json(path: Path) -> Any:
     if not path.is_file():
         raise RecordError("it is not an ordinary file")
     try:
-        return json.loads(path.read_bytes(), parse_int=parse_number, parse_float=parse_number, parse_constant=str)
+        return parse_json(path.read_bytes(), parse_int=parse_number, parse_float=parse_number, parse_constant=str)
     except OSError as error:
         raise RecordError(str(error.strerror)) from None
     except (ValueError, RecursionError) as error:

@@ -38,5 +38,5 @@ def test_hop(engine, call, cells):
 
 def test_a_wrong_argument_is_blamed_on_the_call():
     with pytest.raises(gamedef.DefinitionError) as caught:
-        game_of(f"{BOARD}actions:\n  go:\n    with: to in hop(mine, theirs, east)")
-    assert {diagnostic.span.text for diagnostic in caught.value.diagnostics} == {"theirs", "east"}
+        game_of(f"{BOARD}actions:\n  go:\n    with: to in hop(mine, theirs, 3)")
+    assert {diagnostic.span.text for diagnostic in caught.value.diagnostics} == {"theirs", "3"}

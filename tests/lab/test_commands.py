@@ -228,7 +228,7 @@ def test_the_report_is_whole_and_a_definition_s_text_stays_text(tmp_path):
     assert {'=HYPERLINK("x") $\\nonsense{$', "赤 wins", "_blue wins"} <= set(page.plot_texts())
     assert (page.count("heat"), page.count("story")) == (2, 2)
     assert re.search(r"赤: place a1\s+Game over: 赤 wins", page.text)
-    assert re.search(r"赤: place b1\s+_blue: place a1\s+Game over: a draw", page.text)
+    assert re.search(r"赤: place b1\s+blue: place a1\s+Game over: a draw", page.text)
 
 
 def test_a_sweep_s_report_has_every_variant(raffle, tmp_path):
