@@ -14,8 +14,8 @@ rules:
     When the other player bets, you must either call, by putting in a second chip too, or fold, which gives up the pot.
     There is no raising. You may bet with any card, so a bet can be a bluff.
   The showdown: >
-    After a call, or when both players check, the cards are compared, and the higher one takes the pot. They stay face
-    down on the table until you turn them up after the game.
+    After a call, or when both players check, the cards are turned up, and the higher one takes the pot. After a fold
+    they stay face down.
 
     Your payoff is the number of chips that you won from the other player, or lost to them.
 
@@ -24,7 +24,11 @@ components:
 
 state:
   deck: {type: set of card, start: card, seen_by: nobody}
-  hand: {type: card, per: player, seen_by: owner}
+  hand:
+    type: card
+    per: player
+    # A game that ends with equal stakes has come to a showdown.
+    seen_by: players if winners and all(stake[p] == stake[owner] for p in players) else owner
   stake: {type: 1..2, per: player}
 
 define:
@@ -74,10 +78,10 @@ end:
     when: played(fold)
     winner: other
   - name: showdown
-    about: After a call or two checks, the higher card takes the pot.
+    about: After a call or two checks, the cards are turned up, and the higher one takes the pot.
     says: >
-      {winners}'s {hand[first(winners)] ? card} is higher than {players - winners}'s
-      {hand[first(players - winners)] ? card}, and takes the pot of {stake[me] + stake[other]} chips.
+      {winners}'s {hand[first(winners)]} is higher than {players - winners}'s {hand[first(players - winners)]}, and
+      takes the pot of {stake[me] + stake[other]} chips.
     when: played(call) or played(check) and me == dealer
     winner: best(hand[p] for p in players)
 

@@ -19,9 +19,9 @@ rules:
     When the other player raises, you may call, by making the stakes equal, or raise again, or fold, which gives up the
     pot. A round allows two raises in all. It ends with a call, or when both players check.
   The showdown: >
-    After the second round, the cards are compared. A card of the same rank as the shared one makes a pair, and takes
-    the pot. With no pair, the higher card takes it, and cards of equal rank split it. The cards stay face down on the
-    table until you turn them up after the game.
+    After the second round, the cards are turned up. A card of the same rank as the shared one makes a pair, and takes
+    the pot. With no pair, the higher card takes it, and cards of equal rank split it. After a fold, the cards stay face
+    down.
 
     Your payoff is the number of chips that you won from the other player, or lost to them.
 
@@ -31,7 +31,11 @@ components:
 
 state:
   deck: {type: set of card, start: card, seen_by: nobody}
-  hand: {type: card, per: player, seen_by: owner}
+  hand:
+    type: card
+    per: player
+    # A game that ends with equal stakes has come to a showdown.
+    seen_by: players if winners and all(stake[p] == stake[owner] for p in players) else owner
   shared: card
   stake: {type: 1..13, per: player}
   round: 1..3
@@ -88,7 +92,7 @@ turn:
   - choose: [check, call, raise, fold]
   - when: played(call) or played(check) and me == dealer
     says: >
-      {"The first round of betting is over." if round == 1 else "The betting is over, and the cards are compared."}
+      {"The first round of betting is over." if round == 1 else "The betting is over, and the cards are turned up."}
     do: |
       round += 1
       raises = 0
@@ -105,14 +109,13 @@ end:
   - name: showdown
     about: After the second round, a pair takes the pot, or else the higher card does. Equal ranks are a draw.
     says: >
-      {"opener's {hand[opener].rank ? card} and dealer's {hand[dealer].rank ? card} are of equal rank, so they split"
+      {"opener's {hand[opener].rank} and dealer's {hand[dealer].rank} are of equal rank, so they split"
       if winners == players else
-      "{winners}'s {hand[first(winners)].rank ? card} beats {players - winners}'s
-      {hand[first(players - winners)].rank ? card}, and takes"} the pot of {stake[me] + stake[other]} chips.
+      "{winners}'s {hand[first(winners)].rank} beats {players - winners}'s
+      {hand[first(players - winners)].rank}, and takes"} the pot of {stake[me] + stake[other]} chips.
       {"" if winners == players else
       "The winning card pairs the shared {shared.rank}." if hand[first(winners)].rank == shared.rank else
-      "Neither card pairs the shared {shared.rank}, so the higher card wins."
-      ? A pair with the shared card wins, or else the higher card.}
+      "Neither card pairs the shared {shared.rank}, so the higher card wins."}
     when: round == 3
     winner: paired if paired else best(hand[p].rank for p in players)
 

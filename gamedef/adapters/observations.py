@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,7 +35,7 @@ from gamedef.errors import UsageError
 from gamedef.game import Game, unwrap_game
 from gamedef.runtime.game import GameState
 from gamedef.runtime.numbering import widened
-from gamedef.runtime.visibility import Viewpoint, is_never_seen, is_public
+from gamedef.runtime.visibility import Hidden, Viewpoint, changes_audience, is_never_seen, is_public
 
 Array = NDArray[np.float32]
 Labels = Sequence[str]
@@ -59,6 +59,16 @@ class Segment:
         return (f"{self.name}[{', '.join(labels)}]" if labels else self.name for labels in product(*axes))
 
 
+class _Revealed(NamedTuple):
+    """Where the flat vector has a variable whose audience depends on the state."""
+
+    variable: ir.Variable
+    type: Type
+    first: int
+    width: int  # of each entry
+    flags: int | None  # the first of those that say which entries are seen. None if that changes only at the end
+
+
 def observed_variables(program: Program) -> list[ir.Variable]:
     """The variables under `state`, and each public `last` value that the rules read."""
     return [
@@ -80,6 +90,7 @@ class Encoder:
         # The values that `observe` writes, and those whose sizes it writes: (position's slot, type, vector's index).
         self._contents: dict[int | None, list[tuple[int, Type, int]]] = {viewer: [] for viewer in self._viewers}
         self._sizes: list[tuple[int, Type, int]] = []
+        self._revealed: list[_Revealed] = []
         self._lay_out_board()
         self._lay_out_turn()
         for variable in observed_variables(program):
@@ -109,6 +120,12 @@ class Encoder:
         values = position.values
         for slot, type, at in self._contents[viewer]:
             self._write(flat, at, type, values[slot])
+        for variable, type, first, width, flags in self._revealed:
+            for entry, value in enumerate(state.viewpoint(viewer).read_all(variable)):
+                if not isinstance(value, Hidden):
+                    self._write(flat, first + entry * width, type, value)
+                    if flags is not None:
+                        flat[flags + entry] = 1
         for slot, type, at in self._sizes:
             assert not isinstance(type, Scalar)
             flat[at] = size_of(type, values[slot])
@@ -175,12 +192,17 @@ class Encoder:
     def _lay_out_variable(self, variable: ir.Variable) -> None:
         per, entries = [self._labels(index) for index in variable.per], range(variable.entries)
         type = widened(self._program, variable.type) if isinstance(variable.type, Scalar) else variable.type
+        visibility = unwrap_game(self._game).visibility
         if not is_never_seen(variable):
             axes, low, high = self._layout(type)
             first, width = self._add(variable.name, *per, *axes, low=low, high=high), prod(map(len, axes))
-            for viewer, entry in product(self._viewers, entries):
-                if Viewpoint(unwrap_game(self._game).visibility, self._program.start, viewer).sees(variable, entry):
-                    self._contents[viewer].append((variable.offset + entry, type, first + entry * width))
+            if changes_audience(variable):
+                flags = self._add(f"seen({variable.name})", *per) if variable in visibility.changing_in_play else None
+                self._revealed.append(_Revealed(variable, type, first, width, flags))
+            else:
+                for viewer, entry in product(self._viewers, entries):
+                    if Viewpoint(visibility, self._program.start, viewer).sees(variable, entry):
+                        self._contents[viewer].append((variable.offset + entry, type, first + entry * width))
         if isinstance(type, ListOf) or not is_public(variable) and not isinstance(type, Scalar):
             first = self._add(f"count({variable.name})", *per, high=max_items(type))
             self._sizes += [(variable.offset + entry, type, first + entry) for entry in entries]

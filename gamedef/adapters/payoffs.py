@@ -15,7 +15,7 @@ from typing import Any
 from gamedef.dsl import ir
 from gamedef.dsl.checking.folding import ConstantFolder
 from gamedef.dsl.program import Fault, Finish, Program, Run
-from gamedef.dsl.types import Scalar, SetOf, max_items, members, number
+from gamedef.dsl.types import Scalar, SetOf, bits, max_items, members, number
 from gamedef.interpreter.engine import Interpreter
 
 MAX_MOVES_SEARCHED = 5_000
@@ -114,13 +114,24 @@ def _outcomes(program: Program, block: ir.Block) -> Iterator[tuple[int, bool]]:
     stores = [node for node in ir.walk(*block) if isinstance(node, ir.Store)]
     for store, drawn in pairwise(stores):
         if store.variable is program.winners:
-            for winners in _winners(store.value, everyone):
+            for winners in _winning_seats(program, store.value, everyone):
                 yield winners, bool(drawn.value.value) if isinstance(drawn.value, ir.Const) else winners == everyone
+
+
+def _winning_seats(program: Program, node: ir.Expression, everyone: int) -> set[int]:
+    """The checker lowers a `winner` that gives teams to the union of their `.members`."""
+    match node:
+        case ir.Reduce(operator="union", bindings=[ir.Binding(filters=()) as teams], element=ir.Lookup() as look_up):
+            seats = [sum(1 << seat for seat in team) for team in program.teams.values()]
+            is_members = look_up.table.entries == {(team,): mask for team, mask in enumerate(seats)}
+            if is_members and isinstance(key := look_up.keys[0], ir.Get) and key.local is teams.local:
+                return {sum(seats[at] for at in bits(won)) for won in _winners(teams.source, (1 << len(seats)) - 1)}
+    return _winners(node, everyone)
 
 
 @lru_cache(maxsize=256)  # without it, a chain of defines that each call the next twice takes exponential time
 def _winners(node: ir.Expression, everyone: int) -> set[int]:
-    """The sets of winners that an expression might give, as bit masks."""
+    """The sets of players, or of teams, that an expression might give, as bit masks."""
     if isinstance(node, ir.Const) and isinstance(node.type, SetOf):
         return {sum(1 << seat for seat in members(node.type, node.value))}
     if isinstance(node, ir.Make) and len(node.items) == 1 and isinstance(type := node.items[0].type, Scalar):

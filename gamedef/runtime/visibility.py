@@ -1,6 +1,7 @@
 """Decides who sees what. Views, pictures, narration, adapters and bots all ask here, and none reads `seen_by`."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import product
@@ -40,6 +41,7 @@ class RedactedState(NamedTuple):
 
     position: Position  # with a stand-in for each secret, so no game can be played on from it
     legal: tuple[RawMove, ...]  # empty unless the viewer is to move
+    hidden: frozenset[int]  # which of the position's values are stand-ins
 
 
 def is_public(part: ir.Variable | ir.Action) -> bool:
@@ -88,6 +90,12 @@ class Visibility:
         return self.has_picks or not all(map(is_public, self.shown)) or not all(map(is_public, self.program.actions))
 
     @cached_property
+    def changing_in_play(self) -> list[ir.Variable]:
+        """The variables whose audience may change before the game is over. Any other's is as it is at the start."""
+        evaluator = _InPlayEvaluator(self.program)
+        return [variable for variable in self.shown if changes_audience(variable) and evaluator.reads_state(variable)]
+
+    @cached_property
     def apparent_steps(self) -> dict[int, int]:
         """For each `Decide`, the last one that looks the same: a view shows only its label, and if it is chance's."""
         steps = enumerate(self.program.steps)
@@ -107,7 +115,7 @@ class Visibility:
         known, seen_by = self._entries.get(variable), variable.seen_by
         if known and (known[0] is None or known[0] is position):
             return known[1]
-        indexes = product(*(type.values for type in variable.per))
+        indexes = _indexes(variable)
         if isinstance(seen_by, ir.Function):
             audiences = [self._computed(seen_by, position, *index) for index in indexes]
         else:
@@ -194,6 +202,16 @@ class Viewpoint(NamedTuple):
         """The words of `history`."""
         return [move.words for move in self.history(latest)]
 
+    def stand_ins(self) -> dict[int, Value]:
+        """For each entry that the view hides, by its index in `Position.values`: a value that tells only its size."""
+        return {
+            slot: _stand_in(variable.type, seen.size)
+            for variable in self.visibility.shown
+            if not is_public(variable)
+            for slot, seen in enumerate(self.read_all(variable), variable.offset)
+            if isinstance(seen, Hidden)
+        }
+
     def redact(self, legal: Iterable[RawMove]) -> RedactedState:
         """Redacts a position that waits for one of the `legal` moves.
 
@@ -206,10 +224,18 @@ class Viewpoint(NamedTuple):
         assert isinstance(step, Decide) and isinstance(apparent, Decide)
         me = values[apparent.me.variable.offset] = position.values[step.me.variable.offset]
         for variable in self.visibility.shown:
-            for slot, seen in enumerate(self.read_all(variable), variable.offset):
-                values[slot] = _stand_in(variable.type, seen.size) if isinstance(seen, Hidden) else seen
+            slots = slice(variable.offset, variable.offset + variable.entries)
+            values[slots] = position.values[slots]
+        for slot, stand_in in (hidden := self.stand_ins()).items():
+            values[slot] = stand_in
         own_moves = tuple(legal) if me == self.viewer and not step.chance else ()
-        return RedactedState(Position(at, tuple(values), position.holding, position.piles), own_moves)
+        return RedactedState(
+            Position(at, tuple(values), position.holding, position.piles), own_moves, frozenset(hidden)
+        )
+
+
+def _indexes(variable: ir.Variable) -> Iterable[tuple[int, ...]]:
+    return product(*(type.values for type in variable.per))
 
 
 def _audience_of(word: ir.SeenBy, me: int) -> Audience:
@@ -227,6 +253,31 @@ def _stand_in(type: Type, size: int | None) -> Value:
     if isinstance(type, BagOf):
         return tuple(max(0, min(size - at * limits.BAG_COUNT, limits.BAG_COUNT)) for at in range(type.element.size))
     return (1 << size) - 1 if isinstance(type, SetOf) else (blank(type.element),) * size
+
+
+class _StateWasRead(Exception):
+    pass
+
+
+class _InPlayEvaluator(StateEvaluator):
+    """Finds out whether an audience reads the state while the game goes on, when `winners` is sure to be empty."""
+
+    def reads_state(self, variable: ir.Variable) -> bool:
+        assert isinstance(variable.seen_by, ir.Function)
+        try:
+            for index in _indexes(variable):
+                with suppress(Fault):
+                    self.call(self.program.start, variable.seen_by, *index)
+        except _StateWasRead:
+            return True
+        return False
+
+    def code(self, node: ir.Node) -> Code:
+        def refuse(frame: Frame) -> None:
+            raise _StateWasRead
+
+        is_known = isinstance(node, ir.Read) and node.variable is self.program.winners
+        return refuse if isinstance(node, ir.StateRead) and not is_known else super().code(node)
 
 
 class _GuardedEvaluator(StateEvaluator):

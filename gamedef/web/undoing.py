@@ -7,7 +7,6 @@ from gamedef.dsl.program import Fault
 from gamedef.interpreter.engine import Interpreter
 from gamedef.play.match import rewound
 from gamedef.runtime.game import CHANCE, GameState
-from gamedef.runtime.visibility import is_public
 from gamedef.web.matches import match_of
 from gamedef.web.snapshot import GameSnapshot
 
@@ -43,15 +42,19 @@ def undo_note(snapshot: GameSnapshot, target: int) -> str:
 def _shows_secret(before: GameState, after: GameState, seat: int) -> bool:
     """Whether a move may have told that seat's player something that was hidden from them."""
     assert after.latest
-    visibility, move = before.game.visibility, after.latest.move
+    visibility, played = before.game.visibility, after.latest
     if visibility.pending_picks(after.position):
         return False
-    if before.to_move == CHANCE and not is_public(move.action) or before.to_move != CHANCE and before.me != seat:
+    if not all(visibility.seen_arguments(None, played)) if before.to_move == CHANCE else before.me != seat:
         return True  # a card was dealt, or somebody chose in the light of their own
+    # It is played again without the secrets, so that the answer cannot give one away.
+    position, hidden = before.position, before.viewpoint(seat).stand_ins()
+    values = tuple(hidden.get(slot, value) for slot, value in enumerate(position.values))
     guarded = Interpreter(before.game.program)
     guarded.evaluator = visibility.evaluator(seat)
     try:
-        guarded.play(before.position, move.raw)
+        later = guarded.play(position._replace(values=values), played.move.raw)
     except Fault:  # the rules read a secret, and what came of it tells
         return True
-    return False
+    # An entry that comes into view is no secret if the move has just written it.
+    return any(later.values[slot] == hidden[slot] for slot in hidden.keys() - after.viewpoint(seat).stand_ins().keys())

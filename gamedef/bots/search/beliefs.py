@@ -74,7 +74,7 @@ class SampledBelief:
         self._lag = len(model.program.players) - 1 if model.visibility.has_picks else 0
         self._sampler = sampler = host.new(Sampler)
         sampler.rules, sampler.viewer = simulator.rules, seat
-        sampler.start, sampler.type_ids = simulator.int64s(model.start), simulator.int64s(model.type_ids)
+        sampler.start = simulator.int64s(model.start)
         sampler.samples = max(MIN_SAMPLES, min(host.max_samples, int((effort / 10_000) ** 0.5)))
         sampler.weights, sampler.displaced = host.array(float, sampler.samples), host.array(int, simulator.rules.width)
         self._state: RedactedState | None = None  # of the latest call
@@ -110,7 +110,7 @@ class SampledBelief:
         self._slots_before = [0]  # by move: how many earlier moves are hidden
         self._capacity = self._redacted_end = 0
         self._latest_seen = -1
-        sampler.history = sampler.slot_moves = sampler.redacted = host.array(int, 0)
+        sampler.history = sampler.sights = sampler.slot_moves = sampler.redacted = host.array(int, 0)
         sampler.evidence = host.array(Evidence, 0)
 
     def _add_moves(self, history: list[SeenMove]) -> None:
@@ -132,6 +132,8 @@ class SampledBelief:
         host.copy_structs(evidence, sampler.evidence, self._capacity)
         sampler.history = simulator.int64s(sampler.history[: self._capacity * width], capacity * width)
         sampler.slot_moves = simulator.int64s(sampler.slot_moves[: self._capacity], capacity)
+        sight = simulator.rules.sight_size
+        sampler.sights = simulator.int64s(sampler.sights[: self._capacity * sight], capacity * sight)
         sampler.evidence, self._capacity = evidence, capacity
         sampler.current, sampler.trial = host.new(SampleReplay), host.new(SampleReplay)
         for replay in (sampler.current, sampler.trial):
@@ -145,7 +147,8 @@ class SampledBelief:
             return
         simulator, rules, sampler = self.simulator, self.simulator.rules, self._sampler
         evidence, redacted = sampler.evidence[played], simulator.model.encode_state(state.position)
-        rules.state[: rules.size] = redacted
+        rules.state[: rules.size], sight = redacted, simulator.model.encode_sight(state)
+        rules.sight[: len(sight)] = sampler.sights[played * len(sight) : (played + 1) * len(sight)] = sight
         evidence.view_hash, evidence.redacted_at = simulator.host.call(SearchRules.view_hash, rules, self._seat), -1
         if listed := [number for move in state.legal for number in simulator.model.encode_move(move)]:
             simulator.reserve_moves(len(state.legal))

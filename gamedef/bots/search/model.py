@@ -3,23 +3,32 @@
 import struct
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from gamedef.bots.search.kernel import rules
-from gamedef.bots.search.kernel.sampler import ANY
+from gamedef.bots.search.kernel.fields import ANY
 from gamedef.dsl import ir, limits
 from gamedef.dsl.program import Decide, Position, RawMove, Run
 from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, Type
 from gamedef.native.layout import Layout, size_in_bytes
 from gamedef.runtime.game import LoadedGame
 from gamedef.runtime.moves import MaskedMove, item_type
-from gamedef.runtime.visibility import SeenMove, Viewpoint
+from gamedef.runtime.visibility import RedactedState, SeenMove, Viewpoint
 
 MAX_FEATURES = 1 << 17  # of the playout policy, roughly
 Fields = tuple[int, ...]  # of a struct, in order
+_ALWAYS = (0, 0, 0)  # the last fields of a `ViewField` that does not depend on the sight
+_SEEN_BY: dict[ir.SeenBy, int] = {"everyone": rules.SEEN_BY_ALL, "me": rules.SEEN_BY_ME, "nobody": rules.SEEN_BY_NOBODY}
 
 _models: WeakKeyDictionary[LoadedGame, "SearchModel"] = WeakKeyDictionary()
+
+
+class Expression(NamedTuple):
+    """The `seen_by` of a variable, or of one of an action's parameters."""
+
+    owner: ir.Variable | ir.Action
+    parameter: int
 
 
 def to_int64s(data: bytes) -> list[int]:
@@ -43,20 +52,49 @@ class SearchModel:
         self.start = self.encode_state(game.interpreter.start())
         self.hides_moves = game.visibility.hides_arguments or game.visibility.has_picks
         self.tables: dict[type, dict[str, Any]] = {}  # by class of host: its copy of `SearchRules`' tables, by name
+        self.audience_code: Any = None  # what the native host compiles for `expressions`
         self.training: dict[type, Any] = {}  # by class of host: its trained playout policy
         used = dict.fromkeys(item_type(each).words for action in program.actions for each in action.fields)
         self._type_id_of = {words: number for number, words in enumerate(used, 1)}  # of each parameter type
 
+        # The `seen_by` expressions that the search works out as it goes, by number, each with what it belongs to.
+        changing = self.visibility.changing_in_play if self.hides_moves else []
+        self.expressions = [Expression(variable, 0) for variable in changing]
+        self.changing = [(at, entry) for at, variable in enumerate(changing) for entry in range(variable.entries)]
+        slots = (changing[at].offset + entry for at, entry in self.changing)
+        self._sight_bits = {slot: divmod(bit, rules.SIGHT_BITS) for bit, slot in enumerate(slots)}
+        self.sight_size = -(-len(self.changing) // rules.SIGHT_BITS)
+
         self.actions: list[Fields] = []  # an `ActionInfo` for each
-        self.type_ids: list[int] = []  # for `Sampler.type_ids`
+        self.fields: list[Fields] = []  # a `FieldInfo` for each field of each action
         self.features_per_seat = 0
         max_values = max(1, MAX_FEATURES // (len(program.players) * len(program.actions) * limits.PARAMETERS))
         for action in program.actions:
             types = list(map(item_type, action.fields))
             values = 1 << (min(max_values, max((type.size for type in types), default=1)) - 1).bit_length()
-            self.actions.append((len(types), self.features_per_seat, values - 1))
-            self.type_ids += [self._type_id_of[type.words] for type in types] + [0] * (limits.FIELDS - len(types))
+            size_field = 1 + len(action.parameters) if action.selection else 0
+            self.actions.append((len(types), self.features_per_seat, values - 1, size_field, len(self.fields)))
+            self.fields += self._fields(action)
             self.features_per_seat += 1 + len(types) * values
+
+    def _fields(self, action: ir.Action) -> Iterator[Fields]:
+        numbers = dict(_SEEN_BY)
+        for at, (parameter, seen_by) in enumerate(zip(action.parameters, action.seen_by, strict=True)):
+            if seen_by not in numbers:
+                numbers[seen_by] = len(self.expressions)
+                self.expressions.append(Expression(action, at))
+            field = self._type_id_of.get(item_type(parameter).words, 0), numbers[seen_by]
+            if isinstance(parameter, ir.Selection):
+                yield from [(0, rules.SEEN_BY_ALL), *[field] * len(parameter.items)]
+            else:
+                yield field
+
+    def encode_sight(self, state: RedactedState) -> list[int]:
+        """The `SearchRules.sight` of the player for whom the state was redacted."""
+        sight = [0] * self.sight_size
+        for slot, (at, bit) in self._sight_bits.items():
+            sight[at] |= (slot not in state.hidden) << bit
+        return sight
 
     def encode_state(self, position: Position) -> list[int]:
         return to_int64s(self.layout.encode(position))
@@ -94,27 +132,35 @@ class SearchModel:
                 yield -1, rules.AT_MOVER, False
 
     def view_fields(self, viewer: int) -> Iterator[Fields]:
-        """A `ViewField` for each value of the board and the variables that the viewer's redacted states keep."""
+        """A `ViewField` for each value of the board and the variables that the viewer's redacted states may keep."""
         program, layout = self.program, self.layout
+        at_start = Viewpoint(self.visibility, program.start, viewer)
         for piece in range(len(program.pieces)):
             yield from self._view_field(SetOf(program.cell_type), layout.holding, piece, True)
         for pile in range(len(program.board.pile_of)):
             yield from self._view_field(BagOf(program.piece_type), layout.piles, pile, True)
         for variable in sorted(self.visibility.shown, key=layout.offsets.__getitem__):
             for entry in range(variable.entries):
-                seen = Viewpoint(self.visibility, program.start, viewer).sees(variable, entry)
-                yield from self._view_field(variable.type, layout.offsets[variable], entry, seen)
+                place = variable.type, layout.offsets[variable], entry
+                if variable.offset + entry in self._sight_bits:
+                    at, bit = self._sight_bits[variable.offset + entry]
+                    for seen in (True, False):
+                        yield from self._view_field(*place, seen, (at, 1 << bit, seen << bit))
+                else:
+                    yield from self._view_field(*place, at_start.sees(variable, entry))
 
-    def _view_field(self, type: Type, offset: int, entry: int, seen: bool) -> Iterator[Fields]:
+    def _view_field(self, type: Type, offset: int, entry: int, seen: bool, when: Fields = _ALWAYS) -> Iterator[Fields]:
         """The field for one entry of an array that starts at that byte offset. A hidden scalar has none."""
         size, item = size_in_bytes(type) // 8, type if isinstance(type, Scalar) else type.element
         at = offset // 8 + entry * size
         type_id, low = (self._type_id_of.get(item.words, 0), item.low) if isinstance(item, Scalar) else (0, 0)
-        if isinstance(type, ListOf):  # it begins with its length
-            yield (rules.LIST, at, size_in_bytes(item) // 8, type_id, low) if seen else (rules.SCALAR, at, 1, 0, 0)
+        if isinstance(type, ListOf) and seen:
+            yield rules.LIST, at, size_in_bytes(item) // 8, type_id, low, *when
+        elif isinstance(type, ListOf):  # it begins with its length
+            yield rules.SCALAR, at, 1, 0, 0, *when
         elif isinstance(type, SetOf):
-            yield rules.SET if seen else rules.SET_SIZE, at, size, type_id, low
+            yield rules.SET if seen else rules.SET_SIZE, at, size, type_id, low, *when
         elif isinstance(type, BagOf):
-            yield rules.BAG if seen else rules.BAG_SIZE, at, size, type_id, low
+            yield rules.BAG if seen else rules.BAG_SIZE, at, size, type_id, low, *when
         elif seen:
-            yield rules.SCALAR, at, size, type_id, low
+            yield rules.SCALAR, at, size, type_id, low, *when

@@ -12,7 +12,6 @@ from gamedef.bots.search.kernel.playouts import TRACE_CAPACITY
 from gamedef.bots.search.kernel.subset import Struct, fields
 from gamedef.bots.search.model import Fields, model_of
 from gamedef.runtime.game import LoadedGame
-from gamedef.runtime.visibility import is_public
 
 if TYPE_CHECKING:
     from gamedef.native.engine import NativeEngine
@@ -29,7 +28,7 @@ class Simulator:
     def __init__(self, game: LoadedGame, native: "NativeEngine | None") -> None:
         self.native = native
         self.model = model = model_of(game)
-        self.host: Host = NativeHost(native) if native else PythonHost(model, game.interpreter)
+        self.host: Host = NativeHost(model, native) if native else PythonHost(model, game.interpreter)
         host, program, layout = self.host, model.program, model.layout
         self.rules = rules = host.new(kernel.SearchRules)
         rules.players, rules.logs = len(program.players), len(program.logs)
@@ -40,6 +39,8 @@ class Simulator:
         for name, table in model.tables[type(host)].items():
             setattr(rules, name, table)
         rules.state, rules.move = host.array(int, rules.size), host.array(int, rules.width)
+        rules.changing_count, rules.sight_size = len(model.changing), model.sight_size
+        rules.spare, rules.sight = host.array(int, rules.size), host.array(int, rules.sight_size)
         rules.trace = host.array(int, TRACE_CAPACITY * rules.width)
         host.connect(rules)
         self.reserve_moves(FIRST_LIST_CAPACITY)
@@ -90,15 +91,11 @@ class Simulator:
         for seat in seats if model.hides_moves else ():
             view_fields += model.view_fields(seat)
             first_view_field.append(len(view_fields))
-        audiences = [
-            (1 << len(seats)) - 1 if is_public(action) else 1 << me if "nobody" not in action.seen_by else 0
-            for action in model.program.actions
-            for me in seats
-        ]
         return {
             "actions": self._structs(kernel.ActionInfo, model.actions),
             "steps": self._structs(kernel.StepInfo, list(model.steps())),
-            "audiences": self.int64s(audiences),
+            "fields": self._structs(kernel.FieldInfo, model.fields),
+            "changing": self._structs(kernel.ChangingEntry, model.changing),
             "view_fields": self._structs(kernel.ViewField, view_fields),
             "first_view_field": self.int64s(first_view_field),
         }

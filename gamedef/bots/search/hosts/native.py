@@ -14,6 +14,7 @@ from gamedef.bots.search.kernel.rules import SearchRules
 from gamedef.bots.search.kernel.sampler import Sampler
 from gamedef.bots.search.kernel.secret_search import SecretSearch
 from gamedef.bots.search.kernel.subset import Struct, fields
+from gamedef.bots.search.model import SearchModel
 from gamedef.native import Unavailable
 
 if TYPE_CHECKING:
@@ -41,11 +42,19 @@ class NativeHost(Host):
     rescue_work = 1_000_000_000
     training_work = 300_000_000
 
-    def __init__(self, engine: "NativeEngine") -> None:
+    def __init__(self, model: SearchModel, engine: "NativeEngine") -> None:
         self._engine = engine  # the addresses are valid while it lives
         self._addresses = [engine.address(name) for name in ("list", "play", "traced")]
         self._workspace = engine.workspace()
         self._scratch: dict[str, Any] = {}
+        self._find_audience = 0
+        if model.hides_moves and model.expressions:
+            from gamedef.bots.search.hosts.audiences import compile_audiences
+
+            with _compiling:
+                code, scratch_bytes = model.audience_code = model.audience_code or compile_audiences(model)
+            self._find_audience = code.address("audience")
+            self._workspace.reserve(scratch_bytes)
 
     def new(self, kind: type[Item]) -> Item:
         return cast(Item, _structure(cast(type, kind))())
@@ -81,6 +90,7 @@ class NativeHost(Host):
     def connect(self, rules: SearchRules) -> None:
         pointers: Any = rules
         pointers.list_moves, pointers.play_move, pointers.run_playouts = self._addresses
+        pointers.find_audience = self._find_audience
         pointers.workspace = (ctypes.c_int64 * (ctypes.sizeof(self._workspace) // 8)).from_buffer(self._workspace)
         pointers.log = self._workspace.log or 0
         self._workspace.trace, self._workspace.trace_capacity = ctypes.addressof(pointers.trace), TRACE_CAPACITY

@@ -12,10 +12,12 @@ from gamedef.bots.search.kernel.playouts import TRACE_CAPACITY
 from gamedef.bots.search.kernel.rules import SearchRules
 from gamedef.bots.search.kernel.subset import Struct
 from gamedef.bots.search.model import SearchModel, to_bytes
+from gamedef.dsl import ir
 from gamedef.dsl.program import Decide, Fault, Position, RawMove
 from gamedef.interpreter.engine import Interpreter
 from gamedef.native.abi import CHANCE, Status, Workspace
 from gamedef.runtime.chance import draw_move, from_generator
+from gamedef.runtime.moves import decode_move
 
 # The prices of the interpreter's operations, in the search's units of work.
 CALL_WORK, LISTED_WORK, TRIED_WORK, INT64_WORK = 40_000, 6_000, 120_000, 600
@@ -30,6 +32,7 @@ class PythonHost(Host):
 
     def __init__(self, model: SearchModel, interpreter: Interpreter) -> None:
         self._model, self._interpreter = model, interpreter
+        self._looked_at: tuple[list[int], Position] = [], model.program.start  # the state of the latest `_audience`
 
     def array(self, item: type[Item], count: int) -> list[Item]:
         return cast(list[Item], defaultdict(item)) if issubclass(item, Struct) else [item()] * max(count, 1)
@@ -42,6 +45,7 @@ class PythonHost(Host):
 
     def connect(self, rules: SearchRules) -> None:
         rules.list_moves, rules.play_move, rules.run_playouts = self._list, self._play, self._playout
+        rules.find_audience = self._audience
         rules.workspace, rules.log = [0] * (sizeof(Workspace) // 8), []
         rules.workspace[kernel.LOG_CAPACITY] = 1 << 62
         self._rules = rules
@@ -87,6 +91,18 @@ class PythonHost(Host):
         players, first = len(program.players), program.returns.offset
         workspace[kernel.RETURNS : kernel.RETURNS + players] = position.values[first : first + players]
         return 0
+
+    def _audience(self, state: list[int], workspace: list[int], expression: int, index: int, move: list[int]) -> int:
+        model, (owner, parameter) = self._model, self._model.expressions[expression]
+        if (numbers := state + self._rules.log[: state[kernel.AT_LOGGED] * self._rules.logs]) != self._looked_at[0]:
+            self._looked_at = numbers, self._position(state)
+        self._rules.work += LISTED_WORK
+        if isinstance(owner, ir.Variable):
+            audience = model.visibility.entry_audiences(self._looked_at[1], owner)[index]
+        else:
+            played = decode_move(model.program, tuple(move[: 1 + len(owner.fields)]))
+            audience = model.visibility.audiences(self._looked_at[1], played, index)[parameter]
+        return audience & (1 << self._rules.players) - 1
 
     def _position(self, state: list[int]) -> Position:
         size, logged = self._rules.size, state[kernel.AT_LOGGED] * self._rules.logs

@@ -31,6 +31,8 @@ class Mismatch(Struct):
             self.differences += 1
         for index in range(rules.first_view_field[viewer], rules.first_view_field[viewer + 1]):
             shown = rules.view_fields[index]
+            if not rules.applies(shown):
+                continue
             start, end = shown.at, shown.at + shown.size
             if shown.form == LIST:
                 start, end = start + 1, start + 1 + shown.size * min(state[start], redacted[redacted_at + start])

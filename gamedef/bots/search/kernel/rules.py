@@ -7,7 +7,7 @@ is given as a list and the offset `at` of its row: its weight, its action's inde
 from math import sqrt
 
 from gamedef.bots.search.kernel.subset import CFunction, Struct, copy, popcount
-from gamedef.native.abi import LOGGED, MOVER, STEP, Status, Workspace
+from gamedef.native.abi import CHANCE, LOGGED, MOVER, STEP, Status, Workspace
 
 AT_STEP, AT_MOVER, AT_LOGGED = STEP // 8, MOVER // 8, LOGGED // 8
 RANDOM, RETURNS, MOVES, UNFINISHED, FUEL, LOG_CAPACITY, TRACED = (
@@ -17,6 +17,8 @@ RANDOM, RETURNS, MOVES, UNFINISHED, FUEL, LOG_CAPACITY, TRACED = (
 LOG_FULL, INTERRUPTED = int(Status.LOG_FULL), int(Status.INTERRUPTED)
 LIST_FULL, WORLDS_FULL = -101, -102  # the caller enlarges that list, and starts again
 SCALAR, SET, BAG, LIST, SET_SIZE, BAG_SIZE = range(6)  # the forms of a `ViewField`
+SEEN_BY_ALL, SEEN_BY_ME, SEEN_BY_NOBODY = -1, -2, -3  # any other `seen_by` is the number of an expression
+SIGHT_BITS = 32  # that are used of each int64 of `SearchRules.sight`
 MASK = (1 << 63) - 1
 CALL_FUEL = 1 << 26  # a call of the game that uses more fuel than this starts to poll for signals
 # Work is a repeatable measure of time, in units of about a nanosecond. Each `_WORK` is the price of one operation.
@@ -39,8 +41,24 @@ class ViewField(Struct):
     form: int
     at: int
     size: int  # of the value, or for a LIST, of each item
-    type_id: int  # of the value or its items, as in `Sampler.type_ids`: 0 if no parameter has that type
+    type_id: int  # of the value or its items, as in `FieldInfo`: 0 if no parameter has that type
     low: int  # the item that a set's first bit, or a bag's first count, stands for
+    # The field applies only while these bits of `SearchRules.sight[sight_at]` have that value.
+    sight_at: int
+    sight_mask: int
+    sight_value: int
+
+
+class ChangingEntry(Struct):
+    """An entry of a variable whose audience changes in play."""
+
+    seen_by: int
+    entry: int  # counted from the variable's first
+
+
+class FieldInfo(Struct):
+    type_id: int  # equal for fields of the same type. A selection's size has 0
+    seen_by: int
 
 
 class StepInfo(Struct):
@@ -53,12 +71,15 @@ class ActionInfo(Struct):
     arity: int
     first_feature: int  # see `Policy.feature_of`
     feature_mask: int
+    size_field: int  # where a move's row has the size of its selection, which the items follow. 0 if it has none
+    first_field: int  # in `SearchRules.fields`
 
 
 class SearchRules(Struct):
     list_moves: CFunction
     play_move: CFunction
     run_playouts: CFunction
+    find_audience: CFunction  # see `hosts.audiences`
     workspace: list[int]
     log: list[int]
 
@@ -70,11 +91,16 @@ class SearchRules(Struct):
     picks_at: int  # where the state holds the number of pending picks
     actions: list[ActionInfo]
     steps: list[StepInfo]
-    audiences: list[int]  # by action, then by the seat of `me`: a bit for each seat that sees the parameters
+    fields: list[FieldInfo]
     view_fields: list[ViewField]
     first_view_field: list[int]  # by seat, then the end of the last
+    changing: list[ChangingEntry]
+    changing_count: int
+    sight_size: int
 
     state: list[int]
+    spare: list[int]  # a copy of the state, for working out audiences, since a fault may spoil it
+    sight: list[int]  # a bit for each changing entry: whether the viewer of `view_hash` sees it
     move: list[int]  # the move to play, without its weight
     listed: list[int]  # the legal moves, after `list_legal`
     list_capacity: int
@@ -129,9 +155,12 @@ class SearchRules(Struct):
 
     def play(self, moves: list[int], at: int) -> bool:
         """Plays a legal move in the current state. Returns False at a fault."""
+        self.set_move(moves, at)
+        return self.charge(self.play_move(self.state, self.workspace, self.move), 1) >= 0
+
+    def set_move(self, moves: list[int], at: int) -> None:
         for field in range(1, self.width):
             self.move[field - 1] = moves[at + field]
-        return self.charge(self.play_move(self.state, self.workspace, self.move), 1) >= 0
 
     def draw_by_weight(self, moves: list[int], start: int, count: int) -> int:
         total = 0
@@ -145,6 +174,9 @@ class SearchRules(Struct):
 
     def arity(self, moves: list[int], at: int) -> int:
         return self.actions[moves[at + 1]].arity
+
+    def field_info(self, moves: list[int], at: int, field: int) -> FieldInfo:
+        return self.fields[self.actions[moves[at + 1]].first_field + field - 2]
 
     def move_hash(self, hash: int, moves: list[int], at: int) -> int:
         action = moves[at + 1]
@@ -160,13 +192,50 @@ class SearchRules(Struct):
             hash = self.move_hash(hash, self.listed, index * self.width)
         return hash | 1
 
+    def computed_audience(self, seen_by: int, index: int) -> int:
+        """The seats that an expression gives in `spare`, for an entry, or for `move` as made for the seat `index`."""
+        seats = self.charge(self.find_audience(self.spare, self.workspace, seen_by, index, self.move), 1)
+        if seats < 0:
+            self.fill_spare()
+        return max(seats, 0)
+
+    def fill_spare(self) -> None:
+        copy(self.spare, 0, self.state, 0, self.size)
+        self.work += self.size // 4
+
+    def move_audience(self, seen_by: int, moves: list[int], at: int) -> int:
+        """A bit for each seat that sees a field of a move that is about to be played."""
+        me = self.state[self.steps[self.state[AT_STEP]].me_at]
+        if seen_by < 0:
+            return -1 if seen_by == SEEN_BY_ALL else 1 << me if seen_by == SEEN_BY_ME else 0
+        self.set_move(moves, at)
+        self.fill_spare()
+        return self.computed_audience(seen_by, me) | (0 if self.mover() == CHANCE else 1 << me)
+
+    def look(self, viewer: int) -> None:
+        """Sets `sight` to what a player sees of the current state."""
+        if self.changing_count:
+            self.fill_spare()
+        for at in range(self.sight_size):
+            self.sight[at] = 0
+        for index in range(self.changing_count):
+            seats = self.computed_audience(self.changing[index].seen_by, self.changing[index].entry)
+            self.sight[index // SIGHT_BITS] |= (seats >> viewer & 1) << index % SIGHT_BITS
+
+    def applies(self, shown: ViewField) -> bool:
+        return not shown.sight_mask or self.sight[shown.sight_at] & shown.sight_mask == shown.sight_value
+
     def view_hash(self, viewer: int) -> int:
-        """A hash of all that a player sees of the state."""
+        """A hash of all that a player sees of the state, given their `sight`."""
         state = self.state
         step = self.steps[state[AT_STEP]]
         hash = mix(step.apparent_step, state[step.me_at])
+        for at in range(self.sight_size):
+            hash = mix(hash, self.sight[at])
         for index in range(self.first_view_field[viewer], self.first_view_field[viewer + 1]):
             shown, size = self.view_fields[index], 0
+            if not self.applies(shown):
+                continue
             end = shown.at + (1 + state[shown.at] * shown.size if shown.form == LIST else shown.size)
             for at in range(shown.at, end):
                 limb = state[at]

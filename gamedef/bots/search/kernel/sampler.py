@@ -3,17 +3,26 @@
 It is a particle filter. A sample has a guess for each hidden move, and a slot is a hidden move's index among them. As
 the game goes on, samples are weighted by the probability of the chance moves that were seen, those that no longer fit
 are repaired by local search, and Metropolis steps keep the samples varied and in proportion.
+
+A hidden move may have fields that were seen, which no guess changes. A selection's size and padding are among them.
 """
 
 from math import exp, log
 
+from gamedef.bots.search.kernel.fields import (
+    ANY,
+    equal_orders,
+    fields_end,
+    random_word,
+    shuffle_items,
+    sort_items,
+    type_of,
+)
 from gamedef.bots.search.kernel.mismatch import Mismatch
 from gamedef.bots.search.kernel.rules import SearchRules
 from gamedef.bots.search.kernel.subset import Struct, copy
-from gamedef.dsl.limits import FIELDS
 from gamedef.native.abi import CHANCE
 
-ANY = -(1 << 62)  # in place of an action or a parameter that is unknown, and is to be drawn at random
 UPHILL_CHANCE = 0.004  # how often a repair takes a step that fits worse
 PATIENCE = 400  # steps without progress, beyond 20 for each hidden move, before a repair may go backwards
 VIEW_COST = 8  # what each difference in a view adds to a `distance`. Each legal move there adds 1
@@ -29,10 +38,10 @@ class Evidence(Struct):
 
 
 class GuessLogProbs(Struct):
-    """The log probabilities of a guessed move and of its action. An opponent is assumed to choose uniformly."""
+    """The log probabilities of a guessed move, and of what was seen of it. An opponent is taken to choose uniformly."""
 
     move: float
-    action: float
+    seen: float
     drawn: int  # not 0 if the latest replay drew some of the move at random
 
 
@@ -53,9 +62,9 @@ class Sampler(Struct):
     rules: SearchRules
     viewer: int
     start: list[int]
-    type_ids: list[int]  # by action, then by parameter: equal for parameters of the same type
     history: list[int]  # the moves so far, with ANY for what was hidden
     evidence: list[Evidence]  # by the number of moves played
+    sights: list[int]  # likewise: the player's `SearchRules.sight`, which is the same in every world that fits
     redacted: list[int]  # states, one after another
     slot_moves: list[int]  # by slot: the move's index in `history`
     length: int  # how many moves this stage covers
@@ -155,6 +164,8 @@ class Sampler(Struct):
         for number in range(self.length + 1):
             seen, count = self.evidence[number], rules.list_legal()
             replay.progress = 3 * number
+            if rules.sight_size:
+                copy(rules.sight, 0, self.sights, number * rules.sight_size, rules.sight_size)
             if count < 0 or seen.view_hash and seen.view_hash != rules.view_hash(self.viewer):
                 if count >= 0 and seen.redacted_at >= 0:
                     replay.measure(rules, self.viewer, self.redacted, seen.redacted_at)
@@ -185,7 +196,7 @@ class Sampler(Struct):
         rules = self.rules
         found = self.find_match(self.history, number * rules.width, count)
         if found >= 0 and rules.mover() == CHANCE:
-            log_prob = log(self.move_weight(found) / self.action_weight(ANY, count))
+            log_prob = log(self.move_weight(found) / self.total_weight(count))
             replay.seen_log_prob += log_prob
             replay.new_log_prob += log_prob if number >= self.previous_length else 0.0
         return found
@@ -198,43 +209,67 @@ class Sampler(Struct):
         log_probs.drawn = 0
         for field in range(1, rules.width):
             log_probs.drawn += replay.guesses[at + field] == ANY
+        self.conform(replay.guesses, at, number)
         found = self.find_match(replay.guesses, at, count)
         if found < 0 and self.displaced[1] == action and action != ANY:
+            self.conform(self.displaced, 0, number)
             found = self.find_match(self.displaced, 0, count)
         if found < 0:
             found, log_probs.drawn = self.find_match(self.history, number * rules.width, count), 1
         if found >= 0:
-            total = self.action_weight(ANY, count)
-            log_probs.move = log(self.move_weight(found) / total)
-            log_probs.action = log(self.action_weight(action, count) / total)
+            # A swap picks from shuffled items, and so tends to part equal ones. This factor makes up for that.
+            total, orders = self.total_weight(count), equal_orders(rules, rules.listed, found * rules.width)
+            log_probs.move = log(self.move_weight(found) / total * orders)
+            log_probs.seen = log(self.seen_weight(number, count) / total)
             if rules.mover() == CHANCE and number >= self.previous_length:
-                replay.new_log_prob += log_probs.action
+                replay.new_log_prob += log_probs.seen
             arity = rules.arity(rules.listed, found * rules.width)
             for field in range(1, rules.width):
                 replay.guesses[at + field] = rules.listed[found * rules.width + field] if field < 2 + arity else 0
             replay.slots += 1
         return found
 
+    def conform(self, moves: list[int], at: int, number: int) -> None:
+        """Gives a guess the fields that were seen of that move of the history, and sorts its selection."""
+        rules = self.rules
+        for field in range(2, rules.width):
+            if self.history[number * rules.width + field] != ANY:
+                moves[at + field] = self.history[number * rules.width + field]
+        sort_items(rules, moves, at)
+
     def move_weight(self, index: int) -> int:
         return self.rules.listed[index * self.rules.width] if self.rules.mover() == CHANCE else 1
 
-    def action_weight(self, action: int, count: int) -> int:
+    def total_weight(self, count: int) -> int:
         total = 0
         for index in range(count):
-            if action == ANY or self.rules.listed[index * self.rules.width + 1] == action:
+            total += self.move_weight(index)
+        return total
+
+    def seen_weight(self, number: int, count: int) -> int:
+        """The weight of the legal moves that look as that move of the history did."""
+        rules, at, end, total = self.rules, number * self.rules.width, 1, 0
+        for field in range(1, fields_end(rules, self.history, at)):
+            end = end if self.history[at + field] == ANY else field + 1
+        for index in range(count):
+            if self.matches(self.history, at, index, end):
                 total += self.move_weight(index)
         return total
+
+    def matches(self, pattern: list[int], at: int, index: int, end: int) -> bool:
+        """Whether a legal move agrees with the pattern in the fields before `end`."""
+        listed, start = self.rules.listed, index * self.rules.width
+        for field in range(1, end):
+            if pattern[at + field] != ANY and pattern[at + field] != listed[start + field]:
+                return False
+        return True
 
     def find_match(self, pattern: list[int], at: int, count: int) -> int:
         """The index of a legal move that matches the pattern, drawn by weight, or -1."""
         rules, found, total = self.rules, -1, 0
+        end = fields_end(rules, pattern, at)
         for index in range(count):
-            start, matches = index * rules.width, True
-            for field in range(1, 2 + rules.arity(rules.listed, start)):
-                if pattern[at + field] != ANY and pattern[at + field] != rules.listed[start + field]:
-                    matches = False
-                    break
-            if matches:
+            if self.matches(pattern, at, index, end):
                 total += self.move_weight(index)
                 if found < 0 or rules.random_below(total) < self.move_weight(index):
                     found = index
@@ -270,7 +305,7 @@ class Sampler(Struct):
         ratio = self.trial.seen_log_prob - self.current.seen_log_prob
         for slot in range(self.slots):
             new, old = self.trial.log_probs[slot], self.current.log_probs[slot]
-            ratio += new.action - old.action if new.drawn else new.move - old.move
+            ratio += new.seen - old.seen if new.drawn else new.move - old.move
         return ratio
 
     def repair(self, limit: int) -> None:
@@ -303,7 +338,10 @@ class Sampler(Struct):
         if kind < 5:
             self.redraw(slot, self.random_field(slot) if kind < 2 else 0)
         elif kind < 9:
-            self.swap(slot, rules.random_below(slots), self.random_field(slot) if kind < 7 else 0)
+            other = rules.random_below(slots)
+            shuffle_items(rules, self.trial.guesses, slot * rules.width)  # so that any two items may be swapped
+            shuffle_items(rules, self.trial.guesses, other * rules.width)
+            self.swap(slot, other, self.random_field(slot) if kind < 7 else 0)
         else:
             for later in range(slot, slots):
                 self.forget(self.trial, later)
@@ -329,12 +367,17 @@ class Sampler(Struct):
             self.propose(slots, rules.random_below(slots))
 
     def random_field(self, slot: int) -> int:
-        """The field of a random parameter of a guess, or 0 if it has none."""
-        return self.random_parameter(self.trial.guesses, slot * self.rules.width)
-
-    def random_parameter(self, moves: list[int], at: int) -> int:
-        arity = self.rules.arity(moves, at) if moves[at + 1] != ANY else 0
-        return 2 + self.rules.random_below(arity) if arity else 0
+        """A random one of the fields of a guess that may change, or 0 if it has none."""
+        count = 0
+        for field in range(2, self.rules.width):
+            count += self.guessed_type(slot, field) != 0
+        if not count:
+            return 0
+        left, field = self.rules.random_below(count), 1
+        while left >= 0:
+            field += 1
+            left -= self.guessed_type(slot, field) != 0
+        return field
 
     def forget(self, replay: SampleReplay, slot: int) -> None:
         """Resets a guess to what the player saw of the move."""
@@ -351,15 +394,19 @@ class Sampler(Struct):
             self.forget(self.trial, slot)
 
     def swap(self, slot: int, other: int, field: int) -> None:
-        """Swaps one field of two guesses, or all parameters if `field` is 0, where their types agree."""
+        """Swaps one field of two guesses, or all if `field` is 0, where both are guessed and their types agree."""
         guesses, width = self.trial.guesses, self.rules.width
         for at in range(field if field else 2, field + 1 if field else width):
-            if self.type_of(guesses, slot * width, at) == self.type_of(guesses, other * width, at):
+            type_id = self.guessed_type(slot, at)
+            if type_id and type_id == self.guessed_type(other, at):
                 first, second = slot * width + at, other * width + at
                 guesses[first], guesses[second] = guesses[second], guesses[first]
 
-    def type_of(self, moves: list[int], at: int, field: int) -> int:
-        return self.type_ids[moves[at + 1] * FIELDS + field - 2] if moves[at + 1] != ANY else 0
+    def guessed_type(self, slot: int, field: int) -> int:
+        """As `type_of`, for the trial's guess. It is 0 too if the field was seen."""
+        width = self.rules.width
+        is_guessed = self.history[self.slot_moves[slot] * width + field] == ANY
+        return type_of(self.rules, self.trial.guesses, slot * width, field) if is_guessed else 0
 
     def fix_view(self, slot: int) -> bool:
         """Puts a value that the player saw into the guesses, if possible in place of one that they did not see."""
@@ -372,22 +419,22 @@ class Sampler(Struct):
 
     def supply(self, slot: int, moves: list[int], at: int) -> bool:
         """Puts a value of that move into a guess."""
-        field = self.random_parameter(moves, at)
+        field = random_word(self.rules, moves, at)
         if not field or moves[at + field] == ANY:
             return False
-        type_id = self.type_of(moves, at, field)
+        type_id = type_of(self.rules, moves, at, field)
         return self.put(self.place_for(slot, type_id), type_id, moves[at + field])
 
     def place_for(self, slot: int, type_id: int) -> int:
-        """The offset in the guesses of a parameter of that type in that slot, or 0."""
+        """The offset in the guesses of a guessed field of that type in that slot, or 0."""
         rules, at, place = self.rules, slot * self.rules.width, 0
         for field in range(2, rules.width):
-            if self.type_of(self.trial.guesses, at, field) == type_id and (not place or rules.random_below(2)):
+            if self.guessed_type(slot, field) == type_id and (not place or rules.random_below(2)):
                 place = at + field
         return place
 
     def put(self, place: int, type_id: int, value: int) -> bool:
-        """Sets a parameter of a guess. If another guess has the value, the two usually swap."""
+        """Sets a field of a guess. If another guess has the value, the two usually swap."""
         rules, guesses = self.rules, self.trial.guesses
         if place:
             holder = self.find_value(type_id, value)
@@ -399,8 +446,8 @@ class Sampler(Struct):
 
     def evict(self, moves: list[int], at: int) -> bool:
         """Takes a value of that move out of a guess that has it."""
-        rules, field = self.rules, self.random_parameter(moves, at)
-        holder = self.find_value(self.type_of(moves, at, field), moves[at + field]) if field else 0
+        rules, field = self.rules, random_word(self.rules, moves, at)
+        holder = self.find_value(type_of(rules, moves, at, field), moves[at + field]) if field else 0
         if holder and rules.random_below(2):
             self.swap(holder // rules.width, rules.random_below(self.current.slots), holder % rules.width)
         elif holder:
@@ -412,7 +459,7 @@ class Sampler(Struct):
         guesses, width, found, count = self.trial.guesses, self.rules.width, 0, 0
         for slot in range(self.current.slots):
             for field in range(2, width):
-                if guesses[slot * width + field] == value and self.type_of(guesses, slot * width, field) == type_id:
+                if guesses[slot * width + field] == value and self.guessed_type(slot, field) == type_id:
                     count += 1
                     found = found if self.rules.random_below(count) else slot * width + field
         return found

@@ -4,13 +4,14 @@ Each simulation starts in one of the sampled worlds. A player's node is found by
 choice can depend on a card or a pending pick that is hidden from them.
 """
 
-from gamedef.bots.search.kernel.rules import AT_STEP, mix
+from gamedef.bots.search.kernel.rules import SEEN_BY_ALL, mix
 from gamedef.bots.search.kernel.subset import Struct
 from gamedef.bots.search.kernel.tree import FAULTY, MAX_DEPTH, SearchTree
 from gamedef.native.abi import CHANCE, OVER
 
 MIN_PICK_SHARE = 0.25  # a pick with less than this share of the most visited one's visits is never made
 LOOKUP_WORK = 100
+UNSEEN = 1 << 40  # no field has this value
 
 
 class SeatHistory(Struct):
@@ -82,6 +83,7 @@ class SecretSearch(SearchTree):
             if not self.root:
                 self.root = self.add_node(count)
             return self.root if self.nodes[self.root].count == count else 0
+        rules.look(mover)
         key = mix(mix(self.histories[mover].seen, rules.view_hash(mover)), rules.moves_hash(count))
         bucket = key & self.table_mask
         rules.work += LOOKUP_WORK
@@ -96,16 +98,24 @@ class SecretSearch(SearchTree):
 
     def play_and_observe(self, at: int) -> bool:
         rules = self.rules
-        action, me = rules.listed[at + 1], rules.state[rules.steps[rules.state[AT_STEP]].me_at]
-        audience, move_hash = rules.audiences[action * rules.players + me], rules.move_hash(0, rules.listed, at)
+        self.observe(at)
         if not rules.play(rules.listed, at):
             return False
-        for seat in range(rules.players):
+        for seat in range(0 if rules.state[rules.picks_at] else rules.players):
             history = self.histories[seat]
-            history.pending = mix(history.pending, move_hash if audience >> seat & 1 else action)
-            if not rules.state[rules.picks_at]:
-                history.seen, history.pending = mix(history.seen, history.pending), 0
+            history.seen, history.pending = mix(history.seen, history.pending), 0
         return True
+
+    def observe(self, at: int) -> None:
+        """Adds to each player's `pending` what they see of a listed move."""
+        rules, listed, seen_by, audience = self.rules, self.rules.listed, SEEN_BY_ALL, -1
+        for field in range(1, 2 + rules.arity(listed, at)):
+            if field > 1 and rules.field_info(listed, at, field).seen_by != seen_by:
+                seen_by = rules.field_info(listed, at, field).seen_by
+                audience = rules.move_audience(seen_by, listed, at)
+            for seat in range(rules.players):
+                history = self.histories[seat]
+                history.pending = mix(history.pending, listed[at + field] if audience >> seat & 1 else UNSEEN)
 
     def decide(self, work: int) -> int:
         """The index of the move to play among the root's, or -1. A pick is drawn in proportion to its visits."""
