@@ -204,18 +204,17 @@ class SearchRules(Struct):
         self.work += self.size // 4
 
     def move_audience(self, seen_by: int, moves: list[int], at: int) -> int:
-        """A bit for each seat that sees a field of a move that is about to be played."""
+        """A bit for each seat that sees a field of a move that is about to be played, if not all do."""
         me = self.state[self.steps[self.state[AT_STEP]].me_at]
         if seen_by < 0:
-            return -1 if seen_by == SEEN_BY_ALL else 1 << me if seen_by == SEEN_BY_ME else 0
+            return 1 << me if seen_by == SEEN_BY_ME else 0
         self.set_move(moves, at)
         self.fill_spare()
         return self.computed_audience(seen_by, me) | (0 if self.mover() == CHANCE else 1 << me)
 
     def look(self, viewer: int) -> None:
         """Sets `sight` to what a player sees of the current state."""
-        if self.changing_count:
-            self.fill_spare()
+        self.fill_spare()
         for at in range(self.sight_size):
             self.sight[at] = 0
         for index in range(self.changing_count):
@@ -223,7 +222,7 @@ class SearchRules(Struct):
             self.sight[index // SIGHT_BITS] |= (seats >> viewer & 1) << index % SIGHT_BITS
 
     def applies(self, shown: ViewField) -> bool:
-        return not shown.sight_mask or self.sight[shown.sight_at] & shown.sight_mask == shown.sight_value
+        return self.sight[shown.sight_at] & shown.sight_mask == shown.sight_value
 
     def view_hash(self, viewer: int) -> int:
         """A hash of all that a player sees of the state, given their `sight`."""
@@ -234,7 +233,7 @@ class SearchRules(Struct):
             hash = mix(hash, self.sight[at])
         for index in range(self.first_view_field[viewer], self.first_view_field[viewer + 1]):
             shown, size = self.view_fields[index], 0
-            if not self.applies(shown):
+            if shown.sight_mask and not self.applies(shown):
                 continue
             end = shown.at + (1 + state[shown.at] * shown.size if shown.form == LIST else shown.size)
             for at in range(shown.at, end):

@@ -241,35 +241,36 @@ class Sampler(Struct):
         return self.rules.listed[index * self.rules.width] if self.rules.mover() == CHANCE else 1
 
     def total_weight(self, count: int) -> int:
+        if self.rules.mover() != CHANCE:
+            return count
         total = 0
         for index in range(count):
-            total += self.move_weight(index)
+            total += self.rules.listed[index * self.rules.width]
         return total
 
     def seen_weight(self, number: int, count: int) -> int:
         """The weight of the legal moves that look as that move of the history did."""
         rules, at, end, total = self.rules, number * self.rules.width, 1, 0
-        for field in range(1, fields_end(rules, self.history, at)):
-            end = end if self.history[at + field] == ANY else field + 1
+        listed, width, seen, is_chance = rules.listed, rules.width, self.history, rules.mover() == CHANCE
+        for field in range(1, fields_end(rules, seen, at)):
+            end = end if seen[at + field] == ANY else field + 1
         for index in range(count):
-            if self.matches(self.history, at, index, end):
-                total += self.move_weight(index)
+            field = 1
+            while field < end and (seen[at + field] == ANY or seen[at + field] == listed[index * width + field]):
+                field += 1
+            if field == end:
+                total += listed[index * width] if is_chance else 1
         return total
-
-    def matches(self, pattern: list[int], at: int, index: int, end: int) -> bool:
-        """Whether a legal move agrees with the pattern in the fields before `end`."""
-        listed, start = self.rules.listed, index * self.rules.width
-        for field in range(1, end):
-            if pattern[at + field] != ANY and pattern[at + field] != listed[start + field]:
-                return False
-        return True
 
     def find_match(self, pattern: list[int], at: int, count: int) -> int:
         """The index of a legal move that matches the pattern, drawn by weight, or -1."""
-        rules, found, total = self.rules, -1, 0
-        end = fields_end(rules, pattern, at)
+        rules, found, total, end = self.rules, -1, 0, fields_end(self.rules, pattern, at)
+        listed, width = rules.listed, rules.width
         for index in range(count):
-            if self.matches(pattern, at, index, end):
+            field = 1
+            while field < end and (pattern[at + field] == ANY or pattern[at + field] == listed[index * width + field]):
+                field += 1
+            if field == end:
                 total += self.move_weight(index)
                 if found < 0 or rules.random_below(total) < self.move_weight(index):
                     found = index

@@ -11,7 +11,6 @@ from gamedef.native.abi import CHANCE, OVER
 
 MIN_PICK_SHARE = 0.25  # a pick with less than this share of the most visited one's visits is never made
 LOOKUP_WORK = 100
-UNSEEN = 1 << 40  # no field has this value
 
 
 class SeatHistory(Struct):
@@ -83,7 +82,8 @@ class SecretSearch(SearchTree):
             if not self.root:
                 self.root = self.add_node(count)
             return self.root if self.nodes[self.root].count == count else 0
-        rules.look(mover)
+        if rules.sight_size:
+            rules.look(mover)
         key = mix(mix(self.histories[mover].seen, rules.view_hash(mover)), rules.moves_hash(count))
         bucket = key & self.table_mask
         rules.work += LOOKUP_WORK
@@ -108,14 +108,24 @@ class SecretSearch(SearchTree):
 
     def observe(self, at: int) -> None:
         """Adds to each player's `pending` what they see of a listed move."""
-        rules, listed, seen_by, audience = self.rules, self.rules.listed, SEEN_BY_ALL, -1
-        for field in range(1, 2 + rules.arity(listed, at)):
-            if field > 1 and rules.field_info(listed, at, field).seen_by != seen_by:
-                seen_by = rules.field_info(listed, at, field).seen_by
-                audience = rules.move_audience(seen_by, listed, at)
-            for seat in range(rules.players):
-                history = self.histories[seat]
-                history.pending = mix(history.pending, listed[at + field] if audience >> seat & 1 else UNSEEN)
+        rules, listed = self.rules, self.rules.listed
+        action = rules.actions[listed[at + 1]]
+        seen_by, hash = SEEN_BY_ALL, listed[at + 1] << 40
+        for field in range(action.arity):
+            next_seen_by = rules.fields[action.first_field + field].seen_by
+            if field and next_seen_by != seen_by:
+                self.show(at, seen_by, hash)
+                hash = listed[at + 1] << 40
+            seen_by, hash = next_seen_by, mix(hash, listed[at + 2 + field])
+        self.show(at, seen_by, hash)
+
+    def show(self, at: int, seen_by: int, hash: int) -> None:
+        """Gives the hash of some of a listed move's fields to those who see them, and its action to the others."""
+        rules = self.rules
+        audience = -1 if seen_by == SEEN_BY_ALL else rules.move_audience(seen_by, rules.listed, at)
+        for seat in range(rules.players):
+            history = self.histories[seat]
+            history.pending = mix(history.pending, hash if audience >> seat & 1 else rules.listed[at + 1])
 
     def decide(self, work: int) -> int:
         """The index of the move to play among the root's, or -1. A pick is drawn in proportion to its visits."""
