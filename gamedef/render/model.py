@@ -5,6 +5,7 @@ A colour is `#rrggbb`, or "" for none. A glyph is an icon's name or a character 
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from gamedef.dsl.board import Mark
 
@@ -51,13 +52,35 @@ class Die:
         return [(0, 0)] * (count % 2) + [(x * side, y * side) for x, y in pairs for side in (1, -1)]
 
 
+class Attribute(NamedTuple):
+    heading: Label
+    value: Label
+
+
+@dataclass(frozen=True)
+class Printed:
+    """What is printed on a card with data."""
+
+    title: str
+    attributes: tuple[Attribute, ...] = ()
+    about: str = ""
+    color: str = ""
+
+    @property
+    def on_face(self) -> list[Attribute]:
+        """Where there is little room, 0 and false are left out: they are what a card has that lacks the attribute."""
+        return [each for each in self.attributes if each.value.text.lower() not in ("0", "false")]
+
+
 @dataclass(frozen=True)
 class Card:
-    face: tuple[Label, ...]  # a label for each attribute; empty if it lies face down
+    face: tuple[Label, ...]  # a label for each part of its word; empty if it lies face down
+    printed: Printed | None = None
+    place: int | None = None  # in a list
 
     @property
     def color(self) -> str:
-        return next((label.color for label in self.face if label.color), "")
+        return self.printed.color if self.printed else next((label.color for label in self.face if label.color), "")
 
 
 @dataclass(frozen=True)
@@ -69,6 +92,12 @@ class Heap:
 
 
 Drawable = Label | Piece | Die | Card | Heap
+
+
+def printed_on(drawable: Drawable) -> Printed | None:
+    """For a card with data, or a heap with one on top."""
+    top = drawable.top if isinstance(drawable, Heap) else drawable
+    return top.printed if isinstance(top, Card) else None
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,10 @@ from functools import cached_property, lru_cache
 from gamedef.dsl.display import Look
 from gamedef.dsl.looks import COLORS, FIGURES, ICONS, color_named
 from gamedef.dsl.program import Program
-from gamedef.dsl.types import TRUTH, Scalar, format_value
+from gamedef.dsl.types import TRUTH, Scalar, Words, format_value
 from gamedef.render.colors import contrast, luminance
-from gamedef.render.model import Card, Die, Label, Piece
+from gamedef.render.model import Card, Die, Label, Piece, Printed
+from gamedef.render.printing import printed_pack
 
 SHAPES = ("disc", "triangle", "square", "diamond", "star", "plus", "hexagon", "cross")
 # For players whose names suggest no colour. Together they cover the largest number of players.
@@ -42,6 +43,7 @@ class Theme:
     def __init__(self, program: Program, looks: dict[str, Look]) -> None:
         self.program = program
         self.looks = looks
+        self._printed: dict[Words, list[Printed]] = {}
         self._player_colors = self._colors_of_players()
         self.players = self._player_pieces()  # by seat, the piece that stands for the player
         self.pieces = self._board_pieces()  # in the order of `program.pieces`
@@ -85,6 +87,10 @@ class Theme:
         return shown
 
     def card(self, type: Scalar, value: int) -> Card:
+        if (words := type.words) and (cards := self.program.cards.get(words)):
+            if words not in self._printed:
+                self._printed[words] = printed_pack(words.labels, cards, self.label)
+            return Card((self.label(words.labels[value]),), self._printed[words][value])
         parts = _attributes(format_value(type, value))
         if len(parts) == 1 or not type.words:
             return Card((self.label(format_value(type, value)),))

@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
-from rich.segment import Segment
 from rich.text import Text
 
 from gamedef.render.model import Board, Picture
+from gamedef.render.terminal.blocks import GAP, Block, beside, block_width, segments, stacked
 from gamedef.render.terminal.cells import CellFormatter
 from gamedef.render.terminal.grid import grid
 from gamedef.render.terminal.legend import legend, overflow_list
-from gamedef.render.terminal.panels import GAP, Block, Panels, beside, block_width, stacked
+from gamedef.render.terminal.panels import Panels
 from gamedef.render.terminal.polar import polar
 from gamedef.render.terminal.stacks import stacks
-from gamedef.render.terminal.styles import NEUTRAL_BACKGROUND, Styler, to_ascii, toned_down
+from gamedef.render.terminal.styles import NEUTRAL_BACKGROUND, Styler, toned_down
 
 MIN_WIDTH = 20
 MAX_AREA = 10_000
@@ -35,13 +35,7 @@ class _PictureRenderable:
         can_fill = console.color_system in ("256", "truecolor") and not console.no_color
         styler = Styler(can_fill, options.ascii_only, toned_down(board.color) if board else NEUTRAL_BACKGROUND)
         width = max(1, min(self.width, options.max_width))
-        for line in self._lines(styler, max(width, MIN_WIDTH)):
-            if not styler.can_fill:
-                line.rstrip()
-            for part in line.wrap(console, width, overflow="fold") if line.cell_len > width else (line,):
-                for text, style, _ in part.render(console):
-                    yield Segment(to_ascii(text) if styler.ascii else text, style)
-                yield Segment.line()
+        yield from segments(self._lines(styler, max(width, MIN_WIDTH)), console, width, styler)
 
     def _lines(self, styler: Styler, width: int) -> Block:
         picture, panels = self.picture, Panels(self.picture, styler)

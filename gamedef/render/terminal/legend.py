@@ -7,8 +7,8 @@ from rich.text import Text
 from gamedef.dsl.board import letters
 from gamedef.render.board_layout import ring_arrows
 from gamedef.render.model import CHANGED, Cell, Picture, Piece, Shade
+from gamedef.render.terminal.blocks import Block, flowed
 from gamedef.render.terminal.cells import LAST_BRACKETS, MARKED_BRACKETS, CellFormatter
-from gamedef.render.terminal.panels import Block, flowed
 from gamedef.render.terminal.styles import DIM, Fragment, one_line
 
 

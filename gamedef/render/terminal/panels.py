@@ -1,4 +1,4 @@
-"""The panels beside the board, for the shared rows and the players, and helpers to arrange blocks of text."""
+"""The panels beside the board, for the shared rows and the players."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -7,47 +7,11 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from gamedef.render.model import Picture, Player, Row
+from gamedef.render.terminal.blocks import GAP, Block, beside, block_width, flowed, right_aligned
 from gamedef.render.terminal.drawables import as_boxes, as_line, is_boxed
 from gamedef.render.terminal.styles import Styler, one_line
 
-GAP = 3
 MAX_BOXED_HANDS = 3
-Block = list[Text]  # lines
-
-
-def block_width(block: Block) -> int:
-    return max((line.cell_len for line in block), default=0)
-
-
-def beside(blocks: Sequence[Block], gap: int = GAP) -> Block:
-    lines = [Text() for _ in range(max(map(len, blocks)))]
-    left = 0
-    for block in blocks:
-        for line, part in zip(lines, block, strict=False):
-            if part.plain:
-                line.append(" " * (left - line.cell_len)).append(part)
-        left += block_width(block) + gap
-    return lines
-
-
-def stacked(blocks: Sequence[Block]) -> Block:
-    """One below the other, with blank lines between them."""
-    return [line for block in blocks if block for line in (Text(), *block)][1:]
-
-
-def flowed(blocks: Sequence[Block], width: int, gap: int = GAP) -> Block:
-    """Side by side, wrapping at `width`."""
-    rows: list[list[Block]] = []
-    for block in blocks:
-        if rows and sum(block_width(each) + gap for each in rows[-1]) + block_width(block) <= width:
-            rows[-1].append(block)
-        else:
-            rows.append([block])
-    return [line for row in rows for line in beside(row, gap)]
-
-
-def _right_aligned(block: Block, width: int) -> Block:
-    return [Text(" " * (width - line.cell_len)).append(line) if line.plain else line for line in block]
 
 
 def _is_hand(row: Row) -> bool:
@@ -94,7 +58,7 @@ class Panels:
         headings = [_title(title) for title in titles]
         values = [[self._value(player, title) for title in titles] for player in self.picture.players]
         by_rows = beside([[Text(), *names], *map(list, zip(headings, *values, strict=True))], 2)
-        columns = [[name, *_right_aligned(row, name.cell_len)] for name, row in zip(names, values, strict=True)]
+        columns = [[name, *right_aligned(row, name.cell_len)] for name, row in zip(names, values, strict=True)]
         by_columns = beside([[Text(), *headings], *columns])
         return (by_rows, by_columns) if len(titles) <= max(5, len(names)) else (by_columns, by_rows)
 
