@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from gamedef.dsl import ir
+from gamedef.dsl.types import Scalar, Type, Value, Words
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,26 @@ class ShownItem:
 
 
 @dataclass(eq=False)
+class ShownTables:
+    """The tables at one depth of an author's table. An expression gives one of them as a word."""
+
+    values: ir.LookupTable  # by table and key, or by key alone if there is one table
+    keys: ir.LookupTable  # by table: the list of its keys
+
+    @property
+    def key_type(self) -> Scalar:
+        return self.values.keys[-1]
+
+    @property
+    def type(self) -> Type:
+        return self.values.type
+
+    def entries(self, table: int) -> list[tuple[int, Value]]:
+        which = (table,) if len(self.values.keys) > 1 else ()
+        return [(key, self.values.entries[*which, key]) for key in self.keys.entries[table,]]
+
+
+@dataclass(eq=False)
 class Display:
     """Every function takes `me` and `viewer` first."""
 
@@ -55,6 +76,7 @@ class Display:
     won: ir.Function | None = None  # the cells to mark at the end
     show: list[ShownItem] = field(default_factory=list)
     show_each: list[ShownItem] = field(default_factory=list)
+    tables: dict[Words | None, ShownTables] = field(default_factory=dict)
     unlisted: set[str] = field(default_factory=set)  # the variables that are shown without being listed in `show`
 
     @property

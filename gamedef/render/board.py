@@ -24,13 +24,16 @@ MAX_LAYERS = 64
 MAX_PATHS = 128
 
 
-def cell_variable(program: Program) -> ir.Variable | None:
-    """The variable that is written on the cells by default: the first public one with a single value per cell."""
-    for variable in program.variables if program.board.grid else ():
-        per_cell = [index.words for index in variable.per] == [program.cell_type.words]
-        if per_cell and variable.role == "state" and is_public(variable) and isinstance(variable.type, Scalar):
-            return variable
-    return None
+def cell_variables(program: Program) -> list[ir.Variable]:
+    """Those written on the cells by default. Of those with a value per cell: the first public, and the first secret."""
+    found = [
+        variable
+        for variable in (program.variables if program.board.grid else ())
+        if [index.words for index in variable.per] == [program.cell_type.words]
+        and variable.role == "state"
+        and isinstance(variable.type, Scalar)
+    ]
+    return [*filter(is_public, found)][:1] + [variable for variable in found if not is_public(variable)][:1]
 
 
 class BoardBuilder:
@@ -128,13 +131,14 @@ class BoardBuilder:
                     self._add_label(cell, self.theme.abbreviated(self.theme.label(value), words))
                 elif value is not False:
                     self._add_label(cell, Label(name, "dot") if value is True else Label(str(value)))
-        if variable := cell_variable(self.program):
+        variables = cell_variables(self.program)
+        for variable in variables:
             assert isinstance(variable.type, Scalar)
             for entry, cell in enumerate(variable.per[0].values):
                 held = self.evaluator.viewpoint.read(variable, entry)
                 if variable.type.words or held or variable.start:
                     self._add_value(cell, variable.name, variable.type, held)
-        elif not self.program.pieces:
+        if not self.program.pieces and not any(map(is_public, variables)):
             self._add_players_cells()
 
     def _add_players_cells(self) -> None:

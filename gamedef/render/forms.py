@@ -8,8 +8,8 @@ from gamedef.dsl.reading.nodes import Document, Mapping, Text
 from gamedef.dsl.types import Scalar, Type
 
 
-def _element(type: Type) -> Scalar:
-    return type if isinstance(type, Scalar) else _element(type.element)
+def element_of(type: Type) -> Scalar:
+    return type if isinstance(type, Scalar) else element_of(type.element)
 
 
 class Forms:
@@ -39,16 +39,16 @@ class Forms:
         return self._of_nodes(function.type, *function.body, follow_last=True) if function.type else ""
 
     def _of_words(self, type: Type) -> str:
-        words = _element(type).words
+        words = element_of(type).words
         return self.program.components[words.name][0] if words and words.name in self.program.components else ""
 
     def _of_nodes(self, type: Type, *roots: ir.Node, follow_last: bool = False) -> str:
         """An expression takes the form of a variable, die or pack that it reads, if their bounds are the same."""
         if form := self._of_words(type):
             return form
-        element = _element(type).required()
+        element = element_of(type).required()
         for node in ir.walk(*roots, into_calls=True):
-            if not isinstance(node, ir.Read | ir.Const) or _element(node.type).required() != element:
+            if not isinstance(node, ir.Read | ir.Const) or element_of(node.type).required() != element:
                 continue
             if isinstance(node, ir.Read):
                 form = self.of_variable(node.variable) if follow_last or node.variable.role == "state" else ""

@@ -1,6 +1,7 @@
-"""Finds the cells, gates and arrows to highlight as the last move, using only moves that the viewer has seen."""
+"""Finds the cells, gates and arrows to highlight as the last move, using only what the viewer has seen of it."""
 
 from collections import OrderedDict
+from itertools import compress
 from threading import Lock
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -9,7 +10,7 @@ from gamedef.dsl import ir
 from gamedef.dsl.program import Decide, Fault, Position
 from gamedef.dsl.types import bits
 from gamedef.runtime.game import GameState, LoadedGame
-from gamedef.runtime.moves import Played, oldest_first
+from gamedef.runtime.moves import MaskedMove, Played, oldest_first
 from gamedef.runtime.visibility import Viewpoint
 
 MAX_MOVES_BACK = 24
@@ -30,14 +31,16 @@ def last_move(state: GameState, viewpoint: Viewpoint, path_names: set[str]) -> L
     """Looks back through the last player's turn for a move that names cells, or else finds where it put a piece."""
     program, recent = state.game.program, oldest_first(state.latest, MAX_MOVES_BACK)
     decisions = [
-        (played, seen_words)
-        for played, seen_words in zip(recent, viewpoint.history_words(recent), strict=True)
+        (played, seen)
+        for played, seen in zip(recent, viewpoint.history(recent), strict=True)
         if isinstance(step := program.steps[played.step], Decide) and not step.chance
     ][::-1]
     actions, paths = set[ir.Action](), set[str]()
-    for played, seen_words in decisions:
+    for played, seen in decisions:
         action, arguments = played.move.action, played.move.arguments
-        if played.seat != decisions[0][0].seat or seen_words != played.move.words or action in actions:
+        if isinstance(seen, MaskedMove) and not (arguments := list(compress(arguments, seen.seen))):
+            break
+        if played.seat != decisions[0][0].seat or action in actions:
             break
         actions.add(action)
         cells = {item for each in arguments if each.type.words is program.cell_type.words for item in each.items}

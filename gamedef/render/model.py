@@ -3,8 +3,10 @@
 A colour is `#rrggbb`, or "" for none. A glyph is an icon's name or a character or two, or "" for none.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from gamedef.dsl.board import Mark
@@ -61,6 +63,7 @@ class Attribute(NamedTuple):
 class Printed:
     """What is printed on a card with data."""
 
+    word: str
     title: str
     attributes: tuple[Attribute, ...] = ()
     about: str = ""
@@ -106,6 +109,22 @@ class Row:
 
     title: str
     drawables: tuple[Drawable, ...]
+    heading: str = ""  # the title of the item that it is one line of, if that has several
+    sources: frozenset[str] = frozenset()  # the variables that it shows, and that players choose from
+
+    @property
+    def full_title(self) -> str:
+        return f"{self.heading}: {self.title}" if self.heading else self.title
+
+    @property
+    def printed(self) -> list[Printed]:
+        """What is on those of its cards that have data."""
+        return [card for each in self.drawables if (card := printed_on(each))]
+
+
+def by_heading(rows: Iterable[Row]) -> list[tuple[str, list[Row]]]:
+    """Each run of rows that have one heading, or none."""
+    return [(heading, list(run)) for heading, run in groupby(rows, lambda row: row.heading)]
 
 
 @dataclass(frozen=True)
@@ -116,6 +135,7 @@ class Player:
     to_move: bool
     winner: bool
     is_viewer: bool
+    team: str = ""
 
 
 @dataclass(frozen=True)

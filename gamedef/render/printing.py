@@ -23,7 +23,7 @@ def printed_pack(words: Sequence[str], cards: Sequence[program.Card], label: Cal
         attributes = tuple(Attribute(styled(_spaced(heading)), styled(value)) for heading, value in card.attributes)
         colors = (label(word).color, *(each.value.color for each in attributes), *map(sort_colors.get, card.attributes))
         title = _one_line(_spaced(card.title)) or word
-        pack.append(Printed(title, attributes, _one_line(card.about), next(filter(None, colors), "")))
+        pack.append(Printed(word, title, attributes, _one_line(card.about), next(filter(None, colors), "")))
     return pack
 
 

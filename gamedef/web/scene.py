@@ -9,17 +9,20 @@ from dataclasses import asdict
 from functools import lru_cache
 from typing import Any
 
+from gamedef.dsl import ir
 from gamedef.dsl.diagnostics import printable
+from gamedef.dsl.types import format_value
 from gamedef.play.narration import story
 from gamedef.play.questions import parameter_question, questions
 from gamedef.play.results import winning_cells
 from gamedef.play.rulebook import rulebook
 from gamedef.render import drawable_of, picture_of
 from gamedef.render.colors import MARKED
-from gamedef.render.model import Card, Drawable, Label, Row, Shade
+from gamedef.render.model import Card, Drawable, Heap, Label, Piece, Printed, Row, Shade, printed_on
+from gamedef.render.sources import sources_of
 from gamedef.render.svg import board_svg, describe, drawable_svg, swatch_svg
 from gamedef.runtime.game import CHANCE, GameState, LoadedGame
-from gamedef.runtime.moves import item_type, offered_actions, oldest_first
+from gamedef.runtime.moves import Move, item_type, offered_actions, oldest_first
 from gamedef.web.matches import CachedMatch, match_of
 from gamedef.web.picks import turn_of
 from gamedef.web.snapshot import GameSnapshot
@@ -71,6 +74,7 @@ def scene(snapshot: GameSnapshot, player: str | None, step: int | None, reveal: 
             {
                 "name": seat.name,
                 "who": who,
+                "team": seat.team,
                 "piece": drawable_svg(seat.piece),
                 "rows": _rows(seat.rows),
                 "to_move": seat.name in picking if picking else seat.to_move and not has_ended,
@@ -85,7 +89,7 @@ def scene(snapshot: GameSnapshot, player: str | None, step: int | None, reveal: 
 
 
 def _own_pick(state: GameState, player: str, picks: dict[str, str]) -> Json | None:
-    """The player's pick while it is hidden from the others, with a picture of each argument."""
+    """The player's pick while it is hidden from the others, with a picture of each item."""
     if player in picks:
         move = turn_of(state, player).find(picks[player])
     else:
@@ -95,7 +99,7 @@ def _own_pick(state: GameState, player: str, picks: dict[str, str]) -> Json | No
         move = own[0]
     return {
         "move": move.words,
-        "things": [_drawable(drawable_of(state, move, at)) for at in range(len(move.arguments))],
+        "things": [_drawable(drawable_of(state, move, at)) for at in range(len(move.items))],
     }
 
 
@@ -103,11 +107,42 @@ def _drawable(item: Drawable) -> Json:
     """A label stays text, so that the page can set it in its own font and colours."""
     if isinstance(item, Label):
         return {"kind": "word", "text": item.text, "svg": swatch_svg(item) if item.glyph else ""}
-    return {"kind": "card" if isinstance(item, Card) else "thing", "text": describe(item), "svg": drawable_svg(item)}
+    thing: Json = {
+        "kind": "card" if isinstance(item, Card) else "thing",
+        "text": describe(item),
+        "svg": drawable_svg(item),
+    }
+    if isinstance(item, Heap) and not isinstance(item.top, Piece):
+        thing |= {"top": describe(item.top), "count": item.count}
+    if isinstance(item, Card) and item.place is not None:
+        thing["place"] = item.place
+    return thing | {"printed": _printed(card)} if (card := printed_on(item)) else thing
+
+
+def _printed(card: Printed) -> Json:
+    """The page sets a card's text itself, to fit the room that it has."""
+
+    def label(label: Label) -> Json:
+        return {"text": label.text, "color": label.color, "svg": swatch_svg(label) if label.glyph else ""}
+
+    on_face = card.on_face
+    attributes = [
+        {"heading": label(each.heading), "value": label(each.value), "on_face": each in on_face}
+        for each in card.attributes
+    ]
+    return {"word": card.word, "title": card.title, "attributes": attributes, "about": card.about, "color": card.color}
 
 
 def _rows(rows: Iterable[Row]) -> list[Json]:
-    return [{"title": row.title, "things": list(map(_drawable, row.drawables))} for row in rows]
+    return [
+        {
+            "title": row.title,
+            "heading": row.heading,
+            "sources": sorted(row.sources),
+            "things": list(map(_drawable, row.drawables)),
+        }
+        for row in rows
+    ]
 
 
 @lru_cache(maxsize=32)
@@ -152,27 +187,37 @@ def _changed_cells(log: list[Json], step: int, player: str | None) -> set[str]:
 
 
 def choices(state: GameState) -> Json:
-    """The legal moves, and for each parameter of their actions, the pictures of those of its values that have one."""
-    cells, moves = state.game.program.cell_type.words, state.moves()
-    actions: dict[str, Json] = {}
-    seen: set[tuple[str, int, str]] = set()
+    """The legal moves, and what a page needs to ask for each parameter of their actions."""
+    moves = state.moves()
+    # By action and parameter: for each item that it may take, a move that has it, and where.
+    examples: dict[ir.Action, list[dict[int, tuple[Move, int]]]] = {}
     for move in moves:
-        action = move.action
-        if action.name not in actions:
-            parameters = [
-                {
-                    "name": parameter.local.name,
-                    "question": parameter_question(state.game, action, parameter),
-                    "cell": item_type(parameter).words is cells,
-                    "looks": [],
-                }
-                for parameter in action.parameters
-            ]
-            actions[action.name] = {"about": action.about, "parameters": parameters}
-        for at, argument in enumerate(move.arguments):
-            entry = actions[action.name]["parameters"][at]
-            if not entry["cell"] and (action.name, at, text := " ".join(argument.words)) not in seen:
-                seen.add((action.name, at, text))
-                if (look := _drawable(drawable_of(state, move, at)))["svg"]:
-                    entry["looks"].append([text, look])
+        by_parameter = examples.get(move.action) or [{} for _ in move.action.parameters]
+        examples[move.action] = by_parameter
+        for at, item in enumerate(move.items):
+            by_parameter[min(at, len(by_parameter) - 1)].setdefault(item, (move, at))
+    actions = {
+        action.name: {
+            "about": action.about,
+            "parameters": [_parameter(state, action, *pair) for pair in zip(action.parameters, found, strict=True)],
+        }
+        for action, found in examples.items()
+    }
     return {"question": questions(state)[0], "actions": actions, "moves": [move.words for move in moves]}
+
+
+def _parameter(
+    state: GameState, action: ir.Action, parameter: ir.Binding, examples: dict[int, tuple[Move, int]]
+) -> Json:
+    """`looks` has the pictures of those of its values that have one. `items` lists a selection's values in order."""
+    type = item_type(parameter)
+    is_cell = type.words is state.game.program.cell_type.words
+    looks = ((format_value(type, item), _drawable(drawable_of(state, *at))) for item, at in examples.items())
+    return {
+        "name": parameter.local.name,
+        "question": parameter_question(state.game, action, parameter),
+        "cell": is_cell,
+        "looks": [] if is_cell else [[word, look] for word, look in looks if look["svg"]],
+        "sources": sorted(sources_of(parameter)),
+        "items": [format_value(type, item) for item in sorted(examples)] if parameter is action.selection else None,
+    }

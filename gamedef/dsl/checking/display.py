@@ -5,10 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from gamedef.dsl import ir
+from gamedef.dsl.checking.builders import function_of
 from gamedef.dsl.checking.presentation import PresentationChecker
 from gamedef.dsl.diagnostics import Mistake, listing, mistake, printable, suggest
-from gamedef.dsl.display import Display, Layer, Look, ShownItem
+from gamedef.dsl.display import Display, Layer, Look, ShownItem, ShownTables
 from gamedef.dsl.looks import COLORS, ICONS, color_named, is_glyph
+from gamedef.dsl.parsing.parser import parse_expression
 from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Text, entries, excerpt
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BOOL, INT, ListOf, Scalar, SetOf, Type, describe, format_value, members
@@ -38,6 +40,7 @@ class DisplayChecker(PresentationChecker):
             display.layers = list(self._optional_entries(node.get("cells"), self._layer).values())
         display.show = list(self._optional_entries(node.get("show"), self._item).values())
         display.show_each = list(self._optional_entries(node.get("show_each"), self._item).values())
+        display.tables = {words: ShownTables(at.values, at.keys) for words, at in self.symbols.table_levels.items()}
         if lists := [found for key in ("show", "show_each") if (found := node.get(key))]:
             spans = [*(found.span for found in lists), *(e.key.span for found in lists for e in entries(found))]
             nearest_list = min(map(self._base_depth, spans))
@@ -48,6 +51,13 @@ class DisplayChecker(PresentationChecker):
     def _expression(self, node: Node, want: Type | None = None, extra: dict[str, Scalar] | None = None) -> ir.Function:
         parameters: dict[str, Type] = {"viewer": self.symbols.player_type.or_none(), **(extra or {})}
         return self.checker.expression(node, parameters, want)
+
+    def _value_or_table(self, node: Node, extra: dict[str, Scalar]) -> ir.Function:
+        """As `_expression`, in which a table would stand for its keys."""
+        me, scope = self.checker.scope.for_function()
+        given = [scope.bind(*pair) for pair in ({"viewer": self.symbols.player_type.or_none()} | extra).items()]
+        value = scope.value_or_table(parse_expression(node))
+        return function_of("expression", [me, *given], (ir.Return(value),), value.type, node.span)
 
     def _condition(self, node: Node, extra: dict[str, Scalar]) -> ir.Function:
         function = self._expression(node, extra=extra)
@@ -175,14 +185,16 @@ class DisplayChecker(PresentationChecker):
     def _item(self, entry: Entry) -> ShownItem:
         title, node = entry.key.text, entry.value
         if not isinstance(node, Mapping):
-            return ShownItem(title, self._expression(node))
+            return ShownItem(title, self._value_or_table(node, {}))
         value, when, form = node.get("value"), node.get("when"), node.get("as")
         if not value:
             help = "add `value:` and the expression to show"
             raise mistake("E705", f"`{printable(title)}` has nothing to show", node.span, help)
         lines, extra = self._lines(node.get("with"))
         look = self._look(node)
-        item = ShownItem(title, self._expression(value, extra=extra), lines=lines, look=look)
+        shows_keys = isinstance(form, Text) and form.text != "text"  # a table's keys may be cards or dice
+        shown = self._expression(value, extra=extra) if shows_keys else self._value_or_table(value, extra)
+        item = ShownItem(title, shown, lines=lines, look=look)
         item.when = self._condition(when, extra) if when else None
         item.form = form.text if isinstance(form, Text) else "tokens" if look != Look() else ""
         type = item.value.type

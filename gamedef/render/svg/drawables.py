@@ -6,6 +6,7 @@ from gamedef.dsl.looks import FIGURES
 from gamedef.render.board_layout import Point
 from gamedef.render.colors import CARD_BACK, INK, PAPER, darker, faint, legible, lighter, luminance
 from gamedef.render.model import MAX_TOKENS, Card, Die, Drawable, Heap, Label, Piece, Shade
+from gamedef.render.svg.cards import FACE_HEIGHT, FACE_WIDTH, printed_face
 from gamedef.render.svg.icons import PATHS, glyph
 from gamedef.render.svg.markup import Drawing, placed, stroke, tag, text, text_width
 
@@ -63,7 +64,7 @@ def drawing_of(drawable: Drawable) -> Drawing:
         return Drawing(piece((TOKEN_SIZE / 2, TOKEN_SIZE / 2), drawable, TOKEN_SIZE - 2), TOKEN_SIZE, TOKEN_SIZE)
     if isinstance(drawable, Die):
         return _die(drawable)
-    return _card(drawable) if isinstance(drawable, Card) else _heap(drawable)
+    return _with_place(_card(drawable), drawable.place) if isinstance(drawable, Card) else _heap(drawable)
 
 
 def describe(drawable: Drawable | Shade) -> str:
@@ -71,7 +72,8 @@ def describe(drawable: Drawable | Shade) -> str:
     if isinstance(drawable, Heap):
         return f"{describe(drawable.top)} × {drawable.count}"
     if isinstance(drawable, Card):
-        return " ".join(label.text for label in drawable.face) or "face-down card"
+        word = " ".join(label.text for label in drawable.face)
+        return drawable.printed.title if drawable.printed else word or "face-down card"
     if isinstance(drawable, Die):
         return drawable.face.text if drawable.face else "hidden die"
     return drawable.text if isinstance(drawable, Label) else drawable.name
@@ -109,7 +111,16 @@ def _die(die: Die) -> Drawing:
     return Drawing(_tile(width, DIE_SIZE, 9, PAPER) + markup, width, DIE_SIZE)
 
 
+def _with_place(card: Drawing, place: int | None) -> Drawing:
+    """The number goes at the bottom left, which stays visible when cards overlap."""
+    if place is None:
+        return card
+    return Drawing(card.markup + badge((13, card.height), place, 20), card.width, card.height + 11)
+
+
 def _card(card: Card) -> Drawing:
+    if card.printed:
+        return Drawing(_tile(FACE_WIDTH, FACE_HEIGHT, 6, PAPER) + printed_face(card.printed), FACE_WIDTH, FACE_HEIGHT)
     x, y = CARD_WIDTH / 2, CARD_HEIGHT / 2 - 1
     parts = [_tile(CARD_WIDTH, CARD_HEIGHT, 6, PAPER)]
     color = legible(card.color, PAPER, 2.2)
@@ -137,9 +148,9 @@ def _heap(heap: Heap) -> Drawing:
     top = drawing_of(heap.top)
     if isinstance(heap.top, Card):
         depth = min(heap.count, 3)
-        cards = [placed((3 * i, 3 * i), _tile(CARD_WIDTH, CARD_HEIGHT, 6, PAPER)) for i in range(depth - 1, 0, -1)]
+        below = [placed((3 * i, 3 * i), _tile(top.width, top.height, 6, PAPER)) for i in range(depth - 1, 0, -1)]
         count = badge((top.width - 4, top.height - 6), heap.count, 20)
-        return Drawing("".join(cards) + top.markup + count, top.width + 14, top.height + 6)
+        return Drawing("".join(below) + top.markup + count, top.width + 14, top.height + 6)
     if heap.count == 0:
         return _label(Label("–"))
     if 0 < heap.count <= MAX_TOKENS:

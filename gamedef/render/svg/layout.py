@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from math import inf
 
 from gamedef.render.colors import INK, LAST_MOVE, PAPER, darker, faint, legible, text_color
-from gamedef.render.model import Card, Label, Picture, Piece, Player, Row, Shade
+from gamedef.render.model import Card, Label, Picture, Piece, Player, Row, Shade, by_heading
 from gamedef.render.svg.board import board_drawing
 from gamedef.render.svg.drawables import TOKEN_SIZE, describe, drawing_of, piece
 from gamedef.render.svg.icons import glyph
@@ -40,8 +40,8 @@ def _with_board(picture: Picture, board: Drawing) -> Drawing:
 
 
 def _without_board(picture: Picture) -> Drawing:
-    rows = (row.drawables for player in picture.players for row in player.rows)
-    long_hands = any(len(row) > 7 and row[0] != Card(()) for row in rows)
+    rows = (row for player in picture.players for row in player.rows)
+    long_hands = any(len(row.printed) > 2 or len(row.drawables) > 7 and row.drawables[0] != Card(()) for row in rows)
     width = FULL_WIDTH if long_hands and len(picture.players) <= 3 else (FULL_WIDTH - 10) / 2
     players = _flow((_player_panel(player, width) for player in picture.players), FULL_WIDTH + 1, 10, align=0)
     return _column([*_shared_panels(picture, FULL_WIDTH), players], 10)
@@ -100,12 +100,21 @@ def _row_contents(row: Row, width: float) -> Drawing:
     """Cards overlap like a hand if they would not fit otherwise."""
     drawings = [drawing_of(each) for each in row.drawables or (Label("–"),)]
     gap = 12.0 if all(isinstance(each, Label) for each in row.drawables) else 5.0
-    if len(drawings) > 1 and all(isinstance(each, Card) for each in row.drawables):
+    if len(drawings) > 1 and not row.printed and all(isinstance(each, Card) for each in row.drawables):
         gap = max(-30, min(gap, (width - 1 - sum(drawing.width for drawing in drawings)) / (len(drawings) - 1)))
-    return _flow(drawings, width, gap)
+    return _flow(drawings, width, gap, align=0 if row.printed else 0.5)
 
 
 def _rows(rows: Sequence[Row], width: float) -> Drawing:
+    runs = []
+    for heading, run in by_heading(rows):
+        title = text((0, 9), heading, 14, INK, anchor="start", bold=True, max_width=min(width, 280))
+        above = Drawing(title if heading else "", min(width, 280, text_width(heading, 14)), 18)
+        runs.append(_column([above, _run_of_rows(run, width)], 2))
+    return _flow(runs, width, MARGIN, align=0)
+
+
+def _run_of_rows(rows: Sequence[Row], width: float) -> Drawing:
     """A small row goes to the right of its title, and a large one below it."""
     indent = min(width / 2, max((text_width(row.title, 14) for row in rows), default=0))
     small, large = [], []
@@ -128,9 +137,10 @@ def _panel(content: Drawing, width: float, highlighted: bool = False) -> Drawing
 def _player_panel(player: Player, width: float) -> Drawing:
     inside = width - 2 * PADDING
     status = "wins" if player.winner else "to move" if player.to_move else ""
+    name = f"{player.name} ({player.team})" if player.team else player.name
     heading = (
         piece((14, 14), player.piece, 28)
-        + text((36, 14), player.name, 18, INK, anchor="start", bold=True, max_width=inside - 110)
+        + text((36, 14), name, 18, INK, anchor="start", bold=True, max_width=inside - 110)
         + (text((inside, 14), status, 14, MUTED, anchor="end") if status else "")
     )
     content = _column([Drawing(heading, inside, 28), _rows(player.rows, inside)], 6)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from rich.cells import cell_len, chop_cells
 from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
@@ -10,13 +9,13 @@ from rich.text import Text
 
 from gamedef.dsl.program import Program
 from gamedef.dsl.types import Words, word_type
-from gamedef.render.model import Drawable, Heap, Label, Printed, printed_on
+from gamedef.render.model import Card, Drawable, Heap, Label, Printed, printed_on
 from gamedef.render.terminal.blocks import Block, beside, block_width, right_aligned, segments
-from gamedef.render.terminal.styles import DIM, Fragment, Styler, one_line, truncated
+from gamedef.render.terminal.drawables import MAX_TITLE_WIDTH, stacked_copies
+from gamedef.render.terminal.styles import DIM, Fragment, Styler, one_line, shortened, truncated
 from gamedef.render.theme import Theme
 
 FULL_WIDTH = 56  # inside the box
-MAX_TITLE_WIDTH = 24
 MAX_COLUMN_WIDTH = 14
 MIN_TEXT_WIDTH = 16
 MAX_TEXT_LINES = 2
@@ -25,7 +24,7 @@ MAX_TEXT_LINES = 2
 def card_in_full(program: Program, words: Words, value: int) -> RenderableType:
     """A renderable for rich: all that is printed on a card of the pack with these words."""
     printed = Theme(program, {}).card(word_type(words), value).printed
-    return _FullCard(printed or Printed(words.labels[value]))
+    return _FullCard(printed or Printed(words.labels[value], words.labels[value]))
 
 
 @dataclass
@@ -51,9 +50,9 @@ class _FullCard:
 
 def card_table(title: Text, drawables: Sequence[Drawable], styler: Styler, width: int) -> Block:
     """A column for each attribute that fits, and then the cards' text, as far as that fits."""
-    lines = [(each, len(list(copies))) for each, copies in groupby(drawables)]
-    cards = [printed_on(each) or Printed("") for each, _ in lines]
-    names = [_name(each, copies, styler, min(MAX_TITLE_WIDTH, width // 2)) for each, copies in lines]
+    stacks = stacked_copies(drawables)
+    cards = [printed_on(each) or Printed("", "") for each in stacks]
+    names = [_name(each, styler, min(MAX_TITLE_WIDTH, width // 2)) for each in stacks]
     columns, about = [[title, *names]], [card.about for card in cards]
     for heading in _headings(cards):
         values = [next((value for own, value in card.attributes if own == heading), Label("")) for card in cards]
@@ -88,20 +87,17 @@ def _headings(cards: Sequence[Printed]) -> list[Label]:
     return [heading for heading in order if heading in wanted]
 
 
-def _name(drawable: Drawable, copies: int, styler: Styler, width: int) -> Text:
-    top, count = (drawable.top, drawable.count) if isinstance(drawable, Heap) else (drawable, copies)
-    card, place = printed_on(top), getattr(top, "place", None)
-    name = Fragment(_shortened(card.title, width), card.color, bold=True) if card else Fragment("…")
+def _name(drawable: Drawable, styler: Styler, width: int) -> Text:
+    top, count = (drawable.top, drawable.count) if isinstance(drawable, Heap) else (drawable, 1)
+    card, place = printed_on(top), top.place if isinstance(top, Card) else None
+    text = card.title if card else top.text if isinstance(top, Label) else ""
+    name = Fragment(shortened(text, width), card.color if card else "", bold=True)
     number = Fragment("" if place is None else f"{place} ", DIM)
     return styler.text(Fragment("  "), number, name, Fragment(f" ×{count}" * (count > 1)))
 
 
 def _cell(label: Label, styler: Styler, color: str = "") -> Text:
-    return styler.text(Fragment(_shortened(label.text, MAX_COLUMN_WIDTH), label.color or color))
-
-
-def _shortened(text: str, width: int) -> str:
-    return text if cell_len(text) <= width else truncated(text[:width], width - 1).rstrip() + "…"
+    return styler.text(Fragment(shortened(label.text, MAX_COLUMN_WIDTH), label.color or color))
 
 
 def _clamped(text: str, width: int, most: int) -> Block:

@@ -1,21 +1,24 @@
 """Draws dice, cards, tokens and labels: on one line, or as boxes several lines tall."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
 from gamedef.render.colors import CARD_BACK, PAPER, legible
-from gamedef.render.model import MAX_TOKENS, Card, Die, Drawable, Heap, Label, Piece
+from gamedef.render.model import MAX_TOKENS, Card, Die, Drawable, Heap, Label, Piece, printed_on
 from gamedef.render.terminal.canvas import Canvas
-from gamedef.render.terminal.styles import DIM, Fragment, Styler, one_line, truncated, width_of
+from gamedef.render.terminal.styles import DIM, Fragment, Styler, one_line, shortened, truncated, width_of
 
 MAX_BOX_WIDTH = 14
+MAX_TITLE_WIDTH = 24
 IVORY = "#e9e2cf"  # for one-line cards and dice: unlike PAPER, it shows on a white terminal
 
 
 def is_boxed(drawable: Drawable) -> bool:
-    return isinstance(drawable.top if isinstance(drawable, Heap) else drawable, Card | Die)
+    top = drawable.top if isinstance(drawable, Heap) else drawable
+    return isinstance(top, Card | Die) and not printed_on(top)
 
 
 def as_line(drawables: Sequence[Drawable], styler: Styler) -> Text:
@@ -23,7 +26,16 @@ def as_line(drawables: Sequence[Drawable], styler: Styler) -> Text:
         return styler.text(Fragment("–", DIM))
     if len(drawables) > 3 and set(drawables) in ({Card(())}, {Die(None)}) and isinstance(drawables[0], Card | Die):
         drawables = [Heap(drawables[0], len(drawables))]
-    return Text(" ").join(_inline(drawable, styler) for drawable in drawables)
+    return Text(" ").join(_inline(drawable, styler) for drawable in stacked_copies(drawables))
+
+
+def stacked_copies(drawables: Sequence[Drawable]) -> list[Drawable]:
+    """Copies of a card with data become a heap, since its title is long."""
+    stacked: list[Drawable] = []
+    for each, copies in groupby(drawables):
+        count = len(list(copies))
+        stacked += [Heap(each, count)] if count > 1 and isinstance(each, Card) and each.printed else [each] * count
+    return stacked
 
 
 def as_boxes(drawables: Sequence[Drawable], styler: Styler, width: int) -> list[Text]:
@@ -55,10 +67,11 @@ def _inline(drawable: Drawable, styler: Styler) -> Text:
     face = _face_texts(drawable, styler)
     separator = "" if len(face) == 2 and max(map(len, face)) <= 2 else " "
     text = separator.join(face) or ("?" if drawable == Die(None) else "▒")
+    place = Fragment(f"{drawable.place}:" if isinstance(drawable, Card) and drawable.place is not None else "", DIM)
     if not styler.can_fill:
-        return styler.text(Fragment("["), Fragment(text, _color(drawable)), Fragment("]"))
+        return styler.text(place, Fragment("["), Fragment(text, _color(drawable)), Fragment("]"))
     color, background = (legible(_color(drawable), IVORY), IVORY) if face else ("", CARD_BACK)
-    return styler.text(Fragment(f" {text} ", color, background))
+    return styler.text(place, Fragment(f" {text} ", color, background))
 
 
 def _heap(heap: Heap, styler: Styler) -> Text:
@@ -76,6 +89,8 @@ def _heap(heap: Heap, styler: Styler) -> Text:
 
 def _face_texts(drawable: Die | Card, styler: Styler) -> list[str]:
     """A face with one label shows its glyph and its text. With several, each shows its glyph, or else its text."""
+    if printed := printed_on(drawable):
+        return [shortened(printed.title, MAX_TITLE_WIDTH)]
     labels = drawable.face if isinstance(drawable, Card) else (drawable.face,) if drawable.face else ()
     if len(labels) == 1 and labels[0].glyph and not labels[0].text.isdigit():
         return [styler.glyph(labels[0].glyph), labels[0].text]
@@ -107,11 +122,12 @@ def _box(drawable: Drawable, styler: Styler) -> list[list[Fragment]]:
         lines = [set_cell_size(face[0], inside), *([_centred(line, inside) for line in face[1:]] or [corner])]
     else:
         inside, lines, color, background = 3, ["▒▒▒"] * 2, DIM, CARD_BACK
+    place = str(drawable.place) if isinstance(drawable, Card) and drawable.place is not None else ""
     edge = Fragment("│", DIM, background)
     return [
         [Fragment(f"╭{'─' * inside}╮", DIM, background)],
         *([edge, Fragment(line, color, background, bold=bool(face)), edge] for line in lines),
-        [Fragment(f"╰{'─' * inside}╯", DIM, background)],
+        [Fragment(f"╰{place.center(inside, '─')}╯", DIM, background)],
     ]
 
 

@@ -42,6 +42,10 @@ def truncated(text: str, width: int) -> str:
     return text
 
 
+def shortened(text: str, width: int) -> str:
+    return text if cell_len(text) <= width else truncated(text[:width], width - 1).rstrip() + "…"
+
+
 def one_line(text: str) -> str:
     return " ".join(printable(text).split())
 

@@ -98,15 +98,16 @@ export class Board {
       const chosen = isCell(target) && chosenCells.includes(word);
       target.classList.toggle("legal", legal);
       target.classList.toggle("chosen", chosen);
-      target.setAttribute("role", legal ? "button" : "img");
+      const isItem = chosen && builder.items.some((item) => item.word === word); // it can be unchosen
+      target.setAttribute("role", legal || isItem ? "button" : "img");
       for (const [name, value] of Object.entries({ tabindex: "-1", "data-key": `cell ${word}` })) {
-        if (actions) target.setAttribute(name, value);
+        if (actions || isItem) target.setAttribute(name, value);
         else target.removeAttribute(name);
       }
       if (chosen) marks.push(outline(target, "chosen-outline"));
       target.querySelector(".legal-outline")?.remove();
+      if (actions || isItem) legalCells.push(target);
       if (actions) {
-        legalCells.push(target);
         if (builder.cells.size > MAX_OUTLINED) marks.push(dot(target));
         else firstContent(target).before(outline(target, "legal-outline"));
         if (!actions.includes(mainAction)) marks.push(actionTag(target, spaced(actions[0]), this.#turned));

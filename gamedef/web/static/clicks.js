@@ -14,31 +14,84 @@ export function isRepeat(event) {
 }
 
 // The words, other than cells, that may be clicked next.
-export function offeredWords(builder) {
-  const groups = builder.groups.filter(({ parameter }) => parameter && !parameter.cell);
-  return groups.flatMap(({ action, words, parameter }) =>
-    [...words].map((word) => ({ action, word, look: parameter.looks.get(word) })),
-  );
+export const offeredWords = (builder) => wordGroups(builder).flatMap(({ words }) => [...words]);
+
+const wordGroups = (builder) => builder.groups.filter(({ parameter }) => parameter && !parameter.cell);
+
+// Whether a word, or with none the action, is a next click towards the hinted move.
+export function isHinted({ hintedMove, builder }, action, word) {
+  const move = action === hintedMove?.action && builder.candidates.find(({ text }) => text === hintedMove.text);
+  return Boolean(move) && (!word || builder.nextWords(move).includes(word));
 }
 
-// A click on a card or die in a row counts as a click on its button, if only one button shows it, and the row holds
-// all the choices for that button's action.
-export function rowClickHandler(page, { text }, row) {
-  const [offered, inRow] = [offeredWords(page.builder), new Set(row.map((each) => each.text))];
-  const [click, another] = offered.filter(({ look }) => look?.text === text);
-  const rowHasAll = click && offered.every(({ action, look }) => action !== click.action || inRow.has(look?.text));
-  return rowHasAll && !another && ((event) => page.click(click, event));
+// An offer is a word of a group as one button, card or die shows it: whether it is `lit`, how often it is `chosen`,
+// and its `press`. That thing is one `copy` of `copies` that lie side by side, or else it stands for them all.
+export function offerOf(page, group, word, copy, copies) {
+  const { action, words, selection } = group;
+  const all = selection?.items.filter((item) => item.word === word) ?? [];
+  const own = copies ? [page.builder.chosenCopies(word, copies)[copy]].filter(Boolean) : all;
+  const lit = words.has(word) && !(copies && own.length);
+  const press = (event) => {
+    if (lit) page.click({ action, word, copy }, event);
+    else if (own.length) page.unchoose(own);
+    else page.explain(word, group);
+  };
+  const hinted = lit && isHinted(page, action, word);
+  return { action, word, lit, chosen: own.length, hinted, selects: Boolean(selection), press };
+}
+
+const shown = ({ top, text }) => top ?? text;
+
+// The rows whose cards or dice stand for a group's words: those that it chooses from, or else any that hold them all.
+function rowsOf({ rows, seats, viewer }, group) {
+  const near = [...rows, ...(seats.find(({ name }) => name === viewer)?.rows ?? [])];
+  const sources = near.filter((row) => row.sources.some((name) => group.parameter.sources.includes(name)));
+  return sources.length ? sources : near.filter((row) => holdsAll([row], group));
+}
+
+const wordsOf = ({ selection, words }) => [...(selection?.pool.keys() ?? words)];
+
+function holdsAll(rows, group) {
+  const held = new Set(rows.flatMap(({ things }) => things.map(shown)));
+  return wordsOf(group).length > 0 && wordsOf(group).every((word) => held.has(group.parameter.looks.get(word)?.text));
+}
+
+// Whether its words are cards with data that all lie on the felt. They are too large to show again as buttons.
+export function isOnTable({ scene }, group) {
+  const havePrint = wordsOf(group).every((word) => group.parameter.looks.get(word)?.printed);
+  return !scene.board && havePrint && holdsAll(rowsOf(scene, group), group);
+}
+
+// Returns a function that gives the offers of a row's thing, by its index: one for each action that chooses from it.
+export function rowOffers(page) {
+  const groups = wordGroups(page.builder).map((group) => {
+    const words = new Map(wordsOf(group).map((word) => [group.parameter.looks.get(word)?.text, word]));
+    return { group, words, rows: rowsOf(page.scene, group) };
+  });
+  const isSoleAction = groups.filter(({ rows }) => rows.length).length === 1;
+  return (row, index) => {
+    const thing = row.things[index];
+    const isAlike = (other) => shown(other) === shown(thing);
+    const place = thing.count ? [] : [row.things.slice(0, index), row.things].map((part) => part.filter(isAlike).length);
+    return groups.flatMap(({ group, words, rows }) => {
+      const word = words.get(shown(thing)) ?? thing.printed?.word;
+      return word && rows.includes(row) ? [{ ...offerOf(page, group, word, ...place), isSoleAction }] : [];
+    });
+  };
 }
 
 export function clickOnBoard(page, word, isCell, event) {
   const { builder } = page;
   if (!builder.candidates.length || page.isSending()) return;
-  if (isCell ? builder.cells.has(word) : offeredWords(builder).some((each) => each.word === word))
-    return page.click({ word }, event);
+  if (isCell ? builder.cells.has(word) : offeredWords(builder).includes(word)) return page.click({ word }, event);
+  const items = builder.items.filter((each) => each.word === word);
+  if (items.length) return page.unchoose(items);
   if (isRepeat(event)) return;
   const chosen = builder.chosen.find((each) => each.word === word);
-  if (chosen?.clicked) return page.back();
-  if (isCell && builder.started && builder.canStartAt(word)) return (builder.clear(), page.click({ word }));
+  if (chosen?.click) return page.back();
+  // A stray click must not undo a selection.
+  const mayRestart = isCell && builder.started && !builder.items.length;
+  if (mayRestart && builder.canStartAt(word)) return (builder.clear(), page.click({ word }));
   // People also click a piece that was chosen for them, as the only one that can move.
-  if (!chosen) page.explain(word);
+  if (!chosen) page.explain(word, builder.items.length ? builder.groups[0] : null);
 }

@@ -1,38 +1,63 @@
 // The panels beside the board: dice, cards and counters, the players and the legend.
 
 import { $, decorativeSvg, fill, h, parseSvg, spaced } from "./dom.js";
+import { asOneStop, face } from "./faces.js";
 
 const MAX_PLAIN_ROWS = 5; // more rows of single values are laid out as a score sheet
 
 const isLabel = ({ kind }) => kind === "word";
 
-// A label, piece, die, card or heap: one of a row's `things`.
-export function drawable({ kind, text, svg }) {
+// A label, piece, die, card or heap: one of a row's `things`. A card with data is only named: see faces.js.
+export function drawable({ kind, text, svg, printed }) {
+  if (printed) return h("span", { class: "word" }, printed.title);
   if (kind === "word") return h("span", { class: "word" }, svg && decorativeSvg(svg), spaced(text));
   return h("span", { class: ["thing", kind === "card" && "playing-card"] }, parseSvg(svg));
 }
 
-// `clickHandler(item, row)` returns what a click on an item of a row does, if anything.
-function rows(list, clickHandler = () => null) {
-  const item = (each, _, things) => {
-    const [element, onclick] = [drawable(each), !isLabel(each) && clickHandler(each, things)];
-    if (onclick) element.addEventListener("click", onclick);
-    element.classList.toggle("playable", Boolean(onclick));
-    return element;
-  };
-  const row = ({ title, things }) => {
-    const isHand = things.length > 2 && things.every(({ kind }) => kind === "card");
-    const contents = things.length ? things.map(item) : h("span", { class: "word muted" }, "–");
-    const isBlank = things.every(({ text }) => text.endsWith(" × 0"));
-    const classes = ["row", isHand && "hand", isBlank && "blank"];
-    return h("div", { class: classes }, h("dt", {}, title), h("dd", {}, contents));
-  };
-  const isScoreSheet =
-    list.length > MAX_PLAIN_ROWS && list.every(({ things }) => things.length <= 1 && things.every(isLabel));
-  return list.length > 0 && h("dl", { class: ["rows", isScoreSheet && "score-sheet"] }, list.map(row));
+// A card or die counts as its button, if only one button shows it.
+function thingIn(row, index, owner, offers) {
+  const thing = row.things[index];
+  if (thing.printed) {
+    const copy = row.things.slice(0, index).filter(({ text }) => text === thing.text).length;
+    return face(JSON.stringify([owner, row.heading, row.title, thing.printed.title, copy]), thing, offers);
+  }
+  const [element, [offer, another]] = [drawable(thing), offers.filter(({ lit, chosen }) => lit || chosen)];
+  const clicked = !isLabel(thing) && !another && (offer ?? offers.find(({ selects }) => selects));
+  if (!clicked) return element;
+  element.addEventListener("click", clicked.press);
+  element.classList.toggle("playable", clicked.lit);
+  element.classList.toggle("chosen", clicked.chosen > 0);
+  return element;
 }
 
-function playerPanel(scene, player, clickHandler) {
+// `offersOf(row, index)` gives what a click on a thing may stand for.
+function rows(list, owner, offersOf) {
+  const row = (each) => {
+    const { title, things, sources } = each;
+    const hasFaces = things.some(({ printed }) => printed);
+    const isHand = !hasFaces && things.length > 2 && things.every(({ kind }) => kind === "card");
+    const contents = things.map((_, index) => thingIn(each, index, owner, offersOf(each, index)));
+    const isBlank = things.every(({ text }) => text.endsWith(" × 0"));
+    const classes = ["row", isHand && "hand", isBlank && "blank", hasFaces && "faces", sources.length > 0 && "source"];
+    const value = h("dd", {}, things.length ? contents : h("span", { class: "word muted" }, "–"));
+    return h("div", { class: classes }, h("dt", {}, title), hasFaces ? asOneStop(value) : value);
+  };
+  const runs = [];
+  for (const each of list) {
+    if (runs.at(-1)?.[0].heading === each.heading) runs.at(-1).push(each);
+    else runs.push([each]);
+  }
+  return runs.map((run) => {
+    const [{ heading }] = run;
+    const isPlain = ({ things }) => things.length <= 1 && things.every(isLabel);
+    const isScoreSheet = run.length > MAX_PLAIN_ROWS && run.every(isPlain);
+    const lines = h("dl", { class: ["rows", isScoreSheet && "score-sheet"] }, run.map(row));
+    const attributes = { class: "run", role: "group", "aria-label": heading };
+    return heading ? h("div", attributes, h("h3", {}, heading), lines) : lines;
+  });
+}
+
+function playerPanel(scene, player, offersOf) {
   const isViewer = player.name === scene.viewer;
   const isMine = isViewer && scene.held.length === 1;
   const who = player.who === "human" ? isMine && "you" : player.who === "random" ? "random bot" : "bot";
@@ -44,19 +69,20 @@ function playerPanel(scene, player, clickHandler) {
       "header",
       {},
       h("h2", { class: "player" }, decorativeSvg(player.piece), spaced(player.name)),
+      player.team && h("span", { class: "team", title: "team" }, spaced(player.team)),
       who && h("small", { title: player.who }, who),
       player.resigned && h("span", { class: "resigned" }, "resigned"),
       status && h("span", { class: "badge" }, status),
     ),
-    rows(player.rows, isViewer ? clickHandler : undefined),
+    rows(player.rows, player.name, offersOf),
   );
 }
 
-export function showPanels(scene, clickHandler) {
+export function showPanels(scene, offersOf) {
   const shared =
     scene.rows.length > 0 &&
-    h("section", { class: "shared card", "aria-label": "Table" }, rows(scene.rows, clickHandler));
-  const panel = (player) => playerPanel(scene, player, clickHandler);
+    h("section", { class: "shared card", "aria-label": "Table" }, rows(scene.rows, "", offersOf));
+  const panel = (player) => playerPanel(scene, player, offersOf);
   const seats = (players) => players.length > 0 && h("div", { class: "seats" }, players.map(panel));
   if (scene.board) {
     fill($("panels"), shared, seats(scene.seats));

@@ -1,7 +1,7 @@
 // Keeps a player's new secrets off a shared screen while the others have reason to look at it.
 
 const texts = (rows, wanted = () => true) =>
-  rows.flatMap(({ title, things }) => things.filter(wanted).map(({ text }) => `${title}: ${text}`));
+  rows.flatMap(({ heading, title, things }) => things.filter(wanted).map(({ text }) => `${heading} ${title}: ${text}`));
 
 // The board, and the dice, cards and tokens outside the viewer's seat. A pile that only changes its size is no news.
 function commonView({ board, rows, seats, viewer }) {

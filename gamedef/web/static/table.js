@@ -3,10 +3,11 @@
 
 import { errorMessage, fetchWithRetry } from "./api.js";
 import { Board } from "./board.js";
-import { MoveBuilder, parseMove } from "./builder.js";
-import { clickOnBoard, isRepeat, offeredWords, rowClickHandler } from "./clicks.js";
+import { MoveBuilder, formatMove, parseMove } from "./builder.js";
+import { clickOnBoard, isRepeat, offeredWords, rowOffers } from "./clicks.js";
 import { confirmResignation, confirmRestart, showLinks, showRulesAndKeys } from "./dialogs.js";
 import { $, fill, focusKey, focusedKey, showProblem, showWarnings } from "./dom.js";
+import { closeReader, fitFaces, showReader } from "./faces.js";
 import { showHistory } from "./history.js";
 import { downloadGame, poll, refresh, token, url, view } from "./link.js";
 import { fitNews, showNews } from "./news.js";
@@ -17,6 +18,7 @@ import { recentTables, rememberScene } from "./storage.js";
 import { showTools } from "./tools.js";
 
 const MAX_STEPS_ANIMATED = 3; // over more, two pictures no longer tell what went where
+const SCROLLERS = ".controls, .words.many"; // in the prompt
 
 const board = new Board($("stage"), (...click) => clickOnBoard(page, ...click));
 let sendingRound = null; // the round for which a command is being sent
@@ -32,16 +34,20 @@ const page = {
   message: "",
   whyNot: null,
   dismissedNotice: "",
+  searches: new Map(), // by action: what is typed in its search box
 
   isSending: () => sendingRound === page.scene.round,
   click(click, event) {
-    if (page.isSending() || isRepeat(event)) return;
+    // Choosing an item plays nothing, and copies of one may be chosen in quick succession.
+    const isItem = page.builder.groups.every(({ selection }) => selection);
+    if (page.isSending() || (isRepeat(event) && !isItem)) return;
     const move = page.builder.click(click);
     clearMessages();
     if (move) send("move", { move });
     else render();
   },
   play: (move, event) => isRepeat(event) || send("move", { move }),
+  unchoose: (items) => page.isSending() || (page.builder.unchoose(items), clearMessages(), render()),
   back: () => (page.builder.back(), clearMessages(), render()),
   undo: (event) => page.scene.may.undo && isLive() && !isRepeat(event) && send("undo"),
   answer: (agree) => send("answer", { what: page.scene.proposal.what, agree }),
@@ -72,9 +78,14 @@ const page = {
     render();
   },
 
-  async explain(word) {
-    const question = (latestQuestion = { words: [...page.builder.chosen.map((chosen) => chosen.word), word] });
-    const answer = await post("why", question);
+  // `group` is given if the click tells the action.
+  async explain(word, group) {
+    const words = [...page.builder.chosen.map((chosen) => chosen.word), word];
+    const question = (latestQuestion = group ? { move: formatMove(group.action, words) } : { words });
+    const most = group?.selection?.sizes.at(-1);
+    const isFull = most > 0 && group.selection.items.length === most;
+    const tooMany = { move: group?.action, reason: `No more than ${most} can be chosen. Unchoose one first.` };
+    const answer = isFull ? tooMany : await post("why", question);
     if (question !== latestQuestion) return;
     page.whyNot = answer?.reason ? { word, ...answer } : null;
     render();
@@ -129,6 +140,7 @@ function show(scene) {
   // A move that is half built outlasts the others' picks, which leave the round as it is.
   if (!same("round", "viewer", "moves")) {
     Object.assign(page, { builder: new MoveBuilder(scene.actions, scene.moves), hintedMove: null });
+    page.searches.clear();
     clearMessages();
   }
   if (!same("revision", "viewer", "step", "revealed", "yet_to_pick")) {
@@ -137,6 +149,8 @@ function show(scene) {
   }
   const steps = Math.abs(scene.step - before?.step);
   render(steps > 0 && steps <= MAX_STEPS_ANIMATED);
+  const litRow = $("stage").querySelector(".row:has(.face.lit)");
+  if (!same("round", "viewer")) litRow?.scrollIntoView({ block: "nearest" });
   showHistoryKeepingFocus();
   rememberScene(token, scene, turned);
   if (!before && scene.role === "host" && !scene.latest) page.share();
@@ -152,7 +166,8 @@ function showHistoryKeepingFocus() {
 function render(moved = false) {
   const { scene, builder } = page;
   const [focused, key] = [document.activeElement, focusedKey()];
-  const wasPlaying = $("stage").contains(focused) || $("prompt").contains(focused);
+  const wasPlaying = Boolean(focused?.closest("#stage, #panels, #prompt, #reader"));
+  const scrolled = [...$("prompt").querySelectorAll(SCROLLERS)].map(({ scrollTop }) => scrollTop);
   const byKeyboard = focused?.matches(":focus-visible");
 
   document.title = `${scene.moves.length || scene.handover ? "● " : ""}${scene.title}`;
@@ -164,20 +179,30 @@ function render(moved = false) {
   showTools(page);
   // A screen that several people share stays as it is, whoever is to move.
   board.draw(scene.board, (isFar) => turned ?? (isFar && scene.held.length === 1), moved);
-  showPanels(scene, (item, row) => rowClickHandler(page, item, row));
-  board.highlight(builder, new Set(offeredWords(builder).map(({ word }) => word)), page.hintedMove?.words ?? []);
+  showPanels(scene, rowOffers(page));
+  board.highlight(builder, new Set(offeredWords(builder)), page.hintedMove?.words ?? []);
   fill($("prompt"), promptFor(page));
   $("prompt").classList.toggle("your-turn", builder.candidates.length > 0);
   showNews(scene, page.rules);
-  fitNews();
+  fit();
+  // The buttons stay where they are while items are chosen.
+  if (builder.groups.some(({ selection }) => selection))
+    $("prompt").querySelectorAll(SCROLLERS).forEach((box, index) => (box.scrollTop = scrolled[index] ?? 0));
   if (!focusKey(key) && wasPlaying) nextFocus(byKeyboard).focus({ preventScroll: true });
+}
+
+function fit() {
+  fitNews();
+  fitFaces();
+  showReader();
 }
 
 // While there is no move to make, the focus rests on the prompt itself, where a stray Enter does nothing.
 function nextFocus(byKeyboard) {
   // A search box gets the focus only from the keyboard, since on a phone it would open the on-screen one.
   const choice = $("prompt").querySelector(byKeyboard ? ".choice" : "button.choice");
-  return (page.builder.candidates.length && (board.tabStop ?? choice)) || $("prompt");
+  const card = byKeyboard ? $("stage").querySelector(".face.lit") : null;
+  return (page.builder.candidates.length && (board.tabStop ?? card ?? choice)) || $("prompt");
 }
 
 addEventListener("keydown", (event) => {
@@ -186,7 +211,7 @@ addEventListener("keydown", (event) => {
   if (!page.scene || event.altKey !== event.ctrlKey || event.metaKey || document.querySelector("dialog")) return;
   if (event.target.matches("input") && event.key !== "Escape") return;
   const commands = {
-    escape: page.back,
+    escape: () => closeReader() || page.back(),
     backspace: page.back,
     u: page.undo,
     h: page.hint,
@@ -195,10 +220,10 @@ addEventListener("keydown", (event) => {
   };
   commands[event.key.toLowerCase()]?.(event);
 });
-addEventListener("resize", fitNews);
+addEventListener("resize", fit);
 // On a phone, the play has the height that mistakes and warnings leave.
 new ResizeObserver(() => {
   $("play").style.setProperty("--reports", `${$("reports").offsetHeight}px`);
-  fitNews();
+  fit();
 }).observe($("reports"));
 poll(show);
