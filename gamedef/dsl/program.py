@@ -150,7 +150,7 @@ class Program:
     about: str
     seating: Seating
     players: tuple[str, ...]  # those in the game, by seat; a player's value is the seat
-    options: dict[str, Option]
+    options: dict[str, Option]  # and after them the values of cards and tables that are set, as `card.smithy.cost`
     board: Board
     pieces: tuple[Piece, ...]
     components: dict[str, tuple[str, ir.Const]]  # each die or pack: `dice` or `cards`, and the bag of them all

@@ -1,17 +1,21 @@
 """Checks `x.name`, the attributes of cells, pieces, cards, players and teams."""
 
 import re
+from collections.abc import Callable
+from dataclasses import replace
 
 from gamedef.dsl import ir
 from gamedef.dsl.checking.coercion import look_up
+from gamedef.dsl.checking.constants import of_one_type
 from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import Kind, SymbolTable
-from gamedef.dsl.checking.type_errors import quoted
-from gamedef.dsl.diagnostics import Mistake, mistake, suggest
+from gamedef.dsl.checking.type_errors import mismatch, quoted
+from gamedef.dsl.diagnostics import Mistake, listing, mistake, suggest
 from gamedef.dsl.parsing import syntax
+from gamedef.dsl.reading.cells import as_word
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import NONE, NOTHING, BagOf, Scalar, blank, describe, number
+from gamedef.dsl.types import NONE, NOTHING, TRUTH, BagOf, Scalar, blank, describe, number, word_type
 
 BUILT_IN_CELL_ATTRIBUTES = ("piece", "kind", "owner", "pile", "row", "column", "number")
 
@@ -34,6 +38,10 @@ def attribute(scope: Scope, target: ir.Expression, tree: syntax.Name, span: Span
         if name in BUILT_IN_CELL_ATTRIBUTES:
             return _cell_attribute(context, target, name, span)
         known = [*BUILT_IN_CELL_ATTRIBUTES, *context.symbols.cell_attributes]
+    elif (columns := context.symbols.card_attributes.get(type.words)) is not None:
+        if name in columns:
+            return look_up(context, _column(columns[name], span), target, span=span)
+        known = list(columns)
     else:
         tables = context.symbols.attributes.get(type.words, {})
         if name in tables:
@@ -44,8 +52,63 @@ def attribute(scope: Scope, target: ir.Expression, tree: syntax.Name, span: Span
     help = suggest(name, known) if known else "only cells, pieces and cards with attributes have any"
     if name == "team" and type.words is context.symbols.player_type.words:
         help = "declare them: `players: {names: [a, b, c, d], teams: {us: [a, c], them: [b, d]}}`"
+    if name in ("name", "copies", "about") and type.words and type.words in context.symbols.card_attributes:
+        copies = f"write `count({type.words.name}, {target.span.text})`"
+        help = {"name": "a card is its own name", "copies": copies, "about": "`about` is only for players"}[name]
     help = _attribute_help(context, type, target.span.text, name, span) or help
     raise mistake("E205", f"{describe(type)} has no `.{name}`", tree.span, help)
+
+
+def _column(table: Callable[[], ir.LookupTable], span: Span) -> ir.LookupTable:
+    """The table of an attribute of cards, which the rules read at `span`."""
+    try:
+        return table()
+    except Mistake as error:
+        read = (f"it is read at {span}",)
+        raise Mistake(*(replace(d, notes=read) if d.code == "E465" else d for d in error.diagnostics)) from None
+
+
+def attribute_by_word(context: Context, card: ir.Expression, word: ir.Expression, span: Span) -> ir.Expression:
+    """`c[w]`, where `c` is a card with data."""
+    pack, names = card.type, word.type
+    assert isinstance(pack, Scalar) and pack.words
+    columns = context.symbols.card_attributes[pack.words]
+    if not isinstance(names, Scalar) or not names.words or names == NONE or names.words is TRUTH:
+        raise mismatch(word, "a word that names an attribute", f"the attributes are {listing(columns)}")
+    values = [word.value] if isinstance(word, ir.Const) and word.value is not None else names.values
+    headings = {value: as_word(names.words.labels[value]) for value in values}
+    if missing := [heading for heading in headings.values() if heading not in columns]:
+        message = f"{describe(pack)} has no `.{missing[0]}`, which {quoted(word)} may name"
+        help = f"each word of `{names.words.name}` must be an attribute: give one card a value for {listing(missing)}"
+        raise mistake("E466", message, word.span, help)
+    tables = {value: _column(columns[heading], span) for value, heading in headings.items()}
+    keys = word_type(pack.words), names.required()
+    table = context.cached_table((keys, *tables), lambda: _joined_table(context, keys, tables, span))
+    type = table.type
+    if isinstance(type, Scalar) and not (pack.optional or names.optional or None in table.entries.values()):
+        type = type.required()
+    return context.fold(ir.Lookup(type, table, (card, word), span=span))
+
+
+def _joined_table(
+    context: Context, keys: tuple[Scalar, Scalar], tables: dict[int, ir.LookupTable], span: Span
+) -> ir.LookupTable:
+    """Several attributes as one table, by the card and the attribute's word."""
+    context.fold.count_values(keys[0].size * len(tables), span)
+    found = {
+        (card, word): ir.Const(table.type, value, span=span)
+        for word, table in tables.items()
+        for (card,), value in table.entries.items()
+    }
+    try:
+        type, values = of_one_type(context, list(found.values()))
+    except Mistake:
+        kinds = {describe(table.type): table.name for table in tables.values()}
+        notes = [f"`{name}` is {kind}" for kind, name in kinds.items()]
+        help = "give them all values of one type"
+        raise mistake("E466", "the attributes that this may read differ in type", span, help, notes) from None
+    type = type.or_none() if isinstance(type, Scalar) else type
+    return ir.LookupTable("attribute", keys, type, dict(zip(found, values, strict=True)), blank(type))
 
 
 def _attribute_help(context: Context, type: Scalar, target: str, name: str, span: Span) -> str:

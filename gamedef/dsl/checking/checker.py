@@ -14,6 +14,7 @@ from gamedef.dsl.board import NO_BOARD
 from gamedef.dsl.checking.actions import ActionChecker
 from gamedef.dsl.checking.audiences import check_audiences
 from gamedef.dsl.checking.builders import function_of, read
+from gamedef.dsl.checking.cards import PackDeclaration
 from gamedef.dsl.checking.components import declare_component, declare_pieces, declare_type
 from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.defines import DefineChecker
@@ -37,7 +38,7 @@ from gamedef.dsl.checking.variables import VariableDeclaration, check_state_size
 from gamedef.dsl.diagnostics import Diagnostic, Mistake, mistake
 from gamedef.dsl.parsing.parser import parse_block, parse_expression, parse_signature
 from gamedef.dsl.program import Jump, Position, Program, Run
-from gamedef.dsl.reading.nodes import Document, Entry, Node, entries, items, text_of
+from gamedef.dsl.reading.nodes import Document, Entry, Node, entries, has_card_data, items, text_of
 from gamedef.dsl.types import Type, bits
 
 
@@ -57,6 +58,7 @@ class Checker:
         self.scope = Scope(context, recursion, me=read(state.active))
         self._options, self._legend = OptionChecker(self.scope, options), Legend(self.scope)
         self.board = NO_BOARD
+        self._packs: list[PackDeclaration] = []
         errors.try_each(lambda evaluate: evaluate(), self._declare_names())
         self._check_rules()
         state.frozen = True  # so no engine keeps a variable up to date for the sake of a `seen_by`
@@ -66,7 +68,7 @@ class Checker:
     @property
     def has_default_settings(self) -> bool:
         """Whether the count of players and every option are at their defaults."""
-        options = self._options.checked.values()
+        options = [*self._options.checked.values(), *self._options.settings.changed.values()]
         return len(self.symbols.players) == self.seating.default and all(o.value == o.default for o in options)
 
     @contextmanager
@@ -100,12 +102,12 @@ class Checker:
         self._actions.declare()
         types = try_each(partial(declare_type, scope), entries(context.section("types")))
         options = try_each(self._options.declare, entries(context.section("options")))
-        components = []
+        components: list[Callable[[], object]] = []
         for group in entries(context.section("components")):
             if group.key.text in ("dice", "cards"):
-                components += try_each(partial(declare_component, scope, group.key.text), entries(group.value))
+                components += try_each(partial(self._declare_component, group.key.text), entries(group.value))
         variables = try_each(partial(VariableDeclaration, scope), entries(context.section("state")))
-        tables = try_each(partial(TableDeclaration, scope), entries(context.section("tables")))
+        tables = try_each(partial(TableDeclaration, scope, self._options.settings), entries(context.section("tables")))
         self._legend.declare()
         self._own_defines = try_each(self._declare_define, entries(context.section("define")))
         for path in context.document.dropped:
@@ -122,8 +124,16 @@ class Checker:
             self._finish_board,
             # These may use any word.
             *(declared.set_start for declared in variables),
-            *(table.value for table in tables),
+            *(table.finish for table in tables),
+            *(pack.finish for pack in self._packs),
+            self._options.settings.finish,
         ]
+
+    def _declare_component(self, group: str, entry: Entry) -> Callable[[], object]:
+        if group == "dice" or not has_card_data(entry.value):
+            return declare_component(self.scope, group, entry)
+        self._packs.append(PackDeclaration(self.scope, self._options.settings, entry))
+        return self._packs[-1].declare_words
 
     def _declare_define(self, entry: Entry) -> Define:
         try:
@@ -199,13 +209,14 @@ class Checker:
             values += [variable.start] * variable.entries
         piles = tuple(tuple(held >> cell & 1 for held in self._starting_pieces) for cell in bits(self.board.shared))
         options = (entry.key.text for entry in entries(context.section("options")))
+        settings = self._options.settings.changed
         groups = {Kind.DIE: "dice", Kind.PACK: "cards"}
         return Program(
             name=text_of(context.section("name")),
             about=text_of(context.section("about")),
             seating=self.seating,
             players=symbols.players,
-            options={name: self._options.checked[name] for name in options},
+            options={name: self._options.checked[name] for name in options} | dict(sorted(settings.items())),
             board=self.board,
             pieces=symbols.pieces,
             components={name: (groups[s.kind], s.meaning()) for name, s in symbols.names.items() if s.kind in groups},

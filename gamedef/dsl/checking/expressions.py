@@ -7,7 +7,7 @@ from itertools import combinations, islice
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.checking import operators
-from gamedef.dsl.checking.attributes import attribute
+from gamedef.dsl.checking.attributes import attribute, attribute_by_word
 from gamedef.dsl.checking.builders import int_const, membership_check
 from gamedef.dsl.checking.builtins.table import BUILTINS, Builtin
 from gamedef.dsl.checking.coercion import adapt, adapt_all, as_number, as_set, common_type, convert, look_up, unify
@@ -256,6 +256,8 @@ def _item(context: Context, target: ir.Expression, key: ir.Expression, span: Spa
         element: Type = target.type.element
         type = element.or_none() if isinstance(element, Scalar) else element
         return context.fold(ir.Item(type, target, as_number(context, key, "be an index"), span=span))
+    if isinstance(target.type, Scalar) and target.type.words in context.symbols.card_attributes:
+        return attribute_by_word(context, target, key, span)
     level = context.symbols.table_levels.get(target.type.words) if isinstance(target.type, Scalar) else None
     if level is None:
         message = f"{quoted(target)} is {describe(target.type)}, so it takes no index"

@@ -1,6 +1,5 @@
 """The `options` section, and the values that the user chose for them."""
 
-import re
 import unicodedata
 from collections.abc import Mapping
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 from gamedef.dsl import ir
 from gamedef.dsl.checking.lazy import Lazy
 from gamedef.dsl.checking.scope import Scope
+from gamedef.dsl.checking.settings import Settings, parse_choice, shown_choice
 from gamedef.dsl.checking.symbols import DeclaredType, Kind
 from gamedef.dsl.checking.value_lists import number_range, parse_list, type_of_list
 from gamedef.dsl.diagnostics import listing, mistake, suggest
@@ -15,7 +15,7 @@ from gamedef.dsl.parsing.parser import parse_expression
 from gamedef.dsl.parsing.tokens import is_name
 from gamedef.dsl.program import Option
 from gamedef.dsl.reading.nodes import Entry, Node, Text, entries, part, text_of
-from gamedef.dsl.types import BOOL, INT, TRUTH, Scalar, describe, format_value, json_value, number
+from gamedef.dsl.types import BOOL, INT, Scalar, describe, format_value, json_value, number
 
 
 class OptionChecker:
@@ -23,10 +23,11 @@ class OptionChecker:
         self.scope, context = scope, scope.context
         self.chosen = {unicodedata.normalize("NFC", str(name)): value for name, value in chosen.items()}
         self.checked: dict[str, Option] = {}
+        self.settings = Settings(context, {name: value for name, value in self.chosen.items() if "." in name})
         section = context.section("options")
         known, span = [entry.key.text for entry in entries(section)], (section or context.document.root).span
         for name in self.chosen:
-            if name not in known and not context.errors.was_dropped("options"):
+            if name not in known and "." not in name and not context.errors.was_dropped("options"):
                 help = f"its options are {listing(known, 40)}" if known else "it has none"
                 context.errors.add(mistake("E411", f"this game has no option `{name}`", span, help))
 
@@ -56,10 +57,9 @@ class OptionChecker:
         if default.value not in (choices or type.values):
             message = f"`{name}` cannot be {format_value(default.type, default.value)}"
             raise mistake("E401", message, node.span, f"it takes {allowed}")
-        value = _parse_choice(type, self.chosen[name]) if name in self.chosen else default.value
+        value = parse_choice(type, self.chosen[name]) if name in self.chosen else default.value
         if value is None or value not in (choices or type.values):
-            given = self.chosen[name]
-            shown = str(given).lower() if isinstance(given, bool) else str(given)[:60]
+            shown = shown_choice(self.chosen[name])
             raise mistake("E411", f"the option `{name}` cannot be `{shown}`", entry.key.span, f"it takes {allowed}")
         self.checked[name] = Option(
             name,
@@ -85,15 +85,3 @@ class OptionChecker:
             message = f"an option is a number, a truth value or a word, not {describe(default.type)}"
             raise mistake("E401", message, node.span, "put a collection in `tables` or `define`")
         return default
-
-
-def _parse_choice(type: Scalar, given: Any) -> int | None:
-    """A user's choice, given as a value or as the text of one."""
-    if isinstance(given, bool):
-        return given if type.words is TRUTH else None
-    if isinstance(given, int) and abs(given) > 2**40:
-        return None
-    text = unicodedata.normalize("NFC", str(given).strip())
-    if type.words:
-        return type.words.index.get(text.lower() if type.words is TRUTH else text)
-    return int(text) if re.fullmatch(r"[-+]?[0-9]{1,12}", text) else None

@@ -67,6 +67,7 @@ class DeclaredType:
     values: tuple[int, ...] | None = None  # as listed, with repeats; None for every value within the bounds
     numbers_may_be_none: bool = False  # whether a variable of it may be `none`: true of a die's, not of a range
     is_pack: bool = False
+    copies: tuple[int, ...] | None = None  # by card, in a pack with data. Its `values` are then each card once
 
     @property
     def allowed(self) -> frozenset[int] | None:
@@ -94,6 +95,8 @@ class SymbolTable:
     table_levels: dict[Words | None, TableLevel] = field(default_factory=dict)
     attributes: dict[Words | None, dict[str, ir.LookupTable]] = field(default_factory=dict)  # of all but cells
     cell_attributes: dict[str, Callable[[], ir.LookupTable]] = field(default_factory=dict)
+    card_attributes: dict[Words | None, dict[str, Callable[[], ir.LookupTable]]] = field(default_factory=dict)
+    numbers_as_words: dict[Words | None, str] = field(default_factory=dict)  # for such attributes, a note on why
     card_constructors: dict[Words | None, ir.LookupTable] = field(default_factory=dict)  # from attributes to the card
     cards: dict[Words | None, tuple[Card, ...]] = field(default_factory=dict)  # for `Program.cards`
     teams: dict[str, tuple[int, ...]] = field(default_factory=dict)  # each one's seats

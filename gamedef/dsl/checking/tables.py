@@ -8,17 +8,16 @@ from contextlib import suppress
 from functools import partial
 
 from gamedef.dsl import ir, limits
-from gamedef.dsl.checking.coercion import adapt_all, common_type, convert
-from gamedef.dsl.checking.context import Context
+from gamedef.dsl.checking.constants import data_constant, of_one_type
 from gamedef.dsl.checking.scope import Scope
+from gamedef.dsl.checking.settings import Settings
 from gamedef.dsl.checking.symbols import DeclaredType, Kind, TableLevel
-from gamedef.dsl.checking.type_errors import Operation
-from gamedef.dsl.checking.type_rules import innermost, is_nothing
+from gamedef.dsl.checking.type_rules import is_nothing
 from gamedef.dsl.checking.value_lists import values_of
 from gamedef.dsl.diagnostics import Mistake, each, mistake
 from gamedef.dsl.parsing.parser import parse_expression
 from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Text, entries, is_empty, is_set
-from gamedef.dsl.types import NONE, ListOf, Scalar, SetOf, Type, Words, format_value, word_type
+from gamedef.dsl.types import ListOf, Scalar, Type, Words, format_value, word_type
 
 Keys = dict[Entry, list[int]]  # an entry whose key is a range has several
 
@@ -30,8 +29,9 @@ def _is_table(node: Node) -> bool:
 class TableDeclaration:
     """Its keys are checked before its values, which may use the words that any table's keys declare."""
 
-    def __init__(self, scope: Scope, entry: Entry) -> None:
+    def __init__(self, scope: Scope, settings: Settings, entry: Entry) -> None:
         self.scope, self.context, self.name, self.root = scope, scope.context, entry.key.text, entry.value
+        self.settings, self.chosen = settings, settings.in_table(entry)
         self.keys = self.context.lazy(entry.key, self._keys)
         self.value = self.context.lazy(entry.key, lambda: self._build_level(0, [(self.name, self.root)]))
         scope.symbols.declare(self.name, entry.key.span, Kind.TABLE, self.value)
@@ -101,19 +101,13 @@ class TableDeclaration:
                     raise mistake("E301", message, entry.value.span, "give every entry the same depth")
             first = self._build_level(depth + 1, [(label, entry.value) for entry, label in labels.items()])
             return first.type, {entry: at for at, entry in enumerate(labels)}
-        context = self.context
-        values = adapt_all(context, each(partial(self.scope.constant, entry.value) for entry in labels), Operation.MIX)
-        if not values:
-            return NONE, {}
-        if any(isinstance(v.type, ListOf) for v in values) and not any(isinstance(v.type, SetOf) for v in values):
-            values = [_as_list(context, value) for value in values]
-        type = common_type(context, values, Operation.MIX)
-        fitted = (context.fold.require(convert(context, value, type)).value for value in values)
-        return type, dict(zip(labels, fitted, strict=True))
+        type, values = of_one_type(self.context, each(partial(self._value, entry) for entry in labels))
+        return type, dict(zip(labels, values, strict=True))
 
+    def _value(self, entry: Entry) -> ir.Const:
+        value = data_constant(self.scope, entry.value)
+        return self.settings.apply(self.chosen[entry], value, entry.value) if entry in self.chosen else value
 
-def _as_list(context: Context, value: ir.Expression) -> ir.Expression:
-    """Among lists, a single value is a list of one."""
-    if not isinstance(value.type, Scalar):
-        return value
-    return convert(context, value, ListOf(innermost(value.type).required(), 0 if is_nothing(value.type) else 1))
+    def finish(self) -> None:
+        self.value()
+        each(partial(self._value, entry) for entry in self.chosen)  # those of players who are not in the game too

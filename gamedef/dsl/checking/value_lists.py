@@ -27,14 +27,19 @@ BUILT_IN_SETS = ("players", "cells", "directions", "orthogonal", "diagonal")
 ListItem = tuple[syntax.Expression, int]  # an item, and its number of copies
 
 
+def repeated(node: Node) -> ListItem | None:
+    """The item and its copies, if the node ends in `x3` or the like."""
+    if not isinstance(node, Text) or not (found := REPEATED.fullmatch(node.text)):
+        return None
+    copies = int(found[2].lstrip("0")[:10] or 0)  # any more digits are past the limit too
+    return parse_expression(excerpt(node, 0, found.end(1))), copies
+
+
 def parse_list(node: Node, repeats: bool = False) -> list[ListItem]:
     """The items of a YAML list or of a list expression. With `repeats`, an item may end in `x3` and the like."""
 
     def item(part: Node) -> ListItem:
-        if repeats and isinstance(part, Text) and (found := REPEATED.fullmatch(part.text)):
-            copies = int(found[2].lstrip("0")[:10] or 0)  # any more digits are past the limit too
-            return parse_expression(excerpt(part, 0, found.end(1))), copies
-        return parse_expression(part), 1
+        return repeats and repeated(part) or (parse_expression(part), 1)
 
     found = each(partial(item, part) for part in items(node))
     if not isinstance(node, nodes.Sequence) and isinstance(only := found[0][0], syntax.ListOf | syntax.SetOf):

@@ -4,6 +4,7 @@ import re
 from functools import partial
 
 from gamedef.dsl import ir, limits
+from gamedef.dsl.checking.constants import data_constant
 from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.statements import as_stored
@@ -137,7 +138,10 @@ class VariableDeclaration:
             if longest > limits.VALUES:
                 raise mistake("E500", f"a list may have {limits.VALUES:,} items", written.span, "lower its `max`")
         elif declared.is_pack:
-            longest = len(declared.values or ())
+            longest = sum(declared.copies) if declared.copies else len(declared.values or ())
+            if longest > limits.VALUES:
+                message = f"a list may have {limits.VALUES:,} items, and this pack has {longest:,} cards"
+                raise mistake("E500", message, node.span, "give the list a `max`, or use a bag")
         else:
             help = f"write `{{type: list of {text_of(node, '…')}, max: 20}}`"
             raise mistake("E310", "a list needs a longest length", node.span, help)
@@ -149,7 +153,7 @@ class VariableDeclaration:
             if variable.per and isinstance(node, Mapping) and node.entries and not is_set(node):
                 help = f"to give each its own, assign them in `setup`: `- do: {variable.name}[…] = …`"
                 raise mistake("E164", "`start` is one value, for every entry", node.span, help)
-            start = as_stored(self.context, variable, self.scope.constant(node))
+            start = as_stored(self.context, variable, data_constant(self.scope, node))
             variable.start = self.context.fold.require(start).value
 
 

@@ -28,10 +28,11 @@ _UNQUOTED_COLOUR = re.compile(r"[ \t]*(#(?:[0-9a-fA-F]{6}|[0-9a-fA-F]{3}))[ \t]*
 
 @dataclass
 class SizeBudget:
-    """How many more nodes and characters a definition and its bases may hold, with aliases expanded."""
+    """How many more nodes and characters a definition's files may hold, with aliases expanded, and how many bytes."""
 
     nodes: int = limits.YAML_NODES
     characters: int = limits.SOURCE_BYTES
+    bytes: int = limits.SOURCE_BYTES
 
 
 @dataclass
@@ -94,8 +95,7 @@ class Composer:
         if depth > limits.NESTING:
             raise too_deeply_nested(span)
         if self.budget.nodes < 0:
-            message = f"there are more than {limits.YAML_NODES:,} keys and values, which is the limit"
-            raise mistake("E021", message, span, "shorten it; an alias counts as all that it stands for")
+            raise too_many_nodes(span, "shorten it; an alias counts as all that it stands for")
         if self.budget.characters < 0:
             message = "with its aliases written out, the text is larger than the limit of 1 MB"
             raise mistake("E020", message, span, "name the repeated part under `define`")
@@ -245,6 +245,11 @@ def _merge_repeated(first: Entry | None, again: Node) -> None:
     if first and isinstance(first.value, Mapping) and isinstance(again, Mapping):
         for name, entry in again.entries.items():
             first.value.entries.setdefault(name, entry)
+
+
+def too_many_nodes(span: Span, remedy: str) -> Mistake:
+    message = f"there are more than {limits.YAML_NODES:,} keys and values, which is the limit"
+    return mistake("E021", message, span, remedy)
 
 
 def too_deeply_nested(span: Span) -> Mistake:

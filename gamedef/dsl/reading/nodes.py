@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from collections.abc import Sequence as Offsets
 from dataclasses import dataclass, field
 
+from gamedef.dsl.diagnostics import Diagnostic
+from gamedef.dsl.reading.cells import as_word
 from gamedef.dsl.source import Span
 
 
@@ -24,6 +26,16 @@ class Text:
         last = len(self.offsets) - 1
         first = self.offsets[start] if start <= last else self.offsets[last] + 1
         return Span(self.span.file, first, max(first, self.offsets[min(max(end - 1, 0), last)] + 1))
+
+
+@dataclass(eq=False, slots=True)
+class Cell(Text):
+    """A cell of a CSV file. Its `text` is what would be written for it in YAML."""
+
+    typed: str = ""
+
+    def span_of(self, start: int, end: int) -> Span:
+        return self.span
 
 
 @dataclass(eq=False, slots=True)
@@ -61,9 +73,10 @@ class Document:
     """A definition merged with its bases, with every short form expanded."""
 
     root: Mapping
-    files: tuple[tuple[str, str], ...]  # the name and text of the file, then of its base, and so on
+    files: tuple[tuple[str, str], ...]  # the name and text of the file, of its base and so on, then of the CSV files
     # The paths of invalid parts that were removed, such as ("state", "score"). Their uses are not reported again.
     dropped: set[Path] = field(default_factory=set)
+    warnings: list[Diagnostic] = field(default_factory=list)  # about what no longer shows in `root`
 
 
 class ErrorNode(Text):
@@ -86,6 +99,19 @@ def is_set(node: Node) -> bool:
     return isinstance(node, Mapping) and node.flow and all(is_empty(entry.value) for entry in node.entries.values())
 
 
+def has_card_data(pack: Node | None) -> bool:
+    """Tells a mapping from cards to their attributes from one of attributes to combine, which holds no mapping."""
+    values = [entry.value for entry in entries(pack)]
+    return 2 * sum(isinstance(value, Mapping) and not is_empty(value) for value in values) >= max(
+        1, sum(not is_empty(value) and not is_null(value) for value in values)
+    )
+
+
+def in_pack(path: Path) -> int:
+    """How deep in `components.cards` a path leads: 1 for a pack, 2 for a card, 3 for an attribute. Otherwise 0."""
+    return len(path) - 2 if path[:2] == ("components", "cards") else 0
+
+
 def is_prose(path: Path) -> bool:
     """Whether the node at this path is text for players."""
     match path:
@@ -95,6 +121,10 @@ def is_prose(path: Path) -> bool:
             return True
         case ("routines", _, *_, "name" | "about" | "says"):
             return True
+        case ("components", "cards", _, _, _, "text"):
+            return True
+        case ("components", "cards", _, _, str(heading)):
+            return as_word(heading) == "about"
         case ("display", "spellings", _) | ("display", "spellings", _, int()):
             return True
     return False

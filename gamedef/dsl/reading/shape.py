@@ -16,8 +16,12 @@ from gamedef.dsl.reading.nodes import (
     Path,
     Sequence,
     Text,
+    entries,
+    has_card_data,
+    in_pack,
     is_empty,
     is_prose,
+    part,
     phases_root,
     walk,
 )
@@ -108,12 +112,16 @@ class ShapeChecker:
         return parent.entries[str(path[-1])].key if isinstance(parent, Mapping) else None
 
     def _check_texts(self) -> None:
+        with_data = {
+            pack.key.text for pack in entries(part(self.root, "components", "cards")) if has_card_data(pack.value)
+        }
         for path, node in self.nodes.items():
             if isinstance(node, ErrorNode):
                 self._discard(path)
             elif path and path[0] != "display":
                 is_free = is_prose(path) or path[-1] in ("name", "about", "map") or "check" in path
-                for text in (None if path[0] == "rules" else self._key(path), None if is_free else node):
+                is_title = path[0] == "rules" or in_pack(path) > 1 and path[2] in with_data
+                for text in (None if is_title else self._key(path), None if is_free else node):
                     if isinstance(text, Text) and len(text.text) > 1 and text.text[0] in _CURLY_QUOTES:
                         remedy = 'type straight quotes, `"`, or none at all'
                         self._reject(path, "E017", f"`{text.text[0]}` is a curly quote", text.span_of(0, 1), remedy)

@@ -1,9 +1,13 @@
 """Merges a variant (a file with `extends`) into its base, applying and removing each `null` and `inherit`."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
+from itertools import islice
 
 from gamedef.dsl.diagnostics import MAX_SUGGESTIONS, Diagnostic, nearest, shortened, suggest
+from gamedef.dsl.reading.cells import as_word
 from gamedef.dsl.reading.nodes import (
+    Document,
     Entry,
     ErrorNode,
     Mapping,
@@ -11,6 +15,9 @@ from gamedef.dsl.reading.nodes import (
     Path,
     Sequence,
     Text,
+    entries,
+    has_card_data,
+    in_pack,
     is_empty,
     is_null,
     is_set,
@@ -42,6 +49,8 @@ def _list_by_name(path: Path) -> Path:
 def _holds_expression(path: Path, node: Node) -> bool:
     if len(path) >= 2 and path[0] in ("define", "tables"):
         return True
+    if in_pack(path) > 0:
+        return in_pack(path) > 2
     if path[0] == "display":
         return isinstance(node, Mapping) and bool(node.entries)
     return path[-1] in _EXPRESSION_KEYS and not _keys_are_names(path[:-1])
@@ -50,6 +59,15 @@ def _holds_expression(path: Path, node: Node) -> bool:
 def _match_key(path: Path, key: str) -> str:
     """What matches a variant's key to the base's: the key itself, or a `define`'s or routine's bare name."""
     return key.partition("(")[0].strip() if path in (("define",), ("routines",)) else key
+
+
+def _is_other_kind_of_pack(base: Node | None, change: Mapping) -> bool:
+    """Cards with data do not merge with attributes to combine."""
+    if not has_card_data(base):
+        return has_card_data(change)
+    cards = {as_word(card.key.text) for card in entries(base)}
+    lists = [entry for entry in entries(change) if not isinstance(entry.value, Mapping) and not is_null(entry.value)]
+    return bool(lists) and not has_card_data(change) and not cards & set(map(as_word, change.entries))
 
 
 def _named(phases: Sequence) -> Iterator[tuple[str, Sequence, Mapping]]:
@@ -65,12 +83,16 @@ def _named(phases: Sequence) -> Iterator[tuple[str, Sequence, Mapping]]:
 class Merger:
     """Merges one file into the result of merging its bases. A file with no base is merged into an empty mapping."""
 
-    def __init__(self, has_base: bool, report: list[Diagnostic], dropped: set[Path]) -> None:
-        self.has_base, self.report, self.dropped = has_base, report, dropped
+    def __init__(self, has_base: bool, report: list[Diagnostic], document: Document, read_pack: Callable[[Text], Node]):
+        """`read_pack` gives the cards in a pack's CSV file, or the text itself if that names none."""
+        self.has_base, self.report, self.read_pack = has_base, report, read_pack
+        self.dropped, self.warnings = document.dropped, document.warnings
 
     def merge(self, base: Node | None, change: Node, path: Path) -> Node:
         if isinstance(change, Text):
-            return change
+            return self.read_pack(change) if in_pack(path) == 1 else change
+        if isinstance(base, ErrorNode) and in_pack(path) == 1:
+            return base
         if isinstance(change, Sequence):
             return self._list(base, change, path)
         holder = _list_by_name(path)
@@ -80,29 +102,55 @@ class Merger:
             return self._change_by_name(base, change, path)
         if path[0::2] in (("state", "seen_by"), ("actions", "seen_by")):  # a part of the base's could show a secret
             base = None
+        if in_pack(path) == 1 and _is_other_kind_of_pack(base, change):
+            base = None
         replaces = isinstance(base, Mapping) and path and (is_set(change) or is_set(base) and not is_empty(change))
         if not isinstance(base, Mapping) or replaces and _holds_expression(path, change if is_set(change) else base):
             base = Mapping({}, change.span, change.flow)
         return self.mapping(base, change, path)
 
     def mapping(self, base: Mapping, change: Mapping, path: Path) -> Mapping:
-        known = {_match_key(path, key): key for key in base.entries}
+        by_word = in_pack(path) == 2 or in_pack(path) == 1 and (has_card_data(base) or has_card_data(change))
+        match = (lambda key: as_word(key) or key) if by_word else partial(_match_key, path)
+        known = {match(key): key for key in base.entries}
+        if by_word and in_pack(path) == 1 and base.entries:
+            self._warn_of_near_names(base, change)
         slots: dict[str, Entry] = dict(base.entries)  # by the base's key, so that a changed entry keeps its place
         for key, entry in change.entries.items():
-            slot = known.pop(_match_key(path, key), None)
+            slot = known.pop(match(key), None)
             if not is_null(entry.value):
                 value = self.merge(None if slot is None else base.get(slot), entry.value, (*path, key))
-                keeps_parameters = slot is not None and path == ("routines",) and "(" not in key
-                written = base.entries[slot].key if slot and keeps_parameters and "(" in slot else entry.key
+                # A bare name keeps the base's parameters of a routine, or its spelling of a card or a heading.
+                is_bare = key == match(key) != slot and (by_word or path == ("routines",))
+                written = base.entries[slot].key if slot is not None and is_bare else entry.key
                 slots[key if slot is None else slot] = Entry(written, value)
             elif slot is not None:
                 del slots[slot]
-            elif path == ("actions",) and not self.has_base:  # YAML libraries write `stop:` as `stop: null`
+            elif not self.has_base and (path == ("actions",) or by_word and in_pack(path) == 1):
+                # YAML libraries write `stop:` as `stop: null`.
                 slots[key] = Entry(entry.key, Mapping({}, entry.key.span))
-            elif _keys_are_names(path):
+            elif _keys_are_names(path) or by_word:
                 self._nothing_to_remove(entry, known, path)
         flow = change.flow if change.entries or not base.entries else base.flow
         return Mapping({entry.key.text: entry for entry in slots.values()}, change.span, flow)
+
+    def _warn_of_near_names(self, base: Mapping, change: Mapping) -> None:
+        """A variant that mistypes a card or an attribute adds a new one, and changes nothing."""
+        cards = set(map(as_word, base.entries))
+        headings = {as_word(entry.key.text) for card in entries(base) for entry in entries(card.value)}
+        headings |= {"copies", "about"}
+        new: list[tuple[Text, set[str], str]] = []
+        for card in (card for card in entries(change) if isinstance(card.value, Mapping)):
+            given = {as_word(entry.key.text): entry.key for entry in entries(card.value) if not is_null(entry.value)}
+            if as_word(card.key.text) not in cards and "copies" not in given:
+                new.append((card.key, cards, "card"))
+            new += [(key, headings, "attribute") for word, key in given.items() if word not in headings]
+        for key, known, noun in islice(new, max(0, MAX_SUGGESTIONS - len(self.warnings))):
+            if close := nearest(as_word(key.text), sorted(known)):
+                remedy = f"did you mean to change the base's `{close}`?" + " If not, give it `copies`" * (
+                    noun == "card"
+                )
+                self.warnings.append(Diagnostic("W113", f"this adds a new {noun}, `{key.text}`", key.span, remedy))
 
     def _nothing_to_remove(self, entry: Entry, known: Collection[str], path: Path) -> None:
         name = _match_key(path, entry.key.text)

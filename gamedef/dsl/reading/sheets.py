@@ -1,0 +1,227 @@
+"""Reads a CSV file of cards into the mapping that it stands for."""
+
+import csv
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from io import StringIO
+from typing import NamedTuple
+
+from gamedef.dsl.diagnostics import MAX_READING_ERRORS, Diagnostic, Mistake, mistake, shortened
+from gamedef.dsl.reading.cells import as_word, is_text, tidied, truth_value, whole_number
+from gamedef.dsl.reading.composer import SizeBudget, too_many_nodes
+from gamedef.dsl.reading.nodes import Cell, Entry, ErrorNode, Mapping, Node, Text
+from gamedef.dsl.source import Sheet, SourceFile, Span
+
+_SEPARATORS = ",;\t"
+_SEPARATOR_LINE = re.compile(r'"?sep=([^\w\s"]|\t)"?[,;\t]*\n', re.IGNORECASE)  # which Excel obeys, and does not show
+_SPACES = re.compile(" *")
+_FORBIDDEN = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+# What other alphabets look like when they are read as Windows-1252, and what is left of a letter that was lost.
+_GARBLED = re.compile("[À-ÿ]{4}|[a-zA-Z][³¹¿¯£¥][a-z]|[a-zA-Z]\\?[a-z]|\\?{3}|[ÃÂ][\xa1-\xbf]|â€|\ufffd")
+_COPIES = ("count", "qty", "quantity")
+
+
+class _Field(NamedTuple):
+    typed: str
+    span: Span
+
+
+class _Row(NamedTuple):
+    fields: dict[int, _Field]  # by column, without the empty ones
+    start: int
+    width: int
+
+
+def _rows(sheet: Sheet, separator: str, strict: bool = True) -> Iterator[_Row]:
+    """The rows that are not empty. `csv` does not say where a cell is, so this works that out for `sheet.cells`."""
+    text, hint = sheet.text.removesuffix("\x1a"), _SEPARATOR_LINE.match(sheet.text)
+    stream, number = StringIO(text, newline="\n"), 0
+    start = stream.seek(hint.end() if hint else 0)
+    try:
+        for number, cells in enumerate(
+            csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=strict), 1
+        ):
+            fields, at = {}, start
+            for column, cell in enumerate(cells):
+                at = spaces.end() if (spaces := _SPACES.match(text, at)) else at
+                end = at + len(cell) + (cell.count('"') + 2) * text.startswith('"', at)
+                if cell and (typed := tidied(cell)):
+                    fields[column] = _Field(typed, Span(sheet, at, end))
+                    sheet.cells.append((at, number, column))
+                at = end + 1
+            if fields:
+                yield _Row(fields, start, len(cells))
+            start = stream.tell()
+    except csv.Error as error:
+        if strict:
+            raise _bad_quotes(sheet, separator, start, number + 1, str(error)) from None
+
+
+def _bad_quotes(sheet: Sheet, separator: str, at: int, row: int, cause: str) -> Mistake:
+    """The error for the first cell of a row that `csv` cannot read."""
+    mark, most = re.escape(separator), csv.field_size_limit()
+    sound, column = re.compile(rf' *+(?:"(?:[^"]|""){{0,{most}}}+"|(?!")[^{mark}\n]{{0,{most}}}+){mark}'), 0
+    while found := sound.match(sheet.text, at):
+        at, column = found.end(), column + 1
+    sheet.cells.append((at, row, column))
+    message = "this cell's quotes do not close at its end"
+    if "limit" in cause:
+        message = f"this cell has over {most:,} characters, or its quotes are never closed"
+    return mistake(
+        "E461", message, Span(sheet, at, at + 1), 'put the whole cell in quotes, and write `""` for one inside'
+    )
+
+
+def _find_header(file: SourceFile) -> tuple[str, _Row] | None:
+    """The separator, and the first row that has a cell `name` with it."""
+    hint, found = _SEPARATOR_LINE.match(file.text), []
+    for separator in dict.fromkeys((hint[1] if hint else "") + _SEPARATORS):
+        rows = _rows(Sheet(file.name, file.text), separator, strict=False)
+        if header := next((row for row in rows if "name" in (f.typed.lower() for f in row.fields.values())), None):
+            found.append((separator, header))
+    return min(found, key=lambda pair: (pair[1].start, -pair[1].width), default=None)
+
+
+def headings(file: SourceFile) -> set[str]:
+    """As words. There are none if the file has no header."""
+    found = _find_header(file)
+    return {as_word(field.typed) for field in found[1].fields.values()} if found else set()
+
+
+def in_its_cell(span: Span) -> Span:
+    """The same place, in a file that knows its rows and columns."""
+    sheet = Sheet(span.file.name, span.file.text)
+    if found := _find_header(sheet):
+        with suppress(Mistake):
+            list(_rows(sheet, found[0]))
+    return Span(sheet, span.start, span.end)
+
+
+def no_header(name: str, path: Text) -> Mistake:
+    """It shows nothing of the file, which may be a private one that a stranger's definition names."""
+    remedy = "head the column of the cards' names with `name`, and separate cells by commas, semicolons or tabs"
+    notes = [f"it is named at {path.span}"]
+    return mistake("E460", f"no row of `{name}` has a cell `name`", Span(SourceFile(name, ""), 0, 0), remedy, notes)
+
+
+class SheetReader:
+    """An error in a row goes to `report`, and the pack becomes an ErrorNode. Others raise Mistake."""
+
+    def __init__(self, file: SourceFile, budget: SizeBudget, report: list[Diagnostic], warnings: list[Diagnostic]):
+        self.sheet, self.budget, self.report, self.warnings = Sheet(file.name, file.text), budget, report, warnings
+
+    def read(self, path: Text) -> Node:
+        """`path` is where the definition names the file."""
+        errors = len(self.report)
+        if not (found := _find_header(self.sheet)):
+            raise no_header(self.sheet.name, path)
+        header, *rows = self._table(found[0], found[1].start)
+        names = self._check_header(header)
+        rows = [row for row in rows if self._is_card(row, header, names)]
+        self._check_repeats([row.fields[names] for row in rows], "name")
+        if not rows and len(self.report) == errors:
+            self._error("E462", "there are no cards below this header", header.fields[names], "give each card a row")
+        if len(self.report) > errors:
+            return ErrorNode("", "", path.span)
+        self._warn(header, rows, names)
+        return self._mapping(header, rows, names, path.span)
+
+    def _table(self, separator: str, start: int) -> list[_Row]:
+        """The header and the rows below it."""
+        rows = []
+        for row in (row for row in _rows(self.sheet, separator) if row.start >= start):
+            self.budget.nodes -= 2 * len(row.fields)  # a key and a value for each cell
+            if self.budget.nodes < 0:
+                raise too_many_nodes(next(iter(row.fields.values())).span, "shorten it; each cell counts as two")
+            for field in row.fields.values():
+                if hidden := _FORBIDDEN.search(field.typed):
+                    self._error("E030", f"this cell holds the hidden character `{hidden[0]}`", field, "remove it")
+            rows.append(row)
+        return rows
+
+    def _check_header(self, header: _Row) -> int:
+        """Returns the column of the names."""
+        self._check_repeats(list(header.fields.values()), "heading")
+        return next(column for column, field in header.fields.items() if field.typed.lower() == "name")
+
+    def _check_repeats(self, fields: list[_Field], noun: str) -> None:
+        firsts: dict[str, _Field] = {}
+        for field in fields:
+            word = as_word(field.typed) or field.typed
+            if (first := firsts.setdefault(word, field)) is not field:
+                message, note = f"the {noun} `{shortened(word)}` is repeated", f"the first is at {first.span}"
+                remedy = "rename one, or keep one and give it `copies`" if noun == "name" else "rename one"
+                self._error("E463", message, field, remedy, note)
+
+    def _is_card(self, row: _Row, header: _Row, names: int) -> bool:
+        if stray := next((field for column, field in row.fields.items() if column not in header.fields), None):
+            remedy = "give its column a heading; if it is the rest of the cell before, put that cell in quotes"
+            self._error("E462", f"`{shortened(stray.typed)}` is in a column with no heading", stray, remedy)
+        elif names not in row.fields:
+            remedy = f"name the card under `{header.fields[names].typed}`, or remove the row"
+            self._error("E462", "this row has no name", next(iter(row.fields.values())), remedy)
+        else:  # a header may be repeated, for each printed page
+            return any(field.typed != header.fields[column].typed for column, field in row.fields.items())
+        return False
+
+    def _warn(self, header: _Row, rows: list[_Row], names: int) -> None:
+        by_word = {as_word(field.typed): field for field in header.fields.values()}
+        if "copies" not in by_word and (meant := next((by_word[word] for word in _COPIES if word in by_word), None)):
+            message = f"`{meant.typed}` is an attribute like any other, so the pack has one of each card"
+            self.warnings.append(Diagnostic("W110", message, meant.span, "if it says how many, head it `copies`"))
+        fields = (field for row in (header, *rows) for field in row.fields.values())
+        if garbled := next((f for f in fields if "://" not in f.typed and _GARBLED.search(f.typed)), None):
+            message = f"`{shortened(garbled.typed)}` looks like text that was saved in another encoding"
+            self.warnings.append(Diagnostic("W111", message, garbled.span, "save the spreadsheet as CSV in UTF-8"))
+        last = rows[-1].fields[names]
+        if as_word(last.typed) in ("total", "totals", "sum", "grand_total"):
+            message = f"the last row makes a card called `{last.typed}`"
+            remedy = "if it adds up the others, remove it or move it above the header"
+            self.warnings.append(Diagnostic("W112", message, last.span, remedy))
+
+    def _mapping(self, header: _Row, rows: list[_Row], names: int, span: Span) -> Mapping:
+        columns: dict[int, list[_Field]] = {column: [] for column in header.fields}
+        for row in rows:
+            for column, field in row.fields.items():
+                columns[column].append(field)
+        keys = {column: _key(field) for column, field in header.fields.items() if column != names}
+        values = {column: iter(_column(key, columns[column])) for column, key in keys.items()}
+        cards = {}
+        for row in rows:
+            name = _key(row.fields[names])
+            given = (Entry(keys[column], next(values[column])) for column in row.fields if column != names)
+            cards[name.text] = Entry(name, Mapping({entry.key.text: entry for entry in given}, name.span, flow=True))
+        return Mapping(cards, span)
+
+    def _error(self, code: str, message: str, field: _Field, remedy: str, *notes: str) -> None:
+        self.report.append(Diagnostic(code, message, field.span, remedy, notes))
+        if len(self.report) >= MAX_READING_ERRORS:
+            raise Mistake()
+
+
+def _key(field: _Field) -> Cell:
+    text = " ".join(field.typed.split())
+    return Cell(text, text, field.span, typed=text)
+
+
+def _column(heading: Text, fields: list[_Field]) -> list[Node]:
+    """The values of a column's cells. What one means depends on the others."""
+    if as_word(heading.text) == "about":
+        return list(map(_prose, fields))
+    if any(is_text(field.typed) for field in fields):
+        return [Mapping({"text": Entry(Text("text", "text", f.span), _prose(f))}, f.span, flow=True) for f in fields]
+    are_truths = all(truth_value(field.typed) is not None for field in fields)
+    return [_value(field, are_truths) for field in fields]
+
+
+def _prose(field: _Field) -> Cell:
+    return Cell(field.typed, field.typed, field.span, '"', typed=field.typed)
+
+
+def _value(field: _Field, are_truths: bool) -> Cell:
+    typed, word = field.typed, as_word(field.typed)
+    value = truth_value(typed) if are_truths or word in ("true", "false") else whole_number(typed)
+    if value is None:
+        return Cell(word, word, field.span, typed=typed)
+    return Cell(str(value).lower(), value, field.span, typed=str(value).lower())
