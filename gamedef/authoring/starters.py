@@ -26,8 +26,10 @@ def new_variant(path: Path, source: str, base: Definition) -> str:
         source = Path(os.path.relpath(os.path.realpath(base.document.files[0][0]), path.parent.resolve())).as_posix()
         source = f"./{source}" if source in shipped() else source
     options = [f"  {name}: {_quoted(text_of(part(root, 'options', name, 'default')))}" for name in program.options]
+    packs = {words.name: words.labels for words in program.cards if words}
     phases = (text_of(part(node, "name")) for path, node in walk(root) if phases_root(path))
     names = {
+        **{f"cards of `{name}`": list(cards) for name, cards in packs.items()},
         "actions": [action.name for action in program.actions],
         "define": [entry.key.text for entry in entries(root.get("define"))],
         "named phases": list(filter(None, phases)),
@@ -38,6 +40,8 @@ def new_variant(path: Path, source: str, base: Definition) -> str:
         "stands for the base's items. `gamedef expand` prints the merged rules. The base has:",
         *(f"  {kind}: {_abridged(found)}" for kind, found in names.items() if found),
         *(["", "options:", *options] if options else []),
+        *(["", "components:", "  cards:"] if packs else []),
+        *(f"    {name}: {{{cards[0]}: {{copies: 2}}}}" for name, cards in packs.items()),
         "",
         "end:",
         "  - inherit",

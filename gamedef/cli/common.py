@@ -53,7 +53,12 @@ def _as_dict(ctx: click.Context, param: click.Parameter, texts: tuple[str, ...])
 
 _players_option = click.option("--players", type=int, metavar="N", help="How many play.")
 _set_option = click.option(
-    "--set", "options", metavar="NAME=VALUE", multiple=True, callback=_as_dict, help="Set one of the game's options."
+    "--set",
+    "options",
+    metavar="NAME=VALUE",
+    multiple=True,
+    callback=_as_dict,
+    help="Set an option, or a value of a card or a table.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 seed_option = click.option(  # for `announce_seed`

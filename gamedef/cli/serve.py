@@ -20,7 +20,7 @@ def serve(
 ) -> None:
     """Play in a browser.
 
-    Offers the shipped games, or else GAME alone, which is reloaded whenever it or one of its bases is saved.
+    Offers the shipped games, or else GAME alone, which is reloaded whenever it, a base or a CSV file is saved.
     Tables are kept in your data folder, and are there again after a restart. Each has a secret seed of its own,
     unless you give --seed.
     """

@@ -154,7 +154,7 @@ def compare(
     metavar="NAME=VALUES",
     multiple=True,
     required=True,
-    help="An option, or `players`, and its values: 1..5 or A,B,C. Repeat it for every combination.",
+    help="What `--set` takes, or `players`, and its values: 1..5 or A,B,C. Repeat it for every combination.",
 )
 @study_options
 def sweep(game: "LoadedGame", vary: tuple[str, ...], request: StudyRequest) -> None:

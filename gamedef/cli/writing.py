@@ -42,7 +42,7 @@ def new(file: str, base: str | None) -> None:
 @click.argument("source", metavar="GAME", type=GAME)
 @setting_options
 def expand(source: str, players: int | None, options: dict[str, str]) -> None:
-    """Print a variant merged with its bases. `--players` and `--set` become its defaults."""
+    """Print a variant merged with its bases and CSV files. `--players` and `--set` become its defaults."""
     from gamedef.dsl.load import load_definition
     from gamedef.dsl.reading.printer import to_yaml
 
@@ -53,6 +53,7 @@ def expand(source: str, players: int | None, options: dict[str, str]) -> None:
 
 
 def _set_defaults(definition: "Definition", players: int | None, options: dict[str, str]) -> None:
+    from gamedef.dsl.checking.settings import write_setting
     from gamedef.dsl.reading.nodes import Entry, Mapping, Text, part
 
     root = definition.document.root
@@ -62,6 +63,8 @@ def _set_defaults(definition: "Definition", players: int | None, options: dict[s
     for node, value in defaults:
         if isinstance(node, Mapping):
             node.entries["default"] = Entry(Text("default", "default", node.span), Text(value, value, node.span))
+    for option in (option for option in definition.program.options.values() if "." in option.name):
+        write_setting(root, option.name, str(option.value).lower())
 
 
 @click.command()

@@ -8,6 +8,7 @@ from threading import Lock
 from typing import Any
 
 from gamedef.dsl import ir
+from gamedef.dsl.checking.cards import with_notes_on_numbers
 from gamedef.dsl.checking.checker import Checker
 from gamedef.dsl.checking.display import DisplayChecker
 from gamedef.dsl.checking.prose import ProseChecker
@@ -20,7 +21,7 @@ from gamedef.dsl.reading.nodes import Document, Node, Path, Text, walk
 from gamedef.dsl.reading.scalars import text_node
 from gamedef.dsl.source import SourceFile
 
-Files = tuple[tuple[str, str], ...]  # the name and text of a file, then of its base, and so on
+Files = tuple[tuple[str, str], ...]  # the name and text of a file, of its base and so on, then of the CSV files
 Options = Mapping[str, Any] | None
 _MAX_CACHED_EXPRESSIONS = 1_000
 _EXPRESSION_CODES = ("E15", "E16", "E2", "E3")
@@ -68,6 +69,7 @@ def load_files(files: Sequence[tuple[str, str]], players: int | None = None, opt
 def _load(read: Callable[[list[Diagnostic]], Document], players: int | None, options: Options) -> Definition:
     report: list[Diagnostic] = []
     root: Node | None = None
+    checker: Checker | None = None
     try:
         document = read(report)
         root = document.root
@@ -77,6 +79,7 @@ def _load(read: Callable[[list[Diagnostic]], Document], players: int | None, opt
     except Mistake as error:
         assert report or error.diagnostics, "the checker gave up without saying why"
         found = sorted_diagnostics([*report, *error.diagnostics])
+        found = list(with_notes_on_numbers(checker.symbols, found)) if checker else found
         raise Mistake(*(_with_quoting_advice(found, root) if root else found)) from None
     return Definition(document, program, display, prose, checker)
 

@@ -62,10 +62,12 @@ def _varied(game: LoadedGame, chosen: Mapping[str, str]) -> LoadedGame:
 
 
 def _all_values(game: LoadedGame, name: str) -> str:
-    """All of an option's values, in the syntax of `--vary`. Empty for a number without a range."""
+    """All of an option's values, in the syntax of `--vary`. Empty if it has no range or list of them."""
     options, counts = game.program.options, game.program.seating.counts
     if name == PLAYERS and name not in options:
         return f"{counts[0]}..{counts[-1]}"
+    if "." in name:  # a value of a card or a table, which loading checks
+        return ""
     if name not in options:
         raise UsageError(f"there is no option `{printable(name)}` to vary: {suggest(name, [*options, PLAYERS])}")
     option = options[name]

@@ -89,8 +89,8 @@ class Catalogue:
 
 
 def _paths_to_watch(main: str, result: LoadResult) -> set[str]:
-    """Finds shipped bases by their bare names. After an error it adds the folders, where a missing base may appear."""
-    library = {path.name: str(path) for path in shipped().values()}
+    """Finds shipped files by their bare names. After an error it adds the folders, where a missing file may appear."""
+    library = {path.name: str(path) for game in shipped().values() for path in (game, game.with_suffix(".csv"))}
     paths = {main, *result.file_names, *(library[name] for name in result.file_names if name in library)}
     return paths | {os.path.dirname(path) or "." for path in paths if result.problem}
 

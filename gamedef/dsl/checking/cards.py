@@ -4,7 +4,8 @@ A pack's cards are declared first, then the new words of its attributes. Their v
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from gamedef.dsl import ir, limits
@@ -15,15 +16,28 @@ from gamedef.dsl.checking.constants import data_constant, of_one_type, written_i
 from gamedef.dsl.checking.prelude import prelude
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.settings import Settings
-from gamedef.dsl.checking.symbols import DeclaredType, Kind, Symbol
+from gamedef.dsl.checking.symbols import DeclaredType, Kind, Symbol, SymbolTable
 from gamedef.dsl.checking.type_rules import innermost, is_number, values_in
 from gamedef.dsl.checking.value_lists import BUILT_IN_SETS, BUILT_IN_TYPES, check_value_count, values_of
-from gamedef.dsl.diagnostics import Mistake, each, in_quotes, mistake, shortened
+from gamedef.dsl.diagnostics import Diagnostic, Mistake, each, in_quotes, mistake, shortened
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.tokens import RESERVED, is_name
 from gamedef.dsl.program import Card
-from gamedef.dsl.reading.cells import as_word, is_ambiguous, is_text
-from gamedef.dsl.reading.nodes import Cell, Entry, Mapping, Node, Text, entries, is_empty, is_set, part, text_of
+from gamedef.dsl.reading.cells import as_word, is_ambiguous, is_capitalised, is_text, word_of_key
+from gamedef.dsl.reading.nodes import (
+    Cell,
+    Entry,
+    Mapping,
+    Node,
+    Sequence,
+    Text,
+    entries,
+    is_empty,
+    is_set,
+    part,
+    text_of,
+)
+from gamedef.dsl.source import Span
 from gamedef.dsl.types import BOOL, NONE, TRUTH, BagOf, Scalar, Type, Words, blank, format_value, number, word_type
 
 Column = dict[int, Entry]  # by card: what is written for one heading
@@ -64,7 +78,7 @@ class PackDeclaration:
             errors.try_each(partial(self._add_to_column, at), entries(card.value))
 
     def _add_to_column(self, at: int, entry: Entry) -> None:
-        word, node = _heading_word(entry), entry.value
+        word, node = word_of_key(entry.key.text), entry.value
         if is_empty(node):
             help = "give it one, or leave it out; inside `{ }`, put a text that holds a comma in quotes"
             raise mistake("E464", f"`{shortened(entry.key.text)}` has no value", entry.key.span, help)
@@ -90,7 +104,7 @@ class PackDeclaration:
             typed = _text(node) or node
             if isinstance(typed, Cell) and typed is not node and not is_text(typed.text):
                 return 0  # another cell of this column is at fault
-            is_count = typed is node and not (isinstance(node, Cell) and self._is_new(node.text, node))
+            is_count = typed is node and not (isinstance(node, Cell) and self._is_new(node.text, node.span))
             count = self.scope.constant(node) if is_count else ir.Const(NONE, None)
             if not is_number(count.type) or not number(0, limits.VALUES).holds(count.value):
                 shown = shortened(text_of(typed, typed.span.text))
@@ -113,28 +127,42 @@ class PackDeclaration:
         column = self.columns[heading]
         if _first_text(column):
             return
-        nodes = [entry.value for entry in column.values()]
-        found = each(partial(_single_values, node) for node in nodes)
-        trees = {_name_of(tree) or tree: (tree, n) for n, group in zip(nodes, found, strict=True) for tree in group}
-        firsts = {_name_of(tree) or tree: tree for group in reversed(found) for tree in reversed(group)}
-        if not any(isinstance(name, str) and self._is_new(name, node) for name, (_, node) in trees.items()):
+        column |= {at: Entry(entry.key, self._with_words(entry.value)) for at, entry in column.items()}
+        distinct: dict[object, syntax.Expression] = {}
+        for group in each(partial(_single_values, entry.value) for entry in column.values()):
+            for tree in group:
+                distinct.setdefault(tree.name if isinstance(tree, syntax.Name) else tree, tree)
+        if not any(isinstance(tree, syntax.Name) and self._is_new(tree.name, tree.span) for tree in distinct.values()):
             return
-        listed = [firsts[name] for name in trees]
+        listed = list(distinct.values())
         type, _ = values_of(self.scope, listed, heading)
         if any(isinstance(tree, syntax.Literal) for tree in listed):
             word = next(tree for tree in listed if isinstance(tree, syntax.Name))
             note = f"the numbers of `{heading}` are words, since `{word.name}` is among them, at {word.span}"
-            self.symbols.numbers_as_words[type.words] = note
+            self.symbols.numbers_as_words[heading] = note
         if is_name(heading) and heading not in (*BUILTINS, *prelude(), *BUILT_IN_TYPES):  # such as `set` or `kind`
             declared = DeclaredType(type, tuple(type.values))
             declare_attribute_type(self.symbols, heading, self.headings[heading].span, declared)
 
-    def _is_new(self, name: str, node: Node) -> bool:
-        """A cell holds a single value. So there, the name of a variable or a type is a new word, and is taken."""
-        if symbol := self.symbols.names.get(name):
-            return isinstance(node, Cell) and not symbol.is_word and symbol.kind not in (Kind.OPTION, Kind.DEFINE)
-        is_built_in = name in BUILT_IN_SETS and not isinstance(node, Cell)
-        return is_name(name) and not is_built_in and not self.symbols.word_named(name, node.span)
+    def _with_words(self, node: Node) -> Node:
+        """The value with `Action Card` as the word `action_card`, unless it begins with a name that is declared so."""
+        if isinstance(node, Sequence):
+            return replace(node, items=list(map(self._with_words, node.items)))
+        if isinstance(node, Mapping):
+            return replace(node, entries={e.key.text: Entry(self._as_word(e.key), e.value) for e in entries(node)})
+        return self._as_word(node)
+
+    def _as_word(self, node: Text) -> Text:
+        if not isinstance(node.value, str) or not is_capitalised(node.text):
+            return node
+        if (node.text if isinstance(node, Cell) else node.text.split()[0]) in self.symbols.names:
+            return node
+        word = as_word(node.text)
+        return Cell(word, word, node.span, typed=node.text)
+
+    def _is_new(self, name: str, span: Span) -> bool:
+        is_known = name in self.symbols.names or name in BUILT_IN_SETS
+        return is_name(name) and not is_known and not self.symbols.word_named(name, span)
 
     def _table(self, heading: str) -> ir.LookupTable:
         context, column = self.context, self.columns[heading]
@@ -176,9 +204,18 @@ class PackDeclaration:
 
     def _card(self, at: int, headings: list[str]) -> Card:
         card = self.cards[at]
-        in_order = dict.fromkeys([*map(_heading_word, entries(card.value)), *headings])
+        in_order = dict.fromkeys([*(word_of_key(entry.key.text) for entry in entries(card.value)), *headings])
         shown = [(self.headings[word].text, self.shown[at, word]) for word in in_order if self.shown.get((at, word))]
         return Card(card.key.text, text_of(self.abouts[at].value) if at in self.abouts else "", tuple(shown))
+
+
+def with_notes_on_numbers(symbols: SymbolTable, diagnostics: Iterable[Diagnostic]) -> Iterator[Diagnostic]:
+    """One word among an attribute's numbers makes them all words. A type error that follows then says which it is."""
+    for found in diagnostics:
+        for name, note in symbols.numbers_as_words.items() if found.code in ("E300", "E301") else ():
+            if re.search(rf"\ban? {re.escape(name)}\b", found.message) and "number" in found.message:
+                found = replace(found, notes=(*found.notes, note))
+        yield found
 
 
 def _check_card(card: Entry, word: str, first: Text) -> None:
@@ -194,10 +231,6 @@ def _check_card(card: Entry, word: str, first: Text) -> None:
     if first is not card.key:
         message, note = f"the name `{shortened(word)}` is repeated", f"the first is at {first.span}"
         raise mistake("E463", message, span, "rename one, or keep one and give it `copies`", [note])
-
-
-def _heading_word(entry: Entry) -> str:
-    return as_word(entry.key.text) or entry.key.text
 
 
 def _heading(word: str, column: Column) -> Text:
@@ -230,10 +263,6 @@ def _ambiguity(typed: str) -> str:
     return help if is_ambiguous(typed) else ""
 
 
-def _name_of(tree: syntax.Expression) -> str:
-    return tree.name if isinstance(tree, syntax.Name) else ""
-
-
 def _single_values(node: Node) -> list[syntax.Expression]:
     """The expressions of a value, with lists and sets taken apart, and without `none`."""
     if isinstance(node, Cell) and node.value != "none" and node.value in RESERVED:
@@ -241,7 +270,7 @@ def _single_values(node: Node) -> list[syntax.Expression]:
     try:
         return [leaf for tree, _ in written_items(node) for leaf in _leaves(tree)]
     except Mistake as error:
-        if not isinstance(node, Text):
+        if not isinstance(node, Text) or isinstance(node, Cell):
             raise
         first = error.diagnostics[0]
         note = f"for text that a card only shows, write `{{text: {in_quotes(node.text)}}}`"

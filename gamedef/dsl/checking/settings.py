@@ -10,7 +10,9 @@ from gamedef.dsl import ir
 from gamedef.dsl.checking.context import Context
 from gamedef.dsl.diagnostics import Mistake, mistake, nearest, shortened, suggest
 from gamedef.dsl.program import Option
-from gamedef.dsl.reading.nodes import Entry, Node, Text, entries, is_set
+from gamedef.dsl.reading import nodes
+from gamedef.dsl.reading.cells import word_of_key
+from gamedef.dsl.reading.nodes import Entry, Node, Text, entries, is_set, part
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BOOL, INT, TRUTH, Scalar, describe, json_value, number
 
@@ -29,7 +31,7 @@ class Settings:
 
     def in_table(self, table: Entry) -> dict[Entry, str]:
         """The entries of a table that are set, and the name of each one's setting."""
-        found = ((name, table_entry(table, name)) for name in self.chosen if name.split(".")[0] == table.key.text)
+        found = ((name, _table_entry(table, name)) for name in self.chosen if name.split(".")[0] == table.key.text)
         return {entry: name for name, (entry, reached) in found if reached == name}
 
     def apply(self, name: str, default: ir.Const, written: Node | None, numbers: Scalar = INT) -> ir.Const:
@@ -66,7 +68,7 @@ class Settings:
         if root in self._packs:
             span, help = self._help_for_card(root, rest)
         elif root in tables:
-            entry, reached = table_entry(tables[root], name)
+            entry, reached = _table_entry(tables[root], name)
             span, help = entry.key.span, _nearest_part(name, reached, map(_key_of, _inner(entry)))
         elif self.context.section("components", "cards", root):
             help = f"the cards of `{root}` have no data of their own"
@@ -83,6 +85,23 @@ class Settings:
         return key.span, _nearest_part(f"{root}.{rest}", f"{root}.{card}", headings)
 
 
+def write_setting(root: nodes.Mapping, name: str, value: str) -> None:
+    """Puts the value of a valid setting into the document."""
+    (first, _, rest), text = name.partition("."), Text(value, value, root.span)
+    if table := next((entry for entry in entries(root.get("tables")) if entry.key.text == first), None):
+        _table_entry(table, name)[0].value = text
+        return
+    word, _, heading = rest.partition(".")
+    card = _by_word(part(root, "components", "cards", first))[word].value
+    assert isinstance(card, nodes.Mapping)
+    entry = _by_word(card).get(heading) or Entry(Text(heading, heading, root.span), text)
+    card.entries[entry.key.text] = Entry(entry.key, text)
+
+
+def _by_word(node: Node | None) -> dict[str, Entry]:
+    return {word_of_key(entry.key.text): entry for entry in entries(node)}
+
+
 def _key_of(entry: Entry) -> str:
     return "".join(entry.key.text.split())
 
@@ -91,7 +110,7 @@ def _inner(entry: Entry) -> list[Entry]:
     return [] if is_set(entry.value) else entries(entry.value)
 
 
-def table_entry(table: Entry, name: str) -> tuple[Entry, str]:
+def _table_entry(table: Entry, name: str) -> tuple[Entry, str]:
     """Follows a setting's name into its table, by the keys as written. Gives the last entry reached, and its name."""
     entry, reached = table, table.key.text
     while found := [inner for inner in _inner(entry) if _begins_with(name, f"{reached}.{_key_of(inner)}")]:

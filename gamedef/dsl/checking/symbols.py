@@ -96,7 +96,7 @@ class SymbolTable:
     attributes: dict[Words | None, dict[str, ir.LookupTable]] = field(default_factory=dict)  # of all but cells
     cell_attributes: dict[str, Callable[[], ir.LookupTable]] = field(default_factory=dict)
     card_attributes: dict[Words | None, dict[str, Callable[[], ir.LookupTable]]] = field(default_factory=dict)
-    numbers_as_words: dict[Words | None, str] = field(default_factory=dict)  # for such attributes, a note on why
+    numbers_as_words: dict[str, str] = field(default_factory=dict)  # by each such attribute of cards: a note on why
     card_constructors: dict[Words | None, ir.LookupTable] = field(default_factory=dict)  # from attributes to the card
     cards: dict[Words | None, tuple[Card, ...]] = field(default_factory=dict)  # for `Program.cards`
     teams: dict[str, tuple[int, ...]] = field(default_factory=dict)  # each one's seats

@@ -49,8 +49,18 @@ def as_word(typed: str) -> str:
     return "_".join("".join(part) for is_kept, part in groupby(text, _is_in_words) if is_kept)
 
 
+def word_of_key(typed: str) -> str:
+    """What matches one spelling of a name or a heading to another. A heading such as `#` stands for itself."""
+    return as_word(typed) or typed
+
+
 def is_word(typed: str) -> bool:
     return typed[:1].isalpha() and all(_is_in_words(character) or character == " " for character in typed)
+
+
+def is_capitalised(typed: str) -> bool:
+    """Whether it is a word that YAML can give as it was typed. One in lower case may be an expression there."""
+    return typed[:1].isupper() and is_word(typed)
 
 
 def whole_number(typed: str) -> int | None:

@@ -8,7 +8,7 @@ from io import StringIO
 from typing import NamedTuple
 
 from gamedef.dsl.diagnostics import MAX_READING_ERRORS, Diagnostic, Mistake, mistake, shortened
-from gamedef.dsl.reading.cells import as_word, is_text, tidied, truth_value, whole_number
+from gamedef.dsl.reading.cells import as_word, is_capitalised, is_text, tidied, truth_value, whole_number, word_of_key
 from gamedef.dsl.reading.composer import SizeBudget, too_many_nodes
 from gamedef.dsl.reading.nodes import Cell, Entry, ErrorNode, Mapping, Node, Text
 from gamedef.dsl.source import Sheet, SourceFile, Span
@@ -148,7 +148,7 @@ class SheetReader:
     def _check_repeats(self, fields: list[_Field], noun: str) -> None:
         firsts: dict[str, _Field] = {}
         for field in fields:
-            word = as_word(field.typed) or field.typed
+            word = word_of_key(field.typed)
             if (first := firsts.setdefault(word, field)) is not field:
                 message, note = f"the {noun} `{shortened(word)}` is repeated", f"the first is at {first.span}"
                 remedy = "rename one, or keep one and give it `copies`" if noun == "name" else "rename one"
@@ -223,5 +223,6 @@ def _value(field: _Field, are_truths: bool) -> Cell:
     typed, word = field.typed, as_word(field.typed)
     value = truth_value(typed) if are_truths or word in ("true", "false") else whole_number(typed)
     if value is None:
-        return Cell(word, word, field.span, typed=typed)
+        text = typed if is_capitalised(typed) else word
+        return Cell(text, text, field.span, typed=typed)
     return Cell(str(value).lower(), value, field.span, typed=str(value).lower())

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 
 from gamedef.dsl.diagnostics import MAX_SUGGESTIONS, Diagnostic, nearest, shortened, suggest
-from gamedef.dsl.reading.cells import as_word
+from gamedef.dsl.reading.cells import as_word, word_of_key
 from gamedef.dsl.reading.nodes import (
     Document,
     Entry,
@@ -111,7 +111,7 @@ class Merger:
 
     def mapping(self, base: Mapping, change: Mapping, path: Path) -> Mapping:
         by_word = in_pack(path) == 2 or in_pack(path) == 1 and (has_card_data(base) or has_card_data(change))
-        match = (lambda key: as_word(key) or key) if by_word else partial(_match_key, path)
+        match = word_of_key if by_word else partial(_match_key, path)
         known = {match(key): key for key in base.entries}
         if by_word and in_pack(path) == 1 and base.entries:
             self._warn_of_near_names(base, change)
