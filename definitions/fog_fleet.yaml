@@ -37,7 +37,7 @@ tables:
 state:
   hull: {type: rank, per: cell, seen_by: c.owner if c in fog and not winners else players}
   fog: set of cell  # the ships that have not been shown
-  dock: {type: bag of rank, per: player, start: [galleon, sloop, sloop, frigate, frigate, fireship], seen_by: owner}
+  dock: {type: bag of rank, per: player, start: [galleon, sloop x2, frigate x2, fireship], seen_by: owner}
   sunk: {type: bag of rank, per: player}
   landed: {type: bag of rank, per: player}
 
