@@ -92,9 +92,10 @@ class _CheckedExample:
         )
 
     def _check_winner(self, name: Text) -> None:
-        known = [*self.game.players, *(OUTCOMES if len(self.example.winner) == 1 else ())]
+        known = [*self.game.players, *self.game.program.teams, *(OUTCOMES if len(self.example.winner) == 1 else ())]
         if name.text not in known:
-            message = f"`{shortened(name.text)}` is not a player in this game"
+            kinds = "a player or a team" if self.game.program.teams else "a player"
+            message = f"`{shortened(name.text)}` is not {kinds} in this game"
             raise mistake("E802", message, name.span, suggest(name.text, known))
 
     def run(self) -> ExampleResult:
@@ -126,7 +127,8 @@ class _CheckedExample:
                 yield Diagnostic("E805", "this does not hold", reason.span if here else node.span, notes=notes)
         yield from (_not_legal(state, move, text) for move, text in self.legal if move.raw not in state.legal)
         for start, text in self.illegal:
-            if found := [move for move in state.moves() if move.begins_with(start)]:
+            is_whole = bool(start.selected)  # so that an example can say that these items are too few
+            if found := [move for move in state.moves() if (move == start if is_whole else move.begins_with(start))]:
                 message = f"`{found[0]}` is legal, and should not be"
                 yield Diagnostic("E804", message, text.span, notes=(_situation(state),))
         if (wanted := self.example.winner) and not self._has_expected_winner(state.result):
@@ -136,7 +138,10 @@ class _CheckedExample:
     def _has_expected_winner(self, result: Result | None) -> bool:
         if result is None:
             return False
-        wanted, players = {name.text for name in self.example.winner}, set(self.game.players)
+        seated, teams = self.game.players, self.game.program.teams
+        members = {team: [seated[seat] for seat in seats] for team, seats in teams.items()}
+        wanted = {each for name in self.example.winner for each in members.get(name.text, [name.text])}
+        players = set(seated)
         if wanted <= players:  # as in an end rule, naming all of several players is a draw
             return wanted == (players if result.draw and len(players) > 1 else set(result.winners))
         outcome = "draw" if result.draw else {0: "nobody", len(players): "everyone"}.get(len(result.winners))
@@ -164,7 +169,7 @@ def _read_move(program: Program, text: Text, complete: bool) -> WrittenMove:
     if name not in actions:
         raise mistake("E802", f"there is no action `{shortened(name)}`", text.span, suggest(name, actions))
     action = actions[name]
-    parameters = word_parameters(action)
+    parameters = word_parameters(action, 0 if complete else len(words))
     if len(words) > len(parameters) or complete and len(words) < min_words(action):
         message = f"this move has too {'many' if len(words) > len(parameters) else 'few'} words"
         raise mistake("E802", message, text.span, f"it is written `{usage(action)}`")

@@ -16,9 +16,10 @@ from gamedef.dsl.program import Fault
 from gamedef.dsl.types import Scalar, Type, Value, format_value, members
 from gamedef.errors import GamedefError, public_errors
 from gamedef.play.match import Match
+from gamedef.play.reasons import Reason
 from gamedef.play.storage import SaveFile
 from gamedef.play.trace import trace
-from gamedef.play.why import Reason, why_not
+from gamedef.play.why import why_not
 from gamedef.play.words import spaced
 from gamedef.runtime.game import GameState
 from gamedef.runtime.moves import Move

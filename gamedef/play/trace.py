@@ -9,7 +9,7 @@ from gamedef.dsl.types import BagOf, format_value
 from gamedef.interpreter.evaluator import MutablePosition
 from gamedef.play.changes import CellChange, changes, steps_between
 from gamedef.play.narration import phase_seat
-from gamedef.play.why import line_of, quoted
+from gamedef.play.reasons import line_of, quoted
 from gamedef.runtime.game import GameState, LoadedGame
 from gamedef.runtime.moves import oldest_first
 from gamedef.runtime.visibility import Hidden, Secret, Viewer

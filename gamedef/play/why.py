@@ -1,39 +1,26 @@
 """Why a move is not legal: the narrowest part of the definition that forbids it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import IntEnum
-from pathlib import PurePath
+from itertools import combinations
 from typing import NamedTuple
 
 from gamedef.dsl import ir
-from gamedef.dsl.diagnostics import Diagnostic, listing, printable, shortened
+from gamedef.dsl.diagnostics import listing, printable, shortened
 from gamedef.dsl.evaluator import RUN, Frame
 from gamedef.dsl.limits import INT_MAX
 from gamedef.dsl.program import Fault
-from gamedef.dsl.source import Span
-from gamedef.dsl.types import BOOL, Scalar, SetOf, Value, format_value
-from gamedef.interpreter.evaluator import MutablePosition
+from gamedef.dsl.types import BOOL, format_value
+from gamedef.play.reasons import Explainer, Reason, quoted
+from gamedef.play.reasons import line_of as line_of
+from gamedef.play.words import number_choice
 from gamedef.runtime.game import GameState
-from gamedef.runtime.moves import Move, item_type, make_move, offered_actions, parse_item
+from gamedef.runtime.moves import Move, item_type, make_move, offered_actions, parse_item, word_parameters
 from gamedef.runtime.visibility import REFEREE, Secret, Viewer
 
-MAX_QUOTE_LENGTH = 100
 MAX_TRIES = 1_000  # of values for the parameters that were left out
-
-
-@dataclass(frozen=True)
-class Reason:
-    message: str
-    span: Span  # of what is to blame
-    notes: tuple[str, ...] = ()  # the values involved, and the `define`s through which it was reached
-
-    def __str__(self) -> str:
-        return f"{self.message} ({line_of(self.span)})"
-
-    def excerpt(self) -> str:
-        """The place, its line and the notes, as a diagnostic shows them."""
-        return str(Diagnostic("", "", self.span, notes=self.notes)).partition("\n")[2]
 
 
 class _Stage(IntEnum):
@@ -49,7 +36,7 @@ class _Stage(IntEnum):
 
 class _Failure(NamedTuple):
     stage: _Stage
-    bound: int  # how many parameters had a value by then
+    bound: int  # how many items had been accepted by then
     reason: Reason
 
 
@@ -57,10 +44,12 @@ def why_not(state: GameState, move: Move, reveal: bool = False, *, public: bool 
     """What forbids the player to move from playing a move, which may lack its last arguments.
 
     None if nothing does. Unless `reveal`, the search stops at anything that the player, or with `public` an onlooker,
-    may not see.
+    may not see. A selection is taken as it stands, so it may have too few items.
     """
-    items = [item for argument in move.arguments for item in argument.items]
-    failure = _failure(state, move.action, items, REFEREE if reveal else None if public else state.me)
+    viewer = REFEREE if reveal else None if public else state.me
+    failure = _failure(state, move.action, move.items, viewer)
+    if not failure and move.action.selection and len(move.arguments) == len(move.action.parameters):
+        failure = _failure(state, move.action, move.items, viewer, is_whole=True)
     return failure.reason if failure else None
 
 
@@ -98,7 +87,7 @@ def why_not_words(state: GameState, words: Sequence[str], reveal: bool = False) 
 def _fitted(action: ir.Action, words: Sequence[str]) -> list[int | None]:
     """The words as an action's first arguments; the last may skip parameters of other types. Empty if they misfit."""
     items: list[int | None] = []
-    for at, binding in enumerate(action.parameters):
+    for at, binding in enumerate(word_parameters(action, len(words))):
         item = parse_item(binding, words[min(at, len(words) - 1)])
         items.append(item if item is None or not item_type(binding).words or item_type(binding).holds(item) else None)
         if (items[-1] is None) == (at < len(words) - 1):
@@ -106,8 +95,21 @@ def _fitted(action: ir.Action, words: Sequence[str]) -> list[int | None]:
     return []
 
 
-def _failure(state: GameState, action: ir.Action, items: Sequence[int | None], viewer: Viewer) -> _Failure | None:
-    """The most telling failure among the moves that have these arguments. None stands for any value."""
+def _has_items(move: Move, items: Sequence[int | None], is_whole: bool) -> bool:
+    count = len(move.items) - len(move.selected)
+    if any(item not in (None, own) for item, own in zip(items[:count], move.items, strict=False)):
+        return False
+    given, selected = Counter(item for item in items[count:] if item is not None), Counter(move.selected)
+    return given == selected if is_whole else given <= selected
+
+
+def _failure(
+    state: GameState, action: ir.Action, items: Sequence[int | None], viewer: Viewer, is_whole: bool = False
+) -> _Failure | None:
+    """The most telling failure among the moves that have these items. None stands for any value.
+
+    With `is_whole`, a selection may have no further items.
+    """
     step = state.decision
     assert step
     if action not in step.actions:
@@ -115,13 +117,11 @@ def _failure(state: GameState, action: ir.Action, items: Sequence[int | None], v
         return _Failure(
             _Stage.ACTION, 0, Reason(f"`{action.name}` is not on offer now, only {choices}", step.phase.span)
         )
-    for move in state.moves():
-        pairs = zip(items, move.arguments, strict=False)
-        if move.action is action and all(item is None or item in argument.items for item, argument in pairs):
-            return None
-    explainer, failures = _Explainer(state, viewer), []
+    if any(move.action is action and _has_items(move, items, is_whole) for move in state.moves()):
+        return None
+    explainer, failures = _MoveExplainer(state, viewer, action, items, is_whole), []
     try:
-        for failure in explainer.failures(action, items, {RUN: explainer.position, action.me: state.me}, ()):
+        for failure in explainer.failures({RUN: explainer.position, action.me: state.me}, ()):
             failures.append(failure)
             explainer.call_notes.clear()
     except Fault as fault:  # the engine need not try parameters in the order that was typed
@@ -135,49 +135,58 @@ def why_false(state: GameState, condition: ir.Function) -> Reason | None:
     (body,) = condition.body
     assert isinstance(body, ir.Return) and body.value
     test = body.value if body.value.type == BOOL else ir.Truth(BOOL, body.value, span=body.value.span)
-    explainer = _Explainer(state, REFEREE, max_value_length=INT_MAX)
+    explainer = Explainer(state, REFEREE, max_value_length=INT_MAX)
     return explainer.explain_all([test], {RUN: explainer.position, condition.parameters[0]: state.me})
 
 
-def quoted(span: Span) -> str:
-    text = printable(" ".join(span.text.split()))
-    return f"`{text}`" if len(text) <= MAX_QUOTE_LENGTH else f"`{text[:MAX_QUOTE_LENGTH]}…`"
+class _MoveExplainer(Explainer):
+    """Tries the moves of an action that have the `wanted` items."""
 
-
-def line_of(span: Span) -> str:
-    return f"{printable(PurePath(span.file.name).name)}:{span.line}"
-
-
-class _Explainer:
-    """Evaluates a failed condition part by part, to find the part that is to blame."""
-
-    def __init__(self, state: GameState, viewer: Viewer, max_value_length: int = MAX_QUOTE_LENGTH) -> None:
-        self.max_value_length = max_value_length
-        self.evaluator = state.game.visibility.evaluator(viewer)
-        self.position = MutablePosition(state.position)
-        self.call_notes: list[str] = []  # one for each `define` that was stepped into
+    def __init__(
+        self, state: GameState, viewer: Viewer, action: ir.Action, wanted: Sequence[int | None], is_whole: bool
+    ) -> None:
+        super().__init__(state, viewer)
+        self.action, self.wanted, self.is_whole = action, wanted, is_whole
         self.tries = 0
-        self.bound = 0  # how many parameters have a value
+        self.bound = 0  # how many items have been accepted
 
-    def failures(
-        self, action: ir.Action, wanted: Sequence[int | None], frame: Frame, chosen: tuple[int, ...]
-    ) -> Iterator[_Failure]:
-        """What stops each move that begins with `chosen`, and has the `wanted` arguments."""
+    def failures(self, frame: Frame, chosen: tuple[int, ...]) -> Iterator[_Failure]:
+        """What stops each move whose first parameters are `chosen`."""
+        action, wanted = self.action, self.wanted
         at = self.bound = len(chosen)
-        if at >= len(wanted):
-            locals = [binding.local for binding in action.parameters]
-            for condition in (each for each in action.when if not _reads(each, set(locals[at:]))):
-                if reason := self.explain_all([condition], frame):
-                    yield _Failure(_Stage.ARGUMENTS if _reads(condition, set(locals)) else _Stage.ACTION, at, reason)
-                    return
         if at == len(action.parameters):
-            if reason := self.explain_ensure(action, frame):
-                subject = "it" if tuple(wanted) == chosen else f"`{make_move(action, chosen)}`"
-                yield _Failure(_Stage.ENSURE, at, replace(reason, message=f"after {subject}, {reason.message}"))
-            return
-        binding, item = action.parameters[at], wanted[at] if at < len(wanted) else None
-        source = binding.source
-        if item is None:
+            yield from self._last_failures(frame, chosen)
+        elif at >= len(wanted) and (failure := self._failed_when(frame, at, action.fields[at:])):
+            yield failure
+        elif isinstance(binding := action.parameters[at], ir.Selection):
+            yield from self._selection_failures(binding, frame, chosen)
+        else:
+            yield from self._parameter_failures(binding, frame, chosen)
+
+    def _failed_when(self, frame: Frame, bound: int, unbound: Sequence[ir.Binding]) -> _Failure | None:
+        for condition in (each for each in self.action.when if not _reads(each, unbound)):
+            if reason := self.explain_all([condition], frame):
+                stage = _Stage.ARGUMENTS if _reads(condition, self.action.fields) else _Stage.ACTION
+                return _Failure(stage, bound, reason)
+        return None
+
+    def _last_failures(self, frame: Frame, items: tuple[int, ...]) -> Iterator[_Failure]:
+        """What stops a move once all of its parameters have their values."""
+        action = self.action
+        if failure := self._failed_when(frame, len(items), ()):
+            yield failure
+        elif action.ensure:
+            before = self.position.position(0)
+            self.evaluator.block(action.effect)(frame)
+            reason = self.explain_all([action.ensure], frame)
+            self.position.load(before)
+            if reason:
+                subject = "it" if tuple(self.wanted) == items else f"`{make_move(action, items)}`"
+                yield _Failure(_Stage.ENSURE, len(items), replace(reason, message=f"after {subject}, {reason.message}"))
+
+    def _parameter_failures(self, binding: ir.Binding, frame: Frame, chosen: tuple[int, ...]) -> Iterator[_Failure]:
+        at, source = len(chosen), binding.source
+        if (item := self.wanted[at] if at < len(self.wanted) else None) is None:
             items = [each for each in dict.fromkeys(self.evaluator.items(source)(frame)) if each is not None]
             if not items:
                 message = f"there is no choice for `{binding.local.name}`: {quoted(source.span)} is empty"
@@ -194,112 +203,62 @@ class _Explainer:
             if reason := self.explain_all(binding.filters, frame):
                 yield _Failure(_Stage.ARGUMENTS, at + 1, reason)
             else:
-                yield from self.failures(action, wanted, frame, (*chosen, item))
+                yield from self.failures(frame, (*chosen, item))
             if self.tries > MAX_TRIES:
                 return
 
-    def explain_ensure(self, action: ir.Action, frame: Frame) -> Reason | None:
-        if not action.ensure:
-            return None
-        before = self.position.position(0)
-        self.evaluator.block(action.effect)(frame)
-        reason = self.explain_all([action.ensure], frame)
-        self.position.load(before)
-        return reason
+    def _selection_failures(self, several: ir.Selection, frame: Frame, chosen: tuple[int, ...]) -> Iterator[_Failure]:
+        source, given = several.source, [item for item in self.wanted[len(chosen) :] if item is not None]
+        left = Counter(self.evaluator.items(source)(frame))
+        for at, item in enumerate(given):
+            if not left[item]:
+                yield _Failure(_Stage.NOT_AMONG, len(chosen) + at, self._lacking(several, frame, given[: at + 1]))
+                return
+            left[item] -= 1
+        self.bound = bound = len(chosen) + len(given)
+        sizes = list(self.evaluator.items(several.size.source)(frame))
+        larger = [] if self.is_whole else [size for size in sizes if size > len(given)]
+        if len(given) not in sizes and not larger:
+            yield _Failure(_Stage.ARGUMENTS, bound, _wrong_size(several, sizes, len(given)))
+            return
+        more = 0 if len(given) in sizes else larger[0] - len(given)
+        if more > left.total():
+            held = left.total() + len(given)
+            message = f"`{several.local.name}` takes {_amount(sizes)}, and {quoted(source.span)} has {held or 'none'}"
+            yield _Failure(_Stage.NO_VALUE, bound, Reason(message, source.span))
+        for added in combinations(left.elements(), more):
+            self.tries += 1
+            items = (*chosen, *given, *added)
+            frame.update(make_move(self.action, items).bindings.items())
+            if reason := self.explain_all(several.filters, frame):
+                yield _Failure(_Stage.ARGUMENTS, len(items), reason)
+            else:
+                yield from self._last_failures(frame, items)
+            if self.tries > MAX_TRIES:
+                return
 
-    def value(self, node: ir.Expression, frame: Frame) -> Value:
-        return self.evaluator.code(node)(frame)
-
-    def contains(self, collection: ir.Expression, frame: Frame, value: int) -> bool:
-        return value in self.evaluator.items(collection)(frame)
-
-    def explain_all(self, conditions: Sequence[ir.Expression], frame: Frame) -> Reason | None:
-        failed = next((condition for condition in conditions if not self.value(condition, frame)), None)
-        return self.explain_condition(failed, frame, wanted=True) if failed else None
-
-    def explain_condition(self, node: ir.Expression, frame: Frame, wanted: bool) -> Reason:
-        """Given that the condition's truth is not what is `wanted`, the one part of it that is to blame."""
-        if isinstance(node, ir.Logic) and (node.operator == "and") == wanted and _has_source_parts(node):
-            culprit = next(part for part in node.operands if bool(self.value(part, frame)) != wanted)
-            return self.explain_condition(culprit, frame, wanted)
-        if isinstance(node, ir.Not) and _is_or(node.value) and _has_source_parts(node):
-            return self.explain_condition(node.value, frame, not wanted)
-        if wanted and (inner := self.step_into(node, frame)):
-            return self.explain_condition(*inner, wanted)
-        message = f"{quoted(node.span)} {'does not hold' if wanted else 'holds'}"
-        return Reason(message, node.span, (*self.operand_notes(node, frame), *reversed(self.call_notes)))
-
-    def explain_member(self, node: ir.Expression, frame: Frame, value: int, word: str, wanted: bool) -> Reason:
-        """Given that the value's presence in a collection is not what is `wanted`, the part that is to blame."""
-        of_sets = isinstance(node.type, SetOf) and _has_source_parts(node)
-        if isinstance(node, ir.Combine) and of_sets and wanted == (node.operator != "|"):
-            if self.contains(node.left, frame, value) != wanted:
-                return self.explain_member(node.left, frame, value, word, wanted)
-            return self.explain_member(node.right, frame, value, word, wanted != (node.operator == "-"))
-        if wanted and (inner := self.step_into(node, frame)):
-            return self.explain_member(*inner, value, word, wanted)
-        message = f"`{word}` is {'not in' if wanted else 'in'} {quoted(node.span)}"
-        return Reason(message, node.span, (*self.value_note(node, frame), *reversed(self.call_notes)))
-
-    def step_into(self, node: ir.Expression, frame: Frame) -> tuple[ir.Expression, Frame] | None:
-        """The expression that gives a node its value: a conditional's branch, or the body of a one-line `define`."""
-        if isinstance(node, ir.Choose) and _has_source_parts(node):
-            branch = node.then if self.value(node.condition, frame) else node.otherwise
-            return None if isinstance(branch, ir.Const) else (branch, frame)
-        if not isinstance(node, ir.Call) or node.function.prelude or len(node.function.body) != 1:
-            return None
-        (body,) = node.function.body
-        if not isinstance(body, ir.Return) or body.value is None:
-            return None
-        arguments = [self.value(argument, frame) for argument in node.arguments]
-        self.call_notes.append(f"it is part of {quoted(node.span)} ({line_of(node.span)})")
-        return body.value, {RUN: self.position, **dict(zip(node.function.parameters, arguments, strict=True))}
-
-    def operand_notes(self, node: ir.Expression, frame: Frame) -> list[str]:
-        """A note for each value that a condition compared."""
-        if not isinstance(node, ir.Truth) and not _has_source_parts(node):
-            return []
-        if isinstance(node, ir.Not):
-            return self.operand_notes(node.value, frame)
-        if isinstance(node, ir.Logic):
-            notes = []
-            for part in node.operands:  # as far as they were worked out
-                notes += self.operand_notes(part, frame)
-                if bool(self.value(part, frame)) == (node.operator == "or"):
-                    break
-            return list(dict.fromkeys(notes))
-        parts: list[ir.Expression] = []
-        if isinstance(node, ir.Compare):
-            parts = [node.left, node.right]
-        elif isinstance(node, ir.Contains):
-            parts = [node.value, node.collection]
-        elif isinstance(node, ir.Truth) and isinstance(node.value.type, Scalar):  # a collection may show only its size
-            parts = [node.value]
-        return [note for part in parts for note in self.value_note(part, frame)]
-
-    def value_note(self, node: ir.Expression, frame: Frame) -> list[str]:
-        """A note of its value, unless the source text is that value or it is too long to read."""
-        if isinstance(node, ir.Range):
-            value = f"{self.value(node.first, frame)}..{self.value(node.last, frame)}"
-        else:
-            value = format_value(node.type, self.value(node, frame))
-        omit = node.span.text in (value, "") or len(value) > self.max_value_length
-        return [] if omit else [f"{quoted(node.span)} is {value}"]
+    def _lacking(self, several: ir.Selection, frame: Frame, items: Sequence[int]) -> Reason:
+        """Why the last of the items cannot join the others."""
+        source, word, held = several.source, format_value(item_type(several), items[-1]), items.count(items[-1]) - 1
+        if not held:
+            return self.explain_member(source, frame, items[-1], word, wanted=True)
+        times = {1: "once", 2: "twice"}.get(held, f"{held} times")
+        message = f"`{word}` is in {quoted(source.span)} only {times}"
+        return Reason(message, source.span, tuple(self.value_note(source, frame)))
 
 
-def _has_source_parts(node: ir.Expression) -> bool:
-    """Whether the author wrote each of its parts. Parts that a built-in expands to share its span, or have none."""
-    whole = node.span
-    spans = [part.span for part in ir.children(node)]
-    return all(
-        span.file is whole.file and whole.start <= span.start < span.end <= whole.end and span != whole
-        for span in spans
-    )
+def _wrong_size(several: ir.Selection, sizes: Sequence[int], size: int) -> Reason:
+    name, span = several.local.name, several.size.source.span
+    if not sizes:
+        return Reason(f"there is no choice for `{name}`: {quoted(span)} allows no number of items", span)
+    fault = "too many" if size > sizes[-1] else "too few" if size < sizes[0] else "the wrong number"
+    return Reason(f"that is {fault}: `{name}` takes {_amount(sizes)}, not {size}", span)
 
 
-def _is_or(node: ir.Expression) -> bool:
-    return isinstance(node, ir.Logic) and node.operator == "or"
+def _amount(sizes: Sequence[int]) -> str:
+    return f"{number_choice(sizes)} item{'' if list(sizes) == [1] else 's'}"
 
 
-def _reads(node: ir.Expression, locals: set[ir.Local]) -> bool:
+def _reads(node: ir.Expression, fields: Sequence[ir.Binding]) -> bool:
+    locals = {field.local for field in fields}
     return any(isinstance(part, ir.Get) and part.local in locals for part in ir.walk(node))

@@ -26,6 +26,12 @@ def joined(words: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(earlier)} {last} {final}" if earlier else final
 
 
+def number_choice(numbers: Sequence[int]) -> str:
+    """`3`, `1 or 2`, or `0 to 4`. The numbers are in order."""
+    is_run = len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1
+    return f"{numbers[0]} to {numbers[-1]}" if is_run else joined(map(str, numbers), "or")
+
+
 def plain(program: Program, type: Type, value: Value) -> str:
     """A value as a player would say it."""
     if isinstance(type, Scalar):

@@ -62,6 +62,11 @@ class Move(NamedTuple):
         return arguments
 
     @property
+    def selected(self) -> tuple[int, ...]:
+        """The items of its selection, if it has one."""
+        return self.items[len(_singles(self.action)) :]
+
+    @property
     def bindings(self) -> dict[ir.Local, Value]:
         """What the rules read: the value of each field that it has."""
         return {field.local: value for field, value in zip(self.action.fields, self.raw[1:], strict=False)}
@@ -126,10 +131,13 @@ def _items(action: ir.Action, raw: RawMove) -> tuple[int, ...]:
     return raw[1:at] + raw[at + 1 : at + 1 + raw[at]] if action.selection and len(raw) > at else raw[1:]
 
 
-def word_parameters(action: ir.Action) -> tuple[ir.Binding, ...]:
-    """For each word that may follow the action's name, the parameter that it gives an item to."""
-    several = action.selection
-    return (*_singles(action), *[several] * len(several.items)) if several else action.parameters
+def word_parameters(action: ir.Action, words: int = 0) -> tuple[ir.Binding, ...]:
+    """For each word that may follow the action's name, the parameter that it gives an item to.
+
+    A selection takes all the rest of that many `words`, even if they are too many for a legal move.
+    """
+    several, singles = action.selection, _singles(action)
+    return (*singles, *[several] * max(len(several.items), words - len(singles))) if several else singles
 
 
 def min_words(action: ir.Action) -> int:
@@ -143,7 +151,8 @@ def make_move(action: ir.Action, items: Iterable[int]) -> Move:
     if (several := action.selection) and len(raw) >= at:
         chosen = sorted(raw[at:])
         raw = (*raw[:at], len(chosen), *chosen, *[item_type(several).low] * (len(several.items) - len(chosen)))
-    words = map(format_value, map(item_type, word_parameters(action)), _items(action, raw))
+    ordered = _items(action, raw)
+    words = map(format_value, map(item_type, word_parameters(action, len(ordered))), ordered)
     return Move(action, raw, " ".join([action.name, *words]))
 
 
@@ -164,7 +173,7 @@ def parse_move(program: Program, text: str) -> Move | None:
     name, *words = text.split(" ")
     action = next((action for action in program.actions if action.name == name), None)
     items = []
-    for parameter, word in zip(word_parameters(action) if action else (), words, strict=False):
+    for parameter, word in zip(word_parameters(action, len(words)) if action else (), words, strict=False):
         item, type = parse_item(parameter, word), item_type(parameter)
         if item is not None and (not type.words or type.holds(item)):
             items.append(item)

@@ -4,7 +4,7 @@ import pytest
 
 from gamedef.authoring.examples import run_examples
 from gamedef.errors import DefinitionError
-from tests.cli.driving import run
+from tests.cli.driving import FIXTURES, run
 
 GAME = """\
 name: Race
@@ -141,3 +141,21 @@ def test_exit_status(written, tmp_path):
     both = run("test", broken, good)
     assert both.exit_code == 1 and "E800" in both.stderr and "1 passed" in both.stdout
     assert run("test", tmp_path / "missing.test.yaml").exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("example", "codes"),
+    [
+        ("legal: [take red white, take white red, burn]\nplay: pass king-spades 2-clubs 5-hearts", []),
+        ("illegal: [take red, take red red, take white blue red black, give bob]", []),
+        ("illegal: [take red white, take, give cy]", ["E804"] * 3),
+        ("legal: [take black red]", ["E803"]),
+        ("play: take red white\nwinner: odd", []),
+        ("play: take red white\nwinner: [cy, ann]", []),
+        ("play: take red white\nwinner: even", ["E806"]),
+        ("play: take red white\nwinner: [odd, even]", ["E806"]),
+    ],
+)
+def test_selections_and_teams(written, example, codes):
+    (verdict,) = run_examples(written(example, head=f"game: {FIXTURES / 'choosing.yaml'}\nexamples:\n  - "))
+    assert [failure.code for failure in verdict.failures] == codes

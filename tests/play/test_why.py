@@ -3,7 +3,9 @@ import pytest
 from gamedef.cli.move_input import parse_attempt
 from gamedef.play.why import why_not, why_not_words
 from gamedef.runtime.game import load_game
+from gamedef.runtime.moves import parse_move
 from tests.cli.driving import FIXTURES
+from tests.support import loaded_game_of
 
 
 def reason(state, words, reveal=False):
@@ -120,3 +122,62 @@ def test_a_click_may_be_meant_for_a_later_parameter(tmp_path):
     state = after(path, "")
     assert clicked(state, "a1")[:2] == ("dig ? a1", "c != a1")
     assert clicked(state, "b2")[2] == "the reason depends on a secret"
+
+
+def explained(state, words, **how):
+    found = why_not(state, parse_move(state.game.program, words), **how)
+    return found and (found.message, found.span.text)
+
+
+@pytest.mark.parametrize(
+    ("words", "message", "blamed"),
+    [
+        ("take red green", "`green` is not in `bank`", "bank"),
+        ("take red red", "`red` is in `bank` only once", "bank"),
+        ("burn gold gold mine mine", "`mine` is in `wares` only once", "wares"),
+        ("burn gold gold gold gold", "`gold` is in `wares` only 3 times", "wares"),
+        ("take red", "that is too few: `gems` takes 2 or 3 items, not 1", "2..3"),
+        ("pass", "that is too few: `cards` takes 3 items, not 0", "3"),
+        ("burn gold gold gold mine gold_mine", "that is too many: `lost` takes 0 to 4 items, not 5", "0..4"),
+        (
+            "take black red",
+            "`not (red in gems and black in gems)` does not hold",
+            "not (red in gems and black in gems)",
+        ),
+        ("give bob", "`who.team == me.team` does not hold", "who.team == me.team"),
+        ("give cy 3-clubs 2-clubs", "`count(gift) + turns < 3` does not hold", "count(gift) + turns < 3"),
+    ],
+)
+def test_a_selection(words, message, blamed):
+    assert explained(load_game(FIXTURES / "choosing.yaml").start(), words) == (message, blamed)
+
+
+def test_a_selection_that_is_legal_or_undone_by_its_ensure():
+    state = load_game(FIXTURES / "choosing.yaml").start()
+    assert [why_not(state, move) for move in state.moves()] == [None] * len(state.moves())
+    assert explained(state, "take red blue white")[0].startswith("after it, `white in bank or")
+    assert why_not_words(state, ["king-spades", "2-clubs"]) is None  # a third card may follow
+    assert clicked(state, "king-spades 4-clubs")[2] == "`4-clubs` is not in `hand[me]`"
+
+
+def test_a_selection_from_too_few():
+    state = after(FIXTURES / "choosing.yaml", "")
+    for words in ("pass 2-clubs 2-hearts 3-clubs", *["burn"] * 3):
+        state = state.play(words)
+    assert explained(state, "pass")[0] == "`cards` takes 3 items, and `hand[me]` has 2"
+
+
+def test_a_selection_is_explained_only_from_what_its_player_sees():
+    game = loaded_game_of("""
+        state:
+          hand: {type: set of 1..4, per: player, start: [1, 2], seen_by: players - owner}
+        actions:
+          own: {with: "xs in some(hand[me], 1..2)"}
+          point: {with: "ys in some(hand[other], 1..2)"}
+        turn: [{choose: [own, point]}]
+    """)
+    state = game.start()
+    assert explained(state, "own 3")[0] == "the reason depends on a secret"
+    assert explained(state, "own 3", reveal=True)[0] == "`3` is not in `hand[me]`"
+    assert explained(state, "point 1 99")[0] == "`99` is not in `hand[other]`"
+    assert explained(state, "point 3", public=True)[0] == "the reason depends on a secret"
