@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from gamedef.dsl import ir
 from gamedef.dsl.program import Phase
+from gamedef.dsl.source import Span
 
 Template = tuple["str | Placeholder", ...]
 
@@ -25,10 +26,22 @@ class Placeholder:
     if_secret: str | None  # the words that stand for it, if it would tell a secret
     parameters: tuple[int, ...]  # the indexes of those that its expression reads
     loop: Loop | None = None
+    counted: tuple[int, ...] = ()  # those of the `parameters` of which it reads only the size, which is no secret
 
     @property
     def reads_parameter(self) -> bool:
         return bool(self.parameters)
+
+
+@dataclass(eq=False)
+class RoutineCall:
+    """A phase's `run`, which the program has only as jumps."""
+
+    span: Span
+    routines: dict[int, str]  # by the word that runs each. A `run` with a routine's name has just one
+    by_word: bool
+    values: tuple[ir.Expression, ...]  # the word, or else the arguments: constants, and reads of where they are kept
+    secrets: tuple[bool, ...]  # by value: whether an onlooker may be unable to work it out
 
 
 @dataclass(eq=False)
@@ -38,5 +51,7 @@ class Prose:
     phases: dict[Phase, Template] = field(default_factory=dict)
     ends: dict[int, Template] = field(default_factory=dict)  # by index in `program.ends`
     scores: dict[int, ir.Function] = field(default_factory=dict)  # for a `winner` that is the `best` of some number
+    runs: dict[Phase, RoutineCall] = field(default_factory=dict)
+    copies_of_active: set[ir.Variable] = field(default_factory=set)  # it, and each routine's `me` that no `by` sets
     questions: dict[tuple[str, str], str] = field(default_factory=dict)  # by action and parameter
     spellings: dict[str, list[Template]] = field(default_factory=dict)  # the display's, by action

@@ -7,23 +7,23 @@ from gamedef.dsl import ir
 from gamedef.dsl.program import Program
 from gamedef.dsl.types import BOOL, ListOf, Scalar, members
 from gamedef.play.changes import CellChange, Change, EntryChange
-from gamedef.play.words import Phrase, joined, pieces, plain, spaced, with_article
-from gamedef.runtime.moves import HIDDEN, Move, item_type
+from gamedef.play.words import Phrase, Places, argument_names, joined, pieces, plain, spaced, with_article
+from gamedef.runtime.moves import Move, item_type
 
 MAX_CLAUSES = 6
 _PLACE_WORDS = ("from", "to", "at", "on", "onto", "into", "over")  # as a parameter's name, these are not nouns
 _NOT_NOUNS = ("ed", "ing", "s", "stuck", "out", "done", "alive", "dead", "ready", "open", "safe")  # endings of names
 
 
-def move_phrases(move: Move, player: str, is_chance: bool, is_masked: bool) -> list[Phrase]:
+def move_phrases(program: Program, move: Move, player: str, is_chance: bool, hidden: Places) -> list[Phrase]:
     """`red: insert north`, or for chance, `red's roll: 5`."""
     name, who = spaced(move.action.name), spaced(player)
-    words = [HIDDEN if is_masked else spaced(word) for argument in move.arguments for word in argument.words]
+    words = argument_names(program, move, hidden)
     if not is_chance:
         return [Phrase(" ".join([f"{who}: {name}", *words]))]
     if not words:
         return [Phrase(f"{who}'s luck: {name}" if who else f"by chance: {name}")]
-    return [Phrase(f"{who}'s {name}: " if who else f"{name}: "), Phrase(" ".join(words), is_argument=True)]
+    return [Phrase(f"{who}'s {name}: " if who else f"{name}: "), Phrase(" ".join(words), len(move.selected) < 2)]
 
 
 def question(program: Program, action: ir.Action, parameter: ir.Binding) -> str:
@@ -36,6 +36,8 @@ def question(program: Program, action: ir.Action, parameter: ir.Binding) -> str:
         wanted = spaced(name) if len(name) > 2 else "true or false"
     elif len(name) > 2 and name not in (*_PLACE_WORDS, "who"):
         wanted = f"which {spaced(name)}"
+    elif parameter is action.selection:
+        wanted = "which ones"
     elif not type.words:
         wanted = "which number"
     else:
@@ -47,22 +49,49 @@ def changes_in_words(program: Program, changes: Sequence[Change]) -> str:
     """`the tide rises to 5, and green's pilgrim leaves bec`"""
     clauses = [_entry_clause(program, change) for change in changes if isinstance(change, EntryChange)]
     clauses += _board_clauses(program, [change for change in changes if isinstance(change, CellChange)])
+    return _in_one_line(clauses, "more things change")
+
+
+def secrets_in_words(program: Program, shown: Sequence[EntryChange]) -> str:
+    """`red's hole is king`"""
+    clauses = []
+    for change in shown:
+        type, (owner, name, which) = change.variable.type, _entry_names(program, change)
+        verb = "are" if _is_plural(name) else "is"
+        clauses.append(f"{_subject(owner, name, which)} {verb} {plain(program, type, change.new)}")
+    return _in_one_line(clauses, "more secrets are shown")
+
+
+def _in_one_line(clauses: list[str], rest: str) -> str:
     if len(clauses) > MAX_CLAUSES:
-        clauses[MAX_CLAUSES - 1 :] = [f"{len(clauses) - MAX_CLAUSES + 1:,} more things change"]
+        clauses[MAX_CLAUSES - 1 :] = [f"{len(clauses) - MAX_CLAUSES + 1:,} {rest}"]
     return f"{', '.join(clauses[:-1])}, and {clauses[-1]}" if len(clauses) > 1 else "".join(clauses)
+
+
+def _entry_names(program: Program, change: EntryChange) -> tuple[str, str, str]:
+    """Whose entry it is, the variable's name, and which of the entries it is. The first and last may be empty."""
+    variable = change.variable
+    keys = [plain(program, *pair) for pair in zip(variable.per, change.indexes, strict=True)]
+    first = variable.per[0].words if variable.per else None
+    is_owned = first is program.player_type.words or first and first.labels == tuple(program.teams)
+    owner = keys.pop(0) if is_owned else ""
+    return owner, spaced(variable.name), f" for {joined(keys)}" if keys else ""
+
+
+def _subject(owner: str, name: str, which: str) -> str:
+    return f"{owner}'s {name}{which}" if owner else f"the {name}{which}"
+
+
+def _is_plural(name: str) -> bool:
+    return name.endswith("s") and not name.endswith("ss")
 
 
 def _entry_clause(program: Program, change: EntryChange) -> str:
     variable, type, old, new = change.variable, change.variable.type, change.old, change.new
     if variable is program.next:
         return f"{plain(program, type, new)} is next"
-    name, keys = (
-        spaced(variable.name),
-        [plain(program, *pair) for pair in zip(variable.per, change.indexes, strict=True)],
-    )
-    owner = keys.pop(0) if variable.per and variable.per[0].words is program.player_type.words else ""
-    which = f" for {joined(keys)}" if keys else ""
-    subject = f"{owner}'s {name}{which}" if owner else f"the {name}{which}"
+    owner, name, which = _entry_names(program, change)
+    subject = _subject(owner, name, which)
     if not isinstance(type, Scalar):
         before, after = Counter(members(type, old)), Counter(members(type, new))
         listed, differences = ListOf(type.element, 0), {"gains": after - before, "loses": before - after}
@@ -73,7 +102,7 @@ def _entry_clause(program: Program, change: EntryChange) -> str:
             return f"{owner} gets {with_article(name)}{which}" if new else f"{owner} loses the {name}{which}"
         return f"{owner + ', ' if owner else ''}{name}{which}: {plain(program, type, new)}"
     if not type.words and old is not None and new is not None:
-        verb = ("rise" if new > old else "fall") + ("" if name.endswith("s") and not name.endswith("ss") else "s")
+        verb = ("rise" if new > old else "fall") + ("" if _is_plural(name) else "s")
         return f"{subject} {verb} to {new}"
     return f"{subject} is now {plain(program, type, new)}"
 

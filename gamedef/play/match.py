@@ -254,7 +254,9 @@ def rewound(resignations: Sequence[Resignation], played: int) -> tuple[Resignati
 
 
 def _is_cooperative(program: Program) -> bool:
-    """Whether `everyone` can win, and no end rule tells the players apart."""
+    """Whether one team holds all the players, or `everyone` can win and no end rule tells the players apart."""
+    if any(len(seats) == len(program.players) for seats in program.teams.values()):
+        return True
     if not any("everyone" in re.findall(r"\w+", rule.winner) for rule in program.ends):
         return False
     stores = (node for node in ir.walk(*rule_roots(program)) if isinstance(node, ir.Store))

@@ -5,7 +5,7 @@ from contextlib import suppress
 from time import thread_time
 
 from gamedef.dsl.evaluator import RUN
-from gamedef.dsl.program import EndRule, Fault, Finish, Position
+from gamedef.dsl.program import EndRule, Fault, Finish, Position, Program
 from gamedef.dsl.reading.nodes import items, part, text_of
 from gamedef.dsl.types import bits
 from gamedef.interpreter.evaluator import MutablePosition
@@ -19,8 +19,19 @@ def verdict(state: GameState) -> str:
     result = state.result
     assert result
     winners = joined(map(spaced, result.winners)) or "nobody"
-    words = "a draw" if result.draw else f"{winners} {'win' if len(result.winners) > 1 else 'wins'}"
+    words = f"{winners} {'win' if len(result.winners) > 1 else 'wins'}"
+    if result.draw:
+        words = "a draw"
+    elif teams := _winning_teams(state.game.program, result.winners):
+        words += f" for {joined(map(spaced, teams))}"
     return f"Game over: {words} ({spaced(result.reason)})." if result.reason else f"Game over: {words}."
+
+
+def _winning_teams(program: Program, winners: tuple[str, ...]) -> list[str]:
+    """There are none unless the winners are whole teams."""
+    won = set(map(program.players.index, winners))
+    teams = {name: seats for name, seats in program.teams.items() if won.intersection(seats)}
+    return list(teams) if all(map(won.issuperset, teams.values())) else []
 
 
 def explanation(state: GameState, player: str | None, reveal: bool = False) -> str:
@@ -31,9 +42,12 @@ def explanation(state: GameState, player: str | None, reveal: bool = False) -> s
     about = text_of(part(items(game.definition.document.root.get("end"))[index], "about"))
     parts = [sentence(reader.fill(prose.ends[index])) if index in prose.ends else " ".join(about.split())]
     if score := prose.scores.get(index):
-        scores = [reader.evaluator.call(score, seat) for seat in range(len(game.players))]
+        sides = dict(enumerate(game.players))
+        if score.parameters[-1].type != game.program.player_type:
+            sides = {at: name for at, (name, seats) in enumerate(game.program.teams.items()) if seats}
+        scores = [reader.evaluator.call(score, side) for side in sides]
         if not any(isinstance(value, NoValue) or value is None for value in scores):
-            parts.append(_listed("Scores", game.players, [f"{value}" for value in scores]))
+            parts.append(_listed("Scores", tuple(sides.values()), [f"{value}" for value in scores]))
     if game.program.has_payoff:
         parts.append(_listed("Payoff", game.players, [f"{value:+}" for value in result.returns]))
     return " ".join(filter(None, parts))
@@ -60,8 +74,8 @@ def _rule_index(state: GameState) -> int:
     return step.rule
 
 
-def _listed(title: str, players: tuple[str, ...], values: list[str]) -> str:
-    return f"{title}: {', '.join(f'{spaced(name)} {value}' for name, value in zip(players, values, strict=True))}."
+def _listed(title: str, names: tuple[str, ...], values: list[str]) -> str:
+    return f"{title}: {', '.join(f'{spaced(name)} {value}' for name, value in zip(names, values, strict=True))}."
 
 
 def _needed_cells(state: GameState, rule: EndRule) -> list[int]:

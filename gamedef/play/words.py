@@ -1,7 +1,7 @@
 """Values and templates in plain words, as one viewer may read them."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from gamedef.dsl.program import Position, Program
@@ -14,6 +14,8 @@ from gamedef.runtime.visibility import Viewpoint
 
 MAX_ITEMS = 16  # of a collection; the rest are counted
 MAX_REPEATS = 6  # of an item that are written out
+
+Places = Collection[int]  # indexes of a move's arguments
 
 
 def spaced(name: str) -> str:
@@ -32,6 +34,30 @@ def number_choice(numbers: Sequence[int]) -> str:
     return f"{numbers[0]} to {numbers[-1]}" if is_run else joined(map(str, numbers), "or")
 
 
+def item_name(program: Program, type: Scalar, item: int) -> str:
+    """A move's word as players are shown it: a card's title, or else with spaces for underscores."""
+    cards = program.cards.get(type.words)
+    return " ".join(spaced(cards[item].title).split()) if cards else spaced(format_value(type, item))
+
+
+def item_names(program: Program, move: Move) -> list[str]:
+    return [item_name(program, argument.type, item) for argument in move.arguments for item in argument.items]
+
+
+def argument_names(program: Program, move: Move, hidden: Places = ()) -> list[str]:
+    """For each argument, with `?` for each item of those at the `hidden` places. A selection is `a, b and c`."""
+    return [
+        joined(HIDDEN if at in hidden else item_name(program, argument.type, item) for item in argument.items)
+        or "nothing"
+        for at, argument in enumerate(move.arguments)
+    ]
+
+
+def move_name(program: Program, move: Move) -> str:
+    """`take red, white and blue`. It can be typed at the prompt."""
+    return " ".join([spaced(move.action.name), *argument_names(program, move)])
+
+
 def plain(program: Program, type: Type, value: Value) -> str:
     """A value as a player would say it."""
     if isinstance(type, Scalar):
@@ -39,7 +65,7 @@ def plain(program: Program, type: Type, value: Value) -> str:
             return "nobody" if type.words is program.player_type.words else "nothing"
         if type.words is program.piece_type.words:
             return pieces(program, value, 1)
-        return ("yes" if value else "no") if type.words is TRUTH else spaced(format_value(type, value))
+        return ("yes" if value else "no") if type.words is TRUTH else item_name(program, type, value)
     items = list(members(type, value))
     counts = Counter(items)
     if isinstance(type.element, Scalar) and type.element.words is program.piece_type.words:
@@ -73,7 +99,7 @@ class Phrase(NamedTuple):
     """A piece of a filled template."""
 
     text: str
-    is_argument: bool = False  # it tells the value of a parameter
+    is_argument: bool = False  # it tells the value of a parameter, and is no list
     is_secret: bool = False
 
 
@@ -90,9 +116,9 @@ class Reader:
         self.evaluator = DisplayEvaluator(viewpoint, me, game.viewer(player))
         self._spelled: dict[tuple[object, ...], str | Template | None] = {}
 
-    def fill(self, template: Template, move: Move | None = None, is_masked: bool = False) -> list[Phrase]:
-        """With `is_masked`, the reader does not see the move's arguments."""
-        return self._fill(template, [argument.value for argument in move.arguments] if move else [], is_masked)
+    def fill(self, template: Template, move: Move | None = None, hidden: Places = ()) -> list[Phrase]:
+        """The reader does not see the move's arguments at the `hidden` places."""
+        return self._fill(template, [argument.value for argument in move.arguments] if move else [], hidden)
 
     def spell(self, template: Template, arguments: Sequence[Value]) -> list[str] | None:
         """The texts and values of a filled template, one by one. None if it reads a secret, faults, or has a `for`."""
@@ -120,32 +146,33 @@ class Reader:
                 self._spelled[key] = plain(self.program, placeholder.value.type, value)
         return self._spelled[key]
 
-    def _fill(self, template: Template, arguments: Sequence[Value], is_masked: bool) -> list[Phrase]:
+    def _fill(self, template: Template, arguments: Sequence[Value], hidden: Places) -> list[Phrase]:
         phrases = []
         for piece in template:
-            phrases += [Phrase(piece)] if isinstance(piece, str) else self._placeholder(piece, arguments, is_masked)
+            phrases += [Phrase(piece)] if isinstance(piece, str) else self._placeholder(piece, arguments, hidden)
         return phrases
 
-    def _placeholder(self, placeholder: Placeholder, arguments: Sequence[Value], is_masked: bool) -> list[Phrase]:
-        if is_masked and placeholder.reads_parameter:
+    def _placeholder(self, placeholder: Placeholder, arguments: Sequence[Value], hidden: Places) -> list[Phrase]:
+        if any(at in hidden and at not in placeholder.counted for at in placeholder.parameters):
             phrases = [Phrase(HIDDEN, is_argument=True, is_secret=True)]
         elif placeholder.loop:
-            phrases = [self._list(placeholder, placeholder.loop, arguments, is_masked)]
+            phrases = [self._list(placeholder, placeholder.loop, arguments, hidden)]
         else:
-            phrases = self._value(placeholder, arguments, is_masked)
+            phrases = self._value(placeholder, arguments, hidden)
         if placeholder.if_secret is not None and any(phrase.is_secret for phrase in phrases):
             return [Phrase(placeholder.if_secret)]
         return phrases
 
-    def _value(self, placeholder: Placeholder, arguments: Sequence[Value], is_masked: bool) -> list[Phrase]:
+    def _value(self, placeholder: Placeholder, arguments: Sequence[Value], hidden: Places) -> list[Phrase]:
         if isinstance(value := self.evaluator.call(placeholder.value, *arguments), NoValue):
             return [Phrase(HIDDEN, placeholder.reads_parameter, value is NoValue.SECRET)]
         if placeholder.quoted:
-            return [] if value is None else self._fill(placeholder.quoted[value], arguments, is_masked)
+            return [] if value is None else self._fill(placeholder.quoted[value], arguments, hidden)
         assert placeholder.value.type
-        return [Phrase(plain(self.program, placeholder.value.type, value), placeholder.reads_parameter)]
+        is_argument = placeholder.reads_parameter and isinstance(placeholder.value.type, Scalar)
+        return [Phrase(plain(self.program, placeholder.value.type, value), is_argument)]
 
-    def _list(self, placeholder: Placeholder, loop: Loop, arguments: Sequence[Value], is_masked: bool) -> Phrase:
+    def _list(self, placeholder: Placeholder, loop: Loop, arguments: Sequence[Value], hidden: Places) -> Phrase:
         type, call = loop.items.type, self.evaluator.call
         assert type and not isinstance(type, Scalar)
         if isinstance(collection := call(loop.items, *arguments), NoValue):
@@ -155,7 +182,7 @@ class Reader:
             if isinstance(keeps := call(loop.keeps, *arguments, item), NoValue):
                 return Phrase(HIDDEN, is_secret=keeps is NoValue.SECRET)
             items += [item] if keeps else []
-        told = [self._value(placeholder, [*arguments, item], is_masked) for item in items[:MAX_ITEMS]]
+        told = [self._value(placeholder, [*arguments, item], hidden) for item in items[:MAX_ITEMS]]
         more = [f"{len(items) - MAX_ITEMS:,} more"] if len(items) > MAX_ITEMS else []
         is_secret = any(phrase.is_secret for phrases in told for phrase in phrases)
         return Phrase(joined([*filter(None, map(sentence, told)), *more]), is_secret=is_secret)

@@ -1,5 +1,6 @@
 """Checks text with placeholders."""
 
+from collections import Counter
 from dataclasses import replace
 from functools import partial
 
@@ -55,9 +56,11 @@ class TemplateChecker:
         )
         if quoted and not (isinstance(value.type, Scalar) and value.type.words is texts.words):
             raise mistake("E710", "quoted text cannot be used in this way", written.expression.span, ONLY_CHOOSE)
-        read = _locals_read(value, *((*loop.items.body, *loop.keeps.body) if loop else ()))
+        roots = (value, *((*loop.items.body, *loop.keeps.body) if loop else ()))
+        read, looked_at = _locals_read(*roots), _locals_looked_at(*roots)
         indexes = tuple(at for at, local in enumerate(given) if local in read)
-        return Placeholder(self._function(arguments, value), tuple(quoted), written.if_secret, indexes, loop)
+        counted = tuple(at for at in indexes if given[at] not in looked_at)
+        return Placeholder(self._function(arguments, value), tuple(quoted), written.if_secret, indexes, loop, counted)
 
     def _function(self, arguments: list[ir.Local], value: ir.Expression) -> ir.Function:
         function = function_of("placeholder", arguments, (ir.Return(value),), value.type, value.span)
@@ -69,6 +72,14 @@ class TemplateChecker:
 
 def _locals_read(*roots: ir.Node) -> set[ir.Local]:
     return {node.local for node in ir.walk(*roots) if isinstance(node, ir.Get)}
+
+
+def _locals_looked_at(*roots: ir.Node) -> set[ir.Local]:
+    """Those of which more is read than the size."""
+    nodes = list(ir.walk(*roots))
+    uses = Counter(node.local for node in nodes if isinstance(node, ir.Get))
+    sized = (ir.children(node)[0] for node in nodes if isinstance(node, ir.Size | ir.Truth))
+    return set(uses - Counter(n.local for n in sized if isinstance(n, ir.Get) and not isinstance(n.type, Scalar)))
 
 
 def _value(scope: Scope, tree: syntax.Expression) -> ir.Expression:
