@@ -219,7 +219,7 @@ class Comparison:
         workspace.random, workspace.trace, workspace.trace_capacity = start, addressof(trace), count * max_moves
         status = function(workspace.load(native.adopt(root)), byref(workspace), count, max_moves)
         assert status == Status.FAULT or workspace.check(status)
-        flat, lengths = trace[: workspace.traced * width], [len(action.parameters) for action in self.program.actions]
+        flat, lengths = trace[: workspace.traced * width], [len(action.fields) for action in self.program.actions]
         moves = [tuple(flat[at + 1 : at + 2 + lengths[flat[at + 1]]]) for at in range(0, len(flat), width)]
         return status == Status.FAULT, workspace, moves
 

@@ -238,6 +238,13 @@ class Expressions(ABC):
                 break
         return found
 
+    def likely(self, name):
+        """A condition that holds more often than not."""
+        test = self.about(name, "test", 2)
+        if self.chance(0.35):
+            return test
+        return Phrase("bool", "`0` or `1`", [test, self.about(name, "test", 1)], "true")
+
     def hole(self, text, depth):
         first, _, rest = text.partition(" ")
         if first == "leaf":

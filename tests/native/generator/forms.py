@@ -170,6 +170,13 @@ GENERAL = """
 1 list T* = `list T*` - `many T?`
 1 list T* = `list T*` if `test` else `list T*`
 1 list T* = `list T*` if `test` else []
+1 list T = list(`set T`)
+1 list T* = list(`x` for `for T*`)
+1 list T* = list(`T*` for `for U?`)
+2 list T* = without(`list T*`, `fit -1 3`)
+1 list T* = without(`list T*`, `int`)
+1 list int = list(`int` for `for U` for `for W`)
+1 set T = list(`set T` for `for U`)[turns % 3]
 4 list num = `fit -2 2`..`fit 0 5`
 1 list num = `num`..`num`
 1 list int = [`int`, `int`]
@@ -193,6 +200,16 @@ GENERAL = """
 2 num = turns % 3
 1 bool = turns % 3 != 1
 2 set player = players - me
+"""
+
+TEAMS = """
+6 team = me.team
+4 team = `player`.team
+2 team? = `player?`.team
+3 set team = team
+3 set player = `team?`.members
+2 set player = me.team.members - me
+2 bool = `player?`.team == me.team
 """
 
 BOARD = """

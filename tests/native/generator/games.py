@@ -1,8 +1,11 @@
-"""Generates a whole random definition: its actions, phases and end rules."""
+"""Generates a whole random definition: its actions and end rules, around the phases."""
 
 import random
+from math import comb
 
-from tests.native.generator.expressions import kind_of, rows_of
+from tests.native.generator.audiences import add_audiences
+from tests.native.generator.expressions import MAX_ROUNDS, Local, kind_of, rows_of
+from tests.native.generator.phases import Phases
 from tests.native.generator.phrases import Phrases
 from tests.native.generator.trees import Block, Phrase
 from tests.native.generator.world import World
@@ -20,19 +23,18 @@ class Generated:
         self.phrases = Phrases(world, rng.choice([0, 0, 0, 0, 0.02, 0.05, 0.2]))
         self.careful = not self.phrases.risk
         self.actions = world.section("actions")
+        self._parameters = {}  # the locals of each action
         probing = self.chance(0.4)
         for at in range(rng.choice([1, 1, 2] if probing else [1, 2, 2, 3, 3, 4])):
             self._action(f"act{at}")
         if world.marks:
             self._marking(*world.marks)
-        self._unoffered = list(self.actions)
-        self.document["setup"] = self._setup()
-        self.document["turn"] = [self._phase(1) for _ in range(rng.choice([1, 1, 2]))]
-        while self._unoffered:
-            self.document["turn"].append(self._decision())
+        phases = Phases(self.phrases)
+        self.document["setup"], self.document["turn"] = phases.setup(), phases.turn()
         if probing:
             self.document["turn"] += [{"do": self._stirring()}, {"do": Block(self._probe() for _ in range(8))}]
         self._endings()
+        add_audiences(self.phrases, self._parameters, phases.chosen)
 
     def _stirring(self):
         """Changes much of the state in each turn, so that the probes see many different states."""
@@ -72,11 +74,13 @@ class Generated:
                 phrases.add_rows("3 cell? = last.cell_p0")
             for place in range(rng.choice([1, 2, 2, 2, 3] if moving else [0, 1, 1, 1, 2, 2, 3])):
                 bindings.append(self._parameter(place, moving))
+            if self.chance(0.25) and phrases.rounds < 100:
+                bindings.append(self._selection())
             if bindings:
                 action["with"] = bindings
             names = [local.name for local in phrases.locals]
             if self.chance(0.35):
-                action["when"] = [self._likely(rng.choice(names or [""])) for _ in range(rng.choice([1, 1, 2]))]
+                action["when"] = [self.phrases.likely(rng.choice(names or [""])) for _ in range(rng.choice([1, 1, 2]))]
             guards = [test for binding in bindings for test in binding.parts[1:]] + action.get("when", [])
             if guards and self.chance(0.25):
                 action.setdefault("when", []).append(phrases.behind(rng.choice(guards)))
@@ -90,10 +94,11 @@ class Generated:
                     action["do"].insert(0, phrases.statement(0, rng.choice(names)))
             if ensured:
                 action["ensure"] = self._ensure("")
-            if self.chance(0.1):
-                action["seen_by"] = "me"
+            if self.chance(0.2):
+                action["says"] = "{me} does " + " and ".join(f"{{{each}}}" for each in [*names, "tally"])
+            self._parameters[name] = list(phrases.locals)
             for local in phrases.locals:
-                phrases.add_rows(f"2 {local.kind.sort}? = last.{local.name}")
+                phrases.add_rows(f"2 {local.kind}{'?' * (not local.kind.shape)} = last.{local.name}")
         self.actions[name] = action
         phrases.add_rows(f"1 bool = played({name})\n1 bool = played({name}, `player?`)")
         if phrases.max_rounds < 200:
@@ -117,19 +122,14 @@ class Generated:
 
     def _ensure(self, name):
         if self.chance(0.6):
-            return self._likely(name)
+            return self.phrases.likely(name)
         fresh = f"{self._repeats()} < {self.rng.choice([1, 1, 2, 3])}"
-        return Phrase("bool", self.rng.choice([fresh, f"{fresh} and `0`", f"`0` or {fresh}"]), [self._likely(name)])
+        return Phrase(
+            "bool", self.rng.choice([fresh, f"{fresh} and `0`", f"`0` or {fresh}"]), [self.phrases.likely(name)]
+        )
 
     def _repeats(self):
         return f"repeats({', '.join(self.world.some(self.world.variables, 3))})" if self.chance(0.7) else "repeats"
-
-    def _likely(self, name):
-        """A condition that holds more often than not."""
-        test = self.phrases.about(name, "test", 2)
-        if self.chance(0.35):
-            return test
-        return Phrase("bool", "`0` or `1`", [test, self.phrases.about(name, "test", 1)], "true")
 
     def _parameter(self, place, moving):
         phrases, source = self.phrases, None
@@ -152,6 +152,24 @@ class Generated:
         phrases.locals[-1] = phrases.locals[-1]._replace(kind=kind_of(sort))  # a parameter skips `none`
         return binding
 
+    def _selection(self):
+        """A last parameter that takes several items, as many as leave few enough moves."""
+        phrases, rng, sort = self.phrases, self.rng, self.phrases.any_sort(looped=True)
+        shape = rng.choice(["set", "set", "bag", "bag", "list"])
+        source = phrases.hole(f"{shape} {sort}{'?' * (shape == 'list')}", rng.choice([0, 0, 1]))
+        ways = {most: comb(phrases.size(sort) + most - 1, most) for most in (1, 2, 3, 4, 8)}
+        most = rng.choice([most for most in ways if ways[most] * phrases.rounds <= MAX_ROUNDS][-3:] or [1])
+        sizes = [f"{most}", f"0..{most}", f"1..{most}", f"min({most}, count(`0`))"]
+        sizes += [f"`1` % {most + 2} - 1", f"`1` % 3 - 1..{most}", f"1..`1` % {most + 1}"]
+        kind = kind_of(f"{'set' if shape == 'set' else 'bag'} {sort}")
+        name, parts = f"{kind.shape}_of_{sort}", [source, phrases.hole("leaf int", 0)]
+        several = Phrase("selection", f"some(`0`, {rng.choice(sizes)})", parts)
+        phrases.locals.append(Local(name, kind))
+        phrases.rounds *= ways[most]
+        phrases.max_rounds = max(phrases.max_rounds, phrases.rounds)
+        filters = [phrases.likely(name)] if self.chance(0.3) else []
+        return Phrase("binding", f"{name} in `0`" + " if `1`" * len(filters), [several, *filters])
+
     def _usual_effect(self, names):
         if names[1:2] == ["cell_p1"]:
             piece = ", first(cell_p0.pile)" if self.world.shared else ""
@@ -162,71 +180,11 @@ class Generated:
             text = "put(`leaf piece`, cell_p0)"
         return [Phrase("statement", *self.phrases.fill(text, 0))]
 
-    def _setup(self):
-        phases, literals = [], self.world.literals
-        if self.world.grid and self.chance(0.9):
-            most = max(1, len(literals["cell"]) // min(2 * len(literals["piece"]), 8))
-            lines = [
-                f"put({piece}, {{{', '.join(self.rng.sample(literals['cell'], min(most, 14)))}}})"
-                for piece in self.world.some(literals["piece"], 8) + literals["piece"][:2]
-            ]
-            phases.append({"do": Block(Phrase("statement", line) for line in lines)})
-        if self.chance(0.2):
-            phases.append(self._phase(0, checks=False))
-        return phases
-
-    def _phase(self, depth, checks=True):
-        phrases, rng = self.phrases, self.rng
-        kind = rng.choice(["decision"] * 5 + ["do", "together"] + ["check"] * checks + ["phases"] * 2 * depth)
-        if kind == "together" and (pickable := [name for name in self.actions if "ensure" not in self.actions[name]]):
-            offered = self._offer(self.world.some(pickable, 2))
-            when = Phrase("bool", " or ".join(f"can({name})" for name in offered))
-            return {"by": self._who(), "when": when, "choose": offered, "together": True}
-        if kind == "do":
-            phase = {"do": phrases.effect(rng.choice([1, 2]))}
-        elif kind == "check":
-            phase = {"check": rng.choice(["end", "sudden"])}
-        elif kind == "phases":
-            phase = {"phases": [self._phase(depth - 1, checks) for _ in range(2)]}
-        else:
-            phase = self._decision()
-        extra = {}
-        if self.chance(0.25):
-            extra["by"] = self._who()
-        if self.chance(0.2):
-            extra["when"] = self._likely("")
-        if self.chance(0.15):
-            extra["times"] = phrases.hole("fit -1 3", 1)
-        elif self.chance(0.12):
-            name = phrases.fresh("rounds")
-            self.world.section("state")[name] = {"type": "0..3", "lasts": "turn"}
-            extra["while"] = Phrase("bool", f"{name} < 3 and `0`", [self._likely("")])
-            phase = {"phases": [phase, {"do": f"{name} += 1"}]}
-        return extra | ({"phases": [phase]} if extra and "when" in phase else phase)
-
-    def _who(self):
-        if self.world.absent and self.chance(0.2):
-            return f"{{{self.world.absent[0]}, me}}"
-        return "players" if self.chance(0.4) else self.phrases.hole("some player", 1)
-
-    def _offer(self, names):
-        self._unoffered = [name for name in self._unoffered if name not in names]
-        return names
-
-    def _decision(self):
-        offered = self._offer(self.world.some(self._unoffered or [*self.actions], 3))
-        kind, able = "chance" if self.chance(0.3) else "choose", " or ".join(f"can({name})" for name in offered)
-        if self.chance(self.phrases.risk):
-            return {kind: offered}
-        if self.chance(0.35):
-            return {"when": Phrase("bool", able), kind: offered}
-        name = self.phrases.fresh("pass")
-        self.actions[name] = {"when": Phrase("bool", f"not ({able})")} if self.chance(0.4) else {}
-        return {kind: [*offered, name]}
-
     def _winner(self):
         outcome = self.rng.choice(["draw", "nobody", "everyone", "me"])
         text = self.rng.choice([outcome, "`some player`", "`some player`", f"`player?` if `test` else {outcome}"])
+        if "team" in self.world.sorts and self.chance(0.6):
+            text = self.rng.choice(["me.team", "`some team`", f"`team?` if `test` else {outcome}"])
         return self._fill(text, 2)
 
     def _endings(self):

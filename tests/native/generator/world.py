@@ -30,6 +30,8 @@ class World:
         self.variables, self.digests, self.decks = [], [], []
         self.shared = self.grid = None
         self._players()
+        if self.chance(0.3):
+            self._teams()
         self._options()
         if rng.random() < 0.75:
             self._pieces()
@@ -88,6 +90,16 @@ class World:
         self.absent = [name for name in self.names if name not in playing]
         self.literals["player"] = playing
         self.rows.append("3 set player = players")
+
+    def _teams(self):
+        """One team may hold every player, or only a player who sits out."""
+        names, count = self.rng.sample(self.names, len(self.names)), self.rng.choice([1, 2, 2, 2, 3])
+        teams = {f"side_{at}": names[at::count] for at in range(min(count, len(names)))}
+        if not self.absent:
+            self.document["players"] = {"names": self.names}
+        self.document["players"]["teams"] = teams
+        self.literals["team"], self.types["team"] = list(teams), "team"
+        self.rows.append(forms.TEAMS)
 
     def _options(self):
         if self.chance(0.3):
@@ -241,7 +253,8 @@ class World:
 
     def _table(self, name):
         rng = self.rng
-        key_sorts = [sort for sort in ("player", "player", "num", "cell", "direction", "colour") if sort in self.sorts]
+        key_sorts = ("player", "player", "num", "cell", "direction", "colour", "team")
+        key_sorts = [sort for sort in key_sorts if sort in self.sorts]
         levels = [self._keys(rng.choice(key_sorts)) for _ in range(rng.choice([1, 1, 1, 2]))]
         shape = rng.choice(["", "", "set", "list"])
         sort = rng.choice([*self.sorts, *["direction"] * 3 * ("direction" in self.sorts)])
@@ -322,12 +335,13 @@ class World:
             declared["max"] = rng.choice([1, 3, 4, 6])
         if self.chance(0.15):
             declared["lasts"] = "turn"
-        if self.chance(0.2):
-            declared["seen_by"] = "owner" if per[:1] == ["player"] else "nobody"
+        if self.chance(0.45 if {"player", "team", "cell"} & set(per) else 0.15):
+            declared["seen_by"] = "owner" if {"player", "team"} & set(per) else "nobody"
         if self.chance(0.7):
             start = str(rng.randint(max(low, -9), min(high, 70))) if ranged else rng.choice(self.literals[sort])
             whole = shape in ("set", "bag") and (sort in self.decks or sort == "num")
             declared["start"] = type if whole else f"[{start}]" if shape else start
+        self.changes.append(f"1 = reset({', '.join([name, *self.variables[-1:] * self.chance(0.3)])})")
         self.variables.append(name)
         holes = ", ".join("`leaf fit -1 2`" if index == "num" else f"`leaf {index}`" for index in per)
         places = [f"{name}[{holes}]" if per else name, *[f"{name}[me]"] * (per == ["player"])]
@@ -375,4 +389,8 @@ class World:
             rows = [rf"4 = if count({place}) < {longest}:\n  {again} += `{item}{maybe}`", f"1 = {place} = {{}}"]
             rows += [f"2 = {place} -= `{sort}?`", f"1 = {place} -= top({again})", f"1 = {place} = [`{item}{maybe}`]"]
             rows += [f"2! = {place} += `{item}{maybe}`", f"1! = {place} = `list {sort}{maybe}`"]
+            rows += [
+                f"2 = {place} = without({again}, `fit -1 3`)",
+                f"1 = {place} = list(i for i in {again} if i != `leaf {sort}{maybe}`)",
+            ]
         self.changes += rows
