@@ -55,6 +55,7 @@ class WrittenPhase:
         self.scope = scope  # with the parameters of the routine that it is in
         self.routine: Routine | None = None  # the one that it is in
         self.caller: Caller | None = None  # its `run`
+        self.by: ir.Expression | None = outer.by if outer else None  # its own, or the nearest around it
 
     def check_keys(self) -> None:
         keys = self.node.entries
@@ -131,7 +132,7 @@ class PhaseLowering:
         who = self._expression(written.scope.value, by, nobody)
         with context.errors.catching():
             who = who if who.type == one_player else as_players(context, who, "a piece or a cell has an `.owner`")
-        player = context.state.add("by", one_player, 0)
+        written.by, player = who, context.state.add("by", one_player, 0)
         if who.type == one_player and not written.together:
             self.steps.run(store(player, who))
             self._for_one_player(written, read(player))

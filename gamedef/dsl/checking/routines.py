@@ -33,8 +33,13 @@ class Routine:
     parameters: tuple[str, ...]
     body: Node
     callers: list["Caller"] = field(default_factory=list)
+    named: list["Routine"] = field(default_factory=list)  # those that it runs by name, even if it is not lowered
     variables: list[ir.Variable] = field(default_factory=list)  # by parameter
     lowered: "_Lowered | None" = None
+
+    @property
+    def signature(self) -> str:
+        return self.name.name + f"({', '.join(self.parameters)})" * bool(self.parameters)
 
 
 @dataclass(eq=False)
@@ -96,8 +101,7 @@ class Routines:
         if routine := self._named(tree):
             trees = tree.arguments if isinstance(tree, syntax.Call) else ()
             if len(trees) != len(routine.parameters):
-                signature = routine.name.name + f"({', '.join(routine.parameters)})" * bool(routine.parameters)
-                raise wrong_argument_count(signature, len(trees), tree.span)
+                raise wrong_argument_count(routine.signature, len(trees), tree.span)
             arguments = each(partial(_argument, scope, argument) for argument in trees)
             caller = Caller(tree.span, self.current, scope.me, {0: routine}, arguments, by_word=False)
         else:
@@ -197,6 +201,7 @@ class Routines:
                 with self.context.errors.catching():
                     if path[-1:] == ("run",) and (callee := self._named(parse_expression(node))):
                         callers[callee].setdefault(routine, node.span)
+                        routine.named.append(callee)
         try:
             return list(TopologicalSorter(callers).static_order())
         except CycleError as error:

@@ -4,8 +4,10 @@ from gamedef.dsl.diagnostics import Diagnostic
 from gamedef.dsl.load import Definition, sorted_diagnostics
 from gamedef.dsl.warnings.comments import cut_prose
 from gamedef.dsl.warnings.leaks import leaks
+from gamedef.dsl.warnings.lists import top_removals
 from gamedef.dsl.warnings.unused import unused
 
 
 def warnings_of(definition: Definition) -> list[Diagnostic]:
-    return sorted_diagnostics([*unused(definition), *leaks(definition), *cut_prose(definition.document)])
+    found = [*unused(definition), *top_removals(definition), *leaks(definition), *cut_prose(definition.document)]
+    return sorted_diagnostics(found)

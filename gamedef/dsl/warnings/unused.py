@@ -7,13 +7,15 @@ from contextlib import suppress
 from itertools import pairwise
 
 from gamedef.dsl import ir
+from gamedef.dsl.checking.routines import Routine
 from gamedef.dsl.checking.symbols import Kind
-from gamedef.dsl.diagnostics import Diagnostic, Mistake, nearest
+from gamedef.dsl.diagnostics import Diagnostic, Mistake, listing, nearest
 from gamedef.dsl.load import Definition
 from gamedef.dsl.parsing.tokens import tokenize
 from gamedef.dsl.program import Decide, rule_roots
 from gamedef.dsl.reading.nodes import Node, Text, entries, items, part, text_of, walk
 from gamedef.dsl.source import Span
+from gamedef.dsl.warnings.runs import RunGraph
 
 # The rules need not mention every player, cell or word of a type.
 MEANT_TO_BE_USED = set(Kind) - {Kind.PLAYER, Kind.CELL, Kind.WORD, Kind.INVALID_NAME, Kind.INVALID_WORD}
@@ -22,7 +24,7 @@ MAX_SUGGESTIONS = 50
 
 def unused(definition: Definition) -> list[Diagnostic]:
     usage = _UsageAnalysis(definition)
-    return [*usage.actions(), *usage.names(), *usage.variables(), *usage.locals(), *usage.marks()]
+    return [*usage.actions(), *usage.routines(), *usage.names(), *usage.variables(), *usage.locals(), *usage.marks()]
 
 
 class _UsageAnalysis:
@@ -31,17 +33,23 @@ class _UsageAnalysis:
         self.symbols = self.context.symbols
         self.shades_regions = definition.display.layers is None  # the default picture then uses every region
         self.own_file = definition.document.files[0][0]
-        self.nodes = list(ir.walk(*rule_roots(self.program), into_calls=True))
+        self.phases, self.runs = definition.checker.phases, RunGraph(definition)
+        audiences = [variable.seen_by for variable in self.program.variables]
+        audiences += [who for action in self.program.actions for who in action.seen_by]
+        roots = [node for who in audiences if isinstance(who, ir.Function) for node in who.body]
+        self.nodes = list(ir.walk(*rule_roots(self.program), *roots, into_calls=True))
         self.used = self.symbols.used | {name for name in self.symbols.names if name.startswith("_")}
-        # What only an unused `define` mentions is not reported as well.
-        self.in_unused_defines = {
+        # What only an unused `define` or an unchecked routine mentions is not reported as well.
+        self.in_unused_parts = {
             word
             for entry in entries(self.context.section("define"))
             if (name := entry.key.text.partition("(")[0].strip()) not in self.symbols.used
             for word in _names_in(entry.value) | _names_in(entry.key) - {name}
         }
+        self.unchecked = {routine: _names_in(routine.body) for routine in self.runs.idle if not routine.lowered}
+        self.in_unused_parts.update(*self.unchecked.values())
         words = {name for name, symbol in self.symbols.names.items() if symbol.is_word}
-        self.used_words = words & (self.used | self.in_unused_defines)
+        self.used_words = words & (self.used | self.in_unused_parts)
         self._suggestions = 0
 
     def in_own_file(self, span: Span) -> bool:
@@ -57,8 +65,16 @@ class _UsageAnalysis:
         return f"did you mean to change the base's `{close}`?" if close else ""
 
     def actions(self) -> Iterator[Diagnostic]:
-        steps = (step for step in self.program.steps if isinstance(step, Decide))
-        offered = {action for step in steps for action in step.actions}
+        routine_of = {written.phase: written.routine for written in self.phases.written}
+        offered, idle_offers = set[ir.Action](), dict[str, Routine]()
+        for step in (step for step in self.program.steps if isinstance(step, Decide)):
+            if (routine := routine_of[step.phase]) and routine in self.runs.idle:
+                idle_offers |= {action.name: routine for action in step.actions}
+            else:
+                offered.update(step.actions)
+        for routine in self.unchecked:
+            lists = (node for path, node in walk(routine.body) if path[-1:] in (("choose",), ("chance",)))
+            idle_offers |= {text_of(name): routine for names in lists for name in items(names)}
         asked = {node.action for node in self.nodes if isinstance(node, ir.Can)}
         peers = {action.name: action.span for action in self.program.actions}
         for action in self.program.actions:
@@ -69,13 +85,33 @@ class _UsageAnalysis:
             if not self.in_own_file(action.span):
                 help = f"keep the base's choices with `inherit`, or remove it with `actions: {{{action.name}: null}}`"
             help = self.typo_help(action.name, action.span, peers) or help
-            yield Diagnostic("W100", f"no phase offers the action `{action.name}`", action.span, help)
+            message = f"no phase offers the action `{action.name}`"
+            if routine := idle_offers.get(action.name):
+                message = f"only the routine `{routine.name.name}` offers `{action.name}`, and nothing can run that"
+                help = "run the routine, or remove them both"
+            yield Diagnostic("W100", message, action.span, help)
+
+    def routines(self) -> Iterator[Diagnostic]:
+        peers = {name: routine.name.span for name, routine in self.phases.routines.by_name.items()}
+        for routine in self.runs.idle:
+            name, span = routine.name.name, routine.name.span
+            if self.in_own_file(span):
+                help = self.runs.why_idle(routine) or self.typo_help(name, span, peers)
+                help = help or self._suggestions <= MAX_SUGGESTIONS and self.runs.nearest_word(routine)
+                help = help or f"run it in a phase, with `run: {routine.signature}`, or remove it"
+                yield Diagnostic("W105", f"nothing can run the routine `{name}`", span, help)
+        if not self.runs.idle:  # or else one of those was probably meant
+            for caller, words in self.runs.by_word.items():
+                if not self.runs.targets[caller]:
+                    message = f"no value of `{words.name}` has a routine, so this runs nothing"
+                    help = f"write a routine with the name of one: {listing(words.labels)}"
+                    yield Diagnostic("W107", message, caller.span, help)
 
     def names(self) -> Iterator[Diagnostic]:
         names = {name: symbol for name, symbol in self.symbols.names.items() if symbol.kind in MEANT_TO_BE_USED}
         peers = {name: symbol.span for name, symbol in names.items()}
         for name, symbol in names.items():
-            if name in self.used or name in self.in_unused_defines or not self.in_own_file(symbol.span):
+            if name in self.used or name in self.in_unused_parts or not self.in_own_file(symbol.span):
                 continue
             if symbol.kind is Kind.TYPE and not self.is_unused_type(name):
                 continue
@@ -96,7 +132,7 @@ class _UsageAnalysis:
             name = variable.name
             if variable.role != "state" or variable in written or name not in self.symbols.used:
                 continue
-            if self.in_own_file(variable.span) and not name.startswith("_") and name not in self.in_unused_defines:
+            if self.in_own_file(variable.span) and not name.startswith("_") and name not in self.in_unused_parts:
                 help = "assign it in a `do`; a value that never changes belongs under `options`, `tables` or `define`"
                 yield Diagnostic("W102", f"nothing ever changes `{name}`", variable.span, help)
 
