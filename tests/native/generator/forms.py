@@ -212,6 +212,19 @@ TEAMS = """
 2 bool = `player?`.team == me.team
 """
 
+CARDS_WITH_DATA = """
+5 bag deed = deed
+5 num = `deed`.cost
+2 num? = `deed?`.cost
+3 bool = `deed`.rare
+2 player? = `deed?`.patron
+3 list num = `deed?`.steps
+1 bool = `deed?`.school == `deed?`.school
+2 num = `deed`[ruby if `test` else jade]
+1 num? = `deed?`[none if `test` else jade]
+2 int = sum(`leaf deed`[g] for g in gem)
+"""
+
 BOARD = """
 3 set cell = cells
 8 set cell = empty

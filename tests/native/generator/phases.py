@@ -4,7 +4,7 @@ from tests.native.generator.expressions import Local, kind_of
 from tests.native.generator.trees import Block, Phrase
 
 MAX_ROUTINES = 5  # that are run by name
-SORTS_THAT_RUN = ("colour", "coin", "suit", "team", "player", "direction")
+SORTS_THAT_RUN = ("deed", "deed", "colour", "coin", "suit", "team", "player", "direction")
 
 
 class Phases:

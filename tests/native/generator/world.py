@@ -38,6 +38,8 @@ class World:
             self._board()
         self._words()
         self._dice_and_cards()
+        if self.chance(0.35):
+            self._cards_with_data()
         self.sorts = ["num", *self.types]
         for at in range(rng.choice([0, 1, 2, 3])):
             self._table(f"table{at}")
@@ -251,6 +253,21 @@ class World:
                 2 card? = card(`int` % 7, `suit?`)
                 1 card? = card(`card?`.rank, `suit?`)""")
 
+    def _cards_with_data(self):
+        """The first card has every attribute. Another may lack any, or be left out of the pack."""
+        rng, names = self.rng, [f"deed_{at}" for at in range(self.rng.choice([1, 2, 3, 5, 8, 70]))]
+        values = {"copies": [1, 2, 3], "cost": range(-2, 7), "ruby": range(4), "jade": range(9), "rare": [True, False]}
+        values |= {"school": ["fire", "ice"], "patron": self.literals["player"], "steps": [[1, 2], [3, 3, 0], [2]]}
+        cards = {name: {key: rng.choice(among) for key, among in values.items()} for name in names}
+        for name in names[1:]:
+            cards[name] = {key: cards[name][key] for key in self.some(list(values), 8)}
+            cards[name] |= {"copies": 0} if self.chance(0.15) else {}
+        self.section("components", "cards")["deed"] = cards
+        self.section("types")["gem"] = ["ruby", "jade"]
+        self.literals["deed"], self.types["deed"] = names, "deed"
+        self.decks.append("deed")
+        self.rows += [forms.CARDS_WITH_DATA, f"2 bool = `deed?`.school == {cards[names[0]]['school']}"]
+
     def _table(self, name):
         rng = self.rng
         key_sorts = ("player", "player", "num", "cell", "direction", "colour", "team")
@@ -260,6 +277,8 @@ class World:
         sort = rng.choice([*self.sorts, *["direction"] * 3 * ("direction" in self.sorts)])
 
         def entries(depth):
+            if depth == len(levels) and shape == "list" and self.chance(0.3):
+                return self._with_repeats(rng.choices(self.literals[sort], k=2))
             if depth == len(levels):
                 return self.collection(shape, sort) if shape else rng.choice(self.literals[sort])
             return {key: entries(depth + 1) for key in levels[depth][1]}
@@ -278,6 +297,9 @@ class World:
             self.rows.append(f"2 list {levels[1][0]} = {name}[`{hole}`] + []")
         if key_sort == "player":
             self.rows.append(f"8 {gives} = {name}[me]{inner}")
+
+    def _with_repeats(self, items):
+        return [f"{item} x{self.rng.randint(1, 3)}" for item in items]
 
     def _keys(self, sort):
         """Their sort, the keys, and a hole that gives one."""
@@ -341,6 +363,8 @@ class World:
             start = str(rng.randint(max(low, -9), min(high, 70))) if ranged else rng.choice(self.literals[sort])
             whole = shape in ("set", "bag") and (sort in self.decks or sort == "num")
             declared["start"] = type if whole else f"[{start}]" if shape else start
+            if shape and declared.get("max", 3) >= 3 and self.chance(0.3):
+                declared["start"] = self._with_repeats([start])
         self.changes.append(f"1 = reset({', '.join([name, *self.variables[-1:] * self.chance(0.3)])})")
         self.variables.append(name)
         holes = ", ".join("`leaf fit -1 2`" if index == "num" else f"`leaf {index}`" for index in per)
