@@ -82,6 +82,8 @@ class LookupTable:
     entries: dict[Any, Value] = field(repr=False)  # by the tuple of keys
     default: Value = Missing.FAULT  # for any other key, `none` included
     refusal: str = ""  # an error message to use in place of "has no entry", with `{0}`… for the keys
+    refusal_code: str = "E604"
+    refusal_help: str = ""
 
 
 @dataclass(eq=False)

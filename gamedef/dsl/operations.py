@@ -43,7 +43,7 @@ def too_long(type: ListOf, span: Span) -> Fault:
 def no_entry(node: ir.Lookup, key: tuple[Value, ...]) -> Fault:
     shown = [format_value(part.type, value) for part, value in zip(node.keys, key, strict=True)]
     if node.table.refusal:
-        return Fault("E604", node.table.refusal.format(*shown), node.span)
+        return Fault(node.table.refusal_code, node.table.refusal.format(*shown), node.span, node.table.refusal_help)
     name = node.table.name if len(shown) == 1 else shown[0]
     message = f"`{name}` has no entry for `{shown[-1]}`"
     return Fault("E604", message, node.span, "add the entry, or test with `in` first")

@@ -9,7 +9,13 @@ from gamedef.dsl.checking.builders import function_of
 from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.defines import DefineChecker
 from gamedef.dsl.checking.scope import Scope
-from gamedef.dsl.checking.selections import check_selection, is_selection, selected_from
+from gamedef.dsl.checking.selections import (
+    check_selection,
+    fewest_moves,
+    is_selection,
+    refuse_before_last,
+    selected_from,
+)
 from gamedef.dsl.checking.statements import BodyChecker
 from gamedef.dsl.checking.symbols import check_name
 from gamedef.dsl.checking.type_rules import holds_sets
@@ -108,8 +114,8 @@ class ActionChecker:
         for binding in bindings:
             source = binding.source
             if isinstance(binding, ir.Selection):
-                break
-            if isinstance(source, ir.Const) and isinstance(source.type, SetOf | ListOf):
+                sizes.append(fewest_moves(binding))
+            elif isinstance(source, ir.Const) and isinstance(source.type, SetOf | ListOf):
                 sizes.append(len(set(members(source.type, source.value))))
             elif isinstance(source, ir.Range) and all(isinstance(end, ir.Const) for end in (source.first, source.last)):
                 sizes.append(source.type.longest if isinstance(source.type, ListOf) else 0)
@@ -126,7 +132,9 @@ class ActionChecker:
         name = tree.name.name
         if name in scope.locals:
             raise mistake("E201", f"there are two parameters called `{name}`", tree.name.span, "rename one")
-        is_several = is_last and is_selection(scope, tree)
+        if (is_several := is_selection(scope, tree)) and not is_last:
+            scope.locals[name] = None
+            raise refuse_before_last(tree)
         binding = check_selection(scope, tree) if is_several else scope.binding(tree, skip_none=True)
         if at == limits.PARAMETERS:
             message = f"an action may have {limits.PARAMETERS} parameters"

@@ -16,7 +16,7 @@ from gamedef.dsl.checking.prelude import Define, Takes, prelude
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.statements import BodyChecker, always_returns
 from gamedef.dsl.checking.type_errors import Operation, mismatch
-from gamedef.dsl.checking.type_rules import innermost
+from gamedef.dsl.checking.type_rules import innermost, is_nothing
 from gamedef.dsl.diagnostics import Diagnostic, Mistake, each, mistake, with_errors_of
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import parse_body
@@ -98,7 +98,7 @@ class DefineChecker:
                 raise mistake("E303", f"`{define.name}` is your own `{signature}` here", span, help)
             raise wrong_argument_count(signature, len(trees), span)
         if define.in_prelude:
-            arguments = each(partial(_prelude_argument, scope, tree, define.takes[at]) for at, tree in enumerate(trees))
+            arguments = each(partial(_prelude_argument, scope, tree, define, at) for at, tree in enumerate(trees))
         else:
             try:
                 arguments = each(partial(scope.value_or_table, tree) for tree in trees)
@@ -208,10 +208,13 @@ def _with_call_site(error: Diagnostic, define: Define, types: ArgumentTypes, spa
     return error
 
 
-def _prelude_argument(scope: Scope, tree: syntax.Expression, wanted: Takes) -> ir.Expression:
+def _prelude_argument(scope: Scope, tree: syntax.Expression, define: Define, at: int) -> ir.Expression:
+    wanted, is_place = define.takes[at], define.takes[0] is Takes.LIST
     if wanted is Takes.DIRECTIONS:
         return directions_argument(scope, tree)
     context, value = scope.context, scope.value(tree)
+    if wanted is Takes.NUMBER and is_place and innermost(value.type).words and not is_nothing(value.type):
+        raise mismatch(value, "a place in the list", "places count from 0; to take out an item by its value, use `-`")
     if wanted is Takes.NUMBER:
         return as_number(context, value)
     if wanted is Takes.LIST:

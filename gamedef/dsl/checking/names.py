@@ -5,6 +5,7 @@ from gamedef.dsl.board import Board, letters
 from gamedef.dsl.checking.builtins.table import BUILTINS, Builtin
 from gamedef.dsl.checking.grids import DIRECTIONS
 from gamedef.dsl.checking.prelude import Define, prelude
+from gamedef.dsl.checking.routine_errors import only_a_phase_runs, parameter_help, written_routines
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.symbols import CELL_NAME, no_such_cell
 from gamedef.dsl.diagnostics import Mistake, listing, mistake, nearest
@@ -32,6 +33,9 @@ HELP_FOR_NAME = {
     "bool": "write `[false, true]` for both truth values",
     "int": "numbers are whole already; to range over some, write `1..n`",
     "opponent": "write `other`",
+    "others": "write `players - me`",
+    "run": "only a phase runs a routine: `- run: NAME`",
+    "my_team": "write `me.team`",
     "everyone": "write `players`; `everyone` is only for `winner` and `seen_by`",
 }
 ALL_DIRECTIONS = {name for steps in DIRECTIONS.values() for name in steps}
@@ -71,10 +75,14 @@ def _unknown_name(scope: Scope, name: str, span: Span, called: bool) -> Mistake:
         return mistake("E203", f"a {symbols.grid} board has no direction `{name}`", span, help)
     if symbols.grid and CELL_NAME.fullmatch(name) and not called:
         return no_such_cell(name, span, _cell_help(symbols.board(), name))
+    if name in written_routines(scope.context) and name not in symbols.actions:
+        return only_a_phase_runs(name, span)
     if name in symbols.actions:
         help = f"`{name}` is an action: ask `can({name})` or `played({name})`, or share its statements in a `define`"
     elif name in symbols.actions_with_parameter and not called:
         help = f"outside its action, a parameter is read as `last.{name}`"
+    elif not called and (advice := parameter_help(scope.context, name)):
+        help = advice
     elif name in HELP_FOR_NAME:
         help = HELP_FOR_NAME[name]
     elif name in ("up", "down", "left", "right") and symbols.grid in ("square", "hex"):

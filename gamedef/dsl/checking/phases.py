@@ -5,15 +5,16 @@ from dataclasses import replace
 from enum import StrEnum, auto
 from functools import partial
 
-from gamedef.dsl import ir
+from gamedef.dsl import ir, limits
 from gamedef.dsl.checking.actions import check_effect
 from gamedef.dsl.checking.builders import int_const, read, store
-from gamedef.dsl.checking.builtins.turns import neighbour
+from gamedef.dsl.checking.builtins.turns import action_named, neighbour
 from gamedef.dsl.checking.coercion import convert
 from gamedef.dsl.checking.end_rules import as_players
 from gamedef.dsl.checking.last_parameters import LastParameters
 from gamedef.dsl.checking.offers import Offers, in_seat_order
 from gamedef.dsl.checking.operators import arithmetic
+from gamedef.dsl.checking.routine_errors import refuse_routine
 from gamedef.dsl.checking.routines import Caller, Routine, Routines
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.steps import StepList
@@ -207,7 +208,7 @@ class PhaseLowering:
     def _offered(self, node: Node, kind: PhaseKind, together: bool) -> list[ir.Action]:
         if not items(node):
             raise mistake("E430", f"this `{kind}` offers no action", node.span, "name at least one")
-        each(partial(self.symbols.action_index, text_of(name), name.span) for name in items(node))
+        each(partial(action_named, self.context, text_of(name), name.span) for name in items(node))
         if any(text_of(name) not in self.actions for name in items(node)):
             raise Mistake
         for name in items(node):
@@ -231,13 +232,15 @@ class PhaseLowering:
         written = [text_of(part(rule, "name")) for rule in items(self.context.section("end"))]
         if name in written or self.context.errors.was_dropped("end"):
             raise Mistake
+        refuse_routine(self.context, name, node.span, "an end rule")
         help = suggest(name, [*filter(None, written), "end"])
         raise mistake("E208", f"there is no end rule `{name}`", node.span, help)
 
     def _test_end_rules(self, indexes: range | list[int]) -> None:
+        if indexes and len(self.steps) > limits.STEPS:
+            span = self.end_rules[0].span
+            raise mistake("E503", "the phases try too many end rules", span, "name the rules that each `check` needs")
         for index in indexes:
-            help = "name the rules that each `check` needs"
-            self.steps.check_room("the phases try too many end rules", self.end_rules[0].span, help)
             later = self.steps.jump_unless(self.end_rules[index].when)
             self._exits.setdefault(index, []).append(self.steps.jump())
             self.steps.jump_here(later)

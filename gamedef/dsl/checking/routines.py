@@ -4,8 +4,9 @@ A routine's steps exist once. It never runs while it is running, so variables ca
 number of the caller to go back to.
 """
 
+import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
@@ -13,18 +14,23 @@ from gamedef.dsl import ir, limits
 from gamedef.dsl.checking.builders import int_const, read, store
 from gamedef.dsl.checking.builtins.table import wrong_argument_count
 from gamedef.dsl.checking.coercion import adapt_all, common_type, convert
+from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.secrecy import first_secret
 from gamedef.dsl.checking.steps import StepList
 from gamedef.dsl.checking.symbols import check_name
 from gamedef.dsl.checking.type_errors import Operation, mismatch
-from gamedef.dsl.diagnostics import Mistake, each, mistake, nearest, suggest
+from gamedef.dsl.checking.type_rules import innermost, is_nothing
+from gamedef.dsl.diagnostics import MAX_SUGGESTIONS, Mistake, each, mistake, nearest, shortened, suggest
 from gamedef.dsl.parsing import syntax
 from gamedef.dsl.parsing.parser import parse_expression, parse_signature
 from gamedef.dsl.program import Jump, Run
-from gamedef.dsl.reading.nodes import Entry, Node, entries, walk
+from gamedef.dsl.reading.nodes import Entry, Node, Text, entries, text_of, walk
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import BOOL, TRUTH, Scalar, SetOf, number, pack
+from gamedef.dsl.types import BOOL, TRUTH, Scalar, SetOf, describe, number, pack
+
+MAX_LINKS = 20_000  # from a `run` to a routine that it may run
+ONE_ROUTINE = "a `run` runs one routine: give each a phase of its own"
 
 
 @dataclass(eq=False)
@@ -70,19 +76,21 @@ class Routines:
         self.by_name: dict[str, Routine] = {}
         self.callers: list[Caller] = []
         self.current: Routine | None = None  # the one being lowered
+        self._links = 0
         self._has_invalid = self.context.errors.was_dropped("routines")
         self.context.errors.try_each(self._declare, entries(self.context.section("routines")))
 
     def _declare(self, entry: Entry) -> None:
         was_invalid, self._has_invalid = self._has_invalid, True
-        signature = parse_signature(entry.key)
+        signature = _parse_key(entry.key)
         name = signature.name
         check_name(name.name, name.span)
         if earlier := self.by_name.get(name.name):
             note = f"it is a routine at {earlier.name.span}"
             raise mistake("E201", f"the name `{name.name}` is taken", name.span, "rename one of the two", [note])
         if default := next((default for _, default in signature.parameters if default), None):
-            raise mistake("E431", "a routine's parameter has no default", default.span, "give the value in each `run`")
+            message, help = "a routine's parameter cannot have a default", "remove it, and give the value in each `run`"
+            raise mistake("E431", message, default.span, help)
         if len(signature.parameters) > limits.PARAMETERS:
             message = f"a routine may have {limits.PARAMETERS} parameters"
             raise mistake("E504", message, signature.span, "keep the other values in variables")
@@ -95,9 +103,22 @@ class Routines:
         name = tree.function if isinstance(tree, syntax.Call) else tree
         return self.by_name.get(name.name) if isinstance(name, syntax.Name) else None
 
+    def _parse(self, node: Node) -> syntax.Expression:
+        try:
+            return parse_expression(node)
+        except Mistake as error:
+            name, rest = re.split(r"(?!\w)", text_of(node).strip(), maxsplit=1)
+            if name in self.by_name and re.match(r"(\(.*\))? *(,|then )", rest):
+                help = ONE_ROUTINE
+            elif name in self.by_name and self.by_name[name].parameters and re.fullmatch(r":? +\w[\w ,.]*", rest):
+                help = f"write `{name}({shortened(rest.lstrip(': '))})`"
+            else:
+                raise
+            raise Mistake(replace(error.diagnostics[0], help=help)) from None
+
     def check(self, scope: Scope, node: Node) -> Caller:
         """Checks a `run`, and adds the step that works out its word or its arguments."""
-        tree = parse_expression(node)
+        tree = self._parse(node)
         if routine := self._named(tree):
             trees = tree.arguments if isinstance(tree, syntax.Call) else ()
             if len(trees) != len(routine.parameters):
@@ -107,6 +128,7 @@ class Routines:
         else:
             word = self._word(scope, tree)
             caller = Caller(tree.span, self.current, scope.me, self._routines_for(word), [word], by_word=True)
+        self._count_links(caller)
         for value in caller.written:
             if not isinstance(value, ir.Const):
                 assert isinstance(value.type, Scalar)
@@ -119,6 +141,13 @@ class Routines:
             routine.callers.append(caller)
         return caller
 
+    def _count_links(self, caller: Caller) -> None:
+        was_past, self._links = self._links > MAX_LINKS, self._links + len(caller.targets)
+        if self._links > MAX_LINKS:
+            message = f"the `run`s can lead to more than {MAX_LINKS:,} routines, counted for each `run`"
+            help = "write a `run` that takes a word once, in a routine, and run that routine by name"
+            raise Mistake() if was_past else mistake("E503", message, caller.span, help)
+
     def _word(self, scope: Scope, tree: syntax.Expression) -> ir.Expression:
         name = tree.function if isinstance(tree, syntax.Call) else tree
         try:
@@ -127,11 +156,19 @@ class Routines:
             is_unknown = any(d.code == "E203" and d.span == name.span for d in error.diagnostics)
             if isinstance(name, syntax.Name) and (is_unknown or name.name in scope.symbols.actions):
                 raise self._no_such_routine(name) from None
+            for found in error.diagnostics:
+                inner = found.span.text.partition("(")[0]
+                if found.code in ("E303", "E433") and inner in self.by_name:
+                    message = f"the routine `{inner}` cannot be part of an expression"
+                    raise mistake("E433", message, found.span, f"{ONE_ROUTINE}, with a `when` if need be") from None
             raise
         if not isinstance(word.type, Scalar) or not word.type.words or word.type.words is TRUTH:
             if isinstance(name, syntax.Name) and (self._has_invalid or nearest(name.name, self.by_name)):
                 raise self._no_such_routine(name)
-            raise mismatch(word, "a routine, or a word that names one", "name one of `routines`")
+            help = "name one of `routines`, or give a word that does, such as the card that was played"
+            if innermost(word.type).words not in (None, TRUTH):
+                help = "a `run` takes one word: repeat the phase with `while`, and take out one item each time"
+            raise mismatch(word, "a routine's name", help)
         if isinstance(tree, syntax.Name) and tree.name in word.type.words.index and isinstance(word, ir.Const):
             raise self._no_such_routine(tree)
         return word
@@ -139,26 +176,31 @@ class Routines:
     def _no_such_routine(self, name: syntax.Name) -> Mistake:
         if self._has_invalid:
             return Mistake()
-        help = suggest(name.name, self.by_name) if self.by_name else "write it under `routines`"
-        if name.name in self.scope.symbols.actions:
+        symbols, help = self.scope.symbols, "write it under `routines`"
+        if name.name in symbols.actions:
             help = f"`{name.name}` is an action: offer it with `choose` or `chance`"
+        elif name.name in symbols.actions_with_parameter:
+            help = f"outside its action, a parameter is read as `last.{name.name}`"
+        elif len(self.context.errors.diagnostics) < MAX_SUGGESTIONS:
+            help = suggest(name.name, self.by_name, help)
         return mistake("E208", f"there is no routine `{name.name}`", name.span, help)
 
     def _routines_for(self, word: ir.Expression) -> dict[int, Routine]:
         type = word.type
         assert isinstance(type, Scalar) and type.words
-        values = {type.words.index.get(name): routine for name, routine in self.by_name.items()}
-        return {
-            value: routine
-            for value, routine in values.items()
-            if value is not None and type.holds(value) and not routine.parameters
-            if not isinstance(word, ir.Const) or value == word.value
-        }
+        labels = enumerate(type.words.labels)
+
+        def with_routines() -> dict[int, Routine]:
+            return {at: found for at, name in labels if (found := self.by_name.get(name)) and not found.parameters}
+
+        every = self.context.cached_table(("routines", type.words), with_routines)
+        if isinstance(word, ir.Const):
+            return {word.value: every[word.value]} if word.value in every else {}
+        return {} if self._links > MAX_LINKS else {at: routine for at, routine in every.items() if type.holds(at)}
 
     def call(self, caller: Caller) -> None:
         """Adds the steps of one round of a `run`."""
         steps, skips = self.steps, []
-        steps.check_room("the phases can run too many routines", caller.span, "use fewer `run`s that take a word")
 
         def enter(value: int) -> None:
             caller.entries[caller.targets[value]] = steps.run(), steps.jump()  # `_link` completes both
@@ -199,7 +241,7 @@ class Routines:
         for routine in callers:
             for path, node in walk(routine.body):
                 with self.context.errors.catching():
-                    if path[-1:] == ("run",) and (callee := self._named(parse_expression(node))):
+                    if path[-1:] == ("run",) and (callee := self._named(self._parse(node))):
                         callers[callee].setdefault(routine, node.span)
                         routine.named.append(callee)
         try:
@@ -217,9 +259,7 @@ class Routines:
         me = state.add("by", self.scope.symbols.player_type, 0)
         scope, start = self.scope.with_me(read(me)), len(self.steps)
         for at, name in enumerate(routine.parameters):
-            given = adapt_all(context, [caller.values[at] for caller in routine.callers], Operation.MIX)
-            type = common_type(context, given, Operation.MIX)
-            assert isinstance(type, Scalar)
+            type = _parameter_type(context, routine, at)
             is_secret = first_secret(state, *(caller.written[at] for caller in routine.callers))
             seen_by = "nobody" if is_secret else "everyone"
             routine.variables.append(state.add(name, type, _resting(type), seen_by=seen_by, span=routine.name.span))
@@ -252,6 +292,33 @@ class Routines:
         steps.switch(read(back), range(1, len(callers) + 1), go_back)
 
 
+def _parse_key(key: Text) -> syntax.Signature:
+    try:
+        return parse_signature(key)
+    except Mistake as error:
+        if "`define`" not in error.diagnostics[0].message:
+            raise
+        check_name(key.text.partition("(")[0].strip(), key.span)
+        message = f"`{shortened(key.text)}` cannot be the name of a routine"
+        help = "give its parameters only names, as in `draw(n)`: each takes its type from the arguments"
+        raise Mistake(replace(error.diagnostics[0], message=message, help=help)) from None
+
+
+def _parameter_type(context: Context, routine: Routine, at: int) -> Scalar:
+    """The type that covers every argument."""
+    given = [caller.values[at] for caller in routine.callers]
+    try:
+        type = common_type(context, adapt_all(context, given, Operation.MIX), Operation.MIX)
+    except Mistake:
+        first, *others = (value for value in given if not is_nothing(value.type))
+        odd = next(value for value in others if innermost(value.type).words is not innermost(first.type).words)
+        message = f"`{routine.name.name}` is given {describe(odd.type)} for `{routine.parameters[at]}` here"
+        note = f"it is given {describe(first.type)} at {first.span}"
+        raise mistake("E301", message, odd.span, "give it one type in every `run`", [note]) from None
+    assert isinstance(type, Scalar)
+    return type
+
+
 def _argument(scope: Scope, tree: syntax.Expression) -> ir.Expression:
     value = scope.value(tree)
     if not isinstance(value.type, Scalar):
@@ -271,5 +338,6 @@ def _unless_running(routine: Routine, back: ir.Variable, count: int, span: Span)
     """The caller's number, or a fault if the routine has a caller already."""
     assert isinstance(back.type, Scalar)
     refusal = f"the routine `{routine.name.name}` cannot run while it is running"
-    table = ir.LookupTable("running", (back.type,), back.type, {(0,): count}, refusal=refusal)
+    table = ir.LookupTable("running", (back.type,), back.type, {(0,): count}, refusal=refusal, refusal_code="E609")
+    table.refusal_help = "keep its own word from coming up here, with a filter on the parameter or a `when`"
     return ir.Lookup(back.type, table, (read(back),), span=span)

@@ -14,7 +14,9 @@ from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.expressions import indexed_variable, invoke, read_variable
 from gamedef.dsl.checking.names import resolve
 from gamedef.dsl.checking.prelude import Define
+from gamedef.dsl.checking.routine_errors import only_a_phase_runs, written_routines
 from gamedef.dsl.checking.scope import Scope
+from gamedef.dsl.checking.symbols import Kind
 from gamedef.dsl.checking.type_errors import mismatch
 from gamedef.dsl.checking.type_rules import innermost, is_number, join, member_type
 from gamedef.dsl.diagnostics import Mistake, each, gather, mistake
@@ -149,7 +151,10 @@ class BodyChecker:
                 before, value = self._right_side(scope, tree.value) if tree.value else ([], None)
                 return self._return(before, value)
         assert isinstance(tree, syntax.Evaluate)
-        return self._evaluate(scope, tree)
+        try:
+            return self._evaluate(scope, tree)
+        except Mistake as error:
+            raise _routine_as_statement(scope, tree.value, error) or error from None
 
     def _value_or_call(self, scope: Scope, tree: syntax.Expression) -> ir.Expression | ir.Statement:
         called = isinstance(tree, syntax.Name) and isinstance(resolve(scope, tree), Define | Builtin)
@@ -278,6 +283,17 @@ class BodyChecker:
         if isinstance(tree.value, syntax.Comparison) and tree.value.operator == "==":
             help = "write `=` to assign"
         raise mistake("E335", "this value is worked out and then not used", tree.span, help)
+
+
+def _routine_as_statement(scope: Scope, tree: syntax.Expression, error: Mistake) -> Mistake | None:
+    """The error for a routine that is called like a procedure. Its name may be a card's or a built-in's too."""
+    name, arguments = (tree.function, tree.arguments) if isinstance(tree, syntax.Call) else (tree, ())
+    if not isinstance(name, syntax.Name) or scope.symbols.kind_of(name.name) is Kind.DEFINE or scope.in_prelude:
+        return None
+    parameters, codes = written_routines(scope.context).get(name.name), {found.code for found in error.diagnostics}
+    if parameters is not None and (codes & {"E335", "E433"} or "E303" in codes and len(parameters) == len(arguments)):
+        return only_a_phase_runs(name.name, tree.span)
+    return None
 
 
 def _into_local(call: ir.Call, span: Span) -> tuple[Statements, ir.Expression]:

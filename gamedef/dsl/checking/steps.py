@@ -2,10 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from gamedef.dsl import ir, limits
-from gamedef.dsl.diagnostics import mistake
+from gamedef.dsl import ir
 from gamedef.dsl.program import Begin, Jump, Run, Step
-from gamedef.dsl.source import Span
 from gamedef.dsl.types import BOOL
 
 
@@ -37,7 +35,3 @@ class StepList(list[Step]):
         self.switch(value, cases[:half], add_case)
         self.jump_here(upper)
         self.switch(value, cases[half:], add_case)
-
-    def check_room(self, message: str, span: Span, help: str) -> None:
-        if len(self) > limits.STEPS:
-            raise mistake("E503", message, span, help)

@@ -64,6 +64,8 @@ def incompatible(symbols: SymbolTable, first: ir.Expression, second: ir.Expressi
         help = f"only a move spells a piece with a dash: write `{first.span.text}({second.span.text})`"
     elif symbols.piece_type.words in involved and None not in involved:
         help = "a piece has a `.kind` and an `.owner`, and `kind(player)` is a piece"
+    elif symbols.teams and involved == {symbols.team_type.words, symbols.player_type.words}:
+        help = "a player's team is `.team`, and the set of a team's players is `.members`"
     elif None in involved and symbols.player_type.words in involved:
         help = "a player is written by name, or as `me` or `other`, and is not a number"
     elif None in involved and (words := next(filter(None, involved), None)) and words is not TRUTH:
@@ -77,6 +79,10 @@ def conversion_help(symbols: SymbolTable, value: ir.Expression, type: Type) -> s
         return "write `cells` for all of them, or `set(c for c in cells if …)`"
     if not isinstance(value.type, Scalar) or symbols.is_cell(wanted) or wanted.words is TRUTH:
         return ""
+    if symbols.teams and (found.words, wanted.words) == (symbols.player_type.words, symbols.team_type.words):
+        return f"write `{value.span.text}.team`" if " " not in value.span.text else "a player's team is `.team`"
+    if symbols.teams and (found.words, wanted.words) == (symbols.team_type.words, symbols.player_type.words):
+        return "a team is not a player: the set of its players is `.members`"
     if symbols.is_cell(found):
         asked = {symbols.player_type.words: "owner", symbols.piece_type.words: "piece", symbols.kind_type.words: "kind"}
         if wanted.words in asked:

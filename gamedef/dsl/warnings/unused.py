@@ -46,8 +46,8 @@ class _UsageAnalysis:
             if (name := entry.key.text.partition("(")[0].strip()) not in self.symbols.used
             for word in _names_in(entry.value) | _names_in(entry.key) - {name}
         }
-        self.unchecked = {routine: _names_in(routine.body) for routine in self.runs.idle if not routine.lowered}
-        self.in_unused_parts.update(*self.unchecked.values())
+        self.unchecked = [routine for routine in self.phases.routines.by_name.values() if not routine.lowered]
+        self.in_unused_parts.update(*(_names_in(routine.body) for routine in self.unchecked))
         words = {name for name, symbol in self.symbols.names.items() if symbol.is_word}
         self.used_words = words & (self.used | self.in_unused_parts)
         self._suggestions = 0
@@ -79,6 +79,9 @@ class _UsageAnalysis:
         peers = {action.name: action.span for action in self.program.actions}
         for action in self.program.actions:
             only_for_can = action in asked and (action.ensure or not action.effect)  # `can` runs all of it
+            routine = idle_offers.get(action.name)
+            if routine and routine not in self.runs.idle:  # it is unchecked, and kept on purpose
+                continue
             if action in offered or only_for_can or action.name.startswith("_"):
                 continue
             help = "list it in a phase's `choose` or `chance`, or remove it"
@@ -86,7 +89,7 @@ class _UsageAnalysis:
                 help = f"keep the base's choices with `inherit`, or remove it with `actions: {{{action.name}: null}}`"
             help = self.typo_help(action.name, action.span, peers) or help
             message = f"no phase offers the action `{action.name}`"
-            if routine := idle_offers.get(action.name):
+            if routine:
                 message = f"only the routine `{routine.name.name}` offers `{action.name}`, and nothing can run that"
                 help = "run the routine, or remove them both"
             yield Diagnostic("W100", message, action.span, help)
@@ -102,7 +105,7 @@ class _UsageAnalysis:
                 yield Diagnostic("W105", f"nothing can run the routine `{name}`", span, help)
         if not self.runs.idle:  # or else one of those was probably meant
             for caller, words in self.runs.by_word.items():
-                if not self.runs.targets[caller]:
+                if words.labels and not self.runs.targets[caller]:
                     message = f"no value of `{words.name}` has a routine, so this runs nothing"
                     help = f"write a routine with the name of one: {listing(words.labels)}"
                     yield Diagnostic("W107", message, caller.span, help)

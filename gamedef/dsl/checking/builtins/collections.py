@@ -219,7 +219,10 @@ def list_(scope: Scope, span: Span, tree: Tree) -> ir.Expression:
 def some(scope: Scope, span: Span, *trees: Tree) -> ir.Expression:
     """Where it is allowed, `selections.py` checks it, and it never comes here."""
     message = "`some` can only be the whole source of an action's last parameter"
-    raise mistake("E440", message, span, "write it as `with: cards in some(hand[me], 3)`; to test, use `any(…)`")
+    help = "let a player or chance pick them, in an action such as `{with: 'cards in some(hand[me], 3)'}`"
+    if len(trees) == 1:
+        help = "to test whether some item is true, use `any(…)`"
+    raise mistake("E440", message, span, help)
 
 
 def best(scope: Scope, span: Span, tree: Tree) -> ir.Expression:

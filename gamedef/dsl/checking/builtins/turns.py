@@ -7,6 +7,7 @@ from gamedef.dsl import ir, limits
 from gamedef.dsl.checking.builders import full_set, int_const
 from gamedef.dsl.checking.coercion import convert, look_up
 from gamedef.dsl.checking.context import Context
+from gamedef.dsl.checking.routine_errors import refuse_routine
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.diagnostics import each, mistake
 from gamedef.dsl.parsing import syntax
@@ -54,10 +55,16 @@ def bare_last(scope: Scope, span: Span) -> ir.Expression:
     raise mistake("E303", "`last` cannot stand alone", span, help)
 
 
+def action_named(context: Context, name: str, span: Span) -> int:
+    if name not in context.symbols.actions and not context.errors.was_dropped("actions", name):
+        refuse_routine(context, name, span, "an action")
+    return context.symbols.action_index(name, span)
+
+
 def _action(scope: Scope, tree: Tree) -> tuple[str, int]:
     if not isinstance(tree, syntax.Name):
         raise mistake("E300", "an action's name is wanted here", tree.span, "write the bare name, with no parameters")
-    return tree.name, scope.symbols.action_index(tree.name, tree.span)
+    return tree.name, action_named(scope.context, tree.name, tree.span)
 
 
 def played(scope: Scope, span: Span, action: Tree, player: Tree | None = None) -> ir.Expression:
@@ -79,6 +86,7 @@ def _variable(scope: Scope, tree: Tree, builtin: str) -> ir.Variable:
     variable = scope.recursion.resolve_name(scope, tree) if isinstance(tree, syntax.Name) else None
     if not isinstance(variable, ir.Variable):
         help = "leave the index out, as it takes every entry" if isinstance(tree, syntax.Index) else ""
+        help += ", or assign the one entry" * (bool(help) and builtin == "reset")
         message = f"`{builtin}` takes the bare names of variables"
         raise mistake("E300", message, tree.span, help or "name one from `state`")
     return variable
