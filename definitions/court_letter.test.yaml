@@ -35,7 +35,7 @@ examples:
   - name: a prince at the end of the deck hands out the card that was put aside
     given: ["hand[ann] = {king}", "hand[bob] = {guard}", "hand[cat] = {maid}", "deck = {prince}", burnt = princess]
     play: [draw prince, play prince, aim bob]
-    expect: [held(bob) == princess, "tokens[bob] == 1", next == bob]
+    expect: [held(bob) == princess, "tokens[bob] == 1", active == bob]
   - name: discards break a tie for the highest card
     players: 2
     options: {goal: 1}

@@ -48,7 +48,6 @@ state:
 
 define:
   alive: players - out
-  targets: alive - me - safe
   held(p): first(hand[p])
   shed(p): ["discards[p] += held(p)", "hand[p] = {}"]
   knock_out(p): [out += p, fallen = p, shed(p)]
@@ -76,7 +75,7 @@ actions:
     about: Pick the target of the card that you have played.
     asks: {who: "Who is your target?"}
     says: "{me} aims it at {'their own hand' if who == me else '{who}'}."
-    with: who in (targets + me if last.c == prince else targets)
+    with: who in alive - safe if who != me or last.c == prince
   guess:
     about: After your guard, name the card that you think your target holds.
     asks: {named: "Which card do you think they hold?"}
@@ -95,59 +94,46 @@ actions:
 
 routines:
   new_round: [{chance: burn}, {by: players, chance: draw}]
-  guard:
-    - choose: guess
-    - {when: "last.named in hand[last.who]", do: knock_out(last.who)}
-    - says: "{'The guess is right.' if fallen else 'The guess is wrong.'}"
+  guard: [{choose: guess}, {when: "last.named in hand[last.who]", do: knock_out(last.who)}]
   priest: {chance: look}
   baron:
     - chance: compare
-    - when: last.own.value != last.seen.value
-      do: knock_out(me if last.own.value < last.seen.value else last.who)
+    - {when: last.own.value != last.seen.value, do: knock_out(me if last.own.value < last.seen.value else last.who)}
     - says: "{'' if fallen else 'It is a tie, so both stay in.'}"
-  maid: {says: "{me} is safe until their next turn.", do: safe += me}
+  maid: {do: safe += me, says: "{me} is safe until their next turn."}
   prince:
-    by: last.who
-    phases:
-      - {when: "princess in hand[me]", do: knock_out(me)}
-      - {when: me in alive, do: shed(me)}
-      - {when: me in alive, says: "{me} discards the {top(discards[me])}."}
-      - {when: me in alive and not deck, says: "{me} takes the card that was put aside.", do: "hand[me] += burnt"}
-      - {when: me in alive and deck, chance: draw}
+    - {when: "princess in hand[last.who]", do: knock_out(last.who)}
+    - {when: not fallen, do: shed(last.who)}
+    - says: "{'' if fallen else '{last.who} discards the {top(discards[last.who])}.'}"
+    - {when: not fallen and not deck, do: "hand[last.who] += burnt", says: "{last.who} takes the card that was put aside."}
+    - {when: not fallen and deck, by: last.who, chance: draw}
   king:
     says: "{me} and {last.who} trade cards."
     do: ["let kept = hand[me]", "hand[me] = hand[last.who]", "hand[last.who] = kept"]
   princess: {do: knock_out(me)}
 
-setup:
-  - run: new_round
+setup: [{run: new_round}]
 
 turn:
+  - {when: won, run: new_round}
   - do: safe -= me
   - chance: draw
   - choose: play
   - {when: "last.c in {guard, priest, baron, prince, king} and can(aim)", choose: aim}
-  - name: the card's effect
-    about: The card does what it says. One that needs a target, and has none, does nothing.
-    when: last.who or last.c in {maid, princess}
-    run: last.c
-  - says: "{'{fallen} discards the {top(discards[fallen])}, and is out.' if fallen else ''}"
-  - do: |
-      while next in out:
-        next = after(next)
+  - {name: the card's effect, when: "last.who or last.c in {maid, princess}", run: last.c}
+  - says: >
+      {"{fallen} discards the {top(discards[fallen])}, and is out." if fallen else
+      "The guess is wrong." if played(guess) else ""}
+  - {while: next in out, do: next = after(next)}
   - name: end of the round
     about: With one player left, or the deck empty, the highest card wins a token.
     when: count(alive) == 1 or not deck
-    phases:
-      - do: won = best(100 * held(p).value + sum(c.value for c in discards[p]) for p in alive)
-      - says: >
-          {"Only {alive} is still in." if count(alive) == 1 else
-          "The deck is empty: {'{p} shows the {held(p)}' for p in alive}."}
-          {"Their discards decide." if any(held(p).value == held(first(won)).value for p in alive - won) else ""}
-      - {by: won, says: "{me} wins a token, and has {tokens[me] + 1}.", do: "tokens[me] += 1"}
-      - check: end
-      - do: next = first(won)
-      - run: new_round
+    do: ["won = best(100 * held(p).value + sum(c.value for c in discards[p]) for p in alive)", next = first(won)]
+  - says: >
+      {"" if not won else "Only {alive} is still in." if count(alive) == 1 else
+      "The deck is empty: {'{p} shows the {held(p)}' for p in alive}."}
+      {"Their discards decide." if won and any(held(p).value == held(next).value for p in alive - won) else ""}
+  - {by: won, do: "tokens[me] += 1", says: "{me} wins a token, and has {tokens[me] + 1}."}
 
 end:
   - name: enough tokens

@@ -26,8 +26,7 @@ types:
 
 board: {grid: square, size: [5, 6], links: directions}
 
-components:
-  pieces: [ship]
+components: {pieces: [ship]}
 
 tables:
   home: {white: a1..e2, black: a5..e6}

@@ -29,8 +29,7 @@ options:
   limit: {default: 10, range: 6..12, about: The most gems and gold that a player may keep.}
   rounds: {default: 60, range: 1..200, about: The most turns that each player gets.}
 
-types:
-  gem: [white, blue, green, red, black]
+types: {gem: [white, blue, green, red, black]}
 
 components:
   cards:
@@ -101,12 +100,7 @@ actions:
       "{payment(k)}{', with {short(k)} gold' if short(k) else ''}"}.
     with: k in market | reserved[me]
     when: short(k) <= gold[me]
-    do: |
-      gold[me] -= short(k)
-      repay(payment(k))
-      market -= k
-      reserved[me] -= k
-      owned[me] += k
+    do: ["gold[me] -= short(k)", repay(payment(k)), market -= k, "reserved[me] -= k", "owned[me] += k"]
   give_back:
     about: Return the gems that you have over the limit.
     asks: {gems: "You have too many. Which gems do you give back?"}
@@ -124,8 +118,7 @@ actions:
     says: "{me} can do nothing, and passes."
     when: stuck(me)
 
-setup:
-  - {chance: refill, while: can(refill)}
+setup: [{chance: refill, while: can(refill)}]
 
 turn:
   - choose: [take, pair, reserve, buy, pass]

@@ -1,6 +1,6 @@
 game: little_kingdom.yaml
 examples:
-  - name: money pays for one card, which goes to the discards
+  - name: the money in the hand pays for a card
     given: hand[red] = [copper, copper, silver, farm]
     legal: [buy forge, no_purchase]
     illegal: [buy fair]
@@ -22,7 +22,7 @@ examples:
     players: 3
     given: ["hand[red] = [raid]", "hand[blue] = [wall, gold, gold, gold, gold]", "hand[green] = [gold, gold, gold, farm, farm]"]
     play: play raid
-    expect: [me == green, "walled == {blue}"]
+    expect: [me == green, "victims == {green}"]
     legal: [drop farm farm, drop gold farm]
   - name: the last blight goes to the next player
     players: 3
@@ -44,5 +44,5 @@ examples:
     expect: [coins == 2, purchases == 3]
   - name: the last shire ends the game
     given: ["hand[red] = [gold, gold, silver]", "supply -= [shire, shire, shire, shire, shire, shire, shire]"]
-    play: buy shire
+    play: [buy shire, deal copper, deal copper, deal copper, deal copper, deal copper]
     winner: red

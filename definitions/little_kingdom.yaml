@@ -3,7 +3,9 @@ about: Buy cards for your own pack, draw them again, and end with the most land.
 players: {names: [red, blue, green, yellow], count: 2..4}
 
 rules:
-  Goal: Have the most points in your pack when the game ends. Only land gives points, and it is of no use until then.
+  Goal: >
+    Have the most points in your pack when the game ends, which is after round {rounds} at the latest. Only land gives
+    points, and it is of no use until then.
   Your pack: >
     You start with a deck of seven coppers and three farms, and draw five of them as your hand. Whenever you must draw
     and your deck is empty, your discards are shuffled to make a new one. If you have none, you draw no more. The supply
@@ -21,11 +23,9 @@ rules:
     When another player plays a raid or a hex and you have a wall in your hand, you show it, keep it, and are not harmed.
     If the blights run short, a hex gives them out in the order of play.
 
-options:
-  rounds: {default: 60, range: 1..200, about: The most turns that each player gets.}
+options: {rounds: {default: 60, range: 1..200, about: The most turns that each player gets.}}
 
-components:
-  cards: {card: little_kingdom.csv}
+components: {cards: {card: little_kingdom.csv}}
 
 state:
   supply: {type: bag of card, start: card}
@@ -34,18 +34,15 @@ state:
   hand: {type: bag of card, per: player, seen_by: owner}
   discards: {type: bag of card, per: player}
   in_play: bag of card
-  walled: {type: set of player, lasts: turn}
+  victims: {type: set of player, lasts: turn}
   deeds: {type: int, start: 1, lasts: turn}
   purchases: {type: int, start: 1, lasts: turn}
   coins: {type: int, lasts: turn}
 
 define:
-  victims: players - me - walled
   owned(p): pack[p]
   points(p): sum(c.points for c in owned(p))
-  lay(cards): ["hand[me] -= cards", in_play += cards]
   acquire(c): [supply -= c, "pack[me] += c", "discards[me] += c"]
-  destroy(cards): ["hand[me] -= cards", "pack[me] -= cards"]
 
 actions:
   deal:
@@ -59,13 +56,13 @@ actions:
     asks: {c: "Which deed do you play?"}
     says: "{me} plays {c}."
     with: c in hand[me] if c.sort == deed
-    do: [lay(c), deeds -= 1]
+    do: ["hand[me] -= c", in_play += c, deeds -= 1]
   double:
     about: After a royal decree, pick the deed that is played twice.
     asks: {c: "Which deed do you play twice?"}
     says: "{me} plays {c} twice."
     with: c in hand[me] if c.sort == deed and c != royal_decree
-    do: lay(c)
+    do: ["hand[me] -= c", in_play += c]
   drop:
     about: After a raid, discard down to three cards.
     asks: {cards: "You are raided. Which cards do you discard?"}
@@ -77,84 +74,65 @@ actions:
     asks: {cards: "Which cards do you burn, if any?"}
     says: "{me} burns {cards}."
     with: cards in some(hand[me], 0..4)
-    do: destroy(cards)
+    do: ["hand[me] -= cards", "pack[me] -= cards"]
   trade:
     about: After a barter, burn a card from your hand, and gain one that costs up to two more.
     asks: {old: "Which card do you burn?", c: "Which card do you gain for it?"}
     says: "{me} burns {old}, and gains {c}."
     with: old in hand[me], c in supply if c.cost <= old.cost + 2
-    do: [destroy(old), acquire(c)]
+    do: ["hand[me] -= old", "pack[me] -= old", acquire(c)]
   buy:
     about: Buy a card from the supply. It goes to your discards.
     asks: {c: "Which card do you buy?"}
     says: "{me} buys {'the last ' if count(supply, c) == 1 else ''}{c}."
     with: c in supply if c.cost <= coins
     do: [acquire(c), coins -= c.cost, purchases -= 1]
-  no_deed:
-    about: Play no more deeds, and go on to buying.
-    says: ""
-    do: deeds = 0
-  no_purchase:
-    about: Buy no more, and end your turn.
-    says: "{me} buys {'no more' if played(buy) else 'nothing'}."
-    do: purchases = 0
+  no_deed: {do: deeds = 0, about: Play no more deeds., says: ""}
+  no_purchase: {do: purchases = 0, about: End your turn., says: "{me} buys {'no more' if played(buy) else 'nothing'}."}
 
 routines:
-  draw(n):
-    times: n
-    phases:
-      - says: "{me} shuffles their discards to make a new deck."
-        when: discards[me] and not deck[me]
-        do: ["deck[me] = discards[me]", "discards[me] = {}"]
-      - {when: "deck[me]", chance: deal}
-  show_walls:
-    - do: walled = set(p for p in players - me if wall in hand[p])
-    - {by: walled, says: "{me} shows a Wall, and is not harmed."}
+  draw(n): {times: n, phases: [{run: shuffle}, {when: "deck[me]", chance: deal}]}
+  shuffle:
+    says: "{me} shuffles their discards to make a new deck."
+    when: discards[me] and not deck[me]
+    do: ["deck[me] = discards[me]", "discards[me] = {}"]
+  attack:
+    - do: victims = set(p for p in players - me if wall not in hand[p])
+    - {by: players - me - victims, says: "{me} shows a Wall, and is not harmed."}
+
   hamlet: [{run: draw(1)}, {do: deeds += 2}]
   forge: {run: draw(3)}
   fair: [{run: draw(1)}, {do: [deeds += 1, purchases += 1, coins += 1]}]
-  raid: [{do: coins += 2}, {run: show_walls}, {by: victims, while: "count(hand[me]) > 3", choose: drop}]
+  raid: [{do: coins += 2}, {run: attack}, {by: victims, while: "count(hand[me]) > 3", choose: drop}]
   wall: {run: draw(2)}
   bonfire: {choose: burn}
-  hex:
-    - run: draw(2)
-    - run: show_walls
-    - {by: victims, when: blight in supply, says: "{me} gains a Blight.", do: acquire(blight)}
+  hex: [{run: draw(2)}, {run: attack}, {by: victims, when: blight in supply, do: acquire(blight), says: "{me} gains Blight."}]
   barter: {when: can(trade), choose: trade}
   royal_decree: {when: can(double), phases: [{choose: double}, {run: last.c, times: 2}]}
 
-setup:
-  - {by: players, run: draw(5)}
+setup: [{by: players, run: draw(5)}]
 
 turn:
   - name: deeds
     about: Play a deed, and any more that it allows.
-    while: deeds > 0 and can(play)
-    phases:
-      - choose: [play, no_deed]
-      - {when: played(play), run: last.c}
-  - do: ["coins += sum(c.worth for c in hand[me])", "lay(hand[me])"]
+    while: deeds > 0 and can(play)  # this shows a hand with no deed, but the hand is laid down next
+    phases: [{choose: [play, no_deed]}, {when: played(play), run: last.c}]
+  - do: ["coins += sum(c.worth for c in hand[me])", "in_play += hand[me]", "hand[me] = {}"]
   - says: "{me} has {coins} {'coin' if coins == 1 else 'coins'} to spend."
   - {name: buying, while: purchases > 0, choose: [buy, no_purchase]}
   - do: ["discards[me] += in_play", "in_play = {}"]
-  - check: end
   - run: draw(5)
 
 end:
   - name: the shires or three piles are gone
-    about: The game ends after a turn that leaves the supply with no shires, or with any three piles empty.
+    about: >
+      The game ends after a turn that leaves the supply with no shires, or with any three piles empty. The most points
+      win. Players who tie share the win, but if all tie, it is a draw.
     says: >
       The supply has no more {set(card) - supply}. Points: {"{p} {points(p)}" for p in players}.
     when: shire not in supply or count(set(card) - supply) >= 3
     winner: best(points(p) for p in players)
-  - name: last round
-    about: >
-      It also ends after the last round. Either way, the most points win. Players who tie share the win, but if all tie,
-      it is a draw.
-    says: >
-      Round {rounds} was the last. Points: {"{p} {points(p)}" for p in players}.
-    when: turns == rounds * count(players)
-    winner: best(points(p) for p in players)
+  - {name: last round, when: turns == rounds * count(players), winner: "best(points(p) for p in players)"}
 
 display:
   show:
