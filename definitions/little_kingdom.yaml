@@ -96,6 +96,7 @@ routines:
     says: "{me} shuffles their discards to make a new deck."
     when: discards[me] and not deck[me]
     do: ["deck[me] = discards[me]", "discards[me] = {}"]
+  one_deed: [{name: deeds, choose: [play, no_deed]}, {when: played(play), run: last.c}]
   attack:
     - do: victims = set(p for p in players - me if wall not in hand[p])
     - {by: players - me - victims, says: "{me} shows a Wall, and is not harmed."}
@@ -108,15 +109,13 @@ routines:
   bonfire: {choose: burn}
   hex: [{run: draw(2)}, {run: attack}, {by: victims, when: blight in supply, do: acquire(blight), says: "{me} gains Blight."}]
   barter: {when: can(trade), choose: trade}
-  royal_decree: {when: can(double), phases: [{choose: double}, {run: last.c, times: 2}]}
+  royal_decree: [{when: can(double), choose: double}, {when: played(double), run: last.c, times: 2}]
 
 setup: [{by: players, run: draw(5)}]
 
 turn:
-  - name: deeds
-    about: Play a deed, and any more that it allows.
-    while: deeds > 0 and can(play)  # this shows a hand with no deed, but the hand is laid down next
-    phases: [{choose: [play, no_deed]}, {when: played(play), run: last.c}]
+  - while: deeds > 0  # this shows a hand that has no deed, but the hand is laid down next
+    phases: [{when: not can(play), do: deeds = 0}, {when: deeds > 0, run: one_deed}]
   - do: ["coins += sum(c.worth for c in hand[me])", "in_play += hand[me]", "hand[me] = {}"]
   - says: "{me} has {coins} {'coin' if coins == 1 else 'coins'} to spend."
   - {name: buying, while: purchases > 0, choose: [buy, no_purchase]}
