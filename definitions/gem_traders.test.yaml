@@ -13,13 +13,13 @@ examples:
     play: buy white2
     expect: ["gold[ann] == 1", "not purse[ann]"]
   - name: a reserved card brings a gold, and is replaced from its own tier
-    given: ["market = {white1, blue1, green1, red6}", deck -= market]
-    play: reserve red6
-    expect: ["gold[ann] == 1", "reserved[ann] == {red6}"]
-    legal: [refill blue6]
+    given: ["market = {white1, blue1, green1, red12}", deck -= market]
+    play: reserve red12
+    expect: ["gold[ann] == 1", "reserved[ann] == {red12}"]
+    legal: [refill blue12]
     illegal: [refill red1]
   - name: nobody reserves a fourth card, or buys another's
-    given: ["deck = {}", "market = {red6}", "reserved[ann] = {red3, red4, red5}", "reserved[bob] = {red2}", "gold[ann] = 5"]
+    given: ["deck = {}", "market = {red12}", "reserved[ann] = {red3, red8, red10}", "reserved[bob] = {red2}", "gold[ann] = 5"]
     legal: [buy red3]
     illegal: [reserve, buy red2]
   - name: gems over the limit go back
@@ -36,6 +36,6 @@ examples:
     winner: ann
   - name: the fewest cards break a tie
     options: {goal: 5}
-    given: ["deck = {}", "owned[ann] = {red1, red4, red5}", "owned[bob] = {blue4, blue5}"]
+    given: ["deck = {}", "owned[ann] = {red1, red8, red10}", "owned[bob] = {blue8, blue10}"]
     play: [take red, take red]
     winner: bob

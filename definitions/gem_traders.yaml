@@ -29,7 +29,8 @@ options:
   limit: {default: 10, range: 6..12, about: The most gems and gold that a player may keep.}
   rounds: {default: 60, range: 1..200, about: The most turns that each player gets.}
 
-types: {gem: [white, blue, green, red, black]}
+types:
+  gem: [white, blue, green, red, black]
 
 components:
   cards:
@@ -118,7 +119,8 @@ actions:
     says: "{me} can do nothing, and passes."
     when: stuck(me)
 
-setup: [{chance: refill, while: can(refill)}]
+setup:
+  - {chance: refill, while: can(refill)}
 
 turn:
   - choose: [take, pair, reserve, buy, pass]
@@ -135,11 +137,11 @@ end:
     when: next == first(players) and any(score(p) >= goal for p in players)
     winner: leaders
   - name: stalled
-    about: The game also ends if nobody can do anything but pass, or if every card has been bought.
+    about: The game also ends if nobody can do anything but pass.
     says: >
-      No more cards can be bought. Points: {"{p} {score(p)}" for p in players}.
+      Nobody can take, reserve or buy. Points: {"{p} {score(p)}" for p in players}.
       {"" if winners == best(score(p) for p in players) else "The fewest cards break the tie."}
-    when: all(stuck(p) for p in players) or union(owned[p] for p in players) == set(card)
+    when: all(stuck(p) for p in players)
     winner: leaders
   - name: last round
     about: Otherwise it ends after the last round.
