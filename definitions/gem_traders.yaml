@@ -36,9 +36,9 @@ components:
   cards:
     card: gem_traders.csv
     noble:
-      duke: {points: 3, white: 3, blue: 3, about: He visits the first to own these bonuses.}
-      queen: {points: 3, green: 3, red: 3, about: She visits the first to own these bonuses.}
-      abbot: {points: 3, white: 3, black: 3, about: He visits the first to own these bonuses.}
+      duke: {points: 3, white: 3, blue: 3, about: Needs these bonuses.}
+      queen: {points: 3, green: 3, red: 3, about: Needs these bonuses.}
+      abbot: {points: 3, white: 3, black: 3, about: Needs these bonuses.}
 
 tables:
   supply: {2: 4, 3: 5, 4: 7}  # gems of each colour, by the number of players
@@ -154,9 +154,7 @@ end:
 display:
   show:
     nobles: {value: nobles, when: nobles}
-    tier 3: {value: "set(c for c in market if c.tier == 3)", as: cards}
-    tier 2: {value: "set(c for c in market if c.tier == 2)", as: cards}
-    tier 1: {value: "set(c for c in market if c.tier == 1)", as: cards}
+    market: market
     bank: bank
     gold: {value: bank_gold, glyph: coin, color: gold}
   show_each:

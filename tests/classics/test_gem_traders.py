@@ -123,10 +123,10 @@ def pay(gems, source, target):
 def test_against_the_model():
     reached = set()
     for players, options, favourites, games in (
-        (2, {"goal": 20, "limit": 10, "rounds": 60}, ["buy"], 1),
+        (3, {"goal": 20, "limit": 10, "rounds": 60}, ["buy"], 2),
         (2, {"goal": 5, "limit": 6, "rounds": 8}, [], 2),
-        (3, {"goal": 12, "limit": 12, "rounds": 30}, ["reserve", "take"], 1),
-        (4, {"goal": 20, "limit": 12, "rounds": 60}, ["buy"], 5),
+        (2, {"goal": 12, "limit": 12, "rounds": 30}, ["reserve", "take"], 1),
+        (4, {"goal": 20, "limit": 12, "rounds": 60}, ["buy"], 4),
     ):
         game = gamedef.load("gem_traders", players, options, "interpreter")
         for rng in random_generators(games):
