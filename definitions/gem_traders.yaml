@@ -36,9 +36,9 @@ components:
   cards:
     card: gem_traders.csv
     noble:
-      duke: {points: 3, white: 3, blue: 3, about: He visits the first to own these bonuses.}
-      queen: {points: 3, green: 3, red: 3, about: She visits the first to own these bonuses.}
-      abbot: {points: 3, white: 3, black: 3, about: He visits the first to own these bonuses.}
+      duke: {points: 3, white: 3, blue: 3, about: Needs these bonuses.}
+      queen: {points: 3, green: 3, red: 3, about: Needs these bonuses.}
+      abbot: {points: 3, white: 3, black: 3, about: Needs these bonuses.}
 
 tables:
   supply: {2: 4, 3: 5, 4: 7}  # gems of each colour, by the number of players
@@ -101,12 +101,7 @@ actions:
       "{payment(k)}{', with {short(k)} gold' if short(k) else ''}"}.
     with: k in market | reserved[me]
     when: short(k) <= gold[me]
-    do: |
-      gold[me] -= short(k)
-      repay(payment(k))
-      market -= k
-      reserved[me] -= k
-      owned[me] += k
+    do: ["gold[me] -= short(k)", repay(payment(k)), market -= k, "reserved[me] -= k", "owned[me] += k"]
   give_back:
     about: Return the gems that you have over the limit.
     asks: {gems: "You have too many. Which gems do you give back?"}
@@ -142,11 +137,11 @@ end:
     when: next == first(players) and any(score(p) >= goal for p in players)
     winner: leaders
   - name: stalled
-    about: The game also ends if nobody can do anything but pass, or if every card has been bought.
+    about: The game also ends if nobody can do anything but pass.
     says: >
-      No more cards can be bought. Points: {"{p} {score(p)}" for p in players}.
+      Nobody can take, reserve or buy. Points: {"{p} {score(p)}" for p in players}.
       {"" if winners == best(score(p) for p in players) else "The fewest cards break the tie."}
-    when: all(stuck(p) for p in players) or union(owned[p] for p in players) == set(card)
+    when: all(stuck(p) for p in players)
     winner: leaders
   - name: last round
     about: Otherwise it ends after the last round.
@@ -159,9 +154,7 @@ end:
 display:
   show:
     nobles: {value: nobles, when: nobles}
-    tier 3: {value: "set(c for c in market if c.tier == 3)", as: cards}
-    tier 2: {value: "set(c for c in market if c.tier == 2)", as: cards}
-    tier 1: {value: "set(c for c in market if c.tier == 1)", as: cards}
+    market: market
     bank: bank
     gold: {value: bank_gold, glyph: coin, color: gold}
   show_each:
