@@ -51,8 +51,14 @@ OTHERS = {
     "goofspiel": "turn_based_simultaneous_game(game=goofspiel())",
     "crazy_eights": "crazy_eights",
     "yacht": "yacht",
+    "hearts": "hearts",
+    "spades": "spades",
 }
-OWN = ("rings", "totem", "mont_saint_michel")
+# These are timed against the interpreter. OpenSpiel has `fireworks`, but its search refuses a game that pays in mid-play.
+OWN = ("rings", "totem", "mont_saint_michel", "fireworks")
+OPTIONS = {"hearts": {"deals": 1}, "spades": {"deals": 1}}  # OpenSpiel's games are one deal
+# The least speed, as a multiple of the peer's.
+GOALS = dict.fromkeys(SMALL, 6) | dict.fromkeys(OTHERS, 1) | dict.fromkeys(OWN, 200) | {"hearts": 4, "spades": 4}
 
 
 @dataclass
@@ -96,7 +102,7 @@ def first_choice(program: Program) -> Position:
 
 def native_speed(source: str | Path, seconds: float) -> tuple[Speed, float, float, float]:
     """Also the seconds that compiling takes, the process's megabytes then, and what playing adds to them."""
-    program = load_definition(source).program
+    program = load_definition(source, options=OPTIONS.get(str(source))).program
     native = NativeEngine(program)
     handle, began = native.adopt(first_choice(program)), time.process_time()
     native.playouts(handle, 0, 1, MAX_MOVES)
@@ -199,7 +205,7 @@ class Report:
             cells += [f"{side.playouts:,.{int(side.playouts < 100)}f}", f"{side.length:.1f}"]
         cells += [f"{ratio:,.1f}", f"{share:.0f}" if share else "", f"{compiling:.2f}", f"{memory:.0f}"]
         print(f"| {' | '.join(cells)} |", flush=True)
-        self.want(ratio >= (6 if game in SMALL else 1 if game in OTHERS else 200), f"{label}: speed")
+        self.want(ratio >= GOALS[game], f"{label}: speed")
         self.want(compiling < (0.5 if label in SMALL else 3), f"{label}: time to compile")
         self.want(memory < 300 and growth < 5, f"{label}: memory")
         return ratio, share

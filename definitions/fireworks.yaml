@@ -34,8 +34,7 @@ options:
   fuses: {default: 3, range: 1..5, about: How many cards that do not fit blow up the show.}
 
 components:
-  cards:
-    card: {colour: [red, yellow, green, white, blue], number: [1 x3, 2 x2, 3 x2, 4 x2, 5]}
+  cards: {card: {colour: [red, yellow, green, white, blue], number: [1 x3, 2 x2, 3 x2, 4 x2, 5]}}
 
 state:
   deck: {type: bag of card, start: card, seen_by: nobody}
@@ -47,7 +46,6 @@ state:
   fuses_left: {type: 0..fuses, start: fuses}
   last_turns: 0..count(players)
   shown: {type: card, lasts: turn}
-  pointed: {type: set of 1..hand_size, lasts: turn}
 
 define:
   hand_size: 5 if count(players) < 4 else 4
@@ -61,9 +59,9 @@ define:
       may_be[me, at] = may_be[me, at + 1] if at < hand_size else set(card)
   point_out(who, cards): |
     hints_left -= 1
-    pointed = set(at for at in places(who) if hand[who][at - 1] in cards)
     for at in places(who):
-      may_be[who, at] &= cards if at in pointed else set(card) - cards
+      may_be[who, at] &= cards if hand[who][at - 1] in cards else set(card) - cards
+  pointed: set(at for at in places(last.who) if all(c.colour == last.k or c.number == last.n for c in may_be[last.who, at]))
 
 actions:
   deal:
@@ -102,8 +100,7 @@ actions:
     when: hints_left > 0
     do: point_out(who, set(c for c in card if c.number == n))
 
-setup:
-  - {chance: deal, by: players, times: hand_size}
+setup: [{chance: deal, by: players, times: hand_size}]
 
 turn:
   - {when: not deck, do: last_turns += 1}
@@ -112,18 +109,12 @@ turn:
       {"It is a {shown.colour} {shown.number}." if played(discard) else "" if shown else
       "{last.who}'s {'card' if count(pointed) == 1 else 'cards'} {pointed} {'is' if count(pointed) == 1 else 'are'}
       {'{last.k}' if played(hint_colour) else 'a {last.n}' if count(pointed) == 1 else '{last.n}s'}."}
-  - when: played(play)
-    says: >
-      It is a {shown.colour} {shown.number}, which {"does not fit, so a fuse burns" if not fits(shown) else
-      "finishes its firework" if shown.number == 5 else "fits"}.
-    do: |
-      if fits(shown):
-        built[shown.colour] += 1
-        if shown.number == 5 and hints_left < hints:
-          hints_left += 1
-      else:
-        discards += shown
-        fuses_left -= 1
+  - when: played(play) and not fits(shown)
+    says: It is a {shown.colour} {shown.number}, which does not fit, so a fuse burns.
+    do: [discards += shown, fuses_left -= 1]
+  - when: played(play) and fits(shown)
+    says: It is a {shown.colour} {shown.number}, which {"finishes its firework" if shown.number == 5 else "fits"}.
+    do: ["built[shown.colour] += 1", hints_left += 1 if shown.number == 5 and hints_left < hints else 0]
   - check: end
   - {when: shown and deck, chance: deal}
 
@@ -133,17 +124,15 @@ end:
     says: The last fuse has burnt, and the show goes up in smoke.
     when: fuses_left == 0
     winner: nobody
-  - name: perfect show
-    about: If all five fireworks are finished, everyone wins.
-    says: All five fireworks are finished, for the full 25 points.
-    when: points == 25
-    winner: everyone
-  - name: out of cards
-    about: After the last round, the show scores a point for each card in the fireworks.
+  - name: show over
+    about: >
+      The show ends when all five fireworks are finished, and everyone wins; or else after the last round, with a point
+      for each card in the fireworks.
     says: >
-      The show scores {points} out of 25{": a great one" if points >= 21 else ": a good one" if points >= 16 else ""}.
-    when: last_turns == count(players)
-    winner: nobody
+      The show scores {points} out of 25{": a perfect one" if points == 25 else ": a great one" if points >= 21 else
+      ": a good one" if points >= 16 else ""}.
+    when: points == 25 or last_turns == count(players)
+    winner: everyone if points == 25 else nobody
 
 payoff: points if fuses_left else 0
 

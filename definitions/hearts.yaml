@@ -65,9 +65,7 @@ actions:
     says: '{"Deal {deals_played + 1}: each player gets 13 cards." if count(deck) == 1 else ""}'
     with: c in deck
     seen_by: me
-    do: |
-      deck -= c
-      hand[me] += c
+    do: [deck -= c, "hand[me] += c"]
   pass:
     about: Give three of your cards to another player.
     asks: {cards: "Which three cards do you pass?"}
@@ -75,9 +73,7 @@ actions:
       {me} passes {"the {c.rank} of {c.suit}" for c in cards ? three cards} to {receiver}.
     with: cards in some(hand[me], 3)
     seen_by: "{me, receiver}"
-    do: |
-      hand[me] -= cards
-      hand[receiver] += cards
+    do: ["hand[me] -= cards", "hand[receiver] += cards"]
   play:
     about: Play a card to the trick. Follow suit if you can.
     asks: {c: "Which card do you play?"}
@@ -97,16 +93,15 @@ actions:
 routines:
   new_deal:
     - do: reset(deck, last_trick, broken, taken)
-    - times: 13
-      phases: [{chance: deal, by: players}]
+    - {times: 13, phases: [{chance: deal, by: players}]}
     - {name: passing, when: passing != hold, choose: pass, by: players, together: true}
     - says: '{"Nobody passes in this deal." if passing == hold else ""}'
-      do: next = first(p for p in players if card(2, clubs) in hand[p])
+    - do: next = first(p for p in players if card(2, clubs) in hand[p])
   scoring:
     - says: >
         {"{shooter} shoots the moon, so everyone else scores 26." if shooter else
         "Points in this deal: {'{p} {taken[p]}' for p in players}."}
-      do: |
+    - do: |
         for p in players:
           score[p] += 26 - taken[p] if shooter else taken[p]
         deals_played += 1
@@ -120,7 +115,7 @@ turn:
   - {name: trick, about: "Each player plays a card, starting with the leader.", choose: play, by: players}
   - says: >
       {taker} takes the trick{"" if at_stake == 0 else ", and 1 point" if at_stake == 1 else ", and {at_stake} points"}.
-    do: |
+  - do: |
       next = taker
       taken[next] += at_stake
       last_trick = list(table[p] for p in players)

@@ -72,9 +72,7 @@ actions:
     says: '{"Deal {deals_played + 1}: each player gets 13 cards." if count(deck) == 1 else ""}'
     with: c in deck
     seen_by: me
-    do: |
-      deck -= c
-      hand[me] += c
+    do: [deck -= c, "hand[me] += c"]
   bid:
     about: Say how many tricks you will take. A bid of 0 is nil.
     asks: {n: "How many tricks will you take (0 for nil)?"}
@@ -82,9 +80,7 @@ actions:
       {me} bids {"{n}" if n else "nil"}{", so the team needs {contract(me.team) + n}" if bidders & me.team.members else ""}.
     with: n in 0..13
     when: contract(me.team) + n <= 13
-    do: |
-      bid[me] = n
-      bidders += me
+    do: ["bid[me] = n", bidders += me]
   play:
     about: Play a card to the trick. Follow suit if you can.
     asks: {c: "Which card do you play?"}
@@ -106,12 +102,11 @@ turn:
     when: not hand[me]
     phases:
       - do: reset(deck, last_trick, broken, bidders, bid, tricks)
-      - times: 13
-        phases: [{chance: deal, by: players}]
+      - {times: 13, phases: [{chance: deal, by: players}]}
       - {name: bidding, choose: bid, by: players}
   - {name: trick, about: "Each player plays a card, starting with the leader.", choose: play, by: players}
   - says: "{taker} takes the trick{', and loses the nil' if bid[taker] == 0 and tricks[taker] == 0 else ''}."
-    do: |
+  - do: |
       next = taker
       tricks[next] += 1
       last_trick = list(table[p] for p in players)

@@ -1,0 +1,124 @@
+import re
+
+import pyspiel
+import pytest
+
+import gamedef
+from tests.classics.odds import knowledge, random_generators, same_choice
+
+COLOURS = ["red", "yellow", "green", "white", "blue"]
+LETTERS = {colour: colour[0].upper() for colour in COLOURS}
+
+
+def start(players, engine, hints=8, fuses=3):
+    settings = {"players": players, "max_information_tokens": hints, "max_life_tokens": fuses}
+    game = gamedef.load("fireworks", players, {"hints": hints, "fuses": fuses}, engine=engine)
+    return game, pyspiel.load_game("hanabi", settings)
+
+
+def choices(game, ours, theirs):
+    players = game.players
+    size = 5 if len(players) < 4 else 4
+
+    def number(move):
+        if move.action == "deal":
+            colour, rank = move.args[0].split("-")
+            return 5 * COLOURS.index(colour) + int(rank) - 1
+        if move.action in ("discard", "play"):
+            return size * (move.action == "play") + move.args[0] - 1
+        who, about = move.args
+        first = 2 * size + 5 * ((players.index(who) - players.index(ours.to_move)) % len(players) - 1)
+        return first + (COLOURS.index(about) if move.action == "hint_colour" else 5 * (len(players) - 1) + about - 1)
+
+    return same_choice(game, ours, theirs, number)
+
+
+def short(card):
+    colour, rank = card.split("-")
+    return LETTERS[colour] + rank
+
+
+def our_observation(game, ours, seat):
+    state, hands = ours.view(game.players[seat])["state"], []
+    for player in game.players[seat:] + game.players[:seat]:
+        hand = state["hand"][player]
+        cards = ["XX"] * hand["size"] if isinstance(hand, dict) else map(short, hand)
+        hands.append(list(zip(cards, (set(map(short, told)) for told in state["may_be"][player].values()), strict=False)))
+    numbers = [state["fuses_left"], state["hints_left"], *state["built"].values(), state["deck"]["size"]]
+    return numbers, hands, sorted(map(short, state["discards"]))
+
+
+def their_observation(theirs, seat):
+    """A card's line is like `R4 || X4|RYGWB4`: the card, what it was called, and the colours and ranks it may have."""
+    counters, rest = theirs.observation_string(seat).split("Hands:")
+    rest, discards = rest.split("Discards:")
+    hands = [
+        [(card, {c + r for c in colours for r in ranks}) for card, colours, ranks in lines]
+        for lines in (re.findall(r"(\w\w) \|\| \w\w\|([A-Z]+)(\d+)", hand) for hand in rest.split("-----"))
+    ]
+    numbers = [*re.findall(r"\d+", counters), re.search(r"Deck size: (\d+)", rest)[1]]
+    return list(map(int, numbers)), hands, sorted(discards.split())
+
+
+def peeking(ours, pairs):
+    """So that fireworks get finished: low cards come first, and players look at their own hands."""
+    if ours.to_move == gamedef.CHANCE:
+        return sorted(pairs, key=lambda pair: pair[1] % 5)[:12]
+    state = ours.view(None)["state"]
+    cards = [card.split("-") for card in ours.eval("hand[me]")]
+    gaps = [int(rank) - state["built"][colour] for colour, rank in cards]
+    spare = [gap < 1 or cards.count(card) > 1 for gap, card in zip(gaps, cards, strict=True)]
+
+    def worth(move):
+        if move.action == "play":
+            return 3 if gaps[move.args[0] - 1] == 1 else -9
+        if move.action == "discard":
+            return 2 if spare[move.args[0] - 1] else -(cards[move.args[0] - 1][1] == "5")
+        return 1
+
+    best = max(worth(move) for move, _ in pairs)
+    return [pair for pair in pairs if worth(pair[0]) == best]
+
+
+@pytest.mark.parametrize(
+    ("players", "hints", "fuses", "engine"),
+    [(2, 8, 3, "interpreter"), (3, 8, 3, "native"), (4, 2, 1, "interpreter"), (5, 12, 5, "interpreter")],
+)
+def test_lock_step(players, hints, fuses, engine):
+    (game, peer), endings = start(players, engine, hints, fuses), set()
+    for at, rng in enumerate(random_generators(6)):
+        ours, theirs = game.start(), peer.new_initial_state()
+        while not theirs.is_terminal():
+            pairs = choices(game, ours, theirs)
+            move, action = rng.choice(peeking(ours, pairs) if rng.random() < (0, 0.7, 1)[at % 3] else pairs)
+            ours = ours.play(move)
+            theirs.apply_action(action)
+            if not theirs.is_chance_node():
+                seat = rng.randrange(players)
+                assert our_observation(game, ours, seat) == their_observation(theirs, seat), ours.history()
+        assert list(ours.result.returns) == theirs.returns()
+        assert ours.result.winners == (game.players if theirs.returns()[0] == 25 else ())
+        endings.add((ours.result.reason, bool(ours.result.winners)))
+    assert endings == {("blown up", False), ("show over", False), ("show over", True)}
+
+
+def test_a_changed_card_shows_to_the_same_players():
+    """OpenSpiel has no information state here, so what a player knows is every observation so far."""
+    (game, peer), verdicts = start(3, "interpreter", fuses=5), set()
+    for rng in random_generators(12):
+        ours, theirs = [game.start()] * 2, [peer.new_initial_state() for _ in range(2)]
+        alike, changed_at = [True] * 3, rng.randrange(15)
+        for at in range(40):
+            shared = [pair for pair in choices(game, ours[0], theirs[0]) if pair[0] in ours[1].moves()]
+            if not shared:
+                break
+            picked = rng.sample(shared, 2) if at == changed_at else [rng.choice(shared)] * 2
+            ours = [state.play(move) for state, (move, _) in zip(ours, picked, strict=True)]
+            theirs = [state.child(action) for state, (_, action) in zip(theirs, picked, strict=True)]
+            if theirs[0].is_chance_node() or theirs[1].is_chance_node():
+                continue
+            for seat, player in enumerate(game.players):
+                alike[seat] &= theirs[0].observation_string(seat) == theirs[1].observation_string(seat)
+                assert (knowledge(ours[0], player) == knowledge(ours[1], player)) == alike[seat]
+            verdicts.update(alike)
+    assert verdicts == {True, False}
