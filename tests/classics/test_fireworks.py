@@ -61,9 +61,7 @@ def their_observation(theirs, seat):
 
 
 def peeking(ours, pairs):
-    """So that fireworks get finished: low cards come first, and players look at their own hands."""
-    if ours.to_move == gamedef.CHANCE:
-        return sorted(pairs, key=lambda pair: pair[1] % 5)[:12]
+    """The best moves for a player who looks at their own hand."""
     state = ours.view(None)["state"]
     cards = [card.split("-") for card in ours.eval("hand[me]")]
     gaps = [int(rank) - state["built"][colour] for colour, rank in cards]
@@ -90,7 +88,11 @@ def test_lock_step(players, hints, fuses, engine):
         ours, theirs = game.start(), peer.new_initial_state()
         while not theirs.is_terminal():
             pairs = choices(game, ours, theirs)
-            move, action = rng.choice(peeking(ours, pairs) if rng.random() < (0, 0.7, 1)[at % 3] else pairs)
+            if at % 3 and not theirs.is_chance_node():
+                pairs = peeking(ours, pairs)
+            elif at % 3 == 2:  # low cards come first too, so that the show is perfect
+                pairs = sorted(pairs, key=lambda pair: pair[1] % 5)[:8]
+            move, action = rng.choice(pairs)
             ours = ours.play(move)
             theirs.apply_action(action)
             if not theirs.is_chance_node():

@@ -40,7 +40,7 @@ def same_choice(ours, theirs, seats, seen):
 
 
 def play_deal(game, ours, deal, bags, rng, careful, seen):
-    """Our state after the deal, and each team's points and bags. Careful players bid low, and duck to make a nil."""
+    """Our state after the deal, and each team's points and bags. Careful players bid their cards, and duck for nil."""
     seats, theirs, bids, leaders = game.players[deal % 4 :] + game.players[: deal % 4], PEER.new_initial_state(), {}, []
     teams = TEAMS[deal % 2 :] + TEAMS[: deal % 2]
     theirs.set_current_scores([bags[team] for team in teams])  # it takes the bags from a score's last digit
@@ -48,7 +48,8 @@ def play_deal(game, ours, deal, bags, rng, careful, seen):
         moves, seat = same_choice(ours, theirs, seats, seen), theirs.current_player()
         action = rng.choice(list(moves))
         if action >= BIDS:
-            action = BIDS + rng.choices(range(4), [1, 3, 4, 3])[0] if careful else action
+            strength = sum(card % 13 >= (6 if card >= TWO_OF_SPADES else 12) for card in theirs.history()[seat:52:4])
+            action = BIDS + (strength if strength > 1 else 0) if careful else action
             bids[seat] = action - BIDS
         elif careful and seat >= 0:
             action = (max if bids[seat] else min)(moves, key=lambda card: (card % 13, card))
