@@ -14,13 +14,13 @@ examples:
     given:
       - hand[ann] = [card(red, 1)]
       - hand[bob] = [card(blue, 3)]
-    legal: [hint_colour bob blue, hint_number bob 3]
-    illegal: [hint_colour bob red, hint_number bob 1, hint_colour ann red, discard 1]
+    legal: [tell_colour bob blue, tell_number bob 3]
+    illegal: [tell_colour bob red, tell_number bob 1, tell_colour ann red, discard 1]
   - name: a hint tells something of every card, which stays with the card when it moves
     given:
       - hand[ann] = [card(red, 1)]
       - hand[bob] = [card(green, 1), card(blue, 3), card(red, 3)]
-    play: [hint_colour bob blue, discard 1]
+    play: [tell_colour bob blue, discard 1]
     expect:
       - set(c.colour for c in may_be[bob, 1]) == {blue}
       - set(c.colour for c in may_be[bob, 2]) == colour - blue
@@ -31,7 +31,7 @@ examples:
       - hand[ann] = [card(red, 1)]
       - hand[bob] = [card(blue, 3)]
     legal: discard 1
-    illegal: [hint_colour bob blue, hint_number bob 3]
+    illegal: [tell_colour bob blue, tell_number bob 3]
   - name: the last fuse loses the game
     given:
       - fuses_left = 1

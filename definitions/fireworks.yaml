@@ -85,14 +85,14 @@ actions:
     with: place in places(me)
     when: hints_left < hints
     do: [turn_up(place), discards += shown, hints_left += 1]
-  hint_colour:
+  tell_colour:
     about: Spend a hint token to show another player all their cards of one colour.
     asks: {who: "Whom do you give a hint?", k: "About which colour?"}
     says: "{me} gives {who} a hint about {k}."
     with: who in players - me, k in set(c.colour for c in hand[who])
     when: hints_left > 0
     do: point_out(who, set(c for c in card if c.colour == k))
-  hint_number:
+  tell_number:
     about: Spend a hint token to show another player all their cards of one number.
     asks: {who: "Whom do you give a hint?", n: "About which number?"}
     says: "{me} gives {who} a hint about {n}s."
@@ -104,11 +104,11 @@ setup: [{chance: deal, by: players, times: hand_size}]
 
 turn:
   - {when: not deck, do: last_turns += 1}
-  - choose: [play, discard, hint_colour, hint_number]
+  - choose: [play, discard, tell_colour, tell_number]
   - says: >
       {"It is a {shown.colour} {shown.number}." if played(discard) else "" if shown else
       "{last.who}'s {'card' if count(pointed) == 1 else 'cards'} {pointed} {'is' if count(pointed) == 1 else 'are'}
-      {'{last.k}' if played(hint_colour) else 'a {last.n}' if count(pointed) == 1 else '{last.n}s'}."}
+      {'{last.k}' if played(tell_colour) else 'a {last.n}' if count(pointed) == 1 else '{last.n}s'}."}
   - when: played(play) and not fits(shown)
     says: It is a {shown.colour} {shown.number}, which does not fit, so a fuse burns.
     do: [discards += shown, fuses_left -= 1]

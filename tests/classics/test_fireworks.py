@@ -28,7 +28,7 @@ def choices(game, ours, theirs):
             return size * (move.action == "play") + move.args[0] - 1
         who, about = move.args
         first = 2 * size + 5 * ((players.index(who) - players.index(ours.to_move)) % len(players) - 1)
-        return first + (COLOURS.index(about) if move.action == "hint_colour" else 5 * (len(players) - 1) + about - 1)
+        return first + (COLOURS.index(about) if move.action == "tell_colour" else 5 * (len(players) - 1) + about - 1)
 
     return same_choice(game, ours, theirs, number)
 
