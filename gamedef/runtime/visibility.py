@@ -12,7 +12,7 @@ from gamedef.dsl.evaluator import RUN, Code, Frame
 from gamedef.dsl.program import Decide, Fault, Position, Program, RawMove
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BagOf, Scalar, SetOf, Type, Value, blank, size_of
-from gamedef.interpreter.evaluator import StateEvaluator
+from gamedef.interpreter.evaluator import MutablePosition, StateEvaluator
 from gamedef.runtime.moves import HIDDEN, MaskedMove, Move, Played
 
 Viewer = int | None  # a seat, None for an onlooker, or REFEREE
@@ -161,7 +161,7 @@ class Visibility:
     def evaluator(self, viewer: Viewer) -> StateEvaluator:
         """An evaluator that raises `Secret` on reading what the viewer may not see."""
         if viewer not in self._evaluators:
-            self._evaluators[viewer] = _GuardedEvaluator(self, viewer)
+            self._evaluators[viewer] = GuardedEvaluator(self, viewer)
         return self._evaluators[viewer]
 
 
@@ -202,11 +202,11 @@ class Viewpoint(NamedTuple):
         """The words of `history`."""
         return [move.words for move in self.history(latest)]
 
-    def stand_ins(self) -> dict[int, Value]:
-        """For each entry that the view hides, by its index in `Position.values`: a value that tells only its size."""
+    def stand_ins(self, variables: Iterable[ir.Variable]) -> dict[int, Value]:
+        """For each hidden entry, by its index in `Position.values`: a value that tells only its size."""
         return {
             slot: _stand_in(variable.type, seen.size)
-            for variable in self.visibility.shown
+            for variable in variables
             if not is_public(variable)
             for slot, seen in enumerate(self.read_all(variable), variable.offset)
             if isinstance(seen, Hidden)
@@ -226,7 +226,7 @@ class Viewpoint(NamedTuple):
         for variable in self.visibility.shown:
             slots = slice(variable.offset, variable.offset + variable.entries)
             values[slots] = position.values[slots]
-        for slot, stand_in in (hidden := self.stand_ins()).items():
+        for slot, stand_in in (hidden := self.stand_ins(self.visibility.shown)).items():
             values[slot] = stand_in
         own_moves = tuple(legal) if me == self.viewer and not step.chance else ()
         return RedactedState(
@@ -280,11 +280,17 @@ class _InPlayEvaluator(StateEvaluator):
         return refuse if isinstance(node, ir.StateRead) and not is_known else super().code(node)
 
 
-class _GuardedEvaluator(StateEvaluator):
+class GuardedEvaluator(StateEvaluator):
+    """Raises `Secret` on reading what the viewer may not see."""
+
     def __init__(self, visibility: Visibility, viewer: Viewer) -> None:
         super().__init__(visibility.program)
         self.visibility, self.viewer = visibility, viewer
         self._size_only: set[ir.Node] = set()  # collections of which only the size is asked
+
+    def is_secret(self, state: MutablePosition, variable: ir.Variable, slot: int) -> bool:
+        """The position that is looked at decides, and not one that a trial of a move has led to."""
+        return not is_in(self.viewer, self.visibility.entry_audiences(state.origin, variable)[slot - variable.offset])
 
     def _size(self, node: ir.Size) -> Code:
         self._size_only.add(node.collection)
@@ -302,9 +308,7 @@ class _GuardedEvaluator(StateEvaluator):
         slot = self.slot(variable, node.indexes)
 
         def run(frame: Frame) -> object:
-            # The position that is looked at decides, and not one that a trial of a move has led to.
-            audiences = self.visibility.entry_audiences(frame[RUN].origin, variable)
-            if not is_in(self.viewer, audiences[slot(frame) - variable.offset]):
+            if self.is_secret(frame[RUN], variable, slot(frame)):
                 raise _secret(variable, node.span)
             return read(frame)
 

@@ -3,10 +3,13 @@
 from dataclasses import replace
 from itertools import pairwise
 
+from gamedef.dsl import ir
 from gamedef.dsl.program import Fault
 from gamedef.interpreter.engine import Interpreter
+from gamedef.interpreter.evaluator import MutablePosition
 from gamedef.play.match import rewound
 from gamedef.runtime.game import CHANCE, GameState
+from gamedef.runtime.visibility import GuardedEvaluator
 from gamedef.web.matches import match_of
 from gamedef.web.snapshot import GameSnapshot
 
@@ -47,14 +50,22 @@ def _shows_secret(before: GameState, after: GameState, seat: int) -> bool:
         return False
     if not all(visibility.seen_arguments(None, played)) if before.to_move == CHANCE else before.me != seat:
         return True  # a card was dealt, or somebody chose in the light of their own
-    # It is played again without the secrets, so that the answer cannot give one away.
-    position, hidden = before.position, before.viewpoint(seat).stand_ins()
+    # It is played again with stand-ins for the secrets, so that the answer cannot give one away.
+    program, position = before.game.program, before.position
+    hidden = before.viewpoint(seat).stand_ins(program.variables)
     values = tuple(hidden.get(slot, value) for slot, value in enumerate(position.values))
-    guarded = Interpreter(before.game.program)
-    guarded.evaluator = visibility.evaluator(seat)
+    guarded = Interpreter(program)
+    guarded.evaluator = _ReplayEvaluator(visibility, seat)
     try:
         later = guarded.play(position._replace(values=values), played.move.raw)
     except Fault:  # the rules read a secret, and what came of it tells
         return True
-    # An entry that comes into view is no secret if the move has just written it.
-    return any(later.values[slot] == hidden[slot] for slot in hidden.keys() - after.viewpoint(seat).stand_ins().keys())
+    turned_up = hidden.keys() - after.viewpoint(seat).stand_ins(program.variables).keys()
+    return any(later.values[slot] == hidden[slot] for slot in turned_up)
+
+
+class _ReplayEvaluator(GuardedEvaluator):
+    """A hidden entry that the move has changed is no secret, as its new value came from none."""
+
+    def is_secret(self, state: MutablePosition, variable: ir.Variable, slot: int) -> bool:
+        return state.values[slot] == state.origin.values[slot] and super().is_secret(state, variable, slot)

@@ -50,6 +50,29 @@ def test_the_whole_tree_and_what_each_player_knows(name, options, parameters, nu
     assert len({(ours.to_move, *ours.history(ours.to_move)) for ours, _ in decisions}) == information_states
 
 
+@pytest.mark.parametrize("name", ["kuhn_poker", "leduc_poker"])
+def test_the_cards_are_turned_up_at_a_showdown_and_at_no_other_time(name):
+    game, showdowns = gamedef.load(name), 0
+    pending = [game.start()]
+    while pending:
+        state = pending.pop()
+        pending += map(state.play, state.moves()[: 2 if state.to_move == gamedef.CHANCE else None])
+        is_showdown = bool(state.result) and state.history()[-1] != "fold"
+        showdowns += is_showdown
+        for viewer in (*game.players, None):
+            seen = [player for player, card in state.view(viewer)["state"]["hand"].items() if card != "?"]
+            assert seen == [player for player in game.players if is_showdown or player == viewer]
+    assert showdowns > 10
+
+
+@pytest.mark.parametrize("name", ["kuhn_poker", "leduc_poker"])
+def test_a_variant_may_still_do_without_folding(name, tmp_path):
+    actions = "[check, bet, call]" if name == "kuhn_poker" else "[check, raise, call]"
+    text = f"extends: {name}\nactions: {{fold: null}}\nturn: [choose: {actions}]\nend: {{fold: null}}\n"
+    (tmp_path / "variant.yaml").write_text(text)
+    assert gamedef.load(tmp_path / "variant.yaml").players == ("opener", "dealer")
+
+
 @pytest.mark.parametrize(("dice", "sides"), [(1, 6), (2, 3), (5, 6), (6, 12)])
 def test_the_first_round_of_liars_dice_is_openspiels_game(dice, sides):
     game = gamedef.load("liars_dice", options={"dice": dice, "sides": sides}, engine="interpreter")

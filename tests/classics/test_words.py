@@ -173,26 +173,18 @@ def test_a_challenge_is_told_once_though_its_loser_is_skipped():
     ]
 
 
-@pytest.mark.parametrize(
-    ("player", "reveal", "dealers", "openers"),
-    [(None, False, "card", "card"), ("opener", False, "card", "jack"), (None, True, "king", "jack")],
-)
-def test_a_showdown_at_kuhn_poker_names_the_cards_that_the_reader_knows(player, reveal, dealers, openers):
+@pytest.mark.parametrize("player", [None, "opener"])
+def test_a_showdown_at_kuhn_poker_names_both_cards(player):
     end = played(game_of("kuhn_poker"), "deal jack, deal king, bet, call")[-1]
-    assert explanation(end, player, reveal) == (
-        f"dealer's {dealers} is higher than opener's {openers}, and takes the pot of 4 chips. "
-        "Payoff: opener -2, dealer +2."
+    assert explanation(end, player) == (
+        "dealer's king is higher than opener's jack, and takes the pot of 4 chips. Payoff: opener -2, dealer +2."
     )
 
 
-def test_a_pair_at_leduc_poker_is_told_only_to_those_who_see_it():
+def test_a_pair_at_leduc_poker_is_told_to_all():
     moves = "deal jack-hearts, deal king-hearts, raise, call, reveal jack-spades, check, check"
     end, payoff = played(game_of("leduc_poker"), moves)[-1], "Payoff: opener +3, dealer -3."
-    assert explanation(end, "dealer") == (
-        "opener's card beats dealer's king, and takes the pot of 6 chips. "
-        f"A pair with the shared card wins, or else the higher card. {payoff}"
-    )
-    assert explanation(end, None, reveal=True) == (
+    assert explanation(end, None) == (
         "opener's jack beats dealer's king, and takes the pot of 6 chips. "
         f"The winning card pairs the shared jack. {payoff}"
     )

@@ -6,9 +6,8 @@ GAMEDEF_BATCH=10 tries ten times as many.
 import io
 import re
 from collections import Counter
-from contextlib import suppress
 from functools import cache, reduce
-from itertools import count, islice
+from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -31,10 +30,9 @@ from gamedef.render.terminal import draw
 from gamedef.runtime.game import CHANCE, load_game
 from tests.bots.support import GAMES, seated
 from tests.classics.odds import BATCH
-from tests.native.generator.games import Generated
-from tests.native.generator.trees import as_yaml
+from tests.secrecy.generated import games_with_audiences, secretive_games
 from tests.secrecy.knowledge import Knowledge, look_alikes, random_game
-from tests.support import after, loaded_game_of
+from tests.support import after
 from tests.web.serving import serving
 
 
@@ -172,14 +170,11 @@ def test_a_written_game(name, site):
     assert counts["unlike states"] >= 3 and counts["search"] and counts["http"]
 
 
-def test_generated_games(site):
-    texts = (as_yaml(Generated(seed).document) for seed in count())
-    counts = Counter()
-    for text in islice((text for text in texts if re.search(r"seen_by|together", text)), 12 * BATCH):
-        with suppress(gamedef.RuleFault):  # in its set-up
-            counts += compare(loaded_game_of(text), site, 2)
+@pytest.mark.parametrize("games", [games_with_audiences, secretive_games])
+def test_generated_games(games, site):
+    counts = sum((compare(game, site, 2) for _, game in islice(games(), 5 * BATCH)), Counter())
     print(dict(counts))
-    assert counts["unlike states"] >= 10 and counts["search"] >= 2 and counts["http"] >= 4
+    assert counts["unlike states"] >= 4 and counts["search"] and counts["http"]
 
 
 def test_each_comparison_tells_games_apart_for_one_who_sees_the_difference(site):

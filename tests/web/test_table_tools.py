@@ -45,10 +45,13 @@ def test_resigning_says_first_what_will_happen(site, visit):
     expect(page.locator(".remark")).to_have_text("blue no longer asks.")
 
 
-def test_a_showdown_is_one_click_from_the_cards_and_both_ask_to_play_again(site, visit):
-    links = site.upload(saved("kuhn_poker", ["deal jack", "deal king", "check", "check"]), apart=True).links()
-    page = visit(links["opener"].url)
+def test_a_showdown_turns_the_cards_up_a_fold_is_one_click_from_them_and_both_ask_to_play_again(site, visit):
+    page = visit(site.upload(saved("kuhn_poker", ["deal jack", "deal king", "check", "check"])).links()[""].url)
     theirs = page.locator('.seat[aria-label="dealer"]').get_by_role("img", name="king")
+    expect(theirs).to_be_visible()
+
+    links = site.upload(saved("kuhn_poker", ["deal jack", "deal king", "bet", "fold"]), apart=True).links()
+    page.goto(links["opener"].url)
     expect(page.locator("#prompt .primary")).to_have_text("Show what was hidden")
     assert theirs.count() == 0
     page.click("#prompt .primary")
