@@ -28,6 +28,7 @@ from gamedef.runtime.game import load_game
 
 PEER = "import yaml, lark, jsonschema, click"
 RINGS = "import gamedef; gamedef.load('rings', engine='interpreter').start().moves()"
+PACK = "import gamedef; gamedef.load('pack.yaml').start().moves()"
 # A child starts out with its parent's peak memory, so a bare Python starts it and measures it.
 MEASURER = """
 import os, subprocess, sys
@@ -134,6 +135,54 @@ def joined(items: Iterable[str], brackets: str = "[]") -> str:
     return brackets[0] + ", ".join(items) + brackets[1]
 
 
+def large_pack(cards: int, routines: int) -> dict[str, str]:
+    """A deck-building game whose cards are in a CSV file, with an effect for each of the first few."""
+    rows = ["Name,Copies,Cost,Worth,Points,Sort,Attack,Ruby,Pearl,Jade,About"]
+    for at in range(cards):
+        numbers = f"{1 + at % 10},{at % 9},{at % 4},{at % 7 - 1}"
+        sort = "Deed" if at < routines else ("Money", "Land")[at % 2]
+        rows.append(f'Card {at},{numbers},{sort},{at % 5 == 0},{at % 3},{at % 4},{at % 2},"Draw {at}, then rest."')
+    effects = [
+        "[{{run: draw({n})}}, {{do: coins += card_{at}.worth}}]",
+        "[{{by: players - me, when: 'card_{at} not in hand[me]', run: draw({n})}}, {{do: deeds += {n}}}]",
+        "{{when: can(burn), choose: burn, times: {n}}}",
+        "{{do: 'coins += count(c for c in hand[me] if c.cost > {n} and c != card_{at})'}}",
+    ]
+    written = (f"card_{at}: " + effects[at % 4].format(at=at, n=1 + at % 3) for at in range(routines))
+    game = game_with(
+        types="{gem: [ruby, pearl, jade]}",
+        components="{cards: {card: cards.csv}}",
+        state="""
+  supply: {type: bag of card, start: card}
+  deck: {type: bag of card, per: player, start: [card_0 x7, card_1 x3], seen_by: nobody}
+  hand: {type: bag of card, per: player, seen_by: owner}
+  coins: {type: int, lasts: turn}
+  deeds: {type: int, start: 1, lasts: turn}""",
+        actions="""
+  deal: {with: "d in deck[me]", seen_by: me, do: ["deck[me] -= d", "hand[me] += d"]}
+  play: {with: "c in hand[me] if c.sort == deed", do: ["hand[me] -= c", "deck[me] += c", deeds -= 1]}
+  burn: {with: "cards in some(hand[me], 0..2)", do: "hand[me] -= cards"}
+  buy: {with: "c in supply if c.cost + sum(c[g] for g in gem) <= coins", do: [supply -= c, "deck[me] += c"]}
+  pass: {}""",
+        routines=joined(["draw(n): {times: n, phases: [{when: 'deck[me]', chance: deal}]}", *written], "{}"),
+        turn="""
+  - run: draw(2)
+  - {while: deeds > 0 and can(play), phases: [{choose: play}, {run: last.c}]}
+  - choose: [buy, pass]""",
+        end="[{when: turns >= 40, winner: 'best(sum(c.points for c in deck[p]) for p in players)'}]",
+    )
+    return {"pack.yaml": game, "cards.csv": "\n".join(rows) + "\n"}
+
+
+def cards(folder: Path, runs: int) -> bool:
+    for name, text in large_pack(500, 100).items():
+        (folder / name).write_text(text, encoding="utf-8")
+    costs = [cost_of(folder, "-c", PACK) for _ in range(runs + 1)][1:]
+    assert not any(cost.status for cost in costs), costs[0].errors
+    seconds, peak = statistics.median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs)
+    return show("start, load 500 cards, 100 routines", f"{seconds:.2f} s; {peak:.0f} MB", seconds < 3 and peak < 300)
+
+
 def long_save() -> str:
     game = load_game("tic_tac_toe")
     saved = json.loads(Record(game, dict.fromkeys(game.players, "human"), 1, []).to_bytes())
@@ -153,6 +202,10 @@ PAST_LIMITS: dict[str, tuple[str, Callable[[], str | dict[str, str]]]] = {
         lambda: game_with(
             tables=joined(["0: &t0 1", *(f"{n + 1}: &t{n + 1} [*t{n}, *t{n}]" for n in range(50))], "{}")
         ),
+    ),
+    "100,000 nodes, in a CSV file": (
+        "E021",
+        lambda: {"game.yaml": game_with(components="{cards: {c: c.csv}}"), "c.csv": "name,a\n" + "x,1\n" * 250_000},
     ),
     "16 bases": (
         "E132",
@@ -222,7 +275,7 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=15, help="of each timing of a load; the median counts")
     runs = parser.parse_args().runs
     with tempfile.TemporaryDirectory() as name:
-        met = [start_up(Path(name), runs), growth(Path(name), runs), refusals(Path(name))]
+        met = [start_up(Path(name), runs), growth(Path(name), runs), cards(Path(name), runs), refusals(Path(name))]
     sys.exit(not all(met))
 
 

@@ -61,7 +61,9 @@ OTHER_CASES = {
 }
 
 
-def diagnostics_of(block, engine):
+def diagnostics_of(block, engine, page_blocks):
+    for sheet in (other for other in page_blocks if other.language == "csv" and other.heading == block.heading):
+        Path("cards.csv").write_text(sheet.text, encoding="utf-8")
     if not block.is_examples:
         return validated({"game.yaml": block.text}, engine=engine)
     Path("game.test.yaml").write_text(block.text, encoding="utf-8")
@@ -81,11 +83,13 @@ def test_wrong_and_right(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run("new", "stones.yaml")
     code, examples = page.stem, {block.heading: block for block in blocks(page) if block.language == "yaml"}
+    for block in (block for block in blocks(page) if block.file):
+        Path(block.file).write_text(block.text, encoding="utf-8")
     engine = "auto" if code in ("E811", "W300") else "interpreter"
     if not code.startswith(("E6", "E8", "W3")):
         monkeypatch.setattr(validation, "INTERPRETED_WORK", 0)
         monkeypatch.setattr(validation, "MIN_WORK", 3_000)
-    wrong = OTHER_CASES[code]() if code in OTHER_CASES else diagnostics_of(examples["Wrong"], engine)
+    wrong = OTHER_CASES[code]() if code in OTHER_CASES else diagnostics_of(examples["Wrong"], engine, blocks(page))
     text = steady("\n\n".join(map(str, wrong)) + "\n")
     snapshot = SNAPSHOTS / f"{code}.txt"
     if os.environ.get("GAMEDEF_SNAPSHOTS") == "write":
@@ -93,7 +97,7 @@ def test_wrong_and_right(page, tmp_path, monkeypatch):
     assert [found.code for found in wrong] == [code], text
     assert text == snapshot.read_text(encoding="utf-8")
     if examples:
-        assert list(map(str, diagnostics_of(examples["Right"], engine))) == []
+        assert list(map(str, diagnostics_of(examples["Right"], engine, blocks(page)))) == []
 
 
 def test_every_code_has_a_page_and_a_snapshot():

@@ -84,10 +84,7 @@ def attribute_by_word(context: Context, card: ir.Expression, word: ir.Expression
     tables = {value: _column(columns[heading], span) for value, heading in headings.items()}
     keys = word_type(pack.words), names.required()
     table = context.cached_table((keys, *tables), lambda: _joined_table(context, keys, tables, span))
-    type = table.type
-    if isinstance(type, Scalar) and not (pack.optional or names.optional or None in table.entries.values()):
-        type = type.required()
-    return context.fold(ir.Lookup(type, table, (card, word), span=span))
+    return look_up(context, table, card, word, span=span)
 
 
 def _joined_table(

@@ -16,7 +16,7 @@ from gamedef.dsl.checking.constants import data_constant, of_one_type, written_i
 from gamedef.dsl.checking.prelude import prelude
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.settings import Settings
-from gamedef.dsl.checking.symbols import DeclaredType, Kind, Symbol, SymbolTable
+from gamedef.dsl.checking.symbols import DeclaredType, Kind, Symbol, SymbolTable, already_reported
 from gamedef.dsl.checking.type_rules import innermost, is_number, values_in
 from gamedef.dsl.checking.value_lists import BUILT_IN_SETS, BUILT_IN_TYPES, check_value_count, values_of
 from gamedef.dsl.diagnostics import Diagnostic, Mistake, each, in_quotes, mistake, shortened
@@ -60,7 +60,9 @@ class PackDeclaration:
         lazy = self.context.lazy
         self.new_words = {word: lazy(key, partial(self._declare_words, word)) for word, key in self.headings.items()}
         self.tables = {word: lazy(key, partial(self._table, word)) for word, key in self.headings.items()}
-        self.symbols.card_attributes[self.words] = dict(self.tables)
+        written = {word_of_key(given.key.text) for card in self.cards for given in entries(card.value)}
+        invalid = dict.fromkeys(sorted(written - {"copies", "about", *self.tables}), already_reported)
+        self.symbols.card_attributes[self.words] = {**self.tables, **invalid}
         settings.offer_cards(entry.key, self.words.labels, ["copies", *self.columns])
 
     def _declare_cards(self) -> None:
@@ -107,7 +109,7 @@ class PackDeclaration:
             is_count = typed is node and not (isinstance(node, Cell) and self._is_new(node.text, node.span))
             count = self.scope.constant(node) if is_count else ir.Const(NONE, None)
             if not is_number(count.type) or not number(0, limits.VALUES).holds(count.value):
-                shown = shortened(text_of(typed, typed.span.text))
+                shown = shortened(_typed(typed) if isinstance(typed, Text) else typed.span.text)
                 help = _ambiguity(shown) or f"write a whole number from 0 to {limits.VALUES}"
                 raise mistake("E464", f"`{shown}` is not a number of copies", typed.span, help)
         name = f"{self.name}.{self.words.labels[at]}.copies"

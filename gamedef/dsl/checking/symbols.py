@@ -38,7 +38,7 @@ class Kind(Enum):
     INVALID_WORD = "a word"  # the list that it is in had an error
 
 
-def _already_reported() -> Any:
+def already_reported() -> Any:
     raise Mistake
 
 
@@ -46,7 +46,7 @@ def _already_reported() -> Any:
 class Symbol:
     kind: Kind
     span: Span
-    meaning: Callable[[], Any] = _already_reported  # gives a Const, a Variable or a Define
+    meaning: Callable[[], Any] = already_reported  # gives a Const, a Variable or a Define
     type_name: str = ""  # of a `Kind.WORD`
 
     @property
@@ -116,7 +116,7 @@ class SymbolTable:
     def declare(self, name: str, span: Span, kind: Kind, meaning: Callable[[], Any], type_name: str = "") -> None:
         check_name(name, span)
         if earlier := self.names.get(name):
-            earlier.meaning = _already_reported  # a use could mean either
+            earlier.meaning = already_reported  # a use could mean either
             help = "rename one of the two"
             if kind is earlier.kind is Kind.WORD:
                 help = "a word belongs to one type: rename it, or use that type here"

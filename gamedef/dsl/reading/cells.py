@@ -45,8 +45,11 @@ def as_word(typed: str) -> str:
     """`King's Court` is `kings_court`. Empty if there is no letter or digit."""
     if re.fullmatch("-?[0-9]{1,10}", typed):
         return str(int(typed))
+    if typed.isascii() and typed.isalnum():
+        return typed.lower()
     text = _composed(_APOSTROPHES.sub("", typed).replace("İ", "i").replace("\ufe0f", "").lower())
-    return "_".join("".join(part) for is_kept, part in groupby(text, _is_in_words) if is_kept)
+    parts = ("".join(part).strip(JOINERS) for is_kept, part in groupby(text, _is_in_words) if is_kept)
+    return "_".join(filter(None, parts))
 
 
 def word_of_key(typed: str) -> str:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from io import StringIO
+from itertools import takewhile
 from typing import NamedTuple
 
 from gamedef.dsl.diagnostics import MAX_READING_ERRORS, Diagnostic, Mistake, mistake, shortened
@@ -27,35 +28,62 @@ class _Field(NamedTuple):
     span: Span
 
 
-class _Row(NamedTuple):
-    fields: dict[int, _Field]  # by column, without the empty ones
+_Row = dict[int, _Field]  # by column, without the empty cells
+
+
+class _Header(NamedTuple):
+    separator: str
     start: int
-    width: int
+    row: int
+    cells: list[str]
 
 
-def _rows(sheet: Sheet, separator: str, strict: bool = True) -> Iterator[_Row]:
-    """The rows that are not empty. `csv` does not say where a cell is, so this works that out for `sheet.cells`."""
-    text, hint = sheet.text.removesuffix("\x1a"), _SEPARATOR_LINE.match(sheet.text)
-    stream, number = StringIO(text, newline="\n"), 0
-    start = stream.seek(hint.end() if hint else 0)
+def _find_header(file: SourceFile) -> _Header | None:
+    """The first row that has a cell `name`, with the separator that gives it the most cells."""
+    hint, found = _SEPARATOR_LINE.match(file.text), list[_Header]()
+    for separator in dict.fromkeys((hint[1] if hint else "") + _SEPARATORS):
+        stream = StringIO(file.text, newline="\n")
+        start, last = (
+            stream.seek(hint.end() if hint else 0),
+            min((each.start for each in found), default=len(file.text)),
+        )
+        with suppress(csv.Error):
+            for row, cells in enumerate(csv.reader(stream, delimiter=separator, skipinitialspace=True), 1):
+                if start > last:
+                    break
+                if "name" in "".join(cells).lower() and any(tidied(cell).lower() == "name" for cell in cells):
+                    found.append(_Header(separator, start, row, cells))
+                    break
+                start = stream.tell()
+    return min(found, key=lambda header: (header.start, -len(header.cells)), default=None)
+
+
+def headings(file: SourceFile) -> set[str]:
+    """As words. There are none if the file has no header."""
+    header = _find_header(file)
+    return set(map(as_word, header.cells)) if header else set()
+
+
+def _rows(sheet: Sheet, header: _Header) -> Iterator[_Row]:
+    """The header and the rows below it, unless empty. `csv` does not say where a cell is, so this works that out."""
+    text = sheet.text.removesuffix("\x1a")  # how DOS tools end a file
+    stream = StringIO(text, newline="\n")
+    at, row = stream.seek(header.start), header.row
     try:
-        for number, cells in enumerate(
-            csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=strict), 1
-        ):
-            fields, at = {}, start
-            for column, cell in enumerate(cells):
+        for cells in csv.reader(stream, delimiter=header.separator, skipinitialspace=True, strict=True):
+            fields = {}
+            for column, cell in enumerate(cells if any(cells) else ()):
                 at = spaces.end() if (spaces := _SPACES.match(text, at)) else at
                 end = at + len(cell) + (cell.count('"') + 2) * text.startswith('"', at)
-                if cell and (typed := tidied(cell)):
+                if cell.strip() and (typed := tidied(cell)):
                     fields[column] = _Field(typed, Span(sheet, at, end))
-                    sheet.cells.append((at, number, column))
+                    sheet.cells.append((at, row, column))
                 at = end + 1
             if fields:
-                yield _Row(fields, start, len(cells))
-            start = stream.tell()
+                yield fields
+            at, row = stream.tell(), row + 1
     except csv.Error as error:
-        if strict:
-            raise _bad_quotes(sheet, separator, start, number + 1, str(error)) from None
+        raise _bad_quotes(sheet, header.separator, at, row, str(error)) from None
 
 
 def _bad_quotes(sheet: Sheet, separator: str, at: int, row: int, cause: str) -> Mistake:
@@ -73,28 +101,12 @@ def _bad_quotes(sheet: Sheet, separator: str, at: int, row: int, cause: str) -> 
     )
 
 
-def _find_header(file: SourceFile) -> tuple[str, _Row] | None:
-    """The separator, and the first row that has a cell `name` with it."""
-    hint, found = _SEPARATOR_LINE.match(file.text), []
-    for separator in dict.fromkeys((hint[1] if hint else "") + _SEPARATORS):
-        rows = _rows(Sheet(file.name, file.text), separator, strict=False)
-        if header := next((row for row in rows if "name" in (f.typed.lower() for f in row.fields.values())), None):
-            found.append((separator, header))
-    return min(found, key=lambda pair: (pair[1].start, -pair[1].width), default=None)
-
-
-def headings(file: SourceFile) -> set[str]:
-    """As words. There are none if the file has no header."""
-    found = _find_header(file)
-    return {as_word(field.typed) for field in found[1].fields.values()} if found else set()
-
-
 def in_its_cell(span: Span) -> Span:
     """The same place, in a file that knows its rows and columns."""
     sheet = Sheet(span.file.name, span.file.text)
-    if found := _find_header(sheet):
+    if header := _find_header(sheet):
         with suppress(Mistake):
-            list(_rows(sheet, found[0]))
+            list(takewhile(lambda _: sheet.cells[-1][0] <= span.start, _rows(sheet, header)))
     return Span(sheet, span.start, span.end)
 
 
@@ -116,25 +128,24 @@ class SheetReader:
         errors = len(self.report)
         if not (found := _find_header(self.sheet)):
             raise no_header(self.sheet.name, path)
-        header, *rows = self._table(found[0], found[1].start)
+        header, *rows = self._table(found)
         names = self._check_header(header)
         rows = [row for row in rows if self._is_card(row, header, names)]
-        self._check_repeats([row.fields[names] for row in rows], "name")
+        self._check_repeats([row[names] for row in rows], "name")
         if not rows and len(self.report) == errors:
-            self._error("E462", "there are no cards below this header", header.fields[names], "give each card a row")
+            self._error("E462", "there are no cards below this header", header[names], "give each card a row")
         if len(self.report) > errors:
             return ErrorNode("", "", path.span)
         self._warn(header, rows, names)
         return self._mapping(header, rows, names, path.span)
 
-    def _table(self, separator: str, start: int) -> list[_Row]:
-        """The header and the rows below it."""
+    def _table(self, header: _Header) -> list[_Row]:
         rows = []
-        for row in (row for row in _rows(self.sheet, separator) if row.start >= start):
-            self.budget.nodes -= 2 * len(row.fields)  # a key and a value for each cell
+        for row in _rows(self.sheet, header):
+            self.budget.nodes -= 2 * len(row)  # a key and a value for each cell
             if self.budget.nodes < 0:
-                raise too_many_nodes(next(iter(row.fields.values())).span, "shorten it; each cell counts as two")
-            for field in row.fields.values():
+                raise too_many_nodes(next(iter(row.values())).span, "shorten it; each cell counts as two")
+            for field in row.values():
                 if hidden := _FORBIDDEN.search(field.typed):
                     self._error("E030", f"this cell holds the hidden character `{hidden[0]}`", field, "remove it")
             rows.append(row)
@@ -142,8 +153,8 @@ class SheetReader:
 
     def _check_header(self, header: _Row) -> int:
         """Returns the column of the names."""
-        self._check_repeats(list(header.fields.values()), "heading")
-        return next(column for column, field in header.fields.items() if field.typed.lower() == "name")
+        self._check_repeats(list(header.values()), "heading")
+        return next(column for column, field in header.items() if field.typed.lower() == "name")
 
     def _check_repeats(self, fields: list[_Field], noun: str) -> None:
         firsts: dict[str, _Field] = {}
@@ -155,42 +166,42 @@ class SheetReader:
                 self._error("E463", message, field, remedy, note)
 
     def _is_card(self, row: _Row, header: _Row, names: int) -> bool:
-        if stray := next((field for column, field in row.fields.items() if column not in header.fields), None):
+        if stray := next((field for column, field in row.items() if column not in header), None):
             remedy = "give its column a heading; if it is the rest of the cell before, put that cell in quotes"
             self._error("E462", f"`{shortened(stray.typed)}` is in a column with no heading", stray, remedy)
-        elif names not in row.fields:
-            remedy = f"name the card under `{header.fields[names].typed}`, or remove the row"
-            self._error("E462", "this row has no name", next(iter(row.fields.values())), remedy)
+        elif names not in row:
+            remedy = f"name the card under `{header[names].typed}`, or remove the row"
+            self._error("E462", "this row has no name", next(iter(row.values())), remedy)
         else:  # a header may be repeated, for each printed page
-            return any(field.typed != header.fields[column].typed for column, field in row.fields.items())
+            return any(field.typed != header[column].typed for column, field in row.items())
         return False
 
     def _warn(self, header: _Row, rows: list[_Row], names: int) -> None:
-        by_word = {as_word(field.typed): field for field in header.fields.values()}
+        by_word = {as_word(field.typed): field for field in header.values()}
         if "copies" not in by_word and (meant := next((by_word[word] for word in _COPIES if word in by_word), None)):
             message = f"`{meant.typed}` is an attribute like any other, so the pack has one of each card"
             self.warnings.append(Diagnostic("W110", message, meant.span, "if it says how many, head it `copies`"))
-        fields = (field for row in (header, *rows) for field in row.fields.values())
+        fields = (field for row in (header, *rows) for field in row.values())
         if garbled := next((f for f in fields if "://" not in f.typed and _GARBLED.search(f.typed)), None):
             message = f"`{shortened(garbled.typed)}` looks like text that was saved in another encoding"
             self.warnings.append(Diagnostic("W111", message, garbled.span, "save the spreadsheet as CSV in UTF-8"))
-        last = rows[-1].fields[names]
+        last = rows[-1][names]
         if as_word(last.typed) in ("total", "totals", "sum", "grand_total"):
             message = f"the last row makes a card called `{last.typed}`"
             remedy = "if it adds up the others, remove it or move it above the header"
             self.warnings.append(Diagnostic("W112", message, last.span, remedy))
 
     def _mapping(self, header: _Row, rows: list[_Row], names: int, span: Span) -> Mapping:
-        columns: dict[int, list[_Field]] = {column: [] for column in header.fields}
+        columns: dict[int, list[_Field]] = {column: [] for column in header}
         for row in rows:
-            for column, field in row.fields.items():
+            for column, field in row.items():
                 columns[column].append(field)
-        keys = {column: _key(field) for column, field in header.fields.items() if column != names}
+        keys = {column: _key(field) for column, field in header.items() if column != names}
         values = {column: iter(_column(key, columns[column])) for column, key in keys.items()}
         cards = {}
         for row in rows:
-            name = _key(row.fields[names])
-            given = (Entry(keys[column], next(values[column])) for column in row.fields if column != names)
+            name = _key(row[names])
+            given = (Entry(keys[column], next(values[column])) for column in row if column != names)
             cards[name.text] = Entry(name, Mapping({entry.key.text: entry for entry in given}, name.span, flow=True))
         return Mapping(cards, span)
 
