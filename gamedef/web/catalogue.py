@@ -90,7 +90,8 @@ class Catalogue:
 
 def _paths_to_watch(main: str, result: LoadResult) -> set[str]:
     """Finds shipped files by their bare names. After an error it adds the folders, where a missing file may appear."""
-    library = {path.name: str(path) for game in shipped().values() for path in (game, game.with_suffix(".csv"))}
+    folders = {game.parent for game in shipped().values()}
+    library = {path.name: str(path) for folder in folders for path in folder.iterdir()}
     paths = {main, *result.file_names, *(library[name] for name in result.file_names if name in library)}
     return paths | {os.path.dirname(path) or "." for path in paths if result.problem}
 

@@ -69,7 +69,7 @@ def test_a_name_may_be_or_begin_with_a_number(engine):
     pack = "components: {cards: {card: {7: {heads: 1}, 11: {heads: 5}, 2nd Wind: {}, skip: {}}}}\n"
     start = game_of(pack + "actions: {go: {with: c in card if c != 7}}", engine=engine).start()
     assert words(start) == ["go 11", "go 2nd_wind", "go skip"]
-    assert after(start, "go 11").eval("last.c.heads") == 5
+    assert after(start, "go 11").history() == ["go 11"] and start.eval("list(c.heads for c in card)") == [1, 5, 0, 0]
 
 
 def test_a_pack_of_combinations_keeps_its_meaning():

@@ -92,20 +92,18 @@ def _joined_table(
 ) -> ir.LookupTable:
     """Several attributes as one table, by the card and the attribute's word."""
     context.fold.count_values(keys[0].size * len(tables), span)
-    found = {
-        (card, word): ir.Const(table.type, value, span=span)
-        for word, table in tables.items()
-        for (card,), value in table.entries.items()
-    }
+    distinct = list(dict.fromkeys((word, value) for word, table in tables.items() for value in table.entries.values()))
     try:
-        type, values = of_one_type(context, list(found.values()))
+        type, values = of_one_type(context, [ir.Const(tables[word].type, value, span=span) for word, value in distinct])
     except Mistake:
         kinds = {describe(table.type): table.name for table in tables.values()}
         notes = [f"`{name}` is {kind}" for kind, name in kinds.items()]
         help = "give them all values of one type"
         raise mistake("E466", "the attributes that this may read differ in type", span, help, notes) from None
     type = type.or_none() if isinstance(type, Scalar) else type
-    return ir.LookupTable("attribute", keys, type, dict(zip(found, values, strict=True)), blank(type))
+    fitted = dict(zip(distinct, values, strict=True))
+    found = {(card, word): fitted[word, value] for word in tables for (card,), value in tables[word].entries.items()}
+    return ir.LookupTable("attribute", keys, type, found, blank(type))
 
 
 def _attribute_help(context: Context, type: Scalar, target: str, name: str, span: Span) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -15,6 +15,8 @@ from gamedef.dsl.reading.cells import word_of_key
 from gamedef.dsl.reading.nodes import Entry, Node, Text, entries, is_set, part
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BOOL, INT, TRUTH, Scalar, describe, json_value, number
+
+_MAX_REPORTED = 10  # unknown names: a saved game may hold very many, and help for one is slow
 
 
 class Settings:
@@ -31,8 +33,8 @@ class Settings:
 
     def in_table(self, table: Entry) -> dict[Entry, str]:
         """The entries of a table that are set, and the name of each one's setting."""
-        found = ((name, _table_entry(table, name)) for name in self.chosen if name.split(".")[0] == table.key.text)
-        return {entry: name for name, (entry, reached) in found if reached == name}
+        found = _named_entries(table, table.key.text) if self.chosen else ()
+        return {entry: name for name, entry in found if name in self.chosen and not _inner(entry)}
 
     def apply(self, name: str, default: ir.Const, written: Node | None, numbers: Scalar = INT) -> ir.Const:
         """The chosen value, or else `default` itself. `written` is the node that gives the default, if one does."""
@@ -58,7 +60,7 @@ class Settings:
 
     def finish(self) -> None:
         if not self.context.errors.failed:
-            for name in (name for name in self.chosen if name not in self._taken):
+            for name in [name for name in self.chosen if name not in self._taken][:_MAX_REPORTED]:
                 self.context.errors.add(self._unknown(name))
 
     def _unknown(self, name: str) -> Mistake:
@@ -68,7 +70,8 @@ class Settings:
         if root in self._packs:
             span, help = self._help_for_card(root, rest)
         elif root in tables:
-            entry, reached = _table_entry(tables[root], name)
+            known = _named_entries(tables[root], root)
+            *_, (reached, entry) = (pair for pair in known if f"{name}.".startswith(f"{pair[0]}."))
             span, help = entry.key.span, _nearest_part(name, reached, map(_key_of, _inner(entry)))
         elif self.context.section("components", "cards", root):
             help = f"the cards of `{root}` have no data of their own"
@@ -89,7 +92,7 @@ def write_setting(root: nodes.Mapping, name: str, value: str) -> None:
     """Puts the value of a valid setting into the document."""
     (first, _, rest), text = name.partition("."), Text(value, value, root.span)
     if table := next((entry for entry in entries(root.get("tables")) if entry.key.text == first), None):
-        _table_entry(table, name)[0].value = text
+        dict(_named_entries(table, first))[name].value = text
         return
     word, _, heading = rest.partition(".")
     card = _by_word(part(root, "components", "cards", first))[word].value
@@ -110,22 +113,16 @@ def _inner(entry: Entry) -> list[Entry]:
     return [] if is_set(entry.value) else entries(entry.value)
 
 
-def _table_entry(table: Entry, name: str) -> tuple[Entry, str]:
-    """Follows a setting's name into its table, by the keys as written. Gives the last entry reached, and its name."""
-    entry, reached = table, table.key.text
-    while found := [inner for inner in _inner(entry) if _begins_with(name, f"{reached}.{_key_of(inner)}")]:
-        entry = max(found, key=lambda inner: len(inner.key.text))
-        reached = f"{reached}.{_key_of(entry)}"
-    return entry, reached + "." * bool(_inner(entry))
-
-
-def _begins_with(name: str, start: str) -> bool:
-    return name == start or name.startswith(f"{start}.") and not name.startswith(f"{start}..")
+def _named_entries(entry: Entry, name: str) -> Iterator[tuple[str, Entry]]:
+    """A table and each entry in it, outer ones first, named by the keys as they are written."""
+    yield name, entry
+    for inner in _inner(entry):
+        yield from _named_entries(inner, f"{name}.{_key_of(inner)}")
 
 
 def _nearest_part(name: str, reached: str, known: Iterable[str]) -> str:
     """Help for a name that is right as far as `reached`, where one of `known` must follow."""
-    start, choices = reached.removesuffix(".") + "." * bool(reached), list(known)
+    start, choices = reached + "." * bool(reached), list(known)
     if not choices:
         return f"`{reached}` has no parts" if reached else "it has no tables, and no cards with data"
     wrong, dot, rest = name[len(start) :].partition(".")

@@ -100,11 +100,10 @@ def is_set(node: Node) -> bool:
 
 
 def has_card_data(pack: Node | None) -> bool:
-    """Tells a mapping from cards to their attributes from one of attributes to combine, which holds no mapping."""
-    values = [entry.value for entry in entries(pack)]
-    return 2 * sum(isinstance(value, Mapping) and not is_empty(value) for value in values) >= max(
-        1, sum(not is_empty(value) and not is_null(value) for value in values)
-    )
+    """Tells a mapping from cards to their attributes from one of attributes to combine, by most of its values."""
+    values = [entry.value for entry in entries(pack) if not is_empty(entry.value) and not is_null(entry.value)]
+    cards = [value for value in values if isinstance(value, Mapping) and not (value.entries and is_set(value))]
+    return bool(cards) and 2 * len(cards) >= len(values)
 
 
 def in_pack(path: Path) -> int:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from gamedef.dsl.diagnostics import MAX_READING_ERRORS, Diagnostic, Mistake, mistake, shortened
 from gamedef.dsl.reading.cells import as_word, is_capitalised, is_text, tidied, truth_value, whole_number, word_of_key
 from gamedef.dsl.reading.composer import SizeBudget, too_many_nodes
-from gamedef.dsl.reading.nodes import Cell, Entry, ErrorNode, Mapping, Node, Text
+from gamedef.dsl.reading.nodes import Cell, Entry, Mapping, Node, Text
 from gamedef.dsl.source import Sheet, SourceFile, Span
 
 _SEPARATORS = ",;\t"
@@ -118,12 +118,12 @@ def no_header(name: str, path: Text) -> Mistake:
 
 
 class SheetReader:
-    """An error in a row goes to `report`, and the pack becomes an ErrorNode. Others raise Mistake."""
+    """Reports the errors of all the rows together, in `report`, before it raises Mistake."""
 
     def __init__(self, file: SourceFile, budget: SizeBudget, report: list[Diagnostic], warnings: list[Diagnostic]):
         self.sheet, self.budget, self.report, self.warnings = Sheet(file.name, file.text), budget, report, warnings
 
-    def read(self, path: Text) -> Node:
+    def read(self, path: Text) -> Mapping:
         """`path` is where the definition names the file."""
         errors = len(self.report)
         if not (found := _find_header(self.sheet)):
@@ -135,7 +135,7 @@ class SheetReader:
         if not rows and len(self.report) == errors:
             self._error("E462", "there are no cards below this header", header[names], "give each card a row")
         if len(self.report) > errors:
-            return ErrorNode("", "", path.span)
+            raise Mistake()
         self._warn(header, rows, names)
         return self._mapping(header, rows, names, path.span)
 

@@ -227,6 +227,13 @@ def mutated_sheet(rng):
     return "".join(parts)
 
 
+def in_words(game):
+    """The pack, but for the spelling of its values: `action card` is printed as `action_card`."""
+    cards, tables = pack_of(game)
+    faces = [(card.title, card.about, [(key, as_word(value)) for key, value in card.attributes]) for *_, card in cards]
+    return [card[:2] for card in cards], faces, tables
+
+
 def try_mutation(seed):
     """Whether it loads. If so, it prints as the same pack; if not, each message has a place and a fix."""
     rng, inline = random.Random(seed), GAME.replace(" cards.csv\n", MAPPING)
@@ -246,7 +253,7 @@ def try_mutation(seed):
         return False
     if game.program.cards:
         again = LoadedGame(load_files([("printed.yaml", to_yaml(game.definition.document))]), "interpreter")
-        assert pack_of(again) == pack_of(game)
+        assert in_words(again) == in_words(game)
     return True
 
 
