@@ -120,7 +120,8 @@ turn:
   - chance: draw
   - choose: play
   - {when: "last.c in {guard, priest, baron, prince, king} and can(aim)", choose: aim}
-  - {name: the card's effect, when: "last.who or last.c in {maid, princess}", run: last.c}
+  - says: "{'' if last.who or last.c in {maid, countess, princess} else 'Everyone else is safe, so it does nothing.'}"
+  - {when: "last.who or last.c in {maid, princess}", run: last.c}
   - says: >
       {"{fallen} discards the {top(discards[fallen])}, and is out." if fallen else
       "The guess is wrong." if played(guess) else ""}

@@ -126,6 +126,7 @@ display:
     frigate: "2"
     fireship: {glyph: flame, color: red}
   cells:
+    in plain sight: {where: occupied - fog, color: sand}
     ships: {where: occupied, label: "hull[c]"}
   show_each:
     to put out: {value: "dock[me]", when: "dock[me]"}

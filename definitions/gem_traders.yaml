@@ -97,8 +97,8 @@ actions:
     about: Buy a card from the market, or one that you have reserved.
     asks: {k: "Which card do you buy?"}
     says: >
-      {me} buys {k} for {"{short(k)} gold" if short(k) and not payment(k) else
-      "{payment(k)}{', with {short(k)} gold' if short(k) else ''}"}.
+      {me} buys {k} for {"{'{count(payment(k), g)} {g}' for g in set(payment(k))}" if payment(k) else
+      "" if short(k) else "nothing"}{"{', with' if payment(k) else ''} {short(k)} gold" if short(k) else ""}.
     with: k in market | reserved[me]
     when: short(k) <= gold[me]
     do: ["gold[me] -= short(k)", repay(payment(k)), market -= k, "reserved[me] -= k", "owned[me] += k"]

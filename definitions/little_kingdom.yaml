@@ -137,9 +137,9 @@ display:
   show:
     supply: supply
     in play: {value: in_play, when: in_play}
-    deeds: {value: deeds, when: "hand[active]"}
-    purchases: purchases
-    coins: coins
+    deeds: {value: deeds, when: deeds}
+    purchases: {value: purchases, when: purchases}
+    coins: {value: coins, when: purchases}
   show_each:
     hand: {value: "hand[me]", when: "hand[me]"}
     deck: {value: "deck[me]", as: pile}
