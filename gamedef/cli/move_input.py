@@ -1,32 +1,37 @@
 """Reads a move as a person types it: in any case, with commas or dashes, and abbreviated.
 
-Text is compared by its parts, which spaces, commas and dashes separate. The word `7-hearts` has two.
-`spellings.py` reads the other ways to write a move.
+Text is compared by its parts. `selection_input.py` reads the moves that have a selection, and `spellings.py` the other
+ways to write a move.
 """
 
 import difflib
-import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from itertools import islice
 
-from gamedef.cli.spellings import DASHES, in_own_words, in_spellings
+from gamedef.cli.selection_input import SelectionReader
+from gamedef.cli.spellings import in_own_words, in_spellings
+from gamedef.cli.typed_text import (
+    NUMBER,
+    PUNCTUATION,
+    Parts,
+    fold,
+    match_lengths,
+    not_an_item,
+    parts_of,
+    splittings_of,
+    vocabulary_of,
+    without_titles,
+)
 from gamedef.dsl import ir
-from gamedef.dsl.diagnostics import listing, nearest, printable, shortened
 from gamedef.dsl.evaluator import RUN, Frame
 from gamedef.dsl.program import Fault, Program
-from gamedef.dsl.types import Scalar, Words, describe
+from gamedef.dsl.types import Scalar, Words
 from gamedef.interpreter.evaluator import MutablePosition
 from gamedef.runtime.game import GameState
 from gamedef.runtime.moves import Move, item_type, make_move, usage, word_parameters
 
-Parts = tuple[str, ...]
-_PART = re.compile(r"(?<![^\s,-])-\d[^\s,-]*|[^\s,-]+")  # a dash between a separator and a digit is a minus sign
-_NUMBER = re.compile(r"-?[0-9]{1,12}")
-_RUN_TOGETHER = re.compile(r"(?<=\d)(?=[^\W\d_])")  # `e2e4`, `7h`
-_PUNCTUATION = re.compile(r"[/:=+#!?*]|(?<=\d)[x×](?=\w+\d)")
 MAX_SUGGESTED = 6
 MAX_COMPARED = 2_000
 
@@ -37,27 +42,75 @@ def matching_moves(state: GameState, text: str, whole: bool = False) -> list[Mov
     exact = unicodedata.normalize("NFC", " ".join(text.split()))
     if found := [move for move in moves if move.words == exact]:
         return found
-    found = _by_parts(state, _splittings(text), whole)
-    if same := [move for move in found if move.argument_words == exact]:
-        return same
+    if exact and (found := [move for move in moves if move.argument_words == exact]):
+        return list(dict.fromkeys([*found, *SelectionReader(state, text).matches(whole=True)]))
+    titled = without_titles(state.game.program, text)
+    return titled != text and _matches(state, titled, whole) or _matches(state, text, whole)
+
+
+def _matches(state: GameState, text: str, whole: bool) -> list[Move]:
+    """A move whose words are all there wins over one that the text only begins."""
+    found, reader = _plain_matches(state, text, whole), SelectionReader(state, text)
+    if not (selections := reader.matches(whole)):
+        return found
+    in_full = [*_plain_matches(state, text, whole=True), *reader.matches(whole=True)]
+    return list(dict.fromkeys(in_full or [*found, *selections]))
+
+
+def _plain_matches(state: GameState, text: str, whole: bool) -> list[Move]:
+    """Those that have no selection, or that have a spelling."""
+    moves = state.moves()
+    plain = [move for move in moves if not move.action.selection]
+    found = _by_parts(state, plain, splittings_of(text), whole)
     if spelled := in_spellings(state, text, moves):  # a spelling settles a doubt, but overrules no other reading
         return list(dict.fromkeys([*found, *spelled])) if len(found) == 1 else spelled
-    return found or in_own_words(state, text, moves) or _by_parts(state, _rejoined(state.game.program, text), whole)
+    return (
+        found or in_own_words(state, text, plain) or _by_parts(state, plain, _rejoined(state.game.program, text), whole)
+    )
+
+
+def begun_selection(state: GameState, text: str) -> Move | None:
+    """The start of a selection, if that is all that the text can mean. It may be a legal move as it stands."""
+    reader = SelectionReader(state, without_titles(state.game.program, text))
+    if len(starts := reader.starts()) != 1 or len((begun := starts[0]).arguments) < len(begun.action.parameters):
+        return None
+    return begun if all(move.begins_with(begun) for move in matching_moves(state, text)) else None
+
+
+def names_action(state: GameState, text: str) -> bool:
+    """Whether the text begins with the name of an action on offer, which is no word of any selection."""
+    first, actions = parts_of(text)[:1], state.decision.actions if state.decision else []
+    items = (vocabulary_of(item_type(action.selection).words) for action in actions if action.selection)
+    return any(parts_of(action.name) == first for action in actions) and not any(first[0] in each for each in items)
+
+
+def matching_cards(program: Program, text: str) -> list[tuple[Words, int]]:
+    """The cards with data that have this title or word, or else whose word begins with it."""
+    typed = "_".join(parts_of(without_titles(program, text)))
+    words = {(pack, value): fold(word) for pack in program.cards if pack for value, word in enumerate(pack.labels)}
+    return [card for card, word in words.items() if word == typed] or [
+        card for card, word in words.items() if word.startswith(typed)
+    ]
 
 
 def begins_longer_move(state: GameState, word: str) -> bool:
     """Whether a word is only the first of some legal move's arguments."""
-    typed = _parts(word)
-    arguments = (_parts(move.argument_words) for move in state.moves())
-    return any(len(parts) > len(typed) and parts[: len(typed)] == typed for parts in arguments)
+    typed = parts_of(word)
+    arguments = (parts_of(move.argument_words) for move in state.moves())
+    if any(len(parts) > len(typed) and parts[: len(typed)] == typed for parts in arguments):
+        return True
+    starts = SelectionReader(state, word).starts()
+    return any(move != start and move.begins_with(start) for start in starts for move in state.moves())
 
 
 def looks_like_move(state: GameState, text: str) -> bool:
     """Whether text that begins with a command's name, such as `save 3`, is meant as a move."""
-    typed = _parts(text)
-    if len(typed) > 1 and any(_parts(action.name) == typed[:1] for action in state.game.program.actions):
+    typed = parts_of(text)
+    if len(typed) > 1 and any(parts_of(action.name) == typed[:1] for action in state.game.program.actions):
         return True  # even if the action is not on offer now
-    return any(_parts(move.action.name) == typed[:1] or _parts(move.argument_words) == typed for move in state.moves())
+    return any(
+        parts_of(move.action.name) == typed[:1] or parts_of(move.argument_words) == typed for move in state.moves()
+    )
 
 
 def parse_attempt(state: GameState, text: str) -> Move | str | None:
@@ -67,10 +120,18 @@ def parse_attempt(state: GameState, text: str) -> Move | str | None:
     candidates, playable = _candidates(state), {move.action for move in state.moves()}
     if len(spelled := in_spellings(state, text, candidates)) == 1:
         return spelled[0]
-    splittings = [*_rejoined(state.game.program, text), *_splittings(text), *_splittings(_PUNCTUATION.sub(" ", text))]
+    text = without_titles(state.game.program, text)
+    reader = SelectionReader(state, text)
+    if reader.is_named and (attempt := reader.attempt()):
+        return attempt
+    splittings = [
+        *_rejoined(state.game.program, text),
+        *splittings_of(text),
+        *splittings_of(PUNCTUATION.sub(" ", text)),
+    ]
     for typed in dict.fromkeys(splittings):
-        named = [action for action in actions if _fold(action.name) == typed[0]]
-        abbreviated = [action for action in actions if _fold(action.name).startswith(typed[0])]
+        named = [action for action in actions if fold(action.name) == typed[0]]
+        abbreviated = [action for action in actions if fold(action.name).startswith(typed[0])]
         starts = [(action, typed[1:]) for action in named or abbreviated]
         starts += [] if named else [(action, typed) for action in offered]
         found = [make_move(action, items) for action, rest in starts for items in islice(_readings(action, rest), 2)]
@@ -83,26 +144,26 @@ def parse_attempt(state: GameState, text: str) -> Move | str | None:
             found = [attempt for attempt in found if attempt.action in playable] or found
         if len(found) == 1:
             return found[0]
-    typed = _parts(text)
-    if not (named := [action for action in actions if typed and _fold(action.name) == typed[0]]):
-        return None
+    typed = parts_of(text)
+    if not (named := [action for action in actions if typed and fold(action.name) == typed[0]]):
+        return None if isinstance(attempt := reader.attempt(), str) else attempt
     return _argument_error(named[0], typed[1:]) if named[0] in offered else make_move(named[0], ())
 
 
 def similar_moves(state: GameState, text: str) -> list[Move]:
     """The legal moves that look most like the text, or all of them if they are few."""
-    moves, typed = state.moves(), _parts(text[:200])
+    moves, typed = state.moves(), parts_of(text[:200])
     if len(moves) <= MAX_SUGGESTED:
         return moves
     if other_case := in_spellings(state, text[:1].swapcase() + text[1:], moves):
         return other_case[:MAX_SUGGESTED]
 
     def overlap(move: Move) -> float:
-        parts = _parts(move.words)
+        parts = parts_of(move.words)
         return sum(1 + 1 / (at + 2) for at, part in enumerate(typed) if part in parts)  # earlier parts count more
 
     def similarity(move: Move) -> float:
-        spellings = (" ".join(_parts(words)) for words in (move.words, move.argument_words))
+        spellings = (" ".join(parts_of(words)) for words in (move.words, move.argument_words))
         return overlap(move) + max(difflib.SequenceMatcher(None, " ".join(typed), each).ratio() for each in spellings)
 
     scores = {move: similarity(move) for move in sorted(moves, key=overlap, reverse=True)[:MAX_COMPARED]}
@@ -110,26 +171,12 @@ def similar_moves(state: GameState, text: str) -> list[Move]:
     return [move for move in best if scores[move] >= max(0.45, scores[best[0]] - 0.75)]
 
 
-@lru_cache(maxsize=16_384)
-def _parts(text: str) -> Parts:
-    return tuple(_PART.findall(_fold(text).translate(DASHES)))
-
-
-def _fold(text: str) -> str:
-    return unicodedata.normalize("NFC", unicodedata.normalize("NFKC", text).casefold())
-
-
-def _splittings(text: str) -> list[Parts]:
-    """The text's parts as it stands, and then with a break wherever a letter follows a digit."""
-    return [typed for typed in dict.fromkeys([_parts(text), _parts(_RUN_TOGETHER.sub(" ", text))]) if typed]
-
-
 def _rejoined(program: Program, text: str) -> list[Parts]:
     """The text's parts with underscores put back between them, if some name has them there."""
-    names = {_fold(action.name) for action in program.actions}
-    names = names.union(*(_vocabulary(item_type(p).words) for action in program.actions for p in action.parameters))
+    names = {fold(action.name) for action in program.actions}
+    names = names.union(*(vocabulary_of(item_type(p).words) for action in program.actions for p in action.parameters))
     names, parts = {name for name in names if "_" in name}, list[str]()
-    for part in (typed := _parts(text[:200])):
+    for part in (typed := parts_of(text[:200])):
         if parts and any(name.startswith(f"{parts[-1]}_{part}") for name in names):
             parts[-1] += f"_{part}"
         else:
@@ -137,16 +184,16 @@ def _rejoined(program: Program, text: str) -> list[Parts]:
     return [tuple(parts)] if len(parts) < len(typed) and len(text) <= 200 else []
 
 
-def _by_parts(state: GameState, splittings: list[Parts], whole: bool) -> list[Move]:
+def _by_parts(state: GameState, moves: list[Move], splittings: list[Parts], whole: bool) -> list[Move]:
     """A closer kind of match always wins over a looser one."""
-    moves, names = state.moves(), frozenset(_fold(action.name) for action in state.game.program.actions)
+    names = frozenset(fold(action.name) for action in state.game.program.actions)
     for typed in splittings:
-        if found := [move for move in moves if _parts(move.words) == typed]:
+        if found := [move for move in moves if parts_of(move.words) == typed]:
             return found
-        if found := [move for move in moves if _parts(move.argument_words) == typed]:
+        if found := [move for move in moves if parts_of(move.argument_words) == typed]:
             return found
         if not whole and (found := [move for move in moves if _abbreviates_move(typed, move, names)]):
-            if len(typed) == 1 and typed[0] not in names and len({move.action for move in moves}) == 1:
+            if len(typed) == 1 and typed[0] not in names and len({move.action for move in state.moves()}) == 1:
                 # The start of the only action's name would choose nothing.
                 return [move for move in found if _abbreviates(typed, _argument_parts(move))] or found
             return found
@@ -154,7 +201,7 @@ def _by_parts(state: GameState, splittings: list[Parts], whole: bool) -> list[Mo
 
 
 def _candidates(state: GameState) -> list[Move]:
-    """Moves, legal or not, whose arguments come from their parameters' collections."""
+    """Moves with no selection, legal or not, whose arguments come from their parameters' collections."""
     evaluator, found = state.game.visibility.evaluator(state.me), list[Move]()
     tries = iter(range(MAX_COMPARED))
 
@@ -170,16 +217,19 @@ def _candidates(state: GameState) -> list[Move]:
                     extend(action, {**frame, parameter.local: item}, (*items, item))
 
     for action in state.decision.actions if state.decision else ():
-        extend(action, {RUN: MutablePosition(state.position), action.me: state.me}, ())
+        if not action.selection:
+            extend(action, {RUN: MutablePosition(state.position), action.me: state.me}, ())
     return found
 
 
 def _argument_parts(move: Move) -> list[tuple[Parts, frozenset[str]]]:
-    return [(_parts(word), _vocabulary(argument.type.words)) for argument in move.arguments for word in argument.words]
+    return [
+        (parts_of(word), vocabulary_of(argument.type.words)) for argument in move.arguments for word in argument.words
+    ]
 
 
 def _abbreviates_move(typed: Parts, move: Move, action_names: frozenset[str]) -> bool:
-    name, words = (_parts(move.action.name), action_names), _argument_parts(move)
+    name, words = (parts_of(move.action.name), action_names), _argument_parts(move)
     return _abbreviates(typed, [name, *words]) or typed[0] not in action_names and _abbreviates(typed, words)
 
 
@@ -187,20 +237,7 @@ def _abbreviates(typed: Parts, words: Sequence[tuple[Parts, frozenset[str]]]) ->
     """Whether the typed parts begin the words in turn. Later words, and a word's later parts, may be left out."""
     if not typed or not words:
         return not typed
-    return any(_abbreviates(typed[used:], words[1:]) for used in _match_lengths(typed, *words[0]))
-
-
-def _match_lengths(typed: Parts, word: Parts, vocabulary: frozenset[str]) -> Iterator[int]:
-    """How many typed parts may stand for a word. One in the vocabulary is no abbreviation: `a1` is never `a10`."""
-    for used, (given, part) in enumerate(zip(typed, word, strict=False), 1):
-        if given != part and (given in vocabulary or _NUMBER.fullmatch(given) or not part.startswith(given)):
-            return
-        yield used
-
-
-@lru_cache(maxsize=256)
-def _vocabulary(words: Words | None) -> frozenset[str]:
-    return frozenset(part for label in (words.labels if words else ()) for part in _parts(label))
+    return any(_abbreviates(typed[used:], words[1:]) for used in match_lengths(typed, *words[0]))
 
 
 def _readings(action: ir.Action, typed: Parts, at: int = 0) -> Iterator[tuple[int, ...]]:
@@ -215,9 +252,9 @@ def _readings(action: ir.Action, typed: Parts, at: int = 0) -> Iterator[tuple[in
 def _first_items(type: Scalar, typed: Parts) -> list[tuple[int, int]]:
     """The items that match the most of the first typed parts, each with the number of parts that it uses."""
     if type.words is None:
-        return [(int(typed[0]), 1)] if _NUMBER.fullmatch(typed[0]) else []
-    vocabulary = _vocabulary(type.words)
-    lengths = [max(_match_lengths(typed, _parts(label), vocabulary), default=0) for label in type.words.labels]
+        return [(int(typed[0]), 1)] if NUMBER.fullmatch(typed[0]) else []
+    vocabulary = vocabulary_of(type.words)
+    lengths = [max(match_lengths(typed, parts_of(label), vocabulary), default=0) for label in type.words.labels]
     longest = max(lengths, default=0)
     return [(item, used) for item, used in enumerate(lengths) if used == longest > 0]
 
@@ -228,9 +265,6 @@ def _argument_error(action: ir.Action, typed: Parts) -> str:
         if not typed:
             break
         if not (items := _first_items(type, typed)):
-            labels = type.words.labels if type.words else ()
-            close = nearest(typed[0], labels)
-            hint = f": did you mean `{close}`?" if close else f", such as {listing(labels, 4)}" if labels else ""
-            return f"`{printable(shortened(typed[0]))}` is not {describe(type)}{hint}"
+            return not_an_item(typed[0], type)
         typed = typed[items[0][1] :]
     return f"it is written `{usage(action)}`"

@@ -89,7 +89,7 @@ def replay(file: str, boards: bool, reveal: bool) -> None:
     record = read_record(file)
     match, terminal = Match(record, bot_factory), Terminal()  # checks every move before anything is shown
     reveal = reveal or match.is_over
-    terminal.show_heading(match.game.name, match.seats)
+    terminal.show_heading(match)
     pending: list[GameState | None] = [None]  # the states still to narrate. None comes before the first
     for played, state in enumerate(islice(record.states(), match.played + 1)):
         pending.append(state)

@@ -6,11 +6,12 @@ Each move is written for the position that those before it lead to. So once one 
 import re
 from collections import deque
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 
 from gamedef.cli.move_input import begins_longer_move, matching_moves
 from gamedef.cli.spellings import DASHES, MARKS
 from gamedef.cli.terminal import MAX_LINE_LENGTH, Terminal
+from gamedef.dsl import ir
 from gamedef.dsl.diagnostics import shortened
 from gamedef.play.match import Match
 from gamedef.runtime.moves import min_words
@@ -106,19 +107,25 @@ class PrintedGame:
 
     def _moves(self, words: list[str]) -> Iterator[str]:
         """Each word is a move, or a path or a repeat of them. An action's name takes its arguments along."""
-        rest = iter(words)
-        for word in rest:
-            if (arguments := self._argument_count(word)) is not None:
-                yield " ".join([word, *islice(rest, arguments)])
+        rest = deque(words)
+        while rest:
+            if action := self._action(word := rest.popleft()):
+                count = min(min_words(action), len(rest))
+                if action.selection:  # it runs up to the next move
+                    more = islice(rest, count, None)
+                    count += len(
+                        list(takewhile(lambda each: not (self._action(each) or _RESULT.fullmatch(each)), more))
+                    )
+                yield " ".join([word, *(rest.popleft() for _ in range(count))])
                 continue
             path, times = (found[1], int(found[2])) if (found := _REPEATED.fullmatch(word)) else (word, 1)
             stops, link = _LINK.split(path), "/" if "/" in path else "x"
             is_path = len(stops) > 2 and not _RESULT.fullmatch(path)
             yield from (list(map(link.join, pairwise(stops))) if is_path else [path]) * times
 
-    def _argument_count(self, word: str) -> int | None:
+    def _action(self, word: str) -> ir.Action | None:
         actions = self.match.game.program.actions
-        return next((min_words(action) for action in actions if action.name.casefold() == word.casefold()), None)
+        return next((action for action in actions if action.name.casefold() == word.casefold()), None)
 
     def _begins(self, line: str, moves: list[str]) -> bool:
         return bool(_OPENING.match(line) or self._is_run(moves)) and not matching_moves(self.match.state, line)
@@ -127,7 +134,7 @@ class PrintedGame:
         """Whether these are several moves, rather than the words of one that is wrong."""
         if len(moves) < 2:
             return False
-        state, is_named = self.match.state, [self._argument_count(move.split()[0]) is not None for move in moves[:2]]
+        state, is_named = self.match.state, [bool(self._action(move.split()[0])) for move in moves[:2]]
         if is_named == [True, False] or begins_longer_move(state, moves[0]):
             return False
         return bool(matching_moves(state, moves[0], whole=True))

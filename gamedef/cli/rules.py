@@ -12,7 +12,7 @@ from gamedef.dsl.diagnostics import printable
 from gamedef.dsl.program import Option, Program
 from gamedef.dsl.reading import nodes
 from gamedef.dsl.reading.nodes import part
-from gamedef.play.rulebook import Section, rulebook
+from gamedef.play.rulebook import Section, card_sections, rulebook
 from gamedef.runtime.game import LoadedGame
 from gamedef.runtime.moves import offered_actions, usage
 from gamedef.runtime.visibility import is_public
@@ -39,8 +39,16 @@ def show_rulebook(screen: Console, game: LoadedGame) -> None:
     _show(screen, game.name, rulebook(game))
 
 
+def show_cards(screen: Console, game: LoadedGame) -> None:
+    _show_sections(screen, card_sections(game.program))
+
+
 def _show(screen: Console, title: str, sections: list[Section]) -> None:
     screen.print(Text(printable(title), "bold"))
+    _show_sections(screen, sections)
+
+
+def _show_sections(screen: Console, sections: list[Section]) -> None:
     for section in sections:
         if section.title:
             screen.print(Text(printable(f"\n{section.title}"), "bold"))
@@ -63,10 +71,12 @@ def _code_sections(game: LoadedGame) -> list[Section]:
     rows = {
         "Players": list(_players(program)),
         "Options (--set NAME=VALUE)": [_option(option) for option in program.options.values()],
+        "Secrets": list(_secrets(program, root)),
         "Moves": list(_moves(program, root, chance=False)),
         "Chance": list(_moves(program, root, chance=True)),
         "Setup": [(line, "") for line in _phases(_items(root, "setup"))],
         "Each turn": [(line, "") for line in _phases(_items(root, "turn"))],
+        "Routines": list(_routines(root)),
         "Ends": list(_ends(root)),
     }
     about = Section("", [program.about.strip()] if program.about else [])
@@ -78,6 +88,25 @@ def _players(program: Program) -> Iterator[Row]:
     counts = program.seating.counts
     if len(counts) > 1:
         yield f"{counts[0]} to {counts[-1]}", "may play (--players N)"
+    for name, seats in program.teams.items():
+        yield f"team {name}", ", ".join(program.players[seat] for seat in seats) or "nobody"
+
+
+def _secrets(program: Program, root: nodes.Mapping) -> Iterator[Row]:
+    for variable in program.variables:
+        if variable.role == "state" and not is_public(variable):
+            yield variable.name, _seen_by(part(root, "state", variable.name, "seen_by"))
+
+
+def _seen_by(node: nodes.Node | None) -> str:
+    if isinstance(node, nodes.Mapping) and not nodes.is_set(node):
+        return "\n".join(f"{entry.key.text} is {_seen_by(entry.value)}" for entry in nodes.entries(node))
+    return {"me": "seen only by its player"}.get(who := _one_line(node), f"seen by {who}")
+
+
+def _routines(root: nodes.Mapping) -> Iterator[Row]:
+    for routine in nodes.entries(root.get("routines")):
+        yield _one_line(routine.key), "\n".join(_phases(_items(routine.value)))
 
 
 def _option(option: Option) -> Row:
@@ -95,8 +124,7 @@ def _moves(program: Program, root: nodes.Mapping, chance: bool) -> Iterator[Row]
         if action.ensure:
             lines.append(f"only if afterwards {_one_line(node, 'ensure')}")
         if not is_public(action):
-            seen_by = _one_line(node, "seen_by")
-            lines.append("seen only by its player" if seen_by == "me" else f"seen by {seen_by}")
+            lines.append(_seen_by(part(node, "seen_by")))
         yield usage(action), "\n".join(lines)
 
 
@@ -107,6 +135,8 @@ def _phases(phases: list[nodes.Node], indent: str = "") -> Iterator[str]:
         for key, verb in PHASE_VERBS.items():
             if names := " or ".join(map(_one_line, _items(phase, key))):
                 clauses.append(verb.removesuffix(":") if (key, names) == ("check", "end") else f"{verb} {names}")
+        if routine := _one_line(phase, "run"):
+            clauses.append(f"run {routine}")
         if statements := _items(phase, "do"):
             lines = [line for item in statements if isinstance(item, nodes.Text) for line in item.text.splitlines()]
             clauses.append(" ".join(lines[:1]) + (" …" if len(lines) > 1 else ""))

@@ -99,7 +99,7 @@ class Session:
 
     def _play(self) -> None:
         match, terminal = self.match, self.terminal
-        terminal.show_heading(match.game.name, match.seats)
+        terminal.show_heading(match)
         if match.fault:
             raise match.fault
         if not match.is_over:

@@ -14,7 +14,7 @@ from gamedef.dsl.looks import ICONS
 from gamedef.dsl.program import Position
 from gamedef.dsl.types import Scalar
 from gamedef.play.evaluator import MAX_SECONDS
-from gamedef.play.words import Reader, spaced
+from gamedef.play.words import Reader, Spelled, spaced
 from gamedef.render.theme import Theme
 from gamedef.runtime.game import GameState, LoadedGame
 from gamedef.runtime.moves import Move, item_type
@@ -35,25 +35,31 @@ def in_own_words(state: GameState, text: str, moves: Iterable[Move]) -> list[Mov
     return alphabet.matches(text, spelled)
 
 
+def whole_words(game: LoadedGame, folded: str, words: Iterable[str]) -> set[str]:
+    """Those of a move's words that text in lower case gives in full, with any separators and glyphs."""
+    text, alphabet = _plain(folded), _alphabet(game)
+    return {word for word in words if _fits(text, alphabet.folded_words(word))}
+
+
 def in_spellings(state: GameState, text: str, moves: Sequence[Move]) -> list[Move]:
     """Those of the moves for which the text is one of the definition's spellings."""
     if not state.game.definition.prose.spellings:
         return []
-    return _alphabet(state.game).matches(text, _spellings(state.game, state.position, state.me, tuple(moves)))
+    alphabet = _alphabet(state.game)
+    spelled = _spellings(state.game, state.position, state.me, tuple(moves))
+    return alphabet.matches(text, ((move, each) for move, texts in spelled for each in alphabet.orders(text, texts)))
 
 
 @lru_cache(maxsize=2)  # one line is matched several times, with the legal moves and with others
-def _spellings(game: LoadedGame, position: Position, me: int, moves: tuple[Move, ...]) -> list[tuple[Move, Spelling]]:
+def _spellings(game: LoadedGame, position: Position, me: int, moves: tuple[Move, ...]) -> list[tuple[Move, Spelled]]:
     deadline, reader = thread_time() + MAX_SECONDS, Reader(game, position, me, game.players[me])
     filled = []
     for move in moves:
-        arguments = [argument.value for argument in move.arguments]
         templates = game.definition.prose.spellings.get(move.action.name, ())
-        filled += [(move, texts) for template in templates if (texts := reader.spell(template, arguments))]
+        filled += [(move, texts) for template in templates if (texts := reader.spell(template, move))]
         if thread_time() > deadline:  # a move that was not reached might fit too, so no spelling can be trusted
             return []
-    alphabet = _alphabet(game)
-    return [(move, alphabet.spelling(texts, cut_cells=True)) for move, texts in filled]
+    return filled
 
 
 class _Alphabet:
@@ -72,6 +78,7 @@ class _Alphabet:
         for type in types - {program.cell_type}:
             self._add_cards(type)
         self._words = lru_cache(maxsize=16_384)(self._split)
+        self.folded_words = lru_cache(maxsize=16_384)(lambda text: tuple(map(_folded, self._words(text))))
         self._starts = lru_cache(maxsize=1_024)(self._ways_to_start)
 
     def _add(self, word: str, glyph: str) -> None:
@@ -93,6 +100,29 @@ class _Alphabet:
         for at in [at for at, word in enumerate(words) if cut_cells and word[0] in self.columns][:-1]:
             words[at] += (self.columns[words[at][0]],)
         return tuple(words)
+
+    def orders(self, text: str, texts: Spelled, before: tuple[str, ...] = ()) -> Iterator[Spelling]:
+        """The spellings of a filled template that the text may be. A collection's items may come in any order."""
+        if all(isinstance(each, str) for each in texts):
+            yield self.spelling([*before, *map(str, texts)], cut_cells=True)
+        elif isinstance(first := texts[0], str):
+            yield from self.orders(text, texts[1:], (*before, first))
+        elif not first:
+            yield from self.orders(text, texts[1:], before)
+        else:
+            for at, item in enumerate(first):
+                if item not in first[:at] and self._occurs(text, (*before, item)):
+                    yield from self.orders(text, [first[:at] + first[at + 1 :], *texts[1:]], (*before, item))
+
+    def _occurs(self, text: str, texts: Iterable[str]) -> bool:
+        """Whether the words come in the text in this order, with anything between them."""
+        folded, at = _plain(text).casefold(), 0
+        for word in (word for each in texts for word in self.folded_words(each)):
+            ends = [found + len(way) for way in word if (found := folded.find(way, at)) >= 0]
+            if not ends:
+                return False
+            at = min(ends)
+        return True
 
     def matches(self, text: str, spelled: Iterable[tuple[Move, Spelling]]) -> list[Move]:
         """The moves that fit in the case that was typed, or else in any case. The action's name may come first."""

@@ -4,7 +4,7 @@ import io
 import os
 import signal
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from types import FrameType, ModuleType
@@ -16,7 +16,7 @@ from gamedef.dsl.diagnostics import printable, shortened
 from gamedef.play.match import Match
 from gamedef.play.narration import Event
 from gamedef.play.results import winning_cells
-from gamedef.play.words import spaced
+from gamedef.play.words import spaced, teams_in_words
 from gamedef.render import picture_of
 from gamedef.render.model import Picture
 from gamedef.render.terminal import draw
@@ -24,6 +24,8 @@ from gamedef.runtime.game import GameState
 
 CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # the screen, then the scrollback
 MAX_LINE_LENGTH = 10_000
+
+Completer = Callable[[str, str], list[str]]  # given the words so far and the start of the next, what that may be
 
 
 class SignalReceived(BaseException):
@@ -49,20 +51,29 @@ class Terminal:
         self.console = console()
         self.is_interactive = bool(sys.stdin) and sys.stdin.isatty()  # or else the moves are piped in
         self._readline: ModuleType | None = None
+        self._complete: Completer | None = None  # for the line that is being read
+        self._completions: list[str] = []
         if self.is_interactive and sys.stdout.isatty():
             with suppress(ImportError):
                 import readline  # gives `input` its arrow keys
 
                 self._readline = readline
+                readline.set_completer(self._completion)
+                readline.set_completer_delims(" ,")
+                readline.parse_and_bind(
+                    "bind ^I rl_complete" if "libedit" in (readline.__doc__ or "") else "tab: complete"
+                )
         elif not self.is_interactive and isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(newline=None)
 
     def say(self, text: str = "", style: str = "") -> None:
         self.console.print(Text(printable(text), style), soft_wrap=not self.console.is_terminal)
 
-    def show_heading(self, title: str, seats: Mapping[str, str]) -> None:
-        self.say(title, "bold")
-        self.say(", ".join(f"{spaced(player)}: {shortened(who, 80)}" for player, who in seats.items()))
+    def show_heading(self, match: Match) -> None:
+        self.say(match.game.name, "bold")
+        self.say(", ".join(f"{spaced(player)}: {shortened(who, 80)}" for player, who in match.seats.items()))
+        if teams := teams_in_words(match.game.program):
+            self.say(teams)
 
     def narrate(self, events: Iterable[Event]) -> None:
         for event in events:
@@ -86,9 +97,10 @@ class Terminal:
         self.console.print(draw(picture, self.console.width))
         self.say()
 
-    def read(self, prompt: str) -> str:
+    def read(self, prompt: str, complete: Completer | None = None) -> str:
         """Reads a line, and drops what is past the length limit. Raises `EOFError` at the end of input."""
         if self.is_interactive:
+            self._complete = complete
             return input(prompt)[:MAX_LINE_LENGTH].strip()
         line = sys.stdin.readline(MAX_LINE_LENGTH) if sys.stdin else ""
         if not line:
@@ -99,6 +111,13 @@ class Terminal:
         line = line.replace("\ufeff", "").strip()
         self.say(prompt + line)  # as a terminal would have echoed it
         return line
+
+    def _completion(self, start: str, number: int) -> str | None:
+        """Readline asks for them one by one."""
+        if number == 0 and self._readline:
+            before = self._readline.get_line_buffer()[: self._readline.get_begidx()]
+            self._completions = self._complete(before, start) if self._complete else []
+        return f"{self._completions[number]} " if number < len(self._completions) else None
 
     def clear(self) -> None:
         """Clears the screen, the scrollback and the input history, so that the next player finds no secret there."""

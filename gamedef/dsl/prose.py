@@ -1,10 +1,12 @@
 """A definition's text for players, in its checked form. None of it affects the rules."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from gamedef.dsl import ir
 from gamedef.dsl.program import Phase
 from gamedef.dsl.source import Span
+from gamedef.dsl.types import Scalar
 
 Template = tuple["str | Placeholder", ...]
 
@@ -32,12 +34,20 @@ class Placeholder:
     def reads_parameter(self) -> bool:
         return bool(self.parameters)
 
+    @cached_property
+    def is_selection(self) -> bool:
+        """Whether it is just the name of a parameter that holds several items."""
+        (body,) = self.value.body
+        is_name = isinstance(body, ir.Return) and isinstance(body.value, ir.Get) and not self.loop
+        return is_name and self.reads_parameter and not isinstance(self.value.type, Scalar)
+
 
 @dataclass(eq=False)
 class RoutineCall:
     """A phase's `run`, which the program has only as jumps."""
 
-    span: Span
+    span: Span  # of its expression
+    written: Span  # of its YAML value
     routines: dict[int, str]  # by the word that runs each. A `run` with a routine's name has just one
     by_word: bool
     values: tuple[ir.Expression, ...]  # the word, or else the arguments: constants, and reads of where they are kept

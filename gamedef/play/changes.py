@@ -15,7 +15,6 @@ from gamedef.runtime.visibility import Hidden, Viewpoint, changes_audience
 @dataclass(frozen=True)
 class EntryChange:
     variable: ir.Variable
-    entry: int  # counted from the variable's first
     indexes: tuple[int, ...]
     old: Value  # or `Hidden`
     new: Value  # likewise
@@ -85,9 +84,9 @@ def _changed_entries(
     if is_seen_alike and before.values[slots] == after.values[slots]:  # the usual case, and much quicker
         return
     olds, news = _as_seen(variable, before.values[slots], old_view), _as_seen(variable, after.values[slots], new_view)
-    for entry, indexes in enumerate(product(*(index.values for index in variable.per))):
-        if olds[entry] != news[entry]:
-            yield EntryChange(variable, entry, indexes, olds[entry], news[entry])
+    for indexes, old, new in zip(product(*(index.values for index in variable.per)), olds, news, strict=True):
+        if old != new:
+            yield EntryChange(variable, indexes, old, new)
 
 
 def _as_seen(variable: ir.Variable, values: Sequence[Value], view: Viewpoint) -> list[Value | Hidden]:

@@ -49,22 +49,26 @@ def changes_in_words(program: Program, changes: Sequence[Change]) -> str:
     """`the tide rises to 5, and green's pilgrim leaves bec`"""
     clauses = [_entry_clause(program, change) for change in changes if isinstance(change, EntryChange)]
     clauses += _board_clauses(program, [change for change in changes if isinstance(change, CellChange)])
-    return _in_one_line(clauses, "more things change")
+    if len(clauses) > MAX_CLAUSES:
+        clauses[MAX_CLAUSES - 1 :] = [f"{len(clauses) - MAX_CLAUSES + 1:,} more things change"]
+    return _in_one_line(clauses)
 
 
 def secrets_in_words(program: Program, shown: Sequence[EntryChange]) -> str:
     """`red's hole is king`"""
+    if len(shown) > MAX_CLAUSES:  # the picture has them all
+        return f"{len(shown):,} secrets are turned up"
     clauses = []
     for change in shown:
         type, (owner, name, which) = change.variable.type, _entry_names(program, change)
+        if change.variable.per == (program.cell_type,):
+            which = f" on {plain(program, program.cell_type, change.indexes[0])}"
         verb = "are" if _is_plural(name) else "is"
         clauses.append(f"{_subject(owner, name, which)} {verb} {plain(program, type, change.new)}")
-    return _in_one_line(clauses, "more secrets are shown")
+    return _in_one_line(clauses)
 
 
-def _in_one_line(clauses: list[str], rest: str) -> str:
-    if len(clauses) > MAX_CLAUSES:
-        clauses[MAX_CLAUSES - 1 :] = [f"{len(clauses) - MAX_CLAUSES + 1:,} {rest}"]
+def _in_one_line(clauses: list[str]) -> str:
     return f"{', '.join(clauses[:-1])}, and {clauses[-1]}" if len(clauses) > 1 else "".join(clauses)
 
 

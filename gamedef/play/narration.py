@@ -142,7 +142,7 @@ def _untold_secrets(
             if all((each.words, value) in named for each, value in parts):
                 return True
         views = (Viewpoint(visibility, position, viewer) for says, position in said if variable in _read_by(says))
-        return any(view.read(variable, change.entry) == change.new for view in views)
+        return any(change.new in view.read_all(variable) for view in views)
 
     return [change for change in shown if not is_told(change)]
 

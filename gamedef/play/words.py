@@ -16,6 +16,7 @@ MAX_ITEMS = 16  # of a collection; the rest are counted
 MAX_REPEATS = 6  # of an item that are written out
 
 Places = Collection[int]  # indexes of a move's arguments
+Spelled = list[str | tuple[str, ...]]  # a filled template's texts and values. A tuple holds a selection's items
 
 
 def spaced(name: str) -> str:
@@ -91,6 +92,13 @@ def pieces(program: Program, piece: int, count: int) -> str:
     return f"{whose} {kind}" if count == 1 else f"{count:,} of {whose} {many}"
 
 
+def teams_in_words(program: Program) -> str:
+    """`The teams are us (ann and cy) and them (bob).` It is empty if there are none."""
+    members = {name: joined(spaced(program.players[seat]) for seat in seats) for name, seats in program.teams.items()}
+    teams = [f"{spaced(name)} ({players})" for name, players in members.items() if players]
+    return f"The {'teams are' if len(teams) > 1 else 'team is'} {joined(teams)}." if teams else ""
+
+
 def with_article(noun: str) -> str:
     return f"{'an' if noun[:1] in 'aeiou' else 'a'} {noun}"
 
@@ -120,14 +128,17 @@ class Reader:
         """The reader does not see the move's arguments at the `hidden` places."""
         return self._fill(template, [argument.value for argument in move.arguments] if move else [], hidden)
 
-    def spell(self, template: Template, arguments: Sequence[Value]) -> list[str] | None:
+    def spell(self, template: Template, move: Move) -> Spelled | None:
         """The texts and values of a filled template, one by one. None if it reads a secret, faults, or has a `for`."""
-        texts = []
+        texts: Spelled = []
+        arguments = [argument.value for argument in move.arguments]
         for piece in template:
             found = piece if isinstance(piece, str) else self._text_or_choice(piece, arguments)
-            if isinstance(found, str):
+            if isinstance(piece, Placeholder) and piece.is_selection:
+                texts.append(tuple(item_names(self.program, move)[len(arguments) - 1 :]))
+            elif isinstance(found, str):
                 texts.append(found)
-            elif found is None or (chosen := self.spell(found, arguments)) is None:
+            elif found is None or (chosen := self.spell(found, move)) is None:
                 return None
             else:
                 texts += chosen

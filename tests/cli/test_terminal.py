@@ -11,7 +11,7 @@ import pytest
 
 import gamedef
 from gamedef.cli.terminal import CLEAR
-from tests.cli.driving import EXAMPLES, run, saved_moves
+from tests.cli.driving import EXAMPLES, FIXTURES, run, saved_moves
 
 
 @pytest.fixture
@@ -142,3 +142,18 @@ def test_a_file_changed_by_another_is_left_alone_and_the_game_saved_elsewhere(sp
     (other,) = set(tmp_path.rglob("*.json")) - {save}
     assert (save.read_text(), saved_moves(other)) == ("another game", ["insert north"])
     assert "something else has changed it" in shown and other.name in shown
+
+
+def test_tab_completes_a_word_and_a_selection_is_built_at_the_keyboard(spawn, save):
+    child = spawn(FIXTURES / "choosing.yaml", "--seat", "all=human", "--reveal")
+    child.expect(prompt("ann"))
+    child.send("pa\tki\t")
+    child.expect_exact("pass king-spades ")
+    child.sendline("")
+    child.expect_exact("starts again")
+    child.expect_exact("ann> pass king-spades ")
+    child.sendline("3\t5\t")
+    child.expect_exact("ann: pass")
+    child.sendline("quit")
+    finish(child)
+    assert saved_moves(save) == ["pass 3-clubs 5-hearts king-spades"]

@@ -31,7 +31,7 @@ class ProseChecker(PresentationChecker):
                 with self._optional_part(says):
                     prose.phases[written.phase] = TemplateChecker(written.scope, None, False).check(says)
             if written.caller:
-                prose.runs[written.phase] = self._routine_call(written.caller)
+                prose.runs[written.phase] = self._routine_call(written.caller, written.body)
         prose.copies_of_active = self._copies_of_active()
         for index, rule in enumerate(items(root.get("end"))):
             if says := part(rule, "says"):
@@ -42,10 +42,10 @@ class ProseChecker(PresentationChecker):
         prose.spellings = self._optional_entries(part(root, "display", "spellings"), self._spellings)
         return prose
 
-    def _routine_call(self, caller: Caller) -> RoutineCall:
+    def _routine_call(self, caller: Caller, node: Node) -> RoutineCall:
         names = {value: routine.name.name for value, routine in caller.targets.items()}
         secrets = tuple(bool(first_secret(self.checker.context.state, value)) for value in caller.written)
-        return RoutineCall(caller.span, names, caller.by_word, tuple(caller.values), secrets)
+        return RoutineCall(caller.span, node.span, names, caller.by_word, tuple(caller.values), secrets)
 
     def _copies_of_active(self) -> set[ir.Variable]:
         routines, found = self.checker.phases.routines.by_name.values(), {self.checker.context.state.active}
