@@ -122,8 +122,8 @@ display:
   goals: {top: white, bottom: black}
   looks:
     galleon: {glyph: crown, color: gold}
-    sloop: "1"
-    frigate: "2"
+    sloop: S
+    frigate: F
     fireship: {glyph: flame, color: red}
   cells:
     in plain sight: {where: occupied - fog, color: sand}

@@ -152,6 +152,12 @@ end:
     winner: leaders
 
 display:
+  looks:
+    white: {glyph: disc, color: white}
+    blue: {glyph: diamond, color: blue}
+    green: {glyph: square, color: green}
+    red: {glyph: hexagon, color: red}
+    black: {glyph: triangle, color: black}
   show:
     nobles: {value: nobles, when: nobles}
     market: market
