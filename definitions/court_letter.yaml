@@ -150,7 +150,7 @@ display:
     deck: {value: deck, as: pile}
   show_each:
     hand: {value: "hand[me]", when: me in alive}
-    discards: {value: "discards[me]", as: cards, when: "discards[me]"}
+    discards: {value: "bag(discards[me])", when: "discards[me]"}
     safe: {value: me in safe, when: me in safe, glyph: castle}
     out: {value: me in out, when: me in out, glyph: cross}
     tokens: {value: "tokens[me]", glyph: heart, color: red}
