@@ -104,11 +104,10 @@ def converter(node: ir.Convert) -> Unary:
 def combiner(node: ir.Combine) -> Binary:
     if isinstance(node.type, SetOf):
         return SET_OPERATORS[node.operator]
-    single = isinstance(node.right.type, Scalar)
     if isinstance(node.type, BagOf):
-        return partial(_change_bag, node, node.type, single)
+        return partial(_change_bag, node, node.type, isinstance(node.right.type, Scalar))
     assert isinstance(node.type, ListOf)
-    return partial(_change_list, node, node.type, single)
+    return partial(_change_list, node, node.type, not isinstance(node.right.type, ListOf))  # an item may be a set
 
 
 def _change_bag(node: ir.Combine, type: BagOf, single: bool, bag: Value, other: Value) -> Value:

@@ -26,6 +26,8 @@ from gamedef.dsl.reading.nodes import Mapping, Node, entries, is_set, items, par
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import NONE, ListOf, Scalar, SetOf, Type, members
 
+MAX_SELECTIONS = 500  # each is lowered to a few hundred nodes
+
 
 def check_effect(scope: Scope, trees: syntax.Block) -> ir.Block:
     """Checks a `do`. One with a `return` becomes a procedure, so that back ends meet `return` only in functions."""
@@ -61,6 +63,7 @@ class ActionChecker:
         self.entries = {entry.key.text: entry for entry in entries(context.section("actions"))}
         self._checked: dict[str, tuple[ir.Action | Mistake, int]] = {}  # each with how deep it nests
         self._scopes: dict[str, Scope] = {}  # with each action's parameters
+        self._selections: dict[syntax.Binding, int] = {}  # numbered as they are checked
         self._bindings, self.statements = cache(self._parse_with), cache(self._parse_do)
 
     def _parse_with(self, name: str) -> tuple[syntax.Binding, ...]:
@@ -109,6 +112,8 @@ class ActionChecker:
         return ir.Action(name, index, me, parameters, tuple(when), effect, ensured, seen_by, about, entry.key.span)
 
     def _parameters(self, scope: Scope, trees: tuple[syntax.Binding, ...]) -> tuple[ir.Binding, ...]:
+        if trees and is_selection(scope, trees[-1]):
+            self._count_selection(trees[-1])
         bindings = each(partial(self._parameter, scope, tree, at, tree is trees[-1]) for at, tree in enumerate(trees))
         sizes = []  # how many values each parameter has, up to the first for which only play can tell
         for binding in bindings:
@@ -127,6 +132,11 @@ class ActionChecker:
             if binding.filters:
                 break
         return tuple(bindings)
+
+    def _count_selection(self, tree: syntax.Binding) -> None:
+        if (place := self._selections.setdefault(tree, len(self._selections))) >= MAX_SELECTIONS:
+            message, help = f"{MAX_SELECTIONS} actions may take `some`", "let one action serve for several"
+            raise mistake("E503", message, tree.span, help) if place == MAX_SELECTIONS else Mistake()
 
     def _parameter(self, scope: Scope, tree: syntax.Binding, at: int, is_last: bool) -> ir.Binding:
         name = tree.name.name

@@ -3,7 +3,7 @@
 A cell stands for the piece on it, or `None` if it is empty. So `c in mine` says enough to work out `c.owner`.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import reduce
 from itertools import product
 
@@ -16,7 +16,7 @@ from gamedef.dsl.types import Scalar, SetOf, Type, Value
 Values = frozenset[Value]
 NONE: Values = frozenset([None])
 CHANGED = "changed"  # a key of `Known`: an effect has run, so the state is no longer the one that was looked at
-MAX_CALLS = 50_000  # that are entered. After that a call may give anything
+MAX_CALLS = 1_000  # that are worked out, each with other facts. After that a call may give anything
 _ELEMENTS = ("set", "bag", "list", "union", "first", "min", "max")  # the reductions that give some of their elements
 
 
@@ -33,7 +33,7 @@ class Possibilities:
         self._pieces = frozenset(symbols.piece_type.values) | NONE
         followed = (symbols.player_type, symbols.team_type, symbols.piece_type, symbols.kind_type)
         self._followed = {type.words for type in followed}
-        self._calls = 0
+        self._calls: dict[object, Values | None] = {}
 
     def follows(self, type: Type) -> bool:
         return (innermost(type).words in self._followed or self._is_cell(type)) and not holds_sets(type)
@@ -78,8 +78,8 @@ class Possibilities:
                 return frozenset().union(*entries.values())
             case ir.Reduce() if node.operator in _ELEMENTS:
                 return self._any_of([node.element], self.inside(node.bindings, known)) | NONE
-            case ir.Call() if called := self._called(node, known):
-                return self.may(*called)
+            case ir.Call():
+                return self._of_call(self.may, node, known)
         return None
 
     def _any_of(self, nodes: Iterable[ir.Expression], known: Known) -> Values:
@@ -104,11 +104,11 @@ class Possibilities:
                 return self.must(node.left, known) - self._any_of([node.right], known)
             case ir.Lookup() if entries := self._entries(node, known):
                 return reduce(frozenset.intersection, entries.values())
-            case ir.Reduce(operator="union" | "set", bindings=[ir.Binding(filters=()) as loop]):
+            case ir.Reduce(_, "union", [ir.Binding(filters=()) as loop], ir.Lookup(keys=[ir.Get()])):  # teams' members
                 rounds = (known | {loop.local: frozenset([item])} for item in self.must(loop.source, known))
                 return frozenset().union(*(self.must(node.element, each) for each in rounds))
-            case ir.Call() if called := self._called(node, known):
-                return self.must(*called)
+            case ir.Call():
+                return self._of_call(self.must, node, known) or frozenset()
         return frozenset()
 
     def _entries(self, node: ir.Lookup, known: Known) -> dict[tuple[Value, ...], Values]:
@@ -119,15 +119,17 @@ class Possibilities:
         found = {key: ir.Const(node.type, table.entries.get(key, table.default)) for key in keys}
         return {key: frozenset(values_in(entry)) for key, entry in found.items() if entry.value is not ir.Missing.FAULT}
 
-    def _called(self, node: ir.Call, known: Known) -> tuple[ir.Expression, Known] | None:
-        """The expression that a function is, if it is just one, and what is known inside it."""
-        self._calls += 1
-        if self._calls > MAX_CALLS or not (body := _returned(node.function)):
+    def _of_call(self, ask: Callable[[ir.Expression, Known], Values], node: ir.Call, known: Known) -> Values | None:
+        """Asks about the expression that a function is, if it is just one."""
+        if not (body := _returned(node.function)):
             return None
         inner = {key: fact for key, fact in known.items() if not isinstance(key, ir.Local)}
         for parameter, argument in zip(node.function.parameters, node.arguments, strict=True):
             inner |= self.holds(parameter, argument, known)
-        return body, inner
+        if (key := (ask, body, *inner.items())) not in self._calls and len(self._calls) < MAX_CALLS:
+            self._calls[key] = None
+            self._calls[key] = ask(body, inner)
+        return self._calls.get(key)
 
     # What a condition tells
 
