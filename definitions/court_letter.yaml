@@ -13,12 +13,13 @@ rules:
     Draw a card. Then play one of your two cards face up, and do what it says, even if that hurts you.
 
     A guard, a priest, a baron or a king is aimed at another player who is still in, and is not safe behind a maid. If
-    there is no such player, it does nothing. A prince is aimed in the same way, or at yourself, so it always has a target.
+    there is no such player, it does nothing. A prince is aimed in the same way, or at yourself, so it always has a
+    target.
   Going out: A player who is out discards their card face up, without its effect, and has no more turns in that round.
   Winning a round: >
-    A round ends after a turn that leaves only one player in, or the deck empty. Those who are still in show their cards,
-    and the highest wins a token. A tie goes to the player whose discards add up to most. If those tie too, each gets a
-    token, and the first of them in seat order begins the next round.
+    A round ends after a turn that leaves only one player in, or the deck empty. Those who are still in show their
+    cards, and the highest wins a token. A tie goes to the player whose discards add up to most. If those tie too, each
+    gets a token, and the first of them in seat order begins the next round.
 
 options:
   goal: {default: 4, range: 1..7, about: How many tokens win the game.}
@@ -105,7 +106,7 @@ routines:
     - {when: "princess in hand[last.who]", do: knock_out(last.who)}
     - {when: not fallen, do: shed(last.who)}
     - says: "{'' if fallen else '{last.who} discards the {top(discards[last.who])}.'}"
-    - {when: not fallen and not deck, do: "hand[last.who] += burnt", says: "{last.who} takes the card that was put aside."}
+    - {when: not fallen and not deck, do: "hand[last.who] += burnt", says: "{last.who} takes the card put aside."}
     - {when: not fallen and deck, by: last.who, chance: draw}
   king:
     says: "{me} and {last.who} trade cards."
@@ -139,7 +140,8 @@ turn:
 end:
   - name: enough tokens
     about: >
-      The first player with enough tokens wins. Players who get there together share the win, but if all do, it is a draw.
+      The first player with enough tokens wins. Players who get there together share the win, but if all do, it is a
+      draw.
     says: >
       Tokens: {"{p} {tokens[p]}" for p in players}.
     when: any(tokens[p] == goal for p in players)

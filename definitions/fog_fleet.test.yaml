@@ -30,6 +30,10 @@ examples:
     play: sail c5 c6
     winner: white
   - name: it takes two other ships, and one may fight its way ashore
-    given: ["launch(white, sloop, a5)", "launch(white, frigate, e5)", "launch(black, sloop, e6)", "launch(black, galleon, c4)"]
+    given:
+      - launch(white, sloop, a5)
+      - launch(white, frigate, e5)
+      - launch(black, sloop, e6)
+      - launch(black, galleon, c4)
     play: [sail a5 a6, sail c4 c3, attack e5 e6]
     winner: white

@@ -13,9 +13,9 @@ rules:
     Either sail or attack. To sail, move a ship one step forward, straight or diagonally, to an empty cell. To attack,
     pick one of your ships and an enemy that touches it, in any of the eight directions. You may not pass.
   A battle: >
-    Both ships are shown. If either is a fireship, both sink. Otherwise a frigate beats a sloop, and both beat a galleon.
-    Between two of a kind, the attacker wins. The loser sinks, and an attacker that wins takes its place. A ship that has
-    been shown stays in plain sight.
+    Both ships are shown. If either is a fireship, both sink. Otherwise a frigate beats a sloop, and both beat a
+    galleon. Between two of a kind, the attacker wins. The loser sinks, and an attacker that wins takes its place. A
+    ship that has been shown stays in plain sight.
   Landing: A ship that reaches the far row, by sailing or by winning a battle there, is shown and leaves the board.
 
 options:

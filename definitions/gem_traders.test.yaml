@@ -19,7 +19,12 @@ examples:
     legal: [refill blue12]
     illegal: [refill red1]
   - name: nobody reserves a fourth card, or buys another's
-    given: ["deck = {}", "market = {red12}", "reserved[ann] = {red3, red8, red10}", "reserved[bob] = {red2}", "gold[ann] = 5"]
+    given:
+      - deck = {}
+      - market = {red12}
+      - reserved[ann] = {red3, red8, red10}
+      - reserved[bob] = {red2}
+      - gold[ann] = 5
     legal: [buy red3]
     illegal: [reserve, buy red2]
   - name: gems over the limit go back

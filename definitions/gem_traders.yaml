@@ -9,8 +9,8 @@ rules:
     of three tiers. A card that leaves it is replaced by another of its tier, while any are left. Ann begins.
   Your turn: >
     Do one of four things. Take up to three gems of different colours. Or take a pair of one colour, if the bank has at
-    least four of it. Or reserve a card from the market, so that only you can buy it, and take a gold if there is one. You
-    may hold three reserved cards. Or buy a card, from the market or from those that you have reserved.
+    least four of it. Or reserve a card from the market, so that only you can buy it, and take a gold if there is one.
+    You may hold three reserved cards. Or buy a card, from the market or from those that you have reserved.
 
     You pass only if you can do none of these. If you then have more than {limit} gems and gold together, give gems back
     until you have {limit}.

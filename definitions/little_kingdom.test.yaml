@@ -20,7 +20,10 @@ examples:
     illegal: [play raid]
   - name: a raid passes by a wall
     players: 3
-    given: ["hand[red] = [raid]", "hand[blue] = [wall, gold, gold, gold, gold]", "hand[green] = [gold, gold, gold, farm, farm]"]
+    given:
+      - hand[red] = [raid]
+      - hand[blue] = [wall, gold, gold, gold, gold]
+      - hand[green] = [gold, gold, gold, farm, farm]
     play: play raid
     expect: [me == green, "victims == {green}"]
     legal: [drop farm farm, drop gold farm]

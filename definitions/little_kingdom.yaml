@@ -15,13 +15,13 @@ rules:
     that a deed says, do as much as you can.
   Buying: >
     Then lay your whole hand face up. Your coins are the worth of the money in it, and any that your deeds gave you. You
-    may buy one card from the supply, or more if your deeds gave you more purchases, and pay its cost in coins. Coins that
-    you do not spend are lost. A card that you buy or gain goes to your discards.
+    may buy one card from the supply, or more if your deeds gave you more purchases, and pay its cost in coins. Coins
+    that you do not spend are lost. A card that you buy or gain goes to your discards.
   The end of your turn: Discard all the cards that you played or laid down, and draw five.
   Burning: A card that you burn leaves the game. Everyone sees what you gain, burn and discard.
   Walls: >
-    When another player plays a raid or a hex and you have a wall in your hand, you show it, keep it, and are not harmed.
-    If the blights run short, a hex gives them out in the order of play.
+    When another player plays a raid or a hex and you have a wall in your hand, you show it, keep it, and are not
+    harmed. If the blights run short, a hex gives them out in the order of play.
 
 options: {rounds: {default: 60, range: 1..200, about: The most turns that each player gets.}}
 
@@ -107,7 +107,8 @@ routines:
   raid: [{do: coins += 2}, {run: attack}, {by: victims, while: "count(hand[me]) > 3", choose: drop}]
   wall: {run: draw(2)}
   bonfire: {choose: burn}
-  hex: [{run: draw(2)}, {run: attack}, {by: victims, when: blight in supply, do: acquire(blight), says: "{me} gains Blight."}]
+  hex: [{run: draw(2)}, {run: attack}, {by: victims, when: blight in supply, do: acquire(blight),
+    says: "{me} gains a Blight."}]
   barter: {when: can(trade), choose: trade}
   royal_decree: [{when: can(double), choose: double}, {when: played(double), run: last.c, times: 2}]
 
