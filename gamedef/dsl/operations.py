@@ -43,7 +43,7 @@ def too_long(type: ListOf, span: Span) -> Fault:
 def no_entry(node: ir.Lookup, key: tuple[Value, ...]) -> Fault:
     shown = [format_value(part.type, value) for part, value in zip(node.keys, key, strict=True)]
     if node.table.refusal:
-        return Fault("E604", node.table.refusal.format(*shown), node.span)
+        return Fault(node.table.refusal_code, node.table.refusal.format(*shown), node.span, node.table.refusal_help)
     name = node.table.name if len(shown) == 1 else shown[0]
     message = f"`{name}` has no entry for `{shown[-1]}`"
     return Fault("E604", message, node.span, "add the entry, or test with `in` first")
@@ -104,11 +104,10 @@ def converter(node: ir.Convert) -> Unary:
 def combiner(node: ir.Combine) -> Binary:
     if isinstance(node.type, SetOf):
         return SET_OPERATORS[node.operator]
-    single = isinstance(node.right.type, Scalar)
     if isinstance(node.type, BagOf):
-        return partial(_change_bag, node, node.type, single)
+        return partial(_change_bag, node, node.type, isinstance(node.right.type, Scalar))
     assert isinstance(node.type, ListOf)
-    return partial(_change_list, node, node.type, single)
+    return partial(_change_list, node, node.type, not isinstance(node.right.type, ListOf))  # an item may be a set
 
 
 def _change_bag(node: ir.Combine, type: BagOf, single: bool, bag: Value, other: Value) -> Value:
