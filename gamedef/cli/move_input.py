@@ -99,8 +99,7 @@ def begins_longer_move(state: GameState, word: str) -> bool:
     arguments = (parts_of(move.argument_words) for move in state.moves())
     if any(len(parts) > len(typed) and parts[: len(typed)] == typed for parts in arguments):
         return True
-    starts = SelectionReader(state, word).starts()
-    return any(move != start and move.begins_with(start) for start in starts for move in state.moves())
+    return any(len(move.items) > 1 for move in SelectionReader(state, word).begun_moves())
 
 
 def looks_like_move(state: GameState, text: str) -> bool:

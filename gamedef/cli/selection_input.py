@@ -6,7 +6,9 @@ There may be thousands of such moves, so the text is read item by item, and only
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
+from itertools import groupby
+from operator import or_
 
 from gamedef.cli.spellings import whole_words
 from gamedef.cli.typed_text import (
@@ -21,13 +23,14 @@ from gamedef.cli.typed_text import (
     vocabulary_of,
 )
 from gamedef.dsl import ir
-from gamedef.dsl.types import INT, Scalar
+from gamedef.dsl.program import RawMove
+from gamedef.dsl.types import INT, Scalar, bits
 from gamedef.runtime.game import GameState, LoadedGame
 from gamedef.runtime.moves import Move, item_type, make_move
 
 MAX_TOKENS = 64
 MAX_WORD_TOKENS = 8  # that one word may be typed as
-MAX_READINGS = 20_000  # a line of initials can be read in very many ways
+MAX_TRIES = 30_000  # of items, for one text: a line of initials can be read in very many ways
 COMMA = ","
 _AFTER_SIGN = re.compile(r"(?<=[^\w\s,-])(?<!×)(?=\w)")  # `2♣K♠`
 _COPIES = re.compile(r"[x×]([1-9])")  # `copper x3`
@@ -42,11 +45,12 @@ class SelectionReader:
     def __init__(self, state: GameState, text: str) -> None:
         self.state, self.text = state, text
         self.actions = [action for action in state.decision.actions if action.selection] if state.decision else []
+        self._tries = 0
         self._furthest: tuple[int, str] = (-1, "")  # where a reading got stuck, and what is wrong there
 
     @cached_property
-    def _moves(self) -> list[Move]:
-        return [move for move in self.state.moves() if move.action.selection] if self.actions else []
+    def _legal(self) -> dict[ir.Action, "_LegalMoves"]:
+        return _legal_moves(self.state.game, tuple(self.state.legal)) if self.actions else {}
 
     @cached_property
     def _splittings(self) -> list[Parts]:
@@ -67,9 +71,10 @@ class SelectionReader:
         starts = [start for start, is_whole in self._starts.items() if is_whole or not whole]
         # A shortened name alone does not choose to select nothing.
         given = [start for start in starts if start.raw in self.state.legal and (start.items or self._starts[start])]
-        if given or whole:
-            return given
-        return [move for move in self._moves if any(map(move.begins_with, starts))]
+        return given if given or whole else self.begun_moves()
+
+    def begun_moves(self) -> list[Move]:
+        return [move for each in self._legal.values() for move in each.beginning_with(self.starts())]
 
     def starts(self) -> list[Move]:
         """The readings with which some legal move begins."""
@@ -80,10 +85,9 @@ class SelectionReader:
         """Readings in full win over those that shorten a word."""
         for tokens in self._splittings if self.actions else ():
             found: dict[Move, bool] = {}
-            for action in self.actions:
-                begun = _Beginnings([move for move in self._moves if move.action is action])
-                found |= self._read(action, tokens, begun)
-            if found:
+            for action, legal in self._legal.items():
+                found |= self._read(action, tokens, legal)
+            if found and self._tries <= MAX_TRIES:
                 return {move: True for move, is_whole in found.items() if is_whole} or found
         return {}
 
@@ -93,34 +97,36 @@ class SelectionReader:
             found: dict[Move, bool] = {}
             for action in self.actions:
                 found |= self._read(action, tokens, None)
+            if self._tries > MAX_TRIES:
+                return "it can be read in too many ways, so type more of each word"
             if found:
-                held = {(move.action, item) for move in self._moves for item in move.items}
+                held = {(action, key[1]) for action, legal in self._legal.items() for key in legal.having}
                 ranks = {m: (not found[m], sum((m.action, item) not in held for item in m.items)) for m in found}
                 best, *others = sorted(found, key=ranks.__getitem__)
                 return None if others and ranks[others[0]] == ranks[best] else best
         return self._furthest[1] or None
 
-    def _read(self, action: ir.Action, tokens: Parts, begun: "_Beginnings | None") -> dict[Move, bool]:
-        """Every reading as a move of one action or, given `begun`, those with which a legal one begins."""
+    def _read(self, action: ir.Action, tokens: Parts, legal: "_LegalMoves | None") -> dict[Move, bool]:
+        """Every reading as a move of one action or, given `legal`, those with which a legal one begins."""
         reached: list[Readings] = [{} for _ in range(len(tokens) + 1)]  # by the number of tokens read
         for used, is_whole in self._names(action, tokens):
             reached[used][()] = is_whole
         singles = len(action.parameters) - 1
         for at in range(len(tokens)):
-            if len(reached[at]) > MAX_READINGS:
-                return {}
             steps: dict[int, list[tuple[tuple[int, ...], int, bool]]] = {}  # by parameter
             for items, so_far in reached[at].items():
                 if (place := min(len(items), singles)) not in steps:
-                    steps[place] = list(self._steps(action.parameters[place], tokens, at))
+                    found = self._steps(action.parameters[place], tokens, at)
+                    steps[place] = [step for step in found if not legal or legal.offers(place, step[0])]
+                self._tries += len(steps[place])
+                if self._tries > MAX_TRIES:
+                    return {}
                 for added, used, is_whole in steps[place]:
                     longer = (*items, *added)
                     longer = (*longer[:singles], *sorted(longer[singles:]))
-                    if not begun or begun.allows(longer):
+                    if not legal or legal.with_items(longer):
                         reached[at + used][longer] = reached[at + used].get(longer, False) or so_far and is_whole
-        return {
-            make_move(action, items): whole for items, whole in reached[-1].items() if not begun or begun.allows(items)
-        }
+        return {make_move(action, items): is_whole for items, is_whole in reached[-1].items()}
 
     def _names(self, action: ir.Action, tokens: Parts) -> Iterator[tuple[int, bool]]:
         """How many tokens the action's name may take, and whether they give it in full. It may be left out."""
@@ -139,11 +145,8 @@ class SelectionReader:
             yield (), 1, True
             return
         found = _first_items(self.state.game, type, tokens[at : (*tokens, COMMA).index(COMMA, at)][:MAX_WORD_TOKENS])
-        if (
-            is_several
-            and not any(is_whole for _, _, is_whole in found)
-            and (tokens[at] == "and" or tokens[at:] in _NO_ITEMS)
-        ):
+        is_filler = tokens[at] == "and" and 0 < at < len(tokens) - 1 or tokens[at:] in _NO_ITEMS
+        if is_several and is_filler and not any(is_whole for _, _, is_whole in found):
             yield (), 1, True
         elif not found:
             self._furthest = max(self._furthest, (at, not_an_item(tokens[at], type)))
@@ -168,12 +171,11 @@ def _first_items(game: LoadedGame, type: Scalar, tokens: Parts) -> list[tuple[in
     return found
 
 
-class _Beginnings:
-    """Tells whether some legal move of an action begins with some items."""
+class _LegalMoves:
+    """Those of one action, indexed by their items."""
 
     def __init__(self, moves: list[Move]) -> None:
-        self.singles = len(moves[0].action.parameters) - 1 if moves else 0
-        self.all = (1 << len(moves)) - 1
+        self.moves, self.singles = moves, len(moves[0].action.parameters) - 1
         places: dict[tuple[int, ...], list[int]] = {}
         for at, move in enumerate(moves):
             for key in self._keys(move.items):
@@ -181,12 +183,27 @@ class _Beginnings:
         self.having = {key: sum(1 << at for at in each) for key, each in places.items()}  # a bit for each move
 
     def _keys(self, items: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
-        yield from enumerate(items[: self.singles])
+        """Each item as its parameter's place, its value, and which of its copies it is."""
+        yield from ((place, item, 0) for place, item in enumerate(items[: self.singles]))
         for item, copies in Counter(items[self.singles :]).items():
             yield from ((self.singles, item, copy) for copy in range(copies))
 
-    def allows(self, items: tuple[int, ...]) -> bool:
-        moves = self.all
+    def offers(self, place: int, items: tuple[int, ...]) -> bool:
+        return all((place, item, 0) in self.having for item in items)
+
+    def with_items(self, items: tuple[int, ...]) -> int:
+        """A bit for each move that begins with them."""
+        moves = (1 << len(self.moves)) - 1
         for key in self._keys(items):
             moves &= self.having.get(key, 0)
-        return bool(moves)
+        return moves
+
+    def beginning_with(self, starts: list[Move]) -> list[Move]:
+        own = (start.items for start in starts if start.action is self.moves[0].action)
+        return [self.moves[at] for at in bits(reduce(or_, map(self.with_items, own), 0))]
+
+
+@lru_cache(maxsize=1)
+def _legal_moves(game: LoadedGame, legal: tuple[RawMove, ...]) -> dict[ir.Action, _LegalMoves]:
+    groups = groupby(map(game.move, legal), lambda move: move.action)
+    return {action: _LegalMoves(list(moves)) for action, moves in groups if action.selection}

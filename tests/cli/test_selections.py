@@ -44,6 +44,7 @@ def state():
         ("pass 2 5 king", [PASSED, "pass 2-hearts 5-hearts king-spades"]),
         ("pass 2c 2h 3c 5h", []),
         ("burn", ["burn"]),
+        ("and", []),
         ("burn nothing", ["burn"]),
         ("burn mine gold", ["burn gold mine"]),
         ("burn gold x3", ["burn gold gold gold"]),
@@ -89,6 +90,13 @@ def test_a_spelling_takes_the_items_in_any_order():
 )
 def test_what_an_illegal_line_was_meant_to_be(state, typed, attempt):
     assert str(parse_attempt(state, typed)).startswith(attempt)
+
+
+def test_a_line_of_initials_is_not_read_in_every_way():
+    names = ", ".join(f"s{first}{second}" for first in "abcd" for second in "abcd")
+    state = loaded_game_of(f'types: {{w: [{names}]}}\nactions: {{go: {{with: "xs in some(w, 4)"}}}}').start()
+    assert matching_moves(state, "go" + " s" * 12) == []
+    assert parse_attempt(state, "go" + " s" * 12).startswith("it can be read in too many ways")
 
 
 def test_completion(state):
