@@ -13,9 +13,9 @@ rules:
     Either sail or attack. To sail, move a ship one step forward, straight or diagonally, to an empty cell. To attack,
     pick one of your ships and an enemy that touches it, in any of the eight directions. You may not pass.
   A battle: >
-    Both ships are shown. If either is a fireship, both sink. Otherwise a frigate beats a sloop, and both beat a galleon.
-    Between two of a kind, the attacker wins. The loser sinks, and an attacker that wins takes its place. A ship that has
-    been shown stays in plain sight.
+    Both ships are shown. If either is a fireship, both sink. Otherwise a frigate beats a sloop, and both beat a
+    galleon. Between two of a kind, the attacker wins. The loser sinks, and an attacker that wins takes its place. A
+    ship that has been shown stays in plain sight.
   Landing: A ship that reaches the far row, by sailing or by winning a battle there, is shown and leaves the board.
 
 options:
@@ -122,10 +122,11 @@ display:
   goals: {top: white, bottom: black}
   looks:
     galleon: {glyph: crown, color: gold}
-    sloop: "1"
-    frigate: "2"
+    sloop: S
+    frigate: F
     fireship: {glyph: flame, color: red}
   cells:
+    in plain sight: {where: occupied - fog, color: sand}
     ships: {where: occupied, label: "hull[c]"}
   show_each:
     to put out: {value: "dock[me]", when: "dock[me]"}

@@ -9,8 +9,8 @@ rules:
     of three tiers. A card that leaves it is replaced by another of its tier, while any are left. Ann begins.
   Your turn: >
     Do one of four things. Take up to three gems of different colours. Or take a pair of one colour, if the bank has at
-    least four of it. Or reserve a card from the market, so that only you can buy it, and take a gold if there is one. You
-    may hold three reserved cards. Or buy a card, from the market or from those that you have reserved.
+    least four of it. Or reserve a card from the market, so that only you can buy it, and take a gold if there is one.
+    You may hold three reserved cards. Or buy a card, from the market or from those that you have reserved.
 
     You pass only if you can do none of these. If you then have more than {limit} gems and gold together, give gems back
     until you have {limit}.
@@ -97,8 +97,8 @@ actions:
     about: Buy a card from the market, or one that you have reserved.
     asks: {k: "Which card do you buy?"}
     says: >
-      {me} buys {k} for {"{short(k)} gold" if short(k) and not payment(k) else
-      "{payment(k)}{', with {short(k)} gold' if short(k) else ''}"}.
+      {me} buys {k} for {"{'{count(payment(k), g)} {g}' for g in set(payment(k))}" if payment(k) else
+      "" if short(k) else "nothing"}{"{', with' if payment(k) else ''} {short(k)} gold" if short(k) else ""}.
     with: k in market | reserved[me]
     when: short(k) <= gold[me]
     do: ["gold[me] -= short(k)", repay(payment(k)), market -= k, "reserved[me] -= k", "owned[me] += k"]
@@ -152,6 +152,12 @@ end:
     winner: leaders
 
 display:
+  looks:
+    white: {glyph: disc, color: white}
+    blue: {glyph: diamond, color: blue}
+    green: {glyph: square, color: green}
+    red: {glyph: hexagon, color: red}
+    black: {glyph: triangle, color: black}
   show:
     nobles: {value: nobles, when: nobles}
     market: market
