@@ -26,14 +26,13 @@ MAX_PATHS = 128
 
 def cell_variables(program: Program) -> list[ir.Variable]:
     """Those written on the cells by default. Of those with a value per cell: the first public, and the first secret."""
-    found = [
-        variable
-        for variable in (program.variables if program.board.grid else ())
-        if [index.words for index in variable.per] == [program.cell_type.words]
-        and variable.role == "state"
-        and isinstance(variable.type, Scalar)
-    ]
+    found = [each for each in program.variables if _is_per_cell(program, each)] if program.board.grid else []
     return [*filter(is_public, found)][:1] + [variable for variable in found if not is_public(variable)][:1]
+
+
+def _is_per_cell(program: Program, variable: ir.Variable) -> bool:
+    is_single = variable.role == "state" and isinstance(variable.type, Scalar)
+    return is_single and [index.words for index in variable.per] == [program.cell_type.words]
 
 
 class BoardBuilder:
@@ -44,6 +43,7 @@ class BoardBuilder:
         self.program = state.game.program
         self.shades: list[list[Shade]] = [[] for _ in self.program.board.names]
         self.labels: list[list[Label | Piece]] = [[] for _ in self.program.board.names]
+        self.ranked: set[int] = set()
         self.legend_entries: dict[Label | Shade, None] = {}  # an ordered set
 
     def build(self, marked: set[str]) -> Board:
@@ -64,6 +64,7 @@ class BoardBuilder:
                 pieces=pieces.get(cell, ()),
                 shades=tuple(self.shades[cell]),
                 labels=tuple(self.labels[cell][-MAX_LABELS:]),
+                has_rank=cell in self.ranked,
                 last=cell in last.cells,
                 marked=why_marked if name in marked else "",
             )
@@ -117,8 +118,10 @@ class BoardBuilder:
         if layer.look.color or layer.look.glyph:
             self._add_shade(where, Shade(layer.name, self.theme.color(layer.look.color), layer.look.glyph))
         if layer.label and isinstance(layer.label.type, Scalar):
+            reads = (node for node in ir.walk(*layer.label.body, into_calls=True) if isinstance(node, ir.Read))
+            is_rank = any(_is_per_cell(self.program, read.variable) and not is_public(read.variable) for read in reads)
             for cell in bits(where):
-                self._add_value(cell, layer.name, layer.label.type, self.evaluator.call(layer.label, cell))
+                self._add_value(cell, layer.name, layer.label.type, self.evaluator.call(layer.label, cell), is_rank)
 
     def _add_default_layers(self) -> None:
         for index, (name, cells) in enumerate(islice(self.program.board.regions.items(), MAX_LAYERS)):
@@ -137,7 +140,7 @@ class BoardBuilder:
             for entry, cell in enumerate(variable.per[0].values):
                 held = self.evaluator.viewpoint.read(variable, entry)
                 if variable.type.words or held or variable.start:
-                    self._add_value(cell, variable.name, variable.type, held)
+                    self._add_value(cell, variable.name, variable.type, held, not is_public(variable))
         if not self.program.pieces and not any(map(is_public, variables)):
             self._add_players_cells()
 
@@ -164,15 +167,20 @@ class BoardBuilder:
             self.shades[cell].append(shade)
             self.legend_entries[shade] = None
 
-    def _add_value(self, cell: int, name: str, type: Scalar, value: int | NoValue | Hidden | None) -> None:
+    def _add_value(
+        self, cell: int, name: str, type: Scalar, value: int | NoValue | Hidden | None, is_rank: bool = False
+    ) -> None:
         if not isinstance(value, int) or type.words is TRUTH and not value:
             return
         label = Label(name, "dot") if type.words is TRUTH else self.theme.label_or_piece(type, value)
         if isinstance(label, Label) and type.words and type.words is not self.program.cell_type.words:
             label = self.theme.abbreviated(label, type.words.labels)
         self._add_label(cell, label)
+        if is_rank:
+            self.ranked.add(cell)
 
     def _add_label(self, cell: int, label: Label | Piece) -> None:
+        self.ranked.discard(cell)
         self.labels[cell].append(label)
         if isinstance(label, Label) and label.glyph:
             self.legend_entries[label] = None

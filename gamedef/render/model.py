@@ -156,6 +156,7 @@ class Cell:
     pieces: tuple[tuple[Piece, int], ...] = ()  # each with its count
     shades: tuple[Shade, ...] = ()  # lowest layer first
     labels: tuple[Label | Piece, ...] = ()
+    has_rank: bool = False  # its last label is a secret, and so tells of any piece on it
     last: bool = False  # the last move was made here
     marked: str = ""  # `WON` or `CHANGED`, if it is marked
 

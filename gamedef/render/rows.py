@@ -20,7 +20,9 @@ from gamedef.runtime.visibility import Hidden
 
 MAX_DRAWABLES = 60  # in one row
 MAX_SPREAD = 14  # more cards than this are drawn as a pile, if they are hidden or their order matters
-MAX_SPREAD_WITH_DATA = 8  # such cards are large, so their copies are stacked sooner
+MAX_SPREAD_WITH_DATA = 8
+MAX_BACKS_WITH_DATA = 2  # their faces need the room
+MAX_SPREAD_OF_WORDS = 3
 MAX_ROWS_PER_VARIABLE = 16
 
 _size_functions: WeakKeyDictionary[ShownItem, ir.Function] = WeakKeyDictionary()
@@ -60,13 +62,13 @@ class RowBuilder:
         values = ((key, viewpoint.read(variable, entry)) for key, entry in zip(keys, entries, strict=True))
         form, name = self.forms.of_variable(variable), prefix + variable.name.removeprefix("last.")
         few, plain = count <= MAX_ROWS_PER_VARIABLE, not form and isinstance(type, Scalar)
-        first, sources = self.sources.first_place(type, variable), self.sources.of_variable(variable)
+        first, sources = self.sources.first_place(variable), self.sources.of_variable(variable)
         if not indexes or few and (owner is not None or not plain):
             for key, value in values:
                 if not isinstance(value, Hidden):
                     yield Row(_title(name, *key), _placed(self._drawables(type, value, form), first), sources=sources)
                 elif not plain:
-                    yield Row(_title(name, *key), _placed(_face_down(form, value.size, owner), first))
+                    yield Row(_title(name, *key), _placed(self._face_down(type, form, value.size, owner), first))
         elif any(viewpoint.sees(variable, entry) for entry in entries):
             texts = (
                 f"{','.join(key)}={HIDDEN if isinstance(value, Hidden) else format_value(type, value)}"
@@ -82,11 +84,11 @@ class RowBuilder:
             return
         type, value = item.value.type, call(item.value, *key, me=seat)
         form = item.form or self.forms.of_function(item.value)
-        first = self.sources.first_place(type, read.variable if read else None) if type else None
+        first = self.sources.first_place(read.variable) if read else None
         if value is NoValue.SECRET and read:
             size = None if isinstance(read.type, Scalar) else call(_size_function(item, read), *key, me=seat)
             if not isinstance(size, NoValue):
-                yield _line(item, names, _placed(_face_down(form, size, seat), first))
+                yield _line(item, names, _placed(self._face_down(read.type, form, size, seat), first))
         elif not type or isinstance(value, NoValue):
             return
         elif value is not None and (tables := self.display.tables.get(element_of(type).words)):
@@ -127,12 +129,30 @@ class RowBuilder:
         if form == "pile" or form == "cards" and isinstance(type, ListOf) and size > MAX_SPREAD:
             top = value[-1] if isinstance(type, ListOf) and value else None
             return (Heap(Card(()) if top is None else self.theme.card(element, top), size),) if size else ()
-        has_data = form == "cards" and element.words in self.theme.program.cards
-        if isinstance(type, BagOf) and size > (MAX_SPREAD_WITH_DATA if has_data else MAX_SPREAD) and max(value) > 1:
+        if isinstance(type, BagOf) and size > self._max_spread(element, form) and max(value) > 1:
             counts = enumerate(value, element.low)
             return _truncated(_heap(self.theme.drawable(element, item, form), count) for item, count in counts if count)
-        items = members(type, value)
-        return _truncated(Label("none") if item is None else self.theme.drawable(element, item, form) for item in items)
+        items, gap = members(type, value), Label("–" if form == "cards" else "none")
+        return _truncated(gap if item is None else self.theme.drawable(element, item, form) for item in items)
+
+    def _face_down(self, type: Type, form: str, size: int | None, owner: int | None) -> tuple[Drawable, ...]:
+        """What is drawn in place of a secret. `size` is None for a single value."""
+        if form not in ("dice", "cards", "pile"):
+            return (Label(HIDDEN if size is None else f"{size} hidden"),)
+        back = Die(None) if form == "dice" else Card(())
+        has_data = element_of(type).words in self.theme.program.cards
+        most = MAX_BACKS_WITH_DATA if has_data and not isinstance(type, ListOf) else MAX_SPREAD
+        if size and (size > most or form == "pile" or form == "cards" and owner is None):
+            return (Heap(back, size),)
+        return (back,) * (1 if size is None else size)
+
+    def _max_spread(self, element: Scalar, form: str) -> int:
+        """In a larger bag, copies are stacked. Words and cards with data take more room than other things."""
+        program = self.theme.program
+        if form == "cards" and element.words in program.cards:
+            return MAX_SPREAD_WITH_DATA
+        are_words = form in ("", "text") and element.words not in (None, program.piece_type.words)
+        return MAX_SPREAD_OF_WORDS if are_words else MAX_SPREAD
 
 
 def _size_function(item: ShownItem, read: ir.Read) -> ir.Function:
@@ -169,13 +189,3 @@ def _placed(drawables: tuple[Drawable, ...], first: int | None) -> tuple[Drawabl
 def _truncated(drawables: Iterable[Drawable]) -> tuple[Drawable, ...]:
     shown = tuple(islice(drawables, MAX_DRAWABLES + 1))
     return shown if len(shown) <= MAX_DRAWABLES else (*shown[:-1], Label("…"))
-
-
-def _face_down(form: str, size: int | None, owner: int | None) -> tuple[Drawable, ...]:
-    """What is drawn in place of a secret. `size` is None for a single value."""
-    if form not in ("dice", "cards", "pile"):
-        return (Label(HIDDEN if size is None else f"{size} hidden"),)
-    back = Die(None) if form == "dice" else Card(())
-    if size and (size > MAX_SPREAD or form == "pile" or form == "cards" and owner is None):
-        return (Heap(back, size),)
-    return (back,) * (1 if size is None else size)

@@ -39,6 +39,6 @@ class Sources:
     def _of_item(self, item: ShownItem) -> frozenset[str]:
         return self._all & _holding(item.value.type, *item.value.body) if item.value.type else frozenset()
 
-    def first_place(self, type: Type, variable: ir.Variable | None) -> int | None:
+    def first_place(self, variable: ir.Variable) -> int | None:
         """The number of a list's first item: 1, unless moves count its places from 0. None if it is no list."""
-        return int(variable not in self._from_zero) if isinstance(type, ListOf) else None
+        return int(variable not in self._from_zero) if isinstance(variable.type, ListOf) else None

@@ -17,7 +17,7 @@ from gamedef.play.questions import parameter_question, questions
 from gamedef.play.results import winning_cells
 from gamedef.play.rulebook import rulebook
 from gamedef.render import drawable_of, picture_of
-from gamedef.render.colors import MARKED
+from gamedef.render.colors import MARKED, text_color
 from gamedef.render.model import Card, Drawable, Heap, Label, Piece, Printed, Row, Shade, printed_on
 from gamedef.render.sources import sources_of
 from gamedef.render.svg import board_svg, describe, drawable_svg, swatch_svg
@@ -106,7 +106,7 @@ def _own_pick(state: GameState, player: str, picks: dict[str, str]) -> Json | No
 def _drawable(item: Drawable) -> Json:
     """A label stays text, so that the page can set it in its own font and colours."""
     if isinstance(item, Label):
-        return {"kind": "word", "text": item.text, "svg": swatch_svg(item) if item.glyph else ""}
+        return {"kind": "word"} | _label(item)
     thing: Json = {
         "kind": "card" if isinstance(item, Card) else "thing",
         "text": describe(item),
@@ -119,15 +119,16 @@ def _drawable(item: Drawable) -> Json:
     return thing | {"printed": _printed(card)} if (card := printed_on(item)) else thing
 
 
+def _label(label: Label) -> Json:
+    colors = {"color": label.color, "ink": text_color(label.color)} if label.color else {}
+    return {"text": label.text, "svg": swatch_svg(label) if label.glyph else "", **colors}
+
+
 def _printed(card: Printed) -> Json:
     """The page sets a card's text itself, to fit the room that it has."""
-
-    def label(label: Label) -> Json:
-        return {"text": label.text, "color": label.color, "svg": swatch_svg(label) if label.glyph else ""}
-
     on_face = card.on_face
     attributes = [
-        {"heading": label(each.heading), "value": label(each.value), "on_face": each in on_face}
+        {"heading": _label(each.heading), "value": _label(each.value), "on_face": each in on_face}
         for each in card.attributes
     ]
     return {"word": card.word, "title": card.title, "attributes": attributes, "about": card.about, "color": card.color}
@@ -209,7 +210,7 @@ def choices(state: GameState) -> Json:
 def _parameter(
     state: GameState, action: ir.Action, parameter: ir.Binding, examples: dict[int, tuple[Move, int]]
 ) -> Json:
-    """`looks` has the pictures of those of its values that have one. `items` lists a selection's values in order."""
+    """`looks` has those of its values that have a picture or a colour. `items` lists a selection's values in order."""
     type = item_type(parameter)
     is_cell = type.words is state.game.program.cell_type.words
     looks = ((format_value(type, item), _drawable(drawable_of(state, *at))) for item, at in examples.items())
@@ -217,7 +218,7 @@ def _parameter(
         "name": parameter.local.name,
         "question": parameter_question(state.game, action, parameter),
         "cell": is_cell,
-        "looks": [] if is_cell else [[word, look] for word, look in looks if look["svg"]],
+        "looks": [] if is_cell else [[word, look] for word, look in looks if look["svg"] or "color" in look],
         "sources": sorted(sources_of(parameter)),
         "items": [format_value(type, item) for item in sorted(examples)] if parameter is action.selection else None,
     }

@@ -121,6 +121,7 @@ class DisplayChecker(PresentationChecker):
             *(piece.kind for piece in self.symbols.pieces),
             *(f"{kind}-{player}" for kind in owned for player in checker.seating.names),
             *checker.board.directions,
+            *(heading for pack in self.symbols.cards for heading in self.symbols.attributes.get(pack, ())),
         }
         for declared in self.symbols.types.values():
             with suppress(Mistake):

@@ -1,6 +1,7 @@
 """Draws one cell of a board: its background and its contents."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from math import ceil, sqrt
 
 from gamedef.render.board_layout import Point, bearing, cell_color, has_zigzag_columns, mostly_named, runs
@@ -75,7 +76,7 @@ class CellPainter:
             return cell_group(cell, shape, background, number, heat[1])
         color = self._fill_color(cell, color)
         contents = "".join(self._outlying_names(cell, color)) + upright(
-            self._area(cell)[0], *self._contents(cell, color)
+            self._area(cell)[0], *self._contents(_rank_on_piece(cell), color)
         )
         return cell_group(cell, shape, background + self._highlight(cell, shape), contents)
 
@@ -170,6 +171,16 @@ class CellPainter:
         for label, (right, down) in zip(reversed(corner_labels), ((-1, -1), (-1, 1), (1, 1)), strict=False):
             place = (x + 20 * right, y + (13 if self.board.grid == "hex" else 20) * down)
             yield tag("path", d=circle(*place, 8.5), fill=color, opacity=0.85) + _label(place, label, 15, color)
+
+
+def _rank_on_piece(cell: Cell) -> Cell:
+    """A plain piece bears its rank, which is easier to read there than in the cell's corner."""
+    if not cell.has_rank or cell.shared or not cell.pieces or cell.pieces[0][0].glyph:
+        return cell
+    (*others, rank), plain = cell.labels, cell.pieces[0][0]
+    if isinstance(rank, Piece):
+        return cell
+    return replace(cell, pieces=((replace(plain, glyph=rank.glyph or rank.text), 1),), labels=tuple(others))
 
 
 def _name_plate(at: Point, name: str, max_width: float, background: str) -> str:

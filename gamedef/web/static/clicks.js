@@ -68,7 +68,7 @@ export function rowOffers(page) {
     const words = new Map(wordsOf(group).map((word) => [group.parameter.looks.get(word)?.text, word]));
     return { group, words, rows: rowsOf(page.scene, group) };
   });
-  const isSoleAction = groups.filter(({ rows }) => rows.length).length === 1;
+  const isSoleAction = groups.length === 1;
   return (row, index) => {
     const thing = row.things[index];
     const isAlike = (other) => shown(other) === shown(thing);

@@ -3,7 +3,6 @@
 import { $, button, buttonRow, decorativeSvg, fill, focusKey, h, icon, spaced } from "./dom.js";
 
 const MARGIN = 8;
-const DETAILS = ["all", "near", "short", "bare"]; // how much the faces show: see cards.css
 
 const cards = new WeakMap(); // for each face: what is printed on it, and its offers
 // The reader, as {key, pinned, isChoosing}. A pinned one stays until it is closed, and has a button for each offer,
@@ -16,14 +15,23 @@ function tinted(element, color) {
   return element;
 }
 
-function label({ text, color, svg }, kind) {
-  const mark = svg ? decorativeSvg(svg) : color && tinted(h("i", { class: "spot" }), color);
-  return h("span", { class: kind }, mark, text);
+// A label's glyph, or a spot of its colour. Where room is short, its initial on that spot stands for its name.
+export function marked({ text, color, ink, svg }) {
+  if (svg || !color || !/^\p{L}/u.test(text)) return [svg && decorativeSvg(svg), text];
+  const spot = tinted(h("i", { class: "spot", "data-initial": [...text][0].toUpperCase() }), color);
+  spot.style.color = ink;
+  const [name, copies] = text.split(/(?=×\d+$)/);
+  return [spot, h("span", { class: "colored" }, name), copies];
+}
+
+function pair({ heading, value }) {
+  const isWord = /^\p{L}/u.test(value.text) && !/^(true|false)$/i.test(value.text);
+  const parts = [h("span", { class: "name" }, marked(heading)), " ", h("span", { class: "value" }, marked(value))];
+  return h("span", { class: ["pair", isWord && !value.color && "plain-word"] }, parts);
 }
 
 function contents({ title, attributes, about }, inFull) {
   const shown = attributes.filter((each) => inFull || each.on_face);
-  const pair = ({ heading, value }) => h("span", { class: "pair" }, label(heading, "name"), " ", label(value, "value"));
   return [
     h("strong", { class: "title" }, title),
     shown.length > 0 && h("span", { class: "attributes" }, shown.map(pair)),
@@ -114,15 +122,6 @@ function place(reader, card) {
   const top = tops.find((each) => each >= 0 && each + height <= innerHeight) ?? MARGIN;
   const left = Math.min(own.left + (own.width - width) / 2, document.documentElement.clientWidth - width - MARGIN);
   Object.assign(reader.style, { top: `${top}px`, left: `${Math.max(MARGIN, left)}px` });
-}
-
-// Leaves out more and more of the faces, until the cards fit without scrolling.
-export function fitFaces() {
-  const overflows = (box) => box.querySelector(".face") && box.scrollHeight > box.clientHeight + 2;
-  for (const detail of DETAILS) {
-    $("table").dataset.detail = detail;
-    if (![$("middle"), $("panels")].some(overflows)) break;
-  }
 }
 
 // A row of faces is one stop for Tab, and the arrow keys go along it.

@@ -1,17 +1,20 @@
 // The panels beside the board: dice, cards and counters, the players and the legend.
 
 import { $, decorativeSvg, fill, h, parseSvg, spaced } from "./dom.js";
-import { asOneStop, face } from "./faces.js";
+import { asOneStop, face, marked } from "./faces.js";
 
 const MAX_PLAIN_ROWS = 5; // more rows of single values are laid out as a score sheet
+const MAX_SPREAD = 6; // in a longer list, cards overlap
+const SQUEEZES = ["tight", "minor", "short", "bare"]; // see cards.css
 
 const isLabel = ({ kind }) => kind === "word";
 
 // A label, piece, die, card or heap: one of a row's `things`. A card with data is only named: see faces.js.
-export function drawable({ kind, text, svg, printed }) {
+export function drawable(thing) {
+  const { kind, text, svg, printed, top } = thing;
   if (printed) return h("span", { class: "word" }, printed.title);
-  if (kind === "word") return h("span", { class: "word" }, svg && decorativeSvg(svg), spaced(text));
-  return h("span", { class: ["thing", kind === "card" && "playing-card"] }, parseSvg(svg));
+  if (kind === "word") return h("span", { class: "word" }, marked({ ...thing, text: spaced(text) }));
+  return h("span", { class: ["thing", kind === "card" && "playing-card", top && "pile"] }, parseSvg(svg));
 }
 
 // A card or die counts as its button, if only one button shows it.
@@ -26,19 +29,23 @@ function thingIn(row, index, owner, offers) {
   if (!clicked) return element;
   element.addEventListener("click", clicked.press);
   element.classList.toggle("playable", clicked.lit);
+  element.classList.toggle("selectable", clicked.selects);
   element.classList.toggle("chosen", clicked.chosen > 0);
   return element;
 }
 
 // `offersOf(row, index)` gives what a click on a thing may stand for.
-function rows(list, owner, offersOf) {
+function rows(list, owner, isNear, offersOf) {
   const row = (each) => {
     const { title, things, sources } = each;
     const hasFaces = things.some(({ printed }) => printed);
     const isHand = !hasFaces && things.length > 2 && things.every(({ kind }) => kind === "card");
     const contents = things.map((_, index) => thingIn(each, index, owner, offersOf(each, index)));
     const isBlank = things.every(({ text }) => text.endsWith(" × 0"));
-    const classes = ["row", isHand && "hand", isBlank && "blank", hasFaces && "faces", sources.length > 0 && "source"];
+    const isMinor = !isNear || (!sources.length && things.length > 2);
+    const isSpread = isHand && things.length <= MAX_SPREAD && things.every(({ place }) => place !== undefined);
+    const classes = ["row", isHand && !isSpread && "hand", isBlank && "blank"];
+    if (hasFaces) classes.push("faces", isMinor && "minor");
     const value = h("dd", {}, things.length ? contents : h("span", { class: "word muted" }, "–"));
     return h("div", { class: classes }, h("dt", {}, title), hasFaces ? asOneStop(value) : value);
   };
@@ -74,14 +81,24 @@ function playerPanel(scene, player, offersOf) {
       player.resigned && h("span", { class: "resigned" }, "resigned"),
       status && h("span", { class: "badge" }, status),
     ),
-    rows(player.rows, player.name, offersOf),
+    rows(player.rows, player.name, isViewer, offersOf),
   );
+}
+
+// Squeezes the panels more and more, until they fit without scrolling.
+export function fitPanels() {
+  const hasFaces = Boolean($("play").querySelector(".row .face"));
+  const box = $("table").matches(".without-board") ? $("middle") : hasFaces && $("panels");
+  for (let count = Number(hasFaces); count <= SQUEEZES.length; count++) {
+    $("table").dataset.squeeze = SQUEEZES.slice(0, count).join(" ");
+    if (!box || box.scrollHeight <= box.clientHeight + 2) break;
+  }
 }
 
 export function showPanels(scene, offersOf) {
   const shared =
     scene.rows.length > 0 &&
-    h("section", { class: "shared card", "aria-label": "Table" }, rows(scene.rows, "", offersOf));
+    h("section", { class: "shared card", "aria-label": "Table" }, rows(scene.rows, "", true, offersOf));
   const panel = (player) => playerPanel(scene, player, offersOf);
   const seats = (players) => players.length > 0 && h("div", { class: "seats" }, players.map(panel));
   if (scene.board) {

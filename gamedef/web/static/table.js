@@ -7,11 +7,11 @@ import { MoveBuilder, formatMove, parseMove } from "./builder.js";
 import { clickOnBoard, isRepeat, offeredWords, rowOffers } from "./clicks.js";
 import { confirmResignation, confirmRestart, showLinks, showRulesAndKeys } from "./dialogs.js";
 import { $, fill, focusKey, focusedKey, showProblem, showWarnings } from "./dom.js";
-import { closeReader, fitFaces, showReader } from "./faces.js";
+import { closeReader, showReader } from "./faces.js";
 import { showHistory } from "./history.js";
 import { downloadGame, poll, refresh, token, url, view } from "./link.js";
 import { fitNews, showNews } from "./news.js";
-import { showPanels } from "./panels.js";
+import { fitPanels, showPanels } from "./panels.js";
 import { headline, promptFor } from "./prompt.js";
 import { needsNewClaim } from "./secrets.js";
 import { recentTables, rememberScene } from "./storage.js";
@@ -193,7 +193,7 @@ function render(moved = false) {
 
 function fit() {
   fitNews();
-  fitFaces();
+  fitPanels();
   showReader();
 }
 
