@@ -39,6 +39,27 @@ DEALING = {
     "turn": [{"choose": "lay"}],
     "end": [{"when": "turns >= 4", "winner": "draw"}],
 }
+MARKET_CARDS = {
+    "copper": {"copies": 10, "cost": 0, "sort": "money"},
+    "royal_decree": {"copies": 10, "cost": 4, "sort": "deed", "about": "Play another deed twice."},
+    **{
+        f"ware_{letter}": {"copies": 10, "cost": 5, "sort": "ware", "about": f"Worth {n} at the end."}
+        for n, letter in enumerate("abcdefghijklmn", 1)
+    },
+}
+MARKET = {
+    "board": None,
+    "components": {"cards": {"card": MARKET_CARDS}},
+    "state": {
+        "market": {"type": "bag of card", "start": "card"},
+        "hand": {"type": "list of card", "per": "player", "seen_by": "owner", "start": list(MARKET_CARDS)[:13]},
+    },
+    "actions": {
+        "buy": {"with": "c in market if c.cost <= 4", "do": "market -= c"},
+        "burn": {"with": "cards in some(hand[me], 0..2)", "seen_by": "me"},
+    },
+    "turn": [{"choose": "buy"}, {"choose": "burn"}],
+}
 
 
 def text_of(**changes):

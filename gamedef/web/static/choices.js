@@ -1,7 +1,7 @@
 // The question that a player is asked, with a button for each answer that is not on the board.
 
 import { formatMove } from "./builder.js";
-import { isHinted, isOnTable, offerOf } from "./clicks.js";
+import { isHinted, isOnTable, offerOf, takesWord } from "./clicks.js";
 import { button, buttonRow, fill, h, icon, spaced } from "./dom.js";
 import { face, offerAttributes } from "./faces.js";
 import { drawable } from "./panels.js";
@@ -9,12 +9,12 @@ import { drawable } from "./panels.js";
 const MAX_UNFILTERED = 30; // more choices than this get a search box
 const MAX_BUTTONS = 120;
 const MAX_WHOLE = 8;
+const MAX_EXPLAINED = 3; // more actions with buttons than this are only named, so that all stay in view
 
 export function choices(page) {
   const { scene, builder } = page;
   const { groups, cellGroups } = builder;
   const [onBoard] = cellGroups;
-  const takesWord = (group) => group.parameter && !group.parameter.cell;
   // An action that is played on the board gets a button only if there are several such, or it is the only move.
   const isOnlyMove = builder.candidates.length === 1 && !builder.started && !groups[0].selection;
   const needsButton = (group) => group !== onBoard || cellGroups.length > 1 || isOnlyMove;
@@ -119,11 +119,15 @@ function wordButtons(page, group, titled) {
       list.querySelector("button")?.click();
     },
   };
+  const isTerse = page.builder.groups.filter(takesWord).length > MAX_EXPLAINED && words.length > 0;
+  const prefix = `${spaced(action)}: `; // a default question begins so
+  const question = parameter.question.slice(parameter.question.toLowerCase().startsWith(prefix) ? prefix.length : 0);
+  const heading = { class: "heading", title: isTerse && `${parameter.question} ${about}` };
   return h(
     "div",
-    { class: "group", role: "group", "aria-label": spaced(action) },
-    titled && h("p", { class: "heading" }, h("strong", {}, spaced(action)), ": ", parameter.question),
-    titled && about && h("p", { class: "muted about" }, about),
+    { class: ["group", isTerse && "terse"], role: "group", "aria-label": spaced(action) },
+    titled && h("p", heading, h("strong", {}, spaced(action)), !isTerse && [": ", question]),
+    titled && !isTerse && about && h("p", { class: "muted about" }, about),
     words.length > MAX_UNFILTERED && h("input", filter),
     words.length > 0 && list,
   );

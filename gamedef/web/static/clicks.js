@@ -14,9 +14,9 @@ export function isRepeat(event) {
 }
 
 // The words, other than cells, that may be clicked next.
-export const offeredWords = (builder) => wordGroups(builder).flatMap(({ words }) => [...words]);
+export const offeredWords = (builder) => builder.groups.filter(takesWord).flatMap(({ words }) => [...words]);
 
-const wordGroups = (builder) => builder.groups.filter(({ parameter }) => parameter && !parameter.cell);
+export const takesWord = ({ parameter }) => parameter && !parameter.cell;
 
 // Whether a word, or with none the action, is a next click towards the hinted move.
 export function isHinted({ hintedMove, builder }, action, word) {
@@ -64,7 +64,7 @@ export function isOnTable({ scene }, group) {
 
 // Returns a function that gives the offers of a row's thing, by its index: one for each action that chooses from it.
 export function rowOffers(page) {
-  const groups = wordGroups(page.builder).map((group) => {
+  const groups = page.builder.groups.filter(takesWord).map((group) => {
     const words = new Map(wordsOf(group).map((word) => [group.parameter.looks.get(word)?.text, word]));
     return { group, words, rows: rowsOf(page.scene, group) };
   });

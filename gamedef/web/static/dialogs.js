@@ -5,7 +5,7 @@ import { showRules } from "./rules.js";
 
 const KEYS = [
   ["Tab", "go to the board, or to a button"],
-  ["← → ↑ ↓", "go from one lit cell to another"],
+  ["← → ↑ ↓", "go from one lit cell or card to another"],
   ["Enter", "choose"],
   ["Esc", "take back a click"],
   ["U, H", "undo; hint"],
