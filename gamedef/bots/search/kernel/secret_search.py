@@ -4,7 +4,7 @@ Each simulation starts in one of the sampled worlds. A player's node is found by
 choice can depend on a card or a pending pick that is hidden from them.
 """
 
-from gamedef.bots.search.kernel.rules import AT_STEP, mix
+from gamedef.bots.search.kernel.rules import SEEN_BY_ALL, mix
 from gamedef.bots.search.kernel.subset import Struct
 from gamedef.bots.search.kernel.tree import FAULTY, MAX_DEPTH, SearchTree
 from gamedef.native.abi import CHANCE, OVER
@@ -82,6 +82,8 @@ class SecretSearch(SearchTree):
             if not self.root:
                 self.root = self.add_node(count)
             return self.root if self.nodes[self.root].count == count else 0
+        if rules.sight_size:
+            rules.look(mover)
         key = mix(mix(self.histories[mover].seen, rules.view_hash(mover)), rules.moves_hash(count))
         bucket = key & self.table_mask
         rules.work += LOOKUP_WORK
@@ -96,16 +98,34 @@ class SecretSearch(SearchTree):
 
     def play_and_observe(self, at: int) -> bool:
         rules = self.rules
-        action, me = rules.listed[at + 1], rules.state[rules.steps[rules.state[AT_STEP]].me_at]
-        audience, move_hash = rules.audiences[action * rules.players + me], rules.move_hash(0, rules.listed, at)
+        self.observe(at)
         if not rules.play(rules.listed, at):
             return False
+        for seat in range(0 if rules.state[rules.picks_at] else rules.players):
+            history = self.histories[seat]
+            history.seen, history.pending = mix(history.seen, history.pending), 0
+        return True
+
+    def observe(self, at: int) -> None:
+        """Adds to each player's `pending` what they see of a listed move."""
+        rules, listed = self.rules, self.rules.listed
+        action = rules.actions[listed[at + 1]]
+        seen_by, hash = SEEN_BY_ALL, listed[at + 1] << 40
+        for field in range(action.arity):
+            next_seen_by = rules.fields[action.first_field + field].seen_by
+            if field and next_seen_by != seen_by:
+                self.show(at, seen_by, hash)
+                hash = listed[at + 1] << 40
+            seen_by, hash = next_seen_by, mix(hash, listed[at + 2 + field])
+        self.show(at, seen_by, hash)
+
+    def show(self, at: int, seen_by: int, hash: int) -> None:
+        """Gives the hash of some of a listed move's fields to those who see them, and its action to the others."""
+        rules = self.rules
+        audience = -1 if seen_by == SEEN_BY_ALL else rules.move_audience(seen_by, rules.listed, at)
         for seat in range(rules.players):
             history = self.histories[seat]
-            history.pending = mix(history.pending, move_hash if audience >> seat & 1 else action)
-            if not rules.state[rules.picks_at]:
-                history.seen, history.pending = mix(history.seen, history.pending), 0
-        return True
+            history.pending = mix(history.pending, hash if audience >> seat & 1 else rules.listed[at + 1])
 
     def decide(self, work: int) -> int:
         """The index of the move to play among the root's, or -1. A pick is drawn in proportion to its visits."""
