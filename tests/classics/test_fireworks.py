@@ -43,7 +43,9 @@ def our_observation(game, ours, seat):
     for player in game.players[seat:] + game.players[:seat]:
         hand = state["hand"][player]
         cards = ["XX"] * hand["size"] if isinstance(hand, dict) else map(short, hand)
-        hands.append(list(zip(cards, (set(map(short, told)) for told in state["may_be"][player].values()), strict=False)))
+        hands.append(
+            list(zip(cards, (set(map(short, told)) for told in state["may_be"][player].values()), strict=False))
+        )
     numbers = [state["fuses_left"], state["hints_left"], *state["built"].values(), state["deck"]["size"]]
     return numbers, hands, sorted(map(short, state["discards"]))
 

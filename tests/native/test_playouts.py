@@ -11,7 +11,7 @@ import pytest
 
 from gamedef.interpreter.engine import Interpreter
 from gamedef.native.engine import NativeEngine
-from tests.native.support import program_from, program_of
+from tests.native.support import program_from, program_of, trap_of
 
 
 def test_tic_tac_toe_has_its_exact_odds():
@@ -75,10 +75,36 @@ end:
   - {{when: turns == 1, winner: me}}
 """
 
+SEVERAL = """
+name: Several
+players: [a, b]
+state:
+  few: {{type: set of 3..9, start: [3, 5, 6, 8, 9]}}
+  wide: {{type: set of 1..200, start: [2, 64, 65, 130, 200]}}
+  heap: {{type: bag of 1..70, start: [1, 16, 16, 17, 33, 48, 48, 48, 64, 65, 70]}}
+  sack: {{type: bag of 1..3, start: [1, 1, 3, 3, 3]}}
+  two: {{type: 0..8, start: 2}}
+actions:
+  any_size: {{with: "xs in some(few, 0..8)"}}
+  far_apart: {{with: "xs in some(wide, two..3)"}}
+  gaps: {{with: "xs in some(few - 5, [1, 3])"}}
+  too_many: {{with: "xs in some(few, 6)"}}
+  never: {{with: "xs in some(few, 2)", when: two == 0}}
+  filtered: {{with: "xs in some(few, 2) if sum(xs) > 11"}}
+  second: {{with: "x in 1..2, xs in some(few, x)"}}
+  copies: {{with: "xs in some(sack, 1..3)"}}
+  one: {{with: x in heap}}
+turn:
+  - {kind}: [any_size, far_apart, gaps, too_many, never, filtered, second, copies, one]
+end:
+  - {{when: turns == 1, winner: me}}
+"""
+
 
 @pytest.mark.parametrize("kind", ["choose", "chance"])
-def test_every_way_of_drawing_has_the_interpreters_odds(kind, tmp_path):
-    program = program_from(DRAWS.format(kind=kind), tmp_path)
+@pytest.mark.parametrize("text", [DRAWS, SEVERAL], ids=["single values", "selections and a large bag"])
+def test_every_way_of_drawing_has_the_interpreters_odds(text, kind, tmp_path):
+    program = program_from(text.format(kind=kind), tmp_path)
     interpreter, native, rng = Interpreter(program), NativeEngine(program), random.Random(0)
     moves = interpreter.moves(interpreter.start())
     weights = moves if kind == "chance" else dict.fromkeys(moves, 1)
@@ -88,6 +114,21 @@ def test_every_way_of_drawing_has_the_interpreters_odds(kind, tmp_path):
     expected = {move: count * weight / sum(weights.values()) for move, weight in weights.items()}
     chi_squared, freedom = sum((seen[move] - mean) ** 2 / mean for move, mean in expected.items()), len(moves) - 1
     assert chi_squared < freedom + 4 * math.sqrt(2 * freedom)
+
+
+def test_a_selection_with_too_many_moves_traps(tmp_path):
+    """There are 1,081,575 ways to take 8 of 25, and 735,471 to take 8 of 24."""
+    text = """
+name: Eight
+players: [a, b]
+state: {pool: {type: set of 1..25, start: 1..24}}
+actions: {take: {with: "xs in some(pool, 8)", do: pool += 25}}
+turn: [{choose: take}]
+end: [{when: turns == 2, winner: me}]
+"""
+    native = NativeEngine(program_from(text, tmp_path))
+    assert native.playouts(native.start(), 0, 10, 1).moves == 10
+    trap_of(native.playouts, native.start(), 0, 1, 2)
 
 
 ENDLESS = """

@@ -17,6 +17,7 @@ from gamedef.native.optimiser.terms import Term
 
 # A bag of so few values is read count by count, since a vector load has to wait for a count that was just stored.
 SMALL_BAG = 6
+BLOCK = 16  # values, whose counts are added as one vector
 
 
 # Reading
@@ -36,6 +37,32 @@ def _item_address(b: Builder, type: ListOf, items: Val, at: Val | int) -> Val:
 
 def count_at(b: Builder, bag: Val, index: Val) -> Val:
     return b.resize(b.load("i16", b.at(bag, index, 2)))
+
+
+def _sum_of_counts(b: Builder, first: Val, lanes: int) -> Val:
+    counts = b.cast("zext", b.load(f"<{lanes} x i16>", first), f"<{lanes} x i32>")
+    return b.resize(b.external("i32", f"llvm.vector.reduce.add.v{lanes}i32", counts))
+
+
+def nth_item(b: Builder, type: BagOf, bag: Val, rank: Val) -> Val:
+    """A bag's item at a rank. To avoid branches, it counts the values whose items all come before that rank.
+
+    In a large bag it first finds the block of values in the same way.
+    """
+    before, first, values = b.variable(ZERO), ZERO, type.element.size
+    if values > 2 * BLOCK:
+        so_far, blocks = b.variable(ZERO), b.variable(ZERO)
+        with b.counting((values - 1) // BLOCK) as block:
+            up_to = b.increase(so_far, _sum_of_counts(b, b.at(bag, block, 2 * BLOCK), BLOCK))
+            is_before = b.compare("ule", up_to, rank)
+            b.increase(blocks, b.resize(is_before))
+            b.store(b.select(is_before, up_to, b.load("i64", before)), before)
+        first, values = b.op("mul", b.load("i64", blocks), BLOCK), BLOCK
+    value, counts = b.variable(b.op("add", first, type.element.low)), b.at(bag, first, 2)
+    for index in b.indexes(values - 1, max_unrolled=BLOCK - 1):
+        count = count_at(b, counts, number(index) if isinstance(index, int) else index)
+        b.increase(value, b.resize(b.compare("ule", b.increase(before, count), rank)))
+    return b.load("i64", value)
 
 
 def _counts(b: Builder, type: BagOf, bag: Val) -> list[Val]:
@@ -93,9 +120,8 @@ def emit_size(e: Emitter, term: Term) -> Val:
     if type.element.size <= SMALL_BAG:
         return reduce(partial(b.op, "add"), _counts(b, type, collection), ZERO)
     total = b.variable(ZERO)
-    with _each_vector(b, type) as (vector, at, size):
-        counts = b.cast("zext", b.load(vector, b.at(collection, at, size)), f"<{size // 2} x i32>")
-        b.increase(total, b.resize(b.external("i32", f"llvm.vector.reduce.add.v{size // 2}i32", counts)))
+    with _each_vector(b, type) as (_, at, size):
+        b.increase(total, _sum_of_counts(b, b.at(collection, at, size), size // 2))
     return b.load("i64", total)
 
 

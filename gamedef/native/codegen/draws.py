@@ -6,13 +6,21 @@ from typing import Generic, TypeVar
 from gamedef.dsl.types import BagOf, SetOf
 from gamedef.native.codegen import bits
 from gamedef.native.codegen.builder import ZERO, Builder, Val, number
-from gamedef.native.codegen.collections import count_at
+from gamedef.native.codegen.collections import nth_item
 from gamedef.native.codegen.emitter import Emitter
 from gamedef.native.codegen.stepping import weight
 from gamedef.native.layout import size_in_bytes
 from gamedef.native.optimiser import build
 from gamedef.native.optimiser.actions import ActionTerms
-from gamedef.native.optimiser.draw_plans import DrawPlan, GroupsPlan, JointPlan, ProductPlan, ReservoirPlan, RowsPlan
+from gamedef.native.optimiser.draw_plans import (
+    DrawPlan,
+    GroupsPlan,
+    JointPlan,
+    ProductPlan,
+    ReservoirPlan,
+    RowsPlan,
+    SubsetsPlan,
+)
 from gamedef.native.optimiser.terms import Term, scalar
 
 Plan = TypeVar("Plan", bound=DrawPlan)
@@ -137,19 +145,10 @@ class ProductDraw(MoveDraw[ProductPlan]):
         for factor, (type, slot, size) in zip(self.plan.parts, self.slots, strict=True):
             within = rank if len(self.slots) == 1 else self.random.below(b.load("i64", size))
             if isinstance(factor.type, BagOf):
-                values.append(_nth_item(b, factor.type, b.load(type, slot), within))
+                values.append(nth_item(b, factor.type, b.load(type, slot), within))
             else:
                 values.append(self.nth_member(factor.type, b.load(type, slot), within)[0])
         self.bind(values)
-
-
-def _nth_item(b: Builder, type: BagOf, bag: Val, rank: Val) -> Val:
-    """A bag's item at a rank. To avoid branches, it counts the values whose items all come before that rank."""
-    before, value = b.variable(ZERO), b.variable(number(type.element.low))
-    for index in b.indexes(type.element.size - 1, max_unrolled=15):
-        count = count_at(b, bag, number(index) if isinstance(index, int) else index)
-        b.increase(value, b.resize(b.compare("ule", b.increase(before, count), rank)))
-    return b.load("i64", value)
 
 
 class RowsDraw(MoveDraw[RowsPlan]):
@@ -193,6 +192,34 @@ class RowsDraw(MoveDraw[RowsPlan]):
         super().remove()
 
 
+class SubsetsDraw(MoveDraw[SubsetsPlan]):
+    """The rank gives only the size. The members are then drawn one by one, and bound in order."""
+
+    def find_candidates(self) -> Val:
+        b, (members, *counts), total = self.b, self.e.values(self.plan.parts), ZERO
+        self.members, self.up_to = b.variable(members), []
+        for count in counts:
+            total = b.op("add", count, total)
+            self.up_to.append(b.variable(total))
+        return total
+
+    def pick(self, rank: Val) -> None:
+        b, type, size = self.b, self.plan.parts[0].type, ZERO
+        for slot in self.up_to[:-1]:
+            size = b.op("add", b.resize(b.compare("uge", rank, b.load("i64", slot))), size)
+        members = b.load(bits.mask_type(type), self.members)
+        rest = b.variable(members)
+        with b.counting(size):
+            left = b.load(members.type, rest)
+            b.update(rest, "xor", self.nth_member(type, left, self.random.below(bits.count(b, left)))[1])
+        chosen, values = b.op("xor", members, b.load(members.type, rest)), [size]
+        for _ in self.action.locals[1:]:
+            padded = b.select(b.compare("eq", chosen, 0), number(1, chosen.type), chosen)
+            values.append(b.op("add", bits.lowest(b, padded), type.element.low))
+            chosen = b.op("and", chosen, b.op("sub", chosen, 1))
+        self.bind(values)
+
+
 class ReservoirDraw(MoveDraw[ReservoirPlan]):
     def find_candidates(self) -> Val:
         e, b = self.e, self.b
@@ -217,5 +244,6 @@ DRAWS = {
     JointPlan: GroupsDraw,
     ProductPlan: ProductDraw,
     RowsPlan: RowsDraw,
+    SubsetsPlan: SubsetsDraw,
     ReservoirPlan: ReservoirDraw,
 }

@@ -21,22 +21,34 @@ from gamedef.native.optimiser.terms import FREE_ROUNDS, Term, intern, scalar, wa
 
 COUNT, MAX_MOVES = Val("i64", "%count"), Val("i64", "%max_moves")
 MAX_SLOT_BYTES, MAX_SLOTS = 256, 200  # for the parts of the state that get stack slots of their own
+SMALL_COPIES = 1_600  # terms and steps, in all the seats' copies
+LEAST_SAVING = 0.06  # the share of its terms that a larger copy must save
 
 
 def write_playouts(unit: CompilationUnit, max_copied: int, traced: bool) -> None:
-    """Each seat gets a specialised copy of the steps, if those have at most `max_copied` terms in all.
+    """Each seat gets a specialised copy of the steps, if those have at most `max_copied` terms in all and may gain.
 
     A `traced` function also writes its moves to `Workspace.trace`.
     """
     terms = ProgramTerms(unit.layout.program, all_variables=False)
     seats, first = range(len(terms.program.players)), terms.steps(active=0)
     copies: dict[Copy, list[StepTerms]]
-    if sum(term.size for step in first for term in step.terms) * len(seats) <= max_copied:
+    if _size(first) * len(seats) <= max_copied and _copies_may_gain(terms, first):
         copies = {seat: terms.steps(seat) if seat else first for seat in seats}
     else:
         copies = {None: terms.steps(active=None)}
     e = Emitter(entry_point(unit, "playouts", COUNT, MAX_MOVES), DISPATCH)
     _PlayoutWriter(e, PhaseMachine(e, terms, copies), traced).write()
+
+
+def _size(steps: list[StepTerms]) -> int:
+    return sum(term.size for step in steps for term in step.terms)
+
+
+def _copies_may_gain(terms: ProgramTerms, copy: list[StepTerms]) -> bool:
+    """Large copies that are hardly simpler than the steps for any seat run no faster, and take long to compile."""
+    is_small = (_size(copy) + len(copy)) * len(terms.program.players) <= SMALL_COPIES
+    return is_small or _size(copy) < (1 - LEAST_SAVING) * _size(terms.steps(active=None))
 
 
 def _plans(step: Decide, terms: StepTerms) -> list[DrawPlan]:

@@ -33,6 +33,7 @@ class ActionTerms:
     effect: Term
     ensure: Term | None
     weight: Term | None = None  # stands for the repeats of the last parameter, whose source then has none
+    subsets_of: Term | None = None  # the set, if all the parameters are one selection from it: a size, and then items
 
     @property
     def locals(self) -> tuple[Term, ...]:
@@ -53,7 +54,8 @@ class ActionTerms:
         )
         effect, ensure = substitute(self.effect, values), self.ensure and substitute(self.ensure, values)
         weight = self.weight and substitute(self.weight, values)
-        return ActionTerms(self.index, self.me, parameters, conditions(self.when), effect, ensure, weight)
+        subsets_of = self.subsets_of and substitute(self.subsets_of, values)
+        return ActionTerms(self.index, self.me, parameters, conditions(self.when), effect, ensure, weight, subsets_of)
 
     def conditions_by_level(self) -> list[list[Term]]:
         """The conditions to test before any parameter is bound, and then after each.

@@ -6,15 +6,16 @@ action's `ensure`. If those fail it removes the candidate and draws again, which
 
 from dataclasses import dataclass, field, replace
 from itertools import product
-from math import prod
+from math import comb, prod
 
+from gamedef.dsl import limits
 from gamedef.dsl.types import BagOf, Scalar, SetOf, bits
 from gamedef.native.optimiser import build, setwise, tables
 from gamedef.native.optimiser.actions import ActionTerms, ParameterTerms, every_move, max_repeats
 from gamedef.native.optimiser.loops import as_filter
 from gamedef.native.optimiser.operators import Op
 from gamedef.native.optimiser.terms import BOOL, Term, const, fresh, make, possible_bits, scalar, substitute
-from gamedef.native.optimiser.values import BoardCells
+from gamedef.native.optimiser.values import FAULT, BoardCells
 
 MAX_GROUPS = 24
 MAX_FIXED_VALUES = 8
@@ -64,6 +65,10 @@ class RowsPlan(DrawPlan):
     max_rows: int
 
 
+class SubsetsPlan(DrawPlan):
+    """The parts are a set, and for each size from 0 up, how many of its subsets are moves. There are no tests."""
+
+
 class ReservoirPlan(DrawPlan):
     """The one part is `every_move`, and reservoir sampling keeps one of the moves. There are no tests."""
 
@@ -75,6 +80,8 @@ def best_plan(action: ActionTerms, weighted: bool, alone: bool, must_list: bool)
     `alone`: no other action is offered, so weights that are all equal do not matter.
     `must_list`: every move has to be enumerated, to count the values tried against `limits.BINDINGS`.
     """
+    if subsets := _subsets(action):
+        return subsets
     parameters = [_over_set_or_bag(parameter, weighted, alone) for parameter in action.parameters]
     if not must_list and not (weighted and action.weight) and all(parameters):
         simple = replace(action, parameters=tuple(parameter for parameter in parameters if parameter))
@@ -101,6 +108,25 @@ def _over_set_or_bag(parameter: ParameterTerms, weighted: bool, alone: bool) -> 
         if counts is None or counts != {1} and not (alone and len(counts) == 1):
             return replace(parameter, source=bag)
     return replace(parameter, source=build.convert(SetOf(element), source))
+
+
+def _subsets(action: ActionTerms) -> DrawPlan | None:
+    """For a selection from a set, if no condition reads it. Binomial coefficients count its moves."""
+    precondition, *levels = action.conditions_by_level()
+    members = action.subsets_of
+    if not members or members.faults or any(levels) or action.ensure:
+        return None
+    held, (size, *items) = build.size(members), action.parameters
+    if not tables.is_small(held.type):
+        return None
+    counts = []
+    for k in range(len(items) + 1):
+        ways = [comb(n, k) for n in tables.domain(held.type) if n is not None]
+        # Listing so many would pass the limit on the values tried.
+        table = [count if count <= limits.BINDINGS else FAULT for count in ways]
+        count = tables.lookup(Scalar(None, 0, limits.BINDINGS), held, table)
+        counts.append(build.choose(build.contains(size.source, scalar(k)), count, scalar(0)))
+    return SubsetsPlan(build.all_of(*precondition), (members, *counts), ())
 
 
 def _product(action: ActionTerms) -> DrawPlan | None:

@@ -186,7 +186,9 @@ class TermTranslator:
             found = self._legality(action)
             effect = found.effect if action.ensure else self.block(action.effect)
             weight = self.term(action.weight) if action.weight else None
-            self._actions[action] = replace(found, effect=effect, weight=weight)
+            several = action.selection if len(action.parameters) == 1 else None
+            subsets_of = self.term(several.source) if several and isinstance(several.source.type, SetOf) else None
+            self._actions[action] = replace(found, effect=effect, weight=weight, subsets_of=subsets_of)
         return self._actions[action]
 
     def _legality(self, action: ir.Action) -> ActionTerms:
