@@ -120,7 +120,8 @@ turn:
   - chance: draw
   - choose: play
   - {when: "last.c in {guard, priest, baron, prince, king} and can(aim)", choose: aim}
-  - {name: the card's effect, when: "last.who or last.c in {maid, princess}", run: last.c}
+  - says: "{'' if last.who or last.c in {maid, countess, princess} else 'Everyone else is safe, so it does nothing.'}"
+  - {when: "last.who or last.c in {maid, princess}", run: last.c}
   - says: >
       {"{fallen} discards the {top(discards[fallen])}, and is out." if fallen else
       "The guess is wrong." if played(guess) else ""}
@@ -149,7 +150,7 @@ display:
     deck: {value: deck, as: pile}
   show_each:
     hand: {value: "hand[me]", when: me in alive}
-    discards: {value: "discards[me]", when: "discards[me]"}
+    discards: {value: "bag(discards[me])", when: "discards[me]"}
     safe: {value: me in safe, when: me in safe, glyph: castle}
     out: {value: me in out, when: me in out, glyph: cross}
     tokens: {value: "tokens[me]", glyph: heart, color: red}

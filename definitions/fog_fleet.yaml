@@ -122,10 +122,11 @@ display:
   goals: {top: white, bottom: black}
   looks:
     galleon: {glyph: crown, color: gold}
-    sloop: "1"
-    frigate: "2"
+    sloop: S
+    frigate: F
     fireship: {glyph: flame, color: red}
   cells:
+    in plain sight: {where: occupied - fog, color: sand}
     ships: {where: occupied, label: "hull[c]"}
   show_each:
     to put out: {value: "dock[me]", when: "dock[me]"}

@@ -29,15 +29,16 @@ options:
   limit: {default: 10, range: 6..12, about: The most gems and gold that a player may keep.}
   rounds: {default: 60, range: 1..200, about: The most turns that each player gets.}
 
-types: {gem: [white, blue, green, red, black]}
+types:
+  gem: [white, blue, green, red, black]
 
 components:
   cards:
     card: gem_traders.csv
     noble:
-      duke: {points: 3, white: 3, blue: 3, about: He visits the first to own these bonuses.}
-      queen: {points: 3, green: 3, red: 3, about: She visits the first to own these bonuses.}
-      abbot: {points: 3, white: 3, black: 3, about: He visits the first to own these bonuses.}
+      duke: {points: 3, white: 3, blue: 3, about: Needs these bonuses.}
+      queen: {points: 3, green: 3, red: 3, about: Needs these bonuses.}
+      abbot: {points: 3, white: 3, black: 3, about: Needs these bonuses.}
 
 tables:
   supply: {2: 4, 3: 5, 4: 7}  # gems of each colour, by the number of players
@@ -96,8 +97,8 @@ actions:
     about: Buy a card from the market, or one that you have reserved.
     asks: {k: "Which card do you buy?"}
     says: >
-      {me} buys {k} for {"{short(k)} gold" if short(k) and not payment(k) else
-      "{payment(k)}{', with {short(k)} gold' if short(k) else ''}"}.
+      {me} buys {k} for {"{'{count(payment(k), g)} {g}' for g in set(payment(k))}" if payment(k) else
+      "" if short(k) else "nothing"}{"{', with' if payment(k) else ''} {short(k)} gold" if short(k) else ""}.
     with: k in market | reserved[me]
     when: short(k) <= gold[me]
     do: ["gold[me] -= short(k)", repay(payment(k)), market -= k, "reserved[me] -= k", "owned[me] += k"]
@@ -118,7 +119,8 @@ actions:
     says: "{me} can do nothing, and passes."
     when: stuck(me)
 
-setup: [{chance: refill, while: can(refill)}]
+setup:
+  - {chance: refill, while: can(refill)}
 
 turn:
   - choose: [take, pair, reserve, buy, pass]
@@ -135,11 +137,11 @@ end:
     when: next == first(players) and any(score(p) >= goal for p in players)
     winner: leaders
   - name: stalled
-    about: The game also ends if nobody can do anything but pass, or if every card has been bought.
+    about: The game also ends if nobody can do anything but pass.
     says: >
-      No more cards can be bought. Points: {"{p} {score(p)}" for p in players}.
+      Nobody can take, reserve or buy. Points: {"{p} {score(p)}" for p in players}.
       {"" if winners == best(score(p) for p in players) else "The fewest cards break the tie."}
-    when: all(stuck(p) for p in players) or union(owned[p] for p in players) == set(card)
+    when: all(stuck(p) for p in players)
     winner: leaders
   - name: last round
     about: Otherwise it ends after the last round.
@@ -150,11 +152,15 @@ end:
     winner: leaders
 
 display:
+  looks:
+    white: {glyph: disc, color: white}
+    blue: {glyph: diamond, color: blue}
+    green: {glyph: square, color: green}
+    red: {glyph: hexagon, color: red}
+    black: {glyph: triangle, color: black}
   show:
     nobles: {value: nobles, when: nobles}
-    tier 3: {value: "set(c for c in market if c.tier == 3)", as: cards}
-    tier 2: {value: "set(c for c in market if c.tier == 2)", as: cards}
-    tier 1: {value: "set(c for c in market if c.tier == 1)", as: cards}
+    market: market
     bank: bank
     gold: {value: bank_gold, glyph: coin, color: gold}
   show_each:

@@ -9,7 +9,13 @@ from gamedef.dsl.checking.builders import function_of
 from gamedef.dsl.checking.context import Context
 from gamedef.dsl.checking.defines import DefineChecker
 from gamedef.dsl.checking.scope import Scope
-from gamedef.dsl.checking.selections import check_selection, is_selection, selected_from
+from gamedef.dsl.checking.selections import (
+    check_selection,
+    fewest_moves,
+    is_selection,
+    refuse_before_last,
+    selected_from,
+)
 from gamedef.dsl.checking.statements import BodyChecker
 from gamedef.dsl.checking.symbols import check_name
 from gamedef.dsl.checking.type_rules import holds_sets
@@ -19,6 +25,8 @@ from gamedef.dsl.parsing.parser import parse_bindings, parse_block
 from gamedef.dsl.reading.nodes import Mapping, Node, entries, is_set, items, part, text_of
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import NONE, ListOf, Scalar, SetOf, Type, members
+
+MAX_SELECTIONS = 500  # each is lowered to a few hundred nodes
 
 
 def check_effect(scope: Scope, trees: syntax.Block) -> ir.Block:
@@ -55,6 +63,7 @@ class ActionChecker:
         self.entries = {entry.key.text: entry for entry in entries(context.section("actions"))}
         self._checked: dict[str, tuple[ir.Action | Mistake, int]] = {}  # each with how deep it nests
         self._scopes: dict[str, Scope] = {}  # with each action's parameters
+        self._selections: dict[syntax.Binding, int] = {}  # numbered as they are checked
         self._bindings, self.statements = cache(self._parse_with), cache(self._parse_do)
 
     def _parse_with(self, name: str) -> tuple[syntax.Binding, ...]:
@@ -103,13 +112,15 @@ class ActionChecker:
         return ir.Action(name, index, me, parameters, tuple(when), effect, ensured, seen_by, about, entry.key.span)
 
     def _parameters(self, scope: Scope, trees: tuple[syntax.Binding, ...]) -> tuple[ir.Binding, ...]:
+        if trees and is_selection(scope, trees[-1]):
+            self._count_selection(trees[-1])
         bindings = each(partial(self._parameter, scope, tree, at, tree is trees[-1]) for at, tree in enumerate(trees))
         sizes = []  # how many values each parameter has, up to the first for which only play can tell
         for binding in bindings:
             source = binding.source
             if isinstance(binding, ir.Selection):
-                break
-            if isinstance(source, ir.Const) and isinstance(source.type, SetOf | ListOf):
+                sizes.append(fewest_moves(binding))
+            elif isinstance(source, ir.Const) and isinstance(source.type, SetOf | ListOf):
                 sizes.append(len(set(members(source.type, source.value))))
             elif isinstance(source, ir.Range) and all(isinstance(end, ir.Const) for end in (source.first, source.last)):
                 sizes.append(source.type.longest if isinstance(source.type, ListOf) else 0)
@@ -122,11 +133,18 @@ class ActionChecker:
                 break
         return tuple(bindings)
 
+    def _count_selection(self, tree: syntax.Binding) -> None:
+        if (place := self._selections.setdefault(tree, len(self._selections))) >= MAX_SELECTIONS:
+            message, help = f"{MAX_SELECTIONS} actions may take `some`", "let one action serve for several"
+            raise mistake("E503", message, tree.span, help) if place == MAX_SELECTIONS else Mistake()
+
     def _parameter(self, scope: Scope, tree: syntax.Binding, at: int, is_last: bool) -> ir.Binding:
         name = tree.name.name
         if name in scope.locals:
             raise mistake("E201", f"there are two parameters called `{name}`", tree.name.span, "rename one")
-        is_several = is_last and is_selection(scope, tree)
+        if (is_several := is_selection(scope, tree)) and not is_last:
+            scope.locals[name] = None
+            raise refuse_before_last(tree)
         binding = check_selection(scope, tree) if is_several else scope.binding(tree, skip_none=True)
         if at == limits.PARAMETERS:
             message = f"an action may have {limits.PARAMETERS} parameters"
