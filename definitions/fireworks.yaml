@@ -138,12 +138,27 @@ payoff: points if fuses_left else 0
 
 display:
   show:
-    fireworks: {value: "list(card(k, built[k]) if built[k] else none for k in colour)", as: cards}
+    fireworks: {value: "list(card(k, built[k]) for k in colour if built[k])", as: cards}
+    deck: {value: deck, as: pile}
     hints: {value: hints_left, glyph: coin, color: blue}
     fuses: {value: fuses_left, glyph: flame, color: red}
-    deck: {value: deck, as: pile}
-    discards: {value: discards, when: discards}
+    turns left: {value: count(players) - last_turns + 1, when: not deck and last_turns < count(players)}
+    discards:
+      with: k in set(c.colour for c in discards)
+      value: bag(c.number for c in discards if c.colour == k)
+    your card may be:
+      with: at in places(viewer)
+      value: set(c.colour for c in may_be[viewer, at])
+    and its number:
+      with: at in places(viewer)
+      value: set(c.number for c in may_be[viewer, at])
   show_each:
     hand: hand[me]
-    colour may be: {with: at in places(me), value: "set(c.colour for c in may_be[me, at])"}
-    number may be: {with: at in places(me), value: "set(c.number for c in may_be[me, at])"}
+    knows colour of card:
+      with: at in places(me)
+      value: first(may_be[me, at]).colour
+      when: me != viewer and count(set(c.colour for c in may_be[me, at])) == 1
+    knows number of card:
+      with: at in places(me)
+      value: first(may_be[me, at]).number
+      when: me != viewer and count(set(c.number for c in may_be[me, at])) == 1
