@@ -25,24 +25,28 @@ class Forms:
             if isinstance(written, Text) and (found := program.components.get(written.text.split()[-1])):
                 self._by_variable[name] = found[0]
 
-    def of_variable(self, variable: ir.Variable) -> str:
+    def of_variable(self, variable: ir.Variable, followed: set[ir.Variable] | None = None) -> str:
+        """`followed` has the `last` variables that were tried already, since their parameters may read each other."""
         if variable.role != "last":
             return self._by_variable.get(variable.name) or self._of_words(variable.type)
-        name = variable.name.removeprefix("last.")
-        bindings = (binding for action in self.program.actions for binding in action.parameters)
-        return next((form for each in bindings if each.local.name == name and (form := self.of_parameter(each))), "")
+        name, followed = variable.name.removeprefix("last."), set() if followed is None else followed
+        if variable in followed:
+            return ""
+        followed.add(variable)
+        bindings = (each for action in self.program.actions for each in action.parameters if each.local.name == name)
+        return next(filter(None, (self._of_nodes(each.local.type, followed, each.source) for each in bindings)), "")
 
     def of_parameter(self, binding: ir.Binding) -> str:
-        return self._of_nodes(binding.local.type, binding.source)
+        return self._of_nodes(binding.local.type, set(), binding.source)
 
     def _of_function(self, function: ir.Function) -> str:
-        return self._of_nodes(function.type, *function.body, follow_last=True) if function.type else ""
+        return self._of_nodes(function.type, set(), *function.body) if function.type else ""
 
     def _of_words(self, type: Type) -> str:
         words = element_of(type).words
         return self.program.components[words.name][0] if words and words.name in self.program.components else ""
 
-    def _of_nodes(self, type: Type, *roots: ir.Node, follow_last: bool = False) -> str:
+    def _of_nodes(self, type: Type, followed: set[ir.Variable], *roots: ir.Node) -> str:
         """An expression takes the form of a variable, die or pack that it reads, if their bounds are the same."""
         if form := self._of_words(type):
             return form
@@ -51,7 +55,7 @@ class Forms:
             if not isinstance(node, ir.Read | ir.Const) or element_of(node.type).required() != element:
                 continue
             if isinstance(node, ir.Read):
-                form = self.of_variable(node.variable) if follow_last or node.variable.role == "state" else ""
+                form = self.of_variable(node.variable, followed)
             else:
                 components = self.program.components.values()
                 form = next((form for form, bag in components if (bag.type, bag.value) == (node.type, node.value)), "")

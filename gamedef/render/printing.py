@@ -20,7 +20,9 @@ def printed_pack(words: Sequence[str], cards: Sequence[program.Card], label: Cal
 
     sort_colors, pack = _sort_colors(cards), []
     for word, card in zip(words, cards, strict=True):
-        attributes = tuple(Attribute(styled(_spaced(heading)), styled(_spaced(value))) for heading, value in card.attributes)
+        attributes = tuple(
+            Attribute(styled(_spaced(heading)), styled(_spaced(value))) for heading, value in card.attributes
+        )
         colors = (label(word).color, *(each.value.color for each in attributes), *map(sort_colors.get, card.attributes))
         title = _one_line(_spaced(card.title)) or word
         pack.append(Printed(word, title, attributes, _one_line(card.about), next(filter(None, colors), "")))

@@ -69,7 +69,7 @@ def test_items_with_several_lines_keep_their_titles():
 def test_each_players_lines_with_one_key_keep_their_own_values():
     state = shown(TWO_SHEETS, "show_each")
     assert lines(state) == ["price worth", "forge farm forge farm", "▸ ● black 3 0 1 5", "○ white 3 0 1 5"]
-    assert lines(state, width=30)[1:] == ["price", "forge 3 3", "farm 0 0", "worth", "forge 1 1", "farm 5 5"]
+    assert lines(state, width=33)[1:] == ["price", "forge 3 3", "farm 0 0", "worth", "forge 1 1", "farm 5 5"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "ascii"])
@@ -81,7 +81,7 @@ def test_a_hand_of_13_and_a_market_of_16_are_read_in_80_columns(encoding):
     assert read[-15:-13] == ["hand cost sort", "1 copper 0 money"]
     assert read[-2] == "13 ware k 5 ware Worth 11 at the end."
     assert all(f"ware {letter} x10" in " ".join(read) for letter in "abcdefghijklmn")
-    assert "ware" not in read[-1]  # the other hand
+    assert read[-1].endswith("]x13")  # the other hand
 
 
 def test_a_card_in_full_leaves_nothing_out():
@@ -146,7 +146,11 @@ def test_a_hand_turns_up_when_its_audience_grows():
 RANKS = {
     "state": {"rank": {"type": "0..9", "per": "cell", "seen_by": "c.owner"}},
     "actions": {
-        "place": {"with": "n in 1..9, to in empty", "seen_by": {"n": "me"}, "do": ["put(stone(me), to)", "rank[to] = n"]}
+        "place": {
+            "with": "n in 1..9, to in empty",
+            "seen_by": {"n": "me"},
+            "do": ["put(stone(me), to)", "rank[to] = n"],
+        }
     },
 }
 

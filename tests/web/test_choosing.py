@@ -16,7 +16,7 @@ GEMS = {
     "actions": {
         "take": {"with": "gems in some(bank, 0..3) if not (jade in gems and opal in gems)"},
         "give": {"with": "n in 1..2, gems in some(bank, n)"},
-        "mark": {"with": "at in some(row(1), 2..3)"},
+        "mark": {"with": "at in some(row(4), 2..3)"},
         "place": {"with": "to in column(1)"},
         "join": {"with": "from in column(1), others in some(row(2) - from, 0..1)"},
         "wait": None,
@@ -114,17 +114,17 @@ def test_an_earlier_parameter_then_items_by_keyboard(opened):
 
 def test_cells_are_chosen_in_any_order_and_marked(opened):
     table, page = opened(offering("mark"), who=("human", "human"))
-    for name in ("e1", "a1", "c1", "a1", "b3"):
+    for name in ("e4", "a4", "c4", "a4", "b3"):
         page.locator(f'[data-cell="{name}"] .hit').click()
     expect(page.locator(".why-not")).to_contain_text("You cannot choose b3 now.")
-    expect(page.locator(".chip")).to_have_text(["e1", "c1"])
-    page.locator('[data-cell="e1"]').focus()
+    expect(page.locator(".chip")).to_have_text(["e4", "c4"])
+    page.locator('[data-cell="e4"]').focus()
     page.keyboard.press("Enter")
     page.keyboard.press("ArrowRight")
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Confirm").click()
-    expect(page.locator(".cell.last title")).to_have_text(["c1, last move", "f1, last move"])
-    assert table.moves() == ["mark c1 f1"]
+    expect(page.locator(".cell.last title")).to_have_text(["c4, last move", "f4, last move"])
+    assert table.moves() == ["mark c4 f4"]
 
 
 def test_a_hint_leads_through_its_items_among_thousands_of_moves(opened):
@@ -165,7 +165,7 @@ READABLE = """(faces) => faces.every((face) => {
   const isWhole = (part) => part.scrollHeight <= part.clientHeight + 1 && part.scrollWidth <= part.clientWidth + 1;
   const isLegible = (part) => part.checkVisibility() && parseFloat(getComputedStyle(part).fontSize) >= 11;
   const parts = [...face.querySelectorAll(".title, .pair")];
-  return left >= 0 && right <= innerWidth && parts.length > 1 && parts.every((part) => isWhole(part) && isLegible(part));
+  return left >= 0 && right <= innerWidth && parts.length > 1 && parts.every(isWhole) && parts.every(isLegible);
 })"""
 
 

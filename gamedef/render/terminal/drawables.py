@@ -11,6 +11,7 @@ from gamedef.render.model import MAX_TOKENS, Card, Die, Drawable, Heap, Label, P
 from gamedef.render.terminal.canvas import Canvas
 from gamedef.render.terminal.styles import DIM, Fragment, Styler, one_line, shortened, truncated, width_of
 
+MAX_BACKS, MAX_PLACED_BACKS = 3, 6  # more than this on one line are drawn as a heap
 MAX_BOX_WIDTH = 14
 MAX_TITLE_WIDTH = 24
 IVORY = "#e9e2cf"  # for one-line cards and dice: unlike PAPER, it shows on a white terminal
@@ -24,8 +25,11 @@ def is_boxed(drawable: Drawable) -> bool:
 def as_line(drawables: Sequence[Drawable], styler: Styler) -> Text:
     if not drawables:
         return styler.text(Fragment("–", DIM))
-    if len(drawables) > 3 and set(drawables) in ({Card(())}, {Die(None)}) and isinstance(drawables[0], Card | Die):
-        drawables = [Heap(drawables[0], len(drawables))]
+    first = drawables[0]
+    if isinstance(first, Card | Die) and all(isinstance(each, Card | Die) and not each.face for each in drawables):
+        is_placed = isinstance(first, Card) and first.place is not None
+        if len(drawables) > (MAX_PLACED_BACKS if is_placed else MAX_BACKS):
+            drawables = [Heap(Card(()) if is_placed else first, len(drawables))]
     return Text(" ").join(_inline(drawable, styler) for drawable in stacked_copies(drawables))
 
 

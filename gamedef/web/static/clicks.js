@@ -72,7 +72,8 @@ export function rowOffers(page) {
   return (row, index) => {
     const thing = row.things[index];
     const isAlike = (other) => shown(other) === shown(thing);
-    const place = thing.count ? [] : [row.things.slice(0, index), row.things].map((part) => part.filter(isAlike).length);
+    const [copy, copies] = [row.things.slice(0, index), row.things].map((part) => part.filter(isAlike).length);
+    const place = thing.count ? [] : [copy, copies];
     return groups.flatMap(({ group, words, rows }) => {
       const word = words.get(shown(thing)) ?? thing.printed?.word;
       return word && rows.includes(row) ? [{ ...offerOf(page, group, word, ...place), isSoleAction }] : [];

@@ -83,11 +83,6 @@ export function face(key, { printed, count, place }, offers = [], ...classes) {
 
 const cardOf = ({ key }) => document.querySelector(`.face[data-key="${CSS.escape(key)}"]`);
 
-function read(state) {
-  open = state;
-  showReader();
-}
-
 // Returns whether it was pinned.
 export function closeReader() {
   const { key, pinned } = open ?? {};
@@ -96,8 +91,11 @@ export function closeReader() {
   return Boolean(pinned);
 }
 
-// After a redraw, it stays only if its card does.
-export function showReader() {
+// After a redraw, only a pinned one stays, and only if its card does. The mouse or the focus opens any other again.
+export const redrawReader = () => read(open?.pinned ? open : null);
+
+function read(state) {
+  open = state;
   const [reader, card] = [$("reader"), open && cardOf(open)];
   reader.hidden = !card;
   if (!card) return ((open = null), fill(reader));

@@ -7,7 +7,7 @@ import { MoveBuilder, formatMove, parseMove } from "./builder.js";
 import { clickOnBoard, isRepeat, offeredWords, rowOffers } from "./clicks.js";
 import { confirmResignation, confirmRestart, showLinks, showRulesAndKeys } from "./dialogs.js";
 import { $, fill, focusKey, focusedKey, showProblem, showWarnings } from "./dom.js";
-import { closeReader, showReader } from "./faces.js";
+import { closeReader, redrawReader } from "./faces.js";
 import { showHistory } from "./history.js";
 import { downloadGame, poll, refresh, token, url, view } from "./link.js";
 import { fitNews, showNews } from "./news.js";
@@ -194,7 +194,7 @@ function render(moved = false) {
 function fit() {
   fitNews();
   fitPanels();
-  showReader();
+  redrawReader();
 }
 
 // While there is no move to make, the focus rests on the prompt itself, where a stray Enter does nothing.
