@@ -14,9 +14,9 @@ export function isRepeat(event) {
 }
 
 // The words, other than cells, that may be clicked next.
-export const offeredWords = (builder) => wordGroups(builder).flatMap(({ words }) => [...words]);
+export const offeredWords = (builder) => builder.groups.filter(takesWord).flatMap(({ words }) => [...words]);
 
-const wordGroups = (builder) => builder.groups.filter(({ parameter }) => parameter && !parameter.cell);
+export const takesWord = ({ parameter }) => parameter && !parameter.cell;
 
 // Whether a word, or with none the action, is a next click towards the hinted move.
 export function isHinted({ hintedMove, builder }, action, word) {
@@ -64,15 +64,16 @@ export function isOnTable({ scene }, group) {
 
 // Returns a function that gives the offers of a row's thing, by its index: one for each action that chooses from it.
 export function rowOffers(page) {
-  const groups = wordGroups(page.builder).map((group) => {
+  const groups = page.builder.groups.filter(takesWord).map((group) => {
     const words = new Map(wordsOf(group).map((word) => [group.parameter.looks.get(word)?.text, word]));
     return { group, words, rows: rowsOf(page.scene, group) };
   });
-  const isSoleAction = groups.filter(({ rows }) => rows.length).length === 1;
+  const isSoleAction = groups.length === 1;
   return (row, index) => {
     const thing = row.things[index];
     const isAlike = (other) => shown(other) === shown(thing);
-    const place = thing.count ? [] : [row.things.slice(0, index), row.things].map((part) => part.filter(isAlike).length);
+    const [copy, copies] = [row.things.slice(0, index), row.things].map((part) => part.filter(isAlike).length);
+    const place = thing.count ? [] : [copy, copies];
     return groups.flatMap(({ group, words, rows }) => {
       const word = words.get(shown(thing)) ?? thing.printed?.word;
       return word && rows.includes(row) ? [{ ...offerOf(page, group, word, ...place), isSoleAction }] : [];
