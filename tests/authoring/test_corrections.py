@@ -14,14 +14,14 @@ from gamedef.dsl.diagnostics import Mistake
 from gamedef.dsl.load import load_files
 from gamedef.dsl.warnings import warnings_of
 from tests.authoring.mutating import LEVELS
-from tests.authoring.test_mutations import whole_text
+from tests.authoring.test_mutations import MARKET, whole_text
 from tests.dsl.reading import test_mistakes as reading
 from tests.dsl.reading.support import GAME as READING_GAME
 from tests.pages import EXPLANATIONS, blocks
 from tests.support import completed
 
 TRIES = int(os.environ.get("GAMEDEF_MUTATIONS", 40))
-SMALL_GAMES = ["tic_tac_toe", "pig", "kuhn_poker", "reversi"]
+SMALL_GAMES = ["tic_tac_toe", "pig", "kuhn_poker", "reversi", MARKET]
 SHOWN = re.compile(
     r"(?:^|(?<=[,;:] ))(?:write|did you mean|quote it[,:](?: as in)?|put the text in quotes,|say w\w+(?: it is)?:"
     r"|an expression .* needs quotes:|put it in square brackets:|or call it) `([^`]+)`"

@@ -5,6 +5,7 @@ For a long batch, set GAMEDEF_MUTATIONS to the number of tries at each level.
 
 import os
 from functools import cache
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -17,6 +18,7 @@ from gamedef.dsl.load import load_definition
 from gamedef.dsl.reading.library import shipped
 from gamedef.dsl.reading.printer import to_yaml
 from gamedef.dsl.warnings import warnings_of
+from gamedef.play.narration import story
 from gamedef.render import picture_of
 from gamedef.render.svg import picture_svg
 from gamedef.render.terminal import draw
@@ -25,6 +27,7 @@ from tests.authoring.mutating import LEVELS
 
 TRIES = int(os.environ.get("GAMEDEF_MUTATIONS", 50))
 MOVES = 12
+MARKET = str(Path(__file__).with_name("market.yaml"))
 
 
 @cache
@@ -46,12 +49,13 @@ def load_and_play(text, rng):
         game = rebuild((("game.yaml", text),), None, None, "interpreter")
         if warnings := warnings_of(game.definition):
             assert_placed(warnings)
-        state = game.start()
+        states = [None, state := game.start()]
         for _ in range(MOVES):
             if state.result or len(state.legal) > 5_000:
                 break
-            state = state.play(rng.choice(state.moves()))
+            states.append(state := state.play(rng.choice(state.moves())))
             state.view(rng.choice(game.players))
+        assert all(map(str, story(states, rng.choice(game.players))))
         picture = picture_of(state, game.players[0])
         assert draw(picture) and picture_svg(picture)
     except gamedef.DefinitionError as error:
@@ -63,8 +67,14 @@ def load_and_play(text, rng):
     return None
 
 
+def test_the_game_with_every_key_is_sound_until_it_is_mutated():
+    assert warnings_of(load_definition(MARKET)) == []
+    assert load_and_play(whole_text(MARKET), Random(0)) is None
+
+
+@pytest.mark.parametrize("games", [list(shipped()), [MARKET]], ids=["shipped", "market"])
 @pytest.mark.parametrize("level", LEVELS)
-def test_mutated_definitions(level, monkeypatch):
+def test_mutated_definitions(level, games, monkeypatch):
     monkeypatch.setattr("gamedef.dsl.evaluator.WorkBudget.__init__.__defaults__", (limits.WORK // 50,))
     outcomes = set()
 
@@ -76,7 +86,7 @@ def test_mutated_definitions(level, monkeypatch):
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
-    @given(st.sampled_from(list(shipped())), st.integers(0, 2**32))
+    @given(st.sampled_from(games), st.integers(0, 2**32))
     def check(name, seed):
         rng = Random(f"{name} {seed}")
         outcomes.add(load_and_play(LEVELS[level](whole_text(name), rng), rng))

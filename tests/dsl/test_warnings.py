@@ -60,6 +60,96 @@ def test_a_variant_that_drops_an_action_is_told_of_inherit():
     assert (warning.code, warning.file) == ("W100", "1.yaml") and "`inherit`" in warning.help
 
 
+CARDS = """
+components: {cards: {card: [smithy, village, copper]}}
+state: {n: int}
+actions: {go: {with: c in card, do: n += 1}, burn: {}}
+turn: [{choose: [go, burn]}, {run: last.c}]
+routines:
+  smithy: {do: n = 1}
+"""
+
+
+@pytest.mark.parametrize(
+    ("routines", "warnings"),
+    [
+        ("village: {run: draw(2)}\n  draw(k): {do: n += k}", []),
+        ("_spare(k): {run: draw(k)}\n  draw(k): {do: n += k}", []),
+        ("vilage: {do: n = 2}", [("vilage", "did you mean `village`?")]),
+        ("village(k): {do: n = k}", [("village", "without parameters")]),
+        ("lost: {run: found}\n  found: {do: n = 2}", [("lost", "`run: lost`"), ("found", "only `lost` runs it")]),
+        ("a(k): {run: b(k)}\n  b(k): {do: n = k}", [("a", "`run: a(k)`"), ("b", "only `a` runs it")]),
+        ("lost: {run: me}\n  red: {run: other}", [("lost", "`run: lost`"), ("red", "only `lost` runs it")]),
+        ("red: {do: n = 2}", [("red", "a value of `player`")]),
+    ],
+)
+def test_routines_that_nothing_can_run(routines, warnings):
+    given = found(f"{CARDS}  {routines}")
+    assert [(each.code, each.span.text) for each in given] == [("W105", name) for name, _ in warnings]
+    assert all(said in each.help for each, (_, said) in zip(given, warnings, strict=True))
+
+
+@pytest.mark.parametrize("name", ["lost", "lost(k)"])
+def test_what_only_an_idle_routine_uses(name):
+    text = CARDS.replace("[go, burn]", "go").replace("n: int", "n: int, kept: int")
+    action, routine = found(f"{text}  {name}: [{{choose: burn}}, {{do: kept += 1}}]")
+    assert (action.code, routine.code) == ("W100", "W105") and "only the routine `lost` offers" in action.message
+
+
+def test_a_variant_s_routines():
+    (typo,) = found("extends: base\nroutines: {smity: {do: n = 2}}", CARDS)
+    assert (typo.code, typo.help) == ("W105", "did you mean to change the base's `smithy`?")
+    assert places("extends: base\nturn: [{choose: [go, burn]}]", CARDS) == []
+
+
+def test_a_routine_that_another_setting_runs_is_not_idle():
+    text = "options: {mode: {default: easy, values: [easy, hard]}}\nroutines: {hard: {choose: go}}\n"
+    assert places(text + "turn: [{run: mode}, {choose: go}]") == []
+
+
+def test_a_run_that_can_run_nothing():
+    assert places(CARDS.replace("{run: last.c}", "{run: last.c}, {run: me}, {run: none}")) == [("W107", "me")]
+
+
+def test_a_name_that_only_seen_by_reads_is_used():
+    text = """
+    options: {late: 3}
+    define: {open: turns > late or can(ask)}
+    state: {n: {type: int, seen_by: players if open else nobody}}
+    actions: {go: {do: n += 1}, ask: {when: turns}}
+    """
+    assert places(text) == []
+
+
+@pytest.mark.parametrize(
+    ("statements", "mended"),
+    [
+        ("'pile[me] -= top(pile[me])'", "pile[me] = without(pile[me], count(pile[me]) - 1)"),
+        ("['let t = top(pile[me])', 'pile[me] -= t']", "pile[me] = without(pile[me], count(pile[me]) - 1)"),
+        ("'pile[other] = pile[me] - top(pile[me])'", "without(pile[me], count(pile[me]) - 1)"),
+        ("'pile[me] -= top(pile[other])'", None),
+        ("'pile[me] -= first(pile[me])'", None),
+    ],
+)
+def test_taking_out_the_top_of_a_list(statements, mended):
+    given = found(
+        f"state: {{pile: {{type: list of 1..3, max: 4, per: player}}}}\nactions: {{go: {{do: {statements}}}}}"
+    )
+    assert [(each.code, each.help) for each in given] == [("W106", f"write `{mended}`")] * bool(mended)
+
+
+def test_the_set_of_all_teams_where_one_was_meant():
+    given = found("""
+    players: {names: [a, b], teams: {us: [a], them: [b]}}
+    state: {n: {type: int, per: player, seen_by: team}, k: {type: int, per: team, seen_by: team}}
+    actions: {go: {with: x in team, seen_by: {x: team}, do: ["n[me] = 1", "k[x] = 1"]}}
+    turn: [{choose: go, by: team}]
+    end: [{when: turns > 3, winner: team}]
+    """)
+    assert {each.code for each in given} == {"W108"}
+    assert [each.help.split("`")[1] for each in given] == ["owner.team", "owner", "me.team", "me.team", "me.team"]
+
+
 SECRETS = """
 components: {cards: {card: 1..3}}
 state:

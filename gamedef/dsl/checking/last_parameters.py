@@ -43,6 +43,8 @@ class LastParameters:
                 self._infer(scope, name)
             if name in self._clashes:
                 raise mistake("E301", self._clashes[name], tree.span, "rename one of the two parameters")
+            if self._inferred[name] == NONE and self.context.errors.failed:  # its collection had the error
+                raise Mistake
             if not (type := self._inferred[name]):
                 help = "keep the value in a variable with a range, or bound it with `min` and `max`"
                 raise mistake("E310", f"`last.{name}` grows from other `last`s, so it has no bounds", tree.span, help)

@@ -153,7 +153,7 @@ class Routines:
         try:
             word = scope.value(tree)
         except Mistake as error:
-            is_unknown = any(d.code == "E203" and d.span == name.span for d in error.diagnostics)
+            is_unknown = any(d.code in ("E203", "E433") and d.span == name.span for d in error.diagnostics)
             if isinstance(name, syntax.Name) and (is_unknown or name.name in scope.symbols.actions):
                 raise self._no_such_routine(name) from None
             for found in error.diagnostics:

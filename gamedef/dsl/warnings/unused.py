@@ -105,7 +105,7 @@ class _UsageAnalysis:
                 yield Diagnostic("W105", f"nothing can run the routine `{name}`", span, help)
         if not self.runs.idle:  # or else one of those was probably meant
             for caller, words in self.runs.by_word.items():
-                if words.labels and not self.runs.targets[caller]:
+                if words.labels and not self.runs.targets[caller] and self.in_own_file(caller.span):
                     message = f"no value of `{words.name}` has a routine, so this runs nothing"
                     help = f"write a routine with the name of one: {listing(words.labels)}"
                     yield Diagnostic("W107", message, caller.span, help)
