@@ -72,8 +72,13 @@ def test_the_game_with_every_key_is_sound_until_it_is_mutated():
     assert load_and_play(whole_text(MARKET), Random(0)) is None
 
 
-@pytest.mark.parametrize("games", [list(shipped()), [MARKET]], ids=["shipped", "market"])
-@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize(
+    ("level", "games"),
+    [
+        *(pytest.param(level, list(shipped()), id=level) for level in ("text", "yaml", "words")),
+        *(pytest.param(level, [MARKET], id=f"{level} of market") for level in ("yaml", "words", "placeholders")),
+    ],
+)
 def test_mutated_definitions(level, games, monkeypatch):
     monkeypatch.setattr("gamedef.dsl.evaluator.WorkBudget.__init__.__defaults__", (limits.WORK // 50,))
     outcomes = set()

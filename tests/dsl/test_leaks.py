@@ -24,7 +24,7 @@ define:
   rivals: players - me.team.members
 actions:
   go: {{{action}}}
-  stir: {{with: "c in cells, p in players, k in kind", do: ["put(piece(k, p), c)", spy = p, "shown = {{c}}"]}}
+  stir: {{with: "c in cells, p in players, k in [pawn, king]", do: ["put(piece(k, p), c)", spy = p, "shown = c & row(1)"]}}
   wait:
 turn: [{{chance: stir}}, {{choose: [go, wait]{phase}}}]
 {more}

@@ -114,7 +114,7 @@ def test_a_run_that_can_run_nothing():
 def test_a_name_that_only_seen_by_reads_is_used():
     text = """
     options: {late: 3}
-    define: {open: turns > late or can(ask)}
+    define: {open: "turns > late or can(ask, red)"}
     state: {n: {type: int, seen_by: players if open else nobody}}
     actions: {go: {do: n += 1}, ask: {when: turns}}
     """

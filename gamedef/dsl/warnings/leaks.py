@@ -61,6 +61,7 @@ def _offers(definition: Definition, search: ViewerSearch, under_by: set[Routine]
         known: Known = {} if by or phases[step.phase].routine in under_by else {active: search.viewer}
         if by and search.seat not in possible.may(by, {}):
             continue
+        by = by.items[0] if isinstance(by, ir.Make) and len(by.items) == 1 else by  # a player who may be `none`
         if by and isinstance(by.type, Scalar):
             is_fresh = "by" in keys and not keys.keys() & {"times", "while"}  # no effect has run since `by` was read
             facts = possible.narrowed(by, search.viewer, {})
@@ -109,5 +110,6 @@ def _who_sees(variable: ir.Variable) -> str:
     if variable.role == "last":
         return "it is a parameter that its action's `seen_by` hides"
     if isinstance(variable.seen_by, ir.Function):
-        return f"`{variable.name}` is seen only by `{shortened(variable.seen_by.span.text, 60)}`"
+        written = variable.seen_by.span.text.lstrip("|>-").strip().strip("\"'")
+        return f"`{variable.name}` is seen only by `{shortened(written, 60)}`"
     return f"`{variable.name}` is seen by {'its owner alone' if variable.seen_by == 'owner' else 'nobody'}"

@@ -223,9 +223,9 @@ def trail(files):
     """All that each player sees in a random game, up to any fault."""
     rng, seen = random.Random(0), []
     try:
-        state = gamedef.Game(rebuild(files, None, None, "interpreter")).start()
+        state = (game := gamedef.Game(rebuild(files, None, None, "interpreter"))).start()
         while not state.result and len(seen) < 12:
-            seen.append([words(state), *((state.view(who), state.history(who)) for who in state.game.players)])
+            seen.append([words(state), *((state.view(who), state.history(who)) for who in game.players)])
             state = state.play(rng.choice(state.moves()))
     except gamedef.RuleFault as fault:
         seen.append(fault.diagnostic.message)
