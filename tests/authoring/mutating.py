@@ -34,8 +34,8 @@ FORMS = [
 ]  # fmt: skip
 AUDIENCES = ["nobody", "players - {a}", "{a}", "{{{a}, {b}}}", "everyone if {a} else {b}", "{a}.team"]
 PLACEHOLDERS = [
-    "{{{a}}}", "{{{a}}} and {{{b}}}", "{{{a} for x in {b}}}", "{{x for x in {a} if {b}}}", "{{'{{{a}}}' if {b} else ''}}",
-    "{{{a}", "{a}}}", "{{}}", "{{{{{a}}}}}", "{{{a}: {b}}}", "{{'{a}}}",
+    "{{{a}}}", "{{{a}}} and {{{b}}}", "{{{a} for x in {b}}}", "{{x for x in {a} if {b}}}",
+    "{{'{{{a}}}' if {b} else ''}}", "{{{a}", "{a}}}", "{{}}", "{{{{{a}}}}}", "{{{a}: {b}}}", "{{'{a}}}",
 ]  # fmt: skip
 PHASE = {"by": None, "times": None, "while": None, "when": None, "together": ["true"], "run": ["{a}", "{a}({b})"]}
 # The keys that may be added to each section's entries, with the forms of their values. `None` is any expression.

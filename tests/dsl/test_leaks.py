@@ -24,7 +24,9 @@ define:
   rivals: players - me.team.members
 actions:
   go: {{{action}}}
-  stir: {{with: "c in cells, p in players, k in [pawn, king]", do: ["put(piece(k, p), c)", spy = p, "shown = c & row(1)"]}}
+  stir:
+    with: c in cells, p in players, k in [pawn, king]
+    do: ["put(piece(k, p), c)", spy = p, shown = c & row(1)]
   wait:
 turn: [{{chance: stir}}, {{choose: [go, wait]{phase}}}]
 {more}
