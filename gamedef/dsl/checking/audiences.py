@@ -138,9 +138,8 @@ def _branches(scope: Scope, tree: syntax.Expression) -> ir.Expression:
             partial(_branches, scope, tree.then),
             partial(_branches, scope, tree.otherwise),
         )
-    if isinstance(test, ir.Const):
-        return then if test.value else otherwise
-    return ir.Choose(then.type, test, then, otherwise, span=tree.span)
+    chosen = ir.Choose(then.type, test, then, otherwise, span=tree.span)
+    return (chosen.then if test.value else chosen.otherwise) if isinstance(test, ir.Const) else chosen
 
 
 def _meant(text: str, own: str) -> str:

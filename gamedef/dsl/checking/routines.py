@@ -4,9 +4,8 @@ A routine's steps exist once. It never runs while it is running, so variables ca
 number of the caller to go back to.
 """
 
-import re
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
@@ -15,22 +14,21 @@ from gamedef.dsl.checking.builders import int_const, read, store
 from gamedef.dsl.checking.builtins.table import wrong_argument_count
 from gamedef.dsl.checking.coercion import adapt_all, common_type, convert
 from gamedef.dsl.checking.context import Context
+from gamedef.dsl.checking.routine_errors import ONE_ROUTINE, parse_key, parse_run
 from gamedef.dsl.checking.scope import Scope
 from gamedef.dsl.checking.secrecy import first_secret
 from gamedef.dsl.checking.steps import StepList
 from gamedef.dsl.checking.symbols import check_name
 from gamedef.dsl.checking.type_errors import Operation, mismatch
 from gamedef.dsl.checking.type_rules import innermost, is_nothing
-from gamedef.dsl.diagnostics import MAX_SUGGESTIONS, Mistake, each, mistake, nearest, shortened, suggest
+from gamedef.dsl.diagnostics import MAX_SUGGESTIONS, Mistake, each, mistake, nearest, suggest
 from gamedef.dsl.parsing import syntax
-from gamedef.dsl.parsing.parser import parse_expression, parse_signature
 from gamedef.dsl.program import Jump, Run
-from gamedef.dsl.reading.nodes import Entry, Node, Text, entries, text_of, walk
+from gamedef.dsl.reading.nodes import Entry, Node, entries, walk
 from gamedef.dsl.source import Span
 from gamedef.dsl.types import BOOL, TRUTH, Scalar, SetOf, describe, number, pack
 
 MAX_LINKS = 20_000  # from a `run` to a routine that it may run
-ONE_ROUTINE = "a `run` runs one routine: give each a phase of its own"
 
 
 @dataclass(eq=False)
@@ -82,7 +80,7 @@ class Routines:
 
     def _declare(self, entry: Entry) -> None:
         was_invalid, self._has_invalid = self._has_invalid, True
-        signature = _parse_key(entry.key)
+        signature = parse_key(entry.key)
         name = signature.name
         check_name(name.name, name.span)
         if earlier := self.by_name.get(name.name):
@@ -103,22 +101,9 @@ class Routines:
         name = tree.function if isinstance(tree, syntax.Call) else tree
         return self.by_name.get(name.name) if isinstance(name, syntax.Name) else None
 
-    def _parse(self, node: Node) -> syntax.Expression:
-        try:
-            return parse_expression(node)
-        except Mistake as error:
-            name, rest = re.split(r"(?!\w)", text_of(node).strip(), maxsplit=1)
-            if name in self.by_name and re.match(r"(\(.*\))? *(,|then )", rest):
-                help = ONE_ROUTINE
-            elif name in self.by_name and self.by_name[name].parameters and re.fullmatch(r":? +\w[\w ,.]*", rest):
-                help = f"write `{name}({shortened(rest.lstrip(': '))})`"
-            else:
-                raise
-            raise Mistake(replace(error.diagnostics[0], help=help)) from None
-
     def check(self, scope: Scope, node: Node) -> Caller:
         """Checks a `run`, and adds the step that works out its word or its arguments."""
-        tree = self._parse(node)
+        tree = parse_run(self.context, node)
         if routine := self._named(tree):
             trees = tree.arguments if isinstance(tree, syntax.Call) else ()
             if len(trees) != len(routine.parameters):
@@ -241,7 +226,7 @@ class Routines:
         for routine in callers:
             for path, node in walk(routine.body):
                 with self.context.errors.catching():
-                    if path[-1:] == ("run",) and (callee := self._named(self._parse(node))):
+                    if path[-1:] == ("run",) and (callee := self._named(parse_run(self.context, node))):
                         callers[callee].setdefault(routine, node.span)
                         routine.named.append(callee)
         try:
@@ -290,18 +275,6 @@ class Routines:
 
         steps.run(*map(ir.Reset, [lowered.me, *routine.variables]))
         steps.switch(read(back), range(1, len(callers) + 1), go_back)
-
-
-def _parse_key(key: Text) -> syntax.Signature:
-    try:
-        return parse_signature(key)
-    except Mistake as error:
-        if "`define`" not in error.diagnostics[0].message:
-            raise
-        check_name(key.text.partition("(")[0].strip(), key.span)
-        message = f"`{shortened(key.text)}` cannot be the name of a routine"
-        help = "give its parameters only names, as in `draw(n)`: each takes its type from the arguments"
-        raise Mistake(replace(error.diagnostics[0], message=message, help=help)) from None
 
 
 def _parameter_type(context: Context, routine: Routine, at: int) -> Scalar:

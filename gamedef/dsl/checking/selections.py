@@ -169,7 +169,7 @@ def check_selection(scope: Scope, tree: syntax.Binding) -> ir.Selection:
         scope.locals[name] = None
         raise
     fields = [ir.Binding(ir.Local(name, innermost(sizes.type)), sizes, (), span=span)]
-    size, type, is_bag = reference(fields[0].local), SetOf(source.type.element), isinstance(source.type, BagOf)
+    size, type, is_bag = reference(fields[0].local), SetOf(innermost(source.type)), isinstance(source.type, BagOf)
     items: list[ir.Expression] = []
     for at in range(innermost(sizes.type).high):
         local, is_among, values = ir.Local(name, type.element), _is_among(size, at), as_set(context, source)

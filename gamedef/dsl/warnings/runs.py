@@ -52,8 +52,9 @@ class RunGraph:
     @cached_property
     def _idle_callers(self) -> dict[Routine, Routine]:
         found = {callee: routine for routine in self.idle for callee in routine.named}
-        for caller in (caller for routine in self.idle for caller in self._inside[routine]):
-            found = dict.fromkeys(self.targets[caller] - found.keys() - {caller.inside}, caller.inside) | found
+        for routine in self.idle:
+            for caller in self._inside[routine]:
+                found |= {callee: routine for callee in self.targets[caller] if callee is not routine}
         return found
 
     def why_idle(self, routine: Routine) -> str:

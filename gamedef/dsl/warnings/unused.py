@@ -100,7 +100,8 @@ class _UsageAnalysis:
             name, span = routine.name.name, routine.name.span
             if self.in_own_file(span):
                 help = self.runs.why_idle(routine) or self.typo_help(name, span, peers)
-                help = help or self._suggestions <= MAX_SUGGESTIONS and self.runs.nearest_word(routine)
+                if not help and self._suggestions <= MAX_SUGGESTIONS:
+                    help = self.runs.nearest_word(routine)
                 help = help or f"run it in a phase, with `run: {routine.signature}`, or remove it"
                 yield Diagnostic("W105", f"nothing can run the routine `{name}`", span, help)
         if not self.runs.idle:  # or else one of those was probably meant
