@@ -39,7 +39,7 @@ components:
 state:
   deck: {type: bag of card, start: card, seen_by: nobody}
   hand: {type: list of card, max: hand_size, per: player, seen_by: players - owner}
-  may_be: {type: set of card, per: [player, 1..hand_size], start: card}  # for all that the hints have shown
+  may_be: {type: set of card, per: [player, 1..hand_size], start: card}  # given the hints so far
   built: {type: 0..5, per: colour}
   discards: bag of card
   hints_left: {type: 0..hints, start: hints}
@@ -67,34 +67,35 @@ actions:
   deal:
     about: A card goes from the deck to the right of a player's hand. Only the others see it.
     says: >
-      {me} draws {"a {c.colour} {c.number}" ? a card}.{
+      {"{me} draws {'a {c.colour} {c.number}' ? a card}." if turns else
+      "Each player is dealt {hand_size} cards." if count(deck) == count(card) else ""}{
       " The deck is empty, so everyone has one more turn." if count(deck) == 1 else ""}
     with: c in deck
     seen_by: players - me
     do: [deck -= c, "hand[me] += c"]
   play:
-    about: Play the card at that place in your hand. If it does not fit, a fuse burns.
-    asks: {place: "Which of your cards do you play, counting from the left?"}
+    about: Play one of your cards. If it does not fit, a fuse burns.
+    asks: {place: "Which card?"}
     says: "{me} plays card {place}."
     with: place in places(me)
     do: turn_up(place)
   discard:
-    about: Throw away the card at that place in your hand, and win back a hint token.
-    asks: {place: "Which of your cards do you discard, counting from the left?"}
+    about: Throw away one of your cards, and win back a hint token.
+    asks: {place: "Which card?"}
     says: "{me} discards card {place}."
     with: place in places(me)
     when: hints_left < hints
     do: [turn_up(place), discards += shown, hints_left += 1]
   tell_colour:
-    about: Spend a hint token to show another player all their cards of one colour.
-    asks: {who: "Whom do you give a hint?", k: "About which colour?"}
+    about: Spend a hint token to show a player their cards of one colour.
+    asks: {who: "Tell whom?", k: "Which colour?"}
     says: "{me} gives {who} a hint about {k}."
     with: who in players - me, k in set(c.colour for c in hand[who])
     when: hints_left > 0
     do: point_out(who, set(c for c in card if c.colour == k))
   tell_number:
-    about: Spend a hint token to show another player all their cards of one number.
-    asks: {who: "Whom do you give a hint?", n: "About which number?"}
+    about: Spend a hint token to show a player their cards of one number.
+    asks: {who: "Tell whom?", n: "Which number?"}
     says: "{me} gives {who} a hint about {n}s."
     with: who in players - me, n in set(c.number for c in hand[who])
     when: hints_left > 0
@@ -106,14 +107,14 @@ turn:
   - {when: not deck, do: last_turns += 1}
   - choose: [play, discard, tell_colour, tell_number]
   - says: >
-      {"It is a {shown.colour} {shown.number}." if played(discard) else "" if shown else
+      {"The {shown.colour} {shown.number} is thrown away." if played(discard) else "" if shown else
       "{last.who}'s {'card' if count(pointed) == 1 else 'cards'} {pointed} {'is' if count(pointed) == 1 else 'are'}
       {'{last.k}' if played(tell_colour) else 'a {last.n}' if count(pointed) == 1 else '{last.n}s'}."}
   - when: played(play) and not fits(shown)
-    says: It is a {shown.colour} {shown.number}, which does not fit, so a fuse burns.
+    says: The {shown.colour} {shown.number} does not fit, so a fuse burns.
     do: [discards += shown, fuses_left -= 1]
   - when: played(play) and fits(shown)
-    says: It is a {shown.colour} {shown.number}, which {"finishes its firework" if shown.number == 5 else "fits"}.
+    says: The {shown.colour} {shown.number} {"finishes its firework" if shown.number == 5 else "fits"}.
     do: ["built[shown.colour] += 1", hints_left += 1 if shown.number == 5 and hints_left < hints else 0]
   - check: end
   - {when: shown and deck, chance: deal}
@@ -139,26 +140,26 @@ payoff: points if fuses_left else 0
 display:
   show:
     fireworks: {value: "list(card(k, built[k]) for k in colour if built[k])", as: cards}
-    deck: {value: deck, as: pile}
     hints: {value: hints_left, glyph: coin, color: blue}
     fuses: {value: fuses_left, glyph: flame, color: red}
-    turns left: {value: count(players) - last_turns + 1, when: not deck and last_turns < count(players)}
+    cards to draw: {value: count(deck), when: count(deck) > 0}
+    turns left: {value: count(players) - last_turns + 1, when: last_turns > 0 and not winners}
     discards:
       with: k in set(c.colour for c in discards)
       value: bag(c.number for c in discards if c.colour == k)
-    your card may be:
+    your card's colour may be:
       with: at in places(viewer)
       value: set(c.colour for c in may_be[viewer, at])
-    and its number:
+      when: count(set(c.colour for c in may_be[viewer, at])) < 5
+    your card's number may be:
       with: at in places(viewer)
       value: set(c.number for c in may_be[viewer, at])
+      when: count(set(c.number for c in may_be[viewer, at])) < 5
   show_each:
     hand: hand[me]
-    knows colour of card:
-      with: at in places(me)
-      value: first(may_be[me, at]).colour
-      when: me != viewer and count(set(c.colour for c in may_be[me, at])) == 1
-    knows number of card:
-      with: at in places(me)
-      value: first(may_be[me, at]).number
-      when: me != viewer and count(set(c.number for c in may_be[me, at])) == 1
+    knows colour of:
+      value: set(at for at in places(me) if count(set(c.colour for c in may_be[me, at])) == 1)
+      when: me != viewer and any(count(set(c.colour for c in may_be[me, at])) == 1 for at in places(me))
+    knows number of:
+      value: set(at for at in places(me) if count(set(c.number for c in may_be[me, at])) == 1)
+      when: me != viewer and any(count(set(c.number for c in may_be[me, at])) == 1 for at in places(me))

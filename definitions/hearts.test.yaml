@@ -21,13 +21,13 @@ examples:
     illegal: [play queen-spades, play 7-hearts]
   - name: a heart cannot be led until hearts are broken
     given:
-      - last_trick = [card(2, clubs)]
+      - last_trick = {card(2, clubs)}
       - hand[north] = {card(5, hearts), card(queen, spades)}
     legal: play queen-spades
     illegal: play 5-hearts
   - name: the highest card of the suit that was led takes the trick, and the queen of spades breaks hearts
     given:
-      - last_trick = [card(2, clubs)]
+      - last_trick = {card(2, clubs)}
       - hand[north] = {card(5, diamonds), card(3, clubs)}
       - hand[east] = {card(queen, spades), card(4, clubs)}
       - hand[south] = {card(9, diamonds), card(5, clubs), card(2, hearts)}

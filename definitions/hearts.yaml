@@ -44,7 +44,7 @@ state:
   deck: {type: set of card, start: card, seen_by: nobody}
   hand: {type: set of card, per: player, seen_by: owner}
   table: {type: card, per: player}
-  last_trick: {type: list of card, max: 4}
+  last_trick: set of card
   broken: bool
   taken: {type: 0..26, per: player}  # points, in this deal
   score: {type: int, per: player}
@@ -118,7 +118,7 @@ turn:
   - do: |
       next = taker
       taken[next] += at_stake
-      last_trick = list(table[p] for p in players)
+      last_trick = set(table[p] for p in players)
       reset(table)
   - when: not hand[me]
     phases: [{run: scoring}, {run: new_deal}]
@@ -139,11 +139,14 @@ payoff: min(score[p] for p in players - me) - score[me]
 display:
   looks: {ace: A, jack: J, queen: Q, king: K}
   show:
-    passing to: {value: receiver, when: "not last_trick and not led and passing != hold and all(count(hand[p]) == 13 for p in players)"}
-    last trick: {value: last_trick, when: last_trick}
+    you pass to: {value: receiver, when: "me == viewer and passing != hold and not last_trick and not led and not played(pass)"}
+    trick:
+      with: p in list(p for p in players if p >= active) + list(p for p in players if p < active)
+      value: table[p]
+      when: table[p]
+    last trick: {value: last_trick, when: last_trick and not led}
     hearts broken: broken
   show_each:
     score: score[me]
     this deal: taken[me]
-    played: table[me]
     hand: {value: "list(c for s in suit for c in hand[me] if c.suit == s)", as: cards}

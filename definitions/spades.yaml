@@ -46,7 +46,7 @@ state:
   deck: {type: set of card, start: card, seen_by: nobody}
   hand: {type: set of card, per: player, seen_by: owner}
   table: {type: card, per: player}
-  last_trick: {type: list of card, max: 4}
+  last_trick: set of card
   broken: bool
   bidders: set of player
   bid: {type: 0..13, per: player}
@@ -74,8 +74,8 @@ actions:
     seen_by: me
     do: [deck -= c, "hand[me] += c"]
   bid:
-    about: Say how many tricks you will take. A bid of 0 is nil.
-    asks: {n: "How many tricks will you take (0 for nil)?"}
+    about: Promise a number of tricks. A bid of 0 is nil, a promise to take none.
+    asks: {n: "How many tricks will you take?"}
     says: >
       {me} bids {"{n}" if n else "nil"}{", so the team needs {contract(me.team) + n}" if bidders & me.team.members else ""}.
     with: n in 0..13
@@ -109,7 +109,7 @@ turn:
   - do: |
       next = taker
       tricks[next] += 1
-      last_trick = list(table[p] for p in players)
+      last_trick = set(table[p] for p in players)
       reset(table)
   - name: scoring
     about: After the thirteenth trick, each team scores.
@@ -145,10 +145,13 @@ display:
   show:
     score: {with: t in team, value: "score[t]"}
     bags: {with: t in team, value: "bags[t]"}
-    last trick: {value: last_trick, when: last_trick}
+    trick:
+      with: p in list(p for p in players if p >= active) + list(p for p in players if p < active)
+      value: table[p]
+      when: table[p]
+    last trick: {value: last_trick, when: last_trick and not led}
     spades broken: broken
   show_each:
     bid: bid[me] if me in bidders else none
     tricks: tricks[me]
-    played: table[me]
     hand: {value: "list(c for s in suit for c in hand[me] if c.suit == s)", as: cards}
