@@ -54,8 +54,8 @@ OTHERS = {
     "hearts": "hearts",
     "spades": "spades",
 }
-# These are timed against the interpreter. OpenSpiel has `fireworks`, but its search refuses a game that pays in mid-play.
-OWN = ("rings", "totem", "mont_saint_michel", "fireworks")
+# These are timed against the interpreter. OpenSpiel's search refuses its `hanabi`, which pays before the game ends.
+OWN = ("rings", "totem", "mont_saint_michel", "fireworks", "court_letter", "little_kingdom", "gem_traders", "fog_fleet")
 OPTIONS = {"hearts": {"deals": 1}, "spades": {"deals": 1}}  # OpenSpiel's games are one deal
 # The least speed, as a multiple of the peer's.
 GOALS = dict.fromkeys(SMALL, 6) | dict.fromkeys(OTHERS, 1) | dict.fromkeys(OWN, 200) | {"hearts": 4, "spades": 4}

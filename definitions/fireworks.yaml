@@ -7,8 +7,8 @@ rules:
     You are all on one side. Build a firework in each of the five colours, by playing its cards in order from 1 to 5.
     Each card that fits scores a point for everyone, so 25 is perfect.
   The cards: >
-    Each colour has three 1s, two each of 2, 3 and 4, and only one 5. Each player holds {hand_size} cards facing away, so
-    that you see every hand but your own. Say nothing about anyone's cards, except in a hint.
+    Each colour has three 1s, two each of 2, 3 and 4, and only one 5. Each player holds {hand_size} cards facing away,
+    so that you see every hand but your own. Say nothing about anyone's cards, except in a hint.
 
     Your cards are numbered by their place, from the left. When one leaves your hand, the rest close up, and you draw a
     new one at the right. The table keeps track of what the hints have shown about each card.
@@ -26,8 +26,8 @@ rules:
     a fuse. You have {"only one" if fuses == 1 else "{fuses}"}.
   The end: >
     If the last fuse burns, the show blows up and scores nothing. Otherwise, once the last card is drawn, everyone has
-    one more turn, including whoever drew it. You win only by finishing all five fireworks, but 16 points is a good show,
-    and 21 a great one.
+    one more turn, including whoever drew it. You win only by finishing all five fireworks, but 16 points is a good
+    show, and 21 a great one.
 
 options:
   hints: {default: 8, range: 1..12, about: How many hint tokens the players share.}
@@ -61,7 +61,7 @@ define:
     hints_left -= 1
     for at in places(who):
       may_be[who, at] &= cards if hand[who][at - 1] in cards else set(card) - cards
-  pointed: set(at for at in places(last.who) if all(c.colour == last.k or c.number == last.n for c in may_be[last.who, at]))
+  pointed(who): set(at for at in places(who) if all(c.colour == last.k or c.number == last.n for c in may_be[who, at]))
 
 actions:
   deal:
@@ -108,8 +108,9 @@ turn:
   - choose: [play, discard, tell_colour, tell_number]
   - says: >
       {"The {shown.colour} {shown.number} is thrown away." if played(discard) else "" if shown else
-      "{last.who}'s {'card' if count(pointed) == 1 else 'cards'} {pointed} {'is' if count(pointed) == 1 else 'are'}
-      {'{last.k}' if played(tell_colour) else 'a {last.n}' if count(pointed) == 1 else '{last.n}s'}."}
+      "{last.who}'s card {pointed(last.who)} is {'{last.k}' if last.k else 'a {last.n}'}."
+      if count(pointed(last.who)) == 1 else
+      "{last.who}'s cards {pointed(last.who)} are {'{last.k}' if last.k else '{last.n}s'}."}
   - when: played(play) and not fits(shown)
     says: The {shown.colour} {shown.number} does not fit, so a fuse burns.
     do: [discards += shown, fuses_left -= 1]
@@ -143,7 +144,7 @@ display:
     hints: {value: hints_left, glyph: coin, color: blue}
     fuses: {value: fuses_left, glyph: flame, color: red}
     cards to draw: {value: count(deck), when: count(deck) > 0}
-    turns left: {value: count(players) - last_turns + 1, when: last_turns > 0 and not winners}
+    turns after this one: {value: count(players) - last_turns, when: last_turns > 0}
     discards:
       with: k in set(c.colour for c in discards)
       value: bag(c.number for c in discards if c.colour == k)
@@ -157,9 +158,9 @@ display:
       when: count(set(c.number for c in may_be[viewer, at])) < 5
   show_each:
     hand: hand[me]
-    knows colour of:
+    knows colour of card:
       value: set(at for at in places(me) if count(set(c.colour for c in may_be[me, at])) == 1)
       when: me != viewer and any(count(set(c.colour for c in may_be[me, at])) == 1 for at in places(me))
-    knows number of:
+    knows number of card:
       value: set(at for at in places(me) if count(set(c.number for c in may_be[me, at])) == 1)
       when: me != viewer and any(count(set(c.number for c in may_be[me, at])) == 1 for at in places(me))

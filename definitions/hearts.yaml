@@ -10,16 +10,16 @@ rules:
     Each player is dealt 13 cards from a pack of 52, and keeps them hidden. Play goes to the left: north, east, south,
     west.
   Passing: >
-    Everyone picks three cards, and passes them face down before seeing those that they are given. They go to the left in
-    the first deal, to the right in the second, and across the table in the third. In the fourth deal nobody passes, and
-    then the cycle starts again.
+    Everyone picks three cards, and passes them face down before seeing those that they are given. They go to the left
+    in the first deal, to the right in the second, and across the table in the third. In the fourth deal nobody passes,
+    and then the cycle starts again.
   A trick: >
-    One player leads a card, and each of the others adds one. You must follow suit: play a card of the suit that was led,
-    if you have one. If you have none, play any card. The highest card of the suit that was led takes the trick. Aces are
-    high, and there are no trumps. Whoever takes a trick leads the next.
+    One player leads a card, and each of the others adds one. You must follow suit: play a card of the suit that was
+    led, if you have one. If you have none, play any card. The highest card of the suit that was led takes the trick.
+    Aces are high, and there are no trumps. Whoever takes a trick leads the next.
   The first trick: >
-    Whoever holds the 2 of clubs leads it. You may not play a heart or the queen of spades to this trick, unless you hold
-    nothing else.
+    Whoever holds the 2 of clubs leads it. You may not play a heart or the queen of spades to this trick, unless you
+    hold nothing else.
   Leading hearts: >
     You may not lead a heart until hearts are broken, unless you hold nothing else. They are broken once a heart or the
     queen of spades has been played.
@@ -43,6 +43,7 @@ tables:
 state:
   deck: {type: set of card, start: card, seen_by: nobody}
   hand: {type: set of card, per: player, seen_by: owner}
+  received: {type: set of card, per: player, seen_by: owner}
   table: {type: card, per: player}
   last_trick: set of card
   broken: bool
@@ -73,12 +74,13 @@ actions:
       {me} passes {"the {c.rank} of {c.suit}" for c in cards ? three cards} to {receiver}.
     with: cards in some(hand[me], 3)
     seen_by: "{me, receiver}"
-    do: ["hand[me] -= cards", "hand[receiver] += cards"]
+    do: ["hand[me] -= cards", "hand[receiver] += cards", "received[receiver] = cards"]
   play:
     about: Play a card to the trick. Follow suit if you can.
     asks: {c: "Which card do you play?"}
     says: >
-      {me} {"plays" if led else "leads"} the {c.rank} of {c.suit}{", which breaks hearts" if cost(c) and not broken else ""}.
+      {me} {"plays" if led else "leads"} the {c.rank} of
+      {c.suit}{", which breaks hearts" if cost(c) and not broken else ""}.
     with: c in hand[me]
     when:
       - c == card(2, clubs) or card(2, clubs) not in hand[me]
@@ -92,7 +94,7 @@ actions:
 
 routines:
   new_deal:
-    - do: reset(deck, last_trick, broken, taken)
+    - do: reset(deck, received, last_trick, broken, taken)
     - {times: 13, phases: [{chance: deal, by: players}]}
     - {name: passing, when: passing != hold, choose: pass, by: players, together: true}
     - says: '{"Nobody passes in this deal." if passing == hold else ""}'
@@ -126,10 +128,11 @@ turn:
 end:
   - name: last deal played
     about: >
-      After the last deal, the lowest score wins. Players who tie for it share the win, but if everyone ties, the game is
-      a draw.
+      After the last deal, the lowest score wins. Players who tie for it share the win, but if everyone ties, the game
+      is a draw.
     says: >
-      {"Everyone ties" if winners == players else "{winners} {'has' if count(winners) == 1 else 'have'} the fewest points"}
+      {"Everyone ties" if winners == players else
+      "{winners} {'has' if count(winners) == 1 else 'have'} the fewest points"}
       after {"one deal" if deals_played == 1 else "{deals_played} deals"}. Scores: {"{p} {score[p]}" for p in players}.
     when: any(score[p] >= target for p in players) or deals and deals_played == deals
     winner: best(-score[p] for p in players)
@@ -139,7 +142,8 @@ payoff: min(score[p] for p in players - me) - score[me]
 display:
   looks: {ace: A, jack: J, queen: Q, king: K}
   show:
-    you pass to: {value: receiver, when: "me == viewer and passing != hold and not last_trick and not led and not played(pass)"}
+    passing: {value: passing, when: not last_trick and not led}
+    passed to you: {value: "received[viewer]", when: "received[viewer] and not last_trick"}
     trick:
       with: p in list(p for p in players if p >= active) + list(p for p in players if p < active)
       value: table[p]

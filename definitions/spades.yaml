@@ -16,14 +16,14 @@ rules:
     Partners' bids add up to their team's contract, which cannot be more than 13. A bid of 0 is nil: a promise that you
     yourself will take no trick at all.
   A trick: >
-    One player leads a card, and each of the others adds one. You must follow suit: play a card of the suit that was led,
-    if you have one. If you have none, play any card. The highest spade takes the trick, or if there is none, the highest
-    card of the suit that was led. Aces are high. Whoever takes a trick leads the next.
+    One player leads a card, and each of the others adds one. You must follow suit: play a card of the suit that was
+    led, if you have one. If you have none, play any card. The highest spade takes the trick, or if there is none, the
+    highest card of the suit that was led. Aces are high. Whoever takes a trick leads the next.
 
     You may not lead a spade until one has been played in this deal, unless you hold nothing else.
   Scoring: >
-    A team that takes as many tricks as its contract scores 10 points for each trick that it bid. A team that falls short
-    loses 10 points for each trick that it bid.
+    A team that takes as many tricks as its contract scores 10 points for each trick that it bid. A team that falls
+    short loses 10 points for each trick that it bid.
 
     Each trick beyond the contract is a bag, and scores 1 point. Bags are kept from deal to deal, and every tenth bag
     costs the team 100 points.
@@ -77,7 +77,8 @@ actions:
     about: Promise a number of tricks. A bid of 0 is nil, a promise to take none.
     asks: {n: "How many tricks will you take?"}
     says: >
-      {me} bids {"{n}" if n else "nil"}{", so the team needs {contract(me.team) + n}" if bidders & me.team.members else ""}.
+      {me} bids {"{n}" if n else "nil"}{
+      ", so the team needs {contract(me.team) + n}" if bidders & me.team.members else ""}.
     with: n in 0..13
     when: contract(me.team) + n <= 13
     do: ["bid[me] = n", bidders += me]
@@ -133,8 +134,8 @@ end:
   - name: last deal played
     about: After the last deal, the team with the higher score wins. Equal scores are a draw.
     says: >
-      After {"one deal" if deals_played == 1 else "{deals_played} deals"}, north and south have {score[north_south]}, and
-      east and west have {score[east_west]}.
+      After {"one deal" if deals_played == 1 else "{deals_played} deals"}, north and south have {score[north_south]},
+      and east and west have {score[east_west]}.
     when: any(score[t] >= target or score[t] <= -floor for t in team) or deals and deals_played == deals
     winner: best(score[t] for t in team)
 

@@ -1,9 +1,12 @@
 import re
+from itertools import accumulate
 
 import pyspiel
 import pytest
 
 import gamedef
+from gamedef.play.narration import story
+from gamedef.runtime.game import load_game
 from tests.classics.odds import knowledge, random_generators, same_choice
 
 COLOURS = ["red", "yellow", "green", "white", "blue"]
@@ -126,3 +129,18 @@ def test_a_changed_card_shows_to_the_same_players():
                 assert (knowledge(ours[0], player) == knowledge(ours[1], player)) == alike[seat]
             verdicts.update(alike)
     assert verdicts == {True, False}
+
+
+def test_the_log_tells_a_player_what_their_cards_are_only_when_they_may_know():
+    game, hands = load_game("fireworks", 2, engine="interpreter"), "red-1 red-2 blue-2 green-5 white-1"
+    deal = [f"deal {card}" for card in f"{hands} yellow-1 yellow-2 yellow-3 yellow-4 yellow-5".split()]
+    moves = ["tell_number bob 4", "tell_colour ann red", "play 3", "deal blue-1", "discard 1", "deal white-5", "play 1"]
+    states = accumulate(deal + moves, lambda state, move: state.play(move), initial=game.start())
+    assert [str(event) for event in story([None, *states], "ann", False)] == [
+        "Each player is dealt 5 cards.",
+        *("ann gives bob a hint about 4s.", "bob's card 4 is a 4."),
+        *("bob gives ann a hint about red.", "ann's cards 1 and 2 are red."),
+        *("ann plays card 3.", "The blue 2 does not fit, so a fuse burns.", "ann draws a card."),
+        *("bob discards card 1.", "The yellow 1 is thrown away.", "bob draws a white 5."),
+        *("ann plays card 1.", "The red 1 fits."),
+    ]
