@@ -4,12 +4,12 @@ from dataclasses import replace
 from itertools import pairwise
 
 from gamedef.dsl import ir
-from gamedef.dsl.program import Fault
+from gamedef.dsl.program import Begin, Fault, Position
 from gamedef.interpreter.engine import Interpreter
 from gamedef.interpreter.evaluator import MutablePosition
 from gamedef.play.match import rewound
-from gamedef.runtime.game import CHANCE, GameState
-from gamedef.runtime.visibility import GuardedEvaluator
+from gamedef.runtime.game import CHANCE, GameState, LoadedGame
+from gamedef.runtime.visibility import GuardedEvaluator, Viewpoint
 from gamedef.web.matches import match_of
 from gamedef.web.snapshot import GameSnapshot
 
@@ -56,12 +56,23 @@ def _shows_secret(before: GameState, after: GameState, seat: int) -> bool:
     values = tuple(hidden.get(slot, value) for slot, value in enumerate(position.values))
     guarded = Interpreter(program)
     guarded.evaluator = _ReplayEvaluator(visibility, seat)
+    passed: list[Position] = []
     try:
-        later = guarded.play(position._replace(values=values), played.move.raw)
+        end = guarded.play(position._replace(values=values), played.move.raw, lambda old, _: passed.append(old))
     except Fault:  # the rules read a secret, and what came of it tells
         return True
-    turned_up = hidden.keys() - after.viewpoint(seat).stand_ins(program.variables).keys()
-    return any(later.values[slot] == hidden[slot] for slot in turned_up)
+
+    def turns_up(later: Position) -> bool:
+        slots = hidden.keys() - Viewpoint(visibility, later, seat).stand_ins(program.variables).keys()
+        return any(later.values[slot] == hidden[slot] for slot in slots)
+
+    return any(map(turns_up, [end, *(each for each in passed if _has_its_say(before.game, each))]))
+
+
+def _has_its_say(game: LoadedGame, position: Position) -> bool:
+    """Whether the log may tell what can be seen there, though the game does not stop."""
+    step = game.program.steps[position.step]
+    return isinstance(step, Begin) and step.phase in game.definition.prose.phases
 
 
 class _ReplayEvaluator(GuardedEvaluator):

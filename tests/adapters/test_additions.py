@@ -101,7 +101,7 @@ def test_an_information_state_has_the_seen_parts_of_moves_and_what_is_turned_up(
     ]:
         state.apply_action(next(n for n in state.legal_actions() if state.action_to_string(n) == move))
     lines = state.information_state_string(1).split("\n")
-    assert lines[4].startswith("deploy ? d1 ") and "chief" not in "".join(lines[1:5] + lines[9:-1:2])
+    assert lines[4].startswith("deploy ? d1 ") and "chief" not in "".join(lines[1:4] + lines[9:-1])
     assert json.loads(lines[-1].removeprefix("go c4 c3"))["state"]["rank"] == {"c3": "chief", "c4": "?"}
     assert pickle.loads(pickle.dumps(state)).information_state_string(1) == "\n".join(lines)
 

@@ -7,12 +7,13 @@ from contextlib import suppress
 from functools import cache
 from itertools import product
 
-from gamedef.dsl.program import Fault
+from gamedef.dsl.program import Begin, Fault
 from gamedef.dsl.reading.nodes import Mapping, is_set, part, text_of
 from gamedef.dsl.types import Scalar, SetOf, json_value, size_of
 from gamedef.errors import RuleFault
 from gamedef.runtime.game import CHANCE
 
+MAX_FORKS = 3
 MAX_TRIES = 10  # of other moves, in place of one that no longer looks the same
 
 
@@ -23,7 +24,7 @@ class Knowledge:
         self.game, self.program, self.player = game, game.program, player
         self.root = game.definition.document.root
 
-    def is_among(self, node, state, names):
+    def is_among(self, node, position, me, names):
         """Whether a `seen_by` takes the player in. `names` has the type and value of each name that it may read."""
         game, program = self.game, self.program
         if node is None or text_of(node) in ("everyone", "nobody"):
@@ -32,7 +33,7 @@ class Knowledge:
             names = {"everyone": (SetOf(program.player_type), (1 << len(game.players)) - 1)} | names
         function = checked(game, node, tuple((name, type) for name, (type, _) in names.items()))
         try:
-            value = game.interpreter.evaluator.call(state.position, function, state.me, *(v for _, v in names.values()))
+            value = game.interpreter.evaluator.call(position, function, me, *(v for _, v in names.values()))
         except Fault:
             return False
         given = json_value(function.type, value)
@@ -40,29 +41,39 @@ class Knowledge:
         words |= {game.players[seat] for team, seats in program.teams.items() if team in words for seat in seats}
         return self.player in words if self.player else len(game.players) > 1 and words >= set(game.players)
 
-    def entries(self, state, variable):
+    def entries(self, position, variable):
         node, program = part(part(self.root.get("state"), variable.name), "seen_by"), self.program
         for slot, indexes in enumerate(product(*(type.values for type in variable.per)), variable.offset):
-            names, value = {}, state.position.values[slot]
+            names, value = {}, position.values[slot]
             for type, index in zip(variable.per, indexes, strict=True):
                 if type.words is program.player_type.words or type.words and type.words.labels == (*program.teams,):
                     names.setdefault("owner", (type, index))
                 elif type.words is program.cell_type.words:
                     names.setdefault("c", (type, index))
-            if self.is_among(node, state, names):
+            if self.is_among(node, position, 0, names):
                 yield "seen", value
             else:
                 yield "hidden", None if isinstance(variable.type, Scalar) else size_of(variable.type, value)
 
-    def of_state(self, state):
-        program, position, step = self.program, state.position, state.decision
+    def of_position(self, position):
+        program = self.program
         return (
-            (step.phase.label, state.to_move) if step else (state.step, state.result),
-            state.me,
             [position.values[each.offset] for each in (program.turns, program.active, program.next)],
             position.holding,
             position.piles,
-            [[*self.entries(state, variable)] for variable in program.variables if variable.role == "state"],
+            [[*self.entries(position, variable)] for variable in program.variables if variable.role == "state"],
+        )
+
+    def of_step(self, before, state):
+        """The state after a move, and those on the way at which a phase has its say."""
+        step, passed, says = state.decision, [], self.game.definition.prose.phases
+        self.game.interpreter.play(before.position, state.latest.move.raw, lambda old, new: passed.append(old))
+        steps = ((position, self.program.steps[position.step]) for position in passed)
+        return (
+            (step.phase.label, state.to_move) if step else (state.step, state.result),
+            state.me,
+            self.of_position(state.position),
+            [self.of_position(position) for position, each in steps if isinstance(each, Begin) and each.phase in says],
             [*state.legal] if self.player and self.player == state.to_move else None,
         )
 
@@ -75,7 +86,9 @@ class Knowledge:
         words = [move.action.name]
         for name, argument in zip(names, move.arguments, strict=True):
             node = whole.get(name) if isinstance(whole, Mapping) and not is_set(whole) else whole
-            words += argument.words if self.is_among(node, state, names) else ["?"] * len(argument.items)
+            words += (
+                argument.words if self.is_among(node, state.position, state.me, names) else ["?"] * len(argument.items)
+            )
         return " ".join(words)
 
     def of_latest(self, states):
@@ -83,9 +96,9 @@ class Knowledge:
         before, after = states[-2:]
         if picks_made(after):
             is_own = self.player and self.player == before.to_move
-            return after.latest.move.words if is_own else "picked", self.of_state(after)
+            return after.latest.move.words if is_own else "picked", self.of_step(before, after)
         shown = range(-1 - picks_made(before), 0)
-        return [self.of_move(states[at - 1], states[at].latest.move) for at in shown], self.of_state(after)
+        return [self.of_move(states[at - 1], states[at].latest.move) for at in shown], self.of_step(before, after)
 
 
 @cache
@@ -108,10 +121,10 @@ def random_game(game, rng, max_choices):
     return states
 
 
-def look_alikes(states, knowledge, rng, count):
-    """Up to `count` pairs of games that the player cannot tell apart, though their moves differ.
+def look_alike(states, knowledge, rng):
+    """A pair of games that the player cannot tell apart, though their moves differ. None if it finds no such pair.
 
-    Each is the start of this game, and one that leaves it at a hidden move and then keeps step for as long as it can.
+    One is the start of this game. The other leaves it at a hidden move, and then keeps step for as long as it can.
     """
     told = cache(lambda at: knowledge.of_latest(states[: at + 1]))
 
@@ -137,10 +150,10 @@ def look_alikes(states, knowledge, rng, count):
 
     forks = [at for at in range(1, len(states)) if len(states[at - 1].legal) > 1 and is_hidden(at)]
     pairs = []
-    for fork in rng.sample(forks, min(len(forks), 3 * count)):
+    for fork in rng.sample(forks, min(len(forks), MAX_FORKS)):
         twin = states[:fork]
         while len(twin) < len(states) and (after := step(twin, len(twin) == fork)):
             twin.append(after)
         if len(twin) > fork:
             pairs.append((states[: len(twin)], twin))
-    return sorted(pairs, key=lambda pair: -len(pair[0]))[:count]
+    return max(pairs, key=lambda pair: len(pair[0]), default=None)

@@ -7,8 +7,7 @@ import io
 import re
 from collections import Counter
 from functools import cache, reduce
-from itertools import islice
-from pathlib import Path
+from itertools import cycle, islice
 from random import Random
 
 import pytest
@@ -30,8 +29,8 @@ from gamedef.render.terminal import draw
 from gamedef.runtime.game import CHANCE, load_game
 from tests.bots.support import GAMES, seated
 from tests.classics.odds import BATCH
-from tests.secrecy.generated import games_with_audiences, secretive_games
-from tests.secrecy.knowledge import Knowledge, look_alikes, random_game
+from tests.secrecy.generated import engine_games, secretive_games
+from tests.secrecy.knowledge import Knowledge, look_alike, random_game
 from tests.support import after
 from tests.web.serving import serving
 
@@ -128,53 +127,68 @@ def cut(pair, is_wanted):
     return None
 
 
-def compare(game, site, games):
-    """Compares look-alikes of some random games, and counts what was compared."""
-    rng, counts, pairs = Random(1), Counter(), []
-    for number in range(games):
-        states = random_game(game, rng, rng.choice([6, 12, 30]))
-        for player in (game.players[number % len(game.players)], *[None] * (number % 2 == 0)):
-            pairs += [(player, pair) for pair in look_alikes(states, Knowledge(game, player), rng, 1)]
-    for player, pair in pairs:
-        own_move = cut(pair, lambda state, player=player: player and state.to_move == player and len(state.legal) > 1)
-        waiting = cut(pair, lambda state: state.to_move != CHANCE)  # a table would make chance's move by itself
-        where = player, pair[0][-1].history(), pair[1][-1].history()
-        for one, other in filter(None, [pair, own_move != pair and own_move]):
-            ours, theirs = shown(one, player), shown(other, player)
-            assert ours.keys() == theirs.keys()
-            for name in ours:
-                assert ours[name] == theirs[name], (name, len(one), *where)
-            counts.update([*ours, *["unlike states"] * (one[-1] != other[-1])])
-        if own_move and counts["search"] < BATCH:
-            assert searched(own_move[0]) == searched(own_move[1]), ("search", *where)
-            counts["search"] += 1
-        if waiting and counts["http"] < BATCH:
-            assert served(site, waiting[0], player) == served(site, waiting[1], player), ("http", *where)
-            counts["http"] += 1
-    return counts
+def compare(game, site, rng, player, counts, costly):
+    """Compares a look-alike of a random game, and counts what was compared. Some comparisons stop at `costly`."""
+    states = random_game(game, rng, rng.choice([6, 12, 30]))
+    if not (pair := look_alike(states, Knowledge(game, player), rng)):
+        return
+    own_move = cut(pair, lambda state: player and state.to_move == player and len(state.legal) > 1)
+    waiting = cut(pair, lambda state: state.to_move != CHANCE)  # a table would make chance's move by itself
+    where = player, pair[0][-1].history(), pair[1][-1].history()
+    for one, other in filter(None, [pair, own_move != pair and own_move]):
+        ours, theirs = shown(one, player), shown(other, player)
+        for name in ours | theirs:
+            assert ours[name] == theirs[name], (name, len(one), *where)
+    counts.update(["pairs", *["unlike states"] * (pair[0][-1] != pair[1][-1]), *["ended"] * bool(pair[0][-1].result)])
+    if own_move and counts["searches"] < costly:
+        assert searched(own_move[0]) == searched(own_move[1]), ("search", *where)
+        counts["searches"] += 1
+    if waiting and counts["tables"] < costly:
+        assert served(site, waiting[0], player) == served(site, waiting[1], player), ("http", *where)
+        counts["tables"] += 1
 
 
 def may_have_secrets(name):
     """Loading every game to find out would take too long. A variant is loaded, as its base may have some."""
-    return re.search(r"seen_by|together|extends", Path(shipped()[name]).read_text("utf-8"))
+    return re.search(r"seen_by|together|extends", shipped()[name].read_text("utf-8"))
 
 
 @pytest.mark.parametrize("name", [*filter(may_have_secrets, shipped()), "ranks", "partners"])
 def test_a_written_game(name, site):
-    game = load_game(name if name in shipped() else GAMES / f"{name}.yaml", engine="interpreter")
+    game, rng = load_game(name if name in shipped() else GAMES / f"{name}.yaml", engine="interpreter"), Random(1)
     if not game.visibility.hides_arguments and not game.visibility.has_picks:
-        assert not any(look_alikes(random_game(game, Random(0), 6), Knowledge(game, None), Random(0), 1))
+        assert not look_alike(random_game(game, rng, 6), Knowledge(game, None), rng)  # the moves tell all
         return
-    counts = compare(game, site, 4 * BATCH)
-    print(name, dict(counts))
-    assert counts["unlike states"] >= 3 and counts["search"] and counts["http"]
+    counts, wanted = Counter(), Counter({"unlike states": 3 * BATCH, "searches": BATCH, "tables": BATCH})
+    for player in islice(cycle([None, *game.players]), 40 * BATCH):
+        compare(game, site, rng, player, counts, BATCH)
+        if counts >= wanted:
+            break
+    print(name, counts)
+    assert counts >= wanted
 
 
-@pytest.mark.parametrize("games", [games_with_audiences, secretive_games])
-def test_generated_games(games, site):
-    counts = sum((compare(game, site, 2) for _, game in islice(games(), 5 * BATCH)), Counter())
-    print(dict(counts))
-    assert counts["unlike states"] >= 4 and counts["search"] and counts["http"]
+def test_secretive_games(site):
+    counts = Counter()
+    for seed, game in islice(secretive_games(), 12 * BATCH):
+        for player in None, *game.players[:2]:
+            compare(game, site, Random(seed), player, counts, 1 + seed // 2)
+    print(counts)
+    assert counts >= Counter(
+        {"unlike states": 15 * BATCH, "ended": 3 * BATCH, "searches": 4 * BATCH, "tables": 4 * BATCH}
+    )
+
+
+@pytest.mark.parametrize("hides_all", [True] if BATCH == 1 else [True, False])  # otherwise pairs take long to find
+def test_the_engines_random_games(site, hides_all):
+    counts = Counter()
+    for seed, game in islice(engine_games(hides_all), 100 * BATCH):
+        for player in None, *game.players[:2]:
+            compare(game, site, Random(seed), player, counts, BATCH)
+        if counts["pairs"] >= (4 if hides_all else 1) * BATCH:
+            break
+    print(counts, seed)
+    assert counts["pairs"] >= (4 if hides_all else 1) * BATCH
 
 
 def test_each_comparison_tells_games_apart_for_one_who_sees_the_difference(site):

@@ -2,7 +2,7 @@
 
 import ctypes
 from collections import Counter
-from itertools import combinations, islice
+from itertools import chain, combinations, islice
 from random import Random
 
 import pytest
@@ -19,7 +19,7 @@ from gamedef.play.briefing import ask
 from tests.bots.search.test_beliefs import believed, worlds_of
 from tests.bots.support import choice, loaded, match_of, played_out, seated, wins_against_random
 from tests.classics.odds import BATCH
-from tests.secrecy.generated import games_with_audiences
+from tests.secrecy.generated import engine_games, secretive_games
 from tests.secrecy.knowledge import random_game
 from tests.support import after, loaded_game_of
 
@@ -56,7 +56,7 @@ def test_the_tree_has_a_node_for_each_thing_that_a_player_may_have_seen(engine, 
 
 def test_compiled_audiences_are_the_interpreters():
     compared = Counter()
-    for seed, game in islice(games_with_audiences(), 6 * BATCH):
+    for seed, game in chain(islice(engine_games(), 3 * BATCH), islice(secretive_games(), 5 * BATCH)):
         model, states = model_of(game), random_game(game, Random(seed), 12)
         (code, scratch_bytes), workspace = compile_audiences(model), NativeEngine(game.program).workspace()
         workspace.reserve(scratch_bytes)
