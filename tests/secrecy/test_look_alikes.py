@@ -164,7 +164,6 @@ def test_a_written_game(name, site):
         compare(game, site, rng, player, counts, BATCH)
         if counts >= wanted:
             break
-    print(name, counts)
     assert counts >= wanted
 
 
@@ -173,7 +172,6 @@ def test_secretive_games(site):
     for seed, game in islice(secretive_games(), 12 * BATCH):
         for player in None, *game.players[:2]:
             compare(game, site, Random(seed), player, counts, 1 + seed // 2)
-    print(counts)
     assert counts >= Counter(
         {"unlike states": 15 * BATCH, "ended": 3 * BATCH, "searches": 4 * BATCH, "tables": 4 * BATCH}
     )
@@ -187,7 +185,6 @@ def test_the_engines_random_games(site, hides_all):
             compare(game, site, Random(seed), player, counts, BATCH)
         if counts["pairs"] >= (4 if hides_all else 1) * BATCH:
             break
-    print(counts, seed)
     assert counts["pairs"] >= (4 if hides_all else 1) * BATCH
 
 

@@ -102,11 +102,11 @@ def test_what_was_shown_for_a_while_is_remembered_and_a_shown_none_counts(engine
 def test_the_seen_part_of_a_chance_move_is_kept_and_weighs_the_worlds():
     game = loaded_game_of(
         """
-        state: {urn: {type: 1..2, seen_by: nobody}, marks: {type: bag of 1..3, seen_by: nobody}, shown: bag of 1..3}
+        state: {urn: {type: 1..2, seen_by: nobody}, marks: {type: bag of 1..4, seen_by: nobody}, shown: bag of 1..3}
         actions:
           pick: {with: u in 1..2, seen_by: nobody, do: urn = u}
           draw:
-            with: "colour in ([1, 1, 1, 2] if urn == 1 else [1, 2, 2, 2]), mark in 1..3"
+            with: "colour in ([1, 1, 1, 2] if urn == 1 else [1, 2, 2, 2]), mark in urn * 2 - 1..urn * 2"
             seen_by: {mark: nobody}
             do: [marks += mark, shown += colour]
           go: {with: pace in 1..2}
@@ -114,7 +114,7 @@ def test_the_seen_part_of_a_chance_move_is_kept_and_weighs_the_worlds():
         """,
         engine="native",
     )
-    state = after(game, "pick 2", "draw 1 1", "draw 2 3", "draw 1 2")
+    state = after(game, "pick 2", "draw 1 3", "draw 2 4", "draw 1 4")
     assert believed(state, "urn") == pytest.approx({"1": 3 / 4, "2": 1 / 4}, abs=0.06)  # 3 × 1 × 3 against 1 × 3 × 1
     assert believed(state, "shown") == {"[1, 1, 2]": 1}
 
