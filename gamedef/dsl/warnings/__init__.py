@@ -11,4 +11,4 @@ from gamedef.dsl.warnings.unused import unused
 
 def warnings_of(definition: Definition) -> list[Diagnostic]:
     found = (finding for look in (unused, top_removals, all_teams, leaks) for finding in look(definition))
-    return sorted_diagnostics([*found, *cut_prose(definition.document)])
+    return sorted_diagnostics([*found, *cut_prose(definition.document), *definition.document.warnings])
