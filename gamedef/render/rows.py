@@ -174,7 +174,7 @@ def _line(item: ShownItem, names: tuple[str, ...], drawables: tuple[Drawable, ..
 def _heap(top: Label | Piece | Die | Card, count: int) -> Drawable:
     if isinstance(top, Card) and top.printed and count == 1:
         return top
-    return Label(f"{top.text}×{count}", color=top.color) if isinstance(top, Label) else Heap(top, count)
+    return replace(top, text=f"{top.text}×{count}") if isinstance(top, Label) else Heap(top, count)
 
 
 def _placed(drawables: tuple[Drawable, ...], first: int | None) -> tuple[Drawable, ...]:

@@ -2,7 +2,7 @@
 
 import time
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from random import Random
 from typing import Any
 
@@ -86,5 +86,6 @@ def _typical_drawables(picture: Picture) -> list[Drawable]:
     """Some cards and dice, preferably face up, or else the first player's piece."""
     rows = [*picture.rows, *(row for seat in picture.players for row in seat.rows)]
     shown = [item.top if isinstance(item, Heap) else item for row in rows for item in row.drawables]
+    shown = [replace(item, place=None) if isinstance(item, Card) else item for item in shown]
     found = sorted((item for item in shown if isinstance(item, Card | Die)), key=lambda item: bool(item.face))
     return [*found[-MAX_DRAWABLES:]] or [picture.players[0].piece]

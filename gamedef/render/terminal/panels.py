@@ -133,7 +133,7 @@ class Panels:
         return flowed(blocks, width)
 
     def _titled_row(self, row: Row, indent: int, width: int) -> Block:
-        title = _title(row.title)
+        title = _title(row.title + ":" * bool(row.heading and not indent))  # such titles are often numbers
         title.truncate(max(indent, min(title.cell_len, width // 2)), overflow="ellipsis", pad=True)
         value, spare = as_line(row.drawables, self.styler), max(1, width - title.cell_len - 2)
         if value.cell_len <= spare:

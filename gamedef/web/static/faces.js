@@ -15,19 +15,23 @@ function tinted(element, color) {
   return element;
 }
 
-// A label's glyph, or a spot of its colour. Where room is short, its initial on that spot stands for its name.
-export function marked({ text, color, ink, svg }) {
-  if (svg || !color || !/^\p{L}/u.test(text)) return [svg && decorativeSvg(svg), text];
+// A label with its glyph, or a spot of its colour. Where room is short, the spot bears its initial and stands for its
+// name. So does a glyph, on a card or before a count.
+export function marked({ text, color, ink, svg }, isOnCard = false) {
+  const [name, copies] = text.split(/(?=×\d+$)/);
+  const isWord = /^\p{L}/u.test(text);
+  const optional = [h("span", { class: "optional" }, name), copies];
+  if (svg) return [decorativeSvg(svg), isWord && (isOnCard || copies) ? optional : text];
+  if (!color || !isWord) return text;
   const spot = tinted(h("i", { class: "spot", "data-initial": [...text][0].toUpperCase() }), color);
   spot.style.color = ink;
-  const [name, copies] = text.split(/(?=×\d+$)/);
-  return [spot, h("span", { class: "colored" }, name), copies];
+  return [spot, optional];
 }
 
 function pair({ heading, value }) {
-  const isWord = /^\p{L}/u.test(value.text) && !/^(true|false)$/i.test(value.text);
-  const parts = [h("span", { class: "name" }, marked(heading)), " ", h("span", { class: "value" }, marked(value))];
-  return h("span", { class: ["pair", isWord && !value.color && "plain-word"] }, parts);
+  const isPlainWord = /^\p{L}/u.test(value.text) && !/^(true|false)$/i.test(value.text) && !value.color && !value.svg;
+  const part = (label, kind) => h("span", { class: kind }, marked(label, true));
+  return h("span", { class: ["pair", isPlainWord && "plain-word"] }, part(heading, "name"), " ", part(value, "value"));
 }
 
 function contents({ title, attributes, about }, inFull) {
