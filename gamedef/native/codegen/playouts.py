@@ -21,7 +21,7 @@ from gamedef.native.optimiser.terms import FREE_ROUNDS, Term, intern, scalar, wa
 
 COUNT, MAX_MOVES = Val("i64", "%count"), Val("i64", "%max_moves")
 MAX_SLOT_BYTES, MAX_SLOTS = 256, 200  # for the parts of the state that get stack slots of their own
-SMALL_COPIES = 1_600  # terms and steps, in all the seats' copies
+SMALL_COPIES = 2_000  # terms and steps, in all the seats' copies
 LEAST_SAVING = 0.06  # the share of its terms that a larger copy must save
 
 
