@@ -1,4 +1,4 @@
-"""Typed text, as the parts that spaces, commas and dashes separate. The word `7-hearts` has two."""
+"""Typed text, as the parts that spaces, commas and dashes separate. The word `7-clubs` has two."""
 
 import re
 import unicodedata

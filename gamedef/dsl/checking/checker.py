@@ -62,8 +62,7 @@ class Checker:
         errors.try_each(lambda evaluate: evaluate(), self._declare_names())
         self._check_rules()
         state.frozen = True  # so no engine keeps a variable up to date for the sake of a `seen_by`
-        if not errors.failed:
-            check_audiences(self.scope, self.phases.actions.values())
+        check_audiences(self.scope, self.phases.actions.values())
 
     @property
     def has_default_settings(self) -> bool:

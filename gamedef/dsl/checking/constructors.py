@@ -1,4 +1,4 @@
-"""Calls of a name that is not a function: `pawn(me)` makes a piece, and `card(7, hearts)` a card."""
+"""Calls of a name that is not a function: `pawn(me)` makes a piece, and `card(7, clubs)` a card."""
 
 from functools import partial
 
@@ -26,6 +26,8 @@ def construct(scope: Scope, call: syntax.Call, meaning: ir.Expression | ir.Varia
     help = f"write `{name}` alone"
     if name in BUILTINS or name in prelude():
         help = f"it hides the built-in `{name}`: rename yours"
+    elif name == "team" and symbols.teams and call.arguments:
+        help = f"write `{call.arguments[0].span.text}.team`"
     elif symbol and symbol.kind is Kind.TABLE or isinstance(meaning, ir.Variable) and meaning.per:
         help = f"look things up with square brackets: `{name}[…]`"
     raise mistake("E303", f"`{name}` is {description}, and takes no arguments", call.span, help)

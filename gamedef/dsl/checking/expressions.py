@@ -262,6 +262,8 @@ def _item(context: Context, target: ir.Expression, key: ir.Expression, span: Spa
     if level is None:
         message = f"{quoted(target)} is {describe(target.type)}, so it takes no index"
         help = "only tables, lists and variables with a `per` do; `first(…)` takes an item of a set or bag"
+        if target.span.text == "team" and context.symbols.teams:
+            help = f"write `{key.span.text}.team`"
         raise mistake("E305", message, span, help)
     keys = (target, _table_key(context, level, key))[-len(level.values.keys) :]
     return look_up(context, level.values, *keys, span=span)

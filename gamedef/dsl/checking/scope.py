@@ -108,6 +108,8 @@ class Scope:
             help = "write `set(…)` around it: that is empty for `none`"
             if value.type.words is None:
                 help = "write `1..n` for the numbers up to `n`"
+            elif self.symbols.teams and value.type.words is self.symbols.team_type.words:
+                help = "the set of a team's players is `.members`"
             raise mismatch(value, "a set, a bag or a list", help)
         return value
 

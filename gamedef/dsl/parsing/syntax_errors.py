@@ -37,6 +37,7 @@ _METHODS = {
     **dict.fromkeys(("remove", "discard"), "take from a collection with `-=`"),
     **dict.fromkeys(("contains", "includes", "has"), "write `x in COLLECTION`"),
 }
+_OUT_OF_PLACE = {"reset": "write `reset(NAME)`", "run": "only a phase runs a routine: `- run: NAME`"}
 _HEADERS = ("if", "elif", "else", "for", "while")
 _WANTED = {
     "expression": "an expression",
@@ -203,6 +204,10 @@ def _statements(failure: ParseFailure) -> Iterator[Diagnostic]:
             span = Span(before.span.file, before.span.end, before.span.end)
             remedy = f"write `:` in place of `{token.text}`" if token.text in ("then", "do", "{") else "add `:` here"
             yield Diagnostic("E155", f"this `{first.text}` is missing its `:`", span, remedy)
+    if failure.at == 1 and token.kind == "NAME" and first.text in _OUT_OF_PLACE:
+        yield Diagnostic(
+            "E151", f"no statement starts with `{first.text} {token.text}`", first.span, _OUT_OF_PLACE[first.text]
+        )
     if failure.at >= 1 and first.kind == "NAME" and (failure.at == 1 or token.kind == ":"):
         if ours := _OUR_KEYWORDS.get(first.text) or nearest(first.text, (*_HEADERS, "let", "return")):
             yield Diagnostic("E151", f"no statement starts with `{first.text}`", first.span, f"did you mean `{ours}`?")

@@ -150,7 +150,7 @@ def _proper_parent(path: Path, key: str) -> Path | None:
     sections = merged_schema()["properties"]
     if path and key in sections and key not in ("name", "about", "rules", "format", "extends"):
         return ()
-    homes = ("components", "board") if len(path) < 2 else ()
+    homes = ("components", "board", *["players"] * (key == "teams")) if len(path) < 2 else ()
     return next(((home,) for home in homes if key in sections[home]["properties"]), None)
 
 

@@ -233,6 +233,8 @@ class ShapeChecker:
             remedy = f"put a space after `{shortened(run_on.group())}`"
         elif isinstance(node, Text) and phases_root(path) and _removable_part(path) == path:
             remedy = f"write `- {self._phase_for(node.text)}`" if node.text.strip() else remedy
+        elif isinstance(node, Sequence) and phases_root(path) and path[-1] == "run":
+            remedy = "a `run` runs one routine: give each a phase of its own"
         elif first and re.match(r"-\w", first.key.text):
             remedy = "put a space after the `-`"
         elif first and types == "array" and _holds_steps(path) and first.key.text not in _item_keys():
@@ -247,9 +249,10 @@ class ShapeChecker:
             span = key.span
         self._reject(path, "E103", f"{subject(path)} cannot be {_described(node)}", span, remedy)
 
-    @staticmethod
-    def _phase_for(text: str) -> str:
+    def _phase_for(self, text: str) -> str:
         """The phase that an author who wrote only its value probably meant."""
+        if text.partition("(")[0] in (entry.key.text.partition("(")[0] for entry in entries(self.root.get("routines"))):
+            return f"run: {shortened(text)}"
         if re.fullmatch(r"\w+(, *\w+)*", text):
             return f"choose: [{shortened(text)}]" if "," in text else f"choose: {shortened(text)}"
         return "do: |" if "\n" in text else f"do: {shortened(text)}"

@@ -280,6 +280,8 @@ class TermTranslator:
             if len(keys) == 1:
                 return make(Op.LOOKUP, type, key, payload=DenseTable(axis.low, dense.values[:-1], dense.default))
             at = build.add(build.mul(at, axis.size + 1), tables.index(key, axis))
+        if isinstance(type, Scalar) and not type.optional and dense.default is None:  # no key reaches a `none`
+            dense = DenseTable(0, tuple(type.low if value is None else value for value in dense.values), type.low)
         return make(Op.LOOKUP, type, at, payload=dense)
 
     def _step(self, type: Any, operands: list[Term]) -> Term:

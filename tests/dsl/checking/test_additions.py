@@ -50,7 +50,13 @@ MISTAKES = {
     "phase": [
         ("run: draw 3", "E150", "3", "write `draw(3)`"),
         ("run: smithy, draw(1)", "E150", ",", "a phase of its own"),
-        ("run: [smithy, smithy]", "E103", "[smithy, smithy]", "a routine"),
+        ("run: [smithy, smithy]", "E103", "[smithy, smithy]", "a phase of its own"),
+        ("draw(3)", "E103", "draw(3)", "write `- run: draw(3)`"),
+        ("by: team[me]\n    do: n = 1", "E305", "team[me]", "write `me.team`"),
+        ("by: team(me)\n    do: n = 1", "E303", "team(me)", "write `me.team`"),
+        ("do: n = count(p for p in me.team)", "E300", "me.team", "`.members`"),
+        ("do: reset hand", "E151", "reset", "`reset(NAME)`"),
+        ("do: run smithy", "E151", "run", "only a phase"),
         ("run: draw", "E303", "draw", "`draw(k)`"),
         ("run: smithy(1)", "E303", "smithy(1)", "`smithy` alone"),
         ("run: draw(n)", "E310", "n", "range"),
@@ -136,6 +142,12 @@ def test_one_mistake_gets_one_message(part, text, code, place, help):
 
 def test_last_of_a_parameter_with_an_error_gives_no_other():
     assert only_diagnostic("actions: {go: {with: c in nope}}\nend: [{when: last.c > 2, winner: me}]").code == "E203"
+
+
+def test_a_mistake_in_seen_by_is_reported_with_the_others():
+    with pytest.raises(gamedef.DefinitionError) as raised:
+        game_of(GAME.format(**PARTS | {"variable": "seen_by: onwer", "phase": "do: n = nope"}))
+    assert [found.span.text for found in raised.value.diagnostics] == ["onwer", "nope"]
 
 
 def test_one_branch_of_seen_by_may_give_a_team():
