@@ -137,13 +137,13 @@ def _panel(content: Drawing, width: float, highlighted: bool = False) -> Drawing
 def _player_panel(player: Player, width: float) -> Drawing:
     inside = width - 2 * PADDING
     status = "wins" if player.winner else "to move" if player.to_move else ""
-    name = f"{player.name} ({player.team})" if player.team else player.name
     heading = (
         piece((14, 14), player.piece, 28)
-        + text((36, 14), name, 18, INK, anchor="start", bold=True, max_width=inside - 110)
+        + text((36, 14), player.name, 18, INK, anchor="start", bold=True, max_width=inside - 110)
         + (text((inside, 14), status, 14, MUTED, anchor="end") if status else "")
     )
-    content = _column([Drawing(heading, inside, 28), _rows(player.rows, inside)], 6)
+    team = [_caption(f"team {player.team.replace('_', ' ')}")] if player.team else []
+    content = _column([Drawing(heading, inside, 28), *team, _rows(player.rows, inside)], 6)
     return _panel(content, width, highlighted=bool(status))
 
 
