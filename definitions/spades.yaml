@@ -16,14 +16,14 @@ rules:
     Partners' bids add up to their team's contract, which cannot be more than 13. A bid of 0 is nil: a promise that you
     yourself will take no trick at all.
   A trick: >
-    One player leads a card, and each of the others adds one. You must follow suit: play a card of the suit that was led,
-    if you have one. If you have none, play any card. The highest spade takes the trick, or if there is none, the highest
-    card of the suit that was led. Aces are high. Whoever takes a trick leads the next.
+    One player leads a card, and each of the others adds one. You must follow suit: play a card of the suit that was
+    led, if you have one. If you have none, play any card. The highest spade takes the trick, or if there is none, the
+    highest card of the suit that was led. Aces are high. Whoever takes a trick leads the next.
 
     You may not lead a spade until one has been played in this deal, unless you hold nothing else.
   Scoring: >
-    A team that takes as many tricks as its contract scores 10 points for each trick that it bid. A team that falls short
-    loses 10 points for each trick that it bid.
+    A team that takes as many tricks as its contract scores 10 points for each trick that it bid. A team that falls
+    short loses 10 points for each trick that it bid.
 
     Each trick beyond the contract is a bag, and scores 1 point. Bags are kept from deal to deal, and every tenth bag
     costs the team 100 points.
@@ -46,7 +46,7 @@ state:
   deck: {type: set of card, start: card, seen_by: nobody}
   hand: {type: set of card, per: player, seen_by: owner}
   table: {type: card, per: player}
-  last_trick: {type: list of card, max: 4}
+  last_trick: set of card
   broken: bool
   bidders: set of player
   bid: {type: 0..13, per: player}
@@ -74,10 +74,11 @@ actions:
     seen_by: me
     do: [deck -= c, "hand[me] += c"]
   bid:
-    about: Say how many tricks you will take. A bid of 0 is nil.
-    asks: {n: "How many tricks will you take (0 for nil)?"}
+    about: Promise a number of tricks. A bid of 0 is nil, a promise to take none.
+    asks: {n: "How many tricks will you take?"}
     says: >
-      {me} bids {"{n}" if n else "nil"}{", so the team needs {contract(me.team) + n}" if bidders & me.team.members else ""}.
+      {me} bids {"{n}" if n else "nil"}{
+      ", so the team needs {contract(me.team) + n}" if bidders & me.team.members else ""}.
     with: n in 0..13
     when: contract(me.team) + n <= 13
     do: ["bid[me] = n", bidders += me]
@@ -109,7 +110,7 @@ turn:
   - do: |
       next = taker
       tricks[next] += 1
-      last_trick = list(table[p] for p in players)
+      last_trick = set(table[p] for p in players)
       reset(table)
   - name: scoring
     about: After the thirteenth trick, each team scores.
@@ -133,8 +134,8 @@ end:
   - name: last deal played
     about: After the last deal, the team with the higher score wins. Equal scores are a draw.
     says: >
-      After {"one deal" if deals_played == 1 else "{deals_played} deals"}, north and south have {score[north_south]}, and
-      east and west have {score[east_west]}.
+      After {"one deal" if deals_played == 1 else "{deals_played} deals"}, north and south have {score[north_south]},
+      and east and west have {score[east_west]}.
     when: any(score[t] >= target or score[t] <= -floor for t in team) or deals and deals_played == deals
     winner: best(score[t] for t in team)
 
@@ -145,10 +146,13 @@ display:
   show:
     score: {with: t in team, value: "score[t]"}
     bags: {with: t in team, value: "bags[t]"}
-    last trick: {value: last_trick, when: last_trick}
+    trick:
+      with: p in list(p for p in players if p >= active) + list(p for p in players if p < active)
+      value: table[p]
+      when: table[p]
+    last trick: {value: last_trick, when: last_trick and not led}
     spades broken: broken
   show_each:
     bid: bid[me] if me in bidders else none
     tricks: tricks[me]
-    played: table[me]
     hand: {value: "list(c for s in suit for c in hand[me] if c.suit == s)", as: cards}
