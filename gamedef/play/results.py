@@ -28,10 +28,11 @@ def verdict(state: GameState) -> str:
 
 
 def _winning_teams(program: Program, winners: tuple[str, ...]) -> list[str]:
-    """There are none unless the winners are whole teams."""
+    """There are none unless the winners are whole teams. A team that is called after its players is left out."""
     won = set(map(program.players.index, winners))
     teams = {name: seats for name, seats in program.teams.items() if won.intersection(seats)}
-    return list(teams) if all(map(won.issuperset, teams.values())) else []
+    named = [name for name in teams if not set(name.split("_")) <= {*winners, "and"}]
+    return named if all(map(won.issuperset, teams.values())) else []
 
 
 def explanation(state: GameState, player: str | None, reveal: bool = False) -> str:

@@ -175,5 +175,5 @@ class Theme:
 
 
 def _attributes(label: str) -> list[str]:
-    """Splits a card's word, such as `7-hearts`, into its attributes. A number among them may be negative."""
+    """Splits a card's word, such as `7-clubs`, into its attributes. A number among them may be negative."""
     return re.findall(r"(?:^|-)(-?[^-]+)", label)

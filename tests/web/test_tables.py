@@ -25,7 +25,10 @@ def test_every_shipped_game_has_a_picture_and_can_be_played(site, name):
     scene = table.look(**{"as": table.look()["to_move"]})
     for move in scene["moves"]:
         action, *words = move.split(" ")
-        for word, parameter in zip(words, scene["actions"][action]["parameters"], strict=True):
+        parameters = scene["actions"][action]["parameters"]
+        if parameters and parameters[-1]["items"] is not None:  # a selection takes the remaining words
+            parameters = parameters[:-1] + parameters[-1:] * (len(words) - len(parameters) + 1)
+        for word, parameter in zip(words, parameters, strict=True):
             assert not parameter["cell"] or f'data-cell="{word}"' in scene["board"]
     table.play(scene["moves"][0])
     assert table.look()["latest"] == 1
