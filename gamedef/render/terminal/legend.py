@@ -55,7 +55,7 @@ def _entries(picture: Picture, formatter: CellFormatter) -> Iterator[Text]:
 
 def _overflow_entry(formatter: CellFormatter, cell: Cell) -> Text:
     styler, brackets = formatter.styler, formatter.brackets(cell) if not cell.marks else ""
-    text = Text(brackets[:1] + cell.name + brackets[1:])
+    text = Text(brackets[:1] + cell.name.replace("_", " ") + brackets[1:])
     if cell.named and cell.marks:
         text.append(styler.text(Fragment(f" ({letters(cell.marks[0].column)}{cell.marks[0].row})", DIM)))
     parts = [Text.assemble(styler.chip(piece), f"×{count}" * (count > 1)) for piece, count in cell.pieces]
