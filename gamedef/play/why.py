@@ -14,7 +14,6 @@ from gamedef.dsl.limits import INT_MAX
 from gamedef.dsl.program import Fault
 from gamedef.dsl.types import BOOL, format_value
 from gamedef.play.reasons import Explainer, Reason, quoted
-from gamedef.play.reasons import line_of as line_of
 from gamedef.play.words import number_choice
 from gamedef.runtime.game import GameState
 from gamedef.runtime.moves import Move, item_type, make_move, offered_actions, parse_item, word_parameters

@@ -8,8 +8,9 @@ from gamedef.bots.seats import BEST
 from gamedef.dsl.diagnostics import printable
 from gamedef.dsl.load import Files
 from gamedef.errors import GamedefError, IllegalMove, RuleFault, SettingError
+from gamedef.play.reasons import line_of
 from gamedef.play.records import HUMAN, Resignation
-from gamedef.play.why import line_of, why_not
+from gamedef.play.why import why_not
 from gamedef.runtime.game import CHANCE, LoadedGame
 from gamedef.runtime.moves import parse_move
 from gamedef.runtime.visibility import is_public

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from gamedef.dsl.program import Decide
 from gamedef.errors import GamedefError, RuleFault
-from gamedef.play.why import line_of, why_not, why_not_words
+from gamedef.play.reasons import line_of
+from gamedef.play.why import why_not, why_not_words
 from gamedef.runtime.game import CHANCE
 from gamedef.runtime.moves import parse_move
 from gamedef.web.matches import CachedMatch, match_of, record_of
