@@ -8,25 +8,20 @@ exits with 1 if a goal is missed.
 
 import argparse
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 from time import process_time
 
 import pyspiel
-from scipy.stats import binomtest
 
-import gamedef
 from gamedef import Game
 from gamedef.bots.budget import SearchBudget
 from gamedef.bots.mcts import MctsBot
-from gamedef.bots.seats import bot_factory
 from gamedef.play.briefing import ask
-from gamedef.play.match import Match
-from gamedef.play.records import Record
-from gamedef.runtime.game import GameState, LoadedGame, load_game
+from gamedef.runtime.game import GameState, LoadedGame
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
+from benchmarks.strength.matches import Verdicts, compiled, play, share  # noqa: E402
 from tests.classics import board_pairings  # noqa: E402
 from tests.classics.lockstep import Pairing  # noqa: E402
 
@@ -39,7 +34,6 @@ PAIRINGS = {
 PEER_EXPLORATION = 1.4
 SIMULATIONS = 10_000
 OPENINGS = (0, 4, 10)  # random moves before a timed search
-Verdicts = Iterator[bool]
 
 
 def peer_bot(peer: pyspiel.Game, simulations: int, seed: int) -> pyspiel.MCTSBot:
@@ -55,27 +49,6 @@ def opening(game: LoadedGame, pairing: Pairing, moves: int, rng: Random) -> tupl
         ours = ours.play(pairing.words(theirs, action))
         theirs.apply_action(action)
     return ours, theirs
-
-
-def compiled(name: str, players: int | None = None) -> LoadedGame:
-    game = load_game(name, players, engine="native")
-    play(game, ["mcts:2"] * len(game.players), 0)
-    return game
-
-
-def play(game: LoadedGame, bots: list[str], seed: int, remarks: list[str] | None = None) -> GameState:
-    match = Match(Record(game, dict(zip(game.players, bots, strict=True)), seed), bot_factory)
-    while match.state.to_move:
-        move, remark = match.automatic_move()
-        if remarks is not None and match.state.to_move != gamedef.CHANCE and len(match.state.moves()) > 1:
-            remarks.append(remark)
-        match.play(move)
-    return match.state
-
-
-def share(points: float, games: int) -> str:
-    low, high = binomtest(round(points), games).proportion_ci(method="wilson")
-    return f"{points / games:6.1%} ({low:.0%} to {high:.0%}) of {games}"
 
 
 def speed(settings: argparse.Namespace) -> Verdicts:

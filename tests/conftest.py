@@ -1,6 +1,16 @@
+import os
 import signal
+import tempfile
 
 import pytest
+
+
+def pytest_configure(config):
+    """The bots' lessons go to one folder for the whole run, which xdist's workers and other children inherit."""
+    if not hasattr(config, "workerinput"):
+        folder = tempfile.TemporaryDirectory()
+        os.environ["XDG_CACHE_HOME"] = folder.name
+        config.add_cleanup(folder.cleanup)
 
 
 @pytest.fixture

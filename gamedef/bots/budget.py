@@ -8,6 +8,7 @@ from time import perf_counter
 WORK_PER_SECOND = 700_000_000  # roughly. Work is a repeatable measure of time: see `search.kernel.rules`
 WORK_PER_SIMULATION = 5_000  # a rough guess, to turn a number of simulations into work
 SLICE_WORK = 10_000_000  # the search returns to Python this often, to check the clock and signals
+MIN_LEARNING_SIMULATIONS = 200
 UNLIMITED = 1 << 62
 _WITH_AMOUNT = re.compile(r"mcts:(?:([0-9]{1,12})|([0-9]{1,6}(?:\.[0-9]{0,9})?|\.[0-9]{1,9})(s|ms))")
 
@@ -25,6 +26,11 @@ class SearchBudget:
     def effort(self) -> int:
         """Roughly how much work the tightest limit allows."""
         return int(min(self.work, self.simulations * WORK_PER_SIMULATION, self.seconds * WORK_PER_SECOND))
+
+    @property
+    def learns(self) -> bool:
+        """Whether the bot first learns the game. That would outweigh whole games of a smaller budget."""
+        return self.effort >= MIN_LEARNING_SIMULATIONS * WORK_PER_SIMULATION
 
 
 DEFAULT_BUDGET = SearchBudget(work=WORK_PER_SECOND)

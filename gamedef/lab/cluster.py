@@ -14,9 +14,9 @@ from uuid import uuid4
 from gamedef.dsl.diagnostics import printable
 from gamedef.errors import GamedefError, UsageError
 from gamedef.lab.batches import BatchQueue, WorkersLost
-from gamedef.lab.fingerprint import FINGERPRINT
 from gamedef.lab.runner import BatchResult
 from gamedef.lab.series import Batch
+from gamedef.runtime.fingerprint import FINGERPRINT
 
 CONNECT_SECONDS = 10
 POLL_SECONDS = 2  # between checks of how many workers there are
@@ -30,7 +30,7 @@ def play():
     if not importlib.util.find_spec("gamedef"):
         return "has no gamedef: install the same code as on this computer, and restart it"
     try:
-        from gamedef.lab.fingerprint import FINGERPRINT
+        from gamedef.runtime.fingerprint import FINGERPRINT
     except Exception:
         FINGERPRINT = None
     if FINGERPRINT != expected:

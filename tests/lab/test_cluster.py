@@ -16,10 +16,10 @@ import gamedef
 from gamedef.lab import cluster, runner
 from gamedef.lab.exports import as_json
 from gamedef.lab.findings import Findings
-from gamedef.lab.fingerprint import FINGERPRINT, fingerprint
 from gamedef.lab.series import Batch, Series
 from gamedef.lab.settings import StudySettings
 from gamedef.lab.study import Study
+from gamedef.runtime.fingerprint import FINGERPRINT, fingerprint
 from tests.cli.driving import run
 from tests.lab.support import RAFFLE, written
 from tests.support import loaded_game_of
@@ -93,7 +93,10 @@ def test_a_worker_with_other_code_is_refused_by_name(dask, tmp_path):
             dask.scale(0)
             dask.sync(dask._correct_state)
             # The first release has no fingerprint.
-            for missing, fault in (("gamedef.lab.fingerprint", "has a gamedef whose"), ("gamedef", "has no gamedef")):
+            for missing, fault in (
+                ("gamedef.runtime.fingerprint", "has a gamedef whose"),
+                ("gamedef", "has no gamedef"),
+            ):
                 client.run(exec, f"import sys; sys.modules[{missing!r}] = None", {})
                 result = simulate(dask, tmp_path)
                 assert (result.exit_code, result.stdout) == (1, "") and f"`odd` at `{address}` {fault}" in result.stderr

@@ -8,11 +8,8 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
 from gamedef.bots.search.hosts.host import Host, Item, Method
-from gamedef.bots.search.kernel.open_search import OpenSearch
-from gamedef.bots.search.kernel.playouts import TRACE_CAPACITY, Playouts
+from gamedef.bots.search.kernel.playouts import TRACE_CAPACITY
 from gamedef.bots.search.kernel.rules import SearchRules
-from gamedef.bots.search.kernel.sampler import Sampler
-from gamedef.bots.search.kernel.secret_search import SecretSearch
 from gamedef.bots.search.kernel.subset import Struct, fields
 from gamedef.bots.search.model import SearchModel
 from gamedef.native import Unavailable
@@ -20,14 +17,6 @@ from gamedef.native import Unavailable
 if TYPE_CHECKING:
     from gamedef.native.engine import NativeEngine
 
-# The kernel's entry points. Each group is compiled when one of its functions is first needed.
-ENTRIES: tuple[tuple[Method, ...], ...] = (
-    (SearchRules.follow, SearchRules.view_hash, SearchRules.moves_hash),
-    (Playouts.train,),
-    (OpenSearch.run, OpenSearch.decide, OpenSearch.lead),
-    (SecretSearch.run, SecretSearch.decide),
-    (Sampler.advance, Sampler.make_worlds),
-)
 MAX_HEAP_BYTES = 1 << 20  # a larger array is mapped: it takes memory only where touched, and is freed whole
 _NUMBERS: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double}
 _compiling = threading.Lock()
@@ -103,7 +92,8 @@ class NativeHost(Host):
 @cache
 def _entry(method: Method) -> Any:
     with _compiling:
-        code = _compiled(next(group for group in ENTRIES if method in group))
+        owner = method.__globals__[method.__qualname__.partition(".")[0]]
+        code = _compiled(tuple(getattr(owner, name) for name in owner.entry_points))
     return code.function(method.__qualname__, *[ctypes.c_int64] * method.__code__.co_argcount)
 
 

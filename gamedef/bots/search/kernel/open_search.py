@@ -11,6 +11,8 @@ MAX_QUICK_WIN_MOVES = 40
 class OpenSearch(SearchTree):
     """Edge 0 leads to the root."""
 
+    entry_points = ("run", "decide", "lead")
+
     proof_count: int
     proof_capacity: int
     forced_edge: int  # if not 0, the edge that the next simulation takes from the root

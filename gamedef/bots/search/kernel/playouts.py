@@ -30,6 +30,8 @@ class SeatStats(Struct):
 
 
 class Playouts(Struct):
+    entry_points = ("train",)
+
     rules: SearchRules
     policy: Policy
     seats: list[SeatStats]

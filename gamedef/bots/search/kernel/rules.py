@@ -76,6 +76,8 @@ class ActionInfo(Struct):
 
 
 class SearchRules(Struct):
+    entry_points = ("follow", "view_hash", "moves_hash")
+
     list_moves: CFunction
     play_move: CFunction
     run_playouts: CFunction

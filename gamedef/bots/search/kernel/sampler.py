@@ -59,6 +59,8 @@ class SampleReplay(Mismatch):
 
 
 class Sampler(Struct):
+    entry_points = ("advance", "make_worlds")
+
     rules: SearchRules
     viewer: int
     start: list[int]

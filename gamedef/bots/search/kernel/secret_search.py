@@ -20,6 +20,8 @@ class SeatHistory(Struct):
 
 
 class SecretSearch(SearchTree):
+    entry_points = ("run", "decide")
+
     viewer: int
     histories: list[SeatHistory]
     table: list[int]  # a hash table of nodes by their keys, at most half full

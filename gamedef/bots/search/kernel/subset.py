@@ -16,7 +16,10 @@ CFunction = Callable[..., int]  # a C function of pointers and int64s, by its ad
 
 
 class Struct:
-    """Its annotations are its fields, each 8 bytes and zero at first. A list or a struct in a field is a pointer."""
+    """Its annotations are its fields, each 8 bytes and zero at first. A list or a struct in a field is a pointer.
+
+    `entry_points` names the methods that Python may call. They are compiled together, when one is first needed.
+    """
 
     def __init_subclass__(cls) -> None:
         for name, type in cls.__annotations__.items():
