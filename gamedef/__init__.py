@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from gamedef.bots.suggestion import suggest
     from gamedef.errors import DefinitionError, GamedefError, IllegalMove, RecordError, RuleFault
     from gamedef.game import Game, load
     from gamedef.state import CHANCE, State
@@ -18,8 +19,9 @@ __all__ = [
     "RuleFault",
     "State",
     "load",
+    "suggest",
 ]
-_HOMES = {"CHANCE": "state", "State": "state", "Game": "game", "load": "game"}
+_HOMES = {"CHANCE": "state", "State": "state", "Game": "game", "load": "game", "suggest": "bots.suggestion"}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,4 +1,4 @@
-"""How much a search may do: the meaning of `mcts`, `mcts:2000` and `mcts:1s`."""
+"""How much a search may do: the meaning of `mcts`, `mcts:2000`, `mcts:1s` and the levels."""
 
 import re
 from collections.abc import Callable
@@ -34,12 +34,18 @@ class SearchBudget:
 
 
 DEFAULT_BUDGET = SearchBudget(work=WORK_PER_SECOND)
+NAMED_BUDGETS = {
+    "easy": SearchBudget(simulations=12),
+    "medium": SearchBudget(simulations=150),
+    "hard": DEFAULT_BUDGET,
+    "mcts": DEFAULT_BUDGET,
+}
 
 
 def parse_budget(who: str) -> SearchBudget | None:
     """The budget of an `mcts` bot. None if `who` names another bot, or has no valid amount."""
-    if who == "mcts":
-        return DEFAULT_BUDGET
+    if who in NAMED_BUDGETS:
+        return NAMED_BUDGETS[who]
     found = _WITH_AMOUNT.fullmatch(who)
     if not found or not float(found[1] or found[2]):
         return None

@@ -38,7 +38,8 @@ def lesson(game: LoadedGame, subject: str, learn: Callable[[Progress], bytes]) -
         if subject not in known:
             path = _path(game, subject)
             if (found := _read(path)) is None:
-                _write(path, found := learn(_progress.get()))
+                _write(path, found := learn(progress := _progress.get()))
+                progress(1)
             known[subject] = found
         return known[subject]
 

@@ -16,7 +16,7 @@ from gamedef.runtime.game import LoadedGame
 
 BEST = "mcts"  # the default opponent, who also gives hints
 EVERY_SEAT = "all"
-CHOICES = (HUMAN, "random", "mcts", "mcts:2000", "mcts:1s", "my_module:MyBot")
+CHOICES = (HUMAN, "easy", "medium", "hard", "random", "mcts", "mcts:2000", "mcts:1s", "my_module:MyBot")
 
 
 def is_built_in(who: str) -> bool:
@@ -37,7 +37,15 @@ def bot_factory(who: str, max_seconds: float = float("inf")) -> BotFactory:
         raise UsageError(f"there is no bot `{printable(who)}`: {fix}")
     if names_a_class(who):
         return load_user_bot(who)
-    raise UsageError(f"there is no bot `{printable(who)}`: choose from {listing(CHOICES)}")
+    raise UsageError(f"there is no bot `{printable(who)}`: choose from {listing(CHOICES, len(CHOICES))}")
+
+
+def prepare(game: LoadedGame, who: str) -> None:
+    """Learns what that bot would otherwise learn at its first move."""
+    if (budget := parse_budget(who)) and budget.learns:
+        from gamedef.bots.mcts import learn
+
+        learn(game)
 
 
 def assign(game: LoadedGame, wanted: Mapping[str, str], defaults: Mapping[str, str] | None = None) -> dict[str, str]:

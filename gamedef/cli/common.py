@@ -64,7 +64,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 seed_option = click.option(  # for `announce_seed`
     "--seed", type=click.IntRange(0, 2**63 - 1), metavar="N", help="Repeat another run's random choices."
 )
-_SEAT_HELP = "Who plays NAME, or `all`: human, random, mcts, mcts:2000, mcts:1s or module:Class."
+_SEAT_HELP = "Who plays NAME, or `all`: human, easy, medium, hard, random, mcts, mcts:2000, mcts:1s or module:Class."
 seat_option = click.option("--seat", "seats", metavar="NAME=WHO", multiple=True, callback=_as_dict, help=_SEAT_HELP)
 _ENGINES = click.Choice(["auto", "interpreter", "native"])
 engine_option = click.option("--engine", type=_ENGINES, default="auto", show_default=True, help="What runs the rules.")

@@ -225,7 +225,8 @@ class Prompt:
         self.say(f"Took back {counted(undone, 'move')}." if undone else "There is no move to take back.")
 
     def _hint(self, argument: str) -> None:
-        move, remark = self.match.advice(BEST)
+        with self.terminal.thinking("the bot"):
+            move, remark = self.match.advice(BEST)
         self.say(f"Hint: {self._name(move)}" + (f" ({remark})" if remark else ""))
 
     def _save(self, argument: str) -> None:

@@ -132,10 +132,9 @@ class Session:
             self._with_save_fallback(lambda: self.match.play(move))
 
     def _automatic_turn(self, player: str) -> None:
-        thinking = player != CHANCE and self.terminal.console.is_terminal
         if player != CHANCE:
             self._narrate()
-        with self.terminal.console.status(f"{player} is thinking") if thinking else nullcontext():
+        with self.terminal.thinking(player) if player != CHANCE else nullcontext():
             move, remark = self.match.automatic_move()
         self._with_save_fallback(lambda: self.match.play(move))
         if remark:

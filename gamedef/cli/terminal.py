@@ -9,8 +9,11 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from types import FrameType, ModuleType
 
+from rich.progress_bar import ProgressBar
+from rich.table import Table
 from rich.text import Text
 
+from gamedef.bots.lessons import showing
 from gamedef.cli.common import console
 from gamedef.dsl.diagnostics import printable, shortened
 from gamedef.play.match import Match
@@ -68,6 +71,23 @@ class Terminal:
 
     def say(self, text: str = "", style: str = "") -> None:
         self.console.print(Text(printable(text), style), soft_wrap=not self.console.is_terminal)
+
+    @contextmanager
+    def thinking(self, who: str) -> Iterator[None]:
+        """Shows a spinner while a bot thinks, with a bar while it learns the game."""
+        if not self.console.is_terminal:
+            yield
+            return
+        thinking = Text(printable(f"{who} is thinking"))
+        with self.console.status(thinking) as status:
+
+            def show(share: float) -> None:
+                row = Table.grid(padding=(0, 1))
+                row.add_row(Text(printable(f"{who} is learning the game, once")), ProgressBar(1, share, width=24))
+                status.update(row if share < 1 else thinking)
+
+            with showing(show):
+                yield
 
     def show_heading(self, match: Match) -> None:
         self.say(match.game.name, "bold")

@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from gamedef.bots.lessons import lessons_of
 from gamedef.bots.seats import bot_factory
 from gamedef.dsl.types import bits
 from gamedef.errors import GamedefError, RuleFault, UsageError
@@ -91,6 +92,7 @@ class BatchRunner:
 
     def _play_game(self, series: Series, number: int, counts: BatchCounts, row: int) -> tuple[str, ...]:
         """Plays one game from Python, counts it in that row, and returns its moves."""
+        lessons_of(self.game).update(series.lessons)
         seats = dict(zip(self.game.players, series.seats_in(number), strict=True))
         record, match = Record(self.game, seats, derive_seed(series.seed, "game", number) & MAX_SEED), None
         try:

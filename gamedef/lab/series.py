@@ -1,8 +1,9 @@
 """The work that is sent to workers: plain data, with the definition's text in place of its path."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from gamedef.bots.lessons import Lessons
 from gamedef.runtime.game import Identity
 
 RANDOM = "random"
@@ -19,6 +20,7 @@ class Series:
     games: int
     max_turns: int
     rotated: bool = False  # whether every bot moves on one seat after each game
+    lessons: Lessons = field(default_factory=dict, compare=False, repr=False)  # learnt once, so that all workers agree
 
     @property
     def is_random(self) -> bool:

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Protocol
 
-from gamedef.bots.seats import assign, bot_factory
+from gamedef.bots.lessons import lessons_of, showing
+from gamedef.bots.seats import assign, bot_factory, prepare
+from gamedef.dsl.diagnostics import printable, shortened
 from gamedef.errors import GamedefError, UsageError
 from gamedef.lab.batches import BatchQueue, SeriesRun, WorkersLost
 from gamedef.lab.counting.counts import CUT_OFF
@@ -24,6 +26,10 @@ MAX_SKILL_EFFORT = 4_000_000
 MIN_SKILL_GAMES = 10
 
 Progress = Callable[[str, int, int], None]  # the stage, the games done, and the games in all
+
+
+def _in_percent(progress: Progress, stage: str, share: float) -> None:
+    progress(stage, int(100 * share), 100)
 
 
 class StudyExecutor(Protocol):
@@ -74,10 +80,12 @@ class Study:
     def run(self, executor: StudyExecutor, progress: Progress) -> None:
         """Closes the executor. If interrupted, it keeps the finished games. Raises `StudyFailed` at a fault."""
         try:
+            self._teach([(variant, variant.main) for variant in self.variants], progress)
             self._play(executor, [variant.main for variant in self.variants], partial(progress, "games"))
             for index, variant in enumerate(self.variants):
                 self._plan_skill_match(variant, index)
             if matches := [variant.skill for variant in self.variants if variant.skill]:
+                self._teach([(variant, variant.skill) for variant in self.variants if variant.skill], progress)
                 self._play(executor, matches, partial(progress, "skill"))
         except KeyboardInterrupt:
             self.interrupted = True
@@ -85,6 +93,15 @@ class Study:
             self.interrupted, self.error = True, error
         finally:
             executor.close()
+
+    def _teach(self, runs: Sequence[tuple[Variant, SeriesRun]], progress: Progress) -> None:
+        """Learns here what each series' bots need, so that the workers share one result."""
+        for variant, run in runs:
+            stage = f"learning {printable(shortened(variant.label))}"
+            with showing(partial(_in_percent, progress, stage)):
+                for who in dict.fromkeys(run.series.seats):
+                    prepare(variant.game, who)
+            run.series = replace(run.series, lessons=dict(lessons_of(variant.game)))
 
     def _series_seed(self, purpose: str, index: int) -> int:
         """Each series has a seed of its own, since the tests of a difference assume independent games."""

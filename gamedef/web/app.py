@@ -13,7 +13,6 @@ from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from gamedef.bots.seats import BEST
 from gamedef.dsl import limits
 from gamedef.dsl.reading.json_text import parse_json
 from gamedef.web.guard import Guard
@@ -23,7 +22,8 @@ from gamedef.web.rights import RESIGN, RESTART, REVEAL, UNDO
 from gamedef.web.room import Room
 from gamedef.web.table import Table
 
-BOT_LABELS = {"random": "Bot: random", "mcts:100": "Bot: easy", BEST: "Bot: strong", "mcts:5s": "Bot: 5 s a move"}
+BOT_LABELS = {"easy": "Bot: easy", "medium": "Bot: medium", "hard": "Bot: hard", "mcts:5s": "Bot: 5 s a move"}
+BOT_LABELS |= {"random": "Bot: random"}
 MAX_BODY_SECONDS = 60  # for a client to send a request's body
 MAX_WHY_WORDS = 64
 MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -66,7 +66,7 @@ class _Api:
                 "tag": tag,
                 "games": list(catalogue.sources),
                 "bots": [{"who": who, "label": label} for who, label in BOT_LABELS.items()],
-                "best": BEST,
+                "best": "hard",
                 "watching": bool(catalogue.watched),
                 "problem": latest.problem if latest else "",
                 "warnings": latest.warnings if latest else "",

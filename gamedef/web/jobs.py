@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import replace
 
+from gamedef.bots.seats import prepare
 from gamedef.dsl.program import Decide
 from gamedef.errors import GamedefError, RuleFault
 from gamedef.play.reasons import line_of
@@ -56,6 +57,10 @@ def _described(snapshot: GameSnapshot, match: CachedMatch) -> GameSnapshot:
         over=match.is_over,
         conceded=match.conceded_by is not None,
     )
+
+
+def learn(snapshot: GameSnapshot, who: str) -> None:
+    prepare(match_of(snapshot).game, who)
 
 
 def advise(snapshot: GameSnapshot, who: str, player: str) -> tuple[str, str]:

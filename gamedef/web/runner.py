@@ -1,10 +1,12 @@
 """Runs one table's jobs in the right workers, and finds its bots' moves."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
+from gamedef.bots.budget import parse_budget
 from gamedef.bots.seats import BEST
 from gamedef.web import jobs
 from gamedef.web.limits import Refusal
@@ -15,11 +17,14 @@ from gamedef.web.snapshot import GameSnapshot
 
 FALLBACK_BOT = "random"  # moves for a bot that fails or runs out of time
 MAX_BOT_FAILURES = 3  # in a row, after which a bot is no longer asked
+QUIET_SECONDS = 2  # of learning, before the pages are told of it
 MOVES_SENT = 16  # to a worker at first, and this many times more whenever it lacks earlier ones
 
 
 class Runner:
-    def __init__(self, services: Services, uploaded: bool) -> None:
+    def __init__(self, services: Services, uploaded: bool, notify: Callable[[], None]) -> None:
+        self.is_learning = False
+        self._notify = notify
         self.bot_failures = Counter[str]()  # by player
         self._rules_pool = services.upload_pool if uploaded else services.rules_pool
         self._bot_pool = services.upload_pool if uploaded else services.bot_pool
@@ -44,14 +49,30 @@ class Runner:
         return await self.changed(jobs.advance, snapshot, move)
 
     async def hint(self, snapshot: GameSnapshot, player: str) -> tuple[str, str]:
-        return await _run_in(self._bot_pool, jobs.advise, snapshot, BEST, player)
+        return await self._advise(snapshot, BEST, player)
+
+    async def _advise(self, snapshot: GameSnapshot, who: str, player: str) -> tuple[str, str]:
+        """Learning is a job of its own, so that it does not count against the time for a move."""
+        if (budget := parse_budget(who)) and budget.learns:
+            timer = asyncio.get_running_loop().call_later(QUIET_SECONDS, self._tell_learning, True)
+            try:
+                await _run_in(self._bot_pool, jobs.learn, snapshot, who)
+            finally:
+                timer.cancel()
+                self._tell_learning(False)
+        return await _run_in(self._bot_pool, jobs.advise, snapshot, who, player)
+
+    def _tell_learning(self, is_learning: bool) -> None:
+        if is_learning != self.is_learning:
+            self.is_learning = is_learning
+            self._notify()
 
     async def bot_move(self, snapshot: GameSnapshot) -> tuple[str, str]:
         assert snapshot.to_move
         player, who = snapshot.to_move, snapshot.seats[snapshot.players.index(snapshot.to_move)]
         if who != FALLBACK_BOT and self.bot_failures[player] < MAX_BOT_FAILURES:
             try:
-                move, remark = await _run_in(self._bot_pool, jobs.advise, snapshot, who, player)
+                move, remark = await self._advise(snapshot, who, player)
                 self.bot_failures[player] = 0
                 return move, remark and f"{player}: {remark}"
             except Refusal:

@@ -60,6 +60,7 @@ class Table(TableState):
             "proposal": pending.proposal_json(snapshot),
             "notice": record.notice,
             "remark": " ".join(filter(None, [self.verdict, self.remark])),
+            "learning": self.runner.is_learning,
             "watching": self._edits.is_watched(),
             "problem": problem,
             "warnings": warnings,

@@ -33,7 +33,7 @@ class TableState:
         self.record = record
         self.pending = Pending()
         self.changes = ChangeNotifier()
-        self.runner = Runner(services, record.uploaded)
+        self.runner = Runner(services, record.uploaded, self.changes.notify)
         self.lock = asyncio.Lock()  # it also stops a slow table from taking up several workers
         self.scenes: dict[tuple[str | None, bool], Json] = {}  # a cache until the next change, by player and `reveal`
         self.remark = ""  # on the latest move of a bot

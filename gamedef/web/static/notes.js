@@ -15,6 +15,7 @@ export function notes(page) {
     page.whyNot && whyNot(page.whyNot, closeButton("enough", page.dismissWhyNot)),
     hintedMove && note("hint", `Try: ${spaced(hintedMove.text)}`, playHint),
     page.message && note("message", withCode(page.message)),
+    scene.learning && note("learning", "The bot is learning this game, which it does once. ", h("progress", {})),
     scene.remark && note("remark", withCode(scene.remark)),
     scene.notice && scene.notice !== page.dismissedNotice && note("notice", withCode(scene.notice), dismiss),
   ];
