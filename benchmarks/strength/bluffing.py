@@ -70,6 +70,6 @@ def bluffing(settings: argparse.Namespace) -> Verdicts:
             continue
         peer = pyspiel.load_game(name)
         policy = measured_policy(BOT, load(name, engine="native"), peer, number, asks)
-        won = exploitability(peer, policy)
+        won = float(exploitability(peer, policy))
         print(f"  {name:14} {won:.4f}   asked {asks:,} times in each of {len(policy.states)} situations", flush=True)
         yield won <= goal

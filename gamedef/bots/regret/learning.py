@@ -3,14 +3,14 @@
 from gamedef.bots.budget import SLICE_WORK
 from gamedef.bots.lessons import Progress
 from gamedef.bots.regret import walk as kernel
-from gamedef.bots.regret.solver import Option, Solver
+from gamedef.bots.regret.solver import Solver, Tally
 from gamedef.bots.regret.strategy import pack
 from gamedef.bots.regret.tree import Choice, Situation, Tree
 from gamedef.bots.regret.walk import Branching, Knowledge, Walk
 from gamedef.bots.search.simulator import Simulator
 from gamedef.dsl.program import Decide
 
-MAX_STATE_VALUES = 10_000
+MAX_STATE_INT64S = 10_000  # the walk keeps a state for each move of its path
 WALK_SHARE = 0.1  # of the progress
 # A step is the solver's handling of one number of the tree, which takes about a nanosecond.
 MAX_STEPS, SLICE_STEPS, STEPS_PER_CHOICE = 2_000_000_000, 20_000_000, 12
@@ -31,7 +31,7 @@ def learn(simulator: Simulator, progress: Progress) -> bytes:
 
 
 def walk_tree(simulator: Simulator, progress: Progress) -> Tree | None:
-    if len(simulator.model.program.start.values) > MAX_STATE_VALUES or simulator.rules.size > MAX_STATE_VALUES:
+    if simulator.rules.size > MAX_STATE_INT64S:
         return None
     rules, probe = simulator.rules, simulator.host.new(Walk)
     probe.rules, probe.start = rules, simulator.int64s(simulator.model.start)
@@ -51,7 +51,7 @@ def walk_tree(simulator: Simulator, progress: Progress) -> Tree | None:
 def solve(simulator: Simulator, tree: Tree, progress: Progress) -> Solver:
     """Each stage is as long as all those before it."""
     host, solver = simulator.host, simulator.host.new(Solver)
-    solver.tree, solver.options = tree, host.array(Option, tree.choice_count)
+    solver.tree, solver.tallies = tree, host.array(Tally, tree.choice_count)
     solver.reach, solver.values, solver.average = (host.array(float, tree.choice_count) for _ in range(3))
     solver.swings = host.array(float, tree.situation_count)
     steps = tree.players * (tree.players * tree.ending_count + tree.choice_count + 2 * tree.situation_count)

@@ -7,11 +7,11 @@ gets a strategy that makes sense there, even if only a blunder leads to it.
 from gamedef.bots.regret.tree import HUGE, Situation, Tree
 from gamedef.bots.search.kernel.subset import Struct
 
-SLIP = 1e-4  # the probability of a slip, in each situation
+SLIP = 1e-3  # the probability of a slip, in each situation
 MIN_SHARE = 0.002  # of the likeliest move's probability. Anything less is left over from earlier rounds
 
 
-class Option(Struct):
+class Tally(Struct):
     """What the solver keeps for a choice."""
 
     allowed: int
@@ -26,7 +26,7 @@ class Solver(Struct):
     entry_points = ("rule_out", "run", "end_stage")
 
     tree: Tree
-    options: list[Option]  # by choice, as are the next three
+    tallies: list[Tally]  # by choice, as are the next three
     reach: list[float]  # the probability that the player makes it, and all their choices before it
     values: list[float]  # its return, weighted by the probability that chance and the others lead to it
     average: list[float]  # its probability in the result
@@ -47,8 +47,8 @@ class Solver(Struct):
             for at in range(situation.first, situation.first + situation.count):
                 choice = tree.choices[at]
                 is_slow = sure == tree.highest[situation.seat] and choice.length > length
-                self.options[at].allowed = not is_slow and (choice.worst == sure or choice.best > sure)
-                self.options[at].share = self.options[at].allowed
+                self.tallies[at].allowed = not is_slow and (choice.worst == sure or choice.best > sure)
+                self.tallies[at].share = self.tallies[at].allowed
                 parent.best = max(parent.best, choice.best)
             parent.worst, parent.length = min(parent.worst, sure), max(parent.length, length)
         for seat in range(tree.players):
@@ -87,13 +87,13 @@ class Solver(Struct):
         """Updates a situation's regrets and shares, and passes its value to its parent."""
         situation, expected = self.tree.situations[number], 0.0
         for at in range(situation.first, situation.first + situation.count):
-            expected += self.options[at].share * self.values[at]
+            expected += self.tallies[at].share * self.values[at]
         self.values[situation.parent] += expected
         for at in range(situation.first, situation.first + situation.count):
-            option, gain = self.options[at], self.values[at] - expected
-            if option.allowed:
-                option.regret = max(0.0, option.regret + gain)
-                option.share = max(0.0, option.regret + gain)  # it predicts the same gain again
+            tally, gain = self.tallies[at], self.values[at] - expected
+            if tally.allowed:
+                tally.regret = max(0.0, tally.regret + gain)
+                tally.share = max(0.0, tally.regret + gain)  # it predicts the same gain again
                 self.swings[number] += max(gain, -gain)
 
     def follow(self, seat: int, weight: float) -> None:
@@ -104,17 +104,17 @@ class Solver(Struct):
                 self.scale(situation)
                 before, slip = self.reach[situation.parent], SLIP / situation.count
                 for at in range(situation.first, situation.first + situation.count):
-                    option = self.options[at]
-                    option.total += weight * before * option.share
-                    self.reach[at] = before * (option.share * (1.0 - SLIP) + slip)
+                    tally = self.tallies[at]
+                    tally.total += weight * before * tally.share
+                    self.reach[at] = before * (tally.share * (1.0 - SLIP) + slip)
 
     def scale(self, situation: Situation) -> None:
         total, allowed = 0.0, 0
         for at in range(situation.first, situation.first + situation.count):
-            total, allowed = total + self.options[at].share, allowed + self.options[at].allowed
+            total, allowed = total + self.tallies[at].share, allowed + self.tallies[at].allowed
         for at in range(situation.first, situation.first + situation.count):
-            option = self.options[at]
-            option.share = option.share / total if total > 0.0 else option.allowed / allowed
+            tally = self.tallies[at]
+            tally.share = tally.share / total if total > 0.0 else tally.allowed / allowed
 
     def end_stage(self) -> int:
         """Sets `average` and `gap`, and prepares the next stage."""
@@ -134,12 +134,12 @@ class Solver(Struct):
         """Sets `average`, and `reach` to go with it."""
         most, total = 0.0, 0.0
         for at in range(situation.first, situation.first + situation.count):
-            most = max(most, self.options[at].total)
+            most = max(most, self.tallies[at].total)
         for at in range(situation.first, situation.first + situation.count):
-            option = self.options[at]
-            weight = option.total / most if most > 0.0 else option.share  # after many slips, `reach` rounds to 0
+            tally = self.tallies[at]
+            weight = tally.total / most if most > 0.0 else tally.share  # after many slips, `reach` rounds to 0
             self.average[at] = weight if weight >= MIN_SHARE or most == 0.0 else 0.0
-            total, option.total = total + self.average[at], 0.0
+            total, tally.total = total + self.average[at], 0.0
         for at in range(situation.first, situation.first + situation.count):
             self.average[at] /= total
             self.reach[at] = self.reach[situation.parent] * self.average[at]
@@ -148,10 +148,10 @@ class Solver(Struct):
         """Shrinks the regrets of a situation that has become rare, or the little that it adds could not move them."""
         situation, total = self.tree.situations[number], 0.0
         for at in range(situation.first, situation.first + situation.count):
-            total += self.options[at].regret
+            total += self.tallies[at].regret
         if total > self.swings[number]:
             for at in range(situation.first, situation.first + situation.count):
-                self.options[at].regret *= self.swings[number] / total
+                self.tallies[at].regret *= self.swings[number] / total
         self.swings[number] = 0.0
 
     def expected(self, seat: int, replies: bool) -> float:

@@ -10,8 +10,8 @@ from gamedef.native.abi import CHANCE, OVER
 MAX_DEPTH = 200  # moves
 MAX_STATES = 2_000_000
 MAX_SITUATIONS, MAX_CHOICES = 1 << 16, 1 << 19  # these keep a lesson under 2 MB
-MAX_INT64S = 1 << 21  # for the moves along a path, and for each array of the endings
-MAX_WORK = 1_000_000_000  # only a game with very slow moves comes to this before `MAX_STATES`
+MAX_INT64S = 1 << 22  # for the moves along a path, and for each array of the endings
+MAX_WORK = 600_000_000  # only a game with slow moves comes to this before `MAX_STATES`
 BUCKETS = 2 * MAX_SITUATIONS
 PROBES, PROBING_WORK = 2_000, 30_000_000
 GOING, DONE, GIVEN_UP = range(3)
@@ -172,8 +172,7 @@ class Walk(Struct):
                 here.total_weight += rules.listed[index * rules.width]
             return True
         known = self.known(self.depth, mover)
-        if not self.observes:
-            known.views = 0
+        known.views = known.views if self.observes else 0
         for index in range(here.count):
             at = index * rules.width
             known.views = with_move(known.views, rules.listed, at, rules.arity(rules.listed, at))
