@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from gamedef.bots.budget import DEFAULT_BUDGET, SearchBudget
 from gamedef.bots.random_bot import RandomBot
+from gamedef.bots.regret.player import StrategyPlayer
 from gamedef.bots.search.beliefs import ExactBelief, SampledBelief
 from gamedef.bots.search.runner import SearchResult, search, search_class
 from gamedef.bots.search.simulator import Simulator
@@ -29,16 +30,22 @@ class MctsBot(RandomBot):
         self._belief: ExactBelief | SampledBelief | None = None
         self._belief_seed = rng.getrandbits(62)
         self._observed: dict[int, RedactedState] = {}  # the states since that search, by the number of moves played
+        self._strategy = StrategyPlayer(self.game, self.seat)
         self.observes = self.game.visibility.hides_arguments  # otherwise earlier states tell it nothing new
 
     def observe(self, state: RedactedState, played: int) -> None:
         if not played:
             self._observed = {}
         self._observed[played] = state
+        self._strategy.observe(state, played)
 
     def choose(self, state: RedactedState, history: list[SeenMove]) -> Move:
         if len(state.legal) == 1:
             return self.game.move(state.legal[0])
+        if self.budget.learns and (
+            move := self.game.engine.try_native(self._strategy.choose, state, history, self.rng)
+        ):
+            return self.game.move(move)
         self.latest = self.game.engine.try_native(self._search, state, history) or self._search(None, state, history)
         best = self.latest.move
         return self.game.move(best) if best and best in state.legal else super().choose(state, history)
