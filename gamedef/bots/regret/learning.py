@@ -15,7 +15,7 @@ WALK_SHARE = 0.1  # of the progress
 # A step is the solver's handling of one number of the tree, which takes about a nanosecond.
 MAX_STEPS, SLICE_STEPS, STEPS_PER_CHOICE = 2_000_000_000, 20_000_000, 12
 FIRST_STAGE, MIN_ROUNDS, MAX_ROUNDS = 8, 1_000, 16_384  # in rounds
-GOOD_GAP, MAX_GAP = 1e-4, 0.01  # see `Solver.gap`
+GOOD_GAP, MAX_GAP = 2e-4, 0.01  # see `Solver.gap`
 
 
 def learn(simulator: Simulator, progress: Progress) -> bytes:
