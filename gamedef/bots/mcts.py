@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING
 
 from gamedef.bots.budget import DEFAULT_BUDGET, SearchBudget
 from gamedef.bots.random_bot import RandomBot
-from gamedef.bots.regret.player import StrategyPlayer
+from gamedef.bots.regret.player import StrategyPlayer, strategy_of
 from gamedef.bots.search.beliefs import ExactBelief, SampledBelief
 from gamedef.bots.search.runner import SearchResult, search, search_class
 from gamedef.bots.search.simulator import Simulator
 from gamedef.bots.search.training import train
 from gamedef.game import Game
+from gamedef.runtime.game import LoadedGame
 from gamedef.runtime.moves import Move
 from gamedef.runtime.visibility import RedactedState, SeenMove
 
@@ -67,3 +68,8 @@ class MctsBot(RandomBot):
             self.remark = NO_WORLD
             return SearchResult()
         return simulator.attempt(lambda: search(simulator, self.seat, len(state.legal), self.budget, deadline), seed)
+
+
+def learn(game: LoadedGame) -> None:
+    """Learns what the bot would otherwise learn at its first move."""
+    game.engine.try_native(strategy_of, game)
