@@ -35,8 +35,8 @@ class SearchBudget:
 
 DEFAULT_BUDGET = SearchBudget(work=WORK_PER_SECOND)
 NAMED_BUDGETS = {
-    "easy": SearchBudget(simulations=12),
-    "medium": SearchBudget(simulations=150),
+    "easy": SearchBudget(simulations=4),
+    "medium": SearchBudget(simulations=100),
     "hard": DEFAULT_BUDGET,
     "mcts": DEFAULT_BUDGET,
 }

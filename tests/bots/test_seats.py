@@ -22,7 +22,7 @@ def test_a_named_seat_beats_all_in_either_order(game):
 
 @pytest.mark.parametrize(
     ("wanted", "valid"),
-    [({"yellow": "human"}, "`red`, `blue`, `green`, `all`"), ({"red": "robot"}, "`human`, `random`")],
+    [({"yellow": "human"}, "`red`, `blue`, `green`, `all`"), ({"red": "robot"}, "`human`, `easy`")],
 )
 def test_a_wrong_seat_names_the_valid_ones(game, wanted, valid):
     with pytest.raises(UsageError, match=valid):
