@@ -129,6 +129,10 @@ class SearchRules(Struct):
     def mover(self) -> int:
         return self.state[AT_MOVER]
 
+    def me(self) -> int:
+        """The seat for which the next move is made."""
+        return self.state[self.steps[self.state[AT_STEP]].me_at]
+
     def charge(self, result: int, moves: int) -> int:
         """Counts the work of a call of the game. Fuel overestimates it, the more so the longer the game's code is."""
         fuel = float(CALL_FUEL - self.workspace[FUEL])
@@ -174,6 +178,15 @@ class SearchRules(Struct):
             point -= moves[start + index * self.width]
         return index
 
+    def total_weight(self, count: int) -> int:
+        """Of the listed moves. A player's each weigh 1."""
+        if self.mover() != CHANCE:
+            return count
+        total = 0
+        for index in range(count):
+            total += self.listed[index * self.width]
+        return total
+
     def arity(self, moves: list[int], at: int) -> int:
         return self.actions[moves[at + 1]].arity
 
@@ -207,7 +220,7 @@ class SearchRules(Struct):
 
     def move_audience(self, seen_by: int, moves: list[int], at: int) -> int:
         """A bit for each seat that sees a field of a move that is about to be played, if not all do."""
-        me = self.state[self.steps[self.state[AT_STEP]].me_at]
+        me = self.me()
         if seen_by < 0:
             return 1 << me if seen_by == SEEN_BY_ME else 0
         self.set_move(moves, at)
@@ -252,13 +265,17 @@ class SearchRules(Struct):
 
     def load(self, worlds: list[int], start: int) -> bool:
         """Makes a world the current state. Returns False if the workspace cannot hold its log."""
-        turns = worlds[start + AT_LOGGED]
+        return self.load_parts(worlds, start, worlds, start + self.size)
+
+    def load_parts(self, states: list[int], start: int, logs: list[int], log_start: int) -> bool:
+        """As `load`, for a state whose log lies elsewhere."""
+        turns = states[start + AT_LOGGED]
         if self.logs and turns > self.workspace[LOG_CAPACITY]:
             self.halt = LOG_FULL
             return False
-        copy(self.state, 0, worlds, start, self.size)
+        copy(self.state, 0, states, start, self.size)
         if self.logs:
-            copy(self.log, 0, worlds, start + self.size, turns * self.logs)
+            copy(self.log, 0, logs, log_start, turns * self.logs)
         self.work += self.size // 4
         return True
 
