@@ -53,6 +53,7 @@ class SampledBelief:
     """
 
     kernel_methods = (SearchRules.view_hash, Sampler.advance)
+    _stage: Stage
 
     def __init__(self, simulator: Simulator, seat: int, effort: int, seed: int) -> None:
         self.simulator, self._seat, self._effort, self._seed = simulator, seat, effort, seed

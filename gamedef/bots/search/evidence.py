@@ -4,7 +4,7 @@ from gamedef.bots.search.kernel.evidence import Evidence, Moment
 from gamedef.bots.search.kernel.rules import SearchRules
 from gamedef.bots.search.simulator import Simulator
 from gamedef.runtime.moves import MaskedMove
-from gamedef.runtime.visibility import RedactedState, SeenMove
+from gamedef.runtime.visibility import RedactedState, SeenMove, is_public
 
 MAX_REDACTED_INT64S = 1 << 20
 
@@ -21,6 +21,8 @@ class EvidenceWriter:
         evidence.ring = max(1, MAX_REDACTED_INT64S // simulator.rules.size)
         evidence.history = evidence.sights = evidence.slot_moves = evidence.redacted = simulator.host.array(int, 0)
         evidence.moments = simulator.host.array(Moment, 0)
+        hidden = [action.index for action in simulator.model.program.actions if not is_public(action)]
+        evidence.hidden_actions, evidence.hidden_action_count = simulator.int64s(hidden), len(hidden)
         self._grow(32)
 
     def slots_before(self, number: int) -> int:

@@ -153,14 +153,16 @@ class SearchModel:
         """The field for one entry of an array that starts at that byte offset. A hidden scalar has none."""
         size, item = size_in_bytes(type) // 8, type if isinstance(type, Scalar) else type.element
         at = offset // 8 + entry * size
-        type_id, low = (self._type_id_of.get(item.words, 0), item.low) if isinstance(item, Scalar) else (0, 0)
+        items = 0, 0, 0
+        if isinstance(item, Scalar):
+            items = self._type_id_of.get(item.words, 0), item.low, item.words is None
         if isinstance(type, ListOf) and seen:
-            yield rules.LIST, at, size_in_bytes(item) // 8, type_id, low, *when
+            yield rules.LIST, at, size_in_bytes(item) // 8, *items, *when
         elif isinstance(type, ListOf):  # it begins with its length
-            yield rules.SCALAR, at, 1, 0, 0, *when
+            yield rules.SCALAR, at, 1, 0, 0, True, *when
         elif isinstance(type, SetOf):
-            yield rules.SET if seen else rules.SET_SIZE, at, size, type_id, low, *when
+            yield rules.SET if seen else rules.SET_SIZE, at, size, *items, *when
         elif isinstance(type, BagOf):
-            yield rules.BAG if seen else rules.BAG_SIZE, at, size, type_id, low, *when
+            yield rules.BAG if seen else rules.BAG_SIZE, at, size, *items, *when
         elif seen:
-            yield rules.SCALAR, at, size, type_id, low, *when
+            yield rules.SCALAR, at, size, *items, *when

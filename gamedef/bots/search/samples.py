@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from gamedef.bots.search.evidence import EvidenceWriter
 from gamedef.bots.search.kernel.guesses import Guesses
+from gamedef.bots.search.kernel.habits import DECISIONS, TABLE_SIZE, Habits
 from gamedef.bots.search.kernel.matches import Matches
-from gamedef.bots.search.kernel.mismatch import SampledValue
+from gamedef.bots.search.kernel.mismatch import MAX_VALUES, Values
 from gamedef.bots.search.kernel.mixer import Mixer
 from gamedef.bots.search.kernel.repair import Repairer
 from gamedef.bots.search.kernel.replay import Outcome, Replay
@@ -42,6 +43,8 @@ class Stage(NamedTuple):
     fits: bool
     reach: int  # how many hidden moves the window keeps when it moves on
     rescue_work: int  # for the next stage
+    habits: list[float]
+    live: int  # the earliest slot that seems to bear on the present
 
 
 class Samples:
@@ -49,11 +52,12 @@ class Samples:
         self._simulator, self._writer, self._count = simulator, writer, count
         host, rules = simulator.host, simulator.rules
         self._sampler = sampler = host.new(Sampler)
-        replay, guesses = host.new(Replay), host.new(Guesses)
+        replay, guesses, habits = host.new(Replay), host.new(Guesses), host.new(Habits)
+        habits.rules, habits.taken = rules, host.array(int, DECISIONS)
         sampler.rules, sampler.repairer, sampler.mixer = rules, host.new(Repairer), host.new(Mixer)
         sampler.replay, sampler.weights, sampler.parents = replay, host.array(float, count), host.array(int, count)
         for part in (sampler.repairer, sampler.mixer):
-            part.rules, part.replay, part.guesses = rules, replay, guesses
+            part.rules, part.replay, part.guesses, part.habits = rules, replay, guesses, habits
         replay.rules, replay.evidence, replay.guesses, replay.matches = (
             rules,
             writer.evidence,
@@ -63,18 +67,23 @@ class Samples:
         guesses.rules, guesses.evidence = rules, writer.evidence
         replay.outcome, replay.trial = host.new(Outcome), host.new(Outcome)
         for outcome in (replay.outcome, replay.trial):
-            outcome.missing, outcome.surplus = host.new(SampledValue), host.new(SampledValue)
+            outcome.missing, outcome.surplus = host.new(Values), host.new(Values)
+            for values in (outcome.missing, outcome.surplus):
+                values.type_ids, values.values = host.array(int, MAX_VALUES), host.array(int, MAX_VALUES)
             outcome.alternative = host.array(int, rules.width)
 
     def start(self) -> Stage:
         simulator, start, size = self._simulator, self._simulator.model.start, self._simulator.rules.size
         window = self._window(0, 0, len(start) - size)
         rows = simulator.int64s([0, *start[:size], *[0] * TOTALS, *start[size:]] * self._count)
-        return Stage(window, rows, [()] * self._count, False, FIRST_REACH, simulator.host.rescue_work)
+        habits = simulator.host.array(float, TABLE_SIZE)
+        return Stage(window, rows, [()] * self._count, False, FIRST_REACH, simulator.host.rescue_work, habits, 0)
 
     def advance(self, source: Stage, length: int, effort: int, seed: int) -> Stage:
         """The samples after `length` moves. They depend only on the arguments and the evidence."""
         first = self._next_first(source)
+        if first > source.window.first:
+            source = source._replace(reach=max(FIRST_REACH, source.reach * 3 // 4))
         stage = self._run(source, first, length, effort, seed)
         while not stage.fits and first:
             source = self._widened(source, 4 * (stage.window.slots - stage.window.first_slot), first)
@@ -84,7 +93,7 @@ class Samples:
 
     def make_worlds(self, stage: Stage, worlds: int, effort: int, seed: int) -> bool:
         simulator, sampler = self._simulator, self._sampler
-        self._use(stage.window)
+        self._use(stage.window, stage)
         sampler.target, sampler.samples = stage.rows, len(stage.pasts)
         return simulator.attempt(lambda: simulator.call(Sampler.make_worlds, sampler, worlds, effort), seed) > 0
 
@@ -94,7 +103,7 @@ class Samples:
         sampler.source, sampler.source_window, sampler.sources = source.rows, old, len(source.pasts)
         sampler.replay.previous_length = old.length
         while True:
-            self._use(window := self._window(first, length, log_room))
+            self._use(window := self._window(first, length, log_room), source)
             sampler.samples = max(1, min(self._count, MAX_INT64S // window.size))
             sampler.candidates = host.array(int, sampler.sources * window.size)
             sampler.target = host.array(int, sampler.samples * window.size)
@@ -105,13 +114,17 @@ class Samples:
         parents = sampler.parents[: sampler.samples]
         pasts = {parent: self._past(source, parent, first) for parent in set(parents)}
         rescue = host.rescue_work if fits else max(MIN_RESCUE_WORK, source.rescue_work // 2)
-        return Stage(window, sampler.target, [pasts[parent] for parent in parents], bool(fits), source.reach, rescue)
+        mixer, by_sample = sampler.mixer, [pasts[parent] for parent in parents]
+        live = mixer.found if mixer.found < window.slots else source.live
+        return Stage(window, sampler.target, by_sample, bool(fits), source.reach, rescue, mixer.habits.table, live)
 
-    def _use(self, window: Window) -> None:
+    def _use(self, window: Window, stage: Stage) -> None:
         replay, host = self._sampler.replay, self._simulator.host
         replay.window = replay.guesses.window = window
         replay.kept, replay.guesses.row = host.array(int, window.size), host.array(int, window.size)
         replay.log_full = 0
+        self._sampler.habits, self._sampler.live = stage.habits, stage.live
+        self._sampler.mixer.habits.table = host.array(float, TABLE_SIZE)
 
     def _window(self, first: int, length: int, log_room: int) -> Window:
         rules, window = self._simulator.rules, self._simulator.host.new(Window)

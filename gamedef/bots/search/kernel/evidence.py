@@ -26,20 +26,41 @@ class Evidence(Struct):
     ring: int
     latest: int  # how many moves led to the latest state that was seen
     slot_moves: list[int]  # by slot: the move's index in `history`
+    hidden_actions: list[int]  # those whose moves may be hidden
+    hidden_action_count: int
 
     def is_hidden(self, number: int) -> bool:
         return self.moments[number + 1].slots > self.moments[number].slots
 
     def shows(self, rules: SearchRules, type_id: int, value: int, first: int, end: int) -> bool:
         """Whether the value was seen in a move from `first` on. If so, a guess before it likely has to stay."""
-        history, width = self.history, rules.width
-        rules.work += 10
-        for number in range(first, end):
-            rules.work += width - 1
-            for field in range(2, width):
-                if (
-                    history[number * width + field] == value
-                    and type_of(rules, history, number * width, field) == type_id
-                ):
-                    return True
+        for number in range(first, end):  # noqa: SIM110
+            if self.field_with(rules, number, type_id, value):
+                return True
         return False
+
+    def origin(self, rules: SearchRules, number: int, field: int, first: int) -> int:
+        """The slot of a hidden move from `first` on that a field of a later move can be traced back to, or -1.
+
+        A move with two values of one type is taken to carry something between them, as a piece goes from cell to cell.
+        """
+        history, width = self.history, rules.width
+        type_id, value = type_of(rules, history, number * width, field), history[number * width + field]
+        while number > first:
+            number -= 1
+            found = self.field_with(rules, number, type_id, value)
+            if found and self.is_hidden(number):
+                return self.moments[number].slots
+            for other in range(2, width if found else 0):
+                if other != found and type_of(rules, history, number * width, other) == type_id:
+                    value = history[number * width + other]
+        return -1
+
+    def field_with(self, rules: SearchRules, number: int, type_id: int, value: int) -> int:
+        """The field in which that move was seen to have the value, or 0."""
+        history, at = self.history, number * rules.width
+        rules.work += rules.width - 1
+        for field in range(2, rules.width):
+            if history[at + field] == value and type_of(rules, history, at, field) == type_id:
+                return field
+        return 0

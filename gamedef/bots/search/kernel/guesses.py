@@ -39,6 +39,9 @@ class Guesses(Struct):
     def seat_of(self, slot: int) -> int:
         return self.row[self.window.guess_at(slot)]
 
+    def action_of(self, slot: int) -> int:
+        return self.row[self.window.guess_at(slot) + 1]
+
     def guessed_type(self, slot: int, field: int) -> int:
         """As `type_of`. It is 0 too if the field was seen."""
         if self.evidence.history[self.evidence.slot_moves[slot] * self.rules.width + field] != ANY:
@@ -71,20 +74,6 @@ class Guesses(Struct):
         """Whether the value at that place was seen in a move after that slot's, and before the move `end`."""
         first = self.evidence.slot_moves[slot] + 1
         return self.evidence.shows(self.rules, self.type_at(place), self.row[place], first, end)
-
-    def holder(self, type_id: int, value: int, end: int) -> int:
-        """The place of a guess before the slot `end` that has the value. The later it is, the more likely."""
-        rules, slot, found = self.rules, end, 0
-        while slot > self.window.first_slot:
-            slot -= 1
-            at = self.window.guess_at(slot)
-            rules.work += rules.width
-            for field in range(2, rules.width):
-                if self.row[at + field] == value and self.guessed_type(slot, field) == type_id:
-                    found = at + field
-                    if rules.random_below(2):
-                        return found
-        return found
 
     # Changing
 

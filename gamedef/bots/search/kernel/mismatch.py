@@ -3,27 +3,37 @@
 from gamedef.bots.search.kernel.rules import AT_STEP, BAG, LIST, SCALAR, SET, SearchRules, ViewField
 from gamedef.bots.search.kernel.subset import Struct, popcount
 
+MAX_VALUES = 12
+HUGE = 1 << 61  # `none` lies beyond this
+MAX_GAP = 16  # the most differences that one number counts for
 
-class SampledValue(Struct):
-    """One of the `count` values that were offered, each equally likely (reservoir sampling)."""
 
-    count: int
-    type_id: int
-    value: int
+class Values(Struct):
+    """Up to MAX_VALUES of the values that were offered, in random order (reservoir sampling)."""
+
+    offered: int
+    type_ids: list[int]
+    values: list[int]
+
+    def count(self) -> int:
+        return min(self.offered, MAX_VALUES)
 
     def offer(self, rules: SearchRules, type_id: int, value: int) -> None:
         if type_id:
-            self.count += 1
-            if not rules.random_below(self.count):
-                self.type_id, self.value = type_id, value
+            at = rules.random_below(self.offered + 1)
+            if self.offered < MAX_VALUES:
+                self.type_ids[self.offered], self.values[self.offered] = self.type_ids[at], self.values[at]
+            if at < MAX_VALUES:
+                self.type_ids[at], self.values[at] = type_id, value
+            self.offered += 1
 
 
 class Mismatch(Struct):
     """How a guessed state differs from what the player saw."""
 
     differences: int
-    missing: SampledValue  # a value that the player sees, and the guess lacks
-    surplus: SampledValue  # and the reverse
+    missing: Values  # those that the player sees, and the guess lacks
+    surplus: Values  # and the reverse
 
     def measure(self, rules: SearchRules, viewer: int, redacted: list[int], redacted_at: int) -> None:
         state, steps = rules.state, rules.steps
@@ -35,14 +45,25 @@ class Mismatch(Struct):
                 continue
             start, end = shown.at, shown.at + shown.size
             if shown.form == LIST:
+                self.compare_ends(rules, shown, state, start, redacted[redacted_at + start], self.surplus)
+                self.compare_ends(rules, shown, redacted, redacted_at + start, state[start], self.missing)
                 start, end = start + 1, start + 1 + shown.size * min(state[start], redacted[redacted_at + start])
             for at in range(start, end):
                 if state[at] != redacted[redacted_at + at]:
                     self.compare(rules, shown, at - shown.at, state[at], redacted[redacted_at + at])
 
+    def compare_ends(
+        self, rules: SearchRules, shown: ViewField, states: list[int], at: int, shorter: int, values: Values
+    ) -> None:
+        """Offers the items that one of the two lists has beyond the other's length."""
+        for item in range(shorter, states[at]):
+            self.differences += 1
+            values.offer(rules, shown.type_id, states[at + 1 + item * shown.size])
+
     def compare(self, rules: SearchRules, shown: ViewField, limb: int, guessed: int, seen: int) -> None:
         if shown.form == SCALAR or shown.form == LIST:  # noqa: SIM109
-            self.differences += 1
+            is_number = shown.is_number and min(guessed, seen) > -HUGE and max(guessed, seen) < HUGE
+            self.differences += min(max(guessed - seen, seen - guessed), MAX_GAP) if is_number else 1
             self.missing.offer(rules, shown.type_id, seen)
             self.surplus.offer(rules, shown.type_id, guessed)
         elif shown.form == SET:
@@ -53,7 +74,8 @@ class Mismatch(Struct):
             for lane in range(4):
                 gap = (seen >> 16 * lane & 0xFFFF) - (guessed >> 16 * lane & 0xFFFF)
                 self.differences += max(gap, -gap)
-                self.offer_item(rules, shown, 4 * limb + lane, gap)
+                for _ in range(min(max(gap, -gap), MAX_VALUES)):
+                    self.offer_item(rules, shown, 4 * limb + lane, gap)
 
     def offer_item(self, rules: SearchRules, shown: ViewField, place: int, gap: int) -> None:
         """`gap` is how many more of a set's or a bag's item the player saw than the guess has."""

@@ -21,6 +21,7 @@ from gamedef.bots.search.kernel.window import (
 from gamedef.native.abi import CHANCE
 
 VIEW_COST = 8  # what each difference in a view adds to a `distance`. Each legal move there adds 1
+NO_MERGING = -1  # as the progress of `kept`, while it is not known
 MOVE_WORK = 60  # for each move that is replayed, beyond the game's own
 
 
@@ -35,6 +36,7 @@ class Outcome(Mismatch):
     slots: int  # how many hidden moves were reached
     distance: int  # how badly the state fitted
     seat: int  # for whom the move was made that could not be played, or that led to the wrong view
+    next_seat: int  # for whom the next move was to be made there
     alternative: list[int]  # a move that was legal there, with an action of ANY if none was
 
 
@@ -85,7 +87,7 @@ class Replay(Struct):
             copy(row, window.checkpoint_at(copied), rows, at + old.checkpoint_at(source), window.checkpoint_size)
             row[window.checkpoint_at(copied) + rules.size + NEW_TOTAL] = 0
             copied += 1
-        self.reversible, self.outcome.progress = 0, -1  # so that nothing merges with `kept`
+        self.reversible, self.outcome.progress = 0, NO_MERGING
         if old.fits(rows[at]) and copied <= window.last and window.move_of(copied) > reached:
             self.restore(rows, at + old.checkpoint_at(old.last))
             self.new_total = 0
@@ -102,7 +104,8 @@ class Replay(Struct):
         self.guesses.clear_changes()
         self.reversible, self.outcome.progress, self.outcome.slots = 0, rows[at], window.slots
         if not window.fits(rows[at]):
-            self.play_from(window.checkpoint_before(rows[at] // 3))
+            self.outcome.progress = NO_MERGING
+            self.play_from(window.checkpoint_before(max(rows[at] // 3 - 1, window.first)))
             self.keep()
 
     def store(self, rows: list[int], at: int) -> None:
@@ -170,8 +173,8 @@ class Replay(Struct):
         rules, window, evidence, trial = self.rules, self.window, self.evidence, self.trial
         self.first_checkpoint, self.last_checkpoint, self.log_ratio, self.merged = checkpoint, checkpoint, 0, 0
         trial.progress, trial.slots, trial.distance = 3 * first, evidence.moments[first].slots, 0
-        trial.differences, trial.missing.count, trial.surplus.count = 0, 0, 0
-        trial.alternative[1], trial.seat = ANY, -1
+        trial.differences, trial.missing.offered, trial.surplus.offered = 0, 0, 0
+        trial.alternative[1], trial.seat, trial.next_seat = ANY, rules.me(), rules.me()
         for number in range(first, first if self.stopped() else window.length + 1):
             if number > first and number == window.move_of(self.last_checkpoint + 1) and not self.save(number):
                 return
@@ -211,7 +214,7 @@ class Replay(Struct):
             return False
         if logged:
             copy(row, window.log_at + self.last_logged, rules.log, self.last_logged, logged - self.last_logged)
-        elif number <= self.outcome.progress // 3 and self.trial.slots >= self.guesses.end_changed and self.is_kept(at):
+        elif 3 * number <= self.outcome.progress and self.trial.slots >= self.guesses.end_changed and self.is_kept(at):
             self.merge(at + rules.size)
             return False
         copy(row, at, rules.state, 0, rules.size)
@@ -225,7 +228,7 @@ class Replay(Struct):
         for limb in range(self.rules.size):  # noqa: SIM110
             if state[limb] != kept[at + limb]:
                 return False
-        return self.outcome.progress >= 0
+        return True
 
     def merge(self, totals_at: int) -> None:
         """The rest of the sample stays as it is, but for the totals of its checkpoints."""
@@ -242,7 +245,7 @@ class Replay(Struct):
     def record_failure(self, count: int) -> None:
         """Fewer legal moves count as a closer fit, since the player may have been seen to pass for lack of any."""
         rules, trial = self.rules, self.trial
-        trial.distance = VIEW_COST * trial.differences
+        trial.distance, trial.next_seat = VIEW_COST * trial.differences, rules.me() if count >= 0 else trial.seat
         if count > 0 and rules.mover() != CHANCE:
             trial.distance += count
             copy(trial.alternative, 0, rules.listed, rules.random_below(count) * rules.width, rules.width)

@@ -6,6 +6,7 @@ probability of the chance moves that were seen, those that no longer fit are rep
 
 from math import exp
 
+from gamedef.bots.search.kernel.habits import TABLE_SIZE
 from gamedef.bots.search.kernel.mixer import Mixer
 from gamedef.bots.search.kernel.repair import Repairer
 from gamedef.bots.search.kernel.replay import Replay
@@ -14,7 +15,7 @@ from gamedef.bots.search.kernel.subset import Struct, copy
 from gamedef.bots.search.kernel.window import Window
 
 SCATTER = 131  # a prime above the number of samples. Neighbours are often alike, so repairs go round in this step
-FIRST_RESCUE_WORK = 1_000_000
+FIRST_RESCUE_WORK = 2_000_000
 STAGE_STEPS, WORLD_STEPS = 8, 4  # the most Metropolis steps for each slot
 
 
@@ -26,6 +27,8 @@ class Sampler(Struct):
     repairer: Repairer
     mixer: Mixer
 
+    habits: list[float]  # as they were before this call
+    live: int  # likewise: see `Mixer.found`
     source: list[int]  # the previous stage's samples
     source_window: Window
     sources: int
@@ -38,6 +41,7 @@ class Sampler(Struct):
     def advance(self, effort: int, rescue: int) -> int:
         """Fills `target` from `source` in about `effort` work. Returns 0 if no sample fits even after `rescue`."""
         rules, replay, size, fitting = self.rules, self.replay, self.replay.window.size, 0
+        copy(self.mixer.habits.table, 0, self.habits, 0, TABLE_SIZE)
         for sample in range(self.sources):
             replay.extend(self.source, sample * self.source_window.size, self.source_window)
             fitting += self.store_candidate(sample)
@@ -45,14 +49,12 @@ class Sampler(Struct):
         for turn in range(self.sources):
             sample = turn * SCATTER % self.sources
             if self.weights[sample] > 0 and 2 * fitting < self.sources and rules.work < limit:
-                fitting += self.repair(sample, min(limit, rules.work + effort // 8))
-        sample, patience, limit = 0, FIRST_RESCUE_WORK, rules.work + rescue
-        while not fitting and rules.work < limit and patience < 4 * rescue and not replay.stopped():
-            fitting += self.repair(sample, min(limit, rules.work + patience))
-            sample, patience = (sample + SCATTER) % self.sources, patience + patience // 2
+                fitting += self.repair(sample, min(limit, rules.work + effort // 8), False)
+        if not fitting:
+            fitting = self.rescue(rescue)
         if fitting:
             self.resample()
-        self.mixer.begin()
+        self.mixer.begin(self.live)
         began = rules.work
         for sample in range(self.samples):
             if fitting:
@@ -68,7 +70,8 @@ class Sampler(Struct):
         """Makes up to that many worlds from `target`. They leave out pending picks, which the search makes itself."""
         rules, replay, window, each = self.rules, self.replay, self.replay.window, max(worlds // self.samples, 1)
         rules.world_count = 0
-        self.mixer.begin()
+        copy(self.mixer.habits.table, 0, self.habits, 0, TABLE_SIZE)
+        self.mixer.begin(self.live)
         for turn in range(self.samples):
             replay.load(self.target, turn * SCATTER % self.samples * window.size)
             for made in range(each):
@@ -78,10 +81,22 @@ class Sampler(Struct):
                     return rules.world_count
         return rules.world_count
 
-    def repair(self, sample: int, limit: int) -> bool:
-        self.replay.load(self.candidates, sample * self.replay.window.size)
+    def rescue(self, work: int) -> bool:
+        """Tries the candidates in turn, each for longer than the last, until one fits."""
+        rules, turn, patience, limit = self.rules, 0, FIRST_RESCUE_WORK, self.rules.work + work
+        while rules.work < limit and patience < 4 * work + FIRST_RESCUE_WORK and not self.replay.stopped():
+            if self.repair(turn * SCATTER % self.sources, min(limit, rules.work + patience), turn % 3 == 2):
+                return True
+            turn, patience = turn + 1, patience + patience // 8
+        return False
+
+    def repair(self, sample: int, limit: int, starts_over: bool) -> bool:
+        replay, at = self.replay, sample * self.replay.window.size
+        replay.load(self.candidates, at)
+        if starts_over:
+            self.repairer.start_over()
         self.repairer.repair(limit)
-        return self.store_candidate(sample)
+        return replay.outcome.progress >= self.candidates[at] and self.store_candidate(sample)
 
     def store_candidate(self, sample: int) -> bool:
         replay = self.replay
