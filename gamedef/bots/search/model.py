@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import product
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -136,12 +137,13 @@ class SearchModel:
         program, layout = self.program, self.layout
         at_start = Viewpoint(self.visibility, program.start, viewer)
         for piece in range(len(program.pieces)):
-            yield from self._view_field(SetOf(program.cell_type), layout.holding, piece, True)
+            yield from self._view_field(SetOf(program.cell_type), layout.holding, piece, -1, True)
         for pile in range(len(program.board.pile_of)):
-            yield from self._view_field(BagOf(program.piece_type), layout.piles, pile, True)
+            yield from self._view_field(BagOf(program.piece_type), layout.piles, pile, -1, True)
         for variable in sorted(self.visibility.shown, key=layout.offsets.__getitem__):
-            for entry in range(variable.entries):
-                place = variable.type, layout.offsets[variable], entry
+            for entry, indexes in enumerate(product(*(type.values for type in variable.per))):
+                seats = (at for at, type in zip(indexes, variable.per, strict=True) if type == program.player_type)
+                place = variable.type, layout.offsets[variable], entry, next(seats, -1)
                 if variable.offset + entry in self._sight_bits:
                     at, bit = self._sight_bits[variable.offset + entry]
                     for seen in (True, False):
@@ -149,17 +151,19 @@ class SearchModel:
                 else:
                     yield from self._view_field(*place, at_start.sees(variable, entry))
 
-    def _view_field(self, type: Type, offset: int, entry: int, seen: bool, when: Fields = _ALWAYS) -> Iterator[Fields]:
+    def _view_field(
+        self, type: Type, offset: int, entry: int, owner: int, seen: bool, when: Fields = _ALWAYS
+    ) -> Iterator[Fields]:
         """The field for one entry of an array that starts at that byte offset. A hidden scalar has none."""
         size, item = size_in_bytes(type) // 8, type if isinstance(type, Scalar) else type.element
         at = offset // 8 + entry * size
-        items = 0, 0, 0
+        items = 0, 0, False, owner
         if isinstance(item, Scalar):
-            items = self._type_id_of.get(item.words, 0), item.low, item.words is None
+            items = self._type_id_of.get(item.words, 0), item.low, item.words is None, owner
         if isinstance(type, ListOf) and seen:
             yield rules.LIST, at, size_in_bytes(item) // 8, *items, *when
         elif isinstance(type, ListOf):  # it begins with its length
-            yield rules.SCALAR, at, 1, 0, 0, True, *when
+            yield rules.SCALAR, at, 1, 0, 0, True, owner, *when
         elif isinstance(type, SetOf):
             yield rules.SET if seen else rules.SET_SIZE, at, size, *items, *when
         elif isinstance(type, BagOf):

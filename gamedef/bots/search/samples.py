@@ -10,7 +10,7 @@ from gamedef.bots.search.evidence import EvidenceWriter
 from gamedef.bots.search.kernel.guesses import Guesses
 from gamedef.bots.search.kernel.habits import DECISIONS, TABLE_SIZE, Habits
 from gamedef.bots.search.kernel.matches import Matches
-from gamedef.bots.search.kernel.mismatch import MAX_VALUES, Values
+from gamedef.bots.search.kernel.mismatch import MAX_VALUES, Value, Values
 from gamedef.bots.search.kernel.mixer import Mixer
 from gamedef.bots.search.kernel.repair import Repairer
 from gamedef.bots.search.kernel.replay import Outcome, Replay
@@ -69,7 +69,7 @@ class Samples:
         for outcome in (replay.outcome, replay.trial):
             outcome.missing, outcome.surplus = host.new(Values), host.new(Values)
             for values in (outcome.missing, outcome.surplus):
-                values.type_ids, values.values = host.array(int, MAX_VALUES), host.array(int, MAX_VALUES)
+                values.items = host.array(Value, MAX_VALUES)
             outcome.alternative = host.array(int, rules.width)
 
     def start(self) -> Stage:

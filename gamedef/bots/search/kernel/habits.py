@@ -14,6 +14,7 @@ GAIN, WORK, TRIES, ODDS, TALLIES = range(5)
 TABLE_SIZE = CASES * DECISIONS * WAYS * TALLIES
 EVEN_SHARE = 0.25  # of the work goes to all ways alike, since a rare change may be the only one that helps
 FIRST_WORK, FIRST_TRIES = 100_000.0, 10.0  # each way starts as if it had gained 1 with these
+MAX_COST_RATIO = 16  # so that the time does not all go to a way that finds nothing to change, and is hardly charged
 MEMORY_WORK = 20_000_000.0  # a way's tallies are halved when they cover more than this
 
 
@@ -54,14 +55,18 @@ class Habits(Struct):
 
     def update_odds(self, first: int, ways: int) -> None:
         """The odds are running totals."""
-        table, merits, odds = self.table, 0.0, 0.0
+        table, merits, dearest, odds = self.table, 0.0, 0.0, 0.0
         for way in range(ways):
             merits += self.merit(first + way * TALLIES)
+            dearest = max(dearest, self.cost(first + way * TALLIES))
         for way in range(ways):
             at = first + way * TALLIES
             share = EVEN_SHARE / ways + (1 - EVEN_SHARE) * self.merit(at) / merits
-            odds += share * (table[at + TRIES] + FIRST_TRIES) / (table[at + WORK] + FIRST_WORK)
+            odds += share / max(self.cost(at), dearest / MAX_COST_RATIO)
             table[at + ODDS] = odds
+
+    def cost(self, at: int) -> float:
+        return (self.table[at + WORK] + FIRST_WORK) / (self.table[at + TRIES] + FIRST_TRIES)
 
     def merit(self, at: int) -> float:
         rate = (self.table[at + GAIN] + 1) / (self.table[at + WORK] + FIRST_WORK)

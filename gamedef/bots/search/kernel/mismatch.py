@@ -3,29 +3,50 @@
 from gamedef.bots.search.kernel.rules import AT_STEP, BAG, LIST, SCALAR, SET, SearchRules, ViewField
 from gamedef.bots.search.kernel.subset import Struct, popcount
 
-MAX_VALUES = 12
+MAX_VALUES = 32
 HUGE = 1 << 61  # `none` lies beyond this
 MAX_GAP = 16  # the most differences that one number counts for
+
+
+class Value(Struct):
+    """One that a view holds, with the `type_id` and the `owner` of its `ViewField`."""
+
+    value: int
+    type_id: int
+    owner: int
+
+    def set(self, value: int, type_id: int, owner: int) -> None:
+        self.value, self.type_id, self.owner = value, type_id, owner
 
 
 class Values(Struct):
     """Up to MAX_VALUES of the values that were offered, in random order (reservoir sampling)."""
 
     offered: int
-    type_ids: list[int]
-    values: list[int]
+    items: list[Value]
 
     def count(self) -> int:
         return min(self.offered, MAX_VALUES)
 
-    def offer(self, rules: SearchRules, type_id: int, value: int) -> None:
-        if type_id:
+    def offer(self, rules: SearchRules, shown: ViewField, value: int) -> None:
+        if shown.type_id:
             at = rules.random_below(self.offered + 1)
             if self.offered < MAX_VALUES:
-                self.type_ids[self.offered], self.values[self.offered] = self.type_ids[at], self.values[at]
+                self.items[self.offered].set(self.items[at].value, self.items[at].type_id, self.items[at].owner)
             if at < MAX_VALUES:
-                self.type_ids[at], self.values[at] = type_id, value
+                self.items[at].set(value, shown.type_id, shown.owner)
             self.offered += 1
+
+    def find_like(self, other: Value, first: int, taken: int) -> int:
+        """The index of one of that type, if possible with the same owner, or -1. `taken` has a bit for each to skip."""
+        found = -1
+        for turn in range(self.count()):
+            at = (first + turn) % self.count()
+            if self.items[at].type_id == other.type_id and not taken >> at & 1:
+                if self.items[at].owner == other.owner:
+                    return at
+                found = at
+        return found
 
 
 class Mismatch(Struct):
@@ -58,14 +79,14 @@ class Mismatch(Struct):
         """Offers the items that one of the two lists has beyond the other's length."""
         for item in range(shorter, states[at]):
             self.differences += 1
-            values.offer(rules, shown.type_id, states[at + 1 + item * shown.size])
+            values.offer(rules, shown, states[at + 1 + item * shown.size])
 
     def compare(self, rules: SearchRules, shown: ViewField, limb: int, guessed: int, seen: int) -> None:
         if shown.form == SCALAR or shown.form == LIST:  # noqa: SIM109
             is_number = shown.is_number and min(guessed, seen) > -HUGE and max(guessed, seen) < HUGE
             self.differences += min(max(guessed - seen, seen - guessed), MAX_GAP) if is_number else 1
-            self.missing.offer(rules, shown.type_id, seen)
-            self.surplus.offer(rules, shown.type_id, guessed)
+            self.missing.offer(rules, shown, seen)
+            self.surplus.offer(rules, shown, guessed)
         elif shown.form == SET:
             self.differences += popcount(guessed ^ seen)
             for bit in range(64):
@@ -80,6 +101,6 @@ class Mismatch(Struct):
     def offer_item(self, rules: SearchRules, shown: ViewField, place: int, gap: int) -> None:
         """`gap` is how many more of a set's or a bag's item the player saw than the guess has."""
         if gap > 0:
-            self.missing.offer(rules, shown.type_id, shown.low + place)
+            self.missing.offer(rules, shown, shown.low + place)
         elif gap < 0:
-            self.surplus.offer(rules, shown.type_id, shown.low + place)
+            self.surplus.offer(rules, shown, shown.low + place)

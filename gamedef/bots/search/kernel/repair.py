@@ -34,6 +34,7 @@ class Repairer(Struct):
     guesses: Guesses
     habits: Habits
     action: int  # the only one whose guesses the current change looks at, or ANY
+    owner: int  # the seat in whose entry of the view it puts a value right, or -1
 
     def repair(self, limit: int) -> None:
         """Changes the replay's sample until it fits, or the total of work reaches `limit`."""
@@ -85,7 +86,7 @@ class Repairer(Struct):
         """Most failures come from a value of the failing move, or of the view, being in the wrong guess."""
         rules, guesses, outcome, evidence = self.rules, self.guesses, self.replay.outcome, self.replay.evidence
         number = max((outcome.progress - 2) // 3 if outcome.progress > 1 else 0, self.replay.window.first)
-        self.action = ANY
+        self.action, self.owner = ANY, -1
         if evidence.hidden_action_count > 1 and self.habits.decide(ONE_ACTION, 2):
             self.action = evidence.hidden_actions[rules.random_below(evidence.hidden_action_count)]
         aim = self.habits.decide(AIM, AIMS)
@@ -128,7 +129,8 @@ class Repairer(Struct):
         if self.action != ANY and self.guesses.action_of(slot) != self.action:
             return False
         way, outcome = self.habits.decide(SAME_SEAT, 3) if at_fault else 0, self.replay.outcome
-        return not way or self.guesses.seat_of(slot) == (outcome.seat if way == 1 else outcome.next_seat)
+        seat = outcome.next_seat if way == 1 else outcome.seat if self.owner < 0 else self.owner
+        return not way or self.guesses.seat_of(slot) == seat
 
     def promising_place(self, type_id: int, at_fault: bool) -> int:
         """One of the latest that suit. The change may pass over those whose values were seen since."""
@@ -171,14 +173,15 @@ class Repairer(Struct):
         rules, missing, surplus = self.rules, self.replay.outcome.missing, self.replay.outcome.surplus
         if not missing.offered:
             return
-        first, first_surplus = rules.random_below(missing.count()), rules.random_below(surplus.count())
+        first, first_surplus, taken = rules.random_below(missing.count()), rules.random_below(surplus.count()), 0
         for turn in range(missing.count() if at_once else 1):
-            at, place = (first + turn) % missing.count(), 0
-            if turn < surplus.count() and (at_once or rules.random_below(4)):
-                other = (first_surplus + turn) % surplus.count()
-                if surplus.type_ids[other] == missing.type_ids[at]:
-                    place = self.holder(surplus.type_ids[other], surplus.values[other], True)
-            self.move_in(place if place else self.promising_place(missing.type_ids[at], True), missing.values[at])
+            wanted, place = missing.items[(first + turn) % missing.count()], 0
+            other = surplus.find_like(wanted, first_surplus, taken) if at_once or rules.random_below(4) else -1
+            if other >= 0:
+                self.owner, taken = surplus.items[other].owner, taken | 1 << other
+                place = self.holder(wanted.type_id, surplus.items[other].value, True)
+            self.owner = wanted.owner
+            self.move_in(place if place else self.promising_place(wanted.type_id, True), wanted.value)
 
     def supply(self, moves: list[int], at: int) -> None:
         """Puts a value of that move into a guess."""
@@ -199,8 +202,8 @@ class Repairer(Struct):
         is_seen = field and evidence.history[number * rules.width + field] != ANY
         slot = evidence.origin(rules, number, field, self.replay.window.first) if is_seen else -1
         place, at = self.guesses.random_place(slot, 0) if slot >= 0 else 0, rules.random_below(missing.count())
-        if place and missing.offered and missing.type_ids[at] == self.guesses.type_at(place):
-            self.move_in(place, missing.values[at])
+        if place and missing.offered and missing.items[at].type_id == self.guesses.type_at(place):
+            self.move_in(place, missing.items[at].value)
         else:
             self.move_out(place)
 

@@ -44,6 +44,7 @@ class ViewField(Struct):
     type_id: int  # of the value or its items, as in `FieldInfo`: 0 if no parameter has that type
     low: int  # the item that a set's first bit, or a bag's first count, stands for
     is_number: int
+    owner: int  # the seat that the entry is kept for, or -1
     # The field applies only while these bits of `SearchRules.sight[sight_at]` have that value.
     sight_at: int
     sight_mask: int

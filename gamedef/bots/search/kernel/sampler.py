@@ -15,7 +15,7 @@ from gamedef.bots.search.kernel.subset import Struct, copy
 from gamedef.bots.search.kernel.window import Window
 
 SCATTER = 131  # a prime above the number of samples. Neighbours are often alike, so repairs go round in this step
-FIRST_RESCUE_WORK = 2_000_000
+FIRST_RESCUE_WORK, RESCUE_REPLAYS = 2_000_000, 50  # the first candidate gets at least both, when none fits
 STAGE_STEPS, WORLD_STEPS = 8, 4  # the most Metropolis steps for each slot
 
 
@@ -45,13 +45,13 @@ class Sampler(Struct):
         for sample in range(self.sources):
             replay.extend(self.source, sample * self.source_window.size, self.source_window)
             fitting += self.store_candidate(sample)
-        limit = rules.work + effort // 2
+        patience, limit = max(FIRST_RESCUE_WORK, RESCUE_REPLAYS * rules.work // self.sources), rules.work + effort // 2
         for turn in range(self.sources):
             sample = turn * SCATTER % self.sources
             if self.weights[sample] > 0 and 2 * fitting < self.sources and rules.work < limit:
                 fitting += self.repair(sample, min(limit, rules.work + effort // 8), False)
         if not fitting:
-            fitting = self.rescue(rescue)
+            fitting = self.rescue(rescue, min(patience, rescue))
         if fitting:
             self.resample()
         self.mixer.begin(self.live)
@@ -81,13 +81,13 @@ class Sampler(Struct):
                     return rules.world_count
         return rules.world_count
 
-    def rescue(self, work: int) -> bool:
+    def rescue(self, work: int, patience: int) -> bool:
         """Tries the candidates in turn, each for longer than the last, until one fits."""
-        rules, turn, patience, limit = self.rules, 0, FIRST_RESCUE_WORK, self.rules.work + work
-        while rules.work < limit and patience < 4 * work + FIRST_RESCUE_WORK and not self.replay.stopped():
+        rules, turn, limit = self.rules, 0, self.rules.work + work
+        while rules.work < limit and patience <= work and not self.replay.stopped():
             if self.repair(turn * SCATTER % self.sources, min(limit, rules.work + patience), turn % 3 == 2):
                 return True
-            turn, patience = turn + 1, patience + patience // 8
+            turn, patience = turn + 1, patience + patience // 8 + 1
         return False
 
     def repair(self, sample: int, limit: int, starts_over: bool) -> bool:
