@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from gamedef.bots.search.kernel import rules
 from gamedef.bots.search.kernel.fields import ANY
 from gamedef.dsl import ir, limits
-from gamedef.dsl.program import Decide, Position, RawMove, Run
+from gamedef.dsl.program import Decide, Position, RawMove, Run, rule_roots
 from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, Type
 from gamedef.native.layout import Layout, size_in_bytes
 from gamedef.runtime.game import LoadedGame
@@ -131,6 +131,16 @@ class SearchModel:
                 yield self.visibility.apparent_steps[at], self.layout.offsets[step.me.variable] // 8, step.together
             else:
                 yield -1, rules.AT_MOVER, False
+
+    def traits(self) -> Iterator[Fields]:
+        """A `Trait` for each entry of the rules' tables that lead from one type of parameter to another."""
+        nodes = ir.walk(*rule_roots(self.program), into_calls=True)
+        for table in dict.fromkeys(node.table for node in nodes if isinstance(node, ir.Lookup)):
+            if len(table.keys) == 1 and isinstance(table.type, Scalar):
+                key_id, trait_id = (self._type_id_of.get(type.words, 0) for type in (table.keys[0], table.type))
+                for (key,), trait in table.entries.items() if key_id and trait_id and key_id != trait_id else ():
+                    if key is not None and trait is not None:
+                        yield key_id, key, trait_id, trait
 
     def view_fields(self, viewer: int) -> Iterator[Fields]:
         """A `ViewField` for each value of the board and the variables that the viewer's redacted states may keep."""

@@ -56,6 +56,7 @@ class Samples:
         habits.rules, habits.taken = rules, host.array(int, DECISIONS)
         sampler.rules, sampler.repairer, sampler.mixer = rules, host.new(Repairer), host.new(Mixer)
         sampler.replay, sampler.weights, sampler.parents = replay, host.array(float, count), host.array(int, count)
+        sampler.repairer.word = host.new(Value)
         for part in (sampler.repairer, sampler.mixer):
             part.rules, part.replay, part.guesses, part.habits = rules, replay, guesses, habits
         replay.rules, replay.evidence, replay.guesses, replay.matches = (

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from gamedef.bots.search.hosts.host import Host, Method
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 Answer = TypeVar("Answer")
 FIRST_LIST_CAPACITY = 256  # moves
+MAX_TRAITS = 2_048
 
 
 class _Retry(Exception):
@@ -91,11 +93,14 @@ class Simulator:
         for seat in seats if model.hides_moves else ():
             view_fields += model.view_fields(seat)
             first_view_field.append(len(view_fields))
+        traits = list(islice(model.traits(), MAX_TRAITS)) if model.hides_moves else []
         return {
             "actions": self._structs(kernel.ActionInfo, model.actions),
             "steps": self._structs(kernel.StepInfo, list(model.steps())),
             "fields": self._structs(kernel.FieldInfo, model.fields),
             "changing": self._structs(kernel.ChangingEntry, model.changing),
+            "traits": self._structs(kernel.Trait, traits),
+            "trait_count": len(traits),
             "view_fields": self._structs(kernel.ViewField, view_fields),
             "first_view_field": self.int64s(first_view_field),
         }

@@ -1,6 +1,6 @@
 """Compares a guessed state with the redacted state that the player saw, to tell the sampler what to repair."""
 
-from gamedef.bots.search.kernel.rules import AT_STEP, BAG, LIST, SCALAR, SET, SearchRules, ViewField
+from gamedef.bots.search.kernel.rules import AT_STEP, BAG, LIST, SCALAR, SET, SET_SIZE, SearchRules, ViewField, size_of
 from gamedef.bots.search.kernel.subset import Struct, popcount
 
 MAX_VALUES = 32
@@ -53,6 +53,7 @@ class Mismatch(Struct):
     """How a guessed state differs from what the player saw."""
 
     differences: int
+    owner: int  # of one of the collections whose size is wrong, or -1
     missing: Values  # those that the player sees, and the guess lacks
     surplus: Values  # and the reverse
 
@@ -65,6 +66,11 @@ class Mismatch(Struct):
             if not rules.applies(shown):
                 continue
             start, end = shown.at, shown.at + shown.size
+            if shown.form >= SET_SIZE:
+                gap = size_of(shown, state, 0) - size_of(shown, redacted, redacted_at)
+                self.differences += max(gap, -gap)
+                self.owner = shown.owner if gap and (self.owner < 0 or rules.random_below(2)) else self.owner
+                continue
             if shown.form == LIST:
                 self.compare_ends(rules, shown, state, start, redacted[redacted_at + start], self.surplus)
                 self.compare_ends(rules, shown, redacted, redacted_at + start, state[start], self.missing)

@@ -4,6 +4,7 @@ from gamedef.bots.search.kernel.fields import ANY, random_word, type_of
 from gamedef.bots.search.kernel.guesses import Guesses
 from gamedef.bots.search.kernel.habits import (
     AIM,
+    BY_TRAIT,
     EXCHANGE,
     HOLDERS,
     ONE_ACTION,
@@ -16,6 +17,7 @@ from gamedef.bots.search.kernel.habits import (
     WRONG_VALUES,
     Habits,
 )
+from gamedef.bots.search.kernel.mismatch import Value
 from gamedef.bots.search.kernel.replay import Replay
 from gamedef.bots.search.kernel.rules import SearchRules
 from gamedef.bots.search.kernel.subset import Struct
@@ -34,7 +36,8 @@ class Repairer(Struct):
     guesses: Guesses
     habits: Habits
     action: int  # the only one whose guesses the current change looks at, or ANY
-    owner: int  # the seat in whose entry of the view it puts a value right, or -1
+    owner: int  # the seat whose entry of the view it puts right, or -1
+    word: Value  # of a move
 
     def repair(self, limit: int) -> None:
         """Changes the replay's sample until it fits, or the total of work reaches `limit`."""
@@ -86,7 +89,7 @@ class Repairer(Struct):
         """Most failures come from a value of the failing move, or of the view, being in the wrong guess."""
         rules, guesses, outcome, evidence = self.rules, self.guesses, self.replay.outcome, self.replay.evidence
         number = max((outcome.progress - 2) // 3 if outcome.progress > 1 else 0, self.replay.window.first)
-        self.action, self.owner = ANY, -1
+        self.action, self.owner = ANY, outcome.owner
         if evidence.hidden_action_count > 1 and self.habits.decide(ONE_ACTION, 2):
             self.action = evidence.hidden_actions[rules.random_below(evidence.hidden_action_count)]
         aim = self.habits.decide(AIM, AIMS)
@@ -185,15 +188,29 @@ class Repairer(Struct):
 
     def supply(self, moves: list[int], at: int) -> None:
         """Puts a value of that move into a guess."""
-        field = random_word(self.rules, moves, at)
-        if field and moves[at + field] != ANY:
-            self.move_in(self.promising_place(type_of(self.rules, moves, at, field), True), moves[at + field])
+        if self.pick_word(moves, at):
+            self.move_in(self.promising_place(self.word.type_id, True), self.word.value)
 
     def evict(self, moves: list[int], at: int) -> None:
         """Takes a value of that move out of a guess that has it."""
-        field = random_word(self.rules, moves, at)
-        if field and moves[at + field] != ANY:
-            self.move_out(self.holder(type_of(self.rules, moves, at, field), moves[at + field], False))
+        if self.pick_word(moves, at):
+            self.move_out(self.holder(self.word.type_id, self.word.value, self.owner >= 0))
+
+    def pick_word(self, moves: list[int], at: int) -> bool:
+        """Sets `word` to a value that was seen in that move, or else to one that has it as a trait."""
+        rules, field, count = self.rules, random_word(self.rules, moves, at), 0
+        if not field or moves[at + field] == ANY:
+            return False
+        type_id, value = type_of(rules, moves, at, field), moves[at + field]
+        self.word.set(value, type_id, -1)
+        for index in range(rules.trait_count if rules.trait_count and self.habits.decide(BY_TRAIT, 2) else 0):
+            trait = rules.traits[index]
+            rules.work += 1
+            if trait.trait == value and trait.trait_type_id == type_id:
+                count += 1
+                if not rules.random_below(count):
+                    self.word.set(trait.value, trait.type_id, -1)
+        return True
 
     def trace(self, number: int) -> None:
         """Changes the guess that a value of that move can be traced back to."""

@@ -173,7 +173,7 @@ class Replay(Struct):
         rules, window, evidence, trial = self.rules, self.window, self.evidence, self.trial
         self.first_checkpoint, self.last_checkpoint, self.log_ratio, self.merged = checkpoint, checkpoint, 0, 0
         trial.progress, trial.slots, trial.distance = 3 * first, evidence.moments[first].slots, 0
-        trial.differences, trial.missing.offered, trial.surplus.offered = 0, 0, 0
+        trial.differences, trial.missing.offered, trial.surplus.offered, trial.owner = 0, 0, 0, -1
         trial.alternative[1], trial.seat, trial.next_seat = ANY, rules.me(), rules.me()
         for number in range(first, first if self.stopped() else window.length + 1):
             if number > first and number == window.move_of(self.last_checkpoint + 1) and not self.save(number):

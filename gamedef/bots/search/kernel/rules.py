@@ -51,6 +51,18 @@ class ViewField(Struct):
     sight_value: int
 
 
+def size_of(shown: ViewField, states: list[int], start: int) -> int:
+    """Of a set or a bag whose size is all that is seen, in the state at that offset."""
+    size = 0
+    for at in range(start + shown.at, start + shown.at + shown.size):
+        limb = states[at]
+        if shown.form == SET_SIZE:
+            size += popcount(limb)
+        else:
+            size += (limb & 0xFFFF) + (limb >> 16 & 0xFFFF) + (limb >> 32 & 0xFFFF) + (limb >> 48 & 0xFFFF)
+    return size
+
+
 class ChangingEntry(Struct):
     """An entry of a variable whose audience changes in play."""
 
@@ -61,6 +73,15 @@ class ChangingEntry(Struct):
 class FieldInfo(Struct):
     type_id: int  # equal for fields of the same type. A selection's size has 0
     seen_by: int
+
+
+class Trait(Struct):
+    """What a table says of a parameter's value, such as a card's suit, where another parameter may name that."""
+
+    type_id: int
+    value: int
+    trait_type_id: int
+    trait: int
 
 
 class StepInfo(Struct):
@@ -98,6 +119,8 @@ class SearchRules(Struct):
     fields: list[FieldInfo]
     view_fields: list[ViewField]
     first_view_field: list[int]  # by seat, then the end of the last
+    traits: list[Trait]
+    trait_count: int
     changing: list[ChangingEntry]
     changing_count: int
     sight_size: int
@@ -249,19 +272,15 @@ class SearchRules(Struct):
         for at in range(self.sight_size):
             hash = mix(hash, self.sight[at])
         for index in range(self.first_view_field[viewer], self.first_view_field[viewer + 1]):
-            shown, size = self.view_fields[index], 0
+            shown = self.view_fields[index]
             if shown.sight_mask and not self.applies(shown):
                 continue
             end = shown.at + (1 + state[shown.at] * shown.size if shown.form == LIST else shown.size)
-            for at in range(shown.at, end):
-                limb = state[at]
-                if shown.form == SET_SIZE:
-                    size += popcount(limb)
-                elif shown.form == BAG_SIZE:
-                    size += (limb & 0xFFFF) + (limb >> 16 & 0xFFFF) + (limb >> 32 & 0xFFFF) + (limb >> 48 & 0xFFFF)
-                else:
-                    hash = mix(hash, limb)
-            hash = mix(hash, size)
+            if shown.form >= SET_SIZE:
+                hash = mix(hash, size_of(shown, state, 0))
+            else:
+                for at in range(shown.at, end):
+                    hash = mix(hash, state[at])
             self.work += 2 * (1 + end - shown.at)
         return hash | 1
 
