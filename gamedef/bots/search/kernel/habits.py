@@ -7,7 +7,21 @@ from gamedef.bots.search.kernel.rules import SearchRules
 from gamedef.bots.search.kernel.subset import Struct
 
 # The decisions of a repair, then those of a Metropolis step.
-AIM, WARY, SAME_SEAT, SPREAD, HOLDERS, BY_TRAIT, ONE_ACTION, EXCHANGE, SHAKE, STEP, STEP_WARY, DECISIONS = range(12)
+(
+    AIM,
+    WARY,
+    SAME_SEAT,
+    PARTNER_SEAT,
+    SPREAD,
+    HOLDERS,
+    BY_TRAIT,
+    ONE_ACTION,
+    EXCHANGE,
+    SHAKE,
+    STEP,
+    STEP_WARY,
+    DECISIONS,
+) = range(13)
 MIXING, WRONG_MOVE, WRONG_VALUES, WRONG_OTHERWISE, CASES = range(5)  # each has its own habits
 WAYS = 8  # at most, for each decision
 GAIN, WORK, TRIES, ODDS, TALLIES = range(5)

@@ -8,6 +8,7 @@ from gamedef.bots.search.kernel.habits import (
     EXCHANGE,
     HOLDERS,
     ONE_ACTION,
+    PARTNER_SEAT,
     SAME_SEAT,
     SHAKE,
     SPREAD,
@@ -76,8 +77,10 @@ class Repairer(Struct):
         """Draws the guesses afresh from some way back, since small changes may never lead out of a dead end."""
         replay, guesses = self.replay, self.guesses
         if replay.outcome.slots > replay.window.first_slot:
-            for slot in range(guesses.recent_slot(replay.outcome.slots), replay.outcome.slots):
-                guesses.forget(slot)
+            first = guesses.recent_slot(replay.outcome.slots)
+            self.action, self.owner = ANY, replay.outcome.owner
+            self.habits.begin(self.case())
+            self.forget_from(first)
             replay.try_changes()
             replay.keep()
 
@@ -107,35 +110,47 @@ class Repairer(Struct):
             guesses.forget(outcome.slots - 1)
         else:
             self.shake()
-            if not rules.random_below(4) and not guesses.redrawn:
+            if not rules.random_below(3) and not guesses.redrawn:
                 self.shake()
 
     def shake(self) -> None:
         """Makes a change at random."""
         guesses, end, way = self.guesses, self.replay.outcome.slots, self.habits.decide(SHAKE, 4)
         if way == 0:
-            self.move_out(self.promising_place(0, True))
+            self.move_out(self.promising_place(0, self.seat_at_fault()))
         elif way == 1:
             guesses.forget(guesses.recent_slot(end))
         elif way == 2:
             guesses.swap_moves(guesses.recent_slot(end), guesses.recent_slot(end))
         else:
-            first = guesses.recent_slot(end)
-            for slot in range(first, end):
-                if slot == first or self.suits(slot, True):
-                    guesses.forget(slot)
+            self.forget_from(guesses.recent_slot(end))
+
+    def forget_from(self, first: int) -> None:
+        self.guesses.forget(first)
+        for slot in range(first + 1, self.replay.outcome.slots):
+            if self.suits(slot, self.seat_at_fault()):
+                self.guesses.forget(slot)
 
     # Finding places
 
-    def suits(self, slot: int, at_fault: bool) -> bool:
-        """With `at_fault`, the change may keep to the guesses of the seat whose move went wrong."""
-        if self.action != ANY and self.guesses.action_of(slot) != self.action:
-            return False
-        way, outcome = self.habits.decide(SAME_SEAT, 3) if at_fault else 0, self.replay.outcome
-        seat = outcome.next_seat if way == 1 else outcome.seat if self.owner < 0 else self.owner
-        return not way or self.guesses.seat_of(slot) == seat
+    def seat_at_fault(self) -> int:
+        """The seat whose guesses the change keeps to, or ANY."""
+        way, outcome = self.habits.decide(SAME_SEAT, 3), self.replay.outcome
+        if way == 0:
+            return ANY
+        return outcome.next_seat if way == 1 else outcome.seat if self.owner < 0 else self.owner
 
-    def promising_place(self, type_id: int, at_fault: bool) -> int:
+    def partner_seat(self, place: int) -> int:
+        """Likewise for a guess to swap with: players may draw from one pack, or each from their own."""
+        return self.guesses.seat_of(self.guesses.slot_of(place)) if self.habits.decide(PARTNER_SEAT, 2) else ANY
+
+    def suits(self, slot: int, seat: int) -> bool:
+        guesses = self.guesses
+        return (self.action == ANY or guesses.action_of(slot) == self.action) and (
+            seat == ANY or guesses.seat_of(slot) == seat
+        )
+
+    def promising_place(self, type_id: int, seat: int) -> int:
         """One of the latest that suit. The change may pass over those whose values were seen since."""
         rules, guesses, outcome, first = self.rules, self.guesses, self.replay.outcome, self.replay.window.first_slot
         wanted, wary = 6 << 2 * self.habits.decide(SPREAD, 4), self.habits.decide(WARY, 2)
@@ -143,7 +158,7 @@ class Repairer(Struct):
         while slot > first and count < wanted and shown < wanted + MAX_SHOWN:
             slot -= 1
             rules.work += 3
-            found = guesses.random_place(slot, type_id) if self.suits(slot, at_fault) else 0
+            found = guesses.random_place(slot, type_id) if self.suits(slot, seat) else 0
             if found and wary and guesses.is_shown(found, slot, outcome.progress // 3):
                 shown += 1
             elif found:
@@ -151,7 +166,7 @@ class Repairer(Struct):
                 place = place if rules.random_below(count) else found
         return place
 
-    def holder(self, type_id: int, value: int, at_fault: bool) -> int:
+    def holder(self, type_id: int, value: int, seat: int) -> int:
         """One of the latest places that have the value, and that this change has left alone."""
         rules, guesses, window, slot = self.rules, self.guesses, self.replay.window, self.replay.outcome.slots
         wanted, place, count = 1 << 2 * self.habits.decide(HOLDERS, 3), 0, 0
@@ -161,7 +176,7 @@ class Repairer(Struct):
             rules.work += rules.width
             for field in range(2, rules.width):
                 holds = guesses.row[at + field] == value and self.replay.kept[at + field] == value
-                if holds and guesses.guessed_type(slot, field) == type_id and self.suits(slot, at_fault):
+                if holds and guesses.guessed_type(slot, field) == type_id and self.suits(slot, seat):
                     count += 1
                     place = place if rules.random_below(count) else at + field
         return place
@@ -182,19 +197,21 @@ class Repairer(Struct):
             other = surplus.find_like(wanted, first_surplus, taken) if at_once or rules.random_below(4) else -1
             if other >= 0:
                 self.owner, taken = surplus.items[other].owner, taken | 1 << other
-                place = self.holder(wanted.type_id, surplus.items[other].value, True)
+                place = self.holder(wanted.type_id, surplus.items[other].value, self.seat_at_fault())
             self.owner = wanted.owner
-            self.move_in(place if place else self.promising_place(wanted.type_id, True), wanted.value)
+            self.move_in(place if place else self.promising_place(wanted.type_id, self.seat_at_fault()), wanted.value)
 
     def supply(self, moves: list[int], at: int) -> None:
         """Puts a value of that move into a guess."""
         if self.pick_word(moves, at):
-            self.move_in(self.promising_place(self.word.type_id, True), self.word.value)
+            self.move_in(self.promising_place(self.word.type_id, self.seat_at_fault()), self.word.value)
 
     def evict(self, moves: list[int], at: int) -> None:
         """Takes a value of that move out of a guess that has it."""
         if self.pick_word(moves, at):
-            self.move_out(self.holder(self.word.type_id, self.word.value, self.owner >= 0))
+            self.move_out(
+                self.holder(self.word.type_id, self.word.value, self.seat_at_fault() if self.owner >= 0 else ANY)
+            )
 
     def pick_word(self, moves: list[int], at: int) -> bool:
         """Sets `word` to a value that was seen in that move, or else to one that has it as a trait."""
@@ -229,7 +246,7 @@ class Repairer(Struct):
         guesses, way = self.guesses, self.habits.decide(EXCHANGE, 4)
         type_id = guesses.type_at(place) if place else 0
         if type_id and guesses.row[place] != value:
-            holder = self.holder(type_id, value, False) if way & SWAPS else 0
+            holder = self.holder(type_id, value, self.partner_seat(place)) if way & SWAPS else 0
             if holder:
                 self.exchange(place, holder, way)
             elif way & RENAMES:
@@ -241,7 +258,7 @@ class Repairer(Struct):
         """Gives a field another guess's value, or has it drawn afresh."""
         if place:
             way = self.habits.decide(EXCHANGE, 4)
-            other = self.promising_place(self.guesses.type_at(place), False) if way & SWAPS else 0
+            other = self.promising_place(self.guesses.type_at(place), self.partner_seat(place)) if way & SWAPS else 0
             if other:
                 self.exchange(place, other, way)
             else:
