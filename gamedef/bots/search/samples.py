@@ -43,6 +43,7 @@ class Stage(NamedTuple):
     fits: bool
     reach: int  # how many hidden moves the window keeps when it moves on
     rescue_work: int  # for the next stage
+    first_checked: int  # see `Replay`
     habits: list[float]
     live: int  # the earliest slot that seems to bear on the present
 
@@ -78,10 +79,13 @@ class Samples:
         window = self._window(0, 0, len(start) - size)
         rows = simulator.int64s([0, *start[:size], *[0] * TOTALS, *start[size:]] * self._count)
         habits = simulator.host.array(float, TABLE_SIZE)
-        return Stage(window, rows, [()] * self._count, False, FIRST_REACH, simulator.host.rescue_work, habits, 0)
+        return Stage(window, rows, [()] * self._count, False, FIRST_REACH, simulator.host.rescue_work, 0, habits, 0)
 
     def advance(self, source: Stage, length: int, effort: int, seed: int) -> Stage:
         """The samples after `length` moves. They depend only on the arguments and the evidence."""
+        if not source.fits and source.window.length:
+            # One view that it cannot explain must not cost it the rest of the game.
+            source = source._replace(first_checked=min(source.window.length + 1, length))
         first = self._next_first(source)
         if first > source.window.first:
             source = source._replace(reach=max(FIRST_REACH, source.reach * 3 // 4))
@@ -114,16 +118,21 @@ class Samples:
             log_room = 2 * log_room + 64
         parents = sampler.parents[: sampler.samples]
         pasts = {parent: self._past(source, parent, first) for parent in set(parents)}
-        rescue = host.rescue_work if fits else max(MIN_RESCUE_WORK, source.rescue_work // 2)
-        mixer, by_sample = sampler.mixer, [pasts[parent] for parent in parents]
-        live = mixer.found if mixer.found < window.slots else source.live
-        return Stage(window, sampler.target, by_sample, bool(fits), source.reach, rescue, mixer.habits.table, live)
+        return source._replace(
+            window=window,
+            rows=sampler.target,
+            pasts=[pasts[parent] for parent in parents],
+            fits=bool(fits),
+            rescue_work=host.rescue_work if fits else max(MIN_RESCUE_WORK, source.rescue_work // 2),
+            habits=sampler.mixer.habits.table,
+            live=sampler.mixer.found if sampler.mixer.found < window.slots else source.live,
+        )
 
     def _use(self, window: Window, stage: Stage) -> None:
         replay, host = self._sampler.replay, self._simulator.host
         replay.window = replay.guesses.window = window
         replay.kept, replay.guesses.row = host.array(int, window.size), host.array(int, window.size)
-        replay.log_full = 0
+        replay.log_full, replay.first_checked = 0, stage.first_checked
         self._sampler.habits, self._sampler.live = stage.habits, stage.live
         self._sampler.mixer.habits.table = host.array(float, TABLE_SIZE)
 

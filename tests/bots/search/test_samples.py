@@ -161,3 +161,42 @@ def test_cards_that_were_dealt_and_then_passed_on_come_in_proportion():
     exact = {hand: ways / kept.total() for hand, ways in kept.items()}
     state = after(game, "deal 1", "deal 5", "deal 6", "deal 7", "give 1 5")
     assert believed(state, "hand", "mcts:40000") == pytest.approx(exact, abs=0.03)
+
+
+def test_it_gets_over_a_view_that_it_could_not_explain(monkeypatch):
+    monkeypatch.setattr(NativeHost, "rescue_work", 1_000_000)
+    game = loaded_game_of(
+        """
+        state: {code: {type: list of 0..99, max: 6, seen_by: nobody}, opened: {type: bool, lasts: turn}}
+        actions:
+          dial: {with: n in 0..99, seen_by: nobody, do: code += n}
+          go: {with: pace in 1..2}
+        setup: [{chance: dial, times: 6}]
+        turn: [{when: turns == 1, do: "opened = all(n == 7 for n in code)"}, {choose: go, by: red}]
+        """,
+        engine="native",
+    )
+    state = after(game, *["dial 7"] * 6)
+    bot = seated("mcts:30", state)
+    assert ask(bot, state)[1] == mcts.NO_WORLD
+    assert_worlds_fit(bot, after(state, "go 1"))
+
+
+def test_a_move_that_names_a_rank_leads_to_cards_of_that_rank(monkeypatch):
+    monkeypatch.setattr(NativeHost, "rescue_work", 30_000_000)
+    game = loaded_game_of(
+        """
+        components: {cards: {card: {rank: 1..60, suit: [clubs, hearts]}}}
+        state: {deck: {type: set of card, start: card, seen_by: nobody}, hand: {type: set of card, seen_by: blue}}
+        actions:
+          deal: {with: c in deck, seen_by: blue, do: [deck -= c, hand += c]}
+          name: {with: r in set(c.rank for c in hand)}
+          go: {with: pace in 1..2}
+        setup: [{chance: deal, times: 12}, {choose: name, by: blue, times: 12}]
+        turn: [{choose: go}]
+        """,
+        engine="native",
+    )
+    ranks = range(5, 61, 5)
+    state = after(game, *(f"deal {rank}-clubs" for rank in ranks), *(f"name {rank}" for rank in ranks))
+    assert believed(state, "set(c.rank for c in hand)", "mcts:30") == {str([*ranks]): 1}

@@ -47,6 +47,7 @@ class Replay(Struct):
     evidence: Evidence
     window: Window
     previous_length: int  # of the previous stage
+    first_checked: int  # the views and legal moves of the states before this many moves are not checked
     guesses: Guesses
     matches: Matches
     kept: list[int]  # the row without the changes
@@ -179,17 +180,17 @@ class Replay(Struct):
             if number > first and number == window.move_of(self.last_checkpoint + 1) and not self.save(number):
                 return
             seen, count = evidence.moments[number], rules.list_legal()
-            trial.progress = 3 * number
+            trial.progress, checks = 3 * number, number >= self.first_checked
             rules.work += MOVE_WORK
             if rules.sight_size:
                 copy(rules.sight, 0, evidence.sights, number * rules.sight_size, rules.sight_size)
-            if count < 0 or seen.view_hash and seen.view_hash != rules.view_hash(evidence.viewer):
+            if count < 0 or checks and seen.view_hash and seen.view_hash != rules.view_hash(evidence.viewer):
                 if count >= 0 and not self.reversible and evidence.latest - number < evidence.ring:
                     trial.measure(rules, evidence.viewer, evidence.redacted, number % evidence.ring * rules.size)
                 self.record_failure(count)
                 return
             trial.progress += 1
-            if seen.moves_hash and seen.moves_hash != rules.moves_hash(count):
+            if checks and seen.moves_hash and seen.moves_hash != rules.moves_hash(count):
                 self.record_failure(0)
                 return
             trial.progress += 1
