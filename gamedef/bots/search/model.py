@@ -3,13 +3,14 @@
 import struct
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import product
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from gamedef.bots.search.kernel import rules
 from gamedef.bots.search.kernel.fields import ANY
 from gamedef.dsl import ir, limits
-from gamedef.dsl.program import Decide, Position, RawMove, Run
+from gamedef.dsl.program import Decide, Position, RawMove, Run, rule_roots
 from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, Type
 from gamedef.native.layout import Layout, size_in_bytes
 from gamedef.runtime.game import LoadedGame
@@ -131,17 +132,28 @@ class SearchModel:
             else:
                 yield -1, rules.AT_MOVER, False
 
+    def traits(self) -> Iterator[Fields]:
+        """A `Trait` for each entry of the rules' tables that lead from one type of parameter to another."""
+        nodes = ir.walk(*rule_roots(self.program), into_calls=True)
+        for table in dict.fromkeys(node.table for node in nodes if isinstance(node, ir.Lookup)):
+            if len(table.keys) == 1 and isinstance(table.type, Scalar):
+                key_id, trait_id = (self._type_id_of.get(type.words, 0) for type in (table.keys[0], table.type))
+                for (key,), trait in table.entries.items() if key_id and trait_id and key_id != trait_id else ():
+                    if key is not None and trait is not None:
+                        yield key_id, key, trait_id, trait
+
     def view_fields(self, viewer: int) -> Iterator[Fields]:
         """A `ViewField` for each value of the board and the variables that the viewer's redacted states may keep."""
         program, layout = self.program, self.layout
         at_start = Viewpoint(self.visibility, program.start, viewer)
         for piece in range(len(program.pieces)):
-            yield from self._view_field(SetOf(program.cell_type), layout.holding, piece, True)
+            yield from self._view_field(SetOf(program.cell_type), layout.holding, piece, -1, True)
         for pile in range(len(program.board.pile_of)):
-            yield from self._view_field(BagOf(program.piece_type), layout.piles, pile, True)
+            yield from self._view_field(BagOf(program.piece_type), layout.piles, pile, -1, True)
         for variable in sorted(self.visibility.shown, key=layout.offsets.__getitem__):
-            for entry in range(variable.entries):
-                place = variable.type, layout.offsets[variable], entry
+            for entry, indexes in enumerate(product(*(type.values for type in variable.per))):
+                seats = (at for at, type in zip(indexes, variable.per, strict=True) if type == program.player_type)
+                place = variable.type, layout.offsets[variable], entry, next(seats, -1)
                 if variable.offset + entry in self._sight_bits:
                     at, bit = self._sight_bits[variable.offset + entry]
                     for seen in (True, False):
@@ -149,18 +161,22 @@ class SearchModel:
                 else:
                     yield from self._view_field(*place, at_start.sees(variable, entry))
 
-    def _view_field(self, type: Type, offset: int, entry: int, seen: bool, when: Fields = _ALWAYS) -> Iterator[Fields]:
+    def _view_field(
+        self, type: Type, offset: int, entry: int, owner: int, seen: bool, when: Fields = _ALWAYS
+    ) -> Iterator[Fields]:
         """The field for one entry of an array that starts at that byte offset. A hidden scalar has none."""
         size, item = size_in_bytes(type) // 8, type if isinstance(type, Scalar) else type.element
         at = offset // 8 + entry * size
-        type_id, low = (self._type_id_of.get(item.words, 0), item.low) if isinstance(item, Scalar) else (0, 0)
+        items = 0, 0, False, owner
+        if isinstance(item, Scalar):
+            items = self._type_id_of.get(item.words, 0), item.low, item.words is None, owner
         if isinstance(type, ListOf) and seen:
-            yield rules.LIST, at, size_in_bytes(item) // 8, type_id, low, *when
+            yield rules.LIST, at, size_in_bytes(item) // 8, *items, *when
         elif isinstance(type, ListOf):  # it begins with its length
-            yield rules.SCALAR, at, 1, 0, 0, *when
+            yield rules.SCALAR, at, 1, 0, 0, True, owner, *when
         elif isinstance(type, SetOf):
-            yield rules.SET if seen else rules.SET_SIZE, at, size, type_id, low, *when
+            yield rules.SET if seen else rules.SET_SIZE, at, size, *items, *when
         elif isinstance(type, BagOf):
-            yield rules.BAG if seen else rules.BAG_SIZE, at, size, type_id, low, *when
+            yield rules.BAG if seen else rules.BAG_SIZE, at, size, *items, *when
         elif seen:
-            yield rules.SCALAR, at, size, type_id, low, *when
+            yield rules.SCALAR, at, size, *items, *when

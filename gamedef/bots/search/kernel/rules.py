@@ -43,10 +43,24 @@ class ViewField(Struct):
     size: int  # of the value, or for a LIST, of each item
     type_id: int  # of the value or its items, as in `FieldInfo`: 0 if no parameter has that type
     low: int  # the item that a set's first bit, or a bag's first count, stands for
+    is_number: int
+    owner: int  # the seat that the entry is kept for, or -1
     # The field applies only while these bits of `SearchRules.sight[sight_at]` have that value.
     sight_at: int
     sight_mask: int
     sight_value: int
+
+
+def size_of(shown: ViewField, states: list[int], start: int) -> int:
+    """Of a set or a bag whose size is all that is seen, in the state at that offset."""
+    size = 0
+    for at in range(start + shown.at, start + shown.at + shown.size):
+        limb = states[at]
+        if shown.form == SET_SIZE:
+            size += popcount(limb)
+        else:
+            size += (limb & 0xFFFF) + (limb >> 16 & 0xFFFF) + (limb >> 32 & 0xFFFF) + (limb >> 48 & 0xFFFF)
+    return size
 
 
 class ChangingEntry(Struct):
@@ -59,6 +73,15 @@ class ChangingEntry(Struct):
 class FieldInfo(Struct):
     type_id: int  # equal for fields of the same type. A selection's size has 0
     seen_by: int
+
+
+class Trait(Struct):
+    """What a table says of a parameter's value, such as a card's suit, where another parameter may name that."""
+
+    type_id: int
+    value: int
+    trait_type_id: int
+    trait: int
 
 
 class StepInfo(Struct):
@@ -96,6 +119,8 @@ class SearchRules(Struct):
     fields: list[FieldInfo]
     view_fields: list[ViewField]
     first_view_field: list[int]  # by seat, then the end of the last
+    traits: list[Trait]
+    trait_count: int
     changing: list[ChangingEntry]
     changing_count: int
     sight_size: int
@@ -128,6 +153,10 @@ class SearchRules(Struct):
 
     def mover(self) -> int:
         return self.state[AT_MOVER]
+
+    def me(self) -> int:
+        """The seat for which the next move is made."""
+        return self.state[self.steps[self.state[AT_STEP]].me_at]
 
     def charge(self, result: int, moves: int) -> int:
         """Counts the work of a call of the game. Fuel overestimates it, the more so the longer the game's code is."""
@@ -174,6 +203,15 @@ class SearchRules(Struct):
             point -= moves[start + index * self.width]
         return index
 
+    def total_weight(self, count: int) -> int:
+        """Of the listed moves. A player's each weigh 1."""
+        if self.mover() != CHANCE:
+            return count
+        total = 0
+        for index in range(count):
+            total += self.listed[index * self.width]
+        return total
+
     def arity(self, moves: list[int], at: int) -> int:
         return self.actions[moves[at + 1]].arity
 
@@ -207,7 +245,7 @@ class SearchRules(Struct):
 
     def move_audience(self, seen_by: int, moves: list[int], at: int) -> int:
         """A bit for each seat that sees a field of a move that is about to be played, if not all do."""
-        me = self.state[self.steps[self.state[AT_STEP]].me_at]
+        me = self.me()
         if seen_by < 0:
             return 1 << me if seen_by == SEEN_BY_ME else 0
         self.set_move(moves, at)
@@ -234,31 +272,31 @@ class SearchRules(Struct):
         for at in range(self.sight_size):
             hash = mix(hash, self.sight[at])
         for index in range(self.first_view_field[viewer], self.first_view_field[viewer + 1]):
-            shown, size = self.view_fields[index], 0
+            shown = self.view_fields[index]
             if shown.sight_mask and not self.applies(shown):
                 continue
             end = shown.at + (1 + state[shown.at] * shown.size if shown.form == LIST else shown.size)
-            for at in range(shown.at, end):
-                limb = state[at]
-                if shown.form == SET_SIZE:
-                    size += popcount(limb)
-                elif shown.form == BAG_SIZE:
-                    size += (limb & 0xFFFF) + (limb >> 16 & 0xFFFF) + (limb >> 32 & 0xFFFF) + (limb >> 48 & 0xFFFF)
-                else:
-                    hash = mix(hash, limb)
-            hash = mix(hash, size)
+            if shown.form >= SET_SIZE:
+                hash = mix(hash, size_of(shown, state, 0))
+            else:
+                for at in range(shown.at, end):
+                    hash = mix(hash, state[at])
             self.work += 2 * (1 + end - shown.at)
         return hash | 1
 
     def load(self, worlds: list[int], start: int) -> bool:
         """Makes a world the current state. Returns False if the workspace cannot hold its log."""
-        turns = worlds[start + AT_LOGGED]
+        return self.load_parts(worlds, start, worlds, start + self.size)
+
+    def load_parts(self, states: list[int], start: int, logs: list[int], log_start: int) -> bool:
+        """As `load`, for a state whose log lies elsewhere."""
+        turns = states[start + AT_LOGGED]
         if self.logs and turns > self.workspace[LOG_CAPACITY]:
             self.halt = LOG_FULL
             return False
-        copy(self.state, 0, worlds, start, self.size)
+        copy(self.state, 0, states, start, self.size)
         if self.logs:
-            copy(self.log, 0, worlds, start + self.size, turns * self.logs)
+            copy(self.log, 0, logs, log_start, turns * self.logs)
         self.work += self.size // 4
         return True
 
