@@ -1,0 +1,195 @@
+"""Learns an evaluation by self-play, and keeps it only if alpha-beta then clearly beats the tree search."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from gamedef.bots.budget import SLICE_WORK, SearchBudget
+from gamedef.bots.lessons import Progress
+from gamedef.bots.search.judging.priors import links
+from gamedef.bots.search.judging.searcher import Judgement, Searcher
+from gamedef.bots.search.kernel.alpha_beta import AlphaBeta
+from gamedef.bots.search.kernel.playouts import MAX_TIE_SHARE
+from gamedef.bots.search.kernel.regression import Link, Parameter, Regression, Sample
+from gamedef.bots.search.kernel.rules import AT_MOVER, SearchRules
+from gamedef.bots.search.kernel.self_play import MAX_MOVES, SelfPlay
+from gamedef.bots.search.runner import SearchResult, search
+from gamedef.bots.search.simulator import Simulator
+from gamedef.bots.search.training import train
+from gamedef.dsl.program import RawMove
+from gamedef.native.abi import OVER
+
+Answer = TypeVar("Answer")
+
+MAX_FEATURES = 10_000
+MAX_SAMPLES, MAX_ENTRIES = 50_000, 1_000_000  # positions to learn from, and their features in all
+GLANCE_WORK, RANDOM_WORK, PLAY_WORK, MATCH_WORK = 40_000_000, 200_000_000, 1_700_000_000, 1_700_000_000
+ALL_WORK = 4_500_000_000  # roughly, with the fitting
+MIN_GAMES = 6  # random ones that end
+ROUNDS, FIT_ROUNDS = 8, 20
+# In the match, the tree search has this much work a move, or more if its playouts need it to tell moves apart.
+MOVE_WORK, MIN_SIMULATIONS, SIMULATIONS_PER_CHOICE = 2_000_000, 4, 10
+HANDICAP = 2  # alpha-beta has this many times less, since the tree search may gain more from a real budget
+OVERHEAD_WORK = 200_000  # for Python's part in a move
+# A sequential test of whether alpha-beta wins four games in five, or only half.
+WIN_POINTS, LOSS_POINTS, ACCEPT, REJECT = 1, -2, 6, -5
+MATCH_NOISE, OPENING_MOVES = 20, 2
+
+
+def learn(simulator: Simulator, sides: list[int], progress: Progress) -> bytes:
+    """A `Judgement`, or nothing if the tree search should play. It takes a new simulator."""
+    learner = Learner(simulator, sides, progress)
+    if not learner.is_promising():
+        return b""
+    learner.practise()
+    return learner.judgement.to_bytes() if learner.wins_match() else b""
+
+
+class Learner:
+    def __init__(self, simulator: Simulator, sides: list[int], progress: Progress) -> None:
+        self.simulator, self.progress = simulator, progress
+        self.searcher = Searcher(simulator, sides)
+        self.judgement = Judgement()
+        self.spent = 0  # work, before the current task
+        self.length = self.moves = 0  # of a random game, and of all that fit in `RANDOM_WORK`
+        self.simulations = 0  # a move, for the tree search in the match
+
+    def is_promising(self) -> bool:
+        """Whether a few random games show opposed sides, and a match that could be played and would be worth it."""
+        simulator, program = self.simulator, self.simulator.model.program
+        if len(self.searcher.table.keys) > MAX_FEATURES or simulator.model.start[AT_MOVER] == OVER:
+            return False
+        games = self._task(self._glance)
+        if games.ended < MIN_GAMES or games.not_opposed:
+            return False
+        self.length, self.moves = games.moves // games.games, games.moves * RANDOM_WORK // simulator.rules.work
+        choices = games.choices // games.moves + 1
+        train(simulator)
+        self._restart()
+        cost = 0
+        for simulations in (MIN_SIMULATIONS, 0):
+            simulations = simulations or max(GLANCE_WORK // cost, MIN_SIMULATIONS)
+            if self._task(partial(self._tree_search, choices, simulations)).simulations < simulations:
+                return False  # the tree search solves the game
+            cost = simulator.rules.work // simulations + 1
+        scale = max(games.lead_sizes / games.ended, 1.0) if program.has_payoff else 0.0
+        self.judgement = Judgement(cost, games.fewest, games.most, games.most <= games.first_pieces, scale)
+        informed = games.ties <= MAX_TIE_SHARE * games.games
+        self.simulations = max(MOVE_WORK // cost, SIMULATIONS_PER_CHOICE * choices if informed else MIN_SIMULATIONS)
+        return not informed or ACCEPT * self.length * self.simulations * cost <= MATCH_WORK
+
+    def _glance(self) -> SelfPlay:
+        games = self._new_games(1, 1)
+        games.spacing = 1 << 30
+        while self.simulator.rules.work < (GLANCE_WORK if games.ended >= MIN_GAMES else RANDOM_WORK):
+            self._play(games, SLICE_WORK)
+        return games
+
+    def practise(self) -> None:
+        """Learns from random games, and then from rounds of games between shallow searches."""
+        self.judgement = self._task(self._practise)
+        self.searcher.adopt(self.judgement)
+
+    def _practise(self) -> Judgement:
+        games = self._new_games(MAX_SAMPLES, MAX_ENTRIES)
+        regression, features = games.regression, self.searcher.evaluation.features
+        room = min(MAX_SAMPLES, MAX_ENTRIES // (self.judgement.most + features.field_count + 2)) + 1
+        games.spacing = max(2, self.length // 40, self.moves // room + 1)
+        regression.links, regression.link_count = self.simulator.host.array(Link, len(self._links)), len(self._links)
+        for link, row in zip(regression.links, self._links, strict=False):
+            link.feature, link.parameter, link.scale = row
+        self._play(games, RANDOM_WORK)
+        self._fit(games)
+        judgement = self._fit(games)
+        regression.count = regression.used = games.length = 0
+        games.spacing, games.opening, games.move_work = 1, self.length // 2, PLAY_WORK // room
+        for _ in range(ROUNDS):
+            self._play(games, PLAY_WORK // ROUNDS)
+            judgement = self._fit(games)
+        return judgement
+
+    def _new_games(self, samples: int, entries: int) -> SelfPlay:
+        simulator, host, searcher = self.simulator, self.simulator.host, self.searcher
+        features = searcher.evaluation.first_extra + 2
+        self._links = links(searcher.table, searcher.sides)
+        regression = host.new(Regression)
+        regression.samples, regression.sample_capacity = host.array(Sample, samples), samples
+        regression.indexes = host.array(int, entries + features)
+        regression.amounts, regression.capacity = host.array(float, entries + features), entries
+        regression.parameter_count = 2 * (1 + max(parameter for _, parameter, _ in self._links))
+        regression.parameters = host.array(Parameter, regression.parameter_count)
+        regression.weights, regression.weight_count = searcher.evaluation.weights, 2 * features
+        regression.sums = host.array(float, 2 * features)
+        regression.lead_scale = self.judgement.payoff_scale or 2.0
+        regression.is_linear = simulator.model.program.has_payoff
+        searcher.adopt(self.judgement._replace(weights=(0.0,) * 2 * features))
+        searcher.forget(SLICE_WORK)
+        games = host.new(SelfPlay)
+        games.rules = regression.rules = simulator.rules
+        games.search, games.regression, games.start = searcher.search, regression, simulator.int64s(simulator.model.start)
+        return games
+
+    def _play(self, games: SelfPlay, work: int) -> None:
+        rules = self.simulator.rules
+        end = rules.work + work
+        while rules.work < end and self.simulator.call(SelfPlay.play, games, min(end, rules.work + SLICE_WORK)):
+            self._report(rules.work)
+
+    def _fit(self, games: SelfPlay) -> Judgement:
+        self.simulator.call(SelfPlay.fit, games, FIT_ROUNDS)
+        self._report(self.simulator.rules.work)
+        judgement = self.judgement._replace(weights=tuple(games.regression.weights[: games.regression.weight_count]))
+        self.searcher.adopt(judgement)
+        return judgement
+
+    def wins_match(self) -> bool:
+        points, number, limit = 0, 0, self.spent + MATCH_WORK
+        while REJECT < points < ACCEPT and self.spent < limit:
+            lead = self.match_game(number % 2, number // 2, limit)
+            points += WIN_POINTS if lead > 0 else LOSS_POINTS if lead < 0 else 0
+            number += 1
+        return points >= ACCEPT
+
+    def match_game(self, side: int, opening: int, limit: int) -> int:
+        """By how much alpha-beta wins on that side. A game that does not end is a draw."""
+        simulator, rules = self.simulator, self.simulator.rules
+        self._restart()
+        for played in range(MAX_MOVES):
+            self.spent += OVERHEAD_WORK
+            if rules.worlds[AT_MOVER] == OVER:
+                rival = self.searcher.evaluation.rival
+                lead = rules.worlds[rules.returns_at] - rules.worlds[rules.returns_at + rival]
+                return -lead if side else lead
+            move = self._task(partial(self._match_move, side, played), opening * MAX_MOVES + played)
+            if not move or self.spent > limit:
+                break
+            row = simulator.int64s(simulator.model.encode_move(move))
+            if not simulator.attempt(partial(simulator.call, SearchRules.follow, rules, row, 1)):
+                break
+        return 0
+
+    def _match_move(self, side: int, played: int) -> RawMove | None:
+        simulator, searcher = self.simulator, self.searcher
+        choices = simulator.call(AlphaBeta.start, searcher.search, 0)
+        if choices <= 1 or played < OPENING_MOVES:
+            return searcher.first_move() if choices else None
+        if searcher.sides[simulator.rules.worlds[AT_MOVER]] == side:
+            return searcher.best_move(self.simulations * self.judgement.simulation_work // HANDICAP, MATCH_NOISE)
+        return self._tree_search(choices, self.simulations).move
+
+    def _tree_search(self, choices: int, simulations: int) -> SearchResult:
+        seat = self.simulator.rules.worlds[AT_MOVER]
+        return search(self.simulator, seat, choices, SearchBudget(simulations=simulations), float("inf"))
+
+    def _restart(self) -> None:
+        start = self.simulator.model.start
+        self.simulator.rules.worlds[: len(start)] = start
+
+    def _task(self, task: Callable[[], Answer], seed: int = 0) -> Answer:
+        answer = self.simulator.attempt(task, seed)
+        self.spent += self.simulator.rules.work
+        self._report(0)
+        return answer
+
+    def _report(self, work: int) -> None:
+        self.progress(min((self.spent + work) / ALL_WORK, 1.0))
