@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from gamedef.bots.budget import DEFAULT_BUDGET, SearchBudget
 from gamedef.bots.random_bot import RandomBot
 from gamedef.bots.search.beliefs import ExactBelief, SampledBelief
+from gamedef.bots.search.judging.judge import Judge, judge_for
 from gamedef.bots.search.runner import SearchResult, search, search_class
 from gamedef.bots.search.simulator import Simulator
 from gamedef.bots.search.training import train
@@ -27,6 +28,7 @@ class MctsBot(RandomBot):
         self.budget = budget
         self.latest = SearchResult()  # of its latest search
         self._belief: ExactBelief | SampledBelief | None = None
+        self._judge: Judge | None = None
         self._belief_seed = rng.getrandbits(62)
         self._observed: dict[int, RedactedState] = {}  # the states since that search, by the number of moves played
         self.observes = self.game.visibility.hides_arguments  # otherwise earlier states tell it nothing new
@@ -51,6 +53,7 @@ class MctsBot(RandomBot):
                 self._belief = SampledBelief(simulator, self.seat, self.budget.effort, self._belief_seed)
             else:
                 self._belief = ExactBelief(simulator)
+            self._judge = judge_for(self.game, simulator) if self.budget.learns else None
         belief, simulator, seed = self._belief, self._belief.simulator, self.rng.getrandbits(62)
         observed, self._observed = self._observed, {}
         simulator.host.compile(search_class(simulator).run, *belief.kernel_methods)
@@ -59,4 +62,6 @@ class MctsBot(RandomBot):
         if not belief.make_worlds(state, history, observed, seed + 1):
             self.remark = NO_WORLD
             return SearchResult()
+        if judge := self._judge:
+            return simulator.attempt(lambda: judge.search(len(history), self.budget, deadline), seed)
         return simulator.attempt(lambda: search(simulator, self.seat, len(state.legal), self.budget, deadline), seed)
