@@ -23,10 +23,11 @@ Answer = TypeVar("Answer")
 
 MAX_FEATURES = 10_000
 MAX_SAMPLES, MAX_ENTRIES = 50_000, 1_000_000  # positions to learn from, and their features in all
-GLANCE_WORK, RANDOM_WORK, PLAY_WORK, MATCH_WORK = 40_000_000, 200_000_000, 1_700_000_000, 1_700_000_000
-ALL_WORK = 4_500_000_000  # roughly, with the fitting
+GLANCE_WORK, RANDOM_WORK, PLAY_WORK, MATCH_WORK = 40_000_000, 300_000_000, 2_800_000_000, 1_700_000_000
+ALL_WORK = 5_000_000_000  # roughly, with the fitting
 MIN_GAMES = 6  # random ones that end
 ROUNDS, FIT_ROUNDS = 8, 20
+TRIAL_ROUNDS, TRIAL_GAMES = 2, 4
 # In the match, the tree search has this much work a move, or more if its playouts need it to tell moves apart.
 MOVE_WORK, MIN_SIMULATIONS, SIMULATIONS_PER_CHOICE = 2_000_000, 4, 10
 HANDICAP = 2  # alpha-beta has this many times less, since the tree search may gain more from a real budget
@@ -41,7 +42,11 @@ def learn(simulator: Simulator, sides: list[int], progress: Progress) -> bytes:
     learner = Learner(simulator, sides, progress)
     if not learner.is_promising():
         return b""
-    learner.practise()
+    games = learner.learn_from_random_games()
+    learner.practise(games, TRIAL_ROUNDS)
+    if learner.is_outclassed():
+        return b""
+    learner.practise(games, ROUNDS - TRIAL_ROUNDS)
     return learner.judgement.to_bytes() if learner.wins_match() else b""
 
 
@@ -66,9 +71,9 @@ class Learner:
         choices = games.choices // games.moves + 1
         train(simulator)
         self._restart()
-        cost = 0
-        for simulations in (MIN_SIMULATIONS, 0):
-            simulations = simulations or max(GLANCE_WORK // cost, MIN_SIMULATIONS)
+        cost = GLANCE_WORK
+        for _ in range(2):  # the first search tells how long the second may be
+            simulations = max(GLANCE_WORK // cost, MIN_SIMULATIONS)
             if self._task(partial(self._tree_search, choices, simulations)).simulations < simulations:
                 return False  # the tree search solves the game
             cost = simulator.rules.work // simulations + 1
@@ -76,7 +81,7 @@ class Learner:
         self.judgement = Judgement(cost, games.fewest, games.most, games.most <= games.first_pieces, scale)
         informed = games.ties <= MAX_TIE_SHARE * games.games
         self.simulations = max(MOVE_WORK // cost, SIMULATIONS_PER_CHOICE * choices if informed else MIN_SIMULATIONS)
-        return not informed or ACCEPT * self.length * self.simulations * cost <= MATCH_WORK
+        return not informed or self.length * self.simulations * cost <= MATCH_WORK
 
     def _glance(self) -> SelfPlay:
         games = self._new_games(1, 1)
@@ -85,38 +90,42 @@ class Learner:
             self._play(games, SLICE_WORK)
         return games
 
-    def practise(self) -> None:
-        """Learns from random games, and then from rounds of games between shallow searches."""
-        self.judgement = self._task(self._practise)
-        self.searcher.adopt(self.judgement)
-
-    def _practise(self) -> Judgement:
+    def learn_from_random_games(self) -> SelfPlay:
+        """Returns what `practise` goes on with."""
         games = self._new_games(MAX_SAMPLES, MAX_ENTRIES)
         regression, features = games.regression, self.searcher.evaluation.features
         room = min(MAX_SAMPLES, MAX_ENTRIES // (self.judgement.most + features.field_count + 2)) + 1
         games.spacing = max(2, self.length // 40, self.moves // room + 1)
-        regression.links, regression.link_count = self.simulator.host.array(Link, len(self._links)), len(self._links)
-        for link, row in zip(regression.links, self._links, strict=False):
-            link.feature, link.parameter, link.scale = row
-        self._play(games, RANDOM_WORK)
-        self._fit(games)
-        judgement = self._fit(games)
-        regression.count = regression.used = games.length = 0
+        self._task(partial(self._round, games, RANDOM_WORK))
+        self._task(partial(self._round, games, 0))
+        regression.count = regression.used = 0
         games.spacing, games.opening, games.move_work = 1, self.length // 2, PLAY_WORK // room
-        for _ in range(ROUNDS):
-            self._play(games, PLAY_WORK // ROUNDS)
-            judgement = self._fit(games)
-        return judgement
+        return games
+
+    def practise(self, games: SelfPlay, rounds: int) -> None:
+        """Learns from games between shallow searches."""
+        for _ in range(rounds):
+            self._task(partial(self._round, games, PLAY_WORK // ROUNDS), self.spent)
+
+    def _round(self, games: SelfPlay, work: int) -> None:
+        games.length = 0
+        self._play(games, work)
+        self.simulator.call(SelfPlay.fit, games, FIT_ROUNDS)
+        weights = games.regression.weights[: games.regression.weight_count]
+        self.judgement = self.judgement._replace(weights=tuple(weights))
+        self.searcher.adopt(self.judgement)
 
     def _new_games(self, samples: int, entries: int) -> SelfPlay:
         simulator, host, searcher = self.simulator, self.simulator.host, self.searcher
         features = searcher.evaluation.first_extra + 2
-        self._links = links(searcher.table, searcher.sides)
-        regression = host.new(Regression)
+        regression, rows = host.new(Regression), links(searcher.table, searcher.sides)
+        regression.links, regression.link_count = host.array(Link, len(rows)), len(rows)
+        for link, row in zip(regression.links, rows, strict=False):
+            link.feature, link.parameter, link.scale = row
         regression.samples, regression.sample_capacity = host.array(Sample, samples), samples
         regression.indexes = host.array(int, entries + features)
         regression.amounts, regression.capacity = host.array(float, entries + features), entries
-        regression.parameter_count = 2 * (1 + max(parameter for _, parameter, _ in self._links))
+        regression.parameter_count = 2 * (1 + max(parameter for _, parameter, _ in rows))
         regression.parameters = host.array(Parameter, regression.parameter_count)
         regression.weights, regression.weight_count = searcher.evaluation.weights, 2 * features
         regression.sums = host.array(float, 2 * features)
@@ -135,24 +144,23 @@ class Learner:
         while rules.work < end and self.simulator.call(SelfPlay.play, games, min(end, rules.work + SLICE_WORK)):
             self._report(rules.work)
 
-    def _fit(self, games: SelfPlay) -> Judgement:
-        self.simulator.call(SelfPlay.fit, games, FIT_ROUNDS)
-        self._report(self.simulator.rules.work)
-        judgement = self.judgement._replace(weights=tuple(games.regression.weights[: games.regression.weight_count]))
-        self.searcher.adopt(judgement)
-        return judgement
+    def is_outclassed(self) -> bool:
+        """Whether alpha-beta loses its first few games against a lesser tree search, so that learning may stop."""
+        simulations, limit = self.simulations // 3 + 1, self.spent + MATCH_WORK // 3
+        return all(self.match_game(number, simulations, limit) < 0 for number in range(TRIAL_GAMES))
 
     def wins_match(self) -> bool:
         points, number, limit = 0, 0, self.spent + MATCH_WORK
         while REJECT < points < ACCEPT and self.spent < limit:
-            lead = self.match_game(number % 2, number // 2, limit)
+            lead = self.match_game(number, self.simulations, limit)
             points += WIN_POINTS if lead > 0 else LOSS_POINTS if lead < 0 else 0
             number += 1
         return points >= ACCEPT
 
-    def match_game(self, side: int, opening: int, limit: int) -> int:
-        """By how much alpha-beta wins on that side. A game that does not end is a draw."""
+    def match_game(self, number: int, simulations: int, limit: int) -> int:
+        """By how much alpha-beta wins. It plays each opening from both sides. An unfinished game is a draw."""
         simulator, rules = self.simulator, self.simulator.rules
+        opening, side = divmod(number, 2)
         self._restart()
         for played in range(MAX_MOVES):
             self.spent += OVERHEAD_WORK
@@ -160,7 +168,7 @@ class Learner:
                 rival = self.searcher.evaluation.rival
                 lead = rules.worlds[rules.returns_at] - rules.worlds[rules.returns_at + rival]
                 return -lead if side else lead
-            move = self._task(partial(self._match_move, side, played), opening * MAX_MOVES + played)
+            move = self._task(partial(self._match_move, side, played, simulations), opening * MAX_MOVES + played)
             if not move or self.spent > limit:
                 break
             row = simulator.int64s(simulator.model.encode_move(move))
@@ -168,14 +176,14 @@ class Learner:
                 break
         return 0
 
-    def _match_move(self, side: int, played: int) -> RawMove | None:
+    def _match_move(self, side: int, played: int, simulations: int) -> RawMove | None:
         simulator, searcher = self.simulator, self.searcher
         choices = simulator.call(AlphaBeta.start, searcher.search, 0)
         if choices <= 1 or played < OPENING_MOVES:
             return searcher.first_move() if choices else None
         if searcher.sides[simulator.rules.worlds[AT_MOVER]] == side:
-            return searcher.best_move(self.simulations * self.judgement.simulation_work // HANDICAP, MATCH_NOISE)
-        return self._tree_search(choices, self.simulations).move
+            return searcher.best_move(simulations * self.judgement.simulation_work // HANDICAP, MATCH_NOISE)
+        return self._tree_search(choices, simulations).move
 
     def _tree_search(self, choices: int, simulations: int) -> SearchResult:
         seat = self.simulator.rules.worlds[AT_MOVER]

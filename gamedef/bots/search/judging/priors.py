@@ -71,7 +71,7 @@ class _Priors:
         kind = piece.kind, piece.owner is None
         if cell is None:
             yield ("pieces", piece.owner is None), sign * LARGE
-            yield ("count", kind), sign * LARGE
+            yield ("count", kind), sign * LARGE / 2
             yield ("count", number), TINY
             return
         x, y = self.places[cell]

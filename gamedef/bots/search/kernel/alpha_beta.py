@@ -185,7 +185,7 @@ class AlphaBeta(Struct):
             position = self.evaluation.position()
             doubt = to_score(self.evaluation.mobility(side, 1))
             score = self.judge(position, side, ply) - max(doubt, -doubt)
-            if new_turn and score >= beta and (depth < 0 or ply > 1):
+            if new_turn and score >= beta:
                 return score
 
         count = rules.list_legal()

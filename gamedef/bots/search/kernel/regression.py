@@ -76,6 +76,9 @@ class Regression(Struct):
 
     def fit(self, rounds: int) -> None:
         """Takes one step of Newton's method, towards targets from the present weights."""
+        while self.count and not self.samples[self.count - 1].ends_game:  # the latest game was left unfinished
+            self.count -= 1
+            self.used = self.samples[self.count].start
         self.set_errors()
         for at in range(self.count):
             self.add_to_sums(self.samples[at], self.samples[at].error)
@@ -102,7 +105,7 @@ class Regression(Struct):
             if sample.ends_game:
                 target = sample.lead / self.lead_scale
             else:
-                target = TRACE * target + (1 - TRACE) * later if back else value
+                target = TRACE * target + (1 - TRACE) * later
             sample.slope, sample.error = 1.0 if self.is_linear else max(1 - value * value, MIN_SLOPE), target - value
 
     def descend(self, size: float) -> float:
