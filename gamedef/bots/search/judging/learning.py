@@ -23,10 +23,10 @@ Answer = TypeVar("Answer")
 
 MAX_FEATURES = 10_000
 MAX_SAMPLES, MAX_ENTRIES = 50_000, 1_000_000  # positions to learn from, and their features in all
-GLANCE_WORK, RANDOM_WORK, PLAY_WORK, MATCH_WORK = 40_000_000, 300_000_000, 2_800_000_000, 1_700_000_000
-ALL_WORK = 5_000_000_000  # roughly, with the fitting
+GLANCE_WORK, RANDOM_WORK, PLAY_WORK, MATCH_WORK = 40_000_000, 300_000_000, 2_200_000_000, 1_700_000_000
+ALL_WORK = 4_600_000_000  # at most, with the fitting
 MIN_GAMES = 6  # random ones that end
-ROUNDS, FIT_ROUNDS = 8, 20
+ROUNDS, FITS, FIT_ROUNDS = 8, 2, 14  # of play, of Newton's method after each, and of conjugate gradients in each
 TRIAL_ROUNDS, TRIAL_GAMES = 2, 4
 # In the match, the tree search has this much work a move, or more if its playouts need it to tell moves apart.
 MOVE_WORK, MIN_SIMULATIONS, SIMULATIONS_PER_CHOICE = 2_000_000, 4, 10
@@ -47,7 +47,7 @@ def learn(simulator: Simulator, sides: list[int], progress: Progress) -> bytes:
     if learner.is_outclassed():
         return b""
     learner.practise(games, ROUNDS - TRIAL_ROUNDS)
-    return learner.judgement.to_bytes() if learner.wins_match() else b""
+    return learner.judgement.to_bytes() if not games.not_opposed and learner.wins_match() else b""
 
 
 class Learner:
@@ -97,7 +97,6 @@ class Learner:
         room = min(MAX_SAMPLES, MAX_ENTRIES // (self.judgement.most + features.field_count + 2)) + 1
         games.spacing = max(2, self.length // 40, self.moves // room + 1)
         self._task(partial(self._round, games, RANDOM_WORK))
-        self._task(partial(self._round, games, 0))
         regression.count = regression.used = 0
         games.spacing, games.opening, games.move_work = 1, self.length // 2, PLAY_WORK // room
         return games
@@ -110,7 +109,9 @@ class Learner:
     def _round(self, games: SelfPlay, work: int) -> None:
         games.length = 0
         self._play(games, work)
-        self.simulator.call(SelfPlay.fit, games, FIT_ROUNDS)
+        for _ in range(FITS):
+            self.simulator.call(SelfPlay.fit, games, FIT_ROUNDS)
+            self._report(self.simulator.rules.work)
         weights = games.regression.weights[: games.regression.weight_count]
         self.judgement = self.judgement._replace(weights=tuple(weights))
         self.searcher.adopt(self.judgement)
@@ -150,7 +151,7 @@ class Learner:
         return all(self.match_game(number, simulations, limit) < 0 for number in range(TRIAL_GAMES))
 
     def wins_match(self) -> bool:
-        points, number, limit = 0, 0, self.spent + MATCH_WORK
+        points, number, limit = 0, 0, min(self.spent + MATCH_WORK, ALL_WORK)
         while REJECT < points < ACCEPT and self.spent < limit:
             lead = self.match_game(number, self.simulations, limit)
             points += WIN_POINTS if lead > 0 else LOSS_POINTS if lead < 0 else 0

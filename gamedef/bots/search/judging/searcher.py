@@ -63,7 +63,7 @@ class Searcher:
         search.order = order = host.new(MoveOrder)
         search.rules = order.rules = rules
         search.evaluation = order.evaluation = self.evaluation
-        search.capacity = STACK_INT64S + 8 * (rules.size + len(program.pieces))
+        search.capacity = STACK_INT64S + MAX_PLIES // 2 * (rules.size + len(program.pieces))
         search.stack = order.stack = host.array(int, search.capacity)
         search.mobility = host.array(Mobility, 2 * (MAX_PLIES + 1))
         is_cell = [
@@ -113,7 +113,7 @@ class Searcher:
         host, search = self.simulator.host, self.search
         entries = min(1 << (work // WORK_PER_ENTRY).bit_length(), MAX_TABLE_ENTRIES)
         search.table, search.table_mask = host.scratch("positions", int, 2 * entries), entries - 1
-        search.plies, search.nodes = host.scratch("plies", Ply, MAX_PLIES + 1), 0
+        search.plies = host.scratch("plies", Ply, MAX_PLIES + 1)
         search.order.kinds = host.scratch("kinds", MoveKind, KINDS)
         search.order.history = host.scratch("history", int, NAMES)
 

@@ -32,7 +32,6 @@ class Mobility(Struct):
 class Ply(Struct):
     side: int
     killer: int  # the name of the latest quiet move that refuted its position
-    pressed: int
 
 
 class AlphaBeta(Struct):
@@ -56,7 +55,6 @@ class AlphaBeta(Struct):
     depth: int  # of the current iteration
     next: int  # the root's move that it has come to
     score: int  # of the best move, with its noise
-    nodes: int
     work_limit: int
 
     def start(self, noise: int) -> int:
@@ -167,7 +165,6 @@ class AlphaBeta(Struct):
         rules, order, here = self.rules, self.order, self.plies[ply]
         if self.is_stopped():
             return 0
-        self.nodes += 1
         rules.work += NODE_WORK
         here.side, new_turn = side, side != self.plies[ply - 1].side
         for at in range(2 * ply, 2 * ply + 2):

@@ -10,8 +10,8 @@ from math import exp
 from gamedef.bots.search.kernel.rules import SearchRules, clamp
 from gamedef.bots.search.kernel.subset import Struct, copy
 
-TRACE = 0.9  # how much of a position's target comes from the next one's target, and not from its value
-TRUST = 0.5  # the weight of a position against the prior. Those of one game say much the same
+TRACE = 0.8  # how much of a position's target comes from the next one's target, and not from its value
+TRUST = 1.0  # the weight of a position against the prior. Those of one game say much the same
 STAGE_SHARE = 0.7  # the scale of a parameter that counts by the stage
 MIN_SLOPE = 0.15  # keeps a step short where the value is nearly certain
 

@@ -38,7 +38,7 @@ class SelfPlay(Struct):
     most: int
     lead_sizes: float
     return_sum: int  # of the two sides, in the latest game
-    not_opposed: int  # games in which that sum changed, or partners' returns differed
+    not_opposed: int  # games in which that sum changed, or was not 0 without payoffs, or partners' returns differed
 
     def fit(self, rounds: int) -> int:
         self.regression.fit(rounds)
@@ -112,7 +112,7 @@ class SelfPlay(Struct):
             return
         returns, lead = rules.returns_at, float(evaluation.lead())
         total = rules.state[returns] + rules.state[returns + evaluation.rival]
-        self.not_opposed += self.ended > 0 and total != self.return_sum
+        self.not_opposed += total != self.return_sum and (self.ended > 0 or not self.regression.is_linear)
         for seat in range(rules.players):
             partner = evaluation.rival if evaluation.sides[seat] else 0
             self.not_opposed += rules.state[returns + seat] != rules.state[returns + partner]
