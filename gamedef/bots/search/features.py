@@ -5,22 +5,23 @@ from itertools import product
 from typing import Any
 
 from gamedef.bots.search.hosts.host import Host
-from gamedef.bots.search.kernel.features import COUNTS, MEMBERS, NUMBER, SIZE, WORD, FeatureField, Features
+from gamedef.bots.search.kernel.features import COUNTS, LEVELS, MAX_LEVEL, MEMBERS, NUMBER, SIZE, WORD, FeatureField, Features
 from gamedef.bots.search.kernel.subset import fields
 from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, Type
 from gamedef.native.layout import Layout, size_in_bytes
 
 MAX_WORDS = 256  # a number with at most `MAX_NUMBERS` values, or a word with this many, has a feature for each
 MAX_NUMBERS = 16
+MAX_LEVELLED = 8  # a bag of so few kinds, such as dice, has features for how many are alike
 MAX_PLACES = 16  # of a list
 
 Key = tuple[Hashable, ...]  # what a feature stands for. A value in it is a pair of its type's `Words` and its number
 
 
 class FeatureTable:
-    """The board and the author's variables, without anything that the engine or the lab adds."""
+    """The board, `active` and the author's variables. `engine` adds the other variables that the rules read."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, engine: bool = False) -> None:
         self.program = program = layout.program
         self.rows: list[tuple[int, ...]] = []  # a `FeatureField` for each
         self.keys: list[Key] = []  # by feature
@@ -31,8 +32,9 @@ class FeatureTable:
             )
         for number in range(len(program.board.pile_of)):
             self._add(("pile", number), pile, layout.piles + number * size_in_bytes(pile))
+        result = program.winners, program.drawn, program.returns
         for variable, offset in layout.offsets.items():
-            if variable.role == "state" and variable.needed or variable is program.active:
+            if variable.needed and (variable.role == "state" or engine and variable not in result) or variable is program.active:
                 indexes = product(*([(index.words, value) for value in index.values] for index in variable.per))
                 for entry, index in enumerate(indexes):
                     self._add((variable, *index), variable.type, offset + entry * size_in_bytes(variable.type))
@@ -43,7 +45,8 @@ class FeatureTable:
         for at, row in enumerate(self.rows):
             for name, value in zip(fields(FeatureField), row, strict=True):
                 setattr(features.fields[at], name, value)
-        features.indexes, features.amounts = host.array(int, len(self.keys) + 1), host.array(float, len(self.keys) + 1)
+        capacity = 2 * len(self.keys) + 3
+        features.indexes, features.amounts = host.array(int, capacity), host.array(float, capacity)
         return features
 
     def turned(self, seat: int) -> list[int]:
@@ -61,9 +64,10 @@ class FeatureTable:
 
     def _add(self, key: Key, type: Type, offset: int, in_list: tuple[int, int] = (0, 0)) -> None:
         def add(form: int, values: Scalar) -> None:
-            self.rows.append((form, offset // 8, len(self.keys), values.size, values.low, *in_list))
+            size = 1 if form in (WORD, NUMBER) else size_in_bytes(type) // 8
+            self.rows.append((form, offset // 8, len(self.keys), values.size, values.low, *in_list, size))
             each = [None] if form in (NUMBER, SIZE) else [(values.words, value) for value in values.values]
-            self.keys += [(*key, form, value) for value in each]
+            self.keys += [(*key, form, value, level) for value in each for level in range(MAX_LEVEL if form == LEVELS else 1)]
 
         if isinstance(type, ListOf):
             add(NUMBER, Scalar(None, 0, type.longest))
@@ -75,6 +79,8 @@ class FeatureTable:
             add(SIZE, type.element)
         elif isinstance(type, BagOf):
             add(COUNTS, type.element)
+            if type.element.size <= MAX_LEVELLED:
+                add(LEVELS, type.element)
         else:
             if type.words is None:
                 add(NUMBER, Scalar(None, 0, 0))

@@ -7,7 +7,7 @@ from gamedef.bots.budget import SLICE_WORK, UNLIMITED, WORK_PER_SECOND, SearchBu
 from gamedef.bots.search.kernel.open_search import OpenSearch
 from gamedef.bots.search.kernel.secret_search import SeatHistory, SecretSearch
 from gamedef.bots.search.kernel.subset import struct_bytes
-from gamedef.bots.search.kernel.tree import MAX_DEPTH, PathStep, SearchTree, TreeEdge, TreeNode
+from gamedef.bots.search.kernel.tree import MAX_DEPTH, SECRET_VALUE_VISITS, VALUE_VISITS, PathStep, SearchTree, TreeEdge, TreeNode
 from gamedef.bots.search.simulator import Simulator
 from gamedef.bots.search.training import trained_playouts
 from gamedef.dsl.program import RawMove
@@ -77,4 +77,5 @@ def _new_tree(simulator: Simulator, seat: int, choices: int, budget: SearchBudge
     tree.moves = host.scratch("moves", int, edges * rules.width + rules.size)
     tree.path = host.scratch("path", PathStep, MAX_DEPTH)
     tree.rules, tree.playouts, tree.max_return = rules, trained_playouts(simulator), simulator.model.max_return
+    tree.value_visits = SECRET_VALUE_VISITS if secret else VALUE_VISITS
     return tree

@@ -34,6 +34,8 @@ def trained_playouts(simulator: Simulator) -> Playouts:
     if features is not None:
         host.copy_structs(playouts.policy.features, features, simulator.rules.players * model.features_per_seat)
         playouts.guided = 1
+    if learnt := model.training.get("value"):
+        playouts.value, playouts.reach = learnt.value(simulator), learnt.reach
     return playouts
 
 

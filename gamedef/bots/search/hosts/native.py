@@ -10,15 +10,16 @@ from typing import TYPE_CHECKING, Any, cast
 from gamedef.bots.search.hosts.host import Host, Item, Method
 from gamedef.bots.search.kernel.playouts import TRACE_CAPACITY
 from gamedef.bots.search.kernel.rules import SearchRules
-from gamedef.bots.search.kernel.subset import Struct, fields
+from gamedef.bots.search.kernel.subset import LANES, Struct, Vector, fields
 from gamedef.bots.search.model import SearchModel
 from gamedef.native import Unavailable
 
 if TYPE_CHECKING:
     from gamedef.native.engine import NativeEngine
+    from gamedef.native.jit import Compiled
 
 MAX_HEAP_BYTES = 1 << 20  # a larger array is mapped: it takes memory only where touched, and is freed whole
-_NUMBERS: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double}
+_NUMBERS: dict[Any, Any] = {int: ctypes.c_int64, float: ctypes.c_double, Vector: ctypes.c_float * LANES}
 _compiling = threading.Lock()
 
 
@@ -50,7 +51,7 @@ class NativeHost(Host):
 
     def array(self, item: type[Item], count: int) -> list[Item]:
         array = _array_type(cast(type, item), max(count - 1, 0).bit_length())
-        if ctypes.sizeof(array) <= MAX_HEAP_BYTES:
+        if ctypes.sizeof(array) <= MAX_HEAP_BYTES and item is not Vector:  # vectors are faster if aligned
             return cast(list[Item], array())
         memory = mmap.mmap(-1, ctypes.sizeof(array), access=mmap.ACCESS_COPY)
         with suppress(AttributeError, OSError):  # page faults can cost as much as the search
@@ -83,6 +84,11 @@ class NativeHost(Host):
         pointers.workspace = (ctypes.c_int64 * (ctypes.sizeof(self._workspace) // 8)).from_buffer(self._workspace)
         pointers.log = self._workspace.log or 0
         self._workspace.trace, self._workspace.trace_capacity = ctypes.addressof(pointers.trace), TRACE_CAPACITY
+
+    def link(self, code: "Compiled", scratch_bytes: int, name: str) -> Any:
+        """The address of one more function that uses the game's workspace."""
+        self._workspace.reserve(scratch_bytes)
+        return code.address(name)
 
     def recover(self, rules: SearchRules, status: int) -> None:
         self._workspace.check(status)

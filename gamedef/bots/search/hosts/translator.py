@@ -8,11 +8,11 @@ from functools import cache
 from typing import Any, NamedTuple, get_args, get_type_hints
 
 from gamedef.bots.search.kernel import subset
-from gamedef.bots.search.kernel.subset import fields, struct_bytes
+from gamedef.bots.search.kernel.subset import LANES, Vector, fields, struct_bytes
 from gamedef.native.codegen.builder import FALSE, TRUE, Builder, Module, Val, number
 
 Source = Callable[..., Any]
-_TYPES = {int: "i64", float: "double", bool: "i1", type(None): "void"}
+_TYPES = {int: "i64", float: "double", bool: "i1", type(None): "void", Vector: f"<{LANES} x float>"}
 _INT_OPS: dict[type, str] = {
     ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.FloorDiv: "udiv", ast.Mod: "urem",
     ast.BitAnd: "and", ast.BitOr: "or", ast.BitXor: "xor", ast.LShift: "shl", ast.RShift: "ashr",
@@ -173,7 +173,7 @@ class _FunctionWriter:
         """The type and address of a list's item. Structs lie in the list itself, not behind pointers."""
         items = self.value(owner)
         (item,) = get_args(items.type)
-        stride = 8 if item in _TYPES else struct_bytes(item)
+        stride = 4 * LANES if item is Vector else 8 if item in _TYPES else struct_bytes(item)
         return item, self.b.at(items.value, self.convert(self.value(index), int), stride)
 
     def read(self, location: Location) -> TypedValue:
@@ -186,6 +186,8 @@ class _FunctionWriter:
             return self.b.resize(given.value)
         if given.type is int and type is float:
             return self.b.cast("sitofp", given.value, "double")
+        if given.type in (int, float) and type is Vector:
+            return self.b.splat(self.b.cast("fptrunc", self.convert(given, float), "float"), LANES)
         raise TypeError(f"{self.function.__qualname__}: {given.type} stands where {type} is wanted")
 
     def test(self, node: ast.expr) -> Val:
@@ -234,6 +236,8 @@ class _FunctionWriter:
         raise self.unsupported(node)
 
     def arithmetic(self, operator: ast.operator, left: TypedValue, right: TypedValue) -> TypedValue:
+        if left.type is Vector:
+            return TypedValue(Vector, self.b.op(_FLOAT_OPS[type(operator)], left.value, self.convert(right, Vector)))
         is_float = float in (left.type, right.type) or isinstance(operator, ast.Div)
         kind, name = (float, _FLOAT_OPS[type(operator)]) if is_float else (int, _INT_OPS[type(operator)])
         return TypedValue(kind, self.b.op(name, self.convert(left, kind), self.convert(right, kind)))
@@ -247,6 +251,8 @@ class _FunctionWriter:
     def call(self, callee: ast.expr, nodes: list[ast.expr]) -> TypedValue:
         if isinstance(callee, ast.Attribute):
             struct = self.value(callee.value)
+            if struct.type is Vector:
+                return self.vector_method(struct.value, callee, [self.value(node).value for node in nodes])
             if callee.attr in fields(struct.type):
                 address = self.read(self.location(callee)).value
                 return TypedValue(int, self.b.call("i64", address.text, *(self.value(node).value for node in nodes)))
@@ -261,6 +267,29 @@ class _FunctionWriter:
         parameters, result = _signature(function)
         given = [self.convert(*pair) for pair in zip(arguments, parameters.values(), strict=True)]
         return TypedValue(result, self.b.call(_llvm_type(result), f"@{function.__qualname__}", *given))
+
+    def vector_method(self, vector: Val, method: ast.Attribute, arguments: list[Val]) -> TypedValue:
+        b = self.b
+
+        def choose(value: Val, floor: Val, otherwise: Val) -> TypedValue:
+            above = b.emit(f"<{LANES} x i1>", f"fcmp ogt {value}, {floor.text}")
+            return TypedValue(Vector, b.emit(vector.type, f"select {above}, {vector}, {otherwise}"))
+
+        def lanes(start: int, count: int) -> Val:
+            mask = f"<{count} x i32> <{', '.join(f'i32 {lane}' for lane in range(start, start + count))}>"
+            return b.emit(f"<{count} x float>", f"shufflevector {vector}, {vector.type} poison, {mask}")
+
+        match method.attr, arguments:
+            case "at_least", [floor]:
+                return choose(vector, floor, floor)
+            case "where_above", [value, floor]:
+                return choose(value, floor, Val(vector.type, "zeroinitializer"))
+            case "total", []:  # by halves, since LLVM's own sum is either slow or in an order that depends on the CPU
+                half = LANES
+                while half := half // 2:
+                    vector = b.op("fadd", lanes(0, half), lanes(half, half))
+                return TypedValue(float, b.cast("fpext", b.emit("float", f"extractelement {vector}, i64 0"), "double"))
+        raise self.unsupported(method)
 
     def built_in(self, name: str, arguments: list[TypedValue]) -> TypedValue:
         b = self.b

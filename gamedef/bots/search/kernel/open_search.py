@@ -1,5 +1,6 @@
 """The search for games with no secrets (MCTS-Solver): results that are certain are proved, and passed up the tree."""
 
+from gamedef.bots.search.kernel.playouts import TO_THE_TURN
 from gamedef.bots.search.kernel.subset import copy
 from gamedef.bots.search.kernel.tree import FAULTY, MAX_DEPTH, UNPROVED, SearchTree, TreeEdge, TreeNode
 from gamedef.native.abi import CHANCE, OVER
@@ -70,7 +71,9 @@ class OpenSearch(SearchTree):
     def evaluate(self, start: int) -> None:
         """Scores the leaf. Backs the result up as far as depth `start`, and a proof as far as it holds."""
         playouts, depth, edge = self.playouts, self.depth, self.edge_to(self.depth)
-        if edge.proof == UNPROVED:
+        if edge.proof == UNPROVED and self.ends_turn():
+            playouts.score_by_value()
+        elif edge.proof == UNPROVED:
             playouts.play_out()
         elif edge.proof == FAULTY:
             playouts.score_unfinished()
@@ -82,6 +85,13 @@ class OpenSearch(SearchTree):
             depth -= 1
             edge = self.edge_to(depth)
             self.try_to_prove(edge)
+
+    def ends_turn(self) -> bool:
+        """Whether the value can judge the leaf at once, as its move has passed the turn to another player."""
+        if self.playouts.reach != TO_THE_TURN or not self.depth:
+            return False
+        moved, mover = self.nodes[self.path[self.depth - 1].node].mover, self.rules.mover()
+        return moved != CHANCE and mover != CHANCE and mover != moved
 
     def expand(self, edge: TreeEdge) -> None:
         if self.node_count < self.node_capacity and self.edge_count < self.edge_capacity:
@@ -97,7 +107,9 @@ class OpenSearch(SearchTree):
         rules, edge = self.rules, self.edges[chosen]
         if not rules.play(self.moves, self.move_at(node, chosen)):
             edge.proof = FAULTY
-        elif rules.mover() == OVER:
+        elif rules.mover() != OVER:
+            self.playouts.note_move(node.mover)
+        else:
             edge.proof = self.new_proof()
             for seat in range(rules.players if edge.proof else 0):
                 self.proofs[edge.proof + 1 + seat] = rules.state[rules.returns_at + seat]

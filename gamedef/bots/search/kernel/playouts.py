@@ -9,6 +9,7 @@ from math import sqrt
 from gamedef.bots.search.kernel.policy import Policy
 from gamedef.bots.search.kernel.rules import MOVES, RANDOM, RETURNS, TRACED, UNFINISHED, SearchRules, clamp
 from gamedef.bots.search.kernel.subset import Struct
+from gamedef.bots.search.kernel.value import Value
 from gamedef.native.abi import CHANCE, OVER
 
 TRACE_CAPACITY = 2_048  # how many moves of one simulation RAVE takes into account
@@ -20,6 +21,9 @@ MAX_TIE_STREAK = 8  # after this many ties in a row, every other guided playout 
 AVERAGE_WINDOW = 500.0  # results in a moving average
 DISCOUNT_MOVES = 200.0  # a win after this many moves counts half
 TRACED_WORK = 8
+TO_THE_END, TO_THE_DEAL, TO_THE_TURN = range(3)  # how far playouts go
+DEAL_MOVES = 16  # this many moves of chance in a row count as a new deal
+MAX_TURN_MOVES = 16
 
 
 class SeatStats(Struct):
@@ -34,10 +38,13 @@ class Playouts(Struct):
 
     rules: SearchRules
     policy: Policy
+    value: Value  # unless playouts go to the end
+    reach: int
     seats: list[SeatStats]
     advantages: list[float]  # by seat: how much better than usual the latest result was
     last_played: list[int]  # by `rave_bucket`: the number of the latest simulation that had such a move
     length: int  # of the current simulation, in moves
+    chance_moves: int  # since a player last moved
     has_payoff: int
     limit: int  # a playout is cut off after this many moves
 
@@ -83,7 +90,10 @@ class Playouts(Struct):
     def play_out(self) -> None:
         """Plays on from the current state, and sets each seat's `result`."""
         began = self.length
-        ended = self.play_guided() if self.guided else self.play_uniform()
+        if self.reach == TO_THE_TURN:
+            self.play_turn()
+            return
+        ended = self.play_guided() if self.guided or self.reach else self.play_uniform()
         if ended:
             self.longest = max(self.longest, self.length - began)
         else:
@@ -91,7 +101,7 @@ class Playouts(Struct):
             self.score_unfinished()
         tied = self.is_tie()
         self.tie_streak = 0 if not tied or ended and self.low < self.high and self.has_payoff else self.tie_streak + 1
-        if not self.guided:
+        if not self.guided and not self.reach:
             self.uniform_count += 1
             self.tie_count += tied
             self.guided = self.uniform_count >= TRIAL_PLAYOUTS and self.tie_count > MAX_TIE_SHARE * self.uniform_count
@@ -118,6 +128,9 @@ class Playouts(Struct):
             if mover == OVER:
                 self.score(rules.state, rules.returns_at)
                 return True
+            if self.is_new_deal():
+                self.score_by_value()
+                return True
             count = rules.list_legal()
             if count <= 0:
                 break
@@ -125,7 +138,44 @@ class Playouts(Struct):
             self.record(mover, rules.listed, at)
             if not rules.play(rules.listed, at):
                 break
+            self.note_move(mover)
         return False
+
+    def play_turn(self) -> None:
+        """Plays the moves that the value likes best, until another player is to choose. They may read every secret."""
+        rules, player, choices = self.rules, CHANCE, 0
+        for _ in range(self.limit):
+            mover = rules.mover()
+            if mover == OVER:
+                self.score(rules.state, rules.returns_at)
+                return
+            if choices and (mover != player or choices == MAX_TURN_MOVES) and mover != CHANCE:
+                self.score_by_value()
+                return
+            count = rules.list_legal()
+            if count <= 0:
+                break
+            index = self.draw_move(mover, count, 0) if mover == CHANCE else self.value.best_move(count)
+            if index < 0 or not rules.play(rules.listed, index * rules.width):
+                break
+            self.note_move(mover)
+            if mover != CHANCE:
+                player, choices = mover, choices + 1
+        self.score_unfinished()
+
+    def note_move(self, mover: int) -> None:
+        """Call it after each move of a simulation. The value judges only a state that a player's move has just made."""
+        self.chance_moves = self.chance_moves + 1 if mover == CHANCE else 0
+        if self.reach and mover != CHANCE:
+            self.value.remember(mover)
+
+    def is_new_deal(self) -> bool:
+        return self.reach != TO_THE_END and self.chance_moves >= DEAL_MOVES
+
+    def score_by_value(self) -> None:
+        self.value.judge_remembered()
+        for seat in range(self.rules.players):
+            self.seats[seat].result = self.value.as_return(self.value.values[seat])
 
     def draw_move(self, mover: int, count: int, noise: int) -> int:
         """Draws the index of one of the `count` legal moves."""

@@ -4,6 +4,7 @@ Each simulation starts in one of the sampled worlds. A player's node is found by
 choice can depend on a card or a pending pick that is hidden from them.
 """
 
+from gamedef.bots.search.kernel.playouts import TO_THE_TURN
 from gamedef.bots.search.kernel.rules import SEEN_BY_ALL, mix
 from gamedef.bots.search.kernel.subset import Struct
 from gamedef.bots.search.kernel.tree import FAULTY, MAX_DEPTH, SearchTree
@@ -42,6 +43,8 @@ class SecretSearch(SearchTree):
             playouts.score_unfinished()
         elif rules.mover() == OVER:
             playouts.score(rules.state, rules.returns_at)
+        elif playouts.reach == TO_THE_TURN:
+            playouts.score_by_value()
         else:
             playouts.play_out()
         self.back_up(0)
@@ -54,12 +57,17 @@ class SecretSearch(SearchTree):
             history.seen, history.pending, history.left_tree = seat, 0, 0
         seats_in_tree, past_root = rules.players, False
         while seats_in_tree and playouts.length < MAX_DEPTH and rules.mover() != OVER:
+            if past_root and playouts.is_new_deal():
+                break
             mover, count = rules.mover(), rules.list_legal()
             if count < 0:
                 return False
             index, edge, at_root = 0, 0, mover == self.viewer and not past_root
             if mover != CHANCE and not self.histories[mover].left_tree and (count > 1 or at_root):
+                known = self.node_count
                 index = self.node_for(mover, count, at_root)
+                if playouts.reach == TO_THE_TURN and past_root and (not index or index >= known):
+                    break  # a new node's values come from this world, so they must not choose a move in it
                 if not index or not self.nodes[index].visits:
                     self.histories[mover].left_tree = 1
                     seats_in_tree -= 1
@@ -75,6 +83,7 @@ class SecretSearch(SearchTree):
                 if at_root and edge and not self.nodes[index].together:
                     self.edges[edge].proof = FAULTY
                 return False
+            playouts.note_move(mover)
         return True
 
     def node_for(self, mover: int, count: int, at_root: bool) -> int:

@@ -2,7 +2,7 @@
 
 from math import log, sqrt
 
-from gamedef.bots.search.kernel.playouts import Playouts
+from gamedef.bots.search.kernel.playouts import TO_THE_TURN, Playouts
 from gamedef.bots.search.kernel.policy import MAX_LOG_WEIGHT
 from gamedef.bots.search.kernel.rules import AT_STEP, SearchRules, clamp
 from gamedef.bots.search.kernel.subset import Struct, copy
@@ -13,6 +13,7 @@ UNPROVED, FAULTY = 0, -1  # the `proof` of an edge that has none. A FAULTY edge 
 EXPLORATION = 0.45
 RAVE_BIAS = 0.005  # all of an edge's RAVE results weigh at most as much as 1 / RAVE_BIAS of its own
 PRIOR_WEIGHT = 0.8  # how much more a move is explored if the playout policy prefers it
+VALUE_VISITS, SECRET_VALUE_VISITS = 8.0, 1.0  # a move's learnt value weighs as much as this many results
 PICK_NOISE = 4.0  # the greatest random factor in the exploration of a simultaneous pick
 STEP_WORK, EDGE_WORK, NEW_EDGE_WORK = 40, 5, 30
 
@@ -63,6 +64,7 @@ class SearchTree(Struct):
     depth: int
     root: int
     max_return: float
+    value_visits: float
 
     def add_node(self, count: int) -> int:
         """Adds a node for the current state, whose `count` legal moves are listed. Returns 0 if the tree is full."""
@@ -80,6 +82,8 @@ class SearchTree(Struct):
                 edge.uncertainty = 1.0 + 0.01 * rules.random_fraction()  # breaks ties
             if playouts.guided:
                 self.set_priors(node)
+            if playouts.reach == TO_THE_TURN and not node.together:
+                self.set_values(node)
         rules.work += NEW_EDGE_WORK * count
         self.edge_count += count
         self.node_count += 1
@@ -92,6 +96,15 @@ class SearchTree(Struct):
             mean += self.edges[at].prior / node.count
         for at in range(node.first, node.first + node.count):
             self.edges[at].prior = clamp((self.edges[at].prior - mean) / MAX_LOG_WEIGHT, -1.0, 1.0)
+
+    def set_values(self, node: TreeNode) -> None:
+        """Gives each edge its move's learnt value, in place of RAVE results."""
+        value = self.playouts.value
+        value.best_move(node.count)
+        for index in range(node.count):
+            edge = self.edges[node.first + index]
+            edge.rave_visits = self.value_visits
+            edge.rave_total = self.value_visits * value.as_return(value.by_move[index])
 
     def select(self, index: int, only_unproved: bool) -> int:
         """The edge to try next, or 0 if none is worth trying."""
@@ -145,7 +158,7 @@ class SearchTree(Struct):
             node.total += result
             edge.total += result
             edge.uncertainty = 1.0 / sqrt(1.0 + edge.visits)
-            if not node.together:
+            if not node.together and playouts.reach != TO_THE_TURN:
                 self.update_rave(node, result)
 
     def update_rave(self, node: TreeNode, result: float) -> None:
