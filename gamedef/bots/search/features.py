@@ -5,7 +5,17 @@ from itertools import product
 from typing import Any
 
 from gamedef.bots.search.hosts.host import Host
-from gamedef.bots.search.kernel.features import COUNTS, LEVELS, MAX_LEVEL, MEMBERS, NUMBER, SIZE, WORD, FeatureField, Features
+from gamedef.bots.search.kernel.features import (
+    COUNTS,
+    LEVELS,
+    MAX_LEVEL,
+    MEMBERS,
+    NUMBER,
+    SIZE,
+    WORD,
+    FeatureField,
+    Features,
+)
 from gamedef.bots.search.kernel.subset import fields
 from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, Type
 from gamedef.native.layout import Layout, size_in_bytes
@@ -19,10 +29,11 @@ Key = tuple[Hashable, ...]  # what a feature stands for. A value in it is a pair
 
 
 class FeatureTable:
-    """The board, `active` and the author's variables. `engine` adds the other variables that the rules read."""
+    """The board, `active` and the author's variables. `thorough` adds the other needed variables, and `LEVELS`."""
 
-    def __init__(self, layout: Layout, engine: bool = False) -> None:
+    def __init__(self, layout: Layout, thorough: bool = False) -> None:
         self.program = program = layout.program
+        self._max_levelled = MAX_LEVELLED if thorough else 0
         self.rows: list[tuple[int, ...]] = []  # a `FeatureField` for each
         self.keys: list[Key] = []  # by feature
         cells, pile = SetOf(program.cell_type), BagOf(program.piece_type)
@@ -34,7 +45,11 @@ class FeatureTable:
             self._add(("pile", number), pile, layout.piles + number * size_in_bytes(pile))
         result = program.winners, program.drawn, program.returns
         for variable, offset in layout.offsets.items():
-            if variable.needed and (variable.role == "state" or engine and variable not in result) or variable is program.active:
+            if (
+                variable.needed
+                and (variable.role == "state" or thorough and variable not in result)
+                or variable is program.active
+            ):
                 indexes = product(*([(index.words, value) for value in index.values] for index in variable.per))
                 for entry, index in enumerate(indexes):
                     self._add((variable, *index), variable.type, offset + entry * size_in_bytes(variable.type))
@@ -67,7 +82,8 @@ class FeatureTable:
             size = 1 if form in (WORD, NUMBER) else size_in_bytes(type) // 8
             self.rows.append((form, offset // 8, len(self.keys), values.size, values.low, *in_list, size))
             each = [None] if form in (NUMBER, SIZE) else [(values.words, value) for value in values.values]
-            self.keys += [(*key, form, value, level) for value in each for level in range(MAX_LEVEL if form == LEVELS else 1)]
+            levels = [(level,) for level in range(MAX_LEVEL)] if form == LEVELS else [()]
+            self.keys += [(*key, form, value, *level) for value in each for level in levels]
 
         if isinstance(type, ListOf):
             add(NUMBER, Scalar(None, 0, type.longest))
@@ -79,7 +95,7 @@ class FeatureTable:
             add(SIZE, type.element)
         elif isinstance(type, BagOf):
             add(COUNTS, type.element)
-            if type.element.size <= MAX_LEVELLED:
+            if 0 < type.element.size <= self._max_levelled:
                 add(LEVELS, type.element)
         else:
             if type.words is None:

@@ -7,9 +7,18 @@ from gamedef.bots.budget import SLICE_WORK, UNLIMITED, WORK_PER_SECOND, SearchBu
 from gamedef.bots.search.kernel.open_search import OpenSearch
 from gamedef.bots.search.kernel.secret_search import SeatHistory, SecretSearch
 from gamedef.bots.search.kernel.subset import struct_bytes
-from gamedef.bots.search.kernel.tree import MAX_DEPTH, SECRET_VALUE_VISITS, VALUE_VISITS, PathStep, SearchTree, TreeEdge, TreeNode
+from gamedef.bots.search.kernel.tree import (
+    MAX_DEPTH,
+    SECRET_VALUE_VISITS,
+    VALUE_VISITS,
+    PathStep,
+    SearchTree,
+    TreeEdge,
+    TreeNode,
+)
 from gamedef.bots.search.simulator import Simulator
 from gamedef.bots.search.training import trained_playouts
+from gamedef.bots.search.valuing.network import Cut
 from gamedef.dsl.program import RawMove
 
 MAX_SLOWDOWN = 10  # a budget of work is cut short once it has taken this many times the CPU time that it should
@@ -27,10 +36,12 @@ def search_class(simulator: Simulator) -> type[OpenSearch | SecretSearch]:
     return SecretSearch if simulator.model.hides_moves else OpenSearch
 
 
-def search(simulator: Simulator, seat: int, choices: int, budget: SearchBudget, deadline: float) -> SearchResult:
+def search(
+    simulator: Simulator, seat: int, choices: int, budget: SearchBudget, deadline: float, cut: Cut | None = None
+) -> SearchResult:
     """Searches from the simulator's worlds, for a seat with `choices` legal moves. Use it only inside `attempt`."""
     rules, kind = simulator.rules, search_class(simulator)
-    tree = _new_tree(simulator, seat, choices, budget)
+    tree = _new_tree(simulator, seat, choices, budget, cut)
     playouts = tree.playouts
     cutoff = thread_time() + MAX_SLOWDOWN * budget.work / WORK_PER_SECOND
     while playouts.count < budget.simulations and rules.work < budget.work:
@@ -55,7 +66,7 @@ def _is_decided(simulator: Simulator, tree: SearchTree, budget: SearchBudget) ->
     return simulator.call(OpenSearch.lead, tree) * work > tree.playouts.count * (budget.work - work)
 
 
-def _new_tree(simulator: Simulator, seat: int, choices: int, budget: SearchBudget) -> SearchTree:
+def _new_tree(simulator: Simulator, seat: int, choices: int, budget: SearchBudget, cut: Cut | None) -> SearchTree:
     host, rules, secret = simulator.host, simulator.rules, simulator.model.hides_moves
     nodes = (budget.simulations + choices) * (rules.players if secret else 1)
     # Each node also needs a proof in an open search, or up to four buckets of the table in a secret one.
@@ -76,6 +87,6 @@ def _new_tree(simulator: Simulator, seat: int, choices: int, budget: SearchBudge
     tree.nodes, tree.node_capacity, tree.node_count = host.scratch("nodes", TreeNode, nodes), nodes, 1
     tree.moves = host.scratch("moves", int, edges * rules.width + rules.size)
     tree.path = host.scratch("path", PathStep, MAX_DEPTH)
-    tree.rules, tree.playouts, tree.max_return = rules, trained_playouts(simulator), simulator.model.max_return
+    tree.rules, tree.playouts, tree.max_return = rules, trained_playouts(simulator, cut), simulator.model.max_return
     tree.value_visits = SECRET_VALUE_VISITS if secret else VALUE_VISITS
     return tree

@@ -50,7 +50,9 @@ def find_score(program: Program) -> Score | None:
     else:
         for node in ir.walk(*(node for rule in program.ends for node in rule.set_result), into_calls=True):
             match node:
-                case ir.Reduce(operator="best", bindings=(ir.Binding(source=ir.Const() as source, filters=()) as each,)):
+                case ir.Reduce(
+                    operator="best", bindings=(ir.Binding(source=ir.Const() as source, filters=()) as each,)
+                ):
                     side = each.local.type
                     if isinstance(side, Scalar) and side.words and isinstance(source.type, SetOf):
                         is_team = side.words.labels == tuple(program.teams)

@@ -5,6 +5,7 @@ from gamedef.native.layout import NONE
 
 WORD, NUMBER, MEMBERS, SIZE, COUNTS, LEVELS = range(6)  # the forms of a `FeatureField`
 MAX_LEVEL = 5
+MAX_AMOUNT = 1 << 20
 LIMB = (1 << 64) - 1
 
 
@@ -84,7 +85,7 @@ class Features(Struct):
                 self.add(field.first + min(max(value, field.low), field.low + field.values - 1) - field.low, sign)
         elif field.form == NUMBER:
             if value != NONE:
-                self.add(field.first, sign * value)
+                self.add(field.first, sign * min(max(value, -MAX_AMOUNT), MAX_AMOUNT))
         elif field.form == COUNTS:
             for item in range(field.values):
                 self.add(field.first + item, sign * (state[field.at + (item >> 2)] >> 16 * (item & 3) & 0xFFFF))

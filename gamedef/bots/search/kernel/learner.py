@@ -10,12 +10,12 @@ from gamedef.bots.search.kernel.subset import Struct, Vector, copy
 from gamedef.bots.search.kernel.value import Value
 from gamedef.native.abi import CHANCE, OVER
 
-MAX_GAME_MOVES, MAX_GAME_CHOICES = 8_000, 1_500
-BATCH = int(__import__("os").environ.get("BATCH", 64))
-LAMBDA = float(__import__("os").environ.get("LAMBDA", 0.6))
-REUSE = int(__import__("os").environ.get("REUSE", 2))
-MIN_VARIANCE = float(__import__("os").environ.get("MIN_VARIANCE", 0.25))
-OUTPUT_RATE = float(__import__("os").environ.get("OUTPUT_RATE", 0.3))
+MAX_GAME_MOVES, MAX_GAME_CHOICES, MAX_GAME_WORK = 8_000, 1_500, 50_000_000
+BATCH = 64
+LAMBDA = 0.6
+REUSE = 2  # how often an example is learnt from, on average
+MIN_VARIANCE = 0.25  # keeps the steps of a rare feature small
+OUTPUT_RATE = 0.3  # as a share of the others' rate
 MEMORY = 0.01  # the weight of the latest batch in the moving averages
 MAX_ERROR = 2.0
 FEATURE_WORK, EXAMPLE_WORK, ROW_WORK = 12, 150, 30
@@ -59,7 +59,6 @@ class Learner(Struct):
     example_count: int
     trained: int  # how many examples the batches have had
     batches: int
-    games: int
 
     def learn(self, work: int) -> int:
         """Plays and learns until the total `work` is reached."""
@@ -70,7 +69,6 @@ class Learner(Struct):
                 self.set_targets(first)
             else:
                 self.example_count = first
-            self.games += 1
             while self.trained + BATCH <= REUSE * self.example_count:
                 self.train_batch()
         return 0
@@ -78,6 +76,7 @@ class Learner(Struct):
     def play_game(self) -> bool:
         """Adds its examples, and leaves its last values in `value.values`. Returns False at a fault."""
         rules, value, first = self.rules, self.value, self.example_count
+        end = rules.work + MAX_GAME_WORK
         for _ in range(MAX_GAME_MOVES):
             mover = rules.mover()
             if mover == OVER:
@@ -91,7 +90,7 @@ class Learner(Struct):
                     return False
             elif not self.choose(mover, count):
                 return False
-            if self.example_count - first == MAX_GAME_CHOICES:
+            if self.example_count - first == MAX_GAME_CHOICES or rules.work > end:
                 break
         return True
 
@@ -99,7 +98,7 @@ class Learner(Struct):
         """Plays a move, and adds an example. A simultaneous pick is random, or it would answer the others' picks."""
         rules, value, players = self.rules, self.value, self.rules.players
         together = rules.steps[rules.state[AT_STEP]].together
-        best = value.best_move(0 if together else count)
+        best = value.best_move(0 if together else count)  # `judge_change` needs this, even if it tries no move
         best = rules.random_below(count) if together else best
         if best < 0 or not rules.play(rules.listed, best * rules.width):
             return False
@@ -168,7 +167,8 @@ class Learner(Struct):
         weights[inputs] = bias
         for row in range(inputs, inputs + 2 + self.rules.players):
             gradient = gradients[row]
-            weights[row] += gradient * self.step_size(row, (gradient * gradient).total(), rate * (OUTPUT_RATE if row > inputs else 1.0))
+            share = OUTPUT_RATE if row > inputs else 1.0
+            weights[row] += gradient * self.step_size(row, (gradient * gradient).total(), rate * share)
             gradients[row] *= 0.0
         self.rules.work += 4 * inputs
 
@@ -187,7 +187,9 @@ class Learner(Struct):
         active, gradient = hidden.at_least(floor), floor * 0.0
         for later in range(players):
             output = weights[inputs + 2 + later]
-            error = self.targets[slot * players + later] - self.leads[slot * players + later] - (active * output).total()
+            error = (
+                self.targets[slot * players + later] - self.leads[slot * players + later] - (active * output).total()
+            )
             error = clamp(error, -MAX_ERROR, MAX_ERROR)
             gradients[inputs + 2 + later] += active * error
             gradient += output * error

@@ -1,7 +1,8 @@
 """Plays from a leaf to the end of the game, and keeps statistics of the results.
 
 Playouts are the compiled game's own uniform ones as long as those mostly have a winner. Otherwise they are guided: the
-search plays them itself, with a `Policy`.
+search plays them itself, with a `Policy`. Where a `Value` has been learnt, they stop at the end of a turn or of a
+deal, and it judges the rest.
 """
 
 from math import sqrt
@@ -82,7 +83,7 @@ class Playouts(Struct):
         while rules.work < work and not rules.halt and rules.load(start, 0):
             if self.uniform_count >= 2 * TRIAL_PLAYOUTS and not self.guided:
                 return 0
-            self.length = 0
+            self.length, self.chance_moves = 0, -self.limit  # the first deal is not a new one
             self.play_out()
             self.update_stats()
         return 1
@@ -93,7 +94,7 @@ class Playouts(Struct):
         if self.reach == TO_THE_TURN:
             self.play_turn()
             return
-        ended = self.play_guided() if self.guided or self.reach else self.play_uniform()
+        ended = self.play_guided() if self.guided else self.play_uniform()
         if ended:
             self.longest = max(self.longest, self.length - began)
         else:
@@ -101,7 +102,7 @@ class Playouts(Struct):
             self.score_unfinished()
         tied = self.is_tie()
         self.tie_streak = 0 if not tied or ended and self.low < self.high and self.has_payoff else self.tie_streak + 1
-        if not self.guided and not self.reach:
+        if not self.guided:
             self.uniform_count += 1
             self.tie_count += tied
             self.guided = self.uniform_count >= TRIAL_PLAYOUTS and self.tie_count > MAX_TIE_SHARE * self.uniform_count
@@ -170,7 +171,7 @@ class Playouts(Struct):
             self.value.remember(mover)
 
     def is_new_deal(self) -> bool:
-        return self.reach != TO_THE_END and self.chance_moves >= DEAL_MOVES
+        return self.reach == TO_THE_DEAL and self.chance_moves >= DEAL_MOVES
 
     def score_by_value(self) -> None:
         self.value.judge_remembered()

@@ -68,7 +68,7 @@ class SecretSearch(SearchTree):
                 index = self.node_for(mover, count, at_root)
                 if playouts.reach == TO_THE_TURN and past_root and (not index or index >= known):
                     break  # a new node's values come from this world, so they must not choose a move in it
-                if not index or not self.nodes[index].visits:
+                if not index or not self.nodes[index].visits and playouts.reach != TO_THE_TURN:
                     self.histories[mover].left_tree = 1
                     seats_in_tree -= 1
                 edge = self.select(index, True) if index else 0

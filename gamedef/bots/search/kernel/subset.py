@@ -16,7 +16,7 @@ from typing import Any, Protocol, get_type_hints
 
 CFunction = Callable[..., int]  # a C function of pointers and int64s, by its address
 
-LANES = int(__import__("os").environ.get("LANES", 64))
+LANES = 64
 
 
 class Struct:

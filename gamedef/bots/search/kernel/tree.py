@@ -6,6 +6,7 @@ from gamedef.bots.search.kernel.playouts import TO_THE_TURN, Playouts
 from gamedef.bots.search.kernel.policy import MAX_LOG_WEIGHT
 from gamedef.bots.search.kernel.rules import AT_STEP, SearchRules, clamp
 from gamedef.bots.search.kernel.subset import Struct, copy
+from gamedef.bots.search.kernel.value import FAULTY_VALUE
 from gamedef.native.abi import CHANCE
 
 MAX_DEPTH = 512
@@ -14,6 +15,7 @@ EXPLORATION = 0.45
 RAVE_BIAS = 0.005  # all of an edge's RAVE results weigh at most as much as 1 / RAVE_BIAS of its own
 PRIOR_WEIGHT = 0.8  # how much more a move is explored if the playout policy prefers it
 VALUE_VISITS, SECRET_VALUE_VISITS = 8.0, 1.0  # a move's learnt value weighs as much as this many results
+RETRY = 0.5  # however bad it looks, a root's move gets this many visits times the square root of its even share
 PICK_NOISE = 4.0  # the greatest random factor in the exploration of a simultaneous pick
 STEP_WORK, EDGE_WORK, NEW_EDGE_WORK = 40, 5, 30
 
@@ -102,9 +104,10 @@ class SearchTree(Struct):
         value = self.playouts.value
         value.best_move(node.count)
         for index in range(node.count):
-            edge = self.edges[node.first + index]
-            edge.rave_visits = self.value_visits
-            edge.rave_total = self.value_visits * value.as_return(value.by_move[index])
+            if value.by_move[index] > FAULTY_VALUE:
+                edge = self.edges[node.first + index]
+                edge.rave_visits = self.value_visits
+                edge.rave_total = self.value_visits * value.as_return(value.by_move[index])
 
     def select(self, index: int, only_unproved: bool) -> int:
         """The edge to try next, or 0 if none is worth trying."""
@@ -116,9 +119,12 @@ class SearchTree(Struct):
         mean = node.total / node.visits if node.visits else seat.mean
         exploration = EXPLORATION * seat.spread * sqrt(log(node.visits + 2.0))
         best, highest, edges, together = 0, -1e300, self.edges, node.together
+        least = RETRY * sqrt(node.visits / node.count) - 1.0 if index == self.root else 0.0
         for at in range(node.first, node.first + node.count):
             edge = edges[at]
             if edge.proof == UNPROVED:
+                if edge.visits + 1.0 <= least:
+                    return at
                 # Players who pick together would otherwise explore in lockstep, and so predict each other's picks.
                 noise = PICK_NOISE * rules.random_fraction() if together else 1.0
                 score = estimate(edge, mean) + exploration * edge.uncertainty * (noise + PRIOR_WEIGHT * edge.prior)

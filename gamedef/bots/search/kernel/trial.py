@@ -8,6 +8,7 @@ from gamedef.bots.search.kernel.value import Value
 from gamedef.native.abi import CHANCE, OVER
 
 BY_VALUE, AT_RANDOM, BY_PLAYOUTS = range(3)  # ways to choose a move
+EVERY_SEAT = -1
 
 
 class Trial(Struct):
@@ -20,15 +21,15 @@ class Trial(Struct):
     choice_work: int  # for the playouts of one choice
     work_limit: int  # for the game
 
-    # Of the latest game.
-    choices: int
-    deals: int  # after the first choice
-    most_features: int
+    choices: int  # in the latest game
+    deals: int  # in all games so far
+    later_deals: int  # those of them that followed a choice
+    most_features: int  # of a state in which a move was random
 
     def play(self, seat: int, own_way: int, other_way: int) -> int:
         """Plays a game in which one side has its own way. If it ends, returns 1 and sets `value.values`."""
         rules, value, chance_moves = self.rules, self.value, 0
-        self.choices, self.deals, self.most_features = 0, 0, 0
+        self.choices = 0
         for _ in range(MAX_GAME_MOVES if rules.load(self.start, 0) else 0):
             mover = rules.mover()
             if mover == OVER:
@@ -40,9 +41,11 @@ class Trial(Struct):
             if mover == CHANCE:
                 index = rules.draw_by_weight(rules.listed, 0, count)
             else:
-                index = self.choose(own_way if value.sides[mover] == value.sides[seat] else other_way, count)
+                is_own = seat == EVERY_SEAT or value.sides[mover] == value.sides[seat]
+                index = self.choose(own_way if is_own else other_way, count)
             chance_moves = chance_moves + 1 if mover == CHANCE else 0
-            self.deals += self.choices > 0 and chance_moves == DEAL_MOVES
+            self.deals += chance_moves == DEAL_MOVES
+            self.later_deals += chance_moves == DEAL_MOVES and self.choices > 0
             if index < 0 or not rules.play(rules.listed, index * rules.width):
                 break
         return 0

@@ -14,7 +14,7 @@ from gamedef.native.abi import OVER
 NO_SCORE, SCORE, PAYOFF = range(3)  # what `read_score` gives
 WIN_BONUS = 0.5  # what a win is worth beside a usual lead, which is 1
 FAULTY_VALUE = -1e9
-MAX_VALUE = 10.0
+MAX_VALUE = 1_000.0
 FIELD_WORK, FEATURE_WORK, OUTPUT_WORK = 2, 5, 15
 
 
@@ -26,7 +26,9 @@ class Value(Struct):
     step_inputs: list[int]  # by step
     turned: list[int]  # by seat, then input: the row of its weights
     weights: list[Vector]  # a row for each input, the bias, the hidden layer's floor, then a row for each seat's output
-    hidden: list[Vector]  # the hidden layer's sums for `saved`, without the lead and the step; then for the latest state
+    hidden: list[
+        Vector
+    ]  # the hidden layer's sums for `saved`, without the lead and the step; then for the latest state
     read_score: CFunction  # see `hosts.scores`
     scoring: int
     has_payoff: int
@@ -90,7 +92,9 @@ class Value(Struct):
         if state[AT_MOVER] == OVER:
             self.judge_result(state)
             return
-        hidden = self.hidden[1] + weights[self.step_inputs[state[AT_STEP]]] + weights[self.lead_input] * self.leads[mover]
+        hidden = (
+            self.hidden[1] + weights[self.step_inputs[state[AT_STEP]]] + weights[self.lead_input] * self.leads[mover]
+        )
         hidden = hidden.at_least(weights[self.inputs + 1])
         for later in range(seats):
             seat = mover + later if mover + later < rules.players else mover + later - rules.players
@@ -113,11 +117,8 @@ class Value(Struct):
             for other in range(rules.players if self.scoring == SCORE else 0):
                 if self.sides[other] != self.sides[seat] and (not found or scores[other] > rival):
                     rival, found = float(scores[other]), True
-            self.leads[seat] = 0.0 if failed else (scores[seat] - rival) / self.scale
+            self.leads[seat] = 0.0 if failed else clamp((scores[seat] - rival) / self.scale, -MAX_VALUE, MAX_VALUE)
 
     def as_return(self, value: float) -> float:
         """A value in the units of the game's returns. Without a payoff, it is short of a certain win or loss."""
-        if self.has_payoff:
-            return clamp(value, -MAX_VALUE, MAX_VALUE) * self.scale
-        value = clamp(value, -MAX_VALUE, MAX_VALUE)
-        return value / sqrt(1.0 + value * value)
+        return value * self.scale if self.has_payoff else value / sqrt(1.0 + value * value)

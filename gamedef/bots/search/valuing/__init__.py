@@ -1,0 +1,1 @@
+"""Learns the value of states in games with chance, secrets or many sides, to cut the search's playouts short."""

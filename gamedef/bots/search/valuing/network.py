@@ -1,0 +1,82 @@
+"""The shape of a game's `Value`, and what is learnt of it."""
+
+import struct
+from typing import Any, NamedTuple, cast
+from weakref import WeakKeyDictionary
+
+from gamedef.bots.search.features import FeatureTable
+from gamedef.bots.search.hosts.native import NativeHost
+from gamedef.bots.search.hosts.scores import compile_score, find_score, teams_by_seat
+from gamedef.bots.search.kernel.subset import Vector
+from gamedef.bots.search.kernel.value import PAYOFF, SCORE, Value
+from gamedef.bots.search.model import SearchModel
+from gamedef.bots.search.simulator import Simulator
+from gamedef.dsl.program import Decide
+
+_HEADER = struct.Struct("<qd")
+_networks: WeakKeyDictionary[SearchModel, "Network"] = WeakKeyDictionary()
+
+
+class ValueLesson(NamedTuple):
+    reach: int  # of `Playouts`
+    scale: float = 1.0
+    weights: bytes = b""  # any that are missing are 0
+
+    def to_bytes(self) -> bytes:
+        return _HEADER.pack(self.reach, self.scale) + self.weights
+
+    @staticmethod
+    def from_bytes(data: bytes) -> "ValueLesson":
+        reach, scale = _HEADER.unpack_from(data)
+        return ValueLesson(reach, scale, data[_HEADER.size :])
+
+
+class Cut(NamedTuple):
+    """How one bot's playouts are cut short."""
+
+    reach: int
+    value: Value
+
+
+def network_of(model: SearchModel) -> "Network":
+    if model not in _networks:
+        _networks[model] = Network(model)
+    return _networks[model]
+
+
+class Network:
+    def __init__(self, model: SearchModel) -> None:
+        program = model.program
+        self.table = FeatureTable(model.layout, thorough=True)
+        self.lead_input = len(self.table.keys)
+        # Only the steps that wait are numbered, since the lab adds others. The rest share the last input.
+        waits = [at for at, step in enumerate(program.steps) if isinstance(step, Decide)]
+        self.inputs = self.lead_input + 2 + len(waits)
+        numbers = {at: number for number, at in enumerate(waits, self.lead_input + 1)}
+        self.step_inputs = [numbers.get(at, self.inputs - 1) for at in range(len(program.steps))]
+        self.rows = self.inputs + 2 + len(program.players)
+        unturned = range(self.lead_input, self.inputs)
+        self.turned = [row for seat in range(len(program.players)) for row in (*self.table.turned(seat), *unturned)]
+        score = find_score(program)
+        self.score_code = compile_score(model.layout, score) if score else None
+
+    def value(self, simulator: Simulator, learnt: ValueLesson) -> Value:
+        """The caller must still set `by_move`, whose size follows the simulator's list of moves."""
+        host, rules, program = simulator.host, simulator.rules, simulator.model.program
+        value = host.new(Value)
+        value.rules, value.features, value.has_payoff = rules, self.table.on(host), program.has_payoff
+        value.inputs, value.lead_input, value.scale = self.inputs, self.lead_input, learnt.scale
+        value.step_inputs, value.turned = simulator.int64s(self.step_inputs), simulator.int64s(self.turned)
+        value.weights, value.hidden = host.array(Vector, self.rows), host.array(Vector, 2)
+        bytes_of(value.weights)[: len(learnt.weights)] = learnt.weights
+        value.sides, value.scores = simulator.int64s(teams_by_seat(program)), host.array(int, rules.players)
+        value.leads, value.values = host.array(float, rules.players), host.array(float, rules.players)
+        value.saved, value.remembered = host.array(int, rules.size), host.array(int, rules.size)
+        if self.score_code:
+            value.read_score = cast(NativeHost, host).link(*self.score_code, "scores")
+            value.scoring = PAYOFF if program.has_payoff else SCORE
+        return value
+
+
+def bytes_of(vectors: list[Vector]) -> memoryview:
+    return memoryview(cast(Any, vectors)).cast("B")
