@@ -103,7 +103,10 @@ def rook_ending(settings: argparse.Namespace) -> Verdicts:
     game, games, reasons = compiled(str(ROOK_ENDING)), min(ROOK_GAMES, settings.games), []
     for seed in range(games):
         state = game.start()
-        bots = {"white": bot_factory(WHO)(Game(game), "white", Random(seed)), "black": Flee(Game(game), "black", Random())}
+        bots = {
+            "white": bot_factory(WHO)(Game(game), "white", Random(seed)),
+            "black": Flee(Game(game), "black", Random()),
+        }
         while state.to_move:
             state = state.play(ask(bots[state.to_move], state)[0])
         assert state.result

@@ -29,14 +29,14 @@ class Judge:
         searcher.adopt(judgement)
         searcher.simulator.host.compile(AlphaBeta.run)
 
-    def search(self, played: int, budget: SearchBudget, deadline: float) -> SearchResult | None:
-        """Searches the simulator's world, unless it has too many moves. Simulations stand for the work they would cost."""
-        cost = self.judgement.simulation_work
-        work = int(min(budget.work, budget.simulations * cost, MAX_SLOWDOWN * budget.seconds * WORK_PER_SECOND))
+    def search(self, played: int, budget: SearchBudget, deadline: float) -> SearchResult:
+        """Searches the simulator's world. A number of simulations stands for the work that they would have cost."""
+        work = min(budget.work, budget.simulations * self.judgement.simulation_work)
+        work = int(min(work, MAX_SLOWDOWN * budget.seconds * WORK_PER_SECOND))  # the clock ends it before that
         cutoff = thread_time() + MAX_SLOWDOWN * budget.work / WORK_PER_SECOND
 
         def time_left() -> float:
             return 0 if thread_time() > cutoff else (deadline - budget.clock()) * WORK_PER_SECOND / 2
 
         move = self.searcher.best_move(work, OPENING_NOISE if played < OPENING_MOVES else NOISE, time_left)
-        return SearchResult(move) if move else None
+        return SearchResult(move)

@@ -130,17 +130,21 @@ class Learner:
         regression.parameters = host.array(Parameter, regression.parameter_count)
         regression.weights, regression.weight_count = searcher.evaluation.weights, 2 * features
         regression.sums = host.array(float, 2 * features)
-        regression.lead_scale = self.judgement.payoff_scale or 2.0
+        regression.lead_scale = self.judgement.payoff_scale or 2.0  # a win is 1, and a loss -1
         regression.is_linear = simulator.model.program.has_payoff
         searcher.adopt(self.judgement._replace(weights=(0.0,) * 2 * features))
-        searcher.forget(SLICE_WORK)
         games = host.new(SelfPlay)
         games.rules = regression.rules = simulator.rules
-        games.search, games.regression, games.start = searcher.search, regression, simulator.int64s(simulator.model.start)
+        games.search, games.regression, games.start = (
+            searcher.search,
+            regression,
+            simulator.int64s(simulator.model.start),
+        )
         return games
 
     def _play(self, games: SelfPlay, work: int) -> None:
         rules = self.simulator.rules
+        self.searcher.forget(SLICE_WORK)
         end = rules.work + work
         while rules.work < end and self.simulator.call(SelfPlay.play, games, min(end, rules.work + SLICE_WORK)):
             self._report(rules.work)
@@ -179,6 +183,7 @@ class Learner:
 
     def _match_move(self, side: int, played: int, simulations: int) -> RawMove | None:
         simulator, searcher = self.simulator, self.searcher
+        searcher.forget(0)
         choices = simulator.call(AlphaBeta.start, searcher.search, 0)
         if choices <= 1 or played < OPENING_MOVES:
             return searcher.first_move() if choices else None

@@ -63,8 +63,6 @@ class Searcher:
         search.order = order = host.new(MoveOrder)
         search.rules = order.rules = rules
         search.evaluation = order.evaluation = self.evaluation
-        search.capacity = STACK_INT64S + MAX_PLIES // 2 * (rules.size + len(program.pieces))
-        search.stack = order.stack = host.array(int, search.capacity)
         search.mobility = host.array(Mobility, 2 * (MAX_PLIES + 1))
         is_cell = [
             [isinstance(type := field.local.type, Scalar) and type.words is program.cell_type.words for field in fields]
@@ -82,8 +80,6 @@ class Searcher:
         program, features = layout.program, len(self.table.keys) + 2
         evaluation = host.new(Evaluation)
         evaluation.rules, evaluation.features = simulator.rules, self.table.on(host)
-        evaluation.features.indexes = host.array(int, features + 1)
-        evaluation.features.amounts = host.array(float, features + 1)
         evaluation.weights, evaluation.first_extra = host.array(float, 2 * features), len(self.table.keys)
         evaluation.sides, evaluation.rival = simulator.int64s(self.sides), self.sides.index(1)
         evaluation.cell_count, evaluation.piece_count = len(program.board.names), len(program.pieces)
@@ -110,7 +106,12 @@ class Searcher:
 
     def forget(self, work: int) -> None:
         """Clears all that earlier searches left, and makes a table to suit that much work."""
-        host, search = self.simulator.host, self.search
+        host, rules, search = self.simulator.host, self.simulator.rules, self.search
+        states = MAX_PLIES * (rules.size + self.evaluation.piece_count)
+        capacity = states + max(STACK_INT64S, 4 * rules.list_capacity * (ROW + rules.width))
+        if capacity > search.capacity:
+            search.stack = search.order.stack = host.array(int, capacity)
+            search.capacity = capacity
         entries = min(1 << (work // WORK_PER_ENTRY).bit_length(), MAX_TABLE_ENTRIES)
         search.table, search.table_mask = host.scratch("positions", int, 2 * entries), entries - 1
         search.plies = host.scratch("plies", Ply, MAX_PLIES + 1)
@@ -118,7 +119,7 @@ class Searcher:
         search.order.history = host.scratch("history", int, NAMES)
 
     def best_move(self, work: int, noise: int, time_left: Callable[[], float] = lambda: SLICE_WORK) -> RawMove | None:
-        """Searches the first world. `time_left` gives the work that there is still time for. Use it inside `attempt`."""
+        """Searches the first world. `time_left` gives the work that there is time for. Use it inside `attempt`."""
         simulator, search, rules = self.simulator, self.search, self.simulator.rules
         self.forget(work)
         if not simulator.call(AlphaBeta.start, search, noise):

@@ -6,7 +6,7 @@ loud moves (see `move_order`), and the moves of a side that is *pressed*: that h
 
 from gamedef.bots.search.kernel.evaluation import Evaluation
 from gamedef.bots.search.kernel.move_order import NAME, ORDER, ROW, MoveOrder
-from gamedef.bots.search.kernel.rules import MASK, SearchRules, clamp, mix
+from gamedef.bots.search.kernel.rules import SearchRules, clamp, mix
 from gamedef.bots.search.kernel.subset import Struct, copy
 from gamedef.native.abi import OVER
 
@@ -125,7 +125,17 @@ class AlphaBeta(Struct):
         return rules.play(self.stack, entry + ROW)
 
     def try_move(
-        self, side: int, saved: int, entry: int, index: int, late: int, depth: int, alpha: int, beta: int, ply: int, free: int
+        self,
+        side: int,
+        saved: int,
+        entry: int,
+        index: int,
+        late: int,
+        depth: int,
+        alpha: int,
+        beta: int,
+        ply: int,
+        free: int,
     ) -> int:
         """Scores the move just played. One after the first has to earn a full search, and more so if it is `late`."""
         if index and depth > 0:
@@ -175,7 +185,9 @@ class AlphaBeta(Struct):
             key = self.key()
             known = self.recall(key)
             first, score = known >> 10 & 0xFFFF, shifted((known >> 26) - INFINITE, -ply)
-            if known >> 2 & 0xFF >= depth and (known & AT_LEAST and score >= beta or known & AT_MOST and score <= alpha):
+            if known >> 2 & 0xFF >= depth and (
+                known & AT_LEAST and score >= beta or known & AT_MOST and score <= alpha
+            ):
                 return score
         else:
             # Listing the moves costs the most, so it is skipped if their number could hardly matter.
@@ -212,7 +224,9 @@ class AlphaBeta(Struct):
             loud = order.was_loud(entry, free + rules.size)
             if may_stand and not loud and best != FAULTY and rules.mover() != OVER:
                 continue
-            score = self.try_move(side, free, entry, index, 0 if loud or pressed else index, depth, floor, beta, ply, end)
+            score = self.try_move(
+                side, free, entry, index, 0 if loud or pressed else index, depth, floor, beta, ply, end
+            )
             if self.is_stopped():
                 return 0
             best = max(best, score)
@@ -241,7 +255,7 @@ class AlphaBeta(Struct):
         for at in range(self.keyed_count):
             hash = mix(hash, state[self.keyed[at]])
         self.rules.work += PROBE_WORK + 3 * self.keyed_count
-        return mix(hash, 0) & MASK | 1
+        return mix(hash, 0) | 1
 
     def recall(self, key: int) -> int:
         """From the highest bits down: a score, the name of the best move, the depth and the bounds. 0 if unknown."""

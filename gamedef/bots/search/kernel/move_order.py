@@ -32,7 +32,7 @@ class MoveOrder(Struct):
     forced: int  # after `push`: whether every move is sure to be loud
 
     def push(self, count: int, side: int, first: int, killer: int, loud_only: bool, start: int) -> int:
-        """Writes entries for the listed moves to the stack, and returns their number. `first` and `killer` are names."""
+        """Stacks entries for the listed moves, and returns their number. `first` and `killer` are names."""
         rules, evaluation, at, sure = self.rules, self.evaluation, start, 0
         evaluation.survey()
         for index in range(count):

@@ -102,10 +102,7 @@ class Regression(Struct):
             later, value = value, self.weighted_sum(sample)
             if not self.is_linear:
                 value = 1 - 2 / (1 + exp(2 * clamp(value, -20.0, 20.0)))
-            if sample.ends_game:
-                target = sample.lead / self.lead_scale
-            else:
-                target = TRACE * target + (1 - TRACE) * later
+            target = sample.lead / self.lead_scale if sample.ends_game else TRACE * target + (1 - TRACE) * later
             sample.slope, sample.error = 1.0 if self.is_linear else max(1 - value * value, MIN_SLOPE), target - value
 
     def descend(self, size: float) -> float:
