@@ -1,7 +1,8 @@
 """Plays from a leaf to the end of the game, and keeps statistics of the results.
 
 Playouts are the compiled game's own uniform ones as long as those mostly have a winner. Otherwise they are guided: the
-search plays them itself, with a `Policy`.
+search plays them itself, with a `Policy`. Where a `Value` has been learnt, they stop at the end of a turn or of a
+deal, and it judges the rest.
 """
 
 from math import sqrt
@@ -9,6 +10,7 @@ from math import sqrt
 from gamedef.bots.search.kernel.policy import Policy
 from gamedef.bots.search.kernel.rules import MOVES, RANDOM, RETURNS, TRACED, UNFINISHED, SearchRules, clamp
 from gamedef.bots.search.kernel.subset import Struct
+from gamedef.bots.search.kernel.value import Value
 from gamedef.native.abi import CHANCE, OVER
 
 TRACE_CAPACITY = 2_048  # how many moves of one simulation RAVE takes into account
@@ -20,6 +22,9 @@ MAX_TIE_STREAK = 8  # after this many ties in a row, every other guided playout 
 AVERAGE_WINDOW = 500.0  # results in a moving average
 DISCOUNT_MOVES = 200.0  # a win after this many moves counts half
 TRACED_WORK = 8
+TO_THE_END, TO_THE_DEAL, TO_THE_TURN = range(3)  # how far playouts go
+DEAL_MOVES = 16  # this many moves of chance in a row count as a new deal
+MAX_TURN_MOVES = 16
 
 
 class SeatStats(Struct):
@@ -34,10 +39,13 @@ class Playouts(Struct):
 
     rules: SearchRules
     policy: Policy
+    value: Value  # unless playouts go to the end
+    reach: int
     seats: list[SeatStats]
     advantages: list[float]  # by seat: how much better than usual the latest result was
     last_played: list[int]  # by `rave_bucket`: the number of the latest simulation that had such a move
     length: int  # of the current simulation, in moves
+    chance_moves: int  # since a player last moved
     has_payoff: int
     limit: int  # a playout is cut off after this many moves
 
@@ -75,7 +83,7 @@ class Playouts(Struct):
         while rules.work < work and not rules.halt and rules.load(start, 0):
             if self.uniform_count >= 2 * TRIAL_PLAYOUTS and not self.guided:
                 return 0
-            self.length = 0
+            self.length, self.chance_moves = 0, -self.limit  # the first deal is not a new one
             self.play_out()
             self.update_stats()
         return 1
@@ -83,6 +91,9 @@ class Playouts(Struct):
     def play_out(self) -> None:
         """Plays on from the current state, and sets each seat's `result`."""
         began = self.length
+        if self.reach == TO_THE_TURN:
+            self.play_turn()
+            return
         ended = self.play_guided() if self.guided else self.play_uniform()
         if ended:
             self.longest = max(self.longest, self.length - began)
@@ -118,6 +129,9 @@ class Playouts(Struct):
             if mover == OVER:
                 self.score(rules.state, rules.returns_at)
                 return True
+            if self.is_new_deal():
+                self.score_by_value()
+                return True
             count = rules.list_legal()
             if count <= 0:
                 break
@@ -125,7 +139,44 @@ class Playouts(Struct):
             self.record(mover, rules.listed, at)
             if not rules.play(rules.listed, at):
                 break
+            self.note_move(mover)
         return False
+
+    def play_turn(self) -> None:
+        """Plays the moves that the value likes best, until another player is to choose. They may read every secret."""
+        rules, player, choices = self.rules, CHANCE, 0
+        for _ in range(self.limit):
+            mover = rules.mover()
+            if mover == OVER:
+                self.score(rules.state, rules.returns_at)
+                return
+            if choices and (mover != player or choices == MAX_TURN_MOVES) and mover != CHANCE:
+                self.score_by_value()
+                return
+            count = rules.list_legal()
+            if count <= 0:
+                break
+            index = self.draw_move(mover, count, 0) if mover == CHANCE else self.value.best_move(count)
+            if index < 0 or not rules.play(rules.listed, index * rules.width):
+                break
+            self.note_move(mover)
+            if mover != CHANCE:
+                player, choices = mover, choices + 1
+        self.score_unfinished()
+
+    def note_move(self, mover: int) -> None:
+        """Call it after each move of a simulation. The value judges only a state that a player's move has just made."""
+        self.chance_moves = self.chance_moves + 1 if mover == CHANCE else 0
+        if self.reach and mover != CHANCE:
+            self.value.remember(mover)
+
+    def is_new_deal(self) -> bool:
+        return self.reach == TO_THE_DEAL and self.chance_moves >= DEAL_MOVES
+
+    def score_by_value(self) -> None:
+        self.value.judge_remembered()
+        for seat in range(self.rules.players):
+            self.seats[seat].result = self.value.as_return(self.value.values[seat])
 
     def draw_move(self, mover: int, count: int, noise: int) -> int:
         """Draws the index of one of the `count` legal moves."""

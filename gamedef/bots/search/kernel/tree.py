@@ -2,10 +2,11 @@
 
 from math import log, sqrt
 
-from gamedef.bots.search.kernel.playouts import Playouts
+from gamedef.bots.search.kernel.playouts import TO_THE_TURN, Playouts
 from gamedef.bots.search.kernel.policy import MAX_LOG_WEIGHT
 from gamedef.bots.search.kernel.rules import AT_STEP, SearchRules, clamp
 from gamedef.bots.search.kernel.subset import Struct, copy
+from gamedef.bots.search.kernel.value import FAULTY_VALUE
 from gamedef.native.abi import CHANCE
 
 MAX_DEPTH = 512
@@ -13,6 +14,8 @@ UNPROVED, FAULTY = 0, -1  # the `proof` of an edge that has none. A FAULTY edge 
 EXPLORATION = 0.45
 RAVE_BIAS = 0.005  # all of an edge's RAVE results weigh at most as much as 1 / RAVE_BIAS of its own
 PRIOR_WEIGHT = 0.8  # how much more a move is explored if the playout policy prefers it
+VALUE_VISITS, SECRET_VALUE_VISITS = 8.0, 1.0  # a move's learnt value weighs as much as this many results
+RETRY = 0.5  # however bad it looks, a root's move gets this many visits times the square root of its even share
 PICK_NOISE = 4.0  # the greatest random factor in the exploration of a simultaneous pick
 STEP_WORK, EDGE_WORK, NEW_EDGE_WORK = 40, 5, 30
 
@@ -63,6 +66,7 @@ class SearchTree(Struct):
     depth: int
     root: int
     max_return: float
+    value_visits: float
 
     def add_node(self, count: int) -> int:
         """Adds a node for the current state, whose `count` legal moves are listed. Returns 0 if the tree is full."""
@@ -80,6 +84,8 @@ class SearchTree(Struct):
                 edge.uncertainty = 1.0 + 0.01 * rules.random_fraction()  # breaks ties
             if playouts.guided:
                 self.set_priors(node)
+            if playouts.reach == TO_THE_TURN and not node.together:
+                self.set_values(node)
         rules.work += NEW_EDGE_WORK * count
         self.edge_count += count
         self.node_count += 1
@@ -93,6 +99,16 @@ class SearchTree(Struct):
         for at in range(node.first, node.first + node.count):
             self.edges[at].prior = clamp((self.edges[at].prior - mean) / MAX_LOG_WEIGHT, -1.0, 1.0)
 
+    def set_values(self, node: TreeNode) -> None:
+        """Gives each edge its move's learnt value, in place of RAVE results."""
+        value = self.playouts.value
+        value.best_move(node.count)
+        for index in range(node.count):
+            if value.by_move[index] > FAULTY_VALUE:
+                edge = self.edges[node.first + index]
+                edge.rave_visits = self.value_visits
+                edge.rave_total = self.value_visits * value.as_return(value.by_move[index])
+
     def select(self, index: int, only_unproved: bool) -> int:
         """The edge to try next, or 0 if none is worth trying."""
         node, rules = self.nodes[index], self.rules
@@ -103,9 +119,12 @@ class SearchTree(Struct):
         mean = node.total / node.visits if node.visits else seat.mean
         exploration = EXPLORATION * seat.spread * sqrt(log(node.visits + 2.0))
         best, highest, edges, together = 0, -1e300, self.edges, node.together
+        least = RETRY * sqrt(node.visits / node.count) - 1.0 if index == self.root else 0.0
         for at in range(node.first, node.first + node.count):
             edge = edges[at]
             if edge.proof == UNPROVED:
+                if edge.visits + 1.0 <= least:
+                    return at
                 # Players who pick together would otherwise explore in lockstep, and so predict each other's picks.
                 noise = PICK_NOISE * rules.random_fraction() if together else 1.0
                 score = estimate(edge, mean) + exploration * edge.uncertainty * (noise + PRIOR_WEIGHT * edge.prior)
@@ -145,7 +164,7 @@ class SearchTree(Struct):
             node.total += result
             edge.total += result
             edge.uncertainty = 1.0 / sqrt(1.0 + edge.visits)
-            if not node.together:
+            if not node.together and playouts.reach != TO_THE_TURN:
                 self.update_rave(node, result)
 
     def update_rave(self, node: TreeNode, result: float) -> None:
