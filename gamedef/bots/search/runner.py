@@ -17,7 +17,7 @@ from gamedef.bots.search.kernel.tree import (
     TreeNode,
 )
 from gamedef.bots.search.simulator import Simulator
-from gamedef.bots.search.training import trained_playouts
+from gamedef.bots.search.training import new_playouts, trained_playouts
 from gamedef.bots.search.valuing.network import Cut
 from gamedef.dsl.program import RawMove
 
@@ -87,6 +87,7 @@ def _new_tree(simulator: Simulator, seat: int, choices: int, budget: SearchBudge
     tree.nodes, tree.node_capacity, tree.node_count = host.scratch("nodes", TreeNode, nodes), nodes, 1
     tree.moves = host.scratch("moves", int, edges * rules.width + rules.size)
     tree.path = host.scratch("path", PathStep, MAX_DEPTH)
-    tree.rules, tree.playouts, tree.max_return = rules, trained_playouts(simulator, cut), simulator.model.max_return
+    playouts = new_playouts(simulator, cut) if cut else trained_playouts(simulator)
+    tree.rules, tree.playouts, tree.max_return = rules, playouts, simulator.model.max_return
     tree.value_visits = SECRET_VALUE_VISITS if secret else VALUE_VISITS
     return tree

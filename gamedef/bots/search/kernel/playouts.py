@@ -83,7 +83,7 @@ class Playouts(Struct):
         while rules.work < work and not rules.halt and rules.load(start, 0):
             if self.uniform_count >= 2 * TRIAL_PLAYOUTS and not self.guided:
                 return 0
-            self.length, self.chance_moves = 0, -self.limit  # the first deal is not a new one
+            self.length = 0
             self.play_out()
             self.update_stats()
         return 1

@@ -4,7 +4,7 @@ Each simulation starts in one of the sampled worlds. A player's node is found by
 choice can depend on a card or a pending pick that is hidden from them.
 """
 
-from gamedef.bots.search.kernel.playouts import TO_THE_TURN
+from gamedef.bots.search.kernel.playouts import TO_THE_DEAL, TO_THE_TURN
 from gamedef.bots.search.kernel.rules import SEEN_BY_ALL, mix
 from gamedef.bots.search.kernel.subset import Struct
 from gamedef.bots.search.kernel.tree import FAULTY, MAX_DEPTH, SearchTree
@@ -12,6 +12,7 @@ from gamedef.native.abi import CHANCE, OVER
 
 MIN_PICK_SHARE = 0.25  # a pick with less than this share of the most visited one's visits is never made
 LOOKUP_WORK = 100
+SO = int(__import__('os').environ.get('SO',1))
 
 
 class SeatHistory(Struct):
@@ -52,10 +53,11 @@ class SecretSearch(SearchTree):
     def descend(self) -> bool:
         """Plays until every player has left their tree. Returns False at a fault."""
         rules, playouts = self.rules, self.playouts
+        alone = playouts.reach == TO_THE_DEAL and SO
         for seat in range(rules.players):
             history = self.histories[seat]
-            history.seen, history.pending, history.left_tree = seat, 0, 0
-        seats_in_tree, past_root = rules.players, False
+            history.seen, history.pending, history.left_tree = seat, 0, alone and seat != self.viewer
+        seats_in_tree, past_root = 1 if alone else rules.players, False
         while seats_in_tree and playouts.length < MAX_DEPTH and rules.mover() != OVER:
             if past_root and playouts.is_new_deal():
                 break

@@ -21,5 +21,4 @@ def cut_for(game: LoadedGame, simulator: Simulator) -> Cut | None:
 
     if not (data := lesson(game, SUBJECT, learn_afresh)):
         return None
-    learnt = ValueLesson.from_bytes(data)
-    return Cut(learnt.reach, network_of(simulator.model).value(simulator, learnt))
+    return network_of(simulator.model).cut(simulator, ValueLesson.from_bytes(data))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from gamedef.bots.budget import SLICE_WORK
 from gamedef.bots.lessons import Progress
 from gamedef.bots.search.hosts.host import Method
+from gamedef.bots.search.kernel.coach import Coach
 from gamedef.bots.search.kernel.learner import Example, Learner, RowStats
 from gamedef.bots.search.kernel.playouts import TO_THE_DEAL, TO_THE_END, TO_THE_TURN
 from gamedef.bots.search.kernel.subset import LANES, Struct, Vector
@@ -39,6 +40,7 @@ class Stage(NamedTuple):
 
 
 STAGES = (Stage(1_000_000_000, 300_000_000, 16, 0.8), Stage(3_200_000_000, 1_000_000_000, 40, 0.5))
+POLICY_RATE = float(__import__('os').environ.get('PR',0.004))
 LEARNING_WORK = sum(stage.learning_work for stage in STAGES)
 ALL_WORK = SURVEY_WORK + LEARNING_WORK + sum(stage.trial_work * 4 // 3 for stage in STAGES)
 
@@ -77,15 +79,29 @@ class _Learning:
         self.is_one_team = all(len(set(game.returns)) == 1 for game in games)
         # Playouts judge a hand of secret cards better than the value does, but the luck of later deals would drown what
         # they find, and make a trial of whole games unfair to them.
-        by_deal = ValueLesson(TO_THE_DEAL, value.scale) if model.hides_moves and value.scoring else None
-        if by_deal and trial.later_deals >= MIN_LATER_DEALS * len(games):
-            return by_deal
-        is_dealt = trial.deals >= len(games)
+        is_dealt = model.hides_moves and value.scoring and trial.deals >= len(games)
+        if is_dealt and trial.later_deals >= MIN_LATER_DEALS * len(games):
+            return self.learn_policy()
         if self.learns_well():
             if self.is_one_team and model.hides_moves and len(model.program.players) > 1:
                 self.lower_trust()
             return ValueLesson(TO_THE_TURN, value.scale, bytes(bytes_of(value.weights)[: self.network.rows * LANES * 4]))
-        return by_deal if is_dealt else None
+        return self.learn_policy() if is_dealt else None
+
+    def learn_policy(self) -> ValueLesson:
+        """Trains the playout policy on first deals, with the work that is left."""
+        simulator, blank = self.simulator, ValueLesson(TO_THE_DEAL, self.value.scale)
+        playouts = self.trial.playouts = new_playouts(simulator, self.network.cut(simulator, blank))
+        coach, rules, work = simulator.host.new(Coach), simulator.rules, ALL_WORK - self.work
+        coach.rules, coach.playouts, coach.start, coach.saved = rules, playouts, self.trial.start, self.value.saved
+        coach.means = simulator.host.array(float, rules.players)
+        while self.work < ALL_WORK:
+            coach.rate = POLICY_RATE * (ALL_WORK - self.work) / work
+            self.call(Coach.train, coach, SLICE_WORK)
+        count = playouts.policy.per_seat
+        if __import__("os").environ.get("V"): print("[deals",coach.count//rules.players,__import__('time').process_time())
+        weights = (playouts.policy.features[at].log_weight for at in range(count))
+        return blank._replace(weights=struct.pack(f"<{count}f", *weights))
 
     def learns_well(self) -> bool:
         learner = self.new_learner()
@@ -127,11 +143,12 @@ class _Learning:
                 returns = rules.state[rules.returns_at : rules.returns_at + rules.players]
                 yield _Game(seat, returns, self.value.values[: rules.players], self.trial.choices)
 
-    def call(self, method: Method, owner: Struct, *arguments: int) -> int:
+    def call(self, method: Method, owner: Struct, *arguments: object) -> int:
         simulator = self.simulator
 
         def task() -> int:
             self.value.by_move = simulator.host.scratch("by_move", float, simulator.rules.list_capacity)
+            self.trial.playouts.policy.weights = simulator.host.scratch("weights", float, 2 * simulator.rules.list_capacity)
             return simulator.call(method, owner, *arguments)
 
         self.calls += 1

@@ -1,16 +1,20 @@
 """The shape of a game's `Value`, and what is learnt of it."""
 
 import struct
+from math import exp
 from typing import Any, NamedTuple, cast
 from weakref import WeakKeyDictionary
 
 from gamedef.bots.search.features import FeatureTable
 from gamedef.bots.search.hosts.native import NativeHost
 from gamedef.bots.search.hosts.scores import compile_score, find_score, teams_by_seat
-from gamedef.bots.search.kernel.subset import Vector
+from gamedef.bots.search.kernel.playouts import TO_THE_DEAL
+from gamedef.bots.search.kernel.policy import Comparison, Policy, PolicyFeature
+from gamedef.bots.search.kernel.subset import Vector, fields
 from gamedef.bots.search.kernel.value import PAYOFF, SCORE, Value
 from gamedef.bots.search.model import SearchModel
 from gamedef.bots.search.simulator import Simulator
+from gamedef.bots.search.valuing.relations import Relations
 from gamedef.dsl.program import Decide
 
 _HEADER = struct.Struct("<qd")
@@ -20,7 +24,7 @@ _networks: WeakKeyDictionary[SearchModel, "Network"] = WeakKeyDictionary()
 class ValueLesson(NamedTuple):
     reach: int  # of `Playouts`
     scale: float = 1.0
-    weights: bytes = b""  # any that are missing are 0
+    weights: bytes = b""  # of the value, or if playouts go to the deal, of their policy. Any that are missing are 0
 
     def to_bytes(self) -> bytes:
         return _HEADER.pack(self.reach, self.scale) + self.weights
@@ -36,6 +40,7 @@ class Cut(NamedTuple):
 
     reach: int
     value: Value
+    policy: Policy | None = None  # what has been learnt of it, if playouts are guided
 
 
 def network_of(model: SearchModel) -> "Network":
@@ -57,8 +62,27 @@ class Network:
         self.rows = self.inputs + 2 + len(program.players)
         unturned = range(self.lead_input, self.inputs)
         self.turned = [row for seat in range(len(program.players)) for row in (*self.table.turned(seat), *unturned)]
+        self.relations = Relations(model)
         score = find_score(program)
         self.score_code = compile_score(model.layout, score) if score else None
+
+    def cut(self, simulator: Simulator, learnt: ValueLesson) -> Cut:
+        if learnt.reach != TO_THE_DEAL:
+            return Cut(learnt.reach, self.value(simulator, learnt))
+        host, relations = simulator.host, self.relations
+        policy = host.new(Policy)
+        policy.per_seat, policy.relations = relations.features_per_seat, simulator.int64s(relations.table)
+        policy.first_comparison = simulator.int64s(relations.first_comparison)
+        policy.comparisons = host.array(Comparison, len(relations.comparisons))
+        for at, row in enumerate(relations.comparisons):
+            for name, number in zip(fields(Comparison), row, strict=True):
+                setattr(policy.comparisons[at], name, number)
+        policy.features = host.array(PolicyFeature, simulator.rules.players * policy.per_seat)
+        for at, (log_weight,) in enumerate(struct.iter_unpack("<f", learnt.weights * simulator.rules.players)):
+            feature = policy.features[at]
+            feature.log_weight, feature.weight_less_1 = log_weight, exp(log_weight) - 1
+            feature.squared_gradients = float(__import__("os").environ.get("SG",0))
+        return Cut(learnt.reach, self.value(simulator, learnt._replace(weights=b"")), policy)
 
     def value(self, simulator: Simulator, learnt: ValueLesson) -> Value:
         """The caller must still set `by_move`, whose size follows the simulator's list of moves."""
