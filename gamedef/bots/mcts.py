@@ -5,12 +5,14 @@ from typing import TYPE_CHECKING
 
 from gamedef.bots.budget import DEFAULT_BUDGET, SearchBudget
 from gamedef.bots.random_bot import RandomBot
+from gamedef.bots.regret.player import StrategyPlayer, strategy_of
 from gamedef.bots.search.beliefs import ExactBelief, SampledBelief
 from gamedef.bots.search.judging.judge import Judge, judge_for
 from gamedef.bots.search.runner import SearchResult, search, search_class
 from gamedef.bots.search.simulator import Simulator
 from gamedef.bots.search.training import train
 from gamedef.game import Game
+from gamedef.runtime.game import LoadedGame
 from gamedef.runtime.moves import Move
 from gamedef.runtime.visibility import RedactedState, SeenMove
 
@@ -31,16 +33,22 @@ class MctsBot(RandomBot):
         self._judge: Judge | None = None
         self._belief_seed = rng.getrandbits(62)
         self._observed: dict[int, RedactedState] = {}  # the states since that search, by the number of moves played
+        self._strategy = StrategyPlayer(self.game, self.seat)
         self.observes = self.game.visibility.hides_arguments  # otherwise earlier states tell it nothing new
 
     def observe(self, state: RedactedState, played: int) -> None:
         if not played:
             self._observed = {}
         self._observed[played] = state
+        self._strategy.observe(state, played)
 
     def choose(self, state: RedactedState, history: list[SeenMove]) -> Move:
         if len(state.legal) == 1:
             return self.game.move(state.legal[0])
+        if self.budget.learns and (
+            move := self.game.engine.try_native(self._strategy.choose, state, history, self.rng)
+        ):
+            return self.game.move(move)
         self.latest = self.game.engine.try_native(self._search, state, history) or self._search(None, state, history)
         best = self.latest.move
         return self.game.move(best) if best and best in state.legal else super().choose(state, history)
@@ -65,3 +73,8 @@ class MctsBot(RandomBot):
         if judge := self._judge:
             return simulator.attempt(lambda: judge.search(len(history), self.budget, deadline), seed)
         return simulator.attempt(lambda: search(simulator, self.seat, len(state.legal), self.budget, deadline), seed)
+
+
+def learn(game: LoadedGame) -> None:
+    """Learns what the bot would otherwise learn at its first move."""
+    game.engine.try_native(strategy_of, game)
