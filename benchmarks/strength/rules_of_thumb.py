@@ -72,8 +72,10 @@ class Duck(Bot):
 
     def choose(self, view, history, moves):
         def danger(card):
-            return rank(card) + {"queen-spades": 30, "king-spades": 10, "ace-spades": 10}.get(card, 0) + (
-                3 * (suit(card) == "hearts")
+            return (
+                rank(card)
+                + {"queen-spades": 30, "king-spades": 10, "ace-spades": 10}.get(card, 0)
+                + (3 * (suit(card) == "hearts"))
             )
 
         if moves[0].action == "pass":

@@ -323,3 +323,20 @@ def test_python_takes_over_where_native_code_cannot_run(monkeypatch):
 )
 def test_it_beats_random(name, players, games, least):
     assert wins_against_random("mcts:100", loaded(name, players), games) >= least
+
+
+def test_a_move_whose_first_results_were_bad_is_tried_again():
+    # The gamble wins three times in four, and the other move always draws. A secret keeps either from being proved.
+    game = small_game(
+        """
+        state: {bold: bool, die: {type: 0..4, seen_by: nobody}}
+        actions:
+          gamble: {do: bold = true}
+          wait: {do: bold = false}
+          roll: {with: n in 1..4, do: die = n, seen_by: nobody}
+        turn: [{choose: [gamble, wait]}, {chance: roll}]
+        end: [{when: not bold, winner: draw}, {when: die > 1, winner: me}, {when: true, winner: other}]
+        """,
+        engine="native",
+    )
+    assert {choice("mcts:5000", game.start(), seed) for seed in range(40)} == {"gamble"}

@@ -64,7 +64,7 @@ def find_score(program: Program) -> Score | None:
 
 
 def _stands_alone(program: Program, score: Score) -> bool:
-    """Whether it needs no other local, nor the game's result, and tries no move, which a fault might leave half made."""
+    """Whether it needs no other local, nor the result, and tries no move, which a fault might leave half made."""
     nodes = list(ir.walk(score.value))
     bound = {score.side, *(node.local for node in nodes if isinstance(node, ir.Binding))}
     if any(isinstance(node, ir.Get) and node.local not in bound for node in nodes):

@@ -24,7 +24,7 @@ class PolicyFeature(Struct):
 
 
 class Comparison(Struct):
-    """A move's field and a value in the state that everyone sees. It has a feature for each way that they can relate."""
+    """A move's field and a value in the state that everyone sees. Each way that they can relate is a feature."""
 
     field: int
     at: int  # of its variable

@@ -12,7 +12,6 @@ from gamedef.native.abi import CHANCE, OVER
 
 MIN_PICK_SHARE = 0.25  # a pick with less than this share of the most visited one's visits is never made
 LOOKUP_WORK = 100
-SO = int(__import__('os').environ.get('SO',1))
 
 
 class SeatHistory(Struct):
@@ -53,7 +52,7 @@ class SecretSearch(SearchTree):
     def descend(self) -> bool:
         """Plays until every player has left their tree. Returns False at a fault."""
         rules, playouts = self.rules, self.playouts
-        alone = playouts.reach == TO_THE_DEAL and SO
+        alone = playouts.reach == TO_THE_DEAL  # the others' trees would be too thin to beat the policy
         for seat in range(rules.players):
             history = self.histories[seat]
             history.seen, history.pending, history.left_tree = seat, 0, alone and seat != self.viewer

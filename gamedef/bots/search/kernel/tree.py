@@ -2,7 +2,7 @@
 
 from math import log, sqrt
 
-from gamedef.bots.search.kernel.playouts import TO_THE_DEAL, TO_THE_TURN, Playouts
+from gamedef.bots.search.kernel.playouts import TO_THE_DEAL, TO_THE_END, TO_THE_TURN, Playouts
 from gamedef.bots.search.kernel.policy import MAX_LOG_WEIGHT
 from gamedef.bots.search.kernel.rules import AT_STEP, SearchRules, clamp
 from gamedef.bots.search.kernel.subset import Struct, copy
@@ -12,8 +12,7 @@ from gamedef.native.abi import CHANCE
 MAX_DEPTH = 512
 UNPROVED, FAULTY = 0, -1  # the `proof` of an edge that has none. A FAULTY edge leads to a fault
 EXPLORATION = 0.45
-DEAL_EXPLORATION = float(__import__('os').environ.get('EX',0.45))
-RAVE_REACH = int(__import__('os').environ.get('RV',1))
+DEAL_EXPLORATION = 1.0  # the results of a deal are mostly luck
 RAVE_BIAS = 0.005  # all of an edge's RAVE results weigh at most as much as 1 / RAVE_BIAS of its own
 PRIOR_WEIGHT = 0.8  # how much more a move is explored if the playout policy prefers it
 VALUE_VISITS, SECRET_VALUE_VISITS = 8.0, 1.0  # a move's learnt value weighs as much as this many results
@@ -119,7 +118,11 @@ class SearchTree(Struct):
             return node.first + rules.draw_by_weight(self.moves, node.moves, node.count)
         seat = self.playouts.seats[node.mover]
         mean = node.total / node.visits if node.visits else seat.mean
-        exploration = (DEAL_EXPLORATION if self.playouts.reach == TO_THE_DEAL else EXPLORATION) * seat.spread * sqrt(log(node.visits + 2.0))
+        exploration = (
+            (DEAL_EXPLORATION if self.playouts.reach == TO_THE_DEAL else EXPLORATION)
+            * seat.spread
+            * sqrt(log(node.visits + 2.0))
+        )
         best, highest, edges, together = 0, -1e300, self.edges, node.together
         least = RETRY * sqrt(node.visits / node.count) - 1.0 if index == self.root else 0.0
         for at in range(node.first, node.first + node.count):
@@ -166,7 +169,7 @@ class SearchTree(Struct):
             node.total += result
             edge.total += result
             edge.uncertainty = 1.0 / sqrt(1.0 + edge.visits)
-            if not node.together and playouts.reach <= RAVE_REACH:
+            if not node.together and playouts.reach == TO_THE_END:
                 self.update_rave(node, result)
 
     def update_rave(self, node: TreeNode, result: float) -> None:

@@ -1,7 +1,7 @@
 """Learns a game's `Value` by self-play, and finds by trials how far the search's playouts should then go."""
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from math import sqrt
 from random import Random
 from statistics import fmean
@@ -27,7 +27,7 @@ MIN_LATER_DEALS = 0.25  # in a random game, on average, for the game to count as
 MAX_STATE_INT64S, MAX_INPUTS = 2_000, 6_000
 EXAMPLES, MAX_EXAMPLE_FEATURES = 1 << 14, 1 << 22  # the most that are kept, in all
 MIN_EXAMPLES = 1 << 11  # more than one game adds
-RATE, EXPLORATION = 0.015, 0.1  # at first. Both fall as the learning goes on
+RATE, EXPLORATION, POLICY_RATE = 0.015, 0.1, 0.004  # at first. All fall as the learning goes on
 LINEAR_LANES = 4  # of the hidden layer, which have no floor
 TEAM_TRUST = 0.5  # self-play sees every secret, so it promises too much to players who all win or lose together
 
@@ -40,9 +40,6 @@ class Stage(NamedTuple):
 
 
 STAGES = (Stage(1_000_000_000, 300_000_000, 16, 0.8), Stage(3_200_000_000, 1_000_000_000, 40, 0.5))
-POLICY_RATE = float(__import__('os').environ.get('PR',0.004))
-LEARNING_WORK = sum(stage.learning_work for stage in STAGES)
-ALL_WORK = SURVEY_WORK + LEARNING_WORK + sum(stage.trial_work * 4 // 3 for stage in STAGES)
 
 
 class _Game(NamedTuple):
@@ -52,15 +49,17 @@ class _Game(NamedTuple):
     choices: int
 
 
-def learn(simulator: Simulator, progress: Progress) -> ValueLesson | None:
+def learn(simulator: Simulator, progress: Progress, stages: Sequence[Stage] = STAGES) -> ValueLesson | None:
     """None if playouts should go to the end. It uses up the simulator."""
     if simulator.rules.size > MAX_STATE_INT64S or network_of(simulator.model).inputs > MAX_INPUTS:
         return None
-    return _Learning(simulator, progress).run()
+    return _Learning(simulator, progress, stages).run()
 
 
 class _Learning:
-    def __init__(self, simulator: Simulator, progress: Progress) -> None:
+    def __init__(self, simulator: Simulator, progress: Progress, stages: Sequence[Stage]) -> None:
+        self.stages = stages
+        self.all_work = SURVEY_WORK + sum(stage.learning_work + stage.trial_work * 4 // 3 for stage in stages)
         self.simulator, self.progress, self.network = simulator, progress, network_of(simulator.model)
         self.value = self.network.value(simulator, ValueLesson(TO_THE_END, weights=self.first_weights()))
         self.trial = trial = simulator.host.new(Trial)
@@ -85,36 +84,37 @@ class _Learning:
         if self.learns_well():
             if self.is_one_team and model.hides_moves and len(model.program.players) > 1:
                 self.lower_trust()
-            return ValueLesson(TO_THE_TURN, value.scale, bytes(bytes_of(value.weights)[: self.network.rows * LANES * 4]))
+            return ValueLesson(
+                TO_THE_TURN, value.scale, bytes(bytes_of(value.weights)[: self.network.rows * LANES * 4])
+            )
         return self.learn_policy() if is_dealt else None
 
     def learn_policy(self) -> ValueLesson:
         """Trains the playout policy on first deals, with the work that is left."""
         simulator, blank = self.simulator, ValueLesson(TO_THE_DEAL, self.value.scale)
         playouts = self.trial.playouts = new_playouts(simulator, self.network.cut(simulator, blank))
-        coach, rules, work = simulator.host.new(Coach), simulator.rules, ALL_WORK - self.work
+        coach, rules, work = simulator.host.new(Coach), simulator.rules, max(self.all_work - self.work, 1)
         coach.rules, coach.playouts, coach.start, coach.saved = rules, playouts, self.trial.start, self.value.saved
         coach.means = simulator.host.array(float, rules.players)
-        while self.work < ALL_WORK:
-            coach.rate = POLICY_RATE * (ALL_WORK - self.work) / work
+        while self.work < self.all_work:
+            coach.rate = POLICY_RATE * (self.all_work - self.work) / work
             self.call(Coach.train, coach, SLICE_WORK)
         count = playouts.policy.per_seat
-        if __import__("os").environ.get("V"): print("[deals",coach.count//rules.players,__import__('time').process_time())
         weights = (playouts.policy.features[at].log_weight for at in range(count))
         return blank._replace(weights=struct.pack(f"<{count}f", *weights))
 
     def learns_well(self) -> bool:
         learner = self.new_learner()
-        for stage in STAGES if learner.mask + 1 >= MIN_EXAMPLES else ():
+        for stage in self.stages if learner.mask + 1 >= MIN_EXAMPLES else ():
             end = self.learnt + stage.learning_work
             while self.learnt < end:
-                left = 1 - self.learnt / LEARNING_WORK
+                left = 1 - self.learnt / sum(each.learning_work for each in self.stages)
                 learner.rate, learner.exploration = RATE * (left + 0.02), EXPLORATION * (left + 0.2)
                 self.call(Learner.learn, learner, SLICE_WORK)
                 self.learnt += self.simulator.rules.work
             if self.standing_of_playouts(stage) > stage.bar:
                 break
-            if stage is STAGES[-1]:
+            if stage is self.stages[-1]:
                 return True
         return False
 
@@ -129,7 +129,6 @@ class _Learning:
         tried = list(self.games(BY_PLAYOUTS, BY_VALUE, 200, stage.trial_work))
         high = fmean(each for game in best for each in game.returns)
         low, found = (fmean([game.returns[game.seat] for game in games] or [high]) for games in (worst, tried))
-        if __import__("os").environ.get("V"): print(f"[{high:.2f} {low:.2f} {found:.2f} of {len(tried)}: {(found-low)/(high-low+1e-9):.2f} len {choices:.0f} deals {self.trial.deals} t {__import__('time').process_time():.1f}]")
         return (found - low) / (high - low) if high > low else 1.0
 
     def games(self, own_way: int, other_way: int, count: int, work: int) -> Iterator[_Game]:
@@ -148,13 +147,15 @@ class _Learning:
 
         def task() -> int:
             self.value.by_move = simulator.host.scratch("by_move", float, simulator.rules.list_capacity)
-            self.trial.playouts.policy.weights = simulator.host.scratch("weights", float, 2 * simulator.rules.list_capacity)
+            self.trial.playouts.policy.weights = simulator.host.scratch(
+                "weights", float, 2 * simulator.rules.list_capacity
+            )
             return simulator.call(method, owner, *arguments)
 
         self.calls += 1
         answer = simulator.attempt(task, self.calls << 32)
         self.work += simulator.rules.work
-        self.progress(min(self.work / ALL_WORK, 0.99))
+        self.progress(min(self.work / self.all_work, 0.99))
         return answer
 
     def first_weights(self) -> bytes:

@@ -17,6 +17,7 @@ from gamedef.bots.search.simulator import Simulator
 from gamedef.bots.search.valuing.relations import Relations
 from gamedef.dsl.program import Decide
 
+SETTLED_GRADIENTS = 10_000.0  # keeps a search from changing a learnt policy much
 _HEADER = struct.Struct("<qd")
 _networks: WeakKeyDictionary[SearchModel, "Network"] = WeakKeyDictionary()
 
@@ -81,7 +82,7 @@ class Network:
         for at, (log_weight,) in enumerate(struct.iter_unpack("<f", learnt.weights * simulator.rules.players)):
             feature = policy.features[at]
             feature.log_weight, feature.weight_less_1 = log_weight, exp(log_weight) - 1
-            feature.squared_gradients = float(__import__("os").environ.get("SG",0))
+            feature.squared_gradients = SETTLED_GRADIENTS
         return Cut(learnt.reach, self.value(simulator, learnt._replace(weights=b"")), policy)
 
     def value(self, simulator: Simulator, learnt: ValueLesson) -> Value:

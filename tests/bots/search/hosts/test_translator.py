@@ -8,7 +8,7 @@ import pytest
 
 from gamedef.bots.search.hosts.translator import translate
 from gamedef.bots.search.kernel.rules import mix
-from gamedef.bots.search.kernel.subset import popcount
+from gamedef.bots.search.kernel.subset import LANES, Vector, popcount
 from gamedef.native.jit import compile_module
 
 STOP = 40
@@ -39,8 +39,22 @@ def reals(a: int, b: int) -> int:
     return int(1000 * (sqrt(x) - log(x + 0.5) * exp(-y / 10) + min(x, y) - max(y, 3)))
 
 
+def lanes(v: list[Vector], n: int) -> int:
+    v[2] += (v[0] * (n / 7) - v[1]).at_least(v[1]) * v[0].where_above(v[1], v[0])
+    return int(v[2].total() * (1 << 40))
+
+
 def boxed(a: int, b: int) -> int:
     return [a, b][0]
+
+
+def test_vectors_give_the_same_bits_in_machine_code_and_python():
+    rng, code = Random(1), compile_module(translate([lanes]))
+    vectors = [Vector(rng.uniform(-1, 1) for _ in range(LANES)) for _ in range(3)]
+    memory = (ctypes.c_float * (3 * LANES))(*(lane for vector in vectors for lane in vector.lanes))
+    for n in range(-5, 5):
+        assert code.function("lanes", ctypes.c_void_p, ctypes.c_int64)(memory, n) == lanes(vectors, n)
+    assert memory[2 * LANES :] == list(vectors[2].lanes)
 
 
 def test_machine_code_and_python_agree():
