@@ -11,6 +11,8 @@ from gamedef.bots.search.judging.judge import Judge, judge_for
 from gamedef.bots.search.runner import SearchResult, search, search_class
 from gamedef.bots.search.simulator import Simulator
 from gamedef.bots.search.training import train
+from gamedef.bots.search.valuing.cuts import cut_for
+from gamedef.bots.search.valuing.network import Cut
 from gamedef.game import Game
 from gamedef.runtime.game import LoadedGame
 from gamedef.runtime.moves import Move
@@ -31,6 +33,7 @@ class MctsBot(RandomBot):
         self.latest = SearchResult()  # of its latest search
         self._belief: ExactBelief | SampledBelief | None = None
         self._judge: Judge | None = None
+        self._cut: Cut | None = None
         self._belief_seed = rng.getrandbits(62)
         self._observed: dict[int, RedactedState] = {}  # the states since that search, by the number of moves played
         self._strategy = StrategyPlayer(self.game, self.seat)
@@ -62,6 +65,7 @@ class MctsBot(RandomBot):
             else:
                 self._belief = ExactBelief(simulator)
             self._judge = judge_for(self.game, simulator) if self.budget.learns else None
+            self._cut = cut_for(self.game, simulator) if self.budget.learns else None
         belief, simulator, seed = self._belief, self._belief.simulator, self.rng.getrandbits(62)
         observed, self._observed = self._observed, {}
         simulator.host.compile(search_class(simulator).run, *belief.kernel_methods)
@@ -72,9 +76,11 @@ class MctsBot(RandomBot):
             return SearchResult()
         if judge := self._judge:
             return simulator.attempt(lambda: judge.search(len(history), self.budget, deadline), seed)
-        return simulator.attempt(lambda: search(simulator, self.seat, len(state.legal), self.budget, deadline), seed)
+        choices, cut = len(state.legal), self._cut
+        return simulator.attempt(lambda: search(simulator, self.seat, choices, self.budget, deadline, cut), seed)
 
 
 def learn(game: LoadedGame) -> None:
     """Learns what the bot would otherwise learn at its first move."""
-    game.engine.try_native(strategy_of, game)
+    if not game.engine.try_native(strategy_of, game):
+        game.engine.try_native(lambda native: cut_for(game, Simulator(game, native)))
