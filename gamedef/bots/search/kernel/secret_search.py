@@ -145,7 +145,7 @@ class SecretSearch(SearchTree):
         if not best:
             return -1
         root = self.nodes[self.root]
-        if root.together:
+        if self.mixes(root):
             least, total = MIN_PICK_SHARE * self.edges[best].visits, 0.0
             for at in range(root.first, root.first + root.count):
                 visits = self.edges[at].visits
@@ -153,7 +153,7 @@ class SecretSearch(SearchTree):
                     total += visits
                     best = at if self.rules.random_fraction() * total < visits else best
             return best - root.first
-        for at in range(root.first, root.first + root.count):
+        for at in range(root.first, root.first + (0 if root.together else root.count)):
             if self.wins_everywhere(self.move_at(root, at)):
                 return at - root.first
         return best - root.first

@@ -123,7 +123,7 @@ class SearchTree(Struct):
             * seat.spread
             * sqrt(log(node.visits + 2.0))
         )
-        best, highest, edges, together = 0, -1e300, self.edges, node.together
+        best, highest, edges, together = 0, -1e300, self.edges, self.mixes(node)
         least = RETRY * sqrt(node.visits / node.count) - 1.0 if index == self.root else 0.0
         for at in range(node.first, node.first + node.count):
             edge = edges[at]
@@ -140,6 +140,10 @@ class SearchTree(Struct):
             if score > highest:
                 best, highest = at, score
         return best
+
+    def mixes(self, node: TreeNode) -> bool:
+        """Whether the node is a pick that the others' trees could learn to answer, so that it must be hard to guess."""
+        return node.together != 0 and self.playouts.reach != TO_THE_DEAL
 
     def move_at(self, node: TreeNode, edge: int) -> int:
         return node.moves + (edge - node.first) * self.rules.width
