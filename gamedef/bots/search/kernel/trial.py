@@ -1,4 +1,4 @@
-"""Plays games that show how a learnt `Value` compares with random playouts, and what a game's usual lead is."""
+"""Plays games that show how a learnt `Value` compares with the search's playouts, and what a game's usual lead is."""
 
 from gamedef.bots.search.kernel.learner import MAX_GAME_MOVES
 from gamedef.bots.search.kernel.playouts import DEAL_MOVES, Playouts
@@ -24,6 +24,7 @@ class Trial(Struct):
     choices: int  # in the latest game
     deals: int  # in all games so far
     later_deals: int  # those of them that followed a choice
+    later_draws: int  # the moves of chance that followed a choice
     most_features: int  # of a state in which a move was random
 
     def play(self, seat: int, own_way: int, other_way: int) -> int:
@@ -45,6 +46,7 @@ class Trial(Struct):
                 index = self.choose(own_way if is_own else other_way, count)
             chance_moves = chance_moves + 1 if mover == CHANCE else 0
             self.deals += chance_moves == DEAL_MOVES
+            self.later_draws += mover == CHANCE and self.choices > 0
             self.later_deals += chance_moves == DEAL_MOVES and self.choices > 0
             if index < 0 or not rules.play(rules.listed, index * rules.width):
                 break
@@ -69,10 +71,14 @@ class Trial(Struct):
             for index in range(count):
                 if rules.work > self.work_limit:
                     return -1
-                if rules.play(rules.listed, index * rules.width) and self.playouts.play_uniform():
+                if rules.play(rules.listed, index * rules.width):
+                    self.playouts.length = 0
+                    self.playouts.play_out()
+                    self.playouts.update_stats()
                     totals[index] += self.playouts.seats[mover].result
-                self.playouts.length = 0
                 copy(rules.state, 0, saved, 0, rules.size)
+                if self.playouts.guided and rules.list_legal() != count:  # a guided playout has listed other moves
+                    return -1
         for index in range(count):
             best = index if totals[index] > totals[best] else best
         return best

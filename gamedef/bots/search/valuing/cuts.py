@@ -1,13 +1,18 @@
 """Gives a bot the learnt value of its game, where that has been shown to help."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from gamedef.bots.lessons import Progress, lesson
 from gamedef.bots.search.judging.searcher import sides_of
 from gamedef.bots.search.simulator import Simulator
+from gamedef.bots.search.training import train
 from gamedef.bots.search.valuing.learning import learn
 from gamedef.bots.search.valuing.network import Cut, ValueLesson, network_of
 from gamedef.runtime.game import LoadedGame, rebuild
+
+if TYPE_CHECKING:
+    from gamedef.native.engine import NativeEngine
 
 SUBJECT = "value"
 
@@ -25,5 +30,10 @@ def _learn(game: LoadedGame, progress: Progress) -> bytes:
     if not set(game.program.variables) <= set(game.definition.checker.context.state.variables):
         files, players, options = game.identity
         game = rebuild(files, players, dict(options), "native")
-    found = game.engine.try_native(lambda native: learn(Simulator(game, native), progress))
+
+    def on(native: "NativeEngine") -> ValueLesson | None:
+        train(Simulator(game, native))
+        return learn(Simulator(game, native), progress)
+
+    found = game.engine.try_native(on)
     return found.to_bytes() if found else b""

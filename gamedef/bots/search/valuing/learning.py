@@ -1,6 +1,7 @@
 """Learns a game's `Value` by self-play, and finds by trials how far the search's playouts should then go."""
 
 import struct
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import sqrt
 from random import Random
@@ -17,7 +18,7 @@ from gamedef.bots.search.kernel.subset import LANES, Struct, Vector
 from gamedef.bots.search.kernel.trial import AT_RANDOM, BY_PLAYOUTS, BY_VALUE, EVERY_SEAT, Trial
 from gamedef.bots.search.kernel.value import SCORE
 from gamedef.bots.search.simulator import Simulator
-from gamedef.bots.search.training import new_playouts
+from gamedef.bots.search.training import new_playouts, trained_playouts
 from gamedef.bots.search.valuing.network import ValueLesson, bytes_of, network_of
 
 SURVEY_WORK, SURVEY_GAMES = 100_000_000, 100
@@ -29,6 +30,7 @@ EXAMPLES, MAX_EXAMPLE_FEATURES = 1 << 14, 1 << 22  # the most that are kept, in 
 MIN_EXAMPLES = 1 << 11  # more than one game adds
 RATE, EXPLORATION, POLICY_RATE = 0.015, 0.1, 0.004  # at first. All fall as the learning goes on
 LINEAR_LANES = 4  # of the hidden layer, which have no floor
+USELESS_SHARE = 0.9  # random games tell nothing if so many of them have the same result
 TEAM_TRUST = 0.5  # self-play sees every secret, so it promises too much to players who all win or lose together
 
 
@@ -39,7 +41,7 @@ class Stage(NamedTuple):
     bar: float  # the learning is given up unless playouts do worse than this: see `_Learning.standing_of_playouts`
 
 
-STAGES = (Stage(1_000_000_000, 300_000_000, 16, 0.8), Stage(3_200_000_000, 1_000_000_000, 40, 0.5))
+STAGES = (Stage(1_000_000_000, 300_000_000, 16, 0.7), Stage(3_600_000_000, 900_000_000, 36, 0.3))
 
 
 class _Game(NamedTuple):
@@ -50,7 +52,7 @@ class _Game(NamedTuple):
 
 
 def learn(simulator: Simulator, progress: Progress, stages: Sequence[Stage] = STAGES) -> ValueLesson | None:
-    """None if playouts should go to the end. It uses up the simulator."""
+    """None if playouts should go to the end. Give it a new simulator, of a game that `train` has seen."""
     if simulator.rules.size > MAX_STATE_INT64S or network_of(simulator.model).inputs > MAX_INPUTS:
         return None
     return _Learning(simulator, progress, stages).run()
@@ -66,7 +68,7 @@ class _Learning:
         trial.rules, trial.value, trial.playouts = simulator.rules, self.value, new_playouts(simulator)
         trial.start = simulator.int64s(simulator.model.start)
         self.work = self.learnt = self.calls = 0
-        self.is_one_team = False
+        self.is_one_team = self.playouts_are_useless = False
 
     def run(self) -> ValueLesson | None:
         model, value, trial = self.simulator.model, self.value, self.trial
@@ -81,8 +83,13 @@ class _Learning:
         is_dealt = model.hides_moves and value.scoring and trial.deals >= len(games)
         if is_dealt and trial.later_deals >= MIN_LATER_DEALS * len(games):
             return self.learn_policy()
+        is_dealt = is_dealt and not trial.later_draws  # replaying a deal takes out no luck that comes after it
+        is_blind_team = self.is_one_team and model.hides_moves and len(model.program.players) > 1
+        # A trial shows its players every secret, which flatters a team's playouts even if random games tell nothing.
+        commonest = max(Counter(game.returns[0] for game in games).values())
+        self.playouts_are_useless = is_blind_team and commonest >= USELESS_SHARE * len(games)
         if self.learns_well():
-            if self.is_one_team and model.hides_moves and len(model.program.players) > 1:
+            if is_blind_team:
                 self.lower_trust()
             return ValueLesson(
                 TO_THE_TURN, value.scale, bytes(bytes_of(value.weights)[: self.network.rows * LANES * 4])
@@ -104,7 +111,7 @@ class _Learning:
         return blank._replace(weights=struct.pack(f"<{count}f", *weights))
 
     def learns_well(self) -> bool:
-        learner = self.new_learner()
+        learner, self.trial.playouts = self.new_learner(), trained_playouts(self.simulator)
         for stage in self.stages if learner.mask + 1 >= MIN_EXAMPLES else ():
             end = self.learnt + stage.learning_work
             while self.learnt < end:
@@ -123,11 +130,13 @@ class _Learning:
         best, worst = (list(self.games(way, BY_VALUE, 200, stage.trial_work // 6)) for way in (BY_VALUE, AT_RANDOM))
         if not best or not worst:
             return 1.0
+        high = fmean(each for game in best for each in game.returns)
+        if self.playouts_are_useless:
+            return 0.0 if high > fmean(game.returns[0] for game in worst) else 1.0
         sides = 1 if self.is_one_team else len(set(self.value.sides[: self.simulator.rules.players]))
         choices = max(1.0, fmean(game.choices for game in best) / sides)
         self.trial.choice_work = int(stage.trial_work / stage.trial_games / choices)
         tried = list(self.games(BY_PLAYOUTS, BY_VALUE, 200, stage.trial_work))
-        high = fmean(each for game in best for each in game.returns)
         low, found = (fmean([game.returns[game.seat] for game in games] or [high]) for games in (worst, tried))
         return (found - low) / (high - low) if high > low else 1.0
 
