@@ -17,8 +17,7 @@ from gamedef.bots.search.kernel.tree import (
     TreeNode,
 )
 from gamedef.bots.search.simulator import Simulator
-from gamedef.bots.search.training import new_playouts, trained_playouts
-from gamedef.bots.search.valuing.network import Cut
+from gamedef.bots.search.training import Cut, new_playouts, trained_playouts
 from gamedef.dsl.program import RawMove
 
 MAX_SLOWDOWN = 10  # a budget of work is cut short once it has taken this many times the CPU time that it should

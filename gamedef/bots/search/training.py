@@ -3,13 +3,23 @@
 Training plays from the game's start with a fixed seed, so every bot in every process learns the same.
 """
 
+from typing import NamedTuple
+
 from gamedef.bots.budget import SLICE_WORK
 from gamedef.bots.search.kernel.playouts import RAVE_BUCKETS, Playouts, SeatStats
 from gamedef.bots.search.kernel.policy import Policy, PolicyFeature
+from gamedef.bots.search.kernel.value import Value
 from gamedef.bots.search.simulator import Simulator
-from gamedef.bots.search.valuing.network import Cut
 
 MAX_TRAINING_GAMES = 20_000
+
+
+class Cut(NamedTuple):
+    """How one bot's playouts are cut short."""
+
+    reach: int
+    value: Value
+    policy: Policy | None = None  # what has been learnt of it, if playouts are guided
 
 
 def train(simulator: Simulator) -> None:

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from gamedef.bots.lessons import Progress, lesson
 from gamedef.bots.search.judging.searcher import sides_of
 from gamedef.bots.search.simulator import Simulator
-from gamedef.bots.search.training import train
+from gamedef.bots.search.training import Cut, train
 from gamedef.bots.search.valuing.learning import learn
-from gamedef.bots.search.valuing.network import Cut, ValueLesson, network_of
+from gamedef.bots.search.valuing.network import ValueLesson, network_of
 from gamedef.runtime.game import LoadedGame, rebuild
 
 if TYPE_CHECKING:

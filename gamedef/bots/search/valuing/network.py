@@ -14,6 +14,7 @@ from gamedef.bots.search.kernel.subset import Vector, fields
 from gamedef.bots.search.kernel.value import PAYOFF, SCORE, Value
 from gamedef.bots.search.model import SearchModel
 from gamedef.bots.search.simulator import Simulator
+from gamedef.bots.search.training import Cut
 from gamedef.bots.search.valuing.relations import Relations
 from gamedef.dsl.program import Decide
 
@@ -34,14 +35,6 @@ class ValueLesson(NamedTuple):
     def from_bytes(data: bytes) -> "ValueLesson":
         reach, scale = _HEADER.unpack_from(data)
         return ValueLesson(reach, scale, data[_HEADER.size :])
-
-
-class Cut(NamedTuple):
-    """How one bot's playouts are cut short."""
-
-    reach: int
-    value: Value
-    policy: Policy | None = None  # what has been learnt of it, if playouts are guided
 
 
 def network_of(model: SearchModel) -> "Network":
