@@ -10,9 +10,8 @@ from gamedef.bots.search.beliefs import ExactBelief, SampledBelief
 from gamedef.bots.search.judging.judge import Judge, judge_for
 from gamedef.bots.search.runner import SearchResult, search, search_class
 from gamedef.bots.search.simulator import Simulator
-from gamedef.bots.search.training import train
+from gamedef.bots.search.training import Cut, train
 from gamedef.bots.search.valuing.cuts import cut_for
-from gamedef.bots.search.valuing.network import Cut
 from gamedef.game import Game
 from gamedef.runtime.game import LoadedGame
 from gamedef.runtime.moves import Move
