@@ -4,7 +4,7 @@ Each simulation starts in one of the sampled worlds. A player's node is found by
 choice can depend on a card or a pending pick that is hidden from them.
 """
 
-from gamedef.bots.search.kernel.playouts import TO_THE_TURN
+from gamedef.bots.search.kernel.playouts import TO_THE_DEAL, TO_THE_TURN
 from gamedef.bots.search.kernel.rules import SEEN_BY_ALL, mix
 from gamedef.bots.search.kernel.subset import Struct
 from gamedef.bots.search.kernel.tree import FAULTY, MAX_DEPTH, SearchTree
@@ -52,10 +52,11 @@ class SecretSearch(SearchTree):
     def descend(self) -> bool:
         """Plays until every player has left their tree. Returns False at a fault."""
         rules, playouts = self.rules, self.playouts
+        alone = playouts.reach == TO_THE_DEAL  # the others' trees would be too thin to beat the policy
         for seat in range(rules.players):
             history = self.histories[seat]
-            history.seen, history.pending, history.left_tree = seat, 0, 0
-        seats_in_tree, past_root = rules.players, False
+            history.seen, history.pending, history.left_tree = seat, 0, alone and seat != self.viewer
+        seats_in_tree, past_root = 1 if alone else rules.players, False
         while seats_in_tree and playouts.length < MAX_DEPTH and rules.mover() != OVER:
             if past_root and playouts.is_new_deal():
                 break
@@ -144,7 +145,7 @@ class SecretSearch(SearchTree):
         if not best:
             return -1
         root = self.nodes[self.root]
-        if root.together:
+        if self.mixes(root):
             least, total = MIN_PICK_SHARE * self.edges[best].visits, 0.0
             for at in range(root.first, root.first + root.count):
                 visits = self.edges[at].visits
@@ -152,7 +153,7 @@ class SecretSearch(SearchTree):
                     total += visits
                     best = at if self.rules.random_fraction() * total < visits else best
             return best - root.first
-        for at in range(root.first, root.first + root.count):
+        for at in range(root.first, root.first + (0 if root.together else root.count)):
             if self.wins_everywhere(self.move_at(root, at)):
                 return at - root.first
         return best - root.first
