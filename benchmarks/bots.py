@@ -1,9 +1,10 @@
-"""The `mcts` bot beside OpenSpiel's C++ `MCTSBot`, against `random`, and at finding worlds that fit its secrets.
+"""The `mcts` bot's speed and strength: beside OpenSpiel's C++ `MCTSBot`, other programs, and rules of thumb.
 
-    python benchmarks/bots.py [speed] [strength] [random] [worlds] [--games 100] [--seconds 0.005] [--only GAME]
+    python benchmarks/bots.py [PART ...] [--games 100] [--seconds 0.005] [--only GAME]
 
-Needs the `openspiel` extra. All times are CPU time on one core, after compiling. Intervals are Wilson's, at 95 %. It
-exits with 1 if a goal is missed.
+`--help` lists the parts. All of them take about an hour. It needs the `openspiel` extra, and the parts `chess` and `go`
+need the programs `stockfish` and `gnugo`. All times are CPU time on one core, after compiling and learning. Intervals
+are Wilson's, at 95 %. It exits with 1 if a goal is missed.
 """
 
 import argparse
@@ -17,11 +18,17 @@ import pyspiel
 from gamedef import Game
 from gamedef.bots.budget import SearchBudget
 from gamedef.bots.mcts import MctsBot
+from gamedef.bots.seats import prepare
 from gamedef.play.briefing import ask
 from gamedef.runtime.game import GameState, LoadedGame
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
+from benchmarks.strength.bluffing import bluffing  # noqa: E402
+from benchmarks.strength.boards import chess, go, rook_ending  # noqa: E402
+from benchmarks.strength.cards import cards  # noqa: E402
+from benchmarks.strength.levels import levels  # noqa: E402
 from benchmarks.strength.matches import Verdicts, compiled, play, share  # noqa: E402
+from benchmarks.strength.worlds import worlds  # noqa: E402
 from tests.classics import board_pairings  # noqa: E402
 from tests.classics.lockstep import Pairing  # noqa: E402
 
@@ -34,6 +41,12 @@ PAIRINGS = {
 PEER_EXPLORATION = 1.4
 SIMULATIONS = 10_000
 OPENINGS = (0, 4, 10)  # random moves before a timed search
+
+
+class TreeSearchBudget(SearchBudget):
+    """Keeps the bot to tree search, whose simulations can be counted."""
+
+    learns = False
 
 
 def peer_bot(peer: pyspiel.Game, simulations: int, seed: int) -> pyspiel.MCTSBot:
@@ -58,7 +71,7 @@ def speed(settings: argparse.Namespace) -> Verdicts:
         for seed, moves in enumerate(OPENINGS * 2):
             ours, theirs = opening(game, PAIRINGS[name], moves, Random(seed))
             assert ours.to_move
-            bot = MctsBot(Game(game), ours.to_move, Random(seed), SearchBudget(simulations=SIMULATIONS))
+            bot = MctsBot(Game(game), ours.to_move, Random(seed), TreeSearchBudget(simulations=SIMULATIONS))
             began = process_time()
             ask(bot, ours)
             between = process_time()
@@ -74,6 +87,7 @@ def strength(settings: argparse.Namespace) -> Verdicts:
     print(f"Our points against OpenSpiel at {settings.seconds} s a move, each opening from both sides (goal: 70 %)")
     for name in settings.only or PAIRINGS:
         game, pairing = compiled(name), PAIRINGS[name]
+        prepare(game, f"mcts:{settings.seconds}s")
         points, seconds, moves = 0.0, [0.0, 0.0], [0, 0]
         for number in range(settings.games):
             ours, theirs = opening(game, pairing, 2, Random(number // 2))
@@ -119,18 +133,9 @@ def random(settings: argparse.Namespace) -> Verdicts:
         yield won >= goal * settings.games
 
 
-def worlds(settings: argparse.Namespace) -> Verdicts:
-    print("Choices of mcts:50, in every seat of crazy_eights, for which it found a world (goal: 95 %)")
-    for players in (2, 5):
-        game, remarks = compiled("crazy_eights", players), list[str]()
-        for number in range(max(1, settings.games // 5)):
-            play(game, ["mcts:50"] * players, number, remarks)
-        print(f"  {players} players {share(remarks.count(''), len(remarks))}", flush=True)
-        yield remarks.count("") >= 0.95 * len(remarks)
-
-
 def main() -> int:
-    parts = {part.__name__: part for part in (speed, strength, random, worlds)}
+    parts = {part.__name__: part for part in (speed, strength, random, worlds, bluffing, cards, levels)}
+    parts |= {part.__name__: part for part in (rook_ending, chess, go)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--games", type=int, default=100)

@@ -63,7 +63,7 @@ def choices_in_game(game: LoadedGame, seed: int, most: int = 1 << 30) -> tuple[l
     return [choice._replace(when=choice.when / match.played) for choice in choices], match.played
 
 
-def part(settings: argparse.Namespace) -> Verdicts:
+def worlds(settings: argparse.Namespace) -> Verdicts:
     print(f"Choices of {BOT}, in every seat, for which it found a world (goal: {GOAL:.1%}); and ms for a choice, in a")
     print(
         f"game's first half and last quarter (goal: at most {MAX_GROWTH} times, in games of {LONG_GAME} moves or more)"

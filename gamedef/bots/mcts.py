@@ -1,7 +1,8 @@
-"""The `mcts` bot: it works out which states it may be in, then searches from them."""
+"""The `mcts` bot: it plays a solved game's strategy, or else works out which states it may be in, and searches."""
 
 from random import Random
 from typing import TYPE_CHECKING
+from weakref import WeakSet
 
 from gamedef.bots.budget import DEFAULT_BUDGET, SearchBudget
 from gamedef.bots.random_bot import RandomBot
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from gamedef.native.engine import NativeEngine
 
 NO_WORLD = "found no way to explain what it has seen, and plays at random"
+
+_prepared: WeakSet[LoadedGame] = WeakSet()  # the server asks before each move
 
 
 class MctsBot(RandomBot):
@@ -47,11 +50,10 @@ class MctsBot(RandomBot):
     def choose(self, state: RedactedState, history: list[SeenMove]) -> Move:
         if len(state.legal) == 1:
             return self.game.move(state.legal[0])
-        if self.budget.learns and (
-            move := self.game.engine.try_native(self._strategy.choose, state, history, self.rng)
-        ):
+        try_native = self.game.engine.try_native
+        if self.budget.learns and (move := try_native(self._strategy.choose, state, history, self.rng)):
             return self.game.move(move)
-        self.latest = self.game.engine.try_native(self._search, state, history) or self._search(None, state, history)
+        self.latest = try_native(self._search, state, history) or self._search(None, state, history)
         best = self.latest.move
         return self.game.move(best) if best and best in state.legal else super().choose(state, history)
 
@@ -63,8 +65,7 @@ class MctsBot(RandomBot):
                 self._belief = SampledBelief(simulator, self.seat, self.budget.effort, self._belief_seed)
             else:
                 self._belief = ExactBelief(simulator)
-            self._judge = judge_for(self.game, simulator) if self.budget.learns else None
-            self._cut = cut_for(self.game, simulator) if self.budget.learns else None
+            self._judge, self._cut = _aids(self.game, simulator) if self.budget.learns else (None, None)
         belief, simulator, seed = self._belief, self._belief.simulator, self.rng.getrandbits(62)
         observed, self._observed = self._observed, {}
         simulator.host.compile(search_class(simulator).run, *belief.kernel_methods)
@@ -79,7 +80,15 @@ class MctsBot(RandomBot):
         return simulator.attempt(lambda: search(simulator, self.seat, choices, self.budget, deadline, cut), seed)
 
 
+def _aids(game: LoadedGame, simulator: Simulator) -> tuple[Judge | None, Cut | None]:
+    """What the search has learnt of the game. It learns nothing of one that is solved."""
+    if not simulator.native or strategy_of(simulator.native, game):
+        return None, None
+    return judge_for(game, simulator), cut_for(game, simulator)
+
+
 def learn(game: LoadedGame) -> None:
     """Learns what the bot would otherwise learn at its first move."""
-    if not game.engine.try_native(strategy_of, game):
-        game.engine.try_native(lambda native: cut_for(game, Simulator(game, native)))
+    if game not in _prepared:
+        game.engine.try_native(lambda native: _aids(game, Simulator(game, native)))
+        _prepared.add(game)
