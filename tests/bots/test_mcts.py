@@ -163,20 +163,20 @@ PENNIES = """
 
 
 @both_engines
-def test_it_does_not_expect_its_pick_to_be_seen_and_mixes_its_picks(engine):
+def test_it_does_not_expect_its_pick_to_be_seen_and_mixes_its_picks(engine, search_only):
     start = small_game(PENNIES, engine=engine).start()  # were its penny seen, `out` would be red's best
     picks = Counter(choice("mcts:400", start, seed) for seed in range(40 if engine == "native" else 10))
     assert set(picks) == {"show heads", "show tails"}
 
 
-def test_it_does_not_see_a_pending_pick():
+def test_it_does_not_see_a_pending_pick(search_only):
     game = small_game(PENNIES, engine="native")
     replies = [[choice("mcts:400", after(game, f"show {s}"), seed) for seed in range(20)] for s in ("heads", "tails")]
     assert replies[0] == replies[1]
     assert set(replies[0]) == {"show heads", "show tails"}
 
 
-def test_it_expects_an_earlier_picker_to_pick_well():
+def test_it_expects_an_earlier_picker_to_pick_well(search_only):
     game = loaded_game_of(
         """
         state: {shown: {type: 1..4, per: player}}

@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import signal
 import socket
 import sys
@@ -14,7 +15,11 @@ import psutil
 import pytest
 
 from gamedef.lab import cluster, local
-from gamedef.lab.study import StudyFailed
+from gamedef.lab.runner import BatchRunner
+from gamedef.lab.series import Batch
+from gamedef.lab.settings import StudySettings
+from gamedef.lab.study import Study, StudyFailed
+from gamedef.runtime.game import load_game
 from tests.cli.driving import run
 from tests.lab.support import HEAP, RAFFLE, RARE_FAULT, figures, printed, started, written
 from tests.support import loaded_game_of
@@ -192,3 +197,22 @@ def test_without_dask_the_error_says_how_to_install_it(monkeypatch):
         reserved.bind(("127.0.0.1", 0))
         result = run("simulate", "tic_tac_toe", "--scheduler", f"127.0.0.1:{reserved.getsockname()[1]}")
     assert result.exit_code == 2 and 'pip install ".[dask]"' in result.stderr
+
+
+def test_a_study_learns_once_and_sends_the_lesson_with_its_games(monkeypatch):
+    study = Study(StudySettings(games=4, seats={"all": "mcts:200"}, skill_games=0), 1)
+    study.add("poker", load_game("kuhn_poker"))
+    batches = []
+
+    class Elsewhere:
+        def play(self, queue):
+            monkeypatch.setattr("gamedef.bots.lessons._read", lambda path: pytest.fail("a worker looked for a lesson"))
+            series = pickle.loads(pickle.dumps(study.variants[0].main.series))
+            batches.append(BatchRunner(load_game("kuhn_poker")).play(Batch(series, range(4))))
+            raise KeyboardInterrupt
+
+        def close(self):
+            pass
+
+    study.run(Elsewhere(), lambda *progress: None)
+    assert [totals.games for totals in batches] == [4]

@@ -23,6 +23,8 @@ from tests.secrecy.generated import engine_games, secretive_games
 from tests.secrecy.knowledge import random_game
 from tests.support import after, loaded_game_of
 
+pytestmark = pytest.mark.usefixtures("search_only")
+
 
 @pytest.fixture(autouse=True)
 def no_training(monkeypatch):

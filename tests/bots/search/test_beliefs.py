@@ -12,6 +12,8 @@ from gamedef.runtime.moves import Move, oldest_first
 from tests.bots.support import choice, interrupted, loaded, match_of, played_out, seated, wins_against_random
 from tests.support import after, loaded_game_of
 
+pytestmark = pytest.mark.usefixtures("search_only")
+
 
 def worlds_of(bot):
     rules, layout = bot._belief.simulator.rules, bot._belief.simulator.model.layout

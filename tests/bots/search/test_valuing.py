@@ -4,8 +4,8 @@ from functools import cache, partial
 import pytest
 
 from gamedef.bots.lessons import lessons_of
-from gamedef.bots.search.hosts.scores import find_score
 from gamedef.bots.search.kernel.playouts import TO_THE_DEAL, TO_THE_TURN
+from gamedef.bots.search.scores import find_score
 from gamedef.bots.search.simulator import Simulator
 from gamedef.bots.search.valuing import cuts
 from gamedef.bots.search.valuing.learning import Stage, learn

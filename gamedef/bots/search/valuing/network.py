@@ -7,12 +7,12 @@ from weakref import WeakKeyDictionary
 
 from gamedef.bots.search.features import FeatureTable
 from gamedef.bots.search.hosts.native import NativeHost
-from gamedef.bots.search.hosts.scores import compile_score, find_score, teams_by_seat
 from gamedef.bots.search.kernel.playouts import TO_THE_DEAL
 from gamedef.bots.search.kernel.policy import Comparison, Policy, PolicyFeature
 from gamedef.bots.search.kernel.subset import Vector, fields
 from gamedef.bots.search.kernel.value import PAYOFF, SCORE, Value
 from gamedef.bots.search.model import SearchModel
+from gamedef.bots.search.scores import find_score, teams_by_seat
 from gamedef.bots.search.simulator import Simulator
 from gamedef.bots.search.training import Cut
 from gamedef.bots.search.valuing.relations import Relations
@@ -58,6 +58,8 @@ class Network:
         self.turned = [row for seat in range(len(program.players)) for row in (*self.table.turned(seat), *unturned)]
         self.relations = Relations(model)
         score = find_score(program)
+        from gamedef.bots.search.hosts.scores import compile_score  # it needs llvmlite
+
         self.score_code = compile_score(model.layout, score) if score else None
 
     def cut(self, simulator: Simulator, learnt: ValueLesson) -> Cut:
