@@ -27,6 +27,8 @@ ROWS = (
     Row("gem_traders", {}, "mcts:2000", "Collect", 50, 0.5),
     Row("hearts", {"deals": 1}, "mcts:2500", "Duck", 200, None),
     Row("spades", {"deals": 1}, "mcts:2500", "Count", 160, None),
+    Row("hearts", {}, "mcts:1000", "Duck", 16, None),
+    Row("spades", {}, "mcts:1000", "Count", 16, None),
 )
 TEAM_GAME, TEAM_BOT, TEAM_GAMES = "fireworks", "mcts:5000", 10
 

@@ -12,11 +12,12 @@ from gamedef.native.abi import CHANCE, OVER
 
 REPLAYS = 12
 MAX_OPENING = 12  # choices before that point
+PROBE_MOVES = 700  # several deals
 MEMORY = 0.002  # the weight of the latest result in `variance`
 
 
 class Coach(Struct):
-    entry_points = ("train",)
+    entry_points = ("train", "probe")
 
     rules: SearchRules
     playouts: Playouts
@@ -40,6 +41,39 @@ class Coach(Struct):
                 playouts.play_out()
                 self.learn(earlier)
         return 0
+
+    def probe(self, at: int, most: int, amount: int, seed: int) -> int:
+        """Adds to a number as the second deal begins, and plays on. `means` gets what each seat's lead then gains."""
+        rules, playouts, value = self.rules, self.playouts, self.playouts.value
+        rules.random, playouts.chance_moves = seed, 0
+        if not rules.load(self.start, 0) or not self.play_opening(1):
+            return 0
+        self.play_on(playouts.limit, True)
+        if not playouts.is_new_deal() or amount and rules.state[at] > most - amount:
+            return 0
+        rules.state[at] += amount
+        value.read_leads(rules.state)
+        copy(self.means, 0, value.leads, 0, rules.players)
+        if not self.play_on(PROBE_MOVES, False):
+            return 0
+        value.read_leads(rules.state)
+        for seat in range(rules.players):
+            self.means[seat] = value.leads[seat] - self.means[seat]
+        playouts.policy.learn_for_all(playouts.advantages, 0.0)
+        return 1
+
+    def play_on(self, moves: int, to_the_deal: bool) -> bool:
+        """Returns False at a fault."""
+        rules, playouts = self.rules, self.playouts
+        for _ in range(moves):
+            mover = rules.mover()
+            if mover == OVER or to_the_deal and playouts.is_new_deal():
+                break
+            count = rules.list_legal()
+            if count <= 0 or not rules.play(rules.listed, playouts.draw_move(mover, count, 0) * rules.width):
+                return False
+            playouts.chance_moves = playouts.chance_moves + 1 if mover == CHANCE else 0
+        return True
 
     def play_opening(self, choices: int) -> bool:
         """Returns whether a player is then to move."""

@@ -34,6 +34,9 @@ class Value(Struct):
     has_payoff: int
     scale: float  # a usual lead at the end of a game
     sides: list[int]  # by seat: the same for players who win together
+    carried: list[int]  # where the state holds the numbers that outlast a deal, and are worth something
+    carried_count: int
+    worths: list[float]  # by such a number, then by seat, in units of `scale`
 
     scores: list[int]  # by seat
     leads: list[float]  # by seat, in units of `scale`
@@ -70,6 +73,10 @@ class Value(Struct):
         self.hidden[1] = self.weights[self.inputs]
         self.add_features(self.remembered_mover, self.features.read(self.remembered), 1)
         self.judge(self.remembered, self.remembered_mover, self.rules.players)
+        for number in range(0 if self.remembered[AT_MOVER] == OVER else self.carried_count):
+            amount = float(self.remembered[self.carried[number]])
+            for seat in range(self.rules.players):
+                self.values[seat] += amount * self.worths[number * self.rules.players + seat]
 
     def judge_change(self, mover: int, seats: int) -> None:
         """Judges the current state, which one of the moves that `best_move` tried has made."""

@@ -19,9 +19,11 @@ from gamedef.bots.search.kernel.trial import AT_RANDOM, BY_PLAYOUTS, BY_VALUE, E
 from gamedef.bots.search.kernel.value import SCORE
 from gamedef.bots.search.simulator import Simulator
 from gamedef.bots.search.training import new_playouts, trained_playouts
+from gamedef.bots.search.valuing.carry_over import worths_of
 from gamedef.bots.search.valuing.network import ValueLesson, bytes_of, network_of
 
 SURVEY_WORK, SURVEY_GAMES = 100_000_000, 100
+PROBE_WORK = 800_000_000  # for what outlasts a deal
 MIN_SURVEY_GAMES = 10  # that end. With fewer, self-play would be too slow to learn from
 MIN_CHOICES = 12  # in a game. The search itself sees to the end of a shorter one
 MIN_LATER_DEALS = 0.25  # in a random game, on average, for the game to count as a series of deals
@@ -82,7 +84,7 @@ class _Learning:
         # they find, and make a trial of whole games unfair to them.
         is_dealt = model.hides_moves and value.scoring and trial.deals >= len(games)
         if is_dealt and trial.later_deals >= MIN_LATER_DEALS * len(games):
-            return self.learn_policy()
+            return self.learn_policy(is_series=True)
         is_dealt = is_dealt and not trial.later_draws  # replaying a deal takes out no luck that comes after it
         is_blind_team = self.is_one_team and model.hides_moves and len(model.program.players) > 1
         # A trial shows its players every secret, which flatters a team's playouts even if random games tell nothing.
@@ -96,19 +98,27 @@ class _Learning:
             )
         return self.learn_policy() if is_dealt else None
 
-    def learn_policy(self) -> ValueLesson:
+    def learn_policy(self, is_series: bool = False) -> ValueLesson:
         """Trains the playout policy on first deals, with the work that is left."""
         simulator, blank = self.simulator, ValueLesson(TO_THE_DEAL, self.value.scale)
         playouts = self.trial.playouts = new_playouts(simulator, self.network.cut(simulator, blank))
         coach, rules, work = simulator.host.new(Coach), simulator.rules, max(self.all_work - self.work, 1)
         coach.rules, coach.playouts, coach.start, coach.saved = rules, playouts, self.trial.start, self.value.saved
         coach.means = simulator.host.array(float, rules.players)
-        while self.work < self.all_work:
-            coach.rate = POLICY_RATE * (self.all_work - self.work) / work
+        end = self.all_work - PROBE_WORK * is_series
+        while self.work < end:
+            coach.rate = POLICY_RATE * (end - self.work) / work
             self.call(Coach.train, coach, SLICE_WORK)
         count = playouts.policy.per_seat
         weights = (playouts.policy.features[at].log_weight for at in range(count))
-        return blank._replace(weights=struct.pack(f"<{count}f", *weights))
+        learnt = blank._replace(weights=struct.pack(f"<{count}f", *weights))
+
+        def probe(at: int, most: int, amount: int, seed: int) -> list[float] | None:
+            played = self.call(Coach.probe, coach, at, most, amount, seed << 32)
+            return coach.means[: rules.players] if played else None
+
+        worths = worths_of(simulator.model, probe, lambda: self.work < self.all_work) if is_series else {}
+        return learnt._replace(carried=tuple(number for at, each in worths.items() for number in (at, *each)))
 
     def learns_well(self) -> bool:
         learner, self.trial.playouts = self.new_learner(), trained_playouts(self.simulator)

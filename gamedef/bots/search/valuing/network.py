@@ -1,6 +1,7 @@
 """The shape of a game's `Value`, and what is learnt of it."""
 
 import struct
+from array import array
 from math import exp
 from typing import Any, NamedTuple, cast
 from weakref import WeakKeyDictionary
@@ -19,7 +20,7 @@ from gamedef.bots.search.valuing.relations import Relations
 from gamedef.dsl.program import Decide
 
 SETTLED_GRADIENTS = 10_000.0  # keeps a search from changing a learnt policy much
-_HEADER = struct.Struct("<qd")
+_HEADER = struct.Struct("<qdq")
 _networks: WeakKeyDictionary[SearchModel, "Network"] = WeakKeyDictionary()
 
 
@@ -27,14 +28,17 @@ class ValueLesson(NamedTuple):
     reach: int  # of `Playouts`
     scale: float = 1.0
     weights: bytes = b""  # of the value, or if playouts go to the deal, of their policy. Any that are missing are 0
+    carried: tuple[float, ...] = ()  # for each number that outlasts a deal: its place, then its worth to each seat
 
     def to_bytes(self) -> bytes:
-        return _HEADER.pack(self.reach, self.scale) + self.weights
+        carried = array("d", self.carried)
+        return _HEADER.pack(self.reach, self.scale, len(carried)) + carried.tobytes() + self.weights
 
     @staticmethod
     def from_bytes(data: bytes) -> "ValueLesson":
-        reach, scale = _HEADER.unpack_from(data)
-        return ValueLesson(reach, scale, data[_HEADER.size :])
+        reach, scale, count = _HEADER.unpack_from(data)
+        end = _HEADER.size + 8 * count
+        return ValueLesson(reach, scale, data[end:], tuple(array("d", data[_HEADER.size : end])))
 
 
 def network_of(model: SearchModel) -> "Network":
@@ -92,6 +96,11 @@ class Network:
         value.sides, value.scores = simulator.int64s(teams_by_seat(program)), host.array(int, rules.players)
         value.leads, value.values = host.array(float, rules.players), host.array(float, rules.players)
         value.saved, value.remembered = host.array(int, rules.size), host.array(int, rules.size)
+        worths = [number for at, number in enumerate(learnt.carried) if at % (1 + rules.players)]
+        places = list(map(int, learnt.carried[:: 1 + rules.players]))
+        value.carried, value.carried_count = simulator.int64s(places), len(places)
+        value.worths = host.array(float, len(worths))
+        value.worths[: len(worths)] = worths
         if self.score_code:
             value.read_score = cast(NativeHost, host).link(*self.score_code, "scores")
             value.scoring = PAYOFF if program.has_payoff else SCORE
