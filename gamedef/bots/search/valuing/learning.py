@@ -23,7 +23,7 @@ from gamedef.bots.search.valuing.carry_over import worths_of
 from gamedef.bots.search.valuing.network import ValueLesson, bytes_of, network_of
 
 SURVEY_WORK, SURVEY_GAMES = 100_000_000, 100
-PROBE_WORK = 800_000_000  # for what outlasts a deal
+PROBE_SHARE = 0.125  # of the work, for what outlasts a deal
 MIN_SURVEY_GAMES = 10  # that end. With fewer, self-play would be too slow to learn from
 MIN_CHOICES = 12  # in a game. The search itself sees to the end of a shorter one
 MIN_LATER_DEALS = 0.25  # in a random game, on average, for the game to count as a series of deals
@@ -105,7 +105,7 @@ class _Learning:
         coach, rules, work = simulator.host.new(Coach), simulator.rules, max(self.all_work - self.work, 1)
         coach.rules, coach.playouts, coach.start, coach.saved = rules, playouts, self.trial.start, self.value.saved
         coach.means = simulator.host.array(float, rules.players)
-        end = self.all_work - PROBE_WORK * is_series
+        end = self.all_work * (1 - PROBE_SHARE * is_series)
         while self.work < end:
             coach.rate = POLICY_RATE * (end - self.work) / work
             self.call(Coach.train, coach, SLICE_WORK)
