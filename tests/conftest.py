@@ -1,4 +1,3 @@
-import gc
 import os
 import signal
 import tempfile
@@ -8,17 +7,10 @@ import pytest
 
 def pytest_configure(config):
     """The bots' lessons go to one folder for the whole run, which xdist's workers and other children inherit."""
-    gc.set_threshold(100_000, 20, 100)  # by default, much of a run goes on walking the imported libraries
     if not hasattr(config, "workerinput"):
         folder = tempfile.TemporaryDirectory()
         os.environ["XDG_CACHE_HOME"] = folder.name
         config.add_cleanup(folder.cleanup)
-
-
-@pytest.hookimpl(optionalhook=True)
-def pytest_xdist_auto_num_workers():
-    """One more than the cores, since many tests wait for a server or a browser."""
-    return (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1) + 1
 
 
 @pytest.fixture
