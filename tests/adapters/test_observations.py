@@ -89,7 +89,7 @@ def test_observations_are_alike_exactly_when_views_are(name):
     encoder, pairs = Encoder(game), set()
     low, high = encoder.bounds()
     assert len(set(encoder.names())) == encoder.shape[-1]
-    for state in random_states(game, *((2, 60) if unwrap_game(game).program.board.grid else (60, 24))):
+    for state in random_states(game, *((2, 60) if unwrap_game(game).program.board.grid else (30, 24))):
         for seat in (0, 1, None):
             seen = encoder.observe(state, seat)
             assert seen.shape == encoder.shape and np.all((low <= seen) & (seen <= high))

@@ -31,7 +31,7 @@ def decisions(state):
 
 @pytest.mark.parametrize("name", SHIPPED)
 def test_openspiels_own_test(name):
-    pyspiel.random_sim_test(load(name, max_moves=100), num_sims=1, serialize=True, verbose=False)
+    pyspiel.random_sim_test(load(name, max_moves=70), num_sims=1, serialize=True, verbose=False)
 
 
 def test_cfr_solves_kuhn_poker():

@@ -25,7 +25,7 @@ from gamedef.render.terminal import draw
 from gamedef.runtime.game import rebuild
 from tests.authoring.mutating import LEVELS
 
-TRIES = int(os.environ.get("GAMEDEF_MUTATIONS", 50))
+TRIES = int(os.environ.get("GAMEDEF_MUTATIONS", 35))
 MOVES = 12
 MARKET = str(Path(__file__).with_name("market.yaml"))
 

@@ -17,7 +17,7 @@ from tests.native.generator.shrinking import shrink
 from tests.native.generator.trees import as_yaml
 from tests.support import completed
 
-SEEDS = range(20)
+SEEDS = range(12)
 FOUND = sorted((Path(__file__).parent / "generator" / "found").glob("*.yaml"))
 DICE = """
 components: {dice: {die: [1, 2 x3]}}

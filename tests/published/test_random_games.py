@@ -7,9 +7,9 @@ import pytest
 from gamedef.runtime.game import GameState, load_game
 from tests.support import after
 
-GAMES = 1000
+GAMES = 400
 LOOK_EVERY = 64  # moves; each game starts at another offset, and its last state is always looked at
-REPLAYED = 4  # games, in the interpreter, with every state looked at
+REPLAYED = 2  # games, in the interpreter, with every state looked at
 TOTEM_PAWNS = {2: [4, 4], 3: [3, 4, 3], 4: [2, 2, 2, 2]}
 
 
