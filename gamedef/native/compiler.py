@@ -44,17 +44,27 @@ PARTS: dict[str, Callable[[CompilationUnit, Attempt], None]] = {
 }
 
 
-def compile_part(layout: Layout, part: str, cpu: Cpu, attempts: tuple[Attempt, ...]) -> tuple[Compiled, int]:
-    """The code from the first attempt that stays within its limits, and the bytes of scratch memory that it needs."""
+def write_unit(
+    layout: Layout, cpu: Cpu, attempts: tuple[Attempt, ...], write: Callable[[CompilationUnit, Attempt], None]
+) -> tuple[CompilationUnit, Attempt] | None:
+    """What the first attempt that stays within its limits has written. None if none does."""
     limits.make_room(NESTING)
     for attempt in attempts:
         unit = CompilationUnit(layout, Module(attempt.instructions), cpu)
         try:
             with optimising(attempt.effort, RULES):
-                PARTS[part](unit, attempt)
+                write(unit, attempt)
         except (TooLarge, RecursionError):
             continue
-        is_small = attempt.instructions - unit.module.instructions_left <= SMALL_MODULE
-        level = 2 if attempt.level and is_small else attempt.level
-        return compile_module(unit.module.text(), level, cpu), unit.scratch_bytes
-    raise Unavailable("the definition is too large to compile in good time")
+        return unit, attempt
+    return None
+
+
+def compile_part(layout: Layout, part: str, cpu: Cpu, attempts: tuple[Attempt, ...]) -> tuple[Compiled, int]:
+    """The code, and the bytes of scratch memory that it needs."""
+    if not (written := write_unit(layout, cpu, attempts, PARTS[part])):
+        raise Unavailable("the definition is too large to compile in good time")
+    unit, attempt = written
+    is_small = attempt.instructions - unit.module.instructions_left <= SMALL_MODULE
+    level = 2 if attempt.level and is_small else attempt.level
+    return compile_module(unit.module.text(), level, cpu), unit.scratch_bytes

@@ -9,18 +9,16 @@ an action's, it is the seat of `me`, and `move` is as for `play`.
 from collections.abc import Iterator
 
 from gamedef.bots.search.model import Expression, SearchModel
-from gamedef.dsl import ir, limits
+from gamedef.dsl import ir
 from gamedef.native import Unavailable
-from gamedef.native.codegen.builder import Module, Val
+from gamedef.native.codegen.builder import Val
 from gamedef.native.codegen.dispatch import DISPATCH
 from gamedef.native.codegen.emitter import Emitter
 from gamedef.native.codegen.frame import CompilationUnit, entry_point
-from gamedef.native.compiler import ATTEMPTS, NESTING
+from gamedef.native.compiler import ATTEMPTS, write_unit
 from gamedef.native.jit import Compiled, compile_module, host
 from gamedef.native.optimiser.build import term_type
-from gamedef.native.optimiser.effort import TooLarge
-from gamedef.native.optimiser.rules import RULES
-from gamedef.native.optimiser.terms import fresh, optimising
+from gamedef.native.optimiser.terms import fresh
 from gamedef.native.optimiser.translate import TermTranslator
 
 EXPRESSION, INDEX, MOVE = Val("i64", "%expression"), Val("i64", "%index"), Val("ptr", "%move")
@@ -28,18 +26,15 @@ EXPRESSION, INDEX, MOVE = Val("i64", "%expression"), Val("i64", "%index"), Val("
 
 def compile_audiences(model: SearchModel) -> tuple[Compiled, int]:
     """The code, and the bytes of scratch memory that it needs."""
-    attempt = ATTEMPTS[-1]  # these expressions are short, so the least inlining serves
-    unit = CompilationUnit(model.layout, Module(attempt.instructions), host())
-    limits.make_room(NESTING)
-    try:
-        with optimising(attempt.effort, RULES):
-            _write(Emitter(entry_point(unit, "audience", EXPRESSION, INDEX, MOVE), DISPATCH), model.expressions)
-    except (TooLarge, RecursionError):
-        raise Unavailable("a `seen_by` is too large to compile in good time") from None
+    attempts = ATTEMPTS[-1:]  # these expressions are short, so the least inlining serves
+    if not (written := write_unit(model.layout, host(), attempts, lambda unit, _: _write(unit, model.expressions))):
+        raise Unavailable("a `seen_by` is too large to compile in good time")
+    unit, _ = written
     return compile_module(unit.module.text(), level=1), unit.scratch_bytes
 
 
-def _write(e: Emitter, expressions: list[Expression]) -> None:
+def _write(unit: CompilationUnit, expressions: list[Expression]) -> None:
+    e = Emitter(entry_point(unit, "audience", EXPRESSION, INDEX, MOVE), DISPATCH)
     b, frame, translator = e.b, e.frame, TermTranslator(e.frame.program, all_variables=True)
     labels = [b.label() for _ in expressions]
     frame.reset_work()

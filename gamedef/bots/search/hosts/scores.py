@@ -7,18 +7,15 @@ else the number of which a `winner` is the `best`.
 """
 
 from gamedef.bots.search.scores import Score
-from gamedef.dsl import limits
-from gamedef.native.codegen.builder import ZERO, Module, Val, number
+from gamedef.native.codegen.builder import ZERO, Val, number
 from gamedef.native.codegen.dispatch import DISPATCH
 from gamedef.native.codegen.emitter import Emitter
 from gamedef.native.codegen.frame import CompilationUnit, entry_point
-from gamedef.native.compiler import ATTEMPTS, NESTING
+from gamedef.native.compiler import ATTEMPTS, write_unit
 from gamedef.native.jit import Compiled, compile_module, host
 from gamedef.native.layout import Layout
 from gamedef.native.optimiser.build import term_type
-from gamedef.native.optimiser.effort import TooLarge
-from gamedef.native.optimiser.rules import RULES
-from gamedef.native.optimiser.terms import fresh, optimising
+from gamedef.native.optimiser.terms import fresh
 from gamedef.native.optimiser.translate import TermTranslator
 
 SCORES = Val("ptr", "%scores")
@@ -26,19 +23,14 @@ SCORES = Val("ptr", "%scores")
 
 def compile_score(layout: Layout, score: Score) -> tuple[Compiled, int] | None:
     """The code, and the bytes of scratch memory that it needs. None if it is too large."""
-    limits.make_room(NESTING)
-    for attempt in ATTEMPTS:
-        unit = CompilationUnit(layout, Module(attempt.instructions), host())
-        try:
-            with optimising(attempt.effort, RULES):
-                _write(Emitter(entry_point(unit, "scores", SCORES), DISPATCH), score)
-        except (TooLarge, RecursionError):
-            continue
-        return compile_module(unit.module.text(), level=1), unit.scratch_bytes
-    return None
+    if not (written := write_unit(layout, host(), ATTEMPTS, lambda unit, _: _write(unit, score))):
+        return None
+    unit, _ = written
+    return compile_module(unit.module.text(), level=1), unit.scratch_bytes
 
 
-def _write(e: Emitter, score: Score) -> None:
+def _write(unit: CompilationUnit, score: Score) -> None:
+    e = Emitter(entry_point(unit, "scores", SCORES), DISPATCH)
     b, frame, translator = e.b, e.frame, TermTranslator(e.frame.program, all_variables=True)
     frame.reset_work()
     for seat, side in enumerate(score.sides):

@@ -13,6 +13,7 @@ from gamedef.bots.search.kernel.evaluation import CellInfo, Evaluation, PieceInf
 from gamedef.bots.search.kernel.move_order import KINDS, NAMES, ROW, MoveKind, MoveOrder
 from gamedef.bots.search.kernel.rules import AT_MOVER, AT_STEP
 from gamedef.bots.search.model import SearchModel, to_int64s
+from gamedef.bots.search.scores import teams_by_seat
 from gamedef.bots.search.simulator import Simulator
 from gamedef.dsl.program import Decide, RawMove
 from gamedef.dsl.types import Scalar
@@ -46,10 +47,10 @@ class Judgement(NamedTuple):
 
 def sides_of(model: SearchModel) -> list[int] | None:
     """Each seat's side, if the game has two, and neither chance nor secrets. Seat 0 is of side 0."""
-    program, seats = model.program, range(len(model.program.players))
+    program = model.program
     if model.hides_moves or any(isinstance(step, Decide) and step.chance for step in program.steps):
         return None
-    teams = [next((team for team in program.teams.values() if seat in team), (seat,)) for seat in seats]
+    teams = teams_by_seat(program)
     return [int(team != teams[0]) for team in teams] if len(set(teams)) == 2 else None
 
 
