@@ -77,3 +77,16 @@ def _one_game(pairing, game, peer, seed):
 
 def _returns(state):
     return state.result and list(state.result.returns)
+
+
+def differing_once(game, choices, theirs, rng, moves):
+    """Plays two games here and in the peer, alike but for one early move. Yields each move's number and the states."""
+    ours, changed_at = [game.start()] * 2, rng.randrange(15)
+    for at in range(moves):
+        shared = [pair for pair in choices(game, ours[0], theirs[0]) if pair[0] in ours[1].moves()]
+        if not shared:
+            return
+        picked = rng.sample(shared, 2) if at == changed_at else [rng.choice(shared)] * 2
+        ours = [state.play(move) for state, (move, _) in zip(ours, picked, strict=True)]
+        theirs = [state.child(action) for state, (_, action) in zip(theirs, picked, strict=True)]
+        yield at, ours, theirs

@@ -2,6 +2,7 @@ import pyspiel
 import pytest
 
 import gamedef
+from tests.classics.lockstep import differing_once
 from tests.classics.odds import knowledge, random_generators, same_choice
 
 RANKS = [*map(str, range(2, 11)), "jack", "queen", "king", "ace"]
@@ -67,15 +68,8 @@ def test_a_changed_card_shows_to_the_same_players():
     game, dealt = start(3, 5)
     verdicts = set()
     for rng in random_generators(12):
-        ours, theirs = [game.start()] * 2, [dealt.clone(), dealt.clone()]
-        alike, changed_at = [True] * 3, rng.randrange(15)
-        for at in range(60):
-            shared = [pair for pair in choices(game, ours[0], theirs[0]) if pair[0] in ours[1].moves()]
-            if not shared:
-                break
-            picked = rng.sample(shared, 2) if at == changed_at else [rng.choice(shared)] * 2
-            ours = [state.play(move) for state, (move, _) in zip(ours, picked, strict=True)]
-            theirs = [state.child(action) for state, (_, action) in zip(theirs, picked, strict=True)]
+        alike, starts = [True] * 3, [dealt.clone(), dealt.clone()]
+        for at, ours, theirs in differing_once(game, choices, starts, rng, 60):
             if ours[0].result:  # the returns tell something of every hand
                 break
             if at < 15:  # OpenSpiel shows nothing until the deal is over

@@ -7,6 +7,7 @@ import pytest
 import gamedef
 from gamedef.play.narration import story
 from gamedef.runtime.game import load_game
+from tests.classics.lockstep import differing_once
 from tests.classics.odds import knowledge, random_generators, same_choice
 
 COLOURS = ["red", "yellow", "green", "white", "blue"]
@@ -113,15 +114,8 @@ def test_a_changed_card_shows_to_the_same_players():
     """OpenSpiel has no information state here, so what a player knows is every observation so far."""
     (game, peer), verdicts = start(3, "interpreter", fuses=5), set()
     for rng in random_generators(12):
-        ours, theirs = [game.start()] * 2, [peer.new_initial_state() for _ in range(2)]
-        alike, changed_at = [True] * 3, rng.randrange(15)
-        for at in range(40):
-            shared = [pair for pair in choices(game, ours[0], theirs[0]) if pair[0] in ours[1].moves()]
-            if not shared:
-                break
-            picked = rng.sample(shared, 2) if at == changed_at else [rng.choice(shared)] * 2
-            ours = [state.play(move) for state, (move, _) in zip(ours, picked, strict=True)]
-            theirs = [state.child(action) for state, (_, action) in zip(theirs, picked, strict=True)]
+        alike, starts = [True] * 3, [peer.new_initial_state() for _ in range(2)]
+        for _, ours, theirs in differing_once(game, choices, starts, rng, 40):
             if theirs[0].is_chance_node() or theirs[1].is_chance_node():
                 continue
             for seat, player in enumerate(game.players):
