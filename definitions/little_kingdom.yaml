@@ -134,6 +134,10 @@ end:
     winner: best(points(p) for p in players)
   - {name: last round, when: turns == rounds * count(players), winner: "best(points(p) for p in players)"}
 
+measures:
+  score: points(me)
+  owns: {with: c in card, value: c in owned(me)}
+
 display:
   show:
     supply: supply

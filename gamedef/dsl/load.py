@@ -11,9 +11,11 @@ from gamedef.dsl import ir
 from gamedef.dsl.checking.cards import with_notes_on_numbers
 from gamedef.dsl.checking.checker import Checker
 from gamedef.dsl.checking.display import DisplayChecker
+from gamedef.dsl.checking.measures import MeasureChecker
 from gamedef.dsl.checking.prose import ProseChecker
 from gamedef.dsl.diagnostics import Diagnostic, Mistake
 from gamedef.dsl.display import Display
+from gamedef.dsl.measures import Measure
 from gamedef.dsl.program import Program
 from gamedef.dsl.prose import Prose
 from gamedef.dsl.reading.document import document_from_files, read_document
@@ -36,6 +38,7 @@ class Definition:
     program: Program
     display: Display
     prose: Prose
+    measures: dict[str, Measure]
     checker: Checker
     _expression_cache: dict[str, ir.Function] = field(default_factory=dict)
     _lock: Lock = field(default_factory=Lock)
@@ -75,13 +78,14 @@ def _load(read: Callable[[list[Diagnostic]], Document], players: int | None, opt
         root = document.root
         checker = Checker(document, report, players, options or {})
         display, prose = DisplayChecker(checker).check(), ProseChecker(checker).check()
+        measures = MeasureChecker(checker).check()
         program = checker.program()
     except Mistake as error:
         assert report or error.diagnostics, "the checker gave up without saying why"
         found = sorted_diagnostics([*report, *error.diagnostics])
         found = list(with_notes_on_numbers(checker.symbols, found)) if checker else found
         raise Mistake(*(_with_quoting_advice(found, root) if root else found)) from None
-    return Definition(document, program, display, prose, checker)
+    return Definition(document, program, display, prose, measures, checker)
 
 
 def _with_quoting_advice(diagnostics: list[Diagnostic], root: Node) -> Iterator[Diagnostic]:
