@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from gamedef.bots.suggestion import suggest
     from gamedef.errors import DefinitionError, GamedefError, IllegalMove, RecordError, RuleFault
     from gamedef.game import Game, load
+    from gamedef.lab.api import compare, simulate, sweep
     from gamedef.state import CHANCE, State
 
 __all__ = [
@@ -18,10 +19,14 @@ __all__ = [
     "RecordError",
     "RuleFault",
     "State",
+    "compare",
     "load",
+    "simulate",
     "suggest",
+    "sweep",
 ]
 _HOMES = {"CHANCE": "state", "State": "state", "Game": "game", "load": "game", "suggest": "bots.suggestion"}
+_HOMES |= dict.fromkeys(("simulate", "compare", "sweep"), "lab.api")
 
 
 def __getattr__(name: str) -> Any:

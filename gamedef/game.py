@@ -39,6 +39,23 @@ class Game:
         return _unpickle, (*self._loaded.identity, self._loaded.engine.choice)
 
 
+Source = str | os.PathLike[str] | Game
+
+
+def loaded_game(
+    source: Source, players: int | None = None, options: Mapping[str, Any] | None = None, engine: str | None = None
+) -> LoadedGame:
+    """From a name, a path or a `Game`, whose own settings stand where none are given."""
+    if not isinstance(source, Game):
+        return load_game(source, players, options, engine or "auto")
+    loaded = source._loaded
+    if players is None and not options and engine in (None, loaded.engine.choice):
+        return loaded
+    files, own_players, own_options = loaded.identity
+    players = own_players if players is None else players
+    return rebuild(files, players, {**dict(own_options), **(options or {})}, engine or loaded.engine.choice)
+
+
 def unwrap_game(game: Game) -> LoadedGame:
     return game._loaded
 

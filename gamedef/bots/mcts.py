@@ -5,14 +5,15 @@ from typing import TYPE_CHECKING
 from weakref import WeakSet
 
 from gamedef.bots.budget import DEFAULT_BUDGET, SearchBudget
+from gamedef.bots.lessons import Lessons
 from gamedef.bots.random_bot import RandomBot
-from gamedef.bots.regret.player import StrategyPlayer, strategy_of
+from gamedef.bots.regret.player import STRATEGY, StrategyPlayer, strategy_of
 from gamedef.bots.search.beliefs import ExactBelief, SampledBelief
-from gamedef.bots.search.judging.judge import Judge, judge_for
+from gamedef.bots.search.judging.judge import JUDGEMENT, Judge, judge_for
 from gamedef.bots.search.runner import SearchResult, search, search_class
 from gamedef.bots.search.simulator import Simulator
 from gamedef.bots.search.training import Cut, train
-from gamedef.bots.search.valuing.cuts import cut_for
+from gamedef.bots.search.valuing.cuts import VALUE, cut_for
 from gamedef.game import Game
 from gamedef.runtime.game import LoadedGame
 from gamedef.runtime.moves import Move
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from gamedef.native.engine import NativeEngine
 
 NO_WORLD = "found no way to explain what it has seen, and plays at random"
+NO_MOVE = "found no move by searching, and plays at random"
 
 _prepared: WeakSet[LoadedGame] = WeakSet()  # the server asks before each move
 
@@ -54,8 +56,10 @@ class MctsBot(RandomBot):
         if self.budget.learns and (move := try_native(self._strategy.choose, state, history, self.rng)):
             return self.game.move(move)
         self.latest = try_native(self._search, state, history) or self._search(None, state, history)
-        best = self.latest.move
-        return self.game.move(best) if best and best in state.legal else super().choose(state, history)
+        if (best := self.latest.move) and best in state.legal:
+            return self.game.move(best)
+        self.remark = self.remark or NO_MOVE
+        return super().choose(state, history)
 
     def _search(self, native: "NativeEngine | None", state: RedactedState, history: list[SeenMove]) -> SearchResult:
         """Searches on that engine, or with None, in Python on the interpreter."""
@@ -92,3 +96,8 @@ def learn(game: LoadedGame) -> None:
     if game not in _prepared:
         game.engine.try_native(lambda native: _aids(game, Simulator(game, native)))
         _prepared.add(game)
+
+
+def for_other_rules(lessons: Lessons) -> Lessons:
+    """What still serves if some moves are taken away: all but a solved strategy. Nothing more is to be learnt."""
+    return {JUDGEMENT: b"", VALUE: b"", **lessons, STRATEGY: b""}

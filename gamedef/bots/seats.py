@@ -16,6 +16,7 @@ from gamedef.runtime.game import LoadedGame
 
 BEST = "mcts"  # the default opponent, who also gives hints
 EVERY_SEAT = "all"
+AT_RANDOM = "at random"  # in the remark of any bot that could not think about its move
 CHOICES = (HUMAN, "easy", "medium", "hard", "random", "mcts", "mcts:2000", "mcts:1s", "my_module:MyBot")
 
 

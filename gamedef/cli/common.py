@@ -2,7 +2,6 @@
 
 import functools
 import os
-import random
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
@@ -12,12 +11,12 @@ from click.shell_completion import CompletionItem
 
 from gamedef.dsl.diagnostics import printable
 from gamedef.errors import UsageError
+from gamedef.lab.settings import STANDARD_OUTPUT
 
 if TYPE_CHECKING:
     from rich.console import Console
 
 Command = Callable[..., Any]
-STANDARD_OUTPUT = "-"
 
 
 class GameSource(click.types.StringParamType):
@@ -101,8 +100,10 @@ def takes_game(command: Command) -> Command:
 
 def announce_seed(seed: int | None) -> int:
     """Returns the given seed, or else a new one, and prints it on standard error."""
+    from gamedef.runtime.chance import new_seed
+
     if seed is None:
-        seed = random.SystemRandom().randrange(10**9)
+        seed = new_seed()
     click.echo(f"seed {seed}", err=True)
     return seed
 

@@ -84,9 +84,12 @@ def replay(file: str, boards: bool, reveal: bool) -> None:
 
     The secrets of a game that is not over stay hidden, unless you give --reveal.
     """
+    show_record(read_record(file), boards, reveal)
+
+
+def show_record(record: Record, boards: bool, reveal: bool) -> None:
     from gamedef.cli.terminal import Terminal
 
-    record = read_record(file)
     match, terminal = Match(record, bot_factory), Terminal()  # checks every move before anything is shown
     reveal = reveal or match.is_over
     terminal.show_heading(match)

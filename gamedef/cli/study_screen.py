@@ -17,14 +17,16 @@ from gamedef.dsl.diagnostics import printable
 from gamedef.lab import sentences
 from gamedef.lab.figures import Figures
 from gamedef.lab.findings import Findings
+from gamedef.lab.running import progress_lines
 from gamedef.lab.study import Progress
 from gamedef.lab.tables import TableCell, TextTable, tables_of, verdict_table
+from gamedef.lab.verdicts import changes, verdicts
 
 MAX_WIDTH = 80
 NAME_WIDTH = 20
 FIGURE_WIDTH = 10
+MAX_ROWS = 24  # of measures, and of moves made
 REDRAW_SECONDS = 0.1
-LOG_SECONDS = 5.0  # between lines of progress, when standard error is not a terminal
 _HARD_SPACE = "\ue000"  # stands for a space that rich must not strip; `printable` keeps it out of names
 
 
@@ -32,7 +34,7 @@ _HARD_SPACE = "\ue000"  # stands for a space that rich must not strip; `printabl
 def progress_bar() -> Iterator[Progress]:
     """Redraws only in the callback, since a thread of its own would make forking workers unsafe."""
     if not sys.stderr.isatty():
-        yield _progress_lines()
+        yield progress_lines()
         return
     from rich import progress
 
@@ -62,18 +64,6 @@ def progress_bar() -> Iterator[Progress]:
         yield update
 
 
-def _progress_lines() -> Progress:
-    printed = time.monotonic()
-
-    def update(stage: str, done: int, total: int) -> None:
-        nonlocal printed
-        if time.monotonic() - printed > LOG_SECONDS:
-            printed = time.monotonic()
-            print(f"{stage}: {done:,} of {total:,}", file=sys.stderr, flush=True)
-
-    return update
-
-
 def show_findings(findings: Findings) -> None:
     printer = _StudyPrinter(console())
     variants = findings.variants
@@ -81,11 +71,13 @@ def show_findings(findings: Findings) -> None:
         printer.line(findings.baseline.label, "bold")
     for line in sentences.introduction(findings):
         printer.line(line)
+    for line in sentences.warnings(findings):
+        printer.line(line, "bold red")
     max_columns = max(1, (printer.width - NAME_WIDTH) // FIGURE_WIDTH)
     groups = math.ceil(len(variants) / max_columns)
     size = math.ceil(len(variants) / groups)
     for at in range(0, len(variants), size):
-        printer.tables(tables_of(findings, variants[at : at + size]))
+        printer.tables(tables_of(findings, variants[at : at + size], MAX_ROWS))
     printer.line("")
     for line in sentences.legend(findings):
         printer.line(line, "dim")
@@ -97,8 +89,9 @@ def show_findings(findings: Findings) -> None:
         printer.tables([table])
         return
     for figures in findings.others:
-        verdicts = [(verdict.question, verdict.text) for verdict in sentences.verdicts(findings, figures)]
-        printer.facts(f"{figures.label}, beside {findings.baseline.label}", verdicts)
+        answers = *verdicts(findings, figures), *changes(findings, figures)
+        facts = [(verdict.question, verdict.text) for verdict in answers]
+        printer.facts(f"{figures.label}, beside {findings.baseline.label}", facts)
 
 
 def _show_notes(printer: "_StudyPrinter", variants: Sequence[Figures]) -> None:
@@ -148,6 +141,8 @@ class _StudyPrinter:
             for name, row in table.rows:
                 pairs = zip(row, interval_widths, strict=True)
                 grid.add_row(_one_line(name), *(_cell_text(*pair, has_stars) for pair in pairs))
+            if table.left_out:
+                grid.add_row(Text(f"{table.left_out:,} more in --csv", "dim"))
         self._print(grid)
 
     def _print(self, shown: RenderableType) -> None:

@@ -57,7 +57,7 @@ class Variable:
     per: tuple[Scalar, ...]  # the types of its indexes
     start: Value
     offset: int = 0
-    role: str = "state"  # `state`: the author's; `last`: a parameter of the latest move; `engine`: any other
+    role: str = "state"  # `state`: the author's; `last`: a parameter of the latest move; `lab`: a study's; or `engine`
     seen_by: "SeenBy" = "everyone"  # or `nobody`, `owner`, or a function of an entry's indexes
     lasts_turn: bool = False
     needed: bool = True  # False if only `eval` or a display could read it: playouts and comparisons ignore it

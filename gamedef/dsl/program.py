@@ -8,13 +8,14 @@ Between two stops it may run `limits.PHASES` `Begin` steps, as many `NewTurn` st
 and calls. Listing the moves has its own `limits.WORK`, and may try `limits.BINDINGS` values for each field.
 """
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from gamedef.dsl import ir
 from gamedef.dsl.board import Board
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import Scalar, Value, Words
+from gamedef.dsl.types import INT, Scalar, Value, Words
 
 
 @dataclass(eq=False)
@@ -199,3 +200,23 @@ def rule_roots(program: Program) -> list[ir.Node]:
         elif isinstance(step, Jump) and step.unless:
             roots.append(step.unless)
     return list(dict.fromkeys(roots))
+
+
+def is_cooperative(program: Program) -> bool:
+    """Whether one team holds all the players, or `everyone` can win and no end rule tells the players apart."""
+    if any(len(seats) == len(program.players) for seats in program.teams.values()):
+        return True
+    if not any("everyone" in re.findall(r"\w+", rule.winner) for rule in program.ends):
+        return False
+    stores = (node for node in ir.walk(*rule_roots(program)) if isinstance(node, ir.Store))
+    winners = (store.value for store in stores if store.variable is program.winners)
+    return all(isinstance(each, ir.Const) and each.value in (0, (1 << len(program.players)) - 1) for each in winners)
+
+
+def return_type(program: Program) -> Scalar:
+    """Bounds for every return, from the types of the values that the program stores as returns."""
+    nodes = ir.walk(*(node for step in program.steps if isinstance(step, Run) for node in step.body))
+    stored = (node.value for node in nodes if isinstance(node, ir.Store) and node.variable is program.returns)
+    found = ((value.value if isinstance(value, ir.Convert) else value).type for value in stored)
+    types = [type for type in found if isinstance(type, Scalar)] or [INT]
+    return Scalar(None, min(type.low for type in types), max(type.high for type in types))

@@ -7,10 +7,13 @@ from itertools import takewhile
 from gamedef.errors import GamedefError
 from gamedef.lab.runner import BatchResult, FailedGame
 from gamedef.lab.series import Batch, Series
+from gamedef.lab.tallies import Array
 from gamedef.lab.totals import SeriesTotals
 
 BATCH_SECONDS = 0.2  # what a batch should take, and so about the most that Ctrl-C or a dead worker loses
-MAX_BATCH_GAMES = 4_096  # bounds the memory
+MAX_BATCH_GAMES, MAX_BATCH_MEASURES = 4_096, 1 << 18  # these bound the memory
+
+RowKeeper = Callable[[Batch, Array], None]
 
 
 class WorkersLost(GamedefError):
@@ -22,6 +25,8 @@ class SeriesRun:
     """A series, and how far it has been played."""
 
     series: Series
+    measured: int = 0  # how many values the measures take in one game
+    keep_rows: RowKeeper | None = None
     totals: SeriesTotals | None = None
     failure: FailedGame | None = None  # the one with the lowest number so far
     assigned: int = 0  # games that have been handed to workers
@@ -75,11 +80,14 @@ class BatchQueue:
             run.failure = min(outcome, run.failure or outcome)
             return
         run.totals = run.totals + outcome if run.totals else outcome
+        if run.keep_rows and result.rows is not None:
+            run.keep_rows(batch, result.rows)
         if batch.numbers.start == 0:
             run.warm_up_seconds = result.seconds
         else:
             run.seconds_per_game = max(result.seconds, 1e-6) / games
-            run.batch_size = max(1, min(int(BATCH_SECONDS / run.seconds_per_game), 8 * games, MAX_BATCH_GAMES))
+            most = min(8 * games, MAX_BATCH_GAMES, MAX_BATCH_MEASURES // max(1, run.measured))
+            run.batch_size = max(1, min(int(BATCH_SECONDS / run.seconds_per_game), most))
             if games < run.batch_size and games < 64:
                 run.seconds_per_game = None  # a batch this small and quick mostly timed its own overhead
         self._report_progress()

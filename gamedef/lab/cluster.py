@@ -5,7 +5,7 @@ import logging
 import pickle
 import time
 from collections.abc import Callable, Collection
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -91,7 +91,9 @@ class ClusterExecutor:
                     raise ValueError("that is a worker's address")
                 return await scheduler.versions()
 
-        if mismatch := self._dask_mismatch(asyncio.run(asyncio.wait_for(versions(), 3 * CONNECT_SECONDS))):
+        with ThreadPoolExecutor(1) as thread:  # a notebook's own thread already has an event loop
+            found = thread.submit(asyncio.run, asyncio.wait_for(versions(), 3 * CONNECT_SECONDS)).result()
+        if mismatch := self._dask_mismatch(found):
             raise UsageError(f"the scheduler at `{self._address}` {mismatch}")
 
     def _check_workers(self, addresses: Collection[str]) -> None:

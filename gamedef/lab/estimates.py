@@ -7,6 +7,10 @@ from statistics import NormalDist
 
 CONFIDENCE = 0.95
 MIN_GAMES_FOR_TEST = 20  # with fewer, a mean is too far from normally distributed
+MAX_UNSEEN = 1_000  # a bound that lies further from the only value seen is taken for a mere precaution
+_Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+
+Interval = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -21,12 +25,19 @@ class Share:
         return self.count / self.games
 
     @property
-    def interval(self) -> tuple[float, float]:
-        """Wilson's score interval, which is sound near 0 and 1 too."""
-        z, games = NormalDist().inv_cdf((1 + CONFIDENCE) / 2), self.games
-        middle = (self.count + z * z / 2) / (games + z * z)
-        half = z * math.sqrt(self.count * (1 - self.value) + z * z / 4) / (games + z * z)
-        return 0.0 if self.count == 0 else middle - half, 1.0 if self.count == games else middle + half
+    def interval(self) -> Interval:
+        """Wilson's score interval, as Brown, Cai and DasGupta (2001) mend it for counts near 0 or all."""
+        return _lower_bound(self.count, self.games), 1 - _lower_bound(self.games - self.count, self.games)
+
+
+def _lower_bound(count: float, games: int) -> float:
+    from scipy.special import gammaincinv
+
+    if count <= 0:
+        return 0.0
+    wilson = (count + _Z**2 / 2 - _Z * math.sqrt(count * (1 - count / games) + _Z**2 / 4)) / (games + _Z**2)
+    is_rare = count <= (2 if games <= 50 else 3)
+    return min(wilson, float(gammaincinv(count, 1 - CONFIDENCE)) / games) if is_rare else wilson
 
 
 @dataclass(frozen=True)
@@ -34,24 +45,59 @@ class Mean:
     value: float
     variance: float  # of one game
     games: int
-    candidates: int = 1  # if it is the largest of several means, how many; Bonferroni's bound allows for that
-    minimum: float = -math.inf  # the interval is clipped to these
+    seen: Interval | None = None  # the least and the greatest of the games' values
+    minimum: float = -math.inf  # that is possible
     maximum: float = math.inf
-    bounds: tuple[float, float] | None = None  # an interval to use in place of Student's
+    candidates: int = 1  # if it is the largest of several means, how many; Bonferroni's bound allows for that
+    bounds: Interval | None = None  # an interval to use in place of Student's
 
     @property
-    def interval(self) -> tuple[float, float] | None:
-        """By default Student's t interval, which is None for a single game."""
-        from scipy.special import stdtrit
-
+    def interval(self) -> Interval | None:
+        """By default Student's t interval, widened for rare values. It is None for a single game."""
         if self.bounds or self.games < 2:
             return self.bounds
-        tail = (1 - CONFIDENCE) / max(2, self.candidates)
-        half = float(stdtrit(self.games - 1, 1 - tail)) * math.sqrt(self.variance / self.games)
-        return max(self.minimum, self.value - half), min(self.maximum, self.value + half)
+        below, above = (self.value - self.seen[0], self.seen[1] - self.value) if self.seen else (0, 0)
+        down, up = (
+            self._reach(below, above, self.value - self.minimum),
+            self._reach(above, below, self.maximum - self.value),
+        )
+        return max(self.minimum, self.value - down), min(self.maximum, self.value + up)
+
+    def _reach(self, ahead: float, behind: float, room: float) -> float:
+        """How far the interval goes to one side. Values were seen that far ahead and behind, and `room` is possible."""
+        from scipy.special import stdtrit
+
+        tail = tail_of(self.candidates)
+        student = float(stdtrit(self.games - 1, 1 - tail)) * math.sqrt(self.variance / self.games)
+        # The variance grows with the mean on the side of a long tail, as in Wilson's interval.
+        lean = _Z**2 * max(0, ahead - behind) / (2 * self.games)
+        # A value a step beyond those seen may be too rare to have come up.
+        unseen = room if self.variance == 0 and room <= MAX_UNSEEN else ahead + 1
+        return max(lean + math.hypot(student, lean), (1 - math.pow(tail, 1 / self.games)) * unseen if self.seen else 0)
 
 
 Estimate = Share | Mean
+
+
+def tail_of(candidates: int) -> float:
+    """The chance that each end of an interval may miss, for the largest of that many estimates."""
+    return (1 - CONFIDENCE) / max(2, candidates)
+
+
+def least_lead(ahead: int, behind: int, both: int, games: int, tail: float) -> float:
+    """A lower bound for the difference of two shares of the same games, of which `both` count for each.
+
+    It is Newcombe's (1998) method for pairs, on Clopper and Pearson's bounds. So it is exact if each game has just one.
+    """
+    from scipy.special import betaincinv
+
+    down, up = (
+        count / games - float(betaincinv(count, games - count + 1, tail)) if count else 0.0
+        for count in (ahead, games - behind)
+    )
+    spread = math.sqrt(ahead * (games - ahead) * behind * (games - behind))
+    correlation = min(0, both * games - ahead * behind) / spread if spread else -1
+    return (ahead - behind) / games - math.sqrt(down**2 + up**2 - 2 * correlation * down * up)
 
 
 def variance(games: int, total: int, squares: int) -> float:

@@ -1,51 +1,54 @@
-"""Works out one variant's figures from its totals: its counts, and its measures with their intervals."""
+"""Works out one variant's figures from its totals: its counts, and its statistics with their intervals."""
 
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, permutations
-from typing import Any, NamedTuple
+from itertools import accumulate
+from typing import NamedTuple
 
 from gamedef.dsl.diagnostics import shortened
+from gamedef.dsl.limits import INT_MAX
+from gamedef.dsl.program import return_type
 from gamedef.dsl.source import Span
-from gamedef.dsl.types import bits
+from gamedef.dsl.types import bits, number
 from gamedef.lab.counting.counts import CUT_OFF
 from gamedef.lab.counting.instrument import instrument
-from gamedef.lab.estimates import Estimate, Mean, Share, variance
+from gamedef.lab.estimates import Estimate, Share
+from gamedef.lab.gaps import Gap, payoff_gap, place_label, win_gap
+from gamedef.lab.points import Contest, MadeMove, moves_made, skill_of, worth_of
+from gamedef.lab.settings import StudySettings
 from gamedef.lab.study import Variant
-from gamedef.lab.totals import CHOICES, DECISIONS, TURNS, Array, GameOutcome, SeriesTotals
+from gamedef.lab.totals import CHOICES, CHOICES_A_TURN, RETURNS, TURNS, GameOutcome, SeriesTotals
 from gamedef.lab.variations import numbered
 
+MEASURE_KINDS = {"": "measure", "winners": "measure_of_winners", "losers": "measure_of_losers"}  # by group
 
-class MeasureKey(NamedTuple):
+
+class StatisticKey(NamedTuple):
+    """The names of its fields are keys of the JSON."""
+
     measure: str  # its kind, such as "wins"
     name: str = ""  # which of that kind, such as a player
 
 
 @dataclass(frozen=True)
-class Measure:
+class Statistic:
     title: str
     estimate: Estimate
     percent: bool = True
 
 
-class Gap(NamedTuple):
-    """How far the best placed player is ahead of the worst."""
-
-    size: Mean
-    best: str
-    worst: str
-
-
 class Figures:
     """The statistics of one variant, of which some games were played."""
 
-    def __init__(self, variant: Variant) -> None:
+    def __init__(self, variant: Variant, settings: StudySettings) -> None:
         assert variant.main.totals
+        self.settings = settings
         self.variant, self.series, self.totals = variant, variant.main.series, variant.main.totals
-        self.skill_totals = variant.skill.totals if variant.skill else None
+        self.sides, self.bots = variant.sides, self.series.lineups[0].bots
+        self.measures = dict(zip(variant.game.definition.measures.values(), self.totals.measures, strict=True))
         self.label, self.program, self.players = variant.label, variant.game.program, variant.game.players
         self.games, seats = self.totals.games, len(self.players)
         self.draws = _count(self.totals, lambda outcome: outcome.drawn)
@@ -57,12 +60,15 @@ class Figures:
         self.ending_names = _distinct(ends)
         self.endings = dict.fromkeys(self.ending_names, 0)
         self.wins, self.began = dict.fromkeys(self.players, 0), dict.fromkeys(self.players, 0)
+        self.side_wins = dict.fromkeys(self.sides.members, 0)
         self.wins_by_order = [0] * seats  # of whoever began, of the next seat, and so on
         for outcome, games in self.totals.outcomes.items():
             if outcome.rule != CUT_OFF:
                 self.endings[self.ending_names[outcome.rule]] += games
             for seat in bits(outcome.winners):
                 self.wins[self.players[seat]] += games
+            for side in self.sides.winning(outcome):
+                self.side_wins[side] += games
             if outcome.focal_seat < seats:
                 self.began[self.players[outcome.focal_seat]] += games
                 for seat in bits(outcome.winners):
@@ -92,139 +98,104 @@ class Figures:
         lengths = sorted(self.totals.turns)
         cumulative = list(accumulate(self.totals.turns[length] for length in lengths))
         low, high = (lengths[bisect_right(cumulative, middle)] for middle in ((self.games - 1) // 2, self.games // 2))
-        mean, median = self.totals.lengths[0, TURNS] / self.games, low if low == high else (low + high) / 2
+        mean, median = self.totals.tallies.total(TURNS) / self.games, low if low == high else (low + high) / 2
         return {"mean": mean, "median": median, "min": lengths[0], "max": lengths[-1]}
 
     @cached_property
     def choices(self) -> dict[str, float]:
-        sums = self.totals.lengths[0]
+        turns, choices = map(self.totals.tallies.total, (TURNS, CHOICES))
         return {
-            "mean": sums[CHOICES] / (sums[DECISIONS] or 1),
+            "mean": choices / (self.totals.decisions or 1),
             "max": self.totals.max_choices,
-            "per_turn": sums[CHOICES] / (sums[TURNS] or 1),
-            "decisions_per_turn": sums[DECISIONS] / (sums[TURNS] or 1),
+            "per_turn": choices / (turns or 1),
+            "decisions_per_turn": self.totals.decisions / (turns or 1),
         }
 
     @cached_property
     def gaps(self) -> dict[str, Gap]:
         """The gap in wins, and that in payoff if the game has one."""
-        found = {"win_gap": self._gap(self.totals.wins, 1.0)}
-        found["payoff_gap"] = self._gap(self.totals.payoffs, float("inf")) if self.program.has_payoff else None
+        finders = {"win_gap": win_gap} | ({"payoff_gap": payoff_gap} if self.program.has_payoff else {})
+        found = {name: find(self.totals, self.sides, self.first_player_varies) for name, find in finders.items()}
         return {name: gap for name, gap in found.items() if gap}
 
     @cached_property
-    def skill(self) -> dict[str, Any] | None:
-        """The skill match's figures, under their JSON keys."""
-        run, totals, seats = self.variant.skill, self.skill_totals, len(self.players)
-        if not (run and totals):
-            return None
-        points = _points(totals, seats)
-        finished = points.total()
-        share = sum(point * games for point, games in sorted(points.items())) / finished if finished else None
-        payoff = sum(totals.payoffs[seat, 0, 1 + seat] for seat in range(seats))
-        return {
-            "strong": run.series.seats[0],
-            "weak": run.series.seats[1],
-            "games": totals.games,
-            "wins": _count(totals, lambda outcome: outcome.focal_seat in bits(outcome.winners)),
-            "unfinished": totals.games - finished,
-            "points": share,
-            "par": 1 / seats,
-            "edge": None if share is None else _edge(share, seats),
-            "payoff": payoff / finished if finished else None,
-        }
+    def skill(self) -> Contest | None:
+        match, control = self.variant.skill, self.variant.control
+        return (
+            skill_of(match.totals, control.totals if control else None, self.sides) if match and match.totals else None
+        )
 
     @cached_property
-    def measures(self) -> dict[MeasureKey, Measure]:
-        games, lengths = self.games, self.totals.lengths
+    def worths(self) -> dict[str, Contest]:
+        """By the words of each ban, with the greatest worth first."""
+        runs = self.variant.bans.items()
+        found = {words: worth_of(run.totals, self.totals, self.sides) for words, run in runs if run.totals}
+        return dict(sorted(found.items(), key=lambda pair: -pair[1].effect.value if pair[1].effect else 1))
+
+    @cached_property
+    def moves_made(self) -> dict[str, MadeMove]:
+        return moves_made(self.program, self.totals, self.sides)
+
+    @property
+    def par(self) -> float:
+        """The share of the points that a player's side takes on average."""
+        finished = self.games - self.unfinished
+        return 1 / len(self.sides) if len(self.sides) > 1 else sum(self.side_wins.values()) / (finished or 1)
+
+    @cached_property
+    def at_random(self) -> dict[str, dict[str, Share]]:
+        """By bot and player: how many of its choices were random, where any were. Each is from its worst series."""
+        found: dict[str, dict[str, Share]] = {}
+        for totals in filter(None, (run.totals for run in self.variant.runs.values())):
+            for bot, count in sorted(totals.random_choices.items()):
+                if count:
+                    shares, share = found.setdefault(bot.who, {}), Share(count, totals.bot_choices[bot])
+                    player = self.players[bot.seat]
+                    shares[player] = max(share, shares.get(player, share), key=lambda each: each.value)
+        return found
+
+    @cached_property
+    def statistics(self) -> dict[StatisticKey, Statistic]:
+        games, tallies, count = self.games, self.totals.tallies, number(0, INT_MAX)
         found = {}
 
-        def add(measure: str, title: str, estimate: Estimate, name: str = "", percent: bool = True) -> None:
-            found[MeasureKey(measure, name)] = Measure(title, estimate, percent)
+        def add(measure: str, title: str, estimate: Estimate | None, name: str = "", percent: bool = True) -> None:
+            if estimate:
+                found[StatisticKey(measure, name)] = Statistic(title, estimate, percent)
 
         for player, wins in self.wins.items():
             add("wins", f"{player} wins", Share(wins, games), player)
+        for team, wins in self.side_wins.items() if self.sides.are_teams else ():
+            add("team_wins", f"{team} {'win' if ' & ' in team else 'wins'}", Share(wins, games), team)
         add("draws", "draws", Share(self.draws, games))
         add("nobody", "nobody wins", Share(self.nobody, games))
         add("unfinished", "unfinished", Share(self.unfinished, games))
         add("shared_wins", "shared wins", Share(self.shared_wins, games))
         for place, wins in enumerate(self.wins_by_order if any(self.began.values()) else ()):
-            add("wins_by_order", f"{_place_label(place)} wins", Share(wins, sum(self.began.values())), str(place + 1))
-        payoffs = self.totals.payoffs.sum(axis=0)
-        for at, player in enumerate(self.players if self.program.has_payoff and payoffs[0, 0] else (), 1):
-            add("payoff", f"{player}'s payoff", _mean(payoffs, at), player, percent=False)
+            add("wins_by_order", f"{place_label(place)} wins", Share(wins, sum(self.began.values())), str(place + 1))
+        for at, player in enumerate(self.players if self.program.has_payoff else (), RETURNS):
+            add("payoff", f"{player}'s payoff", tallies.mean(at, return_type(self.program)), player, percent=False)
         for name, gap in self.gaps.items():
             add(name, name.replace("_", " "), gap.size, percent=name == "win_gap")
-        add("turns", "turns a game", _mean(lengths, TURNS, minimum=0), percent=False)
-        if lengths[0, DECISIONS]:
-            add("choices", "choices a decision", _ratio(lengths, CHOICES, DECISIONS), percent=False)
-            add("choices_per_turn", "choices a turn", _ratio(lengths, CHOICES, TURNS), percent=False)
-        for name, count in self.endings.items():
-            add("ending", name, Share(count, games), name)
-        if self.skill_totals and (points := _points(self.skill_totals, len(self.players))):
-            add("skill", "skill edge", _skill_edge(points, len(self.players)))
+        add("turns", "turns a game", tallies.mean(TURNS, count), percent=False)
+        if self.totals.decisions:
+            add("choices", "choices a decision", tallies.mean(CHOICES, count), percent=False)
+            add("choices_per_turn", "choices a turn", tallies.mean(CHOICES_A_TURN, count), percent=False)
+        for name, ended in self.endings.items():
+            add("ending", name, Share(ended, games), name)
+        add("skill", "skill edge", self.skill.effect if self.skill else None)
+        for measure, totals in self.measures.items():
+            for at, case in enumerate(measure.cases):
+                name = f"{measure.name} {case}".strip()
+                for group, mean in totals.means(measure, at if case else None).items():
+                    add(MEASURE_KINDS[group], f"{name}, {group}" if group else name, mean, name, measure.is_truth)
+        for words, worth in self.worths.items():
+            add("worth", words, worth.effect, words)
         return found
-
-    def _gap(self, moments: Array, maximum: float) -> Gap | None:
-        """The widest gap between two seats or, if it varies who begins, between two places in the order of play."""
-        seats = len(self.players)
-        tables = [(moments.sum(axis=0), list(self.players))]
-        if self.first_player_varies:
-            orders = ([0, *(1 + (seat + place) % seats for place in range(seats))] for seat in range(seats))
-            by_place = sum(moments[seat][order][:, order] for seat, order in enumerate(orders))
-            tables.append((by_place, [f"the {_place_label(place)}" for place in range(seats)]))
-        pairs = [(*table, *pair) for table in tables if table[0][0, 0] for pair in permutations(range(1, seats + 1), 2)]
-        gaps = []
-        for table, names, best, worst in pairs:
-            games, total = table[0, 0], table[0, best] - table[0, worst]
-            squares = table[best, best] - 2 * table[best, worst] + table[worst, worst]
-            size = Mean(total / games, variance(games, total, squares), games, len(pairs), 0.0, maximum)
-            gaps.append(Gap(size, names[best - 1], names[worst - 1]))
-        return max(gaps, key=lambda gap: gap.size.value, default=None)
 
 
 def _count(totals: SeriesTotals, test: Callable[[GameOutcome], bool]) -> int:
     return sum(games for outcome, games in totals.outcomes.items() if test(outcome))
-
-
-def _place_label(place: int) -> str:
-    return f"{['1st', '2nd', '3rd'][place] if place < 3 else f'{place + 1}th'} player"
-
-
-def _mean(moments: Array, at: int, minimum: float = -float("inf")) -> Mean:
-    games, total = moments[0, 0], moments[0, at]
-    return Mean(total / games, variance(games, total, moments[at, at]), games, minimum=minimum)
-
-
-def _ratio(moments: Array, over: int, under: int) -> Mean:
-    """The ratio of two totals. A game's decisions are not independent, so the variance is by the delta method."""
-    games, top, bottom = moments[0, 0], moments[0, over], moments[0, under]
-    residue = bottom**2 * moments[over, over] - 2 * top * bottom * moments[over, under] + top**2 * moments[under, under]
-    return Mean(top / bottom, games**2 * residue / (bottom**4 * max(1, games - 1)), games, minimum=0.0)
-
-
-def _points(totals: SeriesTotals, seats: int) -> Counter[float]:
-    """Finished games, by the strong bot's part of their one point. The winners split it, or everyone if none won."""
-    points: Counter[float] = Counter()
-    for outcome, games in totals.outcomes.items():
-        if outcome.rule != CUT_OFF:
-            sharers = list(bits(outcome.winners)) or range(seats)
-            points[(outcome.focal_seat in sharers) / len(sharers)] += games
-    return points
-
-
-def _edge(points: float, seats: int) -> float:
-    """0 for an even share of the points and 1 for all, at any number of players."""
-    return (points * seats - 1) / (seats - 1)
-
-
-def _skill_edge(points: Counter[float], seats: int) -> Mean:
-    """Its interval comes from Wilson's, since a strong bot often takes nearly every point."""
-    games, ordered = points.total(), sorted(points.items())
-    share = Share(sum(point * count for point, count in ordered), games)
-    edge, (low, high) = _edge(share.value, seats), share.interval
-    spread = sum((_edge(point, seats) - edge) ** 2 * count for point, count in ordered) / max(1, games - 1)
-    return Mean(edge, spread if len(points) > 1 else 0.0, games, bounds=(_edge(low, seats), _edge(high, seats)))
 
 
 def _distinct(named: Sequence[tuple[str, Span]]) -> list[str]:

@@ -19,6 +19,7 @@ from gamedef.lab.runner import BatchRunner
 from gamedef.lab.series import Series
 from gamedef.lab.tables import tables_of, verdict_table
 from gamedef.lab.totals import ShortestGame
+from gamedef.lab.verdicts import changes, verdicts
 from gamedef.play.narration import story
 from gamedef.play.records import Record
 from gamedef.play.results import outcome
@@ -28,6 +29,7 @@ from gamedef.runtime.game import LoadedGame
 
 MAX_SAMPLE_MOVES = 600
 MAX_COLUMNS = 6  # variants in one table
+MAX_ROWS = 400
 
 
 class SampleGame(NamedTuple):
@@ -49,9 +51,10 @@ def as_html(findings: Findings) -> str:
     return template.render(
         findings=findings,
         sentences=sentences,
+        answers=lambda figures: [*verdicts(findings, figures), *changes(findings, figures)],
         counted=counted,
         title=" / ".join(dict.fromkeys(figures.variant.game.name for figures in variants)),
-        tables=[table for group in groups for table in tables_of(findings, group)],
+        tables=[table for group in groups for table in tables_of(findings, group, MAX_ROWS)],
         verdict_table=verdict_table(findings),
         plots=plots_of(findings),
         heat_maps=heat_maps,
@@ -85,7 +88,7 @@ def sample_games(figures: Figures) -> Iterator[SampleGame]:
 
 
 def _sample_game(game: LoadedGame, series: Series, ending: str, shortest: ShortestGame) -> SampleGame:
-    moves = BatchRunner(game).moves_of(series, shortest.number) if shortest.moves is None else shortest.moves
+    moves = BatchRunner(game).record(series, shortest.number).moves if shortest.moves is None else shortest.moves
     states = deque(Record(game, {}, 0, moves).states(), MAX_SAMPLE_MOVES + 1)
     omitted = shortest.length - MAX_SAMPLE_MOVES
     events = [f"… {counted(omitted, 'earlier move')}"] if omitted > 0 else []

@@ -1,20 +1,14 @@
 """Findings as sentences, and figures as text. The terminal and the report share them."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from gamedef.dsl.diagnostics import counted
 from gamedef.lab.counting.counts import MAX_TURN_MOVES
 from gamedef.lab.estimates import MIN_GAMES_FOR_TEST
-from gamedef.lab.figures import Figures, Measure, MeasureKey
+from gamedef.lab.figures import Figures, Statistic, StatisticKey
 from gamedef.lab.findings import NOISE_LEVEL, Findings
 
-
-class VariantVerdict(NamedTuple):
-    question: str
-    answer: bool | None  # None where noise could explain it, or nothing was measured
-    brief: str  # for a table's cell
-    text: str
+MAX_RANDOM_SHARE = 0.01  # of a bot's choices. Past that, the heading says so
 
 
 def format_figure(value: float, percent: bool) -> str:
@@ -26,12 +20,12 @@ def format_figure(value: float, percent: bool) -> str:
     return ">99.9%" if 0.9995 <= value < 1 else f"{value:.1%}"
 
 
-def value_text(measure: Measure) -> str:
-    return format_figure(measure.estimate.value, measure.percent)
+def value_text(statistic: Statistic) -> str:
+    return format_figure(statistic.estimate.value, statistic.percent)
 
 
-def interval_text(measure: Measure) -> str:
-    return " to ".join(format_figure(end, measure.percent) for end in measure.estimate.interval or ())
+def interval_text(statistic: Statistic) -> str:
+    return " to ".join(format_figure(end, statistic.percent) for end in statistic.estimate.interval or ())
 
 
 def _games_text(counts: list[int]) -> str:
@@ -43,7 +37,7 @@ def introduction(findings: Findings) -> list[str]:
     """Says which bots played, and how many games."""
     variants, study = findings.variants, findings.study
     size = _games_text([figures.games for figures in variants])
-    seats = {pair: None for figures in variants for pair in zip(figures.players, figures.series.seats, strict=True)}
+    seats = {pair: None for figures in variants for pair in zip(figures.players, figures.bots, strict=True)}
     bots = {bot for _, bot in seats}
     who = f"{min(bots)} in every seat" if len(bots) == 1 else ", ".join(f"{bot} as {player}" for player, bot in seats)
     lines = [f"{size}{' of each' if findings.compares else ''}, with {who}. Seed {study.seed}."]
@@ -56,16 +50,34 @@ def introduction(findings: Findings) -> list[str]:
     return lines
 
 
+def warnings(findings: Findings) -> list[str]:
+    """For the heading: the bots that often could not think."""
+    lines = []
+    for figures in findings.variants:
+        for who, shares in figures.at_random.items():
+            often = [
+                f"{format_figure(share.value, True)} of its choices as {player}"
+                for player, share in shares.items()
+                if share.value > MAX_RANDOM_SHARE
+            ]
+            where = f" in {figures.label}" if findings.compares else ""
+            lines += [f"Warning: {who} played at random{where}, in {', '.join(often)}."] if often else []
+    return lines
+
+
 def summary(figures: Figures) -> Iterator[tuple[str, str]]:
     """Sums up one variant, as headings with a sentence each."""
     name = "payoff_gap" if "payoff_gap" in figures.gaps else "win_gap"
     if gap := figures.gaps.get(name):
-        measure, interval = figures.measures[MeasureKey(name)], gap.size.interval
+        statistic, interval = figures.statistics[StatisticKey(name)], gap.size.interval
         unit = "in mean payoff" if name == "payoff_gap" else "of the games that somebody won"
         if interval and interval[0] > 0 and gap.size.games >= MIN_GAMES_FOR_TEST:
-            yield "Balance", f"{gap.best} leads {gap.worst} by {value_text(measure)} {unit}."
+            yield (
+                "Balance",
+                f"{gap.best} {'lead' if ' & ' in gap.best else 'leads'} {gap.worst} by {value_text(statistic)} {unit}.",
+            )
         else:
-            yield "Balance", f"no lead beyond noise: the widest is {value_text(measure)} {unit}."
+            yield "Balance", f"no lead beyond noise: the widest is {value_text(statistic)} {unit}."
     if any(figures.began.values()) and not figures.first_player_varies:
         yield "Who began", f"always {next(player for player, games in figures.began.items() if games)}."
     turns, choices = figures.turns, figures.choices
@@ -73,22 +85,36 @@ def summary(figures: Figures) -> Iterator[tuple[str, str]]:
     decisions = format_figure(choices["decisions_per_turn"], False)
     yield "Choices", f"{decisions} decisions a turn, of up to {choices['max']:,} moves."
     yield "Skill", _skill_sentence(figures)
+    if ranked := [(words, worth) for words, worth in figures.worths.items() if worth.effect]:
+        (words, worth), first = ranked[0], ", the most of those tried" * (len(ranked) > 1)
+        assert worth.effect and worth.effect.interval and worth.points.share and worth.par is not None
+        size, taken, par = (
+            format_figure(each, True) for each in (worth.effect.value, worth.points.share.value, worth.par)
+        )
+        doubt = " That could be noise." * (worth.effect.interval[0] <= 0 <= worth.effect.interval[1])
+        yield (
+            "Worth",
+            f"`{words}` is worth {size} of the points{first}: a seat without it took {taken}, and not {par}.{doubt}",
+        )
 
 
 def _skill_sentence(figures: Figures) -> str:
-    skill = figures.skill
+    skill, strong, weak, sides = figures.skill, figures.settings.strong, figures.settings.weak, figures.sides
     if not skill:
         return f"not measured, as {figures.variant.no_skill_reason}."
-    rivals = skill["weak"] if len(figures.players) == 2 else f"{len(figures.players) - 1} of {skill['weak']}"
-    match = f"in {counted(skill['games'], 'game')} against {rivals}, seats rotated"
-    if skill["points"] is None:
-        return f"{skill['strong']} finished none {match}."
-    left_out = f", less {skill['unfinished']:,} unfinished" if skill["unfinished"] else ""
-    payoff = f" Its mean payoff was {format_figure(skill['payoff'], False)}." if figures.program.has_payoff else ""
-    return (
-        f"{skill['strong']} took {format_figure(skill['points'], True)} of the points {match}{left_out}; "
-        f"luck alone gives {skill['par']:.0%}.{payoff}"
+    points, rivals = skill.points, weak if len(sides) <= 2 else f"{len(sides) - 1} of {weak}"
+    match = f"in {counted(points.games, 'game')}" + f" against {rivals}, seats rotated" * (len(sides) > 1)
+    strong = f"a team of {strong}" if sides.are_teams else strong
+    if not points.share or points.payoff is None:
+        return f"{strong} finished none {match}."
+    left_out = f", less {points.games - points.finished:,} unfinished" if points.games > points.finished else ""
+    payoff = f" Its mean payoff was {format_figure(points.payoff, False)}." if figures.program.has_payoff else ""
+    par = (
+        ""
+        if skill.par is None
+        else f"; {f'a team of {weak} took' if len(sides) == 1 else 'luck alone gives'} {skill.par:.0%}"
     )
+    return f"{strong} took {format_figure(points.share.value, True)} of the points {match}{left_out}{par}.{payoff}"
 
 
 def notes(figures: Figures) -> Iterator[tuple[str, str]]:
@@ -100,41 +126,23 @@ def notes(figures: Figures) -> Iterator[tuple[str, str]]:
     if figures.unfinished:
         limits = f"after {counted(figures.series.max_turns, 'turn')}, or {MAX_TURN_MOVES:,} moves in one turn"
         yield "Unfinished", f"{counted(figures.unfinished, 'game')} cut off {limits}. The lengths count them as cut."
-    for totals in filter(None, (figures.totals, figures.skill_totals)):
-        if totals.remarks:
-            yield "Bots said", f"at {counted(totals.remarks, 'move')}, such things as: {totals.remark}"
+    runs = [run.totals for run in figures.variant.runs.values() if run.totals]
+    if remarks := sum(totals.remarks for totals in runs):
+        yield "Bots said", f"at {counted(remarks, 'move')}, such things as: {max(totals.remark for totals in runs)}"
+    shares = [share.value for each in figures.at_random.values() for share in each.values()]
+    if shares and max(shares) <= MAX_RANDOM_SHARE:
+        yield (
+            "At random",
+            f"bots could not think at {counted(sum(each.random_choices.total() for each in runs), 'move')}.",
+        )
+    if idle := [words for words in figures.worths if not _may_have_been_legal(figures, words)]:
+        yield "Never legal", ", ".join(f"`{words}`" for words in idle)
 
 
-def verdicts(findings: Findings, figures: Figures) -> list[VariantVerdict]:
-    """Whether a variant is fairer, shorter and more skilful than the baseline."""
-    base, differences = findings.baseline, findings.differences[figures]
-
-    def judge(question: str, measure: str, sign: int, sentence: str, opposite: str, missing: str) -> VariantVerdict:
-        """`sign` is that of a change for the better. `missing` says why the measure may be lacking."""
-        key = MeasureKey(measure)
-        if key not in differences:
-            return VariantVerdict(question, None, "cannot tell", f"Cannot tell: {missing}.")
-        found = differences[key]
-        sentence = sentence.format(value_text(figures.measures[key]), value_text(base.measures[key]))
-        if not found.beyond_noise:
-            return VariantVerdict(question, None, "not clearly", f"No clear difference. {sentence}")
-        better = sign * (found.value - found.baseline) > 0
-        brief = "yes" if better else f"no, {opposite}"
-        return VariantVerdict(question, better, brief, f"{brief.capitalize()}. {sentence}")
-
-    by_payoff = MeasureKey("payoff_gap") in differences
-    gap, unit = ("payoff_gap", "in mean payoff") if by_payoff else ("win_gap", "of the games won")
-    solo = min(len(base.players), len(figures.players)) == 1
-    no_gap = "that needs two players" if solo else "one of them had no game with a winner"
-    reasons = (found.variant.no_skill_reason for found in (figures, base) if not found.skill)
-    no_skill = next(reasons, "no match game finished")
-    lead = f"The best placed player leads the worst by {{}} {unit}, against {{}}."
-    edge = "The strong bot's edge is {}, against {}."
-    return [
-        judge("Fairer?", gap, -1, lead, "less fair", no_gap),
-        judge("Shorter?", "turns", -1, "A game takes {} turns, against {}.", "longer", ""),
-        judge("More skilful?", "skill", 1, edge, "less skilful", no_skill),
-    ]
+def _may_have_been_legal(figures: Figures, words: str) -> bool:
+    """`moves_made` knows a move by its first two words at most."""
+    begun = words.split()
+    return any(all(map(str.__eq__, made.split(), begun)) for made in figures.moves_made)
 
 
 def legend(findings: Findings) -> list[str]:
@@ -145,12 +153,30 @@ def legend(findings: Findings) -> list[str]:
             f"* differs from {findings.baseline.label} beyond noise: chance alone earns any star at all "
             f"in under {NOISE_LEVEL:.0%} of studies. More `--games` and `--skill-games` show smaller differences."
         )
-    if MeasureKey("win_gap") in findings.keys:
-        lines.append("Win gap: the best placed player's lead over the worst, in the games that somebody won.")
+    first = findings.variants[0]
+    if StatisticKey("win_gap") in findings.keys:
+        side = first.sides.noun
+        lines.append(f"Win gap: the best placed {side}'s lead over the worst, in the games that somebody won.")
     if skills := [figures.skill for figures in findings.variants if figures.skill]:
-        size = _games_text([skill["games"] for skill in skills])
-        lines.append(
-            f"Skill edge: {skills[0]['strong']} against {skills[0]['weak']} in {size}, seats rotated. "
-            "0% is an even share of the points, and 100% is all of them."
+        size, strong, weak = (
+            _games_text([skill.points.games for skill in skills]),
+            first.settings.strong,
+            first.settings.weak,
         )
+        if len(first.sides) == 1:
+            lines.append(
+                f"Skill edge: in {size} each, 0% is winning as often as {weak}, and 100% is {strong} winning all."
+            )
+        else:
+            lines.append(
+                f"Skill edge: {strong} against {weak} in {size}, seats rotated. "
+                "0% is an even share of the points, and 100% is winning every game."
+            )
+    if any(figures.moves_made for figures in findings.variants):
+        lines.append(
+            f"Moves made: the share of the points taken by players who made the move; the average is {first.par:.0%}. "
+            "This shows association, not cause: it may take a lead to make the move. `--without` shows cause."
+        )
+    if any(figures.worths for figures in findings.variants):
+        lines.append("Worth: the share of the points that one seat loses when it may not make the move.")
     return lines

@@ -4,9 +4,15 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from gamedef.bots.lessons import Lessons
+from gamedef.lab.counting.bans import Ban
 from gamedef.runtime.game import Identity
 
 RANDOM = "random"
+
+
+class Lineup(NamedTuple):
+    bots: tuple[str, ...]  # by seat
+    focal_seat: int | None = None  # the one whose points are wanted: a strong bot's, or the one that has the ban
 
 
 @dataclass(frozen=True)
@@ -15,20 +21,25 @@ class Series:
 
     identity: Identity
     engine: str
-    seats: tuple[str, ...]  # the bot in each seat
+    lineups: tuple[Lineup, ...]  # the games take them in rotation
     seed: int  # 64 bits, derived from the study's seed
     games: int
     max_turns: int
-    rotated: bool = False  # whether every bot moves on one seat after each game
+    ban: Ban | None = None
+    is_main: bool = False  # only then are measures taken, and moves counted by their words
+    sends_rows: bool = False  # whether each game's row is wanted, and not only the totals
     lessons: Lessons = field(default_factory=dict, compare=False, repr=False)  # learnt once, so that all workers agree
 
     @property
-    def is_random(self) -> bool:
-        return set(self.seats) == {RANDOM}
+    def bots(self) -> list[str]:
+        return list(dict.fromkeys(who for lineup in self.lineups for who in lineup.bots))
 
-    def seats_in(self, number: int) -> tuple[str, ...]:
-        shift = number % len(self.seats) if self.rotated else 0
-        return self.seats[-shift:] + self.seats[:-shift]
+    @property
+    def is_random(self) -> bool:
+        return self.bots == [RANDOM]
+
+    def lineup(self, number: int) -> Lineup:
+        return self.lineups[number % len(self.lineups)]
 
 
 class Batch(NamedTuple):

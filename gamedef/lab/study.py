@@ -1,22 +1,25 @@
-"""A study: for each variant a series of games, then a match between a strong bot and a weak one."""
+"""A study: for each variant a series of games, a match between strong bots and weak, and a series for each ban."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Protocol
 
 from gamedef.bots.lessons import lessons_of, showing
+from gamedef.bots.mcts import for_other_rules
 from gamedef.bots.seats import assign, bot_factory, prepare
 from gamedef.dsl.diagnostics import printable, shortened
 from gamedef.errors import GamedefError, UsageError
-from gamedef.lab.batches import BatchQueue, SeriesRun, WorkersLost
-from gamedef.lab.counting.counts import CUT_OFF
+from gamedef.lab.batches import BatchQueue, RowKeeper, SeriesRun, WorkersLost
+from gamedef.lab.counting.counts import CUT_OFF, measure_columns
 from gamedef.lab.counting.instrument import NEVER
-from gamedef.lab.runner import FailedGame
-from gamedef.lab.series import RANDOM, Series
+from gamedef.lab.runner import BatchRunner, FailedGame, GameError
+from gamedef.lab.series import RANDOM, Lineup, Series
 from gamedef.lab.settings import BOT_GAMES, RANDOM_GAMES, SKILL_GAMES, StudySettings
+from gamedef.lab.sides import Sides, sides_of
 from gamedef.lab.totals import MOVES
-from gamedef.play.records import HUMAN
+from gamedef.lab.without import bans_of, check_bans
+from gamedef.play.records import HUMAN, Record
 from gamedef.runtime.chance import derive_seed
 from gamedef.runtime.game import LoadedGame
 
@@ -46,14 +49,28 @@ class Variant:
     game: LoadedGame
     main: SeriesRun  # the games between the bots that the user seated
     skill: SeriesRun | None = None  # the skill match
+    control: SeriesRun | None = None  # the weak bots' own games, if all players are on one side
     no_skill_reason: str = "the study was interrupted"  # shown if the skill match has no totals
+    bans: dict[str, SeriesRun] = field(default_factory=dict)  # by their words
+
+    @cached_property
+    def sides(self) -> Sides:
+        """Ask only once the main games are over."""
+        return sides_of(self.game.program, self.main.totals.outcomes if self.main.totals else {})
+
+    @property
+    def runs(self) -> dict[str, SeriesRun]:
+        """By the words that come before the variant's label in a message."""
+        runs = {"": self.main, "the skill match of ": self.skill, "the weak bots' games of ": self.control}
+        runs |= {f"those without `{words}` of ": run for words, run in self.bans.items()}
+        return {name: run for name, run in runs.items() if run}
 
 
 class StudyFailed(GamedefError):
-    def __init__(self, variant: Variant, series: Series, game: FailedGame) -> None:
+    def __init__(self, variant: Variant, series_name: str, game: FailedGame) -> None:
         super().__init__(game.message)
         self.variant, self.saved = variant, game.saved
-        self.where = f"game {game.number + 1:,} of {'the skill match of ' * series.rotated}{variant.label}"
+        self.where = f"game {game.number + 1:,} of {series_name}{variant.label}"
 
 
 @dataclass
@@ -74,19 +91,39 @@ class Study:
                 bot_factory(who)  # to report a wrong name before any game is played
         games = settings.games or (RANDOM_GAMES if set(seats) == {RANDOM} else BOT_GAMES)
         seed, max_turns = self._series_seed("games", len(self.variants)), min(settings.max_turns, NEVER - 1)
-        series = Series(game.identity, game.engine.choice, seats, seed, games, max_turns)
-        self.variants.append(Variant(label, game, SeriesRun(series)))
+        series = Series(game.identity, game.engine.choice, (Lineup(seats),), seed, games, max_turns, is_main=True)
+        columns, _ = measure_columns(game.definition.measures.values(), len(seats))
+        self.variants.append(Variant(label, game, SeriesRun(series, sum(map(len, columns.values())))))
 
-    def run(self, executor: StudyExecutor, progress: Progress) -> None:
+    def replay(self, number: int, progress: Progress) -> dict[str, Record]:
+        """The main game with that number, counted from 1, of each variant."""
+        self._teach([(variant, variant.main) for variant in self.variants], progress)
+        records = {}
+        for variant in self.variants:
+            try:
+                record = BatchRunner(variant.game).record(variant.main.series, number - 1)
+            except GameError as error:
+                raise StudyFailed(variant, "", error.failure) from None
+            records[variant.label] = replace(record, game=variant.game)
+        return records
+
+    def run(self, executor: StudyExecutor, progress: Progress, keep_rows: RowKeeper | None = None) -> None:
         """Closes the executor. If interrupted, it keeps the finished games. Raises `StudyFailed` at a fault."""
+        variants = self.variants
         try:
-            self._teach([(variant, variant.main) for variant in self.variants], progress)
-            self._play(executor, [variant.main for variant in self.variants], partial(progress, "games"))
-            for index, variant in enumerate(self.variants):
+            check_bans([variant.game.program for variant in variants], self.settings)
+            for main in (variant.main for variant in variants):
+                main.series, main.keep_rows = replace(main.series, sends_rows=bool(keep_rows)), keep_rows
+            self._teach([(variant, variant.main) for variant in variants], progress)
+            self._play(executor, [variant.main for variant in variants], partial(progress, "games"))
+            for index, variant in enumerate(variants):
+                self._plan_bans(variant, index)
                 self._plan_skill_match(variant, index)
-            if matches := [variant.skill for variant in self.variants if variant.skill]:
-                self._teach([(variant, variant.skill) for variant in self.variants if variant.skill], progress)
-                self._play(executor, matches, partial(progress, "skill"))
+            if bans := [run for variant in variants for run in variant.bans.values()]:
+                self._play(executor, bans, partial(progress, "without"))
+            if matches := [(variant, run) for variant in variants for run in (variant.skill, variant.control) if run]:
+                self._teach(matches, progress)
+                self._play(executor, [run for _, run in matches], partial(progress, "skill"))
         except KeyboardInterrupt:
             self.interrupted = True
         except WorkersLost as error:
@@ -99,7 +136,7 @@ class Study:
         for variant, run in runs:
             stage = f"learning {printable(shortened(variant.label))}"
             with showing(partial(_in_percent, progress, stage)):
-                for who in dict.fromkeys(run.series.seats):
+                for who in run.series.bots:
                     prepare(variant.game, who)
             run.series = replace(run.series, lessons=dict(lessons_of(variant.game)))
 
@@ -112,14 +149,22 @@ class Study:
             executor.play(BatchQueue(runs, progress))
         finally:  # a failed game is reported even if the study was then interrupted
             for variant in self.variants:
-                for run in (variant.main, variant.skill):
-                    if run and run.failure:
-                        raise StudyFailed(variant, run.series, run.failure)
+                for name, run in variant.runs.items():
+                    if run.failure:
+                        raise StudyFailed(variant, name, run.failure)
+
+    def _plan_bans(self, variant: Variant, index: int) -> None:
+        main, totals = variant.main.series, variant.main.totals
+        assert totals
+        lineups = [Lineup(main.lineups[0].bots, seat) for seat in variant.sides.rotation()]
+        for ban in bans_of(variant.game.program, self.settings, totals):
+            series = _rotated(main, lineups, self._series_seed(f"without {ban.words}", index), main.games)
+            variant.bans[ban.words] = SeriesRun(replace(series, ban=ban, lessons=for_other_rules(main.lessons)))
 
     def _plan_skill_match(self, variant: Variant, index: int) -> None:
         settings, totals, seats = self.settings, variant.main.totals, len(variant.game.players)
         assert totals
-        affordable = MAX_SKILL_EFFORT * totals.games // max(1, totals.lengths[MOVES, MOVES])
+        affordable = MAX_SKILL_EFFORT * totals.games // max(1, totals.tallies.squares(MOVES))
         if settings.skill_games == 0:
             variant.no_skill_reason = "`--skill-games` is 0"
         elif seats == 1:
@@ -132,11 +177,17 @@ class Study:
             variant.no_skill_reason = "its games are long; `--skill-games` plays a match anyway"
         else:
             games = settings.skill_games or min(SKILL_GAMES, totals.games, affordable)
-            series = replace(
-                variant.main.series,
-                seats=(settings.strong, *[settings.weak] * (seats - 1)),
-                seed=self._series_seed("skill", index),
-                games=-(-games // seats) * seats,  # rounded up, to play equally often in each seat
-                rotated=True,
-            )
-            variant.skill = SeriesRun(series)
+            main, sides, lineups = variant.main.series, variant.sides, []
+            for side in sides.members.values():
+                bots = tuple(settings.strong if seat in side else settings.weak for seat in range(seats))
+                lineups.append(Lineup(bots, side[0]))
+            variant.skill = SeriesRun(_rotated(main, lineups, self._series_seed("skill", index), games))
+            if len(sides) == 1:
+                weak = [Lineup((settings.weak,) * seats, 0)]
+                variant.control = SeriesRun(_rotated(main, weak, self._series_seed("control", index), games))
+
+
+def _rotated(main: Series, lineups: Sequence[Lineup], seed: int, games: int) -> Series:
+    """The games are rounded up, so that each lineup plays equally often."""
+    games = -(-games // len(lineups)) * len(lineups)
+    return replace(main, lineups=tuple(lineups), seed=seed, games=games, is_main=False, sends_rows=False)

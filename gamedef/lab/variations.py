@@ -38,10 +38,10 @@ def variations(game: LoadedGame, asked: Sequence[str]) -> tuple[dict[str, Loaded
     return games, identities.index(game.identity) if game.identity in identities else 0
 
 
-def by_label(sources: Sequence[str]) -> dict[str, str]:
-    """Labels games by the shortest names that tell them apart."""
+def labels_of(sources: Sequence[str]) -> list[str]:
+    """The shortest names that tell games apart."""
     stems = [Path(source).stem or source for source in sources]
-    return dict(zip(numbered(stems if len(set(stems)) == len(set(sources)) else sources), sources, strict=True))
+    return numbered(stems if len(set(stems)) == len(set(sources)) else sources)
 
 
 def numbered(names: Sequence[str]) -> list[str]:

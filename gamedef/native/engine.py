@@ -46,8 +46,8 @@ class NativeEngine:
             for step in program.steps
         ]
 
-    def start(self) -> bytes:
-        return self._advance(self.layout.encode(self.program.start), None)
+    def start(self, position: Position | None = None) -> bytes:
+        return self._advance(self.layout.encode(position or self.program.start), None)
 
     def moves(self, handle: bytes) -> dict[RawMove, int]:
         width, lengths, function = self.layout.move_int64s, self._lengths, self._list

@@ -1,6 +1,5 @@
 """A game being played: who sits where, the moves so far, its seed and its file. The terminal and web share it."""
 
-import re
 from bisect import bisect_left
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
@@ -9,8 +8,8 @@ from functools import cached_property
 from itertools import accumulate, islice
 from random import Random
 
-from gamedef.dsl import ir, limits
-from gamedef.dsl.program import Program, rule_roots
+from gamedef.dsl import limits
+from gamedef.dsl.program import is_cooperative
 from gamedef.errors import GamedefError, IllegalMove, RecordError, RuleFault
 from gamedef.game import Game
 from gamedef.play.briefing import AnyBot, ask, bot_failure
@@ -81,7 +80,7 @@ class Match:
     def resigning_ends_game(self) -> bool:
         """If not, a bot takes the seat. So it does for one of two partners, since neither can beat the other."""
         players = len(self.game.players)
-        return players == 1 or players == 2 and not _is_cooperative(self.game.program)
+        return players == 1 or players == 2 and not is_cooperative(self.game.program)
 
     @property
     def conceded_by(self) -> str | None:
@@ -251,14 +250,3 @@ class Match:
 def rewound(resignations: Sequence[Resignation], played: int) -> tuple[Resignation, ...]:
     """The same resignations, in a game that has gone back to that many moves."""
     return tuple(Resignation(player, min(after, played)) for player, after in resignations)
-
-
-def _is_cooperative(program: Program) -> bool:
-    """Whether one team holds all the players, or `everyone` can win and no end rule tells the players apart."""
-    if any(len(seats) == len(program.players) for seats in program.teams.values()):
-        return True
-    if not any("everyone" in re.findall(r"\w+", rule.winner) for rule in program.ends):
-        return False
-    stores = (node for node in ir.walk(*rule_roots(program)) if isinstance(node, ir.Store))
-    winners = (store.value for store in stores if store.variable is program.winners)
-    return all(isinstance(each, ir.Const) and each.value in (0, (1 << len(program.players)) - 1) for each in winners)

@@ -10,7 +10,7 @@ import re
 import secrets
 import shutil
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -72,11 +72,16 @@ class SaveFile:
             end, size = moves.end(), int((moves.end() - moves.start()) * (GROWTH - 1))
             room, self._separator = range(end, end + min(max(size, MIN_ROOM), MAX_ROOM)), b"," + moves[1]
             data = data[:end] + b" " * len(room) + data[end:]
+        self.write_parts([data])
+        self._room = room
+
+    def write_parts(self, parts: Iterable[bytes]) -> None:
+        """Replaces the file, whose content need not fit in memory."""
         temporary = self._target.with_name(f".gamedef-{secrets.token_hex(4)}.tmp")
         with self._changing():
             try:
                 with open(temporary, "xb") as file:
-                    file.write(data)
+                    file.writelines(parts)
                     file.flush()
                     os.fsync(file.fileno())
                 if self._target.exists():
@@ -85,7 +90,6 @@ class SaveFile:
             finally:
                 with suppress(OSError):
                     temporary.unlink()
-        self._room = room
 
     def append(self, moves: Sequence[str]) -> bool:
         """Adds moves to the list. Returns False, with nothing written, if they do not fit in its room."""

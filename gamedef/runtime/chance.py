@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Mapping
-from random import Random
+from random import Random, SystemRandom
 
 from gamedef.dsl.program import RawMove
 
@@ -29,6 +29,11 @@ def from_generator(rng: Random) -> RandomBelow:
 def from_seed(seed: int, count: int) -> RandomBelow:
     """For a match's chance move that follows `count` others. Undoing or resuming cannot change what it draws."""
     return lambda limit: derive_seed(seed, "chance", count) * limit >> 256
+
+
+def new_seed() -> int:
+    """Short enough to type."""
+    return SystemRandom().randrange(10**9)
 
 
 def derive_seed(seed: int, purpose: str, number: int) -> int:

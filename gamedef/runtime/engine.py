@@ -88,6 +88,11 @@ class TieredEngine:
         """Whether native code is wanted, and has not failed so far."""
         return self.try_native(lambda native: native) is not None
 
+    def share_code(self, other: "TieredEngine") -> None:
+        """Uses what is compiled for a program that differs only in its start."""
+        if native := other.try_native(lambda native: native):
+            self._native = native
+
     def start(self) -> Handle:
         return self.adopt(self.interpreter.start())
 

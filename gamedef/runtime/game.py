@@ -3,7 +3,7 @@
 import os
 import unicodedata
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from typing import Any, Final, NamedTuple
@@ -65,6 +65,12 @@ class LoadedGame:
             return GameState(self, None, (run or self.engine.start)())
         except Fault as fault:
             raise rule_fault(fault, None) from None
+
+    def starting_from(self, start: Position) -> "LoadedGame":
+        """The same game with other values before `setup`. Nothing is compiled again."""
+        game = LoadedGame(replace(self.definition, program=replace(self.program, start=start)), self.engine.choice)
+        game.engine.share_code(self.engine)
+        return game
 
     def replay(self, moves: Iterable[RawMove]) -> "GameState":
         """The state after some moves. For those on which native code trapped, this raises the `RuleFault`."""

@@ -9,10 +9,11 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import cache
 from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
+from types import ModuleType
 from typing import Any
 from weakref import WeakSet
 
@@ -37,7 +38,7 @@ class WorkerProcess:
             os.environ["PYTHONSAFEPATH"] = "1"
         if self._method == "spawn" and os.name == "posix":
             resource_tracker.ensure_running()  # it unblocks Ctrl-C as it starts, so it cannot start inside the block
-        with interrupts_deferred(), self._child_end:
+        with interrupts_deferred(), self._child_end, _main_hidden() if self._method == "spawn" else nullcontext():
             self.process.start()
 
     def stop(self) -> None:
@@ -84,6 +85,16 @@ def interrupts_deferred() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         if caught:
             signal.raise_signal(signal.SIGINT)
+
+
+@contextmanager
+def _main_hidden() -> Iterator[None]:
+    """A spawned child would run the user's script again, and no worker needs anything of it."""
+    main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+    try:
+        yield
+    finally:
+        sys.modules["__main__"] = main
 
 
 def _serve(connection: Connection, handler: Callable[[Any], object]) -> None:

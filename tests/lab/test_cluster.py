@@ -16,7 +16,7 @@ import gamedef
 from gamedef.lab import cluster, runner
 from gamedef.lab.exports import as_json
 from gamedef.lab.findings import Findings
-from gamedef.lab.series import Batch, Series
+from gamedef.lab.series import Batch, Lineup, Series
 from gamedef.lab.settings import StudySettings
 from gamedef.lab.study import Study
 from gamedef.runtime.fingerprint import FINGERPRINT, fingerprint
@@ -131,7 +131,7 @@ def test_a_workers_threads_load_a_game_once(monkeypatch):
 
     monkeypatch.setattr(runner, "rebuild", load_slowly)
     runner._cached_runner.cache_clear()
-    batch = Batch(Series(game.identity, "interpreter", ("random", "random"), 1, 5, 100), range(5))
+    batch = Batch(Series(game.identity, "interpreter", (Lineup(("random", "random")),), 1, 5, 100), range(5))
     with ThreadPoolExecutor(4) as threads:
         assert [result.outcome.games for result in threads.map(runner.play_batch, [batch] * 4)] == [5] * 4
     assert len(loads) == 1

@@ -215,4 +215,4 @@ def test_a_study_learns_once_and_sends_the_lesson_with_its_games(monkeypatch):
             pass
 
     study.run(Elsewhere(), lambda *progress: None)
-    assert [totals.games for totals in batches] == [4]
+    assert [len(counts.rows) for counts in batches] == [4]

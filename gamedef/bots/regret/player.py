@@ -18,12 +18,14 @@ from gamedef.runtime.visibility import RedactedState, SeenMove
 if TYPE_CHECKING:
     from gamedef.native.engine import NativeEngine
 
+STRATEGY = "regret"  # the lesson's subject
+
 
 def strategy_of(native: "NativeEngine", game: LoadedGame) -> bytes:
     """The game's lesson, which is learnt if need be. It is empty if the search must play."""
     if not (game.visibility.hides_arguments or game.visibility.has_picks):
         return b""
-    return lesson(game, "regret", lambda progress: learn(new_simulator(game, native), progress))
+    return lesson(game, STRATEGY, lambda progress: learn(new_simulator(game, native), progress))
 
 
 def new_simulator(game: LoadedGame, native: "NativeEngine") -> Simulator:

@@ -47,7 +47,7 @@ class FeatureTable:
         for variable, offset in layout.offsets.items():
             if (
                 variable.needed
-                and (variable.role == "state" or thorough and variable not in result)
+                and (variable.role == "state" or thorough and variable not in result and variable.role != "lab")
                 or variable is program.active
             ):
                 indexes = product(*([(index.words, value) for value in index.values] for index in variable.per))

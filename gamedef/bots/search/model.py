@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from gamedef.bots.search.kernel import rules
 from gamedef.bots.search.kernel.fields import ANY
 from gamedef.dsl import ir, limits
-from gamedef.dsl.program import Decide, Position, RawMove, Run, rule_roots
+from gamedef.dsl.program import Decide, Position, RawMove, return_type, rule_roots
 from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, Type
 from gamedef.native.layout import Layout, size_in_bytes
 from gamedef.runtime.game import LoadedGame
@@ -117,12 +117,7 @@ class SearchModel:
 
     @cached_property
     def max_return(self) -> int:
-        """An upper bound, from the types of the values that the program stores as returns."""
-        program = self.program
-        nodes = ir.walk(*(node for step in program.steps if isinstance(step, Run) for node in step.body))
-        stored = (node.value for node in nodes if isinstance(node, ir.Store) and node.variable is program.returns)
-        types = ((value.value if isinstance(value, ir.Convert) else value).type for value in stored)
-        return max((type.high for type in types if isinstance(type, Scalar)), default=limits.INT_MAX)
+        return return_type(self.program).high
 
     def steps(self) -> Iterator[Fields]:
         """A `StepInfo` for each step of the program."""

@@ -1,49 +1,63 @@
 """Generates a loop around the compiled `list` and `play`, which plays random games and fills in a `BatchCounts`."""
 
 import ctypes
+from collections.abc import Callable, Sequence
 from ctypes import c_int64, c_uint64, c_void_p
 
 from gamedef.dsl import ir
 from gamedef.lab.counting.counts import CUT_OFF, GAMMA, MAX_GAME_MOVES, MAX_TURN_MOVES, ROUNDS, BatchCounts, CountColumn
 from gamedef.lab.counting.instrument import InstrumentedProgram
+from gamedef.lab.counting.native_made import MadeCounter
+from gamedef.lab.counting.native_measures import compile_measures
 from gamedef.native import Trap, abi
 from gamedef.native.codegen import bits
-from gamedef.native.codegen.builder import ZERO, Builder, Module, Val, number
+from gamedef.native.codegen.builder import NULL, ZERO, Builder, Module, Val, number
 from gamedef.native.engine import NativeEngine
-from gamedef.native.jit import compile_module
+from gamedef.native.jit import Compiled, compile_module
 from gamedef.native.layout import Layout, size_in_bytes
 
-# The generated function's parameters. `latest` has, for each action, the `game_id` of its latest use.
-_COUNTS = ["rows", "action_moves", "action_games", "phase_games", "cells_named", "cells_held"]
-_POINTERS = ["list", "play", "start", "state", "workspace", "moves", "latest", *_COUNTS]
-_NUMBERS = ["capacity", "seed", "first", "games", "max_turns"]
+# The generated function's parameters. `latest` has, for each action, the `game_id` of its latest use. `starts` has a
+# state for each of the `lineups`, and `measures` may be null.
+_COUNTS = ["rows", "action_moves", "action_games", "phase_games", "cells_named", "cells_held", "made"]
+_POINTERS = ["list", "play", "measures", "starts", "state", "workspace", "moves", "latest", "marks", *_COUNTS]
+_NUMBERS = ["seed", "capacity", "first", "games", "max_turns", "lineups", "row_bytes"]
 
 
 class NativeLoop:
-    """The constructor may raise `Unavailable`. Safe to share between threads."""
+    """It may raise `Unavailable`. Safe to share between threads."""
 
     def __init__(self, instrumented: InstrumentedProgram, engine: NativeEngine) -> None:
-        self._instrumented, self._engine = instrumented, engine
+        self._engine = engine
         self._capacity = 256  # of the buffer of legal moves; it grows when it must
         self._functions = engine.address("list"), engine.address("play")
         self._code = compile_module(_LoopGenerator(instrumented, engine.layout).text())
-        self._run = self._code.function("study", *[c_void_p] * len(_POINTERS), c_int64, c_uint64, *[c_int64] * 3)
+        self._run = self._code.function("study", *[c_void_p] * len(_POINTERS), c_uint64, *[c_int64] * len(_NUMBERS[1:]))
+        self._measures: tuple[Compiled, int] | None = None
 
-    def play(self, seed: int, numbers: range, max_turns: int) -> tuple[BatchCounts, int]:
-        """Plays the games with those numbers. Also returns how many were done: fewer than all if the next one traps."""
-        engine, start = self._engine, self._engine.start()
-        workspace = engine.workspace()
+    def play(
+        self, starts: Sequence[bytes], seed: int, numbers: range, max_turns: int, new_counts: Callable[[], BatchCounts]
+    ) -> tuple[BatchCounts, int]:
+        """Plays the games with those numbers. Also returns how many were done: fewer than all if the next one traps.
+
+        Games take the handles in `starts` in rotation. Those must have the same log.
+        """
+        engine, workspace = self._engine, self._engine.workspace()
         while True:
-            counts, capacity = BatchCounts(self._instrumented, len(numbers)), self._capacity
+            counts, capacity, measures = new_counts(), self._capacity, None
+            if counts.measure_columns:
+                code, scratch_bytes = self._measures or compile_measures(engine.layout, counts.measure_columns)
+                self._measures, measures = (code, scratch_bytes), code.address("measures")
+                workspace.reserve(scratch_bytes)
             result = self._run(
-                *self._functions,
-                start,
-                workspace.load(start),
+                *(*self._functions, measures),
+                b"".join(start[: engine.layout.size] for start in starts),
+                workspace.load(starts[0]),
                 ctypes.byref(workspace),
                 abi.int64_array(capacity * engine.layout.move_int64s),
                 abi.int64_array(len(counts.action_moves)),
+                abi.int64_array(MadeCounter.MARKS * len(counts.made)),
                 *(getattr(counts, name).ctypes.data for name in _COUNTS),
-                *(capacity, seed, numbers.start, len(numbers), max_turns),
+                *(seed, capacity, numbers.start, len(numbers), max_turns, len(starts), counts.rows.strides[0]),
             )
             if result > 0:
                 self._capacity = 2 * result
@@ -65,16 +79,18 @@ class _LoopGenerator:
         self.module = Module()
         self.b = Builder(self.module, f"i64 @study({', '.join(map(str, self.args.values()))}) nounwind")
         self.state, self.stride = self.args["state"], 8 * layout.move_int64s
+        self.made = MadeCounter(self.b, instrumented, self.stride, self.args["made"], self.args["marks"])
 
     def text(self) -> str:
         b, args = self.b, self.args
         with b.counting(args["games"]) as game:
-            row = b.at(args["rows"], game, 8 * (CountColumn.RETURNS + len(self.program.players)))
+            row = b.at(args["rows"], b.op("mul", game, args["row_bytes"]))
             self.row = {column: b.at(row, int(column), 8) for column in CountColumn}
             self.game_id = b.op("add", game, 1)  # from 1, as `latest` starts at 0
-            start = b.op("add", args["seed"], b.op("mul", b.op("add", args["first"], game), GAMMA))
-            self.counter = b.variable(self._mix(start))
-            b.copy(self.state, args["start"], self.layout.size)
+            game_number = b.op("add", args["first"], game)
+            self.counter = b.variable(self._mix(b.op("add", args["seed"], b.op("mul", game_number, GAMMA))))
+            start = b.at(args["starts"], b.op("urem", game_number, args["lineups"]), self.layout.size)
+            b.copy(self.state, start, self.layout.size)
             self._play_game()
             self._count_end()
         b.do("ret i64 0")
@@ -102,6 +118,7 @@ class _LoopGenerator:
             self._count_action(move)
             with b.when(b.invert(by_chance)):
                 self._count_choice(move, count, turn)
+                self.made.count_choice(args["moves"], count, move, mover)
             self._call("play", move)
 
     def _draw(self, by_chance: Val, count: Val) -> Val:
@@ -150,8 +167,12 @@ class _LoopGenerator:
         turn = self._read(program.turns)
         in_time = b.compare("sle", turn, max_turns)
         is_over = b.compare("eq", b.load("i64", b.at(self.state, abi.MOVER)), abi.OVER)
-        step = b.select(b.op("and", is_over, in_time), b.load("i64", b.at(self.state, abi.STEP)), CUT_OFF)
-        b.store(step, self.row[CountColumn.STEP])
+        finished = b.op("and", is_over, in_time)
+        # This comes first, since a row that has its STEP is of a game that did not trap.
+        with b.when(b.op("and", finished, b.compare("ne", self.args["measures"], NULL))):
+            self._call("measures", b.at(self.row[CountColumn.RETURNS], len(program.players), 8))
+        self.made.count_end(finished, self._read(program.winners), self._read(program.drawn))
+        b.store(b.select(finished, b.load("i64", b.at(self.state, abi.STEP)), CUT_OFF), self.row[CountColumn.STEP])
         b.store(b.select(in_time, turn, max_turns), self.row[CountColumn.TURNS])
         b.store(self._read(self.instrumented.first_seat), self.row[CountColumn.FIRST_SEAT])
         b.store(self._read(program.winners), self.row[CountColumn.WINNERS])

@@ -184,6 +184,9 @@ class TermTranslator:
         """Its `me` and parameters stay bound afterwards, because an offer's `record` reads them."""
         if action not in self._actions:
             found = self._legality(action)
+            self.locals.update(
+                zip((action.me, *(each.local for each in action.fields)), (found.me, *found.locals), strict=True)
+            )
             effect = found.effect if action.ensure else self.block(action.effect)
             weight = self.term(action.weight) if action.weight else None
             several = action.selection if len(action.parameters) == 1 else None
@@ -309,7 +312,9 @@ class TermTranslator:
 
     def _can(self, node: ir.Can) -> Term:
         if node.action not in self._functions:
+            outer = dict(self.locals)  # the lab's copies of an action have the same locals
             action = self._legality(node.action)
+            self.locals |= outer
             self._functions[node.action] = TermFunction((action.me,), has_move(action))
         return make(Op.CALL, BOOL, self.term(node.player), payload=self._functions[node.action])
 

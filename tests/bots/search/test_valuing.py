@@ -83,7 +83,7 @@ def test_a_bot_too_small_to_learn_does_not_use_what_another_has_learnt():
     untaught, taught = loaded_game_of(OPEN_WELLS, engine="native"), game_of(OPEN_WELLS)
     assert cut_of(taught)
     assert points(taught, ["mcts:20"] * 2, 1) == points(untaught, ["mcts:20"] * 2, 1)
-    assert cuts.SUBJECT not in lessons_of(untaught)
+    assert cuts.VALUE not in lessons_of(untaught)
 
 
 def test_the_lesson_is_the_same_each_time_and_in_the_lab(monkeypatch, tmp_path):
@@ -92,7 +92,7 @@ def test_the_lesson_is_the_same_each_time_and_in_the_lab(monkeypatch, tmp_path):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     counted = LoadedGame(replace(game.definition, program=instrument(game.program).program), "native")
     assert choice("mcts:200", after(counted, "blow 1")) == "dig"
-    assert lessons_of(counted)[cuts.SUBJECT] == lessons_of(game)[cuts.SUBJECT]
+    assert lessons_of(counted)[cuts.VALUE] == lessons_of(game)[cuts.VALUE]
 
 
 def test_in_a_series_of_deals_the_luck_of_later_ones_hides_no_small_gain():
@@ -117,14 +117,14 @@ def test_the_playout_policy_learns_how_a_card_should_relate_to_one_on_the_table(
 def test_it_keeps_to_playouts_where_they_do_as_well():
     game = game_of(OPEN_WELLS.replace("points[me] -= n", "points[me] -= 0").replace("turns == 40", "turns == 12"))
     assert cut_of(game) is None
-    assert lessons_of(game)[cuts.SUBJECT] == b""
+    assert lessons_of(game)[cuts.VALUE] == b""
 
 
 @pytest.mark.parametrize("effect", ["points[me] += 1 // (wells[me] - 3)", "points[me] += 99999999 * turns"])
 def test_faults_and_huge_scores_do_not_stop_the_learning(effect):
     game = game_of(OPEN_WELLS.replace("points[me] += 3 + weather", effect))
     assert choice("mcts:200", after(game, "blow 1")) in ("dig", "pick")
-    learnt = lessons_of(game)[cuts.SUBJECT]
+    learnt = lessons_of(game)[cuts.VALUE]
     assert not learnt or all(abs(each) < 1e31 for each in memoryview(ValueLesson.from_bytes(learnt).weights).cast("f"))
 
 

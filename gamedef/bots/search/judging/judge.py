@@ -11,7 +11,7 @@ from gamedef.bots.search.runner import MAX_SLOWDOWN, SearchResult
 from gamedef.bots.search.simulator import Simulator
 from gamedef.runtime.game import LoadedGame
 
-SUBJECT = "judgement"
+JUDGEMENT = "judgement"
 OPENING_MOVES, OPENING_NOISE, NOISE = 8, 60, 4  # noise makes each seed's game its own
 
 
@@ -19,7 +19,7 @@ def judge_for(game: LoadedGame, simulator: Simulator) -> "Judge | None":
     """Learns the game if it must. None if the tree search is to play."""
     if not simulator.native or not (sides := sides_of(simulator.model)):
         return None
-    learnt = lesson(game, SUBJECT, lambda progress: learn(Simulator(game, simulator.native), sides, progress))
+    learnt = lesson(game, JUDGEMENT, lambda progress: learn(Simulator(game, simulator.native), sides, progress))
     return Judge(Searcher(simulator, sides), Judgement.from_bytes(learnt)) if learnt else None
 
 

@@ -14,14 +14,14 @@ from gamedef.runtime.game import LoadedGame, rebuild
 if TYPE_CHECKING:
     from gamedef.native.engine import NativeEngine
 
-SUBJECT = "value"
+VALUE = "value"
 
 
 def cut_for(game: LoadedGame, simulator: Simulator) -> Cut | None:
     """Learns the game if it must. None if playouts are to go to the end."""
     if not simulator.native or sides_of(simulator.model):  # alpha-beta learns those games
         return None
-    data = lesson(game, SUBJECT, partial(_learn, game))
+    data = lesson(game, VALUE, partial(_learn, game))
     return network_of(simulator.model).cut(simulator, ValueLesson.from_bytes(data)) if data else None
 
 
