@@ -7,6 +7,7 @@ from statistics import NormalDist
 
 CONFIDENCE = 0.95
 MIN_GAMES_FOR_TEST = 20  # with fewer, a mean is too far from normally distributed
+MIN_LEAN = 0.1  # of Student's half-width. Less changes the coverage by under a point
 MAX_UNSEEN = 1_000  # a bound that lies further from the only value seen is taken for a mere precaution
 _Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 
@@ -71,6 +72,7 @@ class Mean:
         student = float(stdtrit(self.games - 1, 1 - tail)) * math.sqrt(self.variance / self.games)
         # The variance grows with the mean on the side of a long tail, as in Wilson's interval.
         lean = _Z**2 * max(0, ahead - behind) / (2 * self.games)
+        lean = lean if lean > MIN_LEAN * student else 0
         # A value a step beyond those seen may be too rare to have come up.
         unseen = room if self.variance == 0 and room <= MAX_UNSEEN else ahead + 1
         return max(lean + math.hypot(student, lean), (1 - math.pow(tail, 1 / self.games)) * unseen if self.seen else 0)

@@ -101,7 +101,7 @@ def _variant(figures: Figures) -> dict[str, Any]:
 def _skill(figures: Figures) -> dict[str, Any] | None:
     if not figures.skill:
         return None
-    return {"strong": figures.settings.strong, "weak": figures.settings.weak, **_contest(figures.skill, "edge")}
+    return {"strong": figures.variant.strong, "weak": figures.variant.weak, **_contest(figures.skill, "edge")}
 
 
 def _contest(contest: Contest, effect: str) -> dict[str, Any]:

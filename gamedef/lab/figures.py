@@ -18,7 +18,6 @@ from gamedef.lab.counting.instrument import instrument
 from gamedef.lab.estimates import Estimate, Share
 from gamedef.lab.gaps import Gap, payoff_gap, place_label, win_gap
 from gamedef.lab.points import Contest, MadeMove, moves_made, skill_of, worth_of
-from gamedef.lab.settings import StudySettings
 from gamedef.lab.study import Variant
 from gamedef.lab.totals import CHOICES, CHOICES_A_TURN, RETURNS, TURNS, GameOutcome, SeriesTotals
 from gamedef.lab.variations import numbered
@@ -43,9 +42,8 @@ class Statistic:
 class Figures:
     """The statistics of one variant, of which some games were played."""
 
-    def __init__(self, variant: Variant, settings: StudySettings) -> None:
+    def __init__(self, variant: Variant) -> None:
         assert variant.main.totals
-        self.settings = settings
         self.variant, self.series, self.totals = variant, variant.main.series, variant.main.totals
         self.sides, self.bots = variant.sides, self.series.lineups[0].bots
         self.measures = dict(zip(variant.game.definition.measures.values(), self.totals.measures, strict=True))

@@ -43,7 +43,7 @@ class Findings:
 
     def __init__(self, study: Study, baseline: int = 0) -> None:
         self.study = study
-        self.variants = [Figures(variant, study.settings) for variant in study.variants if variant.main.totals]
+        self.variants = [Figures(variant) for variant in study.variants if variant.main.totals]
         wanted = study.variants[baseline]
         self.baseline = next((figures for figures in self.variants if figures.variant is wanted), self.variants[0])
         self.others = [figures for figures in self.variants if figures is not self.baseline]

@@ -99,7 +99,7 @@ def summary(figures: Figures) -> Iterator[tuple[str, str]]:
 
 
 def _skill_sentence(figures: Figures) -> str:
-    skill, strong, weak, sides = figures.skill, figures.settings.strong, figures.settings.weak, figures.sides
+    skill, strong, weak, sides = figures.skill, figures.variant.strong, figures.variant.weak, figures.sides
     if not skill:
         return f"not measured, as {figures.variant.no_skill_reason}."
     points, rivals = skill.points, weak if len(sides) <= 2 else f"{len(sides) - 1} of {weak}"
@@ -157,12 +157,11 @@ def legend(findings: Findings) -> list[str]:
     if StatisticKey("win_gap") in findings.keys:
         side = first.sides.noun
         lines.append(f"Win gap: the best placed {side}'s lead over the worst, in the games that somebody won.")
-    if skills := [figures.skill for figures in findings.variants if figures.skill]:
-        size, strong, weak = (
-            _games_text([skill.points.games for skill in skills]),
-            first.settings.strong,
-            first.settings.weak,
-        )
+    if matched := [figures for figures in findings.variants if figures.skill]:
+        size = _games_text([figures.skill.points.games for figures in matched if figures.skill])
+        strong, weak, planned = matched[0].variant.strong, matched[0].variant.weak, findings.study.settings.weak
+        if weak != planned:
+            lines.append(f"{planned} won as surely as {strong}, so the skill match was played again with {weak}.")
         if len(first.sides) == 1:
             lines.append(
                 f"Skill edge: in {size} each, 0% is winning as often as {weak}, and 100% is {strong} winning all."

@@ -50,6 +50,8 @@ class Variant:
     main: SeriesRun  # the games between the bots that the user seated
     skill: SeriesRun | None = None  # the skill match
     control: SeriesRun | None = None  # the weak bots' own games, if all players are on one side
+    strong: str = ""  # the bots of those
+    weak: str = ""
     no_skill_reason: str = "the study was interrupted"  # shown if the skill match has no totals
     bans: dict[str, SeriesRun] = field(default_factory=dict)  # by their words
 
@@ -57,6 +59,13 @@ class Variant:
     def sides(self) -> Sides:
         """Ask only once the main games are over."""
         return sides_of(self.game.program, self.main.totals.outcomes if self.main.totals else {})
+
+    @property
+    def is_foregone(self) -> bool:
+        """Whether the same players won every game of the match, whoever sat where."""
+        played = [run.totals for run in (self.skill, self.control) if run and run.totals]
+        winners = {outcome.winners for totals in played for outcome in totals.outcomes}
+        return len(winners) == 1 and winners != {0} and played[0].games >= MIN_SKILL_GAMES
 
     @property
     def runs(self) -> dict[str, SeriesRun]:
@@ -118,18 +127,32 @@ class Study:
             self._play(executor, [variant.main for variant in variants], partial(progress, "games"))
             for index, variant in enumerate(variants):
                 self._plan_bans(variant, index)
-                self._plan_skill_match(variant, index)
             if bans := [run for variant in variants for run in variant.bans.values()]:
                 self._play(executor, bans, partial(progress, "without"))
-            if matches := [(variant, run) for variant in variants for run in (variant.skill, variant.control) if run]:
-                self._teach(matches, progress)
-                self._play(executor, [run for _, run in matches], partial(progress, "skill"))
+            self._play_matches(executor, progress, self.settings.weak, "skill")
+            self._rematch_if_too_easy(executor, progress)
         except KeyboardInterrupt:
             self.interrupted = True
         except WorkersLost as error:
             self.interrupted, self.error = True, error
         finally:
             executor.close()
+
+    def _play_matches(self, executor: StudyExecutor, progress: Progress, weak: str, stage: str) -> None:
+        for index, variant in enumerate(self.variants):
+            self._plan_skill_match(variant, index, weak)
+        if matches := [(each, run) for each in self.variants for run in (each.skill, each.control) if run]:
+            self._teach(matches, progress)
+            self._play(executor, [run for _, run in matches], partial(progress, stage))
+
+    def _rematch_if_too_easy(self, executor: StudyExecutor, progress: Progress) -> None:
+        """If the default weak bot plays as perfectly as the strong one, only a weaker one can show skill."""
+        matched = [(variant, variant.skill, variant.control) for variant in self.variants if variant.skill]
+        if self.settings.weak == StudySettings.weak and matched and all(each.is_foregone for each, *_ in matched):
+            self._play_matches(executor, progress, RANDOM, "skill against random")
+            if all(variant.is_foregone for variant, *_ in matched):  # then the rules decide it, and not the bots
+                for variant, skill, control in matched:
+                    variant.skill, variant.control, variant.weak = skill, control, self.settings.weak
 
     def _teach(self, runs: Sequence[tuple[Variant, SeriesRun]], progress: Progress) -> None:
         """Learns here what each series' bots need, so that the workers share one result."""
@@ -161,7 +184,7 @@ class Study:
             series = _rotated(main, lineups, self._series_seed(f"without {ban.words}", index), main.games)
             variant.bans[ban.words] = SeriesRun(replace(series, ban=ban, lessons=for_other_rules(main.lessons)))
 
-    def _plan_skill_match(self, variant: Variant, index: int) -> None:
+    def _plan_skill_match(self, variant: Variant, index: int, weak: str) -> None:
         settings, totals, seats = self.settings, variant.main.totals, len(variant.game.players)
         assert totals
         affordable = MAX_SKILL_EFFORT * totals.games // max(1, totals.tallies.squares(MOVES))
@@ -179,12 +202,13 @@ class Study:
             games = settings.skill_games or min(SKILL_GAMES, totals.games, affordable)
             main, sides, lineups = variant.main.series, variant.sides, []
             for side in sides.members.values():
-                bots = tuple(settings.strong if seat in side else settings.weak for seat in range(seats))
+                bots = tuple(settings.strong if seat in side else weak for seat in range(seats))
                 lineups.append(Lineup(bots, side[0]))
             variant.skill = SeriesRun(_rotated(main, lineups, self._series_seed("skill", index), games))
+            variant.strong, variant.weak = settings.strong, weak
             if len(sides) == 1:
-                weak = [Lineup((settings.weak,) * seats, 0)]
-                variant.control = SeriesRun(_rotated(main, weak, self._series_seed("control", index), games))
+                all_weak = [Lineup((weak,) * seats, 0)]
+                variant.control = SeriesRun(_rotated(main, all_weak, self._series_seed("control", index), games))
 
 
 def _rotated(main: Series, lineups: Sequence[Lineup], seed: int, games: int) -> Series:

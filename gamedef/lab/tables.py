@@ -135,7 +135,7 @@ def _of_several(
     per_game = [(name, [_per_game(figures, name) for figures in variants]) for name in actions]
     moves = dict.fromkeys(words for figures in variants for words in figures.moves_made)
     made = [(words, [_points_cell(figures, words) for figures in variants]) for words in moves]
-    # Of a measure with many cases, the split by winners is shown only where it differs.
+    # The split by winners is shown for a measure without `with`, and otherwise only where it differs.
     groups["measure"] = [
         key for key in groups["measure"] if key.measure == "measure" or -unlikeliness(key) < NOISE_LEVEL
     ]

@@ -58,8 +58,11 @@ def changes(findings: Findings, figures: Figures) -> Iterator[VariantVerdict]:
         return f"{value_text(figures.statistics[key])}, against {value_text(base.statistics[key])}"
 
     def clearest(kind: str) -> list[StatisticKey]:
+        """Those beyond noise: worths by their change, and measures without `with` before the others."""
         keys = [key for key, found in differences.items() if key.measure == kind and found.beyond_noise]
-        return sorted(keys, key=lambda key: differences[key].p)
+        if kind == "worth":
+            return sorted(keys, key=lambda key: -abs(differences[key].value - differences[key].baseline))
+        return sorted(keys, key=lambda key: (" " in key.name, differences[key].p))
 
     worths = [key for key in differences if key.measure == "worth"]
     for key in worths if len(worths) <= MAX_WORTHS else clearest("worth")[:MAX_WORTHS]:
