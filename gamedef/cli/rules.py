@@ -78,6 +78,7 @@ def _code_sections(game: LoadedGame) -> list[Section]:
         "Each turn": [(line, "") for line in _phases(_items(root, "turn"))],
         "Routines": list(_routines(root)),
         "Ends": list(_ends(root)),
+        "Measures": [_measure(root, name) for name in game.definition.measures],
     }
     about = Section("", [program.about.strip()] if program.about else [])
     return [about, *(Section(title, items=items) for title, items in rows.items() if items)]
@@ -153,6 +154,11 @@ def _ends(root: nodes.Mapping) -> Iterator[Row]:
         yield _one_line(rule, "name") or f"rule {number}", f"when {_one_line(rule, 'when')}\n{verdict}"
     if payoff := root.get("payoff"):
         yield "payoff", _one_line(payoff)
+
+
+def _measure(root: nodes.Mapping, name: str) -> Row:
+    node = part(root, "measures", name)
+    return name, "\n".join([*(f"with {_one_line(item)}" for item in _items(node, "with")), _one_line(node, "value")])
 
 
 def _items(parent: nodes.Node | None, *keys: str) -> list[nodes.Node]:

@@ -1,6 +1,6 @@
 """Constant folding: evaluates expressions before play, with the evaluator that the interpreter uses."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
@@ -24,9 +24,9 @@ def _constant(type: Type, value: Value, span: Span) -> ir.Const:
     return ir.Const(type, value, span=span)
 
 
-def first_non_constant(expression: ir.Expression) -> ir.Node | None:
-    """The first node that keeps an expression from being constant: it reads the state or an outer local."""
-    inside: set[ir.Local] = set()
+def first_non_constant(expression: ir.Expression, known: Iterable[ir.Local] = ()) -> ir.Node | None:
+    """The first node that keeps an expression from being constant: it reads the state or an unknown outer local."""
+    inside = set(known)
     for node in ir.walk(expression):
         if isinstance(node, ir.Binding | ir.Assign):
             inside.add(node.local)

@@ -1,4 +1,4 @@
-"""The base of the checks of `display` and of prose. Neither affects the rules, so parts of them may be left out."""
+"""The base of the checks of `display`, prose and `measures`. None affects the rules, so parts may be left out."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,7 +15,6 @@ class PresentationChecker:
     def __init__(self, checker: Checker) -> None:
         self.checker, self.symbols, self.errors = checker, checker.symbols, checker.context.errors
         self.document = checker.context.document
-        self.files = [name for name, _ in self.document.files]
 
     @contextmanager
     def _optional_part(self, node: Node | None) -> Iterator[None]:
@@ -28,11 +27,13 @@ class PresentationChecker:
         reported, failed = len(errors.diagnostics), errors.failed
         with errors.catching():
             yield
-        if errors.failed and node:
-            has_own_text = any(self._base_depth(inner.span) == 0 for _, inner in walk(node))
-            if not (self.checker.has_default_settings and has_own_text):
-                del errors.diagnostics[reported:]
-                errors.failed = failed
+        if errors.failed and node and not (self.checker.has_default_settings and self._is_own(node)):
+            del errors.diagnostics[reported:]
+            errors.failed = failed
+
+    def _is_own(self, node: Node) -> bool:
+        """Whether any of it is written in the definition's own file."""
+        return any(self._base_depth(inner.span) == 0 for _, inner in walk(node))
 
     def _optional_entries(self, node: Node | None, check: Callable[[Entry], T]) -> dict[str, T]:
         checked = {}
@@ -43,4 +44,5 @@ class PresentationChecker:
 
     def _base_depth(self, span: Span) -> int:
         """0 in the definition's own file, 1 in its base, and so on."""
-        return self.files.index(span.file.name) if span.file.name in self.files else len(self.files)
+        files, file = self.document.files, (span.file.name, span.file.text)  # a variant may have its base's name
+        return files.index(file) if file in files else len(files)

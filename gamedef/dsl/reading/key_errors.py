@@ -9,7 +9,7 @@ from gamedef.dsl.reading.nodes import Entry, Mapping, Node, Path, Sequence, Text
 from gamedef.dsl.reading.schema import merged_schema
 
 _ENTRY_NOUNS = {"options": "option", "state": "variable", "actions": "action", "types": "type", "tables": "table"}
-_ENTRY_NOUNS |= {"routines": "routine"}
+_ENTRY_NOUNS |= {"routines": "routine", "measures": "measure"}
 _SYNONYMS = {
     "about": "description desc doc help comment text",
     "actions": "moves",
@@ -22,6 +22,7 @@ _SYNONYMS = {
     "define": "definitions functions macros let",
     "do": "effect effects then run",
     "grid": "type shape kind",
+    "measures": "metrics statistics stats",
     "name": "title game reason",
     "options": "settings parameters constants",
     "per": "for each by index",

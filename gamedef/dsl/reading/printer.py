@@ -24,6 +24,7 @@ _NEEDS_QUOTES = re.compile(r"""^$|^[\s,\[\]{}#&*!|>'"%@`?:]|^-(?:\s|$|--)|^\.\.\
 _NEEDS_QUOTES_IN_BRACKETS = re.compile(r"[,\[\]{}?:]")
 _ESCAPES = {"\n": "\\n", "\t": "\\t", '"': '\\"', "\\": "\\\\"}
 _SHORT_FORMS: dict[Path, str] = {("options",): "default", ("state",): "type", ("board", "legend"): "region"}
+_SHORT_FORMS |= {("measures",): "value"}
 _ONE_OR_MANY = ("per", "with", "when", "do", "choose", "chance", "check")
 
 
@@ -45,7 +46,7 @@ def _short_form(node: Node, path: Path) -> Node:
         only = node.get("names" if path == ("players",) else _SHORT_FORMS.get(path[:-1], ""))
         return node if only is None or isinstance(only, Mapping) else only
     if isinstance(node, Sequence) and len(node.items) == 1 and isinstance(node.items[0], Text) and len(path) > 2:
-        in_rules = path[0] in ("state", "actions") or phases_root(path)
+        in_rules = path[0] in ("state", "actions", "measures") or phases_root(path)
         return node.items[0] if path[-1] in _ONE_OR_MANY and in_rules and path[2] != "seen_by" else node
     return node
 

@@ -130,7 +130,7 @@ class ShapeChecker:
     def _check_indentation(self) -> None:
         """Reports a section that is indented into the one above, and an action's keys that are not indented enough."""
         sections = merged_schema()["properties"]
-        for section in ("options", "state", "actions", "define", "tables", "types", "routines"):
+        for section in ("options", "state", "actions", "define", "tables", "types", "routines", "measures"):
             holder = self.root.get(section)
             if not isinstance(holder, Mapping):
                 continue
@@ -261,6 +261,8 @@ class ShapeChecker:
         for path, node in self.nodes.items():
             if path == ("payoff",) and is_empty(node):
                 self._reject(path, "E105", "`payoff` has no value", node.span, "write an expression, or remove the key")
+            elif path[0::2] == ("measures", "value") and len(path) == 3 and is_empty(node):
+                self._reject(path, "E105", "`value` is empty", node.span, "write an expression after the `:`")
             is_part = len(path) > 1 and (_holds_steps(path) or path[0] in ("actions", "state"))
             if not is_part or _removable_part(path) != path or not isinstance(node, Mapping) or self._is_reported(path):
                 continue

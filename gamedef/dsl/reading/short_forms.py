@@ -21,6 +21,9 @@ def expand_short_forms(root: Mapping) -> None:
     _make_lists(root.get("components"), "pieces", "neutral")
     for action in nodes.entries(root.get("actions")):
         _make_lists(action.value, "with", "when", "do")
+    for measure in nodes.entries(root.get("measures")):
+        _wrap(measure, "value", _is_set_of_values(measure.value))
+        _make_lists(measure.value, "with")
     for key in ("setup", "turn", "end"):
         if entry := root.entries.get(key):
             _expand_phases(entry, are_rules=key == "end")
@@ -38,10 +41,16 @@ def _is_one_phase(node: Node) -> bool:
     )
 
 
-def _wrap(entry: Entry, key: str) -> None:
+def _is_set_of_values(node: Node) -> bool:
+    """Tells `{a, b}` from a measure's keys that lack their colons."""
+    words = {entry.key.text.replace(":", " ").partition(" ")[0] for entry in nodes.entries(node)}
+    return is_set(node) and bool(words) and not words & {"with", "value"}
+
+
+def _wrap(entry: Entry, key: str, even_a_mapping: bool = False) -> None:
     """`name: value` becomes `name: {key: value}`."""
     value = entry.value
-    if not isinstance(value, Mapping | ErrorNode) and not is_null(value):
+    if even_a_mapping or not isinstance(value, Mapping | ErrorNode) and not is_null(value):
         entry.value = Mapping({key: Entry(Text(key, key, entry.key.span), value)}, value.span, flow=True)
 
 

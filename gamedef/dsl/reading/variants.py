@@ -27,7 +27,7 @@ from gamedef.dsl.reading.short_forms import PHASE_KINDS
 
 _SECTIONS_OF_NAMES = {
     ("options",), ("types",), ("state",), ("define",), ("actions",), ("board", "legend"), ("components", "dice"),
-    ("components", "cards"), ("routines",), ("players", "teams"),
+    ("components", "cards"), ("routines",), ("players", "teams"), ("measures",),
 }  # fmt: skip
 _EXPRESSION_KEYS = frozenset({"start", "shared", "ensure", "by", "when", "while", "times", "winner", "payoff"})
 _MAX_SAME_NAME = 16  # phases of one name that a change may apply to; each gets its own copy

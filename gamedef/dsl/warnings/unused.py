@@ -37,6 +37,7 @@ class _UsageAnalysis:
         audiences = [variable.seen_by for variable in self.program.variables]
         audiences += [who for action in self.program.actions for who in action.seen_by]
         roots = [node for who in audiences if isinstance(who, ir.Function) for node in who.body]
+        roots += [node for measure in definition.measures.values() for node in measure.function.body]
         self.nodes = list(ir.walk(*rule_roots(self.program), *roots, into_calls=True))
         self.used = self.symbols.used | {name for name in self.symbols.names if name.startswith("_")}
         # What only an unused `define` or an unchecked routine mentions is not reported as well.
