@@ -3,9 +3,11 @@
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import product
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.evaluator import RUN, Code, Frame
+from gamedef.dsl.measures import Measure
 from gamedef.dsl.program import Fault, Finish, Jump, Offer, Position, Program, RawMove, Run, rule_roots
 from gamedef.dsl.types import Scalar
 from gamedef.interpreter.engine import Interpreter, Observer
@@ -35,10 +37,12 @@ class Explorer(Interpreter):
     """An interpreter that counts its `work`: one for each loop round, call, step or parameter value tried.
 
     It counts by overriding the interpreter's methods, so that ordinary play pays nothing for the counting.
+    On finding that a game is over, it takes the `measures`, so that their faults are met like those of the rules.
     """
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, measures: Iterable[Measure] = ()) -> None:
         super().__init__(program)
+        self.measures = list(measures)
         self.evaluator = self._recorder = _RecordingEvaluator(program)
         self.size = sum(1 for _ in ir.walk(*rule_roots(program), into_calls=True))  # the number of nodes
         self.work = 0  # a unit takes a few microseconds
@@ -50,9 +54,28 @@ class Explorer(Interpreter):
     def moves(self, position: Position) -> dict[RawMove, int]:
         self._recorder.state = None
         try:
-            return super().moves(position)
+            legal = super().moves(position)
         finally:
             self._charge(self._recorder.state)
+        if self.measures and not legal:
+            state = MutablePosition(position)  # one limit on work for all, as there may be thousands of values
+            try:
+                for measure in self.measures:
+                    self._take(measure, state)
+            finally:
+                self._charge(state)
+        return legal
+
+    def _take(self, measure: Measure, state: MutablePosition) -> None:
+        code, players = self.evaluator.body(measure.function), self.program.players if measure.per_player else [""]
+        for (seat, player), (words, case) in product(enumerate(players), measure.cases.items()):
+            state.work -= 1
+            try:
+                code({RUN: state, **dict(zip(measure.function.parameters, (seat, *case), strict=True))})
+            except Fault as fault:
+                whose = " and ".join(f"`{part}`" for part in (player, words) if part)
+                message = f"{fault.message}, in the measure `{measure.name}`" + f" for {whose}" * bool(whose)
+                raise Fault(fault.code, message, fault.span, fault.help) from None
 
     def run_effect(self, state: MutablePosition, position: Position, move: RawMove) -> None:
         try:

@@ -31,6 +31,7 @@ MAX_NATIVE_MOVES = 1_000_000
 MAX_GAME_LENGTH = 100_000
 MAX_LOGGED_GAME_LENGTH = 10_000  # `repeats` reads back through the whole game at each turn
 MIN_SUSPECT_LENGTH = 10_000  # shorter unfinished games are not reported
+MEASURED_NATIVE_GAMES = 5  # whose measures are taken, if the interpreter finished no game
 STALE_MOVES = 50  # after this many repeated positions in a row, the game may be in a cycle
 MAX_RUNS_SHOWN = 100
 NO_END_HELP = "add an end rule that is sure to come, such as `when: turns >= 200` with `winner: draw`"
@@ -49,7 +50,7 @@ class Trial:
     def __init__(self, game: LoadedGame, flags: str, seed: int, problems: Problems) -> None:
         self.game, self.program, self.flags, self.problems = game, game.program, flags, problems
         self.rng = Random(f"{seed} {flags}")
-        self.explorer = Explorer(self.program)
+        self.explorer = Explorer(self.program, game.definition.measures.values())
         self.finished = 0  # how many games were played to their end
         self.cut_off_at = 0  # the most moves that an unfinished game was given
         self.is_conclusive = False  # all positions were seen, or a problem was found
@@ -115,11 +116,15 @@ class Trial:
         max_moves = min(MAX_NATIVE_MOVES, NATIVE_WORK * self.explorer.moves_played // (self.explorer.work + 1))
         max_length = min(MAX_LOGGED_GAME_LENGTH if self.program.logs else MAX_GAME_LENGTH, max_moves)
         try:
-            start = native.adopt(self.explorer.start())
+            start, interpreted = native.adopt(self.explorer.start()), self.finished
             try:
                 self._play_batches(native, start, max_moves, max_length)
+                for _ in range(MEASURED_NATIVE_GAMES if self.explorer.measures and not interpreted else 0):
+                    if self.finished and not self.is_conclusive:
+                        moves = native.playout_moves(start, self.rng.getrandbits(63), max_length)
+                        self._check_last_move(native, start, moves)
             except Trap as trap:
-                self._report_trap(native, start, self._shorten_trap(native, start, trap.moves, max_moves))
+                self._check_last_move(native, start, self._shorten_trap(native, start, trap.moves, max_moves))
         except Trap:  # a position that native code cannot hold
             return
 
@@ -156,8 +161,8 @@ class Trial:
                 shortest = min(shortest, trap.moves, key=len)
         return shortest
 
-    def _report_trap(self, native: "NativeEngine", handle: bytes, moves: Moves) -> None:
-        """The game may be very long, so the interpreter repeats only its last move, to get the error message."""
+    def _check_last_move(self, native: "NativeEngine", handle: bytes, moves: Moves) -> None:
+        """The game may be very long, so the interpreter repeats only its last move, and reports any fault."""
         for move in moves[:-1]:
             handle = native.play(handle, move)
         position = native.position(handle)

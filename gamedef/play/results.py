@@ -2,16 +2,21 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice, product
 from time import thread_time
 
 from gamedef.dsl.evaluator import RUN
+from gamedef.dsl.measures import Measure
 from gamedef.dsl.program import EndRule, Fault, Finish, Position, Program
 from gamedef.dsl.reading.nodes import items, part, text_of
-from gamedef.dsl.types import bits
+from gamedef.dsl.types import Scalar, bits
 from gamedef.interpreter.evaluator import MutablePosition
 from gamedef.play.evaluator import MAX_SECONDS, NoValue
-from gamedef.play.words import Reader, joined, sentence, spaced
+from gamedef.play.words import Reader, item_name, joined, plain, sentence, spaced
 from gamedef.runtime.game import GameState
+from gamedef.runtime.visibility import REFEREE
+
+MAX_SCORE_CASES = 16  # of a `score` that has a `with`
 
 
 def verdict(state: GameState) -> str:
@@ -42,14 +47,19 @@ def explanation(state: GameState, player: str | None, reveal: bool = False) -> s
     prose, reader = game.definition.prose, Reader(game, state.position, state.me, player, reveal)
     about = text_of(part(items(game.definition.document.root.get("end"))[index], "about"))
     parts = [sentence(reader.fill(prose.ends[index])) if index in prose.ends else " ".join(about.split())]
-    if score := prose.scores.get(index):
+    shows_payoff = game.program.has_payoff
+    if measure := game.definition.measures.get("score"):
+        values = _score_values(state, measure)
+        parts.append(_score_words(game.program, measure, values))
+        shows_payoff &= measure.is_truth or values != [(value,) for value in result.returns]
+    elif score := prose.scores.get(index):
         sides = dict(enumerate(game.players))
         if score.parameters[-1].type != game.program.player_type:
             sides = {at: name for at, (name, seats) in enumerate(game.program.teams.items()) if seats}
         scores = [reader.evaluator.call(score, side) for side in sides]
         if not any(isinstance(value, NoValue) or value is None for value in scores):
             parts.append(_listed("Scores", tuple(sides.values()), [f"{value}" for value in scores]))
-    if game.program.has_payoff:
+    if shows_payoff:
         parts.append(_listed("Payoff", game.players, [f"{value:+}" for value in result.returns]))
     return " ".join(filter(None, parts))
 
@@ -73,6 +83,49 @@ def _rule_index(state: GameState) -> int:
     step = state.game.program.steps[state.step]
     assert isinstance(step, Finish)
     return step.rule
+
+
+def _score_values(state: GameState, score: Measure) -> list[tuple[int | None, ...]]:
+    """For each player, the value in each case. There are none after a fault.
+
+    Like the payoff, the score is part of the result: everyone is told it, whatever secrets it reads.
+    """
+    evaluator, deadline = state.game.visibility.evaluator(REFEREE), thread_time() + MAX_SECONDS
+    cases, seats = list(islice(score.cases.values(), MAX_SCORE_CASES)), len(state.game.players)
+    rows: list[list[int | None]] = [[] for _ in range(seats if score.per_player else 1)]
+    try:
+        for seat, case in product(range(len(rows)), cases):
+            if thread_time() > deadline:
+                return []
+            rows[seat].append(evaluator.call(state.position, score.function, seat, *case))
+    except Fault:
+        return []
+    return list(map(tuple, rows if score.per_player else rows * seats))
+
+
+def _score_words(program: Program, score: Measure, values: list[tuple[int | None, ...]]) -> str:
+    """`Score: 17.`, `Scores: ann 3, bob 5.`, or where team mates score alike, `Scores: ann and cy 3, bob and di 5.`"""
+    if not values:
+        return ""
+    types = [local.type for local in score.function.parameters[1:] if isinstance(local.type, Scalar)]
+    labels = [[item_name(program, *each) for each in zip(types, case, strict=True)] for case in score.cases.values()]
+
+    def words(row: tuple[int | None, ...]) -> str:
+        found = (pair for pair in zip(labels, row, strict=False) if pair[1] is not None)
+        text = ", ".join(" ".join([*label, plain(program, score.type, value)]) for label, value in found)
+        return f"{text} and {len(labels) - len(row):,} more" if text and len(labels) > len(row) else text
+
+    if not score.per_player:
+        return (text := words(values[0])) and f"{'Scores' if types else 'Score'}: {text}."
+    sides = [list(seats) for seats in program.teams.values() if seats]
+    if not sides or any(values[seat] != values[seats[0]] for seats in sides for seat in seats):
+        sides = [[seat] for seat in range(len(values))]
+    told = [
+        f"{joined(spaced(program.players[seat]) for seat in seats)}{' has' if types else ''} {text}"
+        for seats in sides
+        if (text := words(values[seats[0]]))
+    ]
+    return f"Scores: {('; ' if any(',' in each for each in told) else ', ').join(told)}." if told else ""
 
 
 def _listed(title: str, names: tuple[str, ...], values: list[str]) -> str:
