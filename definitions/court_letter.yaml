@@ -143,9 +143,14 @@ end:
       The first player with enough tokens wins. Players who get there together share the win, but if all do, it is a
       draw.
     says: >
-      Tokens: {"{p} {tokens[p]}" for p in players}.
+      {winners} {"has" if count(winners) == 1 else "have"} enough tokens.
     when: any(tokens[p] == goal for p in players)
     winner: best(tokens[p] for p in players)
+
+measures:
+  score: tokens[me]
+  ends_in_a_showdown: count(alive) > 1
+  wins_last_round: {with: c in card, value: "any(c in hand[p] for p in won)"}
 
 display:
   show:

@@ -131,6 +131,10 @@ end:
 
 payoff: -penalty(me)
 
+measures:
+  cards_left: count(hand[me])
+  stock_left: count(stock)
+
 display:
   looks: {ace: A, jack: J, queen: Q, king: K}
   show:

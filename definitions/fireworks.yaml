@@ -131,12 +131,17 @@ end:
       The show ends when all five fireworks are finished, and everyone wins; or else after the last round, with a point
       for each card in the fireworks.
     says: >
-      The show scores {points} out of 25{": a perfect one" if points == 25 else ": a great one" if points >= 21 else
-      ": a good one" if points >= 16 else ""}.
+      The show is {"perfect" if points == 25 else "a great one" if points >= 21 else
+      "a good one" if points >= 16 else "over"}{"" if points == 25 else ". A perfect one scores 25"}.
     when: points == 25 or last_turns == count(players)
     winner: everyone if points == 25 else nobody
 
 payoff: points if fuses_left else 0
+
+measures:
+  score: points if fuses_left else 0
+  fuses_left: fuses_left
+  height: {with: k in colour, value: "built[k]"}
 
 display:
   show:

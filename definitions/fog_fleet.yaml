@@ -117,6 +117,9 @@ end:
     when: galleon in landed[me] or count(landed[me]) >= landings
     winner: me
 
+measures:
+  lost: {with: r in rank, value: "count(sunk[me], r)"}
+
 display:
   color: water
   goals: {top: white, bottom: black}

@@ -132,24 +132,30 @@ end:
   - name: goal
     about: Once somebody has reached the goal, the round is played out, so that all have had as many turns.
     says: >
-      The goal of {goal} points is reached. Points: {"{p} {score(p)}" for p in players}.
+      The goal of {goal} points is reached.
       {"" if winners == best(score(p) for p in players) else "The fewest cards break the tie."}
     when: next == first(players) and any(score(p) >= goal for p in players)
     winner: leaders
   - name: stalled
     about: The game also ends if nobody can do anything but pass.
     says: >
-      Nobody can take, reserve or buy. Points: {"{p} {score(p)}" for p in players}.
+      Nobody can take, reserve or buy.
       {"" if winners == best(score(p) for p in players) else "The fewest cards break the tie."}
     when: all(stuck(p) for p in players)
     winner: leaders
   - name: last round
     about: Otherwise it ends after the last round.
     says: >
-      Round {rounds} was the last. Points: {"{p} {score(p)}" for p in players}.
+      Round {rounds} was the last.
       {"" if winners == best(score(p) for p in players) else "The fewest cards break the tie."}
     when: turns == rounds * count(players)
     winner: leaders
+
+measures:
+  score: score(me)
+  cards: count(owned[me])
+  nobles: count(guests[me])
+  bonuses: {with: g in gem, value: discount(g)}
 
 display:
   looks:

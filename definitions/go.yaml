@@ -91,6 +91,9 @@ end:
   # `place` refuses such a stone, so this can only end a variant that has its own `ensure`.
   - {name: superko broken, when: passes == 0 and repeats > 0, winner: other}
 
+measures:
+  area: count(area(me))
+
 display:
   style: lines
   won: union(area(p) for p in winners)

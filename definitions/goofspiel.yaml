@@ -72,9 +72,11 @@ end:
     says: >
       The prizes are gone, and {"everyone has the same score" if winners == players else
       "{winners} {'has' if count(winners) == 1 else 'have'} the most points"}.
-      Scores: {"{p} {points[p]}" for p in players}.
     when: not prizes
     winner: best(points[p] for p in players)
+
+measures:
+  score: points[me]
 
 display:
   show:

@@ -133,11 +133,15 @@ end:
     says: >
       {"Everyone ties" if winners == players else
       "{winners} {'has' if count(winners) == 1 else 'have'} the fewest points"}
-      after {"one deal" if deals_played == 1 else "{deals_played} deals"}. Scores: {"{p} {score[p]}" for p in players}.
+      after {"one deal" if deals_played == 1 else "{deals_played} deals"}.
     when: any(score[p] >= target for p in players) or deals and deals_played == deals
     winner: best(-score[p] for p in players)
 
 payoff: min(score[p] for p in players - me) - score[me]
+
+measures:
+  score: score[me]
+  deals: deals_played
 
 display:
   looks: {ace: A, jack: J, queen: Q, king: K}

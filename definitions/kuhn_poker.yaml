@@ -87,6 +87,10 @@ end:
 
 payoff: stake[other] if me in winners else -stake[me]
 
+measures:
+  pot: sum(stake[p] for p in players)
+  wins_with: {with: "c in card if hand[me] == c", value: me in winners}
+
 display:
   looks: {jack: J, queen: Q, king: K}
   show:

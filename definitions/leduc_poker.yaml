@@ -121,6 +121,10 @@ end:
 
 payoff: (stake[other] if me in winners else 0) - (stake[me] if other in winners else 0)
 
+measures:
+  pot: sum(stake[p] for p in players)
+  wins_with: {with: "r in rank if hand[me].rank == r", value: "winners == {me}"}
+
 display:
   looks: {jack: J, queen: Q, king: K}
   show:

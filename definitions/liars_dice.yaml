@@ -104,6 +104,9 @@ end:
     when: count(p for p in players if left[p] > 0) == 1
     winner: best(left[p] for p in players)
 
+measures:
+  dice_left: left[me]
+
 display:
   show:
     dice in play: in_play

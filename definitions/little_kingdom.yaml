@@ -128,14 +128,14 @@ end:
     about: >
       The game ends after a turn that leaves the supply with no shires, or with any three piles empty. The most points
       win. Players who tie share the win, but if all tie, it is a draw.
-    says: >
-      The supply has no more {set(card) - supply}. Points: {"{p} {points(p)}" for p in players}.
+    says: The supply has no more {set(card) - supply}.
     when: shire not in supply or count(set(card) - supply) >= 3
     winner: best(points(p) for p in players)
   - {name: last round, when: turns == rounds * count(players), winner: "best(points(p) for p in players)"}
 
 measures:
   score: points(me)
+  pack_size: count(owned(me))
   owns: {with: c in card, value: c in owned(me)}
 
 display:

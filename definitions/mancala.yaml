@@ -90,10 +90,11 @@ end:
       player's own store. The fuller store wins, and equal stores are a draw.
     says: >
       One side ran out of seeds, and any left on the other side went to their owner's store.
-      {"Both have {total(south)}." if count(winners) > 1 else
-      "So {winners} wins, {total(first(winners))} to {total(after(first(winners)))}."}
     when: any(not side[p] & occupied for p in players)
     winner: best(total(p) for p in players)
+
+measures:
+  score: total(me)
 
 display:
   style: pits

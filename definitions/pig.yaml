@@ -58,9 +58,11 @@ end:
     about: You win as soon as your banked score reaches the target. The others get no last turn.
     says: >
       {me} is the first to reach {target} {"point" if target == 1 else "points"}.
-      Scores: {"{p} {score[p]}" for p in players}.
     when: score[me] >= target
     winner: me
+
+measures:
+  score: score[me]
 
 display:
   show:

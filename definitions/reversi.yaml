@@ -54,9 +54,11 @@ end:
     about: When neither player can place a disc, the one with more discs wins. Equal numbers are a draw.
     says: >
       {"The board is full" if full else "Neither player can trap a disc"}.
-      Discs: black {count(holding(black))}, white {count(holding(white))}.
     when: not any(can(place, p) for p in players)
     winner: best(count(holding(p)) for p in players)
+
+measures:
+  score: count(mine)
 
 display:
   color: green

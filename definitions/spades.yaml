@@ -134,12 +134,15 @@ end:
   - name: last deal played
     about: After the last deal, the team with the higher score wins. Equal scores are a draw.
     says: >
-      After {"one deal" if deals_played == 1 else "{deals_played} deals"}, north and south have {score[north_south]},
-      and east and west have {score[east_west]}.
+      The game took {"one deal" if deals_played == 1 else "{deals_played} deals"}.
     when: any(score[t] >= target or score[t] <= -floor for t in team) or deals and deals_played == deals
     winner: best(score[t] for t in team)
 
 payoff: score[me.team] - score[other.team]
+
+measures:
+  score: score[me.team]
+  deals: deals_played
 
 display:
   looks: {ace: A, jack: J, queen: Q, king: K}

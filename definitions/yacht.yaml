@@ -124,6 +124,10 @@ end:
     when: not open[next]
     winner: best(total(p) for p in players)
 
+measures:
+  score: total(me)
+  box: {with: b in box, value: "sheet[me, b]"}
+
 display:
   show:
     dice: dice

@@ -66,7 +66,7 @@ def test_mancala_tells_a_capture_when_the_store_gains_more_than_was_sown_in_it(h
 def test_mancala_gives_the_scores():
     # South's two seeds go to the store and to north's only house.
     state = after(loaded("mancala", houses=1, seeds=2), "sow b1")
-    assert explanation(state, None).endswith("So north wins, 3 to 1.")
+    assert explanation(state, None).endswith("Scores: south 1, north 3.")
     assert winning_cells(state, None) == ["north_store"]
 
 

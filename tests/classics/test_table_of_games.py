@@ -14,21 +14,21 @@ ROWS = ROW.findall(PAGE.read_text(encoding="utf-8"))
 
 
 def lines_of_rules(text):
-    """Leaves out blank lines, comments, `display`, and text for players that has lines of its own."""
+    """Leaves out blank lines, comments, `display`, `measures`, and text for players that has lines of its own."""
     count, skipping_deeper_than = 0, None
     for line in text.splitlines():
         words, indent = line.strip(), len(line) - len(line.lstrip())
         if not words or words.startswith("#") or (skipping_deeper_than is not None and indent > skipping_deeper_than):
             continue
-        is_prose = words.startswith(("about:", "asks:", "says:", "- says:")) or line.startswith(("display:", "rules:"))
-        skipping_deeper_than = indent if is_prose else None
+        is_prose = words.startswith(("about:", "asks:", "says:", "- says:"))
+        skipping_deeper_than = indent if is_prose or line.startswith(("display:", "rules:", "measures:")) else None
         count += skipping_deeper_than is None
     return count
 
 
 def test_what_counts_as_a_line():
     text = "name: A\nabout: >\n  Prose.\n\n# Note\nactions:\n  go:\n    about: Go.\n    do: x\ndisplay:\n  color: red\n"
-    assert lines_of_rules(text) == 4
+    assert lines_of_rules(text + "measures:\n  length: turns\n") == 4
 
 
 def test_every_shipped_game_has_one_row():

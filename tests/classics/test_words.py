@@ -127,13 +127,13 @@ ENDINGS = [
             "It shows 6, so the pot is now 6.",
             "blue holds, and banks 6 points, for a score of 6.",
         ],
-        "blue is the first to reach 5 points. Scores: red 0 and blue 6.",
+        "blue is the first to reach 5 points. Scores: red 0, blue 6.",
         "",
     ),
     (
         ("goofspiel", {"ranks": 2}, "reveal 1, bid 2, bid 1, reveal 2, bid 1, bid 2"),
         ["red bids 1.", "blue bids 2.", "blue wins the prize, and now has 2 points."],
-        "The prizes are gone, and blue has the most points. Scores: red 1 and blue 2.",
+        "The prizes are gone, and blue has the most points. Scores: red 1, blue 2.",
         "",
     ),
     (
@@ -220,7 +220,8 @@ def test_no_text_is_left_out_at_other_settings(name):
 
     def texts(game):
         prose = game.definition.prose
-        return list(prose.rules), list(prose.actions), len(prose.phases), list(prose.ends), list(prose.questions)
+        named = prose.rules, prose.actions, prose.ends, prose.questions, game.definition.measures
+        return *map(list, named), len(prose.phases)
 
     usual = load_game(name, engine="interpreter")
     options = {each.name: (each.range or each.values or [not each.value])[0] for each in usual.program.options.values()}
