@@ -12,7 +12,7 @@ from gamedef.dsl.reading.library import shipped
 
 STUDY = (
     "--players --set --games --seat --max-turns --skill-games --strong --weak --seed --jobs --scheduler --engine "
-    "--json --csv --report"
+    "--json --csv --report --without --without-each --games-csv --replay"
 )
 COMMANDS = {
     "list": "",
@@ -42,7 +42,17 @@ def public(thing):
 
 def test_python_names():
     errors = {"GamedefError", "DefinitionError", "IllegalMove", "RuleFault", "RecordError"}
-    assert set(gamedef.__all__) == {"load", "suggest", "Game", "State", "CHANCE", *errors}
+    assert set(gamedef.__all__) == {
+        "load",
+        "suggest",
+        "simulate",
+        "compare",
+        "sweep",
+        "Game",
+        "State",
+        "CHANCE",
+        *errors,
+    }
     assert all(issubclass(getattr(gamedef, name), gamedef.GamedefError) for name in errors)
     defaults = {name: parameter.default for name, parameter in inspect.signature(gamedef.load).parameters.items()}
     assert defaults == {"source": inspect.Parameter.empty, "players": None, "options": None, "engine": "auto"}

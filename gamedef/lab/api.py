@@ -26,7 +26,7 @@ _FLAG_NAMES = {"set": "options", "seat": "seats"}
 
 
 def simulate(game: Source, **options: Any) -> dict[str, Any]:
-    """Play many games, and measure them: `simulate("totem", games=500, seats={"all": "mcts:50"}, seed=1)`."""
+    """Play many games, and measure them: `simulate("mine.yaml", games=500, seats={"all": "mcts:50"}, seed=1)`."""
     (loaded,), request = _read([game], options)
     return _study({loaded.name: loaded}, request)
 

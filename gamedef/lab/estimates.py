@@ -69,9 +69,10 @@ class Mean:
         from scipy.special import stdtrit
 
         tail = tail_of(self.candidates)
-        student = float(stdtrit(self.games - 1, 1 - tail)) * math.sqrt(self.variance / self.games)
+        t = float(stdtrit(self.games - 1, 1 - tail))
+        student = t * math.sqrt(self.variance / self.games)
         # The variance grows with the mean on the side of a long tail, as in Wilson's interval.
-        lean = _Z**2 * max(0, ahead - behind) / (2 * self.games)
+        lean = _Z * t * max(0, ahead - behind) / (2 * self.games)
         lean = lean if lean > MIN_LEAN * student else 0
         # A value a step beyond those seen may be too rare to have come up.
         unseen = room if self.variance == 0 and room <= MAX_UNSEEN else ahead + 1

@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from gamedef.dsl.program import Program
 from gamedef.dsl.types import bits
 from gamedef.lab.counting.counts import CUT_OFF, CountColumn, measure_columns
+from gamedef.lab.counting.instrument import instrument
 from gamedef.lab.exports import csv_text, escape_formula
 from gamedef.lab.figures import Figures
 from gamedef.lab.series import Batch, Series
@@ -44,11 +46,12 @@ class GameRows:
         fixed = ["variant", "seed", "number", "result", "winners", "ending", "began", "turns", "moves"]
         yield csv_text([map(escape_formula, fixed + [f"measure {name}" if name in fixed else name for name in names])])
         for figures, columns in zip(variants, own, strict=True):
+            program = instrument(figures.program).program  # the rows have its steps
             for first, place in sorted(self._batches.get(figures.series, ())):
                 self._waiting.seek(place)
                 rows = np.load(self._waiting)
                 taken = [columns.get(name) for name in names]
-                yield csv_text(_rows(figures, seed, first, rows, taken))
+                yield csv_text(_rows(figures, program, seed, first, rows, taken))
 
 
 def _numbers(figures: Figures) -> dict[str, int]:
@@ -62,10 +65,12 @@ def _numbers(figures: Figures) -> dict[str, int]:
     return found
 
 
-def _rows(figures: Figures, seed: int, first: int, rows: Array, taken: list[int | None]) -> Iterator[list[Any]]:
+def _rows(
+    figures: Figures, program: Program, seed: int, first: int, rows: Array, taken: list[int | None]
+) -> Iterator[list[Any]]:
     label, players = escape_formula(figures.label), [*map(escape_formula, figures.players), ""]
     endings = [*map(escape_formula, figures.ending_names), ""]  # CUT_OFF finds the last
-    results = (each.tolist() for each in results_of(figures.program, rows))
+    results = (each.tolist() for each in results_of(program, rows))
     for number, (row, rule, winners, drawn) in enumerate(zip(rows.tolist(), *results, strict=True), first + 1):
         result = "unfinished" if rule == CUT_OFF else "draw" if drawn else "win" if winners else "nobody"
         yield [

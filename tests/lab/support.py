@@ -36,6 +36,7 @@ turn:
   - choose: remove
   - {chance: toss, when: luck and heap == 0}
 end: [{when: heap == 0, winner: other if coin == 2 else me}]
+measures: {pace: "turns * turns * 1000 if me in winners else none"}
 """
 
 # About one game in 200 takes `total` out of its range.

@@ -142,6 +142,12 @@ def test_sweep_varies_players_words_and_truth_values_and_keeps_other_settings(tm
         ("simulate GAME --report GAME", "should end in `.html`"),
         ("simulate GAME --csv GAME", "should end in `.csv`"),
         ("simulate GAME --report GAME.d/out.html", "folder does not exist"),
+        ("simulate GAME --games-csv GAME", "should end in `.csv`"),
+        ("simulate GAME --games-csv GAME.csv --csv GAME.csv", "the same file"),
+        ("simulate GAME --replay 3", "needs the --seed"),
+        ("simulate GAME --without og", "players have no action `og`"),
+        ("simulate GAME --without roll", "players have no action `roll`"),
+        ("simulate GAME --without-each=", "players have no action"),
         ("compare GAME", "at least two"),
         ("sweep GAME", "--vary"),
         ("sweep GAME --vary ods=1..2", "did you mean `odds`?"),
@@ -195,6 +201,23 @@ def test_a_user_s_bot_plays_its_seat_and_cannot_spoil_the_json(tmp_path, monkeyp
     assert "at 30 moves, such things as: too easy" in run(*command, "red=heap_bots:Perfect").stdout
     lost = run(*command, "all=heap_bots:Perfect")  # blue has no winning move, and answers `remove 0`
     assert lost.exit_code == 1 and "the bot for blue" in lost.stderr and "gamedef replay" in lost.stderr
+
+
+@pytest.mark.parametrize(("every", "in_heading"), [(50, True), (100, False)])
+def test_the_heading_says_if_a_bot_often_played_at_random(tmp_path, monkeypatch, every, in_heading):
+    (tmp_path / f"lost{every}.py").write_text(
+        "from gamedef.bots import Bot\n"
+        "class Lost(Bot):\n"
+        "  def choose(self, view, history, moves):\n"
+        f"    self.remark = 'is lost, and plays at random' if len(history) % {2 * every} == 0 else ''\n"
+        "    return moves[0]\n"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    path = written(tmp_path, "actions: {go: {with: n in 1..2}}\nend: [{when: turns == 200, winner: me}]")
+    out = run("simulate", path, *QUICK, "--games", 1, "--seat", f"red=lost{every}:Lost").stdout
+    heading, rest = map(flat, out.split("\n\n", 1))
+    assert ("Lost played at random, in 2.0% of its choices as red" in heading) == in_heading
+    assert ("at random" in rest.lower()) != in_heading
 
 
 @pytest.mark.parametrize("count", [1, 2, 3, 7])

@@ -37,7 +37,7 @@ def test_tic_tac_toe_has_its_known_odds_and_lengths():
 
 @pytest.mark.parametrize(
     "source",
-    ["mont_saint_michel", EXAMPLES / "goofspiel.yaml", "kuhn_poker", "hex", FIXTURES / "skipping.yaml"],
+    ["mont_saint_michel", EXAMPLES / "goofspiel.yaml", "kuhn_poker", "hex", "gem_traders", FIXTURES / "skipping.yaml"],
     ids=str,
 )
 def test_both_engines_play_the_same_games(source):

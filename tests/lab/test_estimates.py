@@ -5,7 +5,7 @@ import statistics
 import pytest
 
 from gamedef.lab import estimates
-from gamedef.lab.estimates import Mean, Share, holm, p_value, variance
+from gamedef.lab.estimates import Mean, Share, holm, least_lead, p_value, variance
 
 
 @pytest.mark.parametrize(
@@ -14,12 +14,29 @@ from gamedef.lab.estimates import Mean, Share, holm, p_value, variance
         (81, 263, (0.2553, 0.3662)),
         (15, 148, (0.0624, 0.1605)),
         (0, 20, (0, 0.1611)),
-        (1, 29, (0.0061, 0.1718)),
         (29, 29, (0.8830, 1)),
     ],
 )
 def test_wilson_intervals_are_those_of_newcombe_1998(count, games, interval):
     assert Share(count, games).interval == pytest.approx(interval, abs=5e-5)
+
+
+@pytest.mark.parametrize(("count", "poisson"), [(1, 0.0513), (2, 0.355), (3, 0.818)])
+def test_a_rare_count_has_poisson_s_lower_bound_as_in_brown_cai_and_dasgupta(count, poisson):
+    assert Share(count, 1000).interval[0] == pytest.approx(poisson / 1000, rel=2e-3)
+    assert Share(1000 - count, 1000).interval[1] == pytest.approx(1 - poisson / 1000, abs=2e-6)
+
+
+def test_a_lead_between_two_is_clopper_and_pearson_s():
+    assert least_lead(8, 2, 0, 10, 0.025) == pytest.approx(2 * 0.4439 - 1, abs=2e-4)
+    assert least_lead(2, 0, 0, 2, 0.025) == pytest.approx(2 * 0.1581 - 1, abs=2e-4)
+
+
+def test_a_value_that_no_game_showed_still_widens_the_interval():
+    unseen = 0.01828  # Clopper and Pearson's bound for none in 200
+    assert Mean(0, 0, 200, (0, 0), 0, 50).interval == pytest.approx((0, 50 * unseen), rel=1e-3)
+    assert Mean(7, 0, 200, (7, 7)).interval == pytest.approx((7 - unseen, 7 + unseen), rel=1e-5)
+    assert Mean(7, 0, 200, (7, 7), 7, 7).interval == (7, 7)
 
 
 def test_a_mean_s_interval_is_that_of_the_nist_handbook_for_zarr13():

@@ -24,7 +24,7 @@ from tests.cli.driving import run
 from tests.lab.support import HEAP, RAFFLE, RARE_FAULT, figures, printed, started, written
 from tests.support import loaded_game_of
 
-MATCH = {"skill_games": 12, "strong": "mcts:20", "weak": "random"}
+MATCH = {"skill_games": 12, "strong": "mcts:20", "weak": "random", "without": ("remove 2",)}
 
 
 def children(parent=None):
