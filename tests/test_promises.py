@@ -31,6 +31,7 @@ COMMANDS = {
     "sweep": f"{STUDY} --vary",
     "serve": "--port --host --players --set --seed",
     "draw": "-o --output --players --set",
+    "print": "-o --output --paper --players --set",
     "perft": "--players --set --engine --json",
     "bench": "--players --set --seconds --engine --seed --json",
 }

@@ -26,6 +26,7 @@ COMMANDS = {
     "sweep": "studies:sweep",
     "serve": "serve:serve",
     "draw": "draw:draw",
+    "print": "printing:print_kit",
     "perft": "measuring:perft",
     "bench": "measuring:bench",
 }

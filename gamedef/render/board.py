@@ -35,8 +35,20 @@ def _is_per_cell(program: Program, variable: ir.Variable) -> bool:
     return is_single and [index.words for index in variable.per] == [program.cell_type.words]
 
 
+def _is_fixed(*functions: ir.Function | None) -> bool:
+    """Whether these functions of the display give the same in every position, to every viewer."""
+    for function in filter(None, functions):
+        used = {node.local for node in ir.walk(*function.body) if isinstance(node, ir.Get)}
+        if function.reads_state or used.intersection(function.parameters[:2]):
+            return False
+    return True
+
+
 class BoardBuilder:
-    def __init__(self, state: GameState, evaluator: DisplayEvaluator, theme: Theme) -> None:
+    """A `bare` board has only what never changes."""
+
+    def __init__(self, state: GameState, evaluator: DisplayEvaluator, theme: Theme, bare: bool = False) -> None:
+        self.bare = bare
         self.state = state
         self.evaluator = evaluator
         self.theme = theme
@@ -51,9 +63,10 @@ class BoardBuilder:
         if display.layers is None:
             self._add_default_layers()
         for layer in (display.layers or [])[:MAX_LAYERS]:
-            self._add_layer(layer)
+            if not self.bare or _is_fixed(layer.where, layer.label):
+                self._add_layer(layer)
         last = last_move(self.state, self.evaluator.viewpoint, {*display.arrows, *display.gates})
-        pieces = self._pieces_by_cell()
+        pieces = {} if self.bare else self._pieces_by_cell()
         why_marked = WON if self.state.result and self.state.result.winners else CHANGED
         cells = tuple(
             Cell(
@@ -107,6 +120,8 @@ class BoardBuilder:
 
     def _paths(self, paths: dict[str, ir.Function], last_named: set[str]) -> Iterator[CellPath]:
         for name, function in islice(paths.items(), MAX_PATHS):
+            if self.bare and not _is_fixed(function):
+                continue
             found = self.evaluator.call(function)
             if not isinstance(found, NoValue) and (cells := tuple(cell for cell in found if cell is not None)):
                 yield CellPath(name, cells, name in last_named)
@@ -134,6 +149,10 @@ class BoardBuilder:
                     self._add_label(cell, self.theme.abbreviated(self.theme.label(value), words))
                 elif value is not False:
                     self._add_label(cell, Label(name, "dot") if value is True else Label(str(value)))
+        if not self.bare:
+            self._add_variables()
+
+    def _add_variables(self) -> None:
         variables = cell_variables(self.program)
         for variable in variables:
             assert isinstance(variable.type, Scalar)

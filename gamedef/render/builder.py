@@ -9,11 +9,11 @@ from gamedef.dsl.load import Definition
 from gamedef.play.evaluator import DisplayEvaluator
 from gamedef.render.board import BoardBuilder, cell_variables
 from gamedef.render.forms import Forms
-from gamedef.render.model import Drawable, Picture, Player, Row
+from gamedef.render.model import Board, Drawable, Picture, Player, Row
 from gamedef.render.rows import RowBuilder
 from gamedef.render.sources import Sources
 from gamedef.render.theme import Theme
-from gamedef.runtime.game import GameState
+from gamedef.runtime.game import GameState, LoadedGame
 from gamedef.runtime.moves import Move, item_type, word_parameters
 from gamedef.runtime.visibility import is_public
 
@@ -60,6 +60,15 @@ def picture_of(state: GameState, player: str | None, *, reveal: bool = False, ma
         return Picture(program.name, None, shared, players, ())
     board_builder = BoardBuilder(state, evaluator, theme)
     return Picture(program.name, board_builder.build(set(marked)), shared, players, board_builder.legend())
+
+
+def bare_board_of(game: LoadedGame) -> Board | None:
+    """The board without its pieces, or anything else that changes in play. None if the game has no board."""
+    if not game.program.board.grid:
+        return None
+    state = game.start()
+    evaluator = DisplayEvaluator(state.viewpoint(None), state.me, None)
+    return BoardBuilder(state, evaluator, _inferred(game.definition)[0], bare=True).build(set())
 
 
 def drawable_of(state: GameState, move: Move, index: int) -> Drawable:

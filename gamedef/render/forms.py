@@ -17,18 +17,25 @@ class Forms:
 
     def __init__(self, program: Program, document: Document) -> None:
         self.program = program
-        self._by_variable: dict[str, str] = {}
+        self._by_variable: dict[str, str] = {}  # the die or pack that its written type names
         self.of_function = cache(self._of_function)
         state = document.root.get("state")
         for name, entry in state.entries.items() if isinstance(state, Mapping) else ():
             written = entry.value.get("type") if isinstance(entry.value, Mapping) else entry.value
-            if isinstance(written, Text) and (found := program.components.get(written.text.split()[-1])):
-                self._by_variable[name] = found[0]
+            if isinstance(written, Text) and (component := written.text.split()[-1]) in program.components:
+                self._by_variable[name] = component
+
+    def component_of(self, variable: ir.Variable) -> str:
+        """The name of the die or pack whose faces or cards one of the author's variables holds, or ""."""
+        words = element_of(variable.type).words
+        name = self._by_variable.get(variable.name) or (words.name if words else "")
+        return name if name in self.program.components else ""
 
     def of_variable(self, variable: ir.Variable, followed: set[ir.Variable] | None = None) -> str:
         """`followed` has the `last` variables that were tried already, since their parameters may read each other."""
         if variable.role != "last":
-            return self._by_variable.get(variable.name) or self._of_words(variable.type)
+            component = self.component_of(variable)
+            return component and self.program.components[component][0]
         name, followed = variable.name.removeprefix("last."), set() if followed is None else followed
         if variable in followed:
             return ""

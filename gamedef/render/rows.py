@@ -8,7 +8,6 @@ from weakref import WeakKeyDictionary
 
 from gamedef.dsl import ir, limits
 from gamedef.dsl.display import Display, ShownItem, ShownTables
-from gamedef.dsl.looks import COLORS
 from gamedef.dsl.types import INT, BagOf, ListOf, Scalar, Type, Value, format_value, members, size_of
 from gamedef.play.evaluator import DisplayEvaluator, NoValue
 from gamedef.render.forms import Forms, element_of
@@ -112,13 +111,7 @@ class RowBuilder:
         return cards[value].title if cards else format_value(type, value)
 
     def _tokens(self, item: ShownItem, count: int | None, seat: int | None) -> tuple[Drawable, ...]:
-        if count is None:
-            return ()
-        look, owner = item.look, None if seat is None else self.theme.players[seat]
-        color = self.theme.color(look.color) or (owner.color if owner else COLORS["gold"])
-        if owner and not look.glyph:
-            return (Heap(replace(owner, name=item.title, color=color), int(count)),)
-        return (Heap(Piece(item.title, color, look.glyph or "disc", bare=True), int(count)),)
+        return () if count is None else (Heap(self.theme.token(item.title, item.look, seat), int(count)),)
 
     def _drawables(self, type: Type, value: Value, form: str) -> tuple[Drawable, ...]:
         if isinstance(type, Scalar):

@@ -86,6 +86,14 @@ class Theme:
             return Label(shown.name, "ring" if shown.tone == "light" else shown.owner_shape, shown.color)
         return shown
 
+    def token(self, name: str, look: Look, seat: int | None) -> Piece:
+        """A counter beside the board. Without a glyph, a player's looks like the player."""
+        owner = None if seat is None else self.players[seat]
+        color = self.color(look.color) or (owner.color if owner else COLORS["gold"])
+        if owner and not look.glyph:
+            return replace(owner, name=name, color=color)
+        return Piece(name, color, look.glyph or "disc", bare=True)
+
     def card(self, type: Scalar, value: int) -> Card:
         if (words := type.words) and (cards := self.program.cards.get(words)):
             if words not in self._printed:

@@ -24,6 +24,11 @@ def board_drawing(board: Board, heat: Mapping[str, float] | None = None) -> Draw
     return _BoardPainter(board).drawing(_heat(heat or {}))
 
 
+def board_spots(board: Board) -> list[Point]:
+    """Points of `board_drawing` that are at most a cell apart on every cell, link, ring and gate."""
+    return _BoardPainter(board).spots()
+
+
 def _heat(values: Mapping[str, float]) -> dict[str, Heat]:
     """The heat map of some cells' values. The scale starts at 0, or at the least value if that is lower."""
     finite = {name: value for name, value in values.items() if isfinite(value)}
@@ -67,12 +72,32 @@ class _BoardPainter:
             *(paths.arrows(geometry, path) for path in board.arrows),
             *(paths.gate(geometry, path) for path in board.gates),
         ]
-        rim = geometry.radius(0.5)
-        left, top, right, bottom = bounds([(-rim, -rim), (rim, rim)] if polar else self.corners, self.margin + 2)
-        for x, y in (paths.gate_place(geometry, path)[0] for path in board.gates):
-            left, top, right, bottom = min(left, x - 38), min(top, y - 38), max(right, x + 38), max(bottom, y + 38)
+        left, top, right, bottom = self._bounds()
         classes = f"board {board.grid}" + " far" * board.from_far_side
         return Drawing(placed((-left, -top), tag("g", *parts, class_=classes)), right - left, bottom - top)
+
+    def _bounds(self) -> tuple[float, float, float, float]:
+        rim, polar = self.geometry.radius(0.5), self.board.grid == "polar"
+        left, top, right, bottom = bounds([(-rim, -rim), (rim, rim)] if polar else self.corners, self.margin + 2)
+        for x, y in (paths.gate_place(self.geometry, path)[0] for path in self.board.gates):
+            left, top, right, bottom = min(left, x - 38), min(top, y - 38), max(right, x + 38), max(bottom, y + 38)
+        return left, top, right, bottom
+
+    def spots(self) -> list[Point]:
+        board, geometry = self.board, self.geometry
+        spots = [point for cell in board.cells for point in geometry.points(cell)]
+        spots += [paths.gate_place(geometry, path)[0] for path in board.gates]
+        lines = [geometry.shortest_edge(board.cells[a], board.cells[b]) for a, b in board.links]
+        if board.style == "stacks":
+            lines += [((x, y - geometry.step_y / 2), (x, y + geometry.step_y / 2)) for x, y in spots]
+        for (x, y), (to_x, to_y) in lines:
+            steps = int(dist((x, y), (to_x, to_y)) / CELL) + 1
+            spots += [(x + (to_x - x) * at / steps, y + (to_y - y) * at / steps) for at in range(steps + 1)]
+        for ring in range(1, geometry.rings + 1) if board.grid == "polar" else ():
+            steps = int(tau * geometry.radius(ring) / CELL) + 1
+            spots += [geometry.on_ring(geometry.spokes * at / steps, ring) for at in range(steps)]
+        left, top, _, _ = self._bounds()
+        return [(x - left, y - top) for x, y in spots]
 
     def _frame_and_surface(self) -> Iterator[str]:
         if self.rectangular_frame:

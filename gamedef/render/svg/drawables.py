@@ -121,8 +121,13 @@ def _with_place(card: Drawing, place: int | None) -> Drawing:
 def _card(card: Card) -> Drawing:
     if card.printed:
         return Drawing(_tile(FACE_WIDTH, FACE_HEIGHT, 6, PAPER) + printed_face(card.printed), FACE_WIDTH, FACE_HEIGHT)
+    return Drawing(_tile(CARD_WIDTH, CARD_HEIGHT, 6, PAPER) + plain_face(card), CARD_WIDTH, CARD_HEIGHT)
+
+
+def plain_face(card: Card, named: bool = True) -> str:
+    """What is drawn on a blank card, for one without data. `named` writes a lone word under its sign."""
     x, y = CARD_WIDTH / 2, CARD_HEIGHT / 2 - 1
-    parts = [_tile(CARD_WIDTH, CARD_HEIGHT, 6, PAPER)]
+    parts = []
     color = legible(card.color, PAPER, 2.2)
     if not card.face:
         pattern = lighter(CARD_BACK, 0.3)
@@ -140,8 +145,8 @@ def _card(card: Card) -> Drawing:
     else:
         label = card.face[0]
         parts.append(glyph((x, y - 10), label.glyph or label.text[0].upper(), 36, color, PAPER))
-        parts.append(text((x, y + 24), label.text, 13, INK, max_width=CARD_WIDTH - 8))
-    return Drawing("".join(parts), CARD_WIDTH, CARD_HEIGHT)
+        parts.append(text((x, y + 24), label.text, 13, INK, max_width=CARD_WIDTH - 8) if named else "")
+    return "".join(parts)
 
 
 def _heap(heap: Heap) -> Drawing:

@@ -20,8 +20,13 @@ MUTED = "#6d6557"
 BORDER = "#d9d1c0"
 
 
+def table_drawing(picture: Picture, width: float = FULL_WIDTH) -> Drawing:
+    """All that lies on the table, with no title and no background. `width` is for a game without a board."""
+    return _with_board(picture, board_drawing(picture.board)) if picture.board else _without_board(picture, width)
+
+
 def picture_drawing(picture: Picture) -> Drawing:
-    body = _with_board(picture, board_drawing(picture.board)) if picture.board else _without_board(picture)
+    body = table_drawing(picture)
     background = BACKGROUND if picture.board else FELT
     title = text((0, 14), picture.title, 26, text_color(background), anchor="start", bold=True, max_width=body.width)
     whole = _column([Drawing(title, 0, 30), body], 14)
@@ -39,12 +44,12 @@ def _with_board(picture: Picture, board: Drawing) -> Drawing:
     return _flow([left, side], inf, MARGIN, align=0)
 
 
-def _without_board(picture: Picture) -> Drawing:
+def _without_board(picture: Picture, full_width: float) -> Drawing:
     rows = (row for player in picture.players for row in player.rows)
     long_hands = any(len(row.printed) > 2 or len(row.drawables) > 7 and row.drawables[0] != Card(()) for row in rows)
-    width = FULL_WIDTH if long_hands and len(picture.players) <= 3 else (FULL_WIDTH - 10) / 2
-    players = _flow((_player_panel(player, width) for player in picture.players), FULL_WIDTH + 1, 10, align=0)
-    return _column([*_shared_panels(picture, FULL_WIDTH), players], 10)
+    width = full_width if long_hands and len(picture.players) <= 3 else (full_width - 10) / 2
+    players = _flow((_player_panel(player, width) for player in picture.players), full_width + 1, 10, align=0)
+    return _column([*_shared_panels(picture, full_width), players], 10)
 
 
 def swatch(item: Piece | Label | Shade) -> Drawing:
