@@ -83,6 +83,8 @@ def _fitted(card: Printed, word: Label) -> Face | None:
         return None
     title, about = word_widths(card.title, TITLE), word_widths(card.about, REGULAR)
     pairs = [list(_pair_widths(pair)) for pair in card.attributes]
+    if _height(about, TEXT_SIZES[-1]) + _pairs_height(pairs, TEXT_SIZES[-1]) > TEXT_HEIGHT:
+        return None
     listed = [(size, True) for size in TEXT_SIZES if size >= MIN_LISTED_SIZE]
     for size, is_listed in [*listed, *((size, False) for size in TEXT_SIZES)]:
         title_size = _title_size(card.title, title, 1.5 * size if size > TEXT_SIZES[-1] else 0)

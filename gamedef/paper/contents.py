@@ -8,7 +8,7 @@ from itertools import product
 from gamedef.dsl import ir
 from gamedef.dsl.types import BagOf, Scalar, Type, Value, format_value, members
 from gamedef.paper.placing import Placing, effects, placings
-from gamedef.paper.setup import set_up
+from gamedef.paper.setup import set_up, without_turns
 from gamedef.play.words import joined, spaced
 from gamedef.render.forms import Forms, element_of
 from gamedef.render.model import Card, Label, Piece
@@ -42,11 +42,11 @@ class Supply:
 
 class Contents:
     def __init__(self, game: LoadedGame) -> None:
-        self.game, self.program, self.display = game, game.program, game.definition.display
+        self.opening, self.program, self.display = without_turns(game), game.program, game.definition.display
         self.theme = Theme(game.program, self.display.looks)
         self.forms = Forms(game.program, game.definition.document)
         self.variables = [each for each in game.program.variables if each.role == "state"]
-        self.ready = set_up(game, choosing=True)
+        self.ready = set_up(self.opening, choosing=True)
         self.chosen_from = {
             name for action in self.program.actions for each in action.parameters for name in sources_of(each)
         }
@@ -112,8 +112,8 @@ class Contents:
         """The most of each piece on the board after a set-up, and the pieces whose number varies."""
         samples = [_on_board(self.ready)]
         if self.program.pieces and self.ready.latest:
-            samples += [_on_board(set_up(self.game, seed, choosing=True)) for seed in range(1, SET_UPS)]
-        most = _on_board(self.game.start())
+            samples += [_on_board(set_up(self.opening, seed, choosing=True)) for seed in range(1, SET_UPS)]
+        most = _on_board(self.opening.start())
         for sample in samples:
             most |= sample
         return most, {piece for piece in most if len({sample[piece] for sample in samples}) > 1}

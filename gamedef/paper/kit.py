@@ -28,7 +28,7 @@ MAX_CARDS = 2_000
 MAX_PIECES = 3_000
 PIECE_SHARE = 0.8  # of a cell's width
 SEED_SIZE, COUNTER_SIZE = 12, 20
-PICTURE_WIDTH = 920  # in its own units: six cards with data side by side
+PICTURE_WIDTH = 940  # in its own units: six cards with data side by side
 LONG_CARDS = "Cards in full"
 
 
@@ -47,7 +47,7 @@ def kit_of(game: LoadedGame, paper: Paper) -> Kit:
     contents, warnings = Contents(game), list[str]()
     packs = list(contents.packs())
     printed, long_cards = _cards(packs, warnings)
-    bare = bare_board_of(game)
+    bare = bare_board_of(contents.opening)
     board = tiling(pale(bare), paper) if bare else None
     counters = list(contents.counters())
     supplies = _limited([*contents.pieces(), *(supply for _, supply in counters)], warnings)
@@ -61,7 +61,7 @@ def kit_of(game: LoadedGame, paper: Paper) -> Kit:
     strip = take_strip(sheets)
     fill_with_blanks(sheets, paper)
 
-    start = set_up(game)
+    start = set_up(contents.opening)
     html = _template().render(
         name=game.name,
         paper=paper,
@@ -70,6 +70,7 @@ def kit_of(game: LoadedGame, paper: Paper) -> Kit:
         sections=[*rulebook(game), *([long_cards] if long_cards.items else [])],
         set_up=_picture(start),
         by_chance=bool(start.latest),
+        is_unfinished=not start.result,
         board=board,
         packs=packs,
         supplies=supplies,
