@@ -12,7 +12,11 @@ from gamedef.runtime.game import LoadedGame
 @takes_game
 @output_option(".html")
 @click.option(
-    "--paper", type=click.Choice(list(PAPERS), case_sensitive=False), default="a4", show_default=True, help="Its size."
+    "--paper",
+    type=click.Choice(list(PAPERS), case_sensitive=False),
+    default="a4",
+    show_default=True,
+    help="Paper size.",
 )
 def print_kit(game: LoadedGame, output: str | None, paper: str) -> None:
     """Write the rules, board, cards and pieces, to print and cut out."""
