@@ -11,7 +11,7 @@ from gamedef.lab.tallies import Array
 from gamedef.lab.totals import SeriesTotals
 
 BATCH_SECONDS = 0.2  # what a batch should take, and so about the most that Ctrl-C or a dead worker loses
-MAX_BATCH_GAMES, MAX_BATCH_MEASURES = 4_096, 1 << 18  # these bound the memory
+MAX_BATCH_GAMES, MAX_BATCH_MEASURES = 16_384, 1 << 18  # these bound the memory
 
 RowKeeper = Callable[[Batch, Array], None]
 

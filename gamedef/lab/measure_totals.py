@@ -28,14 +28,18 @@ class MeasureTotals:
         return {group: each.mean(figure, measure.type) for group, each in zip(GROUPS, self.groups, strict=False)}
 
 
-def measure_totals(measure: Measure, columns: Array, finished: Array, won: Array, lost: Array) -> MeasureTotals:
+def measure_totals(
+    measure: Measure, columns: Array, finished: Array, won: Array, lost: Array, weights: Array
+) -> MeasureTotals:
     """`columns` are by call and game, and `won` and `lost` by seat and game."""
     values = columns.reshape(len(measure.cases), len(won) if measure.per_player else 1, len(finished))
     present = (values != NONE) & finished
-    groups, histograms = [], []
+    groups, histograms, weight_of_each = [], [], np.broadcast_to(weights, values.shape)
     for taken in (present, present & won, present & lost) if measure.per_player else (present,):
-        sums = [(values * taken).sum(axis=1), taken.sum(axis=1)]
-        groups.append(tallied(*(each if "" in measure.cases else np.vstack([each.sum(axis=0), each]) for each in sums)))
-        histograms.append(histogram(values[taken]))
-    seats = (tallied((values * present).sum(axis=0), present.sum(axis=0)),) if measure.per_player else ()
+        totals, counts = (values * taken).sum(axis=1), taken.sum(axis=1)
+        if "" not in measure.cases:
+            totals, counts = (np.vstack([each.sum(axis=0), each]) for each in (totals, counts))
+        groups.append(tallied(totals, counts, weights))
+        histograms.append(histogram(values[taken], weight_of_each[taken]))
+    seats = (tallied((values * present).sum(axis=0), present.sum(axis=0), weights),) if measure.per_player else ()
     return MeasureTotals(tuple(groups), tuple(histograms), seats)

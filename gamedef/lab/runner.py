@@ -12,7 +12,7 @@ from gamedef.bots.seats import bot_factory
 from gamedef.dsl import limits
 from gamedef.errors import GamedefError, RuleFault, UsageError
 from gamedef.lab.counting.bans import Ban, BanShape, banning
-from gamedef.lab.counting.counts import BatchCounts, SplitMix64
+from gamedef.lab.counting.counts import BatchCounts, CountColumn, SplitMix64
 from gamedef.lab.counting.instrument import instrument
 from gamedef.lab.counting.python_loop import play_and_count
 from gamedef.lab.series import Batch, Series
@@ -116,6 +116,7 @@ class BatchRunner:
     def _play_game(self, series: Series, number: int, counts: BatchCounts, row: int) -> Record:
         """Plays one game from Python, and counts it in that row."""
         game = self._game_for(series, number)
+        counts.rows[row, CountColumn.LINEUP] = number % len(series.lineups)
         lessons_of(game).update(series.lessons)
         seats = dict(zip(game.players, series.lineup(number).bots, strict=True))
         record, match = Record(game, seats, derive_seed(series.seed, "game", number) & MAX_SEED), None

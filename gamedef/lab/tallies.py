@@ -45,21 +45,25 @@ class Tallies:
         return Mean(total / count, variance, games, seen, least, most)
 
 
-def tallied(totals: Array, counts: Array) -> Tallies:
-    """Each has a row for each figure, and a column for each game. A total must be 0 where its count is."""
+def tallied(totals: Array, counts: Array, weights: Array) -> Tallies:
+    """They have a row for each figure, and a column for each weight's games. A total must be 0 where its count is."""
     with np.errstate(invalid="ignore"):
         means = totals / counts
-    present = np.count_nonzero(counts, axis=1)
-    totals, counts = exact(totals), exact(counts)
-    pairs = (totals, totals), (totals, counts), (counts, counts)
-    sums = [present, totals.sum(axis=1), counts.sum(axis=1), *((left * right).sum(axis=1) for left, right in pairs)]
-    return Tallies(np.array(sums, object).T, np.fmin.reduce(means, axis=1), np.fmax.reduce(means, axis=1))
+    totals, counts = exact(totals, weights), exact(counts, weights)
+    terms = counts != 0, totals, counts, totals * totals, totals * counts, counts * counts
+    sums = np.array([term @ weights for term in terms], object).T
+    return Tallies(sums, np.fmin.reduce(means, axis=1), np.fmax.reduce(means, axis=1))
 
 
-def exact(table: Array) -> Array:
-    """As Python's integers, if the sum of the squares of a row could overflow NumPy's."""
+def exact(table: Array, weights: Array) -> Array:
+    """As Python's integers, if the weighted sum of the squares of a row could overflow NumPy's."""
     greatest = max(int(table.max(initial=0)), -int(table.min(initial=0)))
-    return table.astype(object) if greatest**2 * table.shape[-1] >= 1 << 63 else table
+    return table.astype(object) if greatest**2 * int(weights.sum()) >= 1 << 63 else table
+
+
+def counted_values(values: Array, weights: Array) -> Counter[int]:
+    distinct, places = np.unique(values, return_inverse=True)
+    return Counter(dict(zip(distinct.tolist(), map(int, np.bincount(places, weights)), strict=True)))
 
 
 @dataclass(frozen=True)
@@ -78,12 +82,12 @@ class Histogram:
         return Histogram(width, counts)
 
 
-def histogram(values: Array) -> Histogram:
+def histogram(values: Array, weights: Array) -> Histogram:
     if not values.size:
         return Histogram(1, Counter())
     low = int(values.min())
     width = _width(low, int(values.max()), 1)
-    counts = np.bincount((values >> width.bit_length() - 1) - low // width).tolist()
+    counts = np.bincount((values >> width.bit_length() - 1) - low // width, weights).astype(np.int64).tolist()
     return Histogram(width, Counter({at * width: count for at, count in enumerate(counts, low // width) if count}))
 
 

@@ -10,7 +10,7 @@ from gamedef.dsl.program import Finish, Program
 from gamedef.lab.counting.counts import CUT_OFF, BatchCounts, BotSeat, CountColumn
 from gamedef.lab.measure_totals import MeasureTotals, measure_totals
 from gamedef.lab.series import Batch
-from gamedef.lab.tallies import Array, Tallies, exact, tallied
+from gamedef.lab.tallies import Array, Tallies, counted_values, exact, tallied
 
 TURNS, MOVES, CHOICES, CHOICES_A_TURN, RETURNS = range(5)  # in `SeriesTotals.tallies`. Each seat has a return
 
@@ -83,47 +83,47 @@ def results_of(program: Program, rows: Array) -> tuple[Array, Array, Array]:
 
 
 def totals_of(program: Program, batch: Batch, counts: BatchCounts, interpreted: bool) -> SeriesTotals:
-    rows, seats, (series, numbers) = counts.rows, len(program.players), batch
+    kept, seats, (series, numbers) = np.flatnonzero(counts.weights), len(program.players), batch
+    rows, weights = counts.rows[kept], counts.weights[kept]
     rule, winners, drawn = results_of(program, rows)
     columns, finished = np.ascontiguousarray(rows.T), rule != CUT_OFF
     focal = columns[CountColumn.FIRST_SEAT]
     if series.lineups[0].focal_seat is not None:
-        focal = np.array([series.lineup(number).focal_seat for number in numbers])
+        focal = np.array([lineup.focal_seat for lineup in series.lineups])[columns[CountColumn.LINEUP]]
 
     # NumPy counts equal outcomes fastest if each is packed into one number.
     shape = (seats + 1, len(program.ends) + 1, 1 << seats, 2)
-    codes, repeats = np.unique(np.ravel_multi_index((focal, rule + 1, winners, drawn), shape), return_counts=True)
-    kinds = np.column_stack([*np.unravel_index(codes, shape), repeats]).tolist()
+    codes = counted_values(np.ravel_multi_index((focal, rule + 1, winners, drawn), shape), weights)
+    kinds = np.column_stack([*np.unravel_index(list(codes), shape), list(codes.values())]).tolist()
     outcomes = Counter({GameOutcome(who, end - 1, won, bool(draw)): games for who, end, won, draw, games in kinds})
 
     ones, returns = np.ones(len(rows), np.int64), columns[CountColumn.RETURNS :][:seats] * finished
-    payoffs = np.zeros((seats + 1, seats + 1, seats + 1), object)
+    payoffs, table = np.zeros((seats + 1, seats + 1, seats + 1), object), exact(np.vstack([ones, returns]), weights)
     for who in {outcome.focal_seat for outcome in outcomes}:
-        table = exact(np.vstack([ones, returns])[:, (focal == who) & finished])
-        payoffs[who] = np.asarray(table @ table.T, object)
+        payoffs[who] = np.asarray(table * (weights * (focal == who) * finished) @ table.T, object)
 
     shortest = {}
     for end in {outcome.rule for outcome in outcomes} - {CUT_OFF}:
         games = np.flatnonzero(rule == end)
         at = int(games[rows[games, CountColumn.MOVES].argmin()])
-        moves = counts.histories[at] if counts.histories else None
-        shortest[end] = ShortestGame(int(rows[at, CountColumn.MOVES]), numbers[at], moves)
+        moves = counts.histories[kept[at]] if counts.histories else None
+        shortest[end] = ShortestGame(int(rows[at, CountColumn.MOVES]), numbers[kept[at]], moves)
 
     turns, decisions, choices = columns[[CountColumn.TURNS, CountColumn.DECISIONS, CountColumn.CHOICES]]
     tallies = tallied(
         np.vstack([turns, columns[CountColumn.MOVES], choices, choices, returns]),
         np.vstack([ones, ones, decisions, turns, *[finished] * seats]),
+        weights,
     )
     won = (winners >> np.arange(seats)[:, None] & 1) != 0
-    lengths, repeats = np.unique(turns, return_counts=True)
     return SeriesTotals(
         outcomes=outcomes,
-        turns=Counter(dict(zip(lengths.tolist(), repeats.tolist(), strict=True))),
+        turns=counted_values(turns, weights),
         tallies=tallies,
-        decisions=int(decisions.sum()),
+        decisions=int(decisions @ weights),
         payoffs=payoffs,
         measures=tuple(
-            measure_totals(measure, columns[at.start : at.stop], finished, won, ~won & ~drawn)
+            measure_totals(measure, columns[at.start : at.stop], finished, won, ~won & ~drawn, weights)
             for measure, at in counts.measure_columns.items()
         ),
         max_choices=int(columns[CountColumn.MAX_CHOICES].max(initial=0)),
@@ -138,5 +138,5 @@ def totals_of(program: Program, batch: Batch, counts: BatchCounts, interpreted: 
         shortest=shortest,
         remarks=counts.remarks.total(),
         remark=max(counts.remarks, default=""),
-        interpreted=len(rows) if interpreted else 0,
+        interpreted=len(numbers) if interpreted else 0,
     )

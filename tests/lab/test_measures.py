@@ -87,8 +87,9 @@ def test_a_sweep_tests_the_measures_and_the_report_draws_them(tmp_path):
 
 def test_a_histogram_is_the_same_in_any_order_and_stays_small():
     values = np.random.default_rng(1).integers(-(2**31), 2**31, 999) >> np.arange(999) % 32
-    parts = [histogram(values[at::32]) for at in range(32)]
-    whole = histogram(values)
+    ones = np.ones(999)
+    parts = [histogram(values[at::32], ones[at::32]) for at in range(32)]
+    whole = histogram(values, ones)
     assert sum(parts[1:], parts[0]) == sum(parts[-2::-1], parts[-1]) == whole
     assert (
         whole.counts == Counter(value // 2**24 * 2**24 for value in values.tolist()) and len(whole.counts) <= MAX_BINS

@@ -31,12 +31,13 @@ class CountColumn(IntEnum):
     FIRST_SEAT = 1  # the seat that had the first turn
     WINNERS = 2  # this, DRAWN and RETURNS mean nothing in a game that was cut off
     DRAWN = 3
-    TURNS = 4
-    MOVES = 5  # including chance's
-    DECISIONS = 6  # the moves that players chose after setup
-    CHOICES = 7  # the legal moves at those decisions, added up
-    MAX_CHOICES = 8  # the most at any one of them
-    RETURNS = 9  # the first of one column for each seat. The measures follow, and are 0 if it was cut off
+    LINEUP = 4
+    TURNS = 5
+    MOVES = 6  # including chance's
+    DECISIONS = 7  # the moves that players chose after setup
+    CHOICES = 8  # the legal moves at those decisions, added up
+    MAX_CHOICES = 9  # the most at any one of them
+    RETURNS = 10  # the first of one column for each seat. The measures follow, and are 0 if it was cut off
 
 
 class MadeColumn(IntEnum):
@@ -75,6 +76,8 @@ class BatchCounts:
         self.instrumented = instrumented
         self.measure_columns, width = measure_columns(measures, len(program.players))
         self.rows = np.zeros((games, width), np.int64)
+        # How many games each row stands for. The native loop gives a repeated row's to an earlier one, to save adding.
+        self.weights = np.ones(games, np.int64)
         self.made = np.zeros((instrumented.move_keys.size, MadeColumn.POINTS + len(program.players)), np.int64)
         self.action_moves = np.zeros(len(program.actions), np.int64)  # by action: how often it was played
         self.action_games = np.zeros(len(program.actions), np.int64)  # by action: games in which it was played

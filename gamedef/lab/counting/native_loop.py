@@ -18,9 +18,10 @@ from gamedef.native.layout import Layout, size_in_bytes
 
 # The generated function's parameters. `latest` has, for each action, the `game_id` of its latest use. `starts` has a
 # state for each of the `lineups`, and `measures` may be null.
-_COUNTS = ["rows", "action_moves", "action_games", "phase_games", "cells_named", "cells_held", "made"]
+_COUNTS = ["rows", "weights", "action_moves", "action_games", "phase_games", "cells_named", "cells_held", "made"]
 _POINTERS = ["list", "play", "measures", "starts", "state", "workspace", "moves", "latest", "marks", *_COUNTS]
 _NUMBERS = ["seed", "capacity", "first", "games", "max_turns", "lineups", "row_bytes"]
+_RECENT_BITS = 11  # of a row's hash
 
 
 class NativeLoop:
@@ -83,16 +84,18 @@ class _LoopGenerator:
 
     def text(self) -> str:
         b, args = self.b, self.args
+        b.zero(recent := b.slot(f"[{1 << _RECENT_BITS} x i64]"), 8 << _RECENT_BITS)
         with b.counting(args["games"]) as game:
             row = b.at(args["rows"], b.op("mul", game, args["row_bytes"]))
             self.row = {column: b.at(row, int(column), 8) for column in CountColumn}
             self.game_id = b.op("add", game, 1)  # from 1, as `latest` starts at 0
             game_number = b.op("add", args["first"], game)
             self.counter = b.variable(self._mix(b.op("add", args["seed"], b.op("mul", game_number, GAMMA))))
-            start = b.at(args["starts"], b.op("urem", game_number, args["lineups"]), self.layout.size)
-            b.copy(self.state, start, self.layout.size)
+            b.store(lineup := b.op("urem", game_number, args["lineups"]), self.row[CountColumn.LINEUP])
+            b.copy(self.state, b.at(args["starts"], lineup, self.layout.size), self.layout.size)
             self._play_game()
             self._count_end()
+            self._merge_row(game, row, recent)
         b.do("ret i64 0")
         b.finish()
         return self.module.text()
@@ -188,6 +191,23 @@ class _LoopGenerator:
                 b.store(b.op("or", b.load("i64", occupied), b.load("i64", b.at(first, piece, size))), occupied)
             with bits.each_bit(b, b.load("i64", occupied)) as place:
                 self._count("cells_held", b.op("add", b.op("mul", limb, 64), place))
+
+    def _merge_row(self, game: Val, row: Val, recent: Val) -> None:
+        """Gives the row's weight to the latest with its hash, if they are equal. `recent` has those rows' games."""
+        b, args, hash = self.b, self.args, self.b.variable(ZERO)
+        with b.counting(b.op("lshr", args["row_bytes"], 3)) as column:
+            value, weight = b.load("i64", b.at(row, column, 8)), b.op("mul", b.op("add", column, 1), GAMMA)
+            b.increase(
+                hash,
+                b.op("mul", b.op("xor", value, b.op("lshr", value, 40)), b.op("xor", weight, b.op("lshr", weight, 29))),
+            )
+        slot = b.at(recent, b.op("lshr", b.load("i64", hash), 64 - _RECENT_BITS), 8)
+        earlier = b.load("i64", slot)
+        other = b.at(args["rows"], b.op("mul", earlier, args["row_bytes"]))
+        is_equal = b.compare("eq", b.external("i32", "memcmp", row, other, args["row_bytes"]), 0)
+        b.store(kept := b.select(is_equal, earlier, game), slot)
+        b.increase(b.at(args["weights"], game, 8), -1)
+        b.increase(b.at(args["weights"], kept, 8), 1)
 
     def _read(self, variable: ir.Variable) -> Val:
         return self.b.load("i64", self.b.at(self.state, self.layout.offsets[variable]))
