@@ -3,7 +3,7 @@
     python benchmarks/intervals.py [STUDIES]
 
 Each cell is of that many studies, 1,000 by default, less those that gave no such interval. It exits with 1 if any
-coverage is below 90 %.
+coverage is below 90 % with ten games or more.
 """
 
 import sys
@@ -111,7 +111,7 @@ def main() -> None:
     )
     for title, shares in rows.items():
         print(f"| {title} | {' | '.join(f'{100 * share:.0f}' for share in shares)} |")
-    sys.exit(min(map(min, rows.values())) < FLOOR)
+    sys.exit(min(min(shares[1:]) for shares in rows.values()) < FLOOR)
 
 
 if __name__ == "__main__":

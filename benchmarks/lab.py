@@ -12,7 +12,7 @@ import subprocess
 import sys
 from typing import Any, NamedTuple
 
-GAMES = ("tic_tac_toe", "connect_four", "rings")
+GAMES = ("tic_tac_toe", "connect_four", "rings", "leduc_poker")
 FEW, MANY = 10_000, 1_000_000
 MAX_GROWTH = 1.03
 

@@ -123,6 +123,7 @@ def test_the_seen_part_of_a_chance_move_is_kept_and_weighs_the_worlds():
 
 def test_selections_are_guessed_in_proportion(monkeypatch):
     monkeypatch.setattr(mcts, "search", lambda *given: runner.SearchResult())
+    monkeypatch.setattr(mcts, "NO_MOVE", "")
     pack = [1, 1, 1, 1, 2, 2, 2, 3, 3]
     game = loaded_game_of(
         f"""

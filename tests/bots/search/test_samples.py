@@ -24,6 +24,7 @@ def no_search(monkeypatch):
     """The bots find their worlds, and then play at random."""
     monkeypatch.setattr(NativeHost, "training_work", 0)
     monkeypatch.setattr(mcts, "search", lambda *given: runner.SearchResult())
+    monkeypatch.setattr(mcts, "NO_MOVE", "")
 
 
 @pytest.fixture
