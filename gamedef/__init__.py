@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from gamedef.adapters.batch import Batch
     from gamedef.bots.suggestion import suggest
     from gamedef.errors import DefinitionError, GamedefError, IllegalMove, RecordError, RuleFault
     from gamedef.game import Game, load
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "CHANCE",
+    "Batch",
     "DefinitionError",
     "Game",
     "GamedefError",
@@ -26,7 +28,7 @@ __all__ = [
     "sweep",
 ]
 _HOMES = {"CHANCE": "state", "State": "state", "Game": "game", "load": "game", "suggest": "bots.suggestion"}
-_HOMES |= dict.fromkeys(("simulate", "compare", "sweep"), "lab.api")
+_HOMES |= dict.fromkeys(("simulate", "compare", "sweep"), "lab.api") | {"Batch": "adapters.batch"}
 
 
 def __getattr__(name: str) -> Any:

@@ -51,6 +51,7 @@ def test_python_names():
         "sweep",
         "Game",
         "State",
+        "Batch",
         "CHANCE",
         *errors,
     }

@@ -17,7 +17,7 @@ class Numbering:
 
     def __init__(self, game: Game, chance: bool = False) -> None:
         self._game, self._chance = game, chance
-        self._numbering = numbering = MoveNumbering(unwrap_game(game).program, chance)
+        self.numbers = numbering = MoveNumbering(unwrap_game(game).program, chance)
         self._move = lru_cache(MAX_CACHED_MOVES)(numbering.move)
         self.size = numbering.size
         if self.size > MAX_SPACE_SIZE:
@@ -35,7 +35,7 @@ class Numbering:
 
     def legal(self, state: GameState) -> list[int]:
         """The numbers of the legal moves, in the moves' order."""
-        return self._numbering.numbers(state.legal)
+        return self.numbers.numbers(state.legal)
 
     def move(self, given: Any) -> Move:
         number = whole_number(given)

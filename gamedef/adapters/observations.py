@@ -35,7 +35,7 @@ from gamedef.errors import UsageError
 from gamedef.game import Game, unwrap_game
 from gamedef.runtime.game import GameState
 from gamedef.runtime.numbering import widened
-from gamedef.runtime.visibility import Hidden, Viewpoint, changes_audience, is_never_seen, is_public
+from gamedef.runtime.visibility import EVERYONE, Audience, changes_audience, is_in, is_never_seen, is_public
 
 Array = NDArray[np.float32]
 Labels = Sequence[str]
@@ -59,14 +59,16 @@ class Segment:
         return (f"{self.name}[{', '.join(labels)}]" if labels else self.name for labels in product(*axes))
 
 
-class _Revealed(NamedTuple):
-    """Where the flat vector has a variable whose audience depends on the state."""
+class Observed(NamedTuple):
+    """Where the flat vector has a variable."""
 
     variable: ir.Variable
     type: Type
-    first: int
+    first: int | None  # of its values. None if nobody ever sees them
     width: int  # of each entry
-    flags: int | None  # the first of those that say which entries are seen. None if that changes only at the end
+    audiences: Sequence[Audience] | None  # by entry. None if they depend on the state
+    flags: int | None  # the first of those that say which entries are seen, if that can change during play
+    sizes: int | None  # the first of its collections' sizes
 
 
 def observed_variables(program: Program) -> list[ir.Variable]:
@@ -79,56 +81,58 @@ def observed_variables(program: Program) -> list[ir.Variable]:
 
 
 class Encoder:
-    """`shape` is (rows, columns, planes), or else flat. Stored pickles name this class and its parameter."""
+    """`shape` is (rows, columns, planes), or else flat. Stored pickles name this class and its first parameter.
 
-    def __init__(self, game: Game) -> None:
-        self._game, program = game, unwrap_game(game).program
+    One `for_referee` has room for every secret. `compiled/observing.py` writes the same observations from its tables.
+    """
+
+    def __init__(self, game: Game, for_referee: bool = False) -> None:
+        self._game, self._for_referee, program = game, for_referee, unwrap_game(game).program
         self._program, self._cells = program, program.board.names
         self._segments: list[Segment] = []
         self._length = 0
-        self._viewers = (*range(len(program.players)), None)
-        # The values that `observe` writes, and those whose sizes it writes: (position's slot, type, vector's index).
-        self._contents: dict[int | None, list[tuple[int, Type, int]]] = {viewer: [] for viewer in self._viewers}
-        self._sizes: list[tuple[int, Type, int]] = []
-        self._revealed: list[_Revealed] = []
         self._lay_out_board()
         self._lay_out_turn()
-        for variable in observed_variables(program):
-            self._lay_out_variable(variable)
-        self._blank = np.zeros(self._length + 1, np.float32)  # with a last 0, for the holes in a board
-        self._blank[self._on_board] = 1
-        self._index = self._plane_index()
-        self.shape = (self._length,) if self._index is None else self._index.shape
+        variables = observed_variables(program)
+        if for_referee:
+            variables += [
+                each for each in program.variables if each.role == "last" and each.needed and not is_public(each)
+            ]
+        self.observed = list(map(self._lay_out_variable, variables))
+        self.revealed = [each.variable for each in self.observed if each.first is not None and each.audiences is None]
+        self.blank = np.zeros(self._length + 1, np.float32)  # with a last 0, for the holes in a board
+        self.blank[self._on_board] = 1
+        self.index = self._plane_index()
+        self.shape = (self._length,) if self.index is None else self.index.shape
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Encoder, (self._game,)
 
     def observe(self, state: GameState, viewer: int | None) -> Array:
-        position, flat = state.position, self._blank.copy()
-        if self._board_size:  # one long bit mask of every piece's cells unpacks in a single call
+        position, flat = state.position, self.blank.copy()
+        if self.board_size:  # one long bit mask of every piece's cells unpacks in a single call
             held, width = 0, len(self._cells)
             for cells in reversed(position.holding):
                 held = held << width | cells
-            packed = np.frombuffer(held.to_bytes(self._board_size // 8 + 1, "little"), np.uint8)
-            flat[: self._board_size] = np.unpackbits(packed, count=self._board_size, bitorder="little")
+            packed = np.frombuffer(held.to_bytes(self.board_size // 8 + 1, "little"), np.uint8)
+            flat[: self.board_size] = np.unpackbits(packed, count=self.board_size, bitorder="little")
             if position.piles:
                 flat[self._piles] = position.piles
         if viewer is not None:
-            flat[self._viewer + viewer] = 1
-        if (phase := self._phases.get(state.step)) is not None:
-            flat[phase] = flat[self._me + state.me] = 1
-        values = position.values
-        for slot, type, at in self._contents[viewer]:
-            self._write(flat, at, type, values[slot])
-        for variable, type, first, width, flags in self._revealed:
-            for entry, value in enumerate(state.viewpoint(viewer).read_all(variable)):
-                if not isinstance(value, Hidden):
-                    self._write(flat, first + entry * width, type, value)
+            flat[self.viewer_at + viewer] = 1
+        if (phase := self.phases.get(state.step)) is not None:
+            flat[phase] = flat[self.me_at + state.me] = 1
+        for variable, type, first, width, audiences, flags, sizes in self.observed:
+            values = position.values[variable.offset : variable.offset + variable.entries]
+            if sizes is not None:
+                assert not isinstance(type, Scalar)
+                flat[sizes : sizes + len(values)] = [size_of(type, value) for value in values]
+            if first is not None:
+                audiences = audiences or state.game.visibility.entry_audiences(position, variable)
+                for entry in (entry for entry, audience in enumerate(audiences) if is_in(viewer, audience)):
+                    self._write(flat, first + entry * width, type, values[entry])
                     if flags is not None:
                         flat[flags + entry] = 1
-        for slot, type, at in self._sizes:
-            assert not isinstance(type, Scalar)
-            flat[at] = size_of(type, values[slot])
         return self._shaped(flat)
 
     def bounds(self) -> tuple[Array, Array]:
@@ -143,7 +147,7 @@ class Encoder:
         """The name of each plane, or of each number of a flat observation."""
         names: list[str] = []
         for segment in self._segments:
-            if self._index is None or (axis := self._cell_axis(segment)) is None:
+            if self.index is None or (axis := self._cell_axis(segment)) is None:
                 names += segment.names(segment.axes)
             else:
                 others = segment.axes[:axis] + segment.axes[axis + 1 :]
@@ -152,7 +156,7 @@ class Encoder:
         return tuple(names)
 
     def _shaped(self, flat: Array) -> Array:
-        return flat[:-1] if self._index is None else flat.take(self._index)
+        return flat[:-1] if self.index is None else flat.take(self.index)
 
     # The flat vector
 
@@ -173,13 +177,13 @@ class Encoder:
     def _lay_out_board(self) -> None:
         board, pieces = self._program.board, [piece.label for piece in self._program.pieces]
         self._add("board", pieces, self._cells, high=limits.BAG_COUNT if board.shared else 1)
-        self._board_size = self._length
-        self._piles = np.array([range(cell, self._board_size, len(self._cells)) for cell in board.pile_of], np.intp)
+        self.board_size = self._length
+        self._piles = np.array([range(cell, self.board_size, len(self._cells)) for cell in board.pile_of], np.intp)
         self._on_board = slice(self._add("cells", self._cells), self._length)
 
     def _lay_out_turn(self) -> None:
         """Phases with the same label share a feature, since which of them is under way may give a secret away."""
-        self._viewer, self._me = (self._add(name, self._program.players) for name in ("viewer", "me"))
+        self.viewer_at, self.me_at = (self._add(name, self._program.players) for name in ("viewer", "me"))
         labels = {
             at: step.phase.label + " (chance)" * step.chance
             for at, step in enumerate(self._program.steps)
@@ -187,25 +191,24 @@ class Encoder:
         }
         distinct = list(dict.fromkeys(labels.values()))
         first = self._add("phase", distinct)
-        self._phases = {at: first + distinct.index(label) for at, label in labels.items()}
+        self.phases = {at: first + distinct.index(label) for at, label in labels.items()}
 
-    def _lay_out_variable(self, variable: ir.Variable) -> None:
-        per, entries = [self._labels(index) for index in variable.per], range(variable.entries)
+    def _lay_out_variable(self, variable: ir.Variable) -> Observed:
+        per, visibility = [self._labels(index) for index in variable.per], unwrap_game(self._game).visibility
         type = widened(self._program, variable.type) if isinstance(variable.type, Scalar) else variable.type
-        visibility = unwrap_game(self._game).visibility
-        if not is_never_seen(variable):
+        first, width, audiences, flags, sizes = None, 0, None, None, None
+        if self._for_referee or not is_never_seen(variable):
             axes, low, high = self._layout(type)
             first, width = self._add(variable.name, *per, *axes, low=low, high=high), prod(map(len, axes))
-            if changes_audience(variable):
-                flags = self._add(f"seen({variable.name})", *per) if variable in visibility.changing_in_play else None
-                self._revealed.append(_Revealed(variable, type, first, width, flags))
-            else:
-                for viewer, entry in product(self._viewers, entries):
-                    if Viewpoint(visibility, self._program.start, viewer).sees(variable, entry):
-                        self._contents[viewer].append((variable.offset + entry, type, first + entry * width))
+            if self._for_referee:
+                audiences = [EVERYONE] * variable.entries
+            elif not changes_audience(variable):
+                audiences = visibility.entry_audiences(self._program.start, variable)
+            elif variable in visibility.changing_in_play:
+                flags = self._add(f"seen({variable.name})", *per)
         if isinstance(type, ListOf) or not is_public(variable) and not isinstance(type, Scalar):
-            first = self._add(f"count({variable.name})", *per, high=max_items(type))
-            self._sizes += [(variable.offset + entry, type, first + entry) for entry in entries]
+            sizes = self._add(f"count({variable.name})", *per, high=max_items(type))
+        return Observed(variable, type, first, width, audiences, flags, sizes)
 
     def _labels(self, type: Scalar) -> Labels:
         labels = tuple(format_value(type, value) for value in type.values)
@@ -214,11 +217,11 @@ class Encoder:
     def _layout(self, type: Type) -> tuple[tuple[Labels, ...], int, int]:
         """The axes of a value of this type, and the lowest and highest number in it."""
         if isinstance(type, ListOf):
-            axes, low, high = self._layout(_item_type(type))
+            axes, low, high = self._layout(item_type(type))
             return ([str(at) for at in range(type.longest)], *axes), low, high
         if not isinstance(type, Scalar):
             return (self._labels(type.element),), 0, limits.BAG_COUNT if isinstance(type, BagOf) else 1
-        if _is_word(type):
+        if is_word(type):
             return (self._labels(type),), 0, 1
         return (("value", "present"),) if type.optional else (), type.low, type.high
 
@@ -226,7 +229,7 @@ class Encoder:
         if isinstance(type, Scalar):
             if value is None:
                 return
-            if _is_word(type):
+            if is_word(type):
                 flat[at + value - type.low] = 1
             elif type.optional:
                 flat[at], flat[at + 1] = value, 1
@@ -238,10 +241,9 @@ class Encoder:
         elif isinstance(type, BagOf):
             flat[at : at + len(value)] = value
         else:
-            element = _item_type(type)
-            width = element.size if _is_word(element) else 1 + element.optional
+            element = item_type(type)
             for index, item in enumerate(value):
-                self._write(flat, at + index * width, element, item)
+                self._write(flat, at + index * item_width(element), element, item)
 
     # Planes
 
@@ -271,13 +273,17 @@ class Encoder:
         return np.ascontiguousarray(np.concatenate(by_cell).T[np.array(grid)])
 
 
-def _is_word(type: Scalar) -> bool:
+def is_word(type: Scalar) -> bool:
     return type.words is not None and type.words is not TRUTH
 
 
-def _item_type(type: ListOf) -> Scalar:
+def item_type(type: ListOf) -> Scalar:
     assert isinstance(type.element, Scalar)  # only a table holds a list of sets
     return type.element
+
+
+def item_width(type: Scalar) -> int:
+    return type.size if is_word(type) else 1 + type.optional
 
 
 def _squares(board: Board) -> dict[tuple[int, int], int]:

@@ -1,7 +1,6 @@
 """Any definition as a PettingZoo AEC environment."""
 
 import io
-import os
 import random
 from collections.abc import Mapping
 from functools import cached_property
@@ -11,14 +10,14 @@ from gamedef.adapters.common import DEFAULT_MAX_MOVES, move_limit, requires_extr
 
 with requires_extra("pettingzoo"):
     import numpy as np
+    from numpy.typing import NDArray
     from pettingzoo import AECEnv  # isort: skip
     from gymnasium import logger, spaces
 
-from gamedef.adapters.numbering import Numbering
-from gamedef.adapters.observations import Encoder
+from gamedef.adapters.shared import SharedGame, shared_game
 from gamedef.dsl.diagnostics import listing, printable
 from gamedef.errors import UsageError
-from gamedef.game import Game, load
+from gamedef.game import Source
 from gamedef.runtime.chance import draw_move, from_generator
 from gamedef.runtime.game import GameState
 from gamedef.state import CHANCE, State, unwrap_state
@@ -28,16 +27,16 @@ RENDER_MODES = ("ansi", "human")
 
 
 def env(
-    game: str | os.PathLike[str],
+    game: Source,
     players: int | None = None,
     options: Mapping[str, int | bool | str] | None = None,
     render_mode: str | None = None,
     max_moves: int = DEFAULT_MAX_MOVES,
 ) -> "Environment":
-    """An environment for a shipped game, by its name, or for any definition, by its path."""
+    """An environment for a shipped game, by its name, for any definition, by its path, or for a `Game`."""
     if render_mode is not None and render_mode not in RENDER_MODES:
         raise UsageError(f"there is no render mode {render_mode!r}: choose from {listing(RENDER_MODES)}")
-    return Environment(load(game, players, options), render_mode, move_limit(max_moves))
+    return Environment(shared_game(game, players, options), render_mode, move_limit(max_moves))
 
 
 class Environment(AECEnv):  # type: ignore[misc]
@@ -46,12 +45,11 @@ class Environment(AECEnv):  # type: ignore[misc]
     Stored pickles name this class and its attributes, which therefore hold the public `Game` and `State`.
     """
 
-    def __init__(self, game: Game, render_mode: str | None, max_moves: int) -> None:
+    def __init__(self, shared: SharedGame, render_mode: str | None, max_moves: int) -> None:
         super().__init__()
-        self._game, self._max_moves = game, max_moves
-        self._numbering, self._encoder = Numbering(game), Encoder(game)
-        if not self._numbering.size:
-            raise UsageError(f"nobody has a choice in {printable(game.name)}: an environment needs a `choose` phase")
+        game = shared.game
+        self._shared, self._game, self._max_moves = shared, game, max_moves
+        self._numbering, self._encoder = shared.numbering, shared.encoder
         self._rng = random.Random()
         self._state: State | None = None
         self._moves = 0
@@ -73,6 +71,12 @@ class Environment(AECEnv):  # type: ignore[misc]
             )
             for agent in game.players
         }
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_shared"}
+
+    def __setstate__(self, attributes: dict[str, Any]) -> None:
+        self.__dict__.update(attributes, _shared=shared_game(attributes["_game"]))
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -112,10 +116,22 @@ class Environment(AECEnv):  # type: ignore[misc]
             self._advance(self._numbering.play(state, action), self._moves + 1)
 
     def observe(self, agent: str) -> dict[str, Any]:
-        state, mask = self._current(), np.zeros(self._numbering.size, np.int8)
-        if agent == self._waiting_for:
-            mask.put(self._numbering.legal(state), 1)
-        return {"observation": self._encoder.observe(state, state.game.viewer(agent)), "action_mask": mask}
+        state, is_to_move = self._current(), agent == self._waiting_for
+        seat = state.game.viewer(agent)
+        if seat is not None and type(state.handle) is bytes and (viewer := self._shared.viewer()):
+            observation, mask = viewer.view(state.handle, seat, is_to_move)
+        else:
+            observation, mask = self._encoder.observe(state, seat), np.zeros(self._numbering.size, np.int8)
+            mask.put(self._numbering.legal(state) if is_to_move else [], 1)
+        return {"observation": observation, "action_mask": mask}
+
+    def state(self) -> NDArray[np.float32]:
+        """The whole state, with every secret."""
+        return self._shared.referee_encoder.observe(self._current(), None)
+
+    @cached_property
+    def state_space(self) -> spaces.Box:
+        return spaces.Box(*self._shared.referee_encoder.bounds(), dtype=np.float32)
 
     def render(self) -> str | None:
         """Draws what an onlooker sees."""
@@ -150,7 +166,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         """Plays any chance moves, and makes the result the current state. `moves` counts the moves so far."""
         while (mover := state.to_move) == CHANCE and moves < self._max_moves:
             raw = draw_move(state.legal, from_generator(self._rng))
-            state, moves = state.play(state.game.move(raw)), moves + 1
+            state, moves = state.play_legal(raw), moves + 1
         self._state, self._moves = State(self._game, state), moves
         self._waiting_for = mover if moves < self._max_moves else None
         if mover is None and (result := state.result):

@@ -12,13 +12,14 @@ from gamedef.bots.seats import bot_factory
 from gamedef.dsl import limits
 from gamedef.errors import GamedefError, RuleFault, UsageError
 from gamedef.lab.counting.bans import Ban, BanShape, banning
-from gamedef.lab.counting.counts import BatchCounts, CountColumn, SplitMix64
+from gamedef.lab.counting.counts import BatchCounts, CountColumn
 from gamedef.lab.counting.instrument import instrument
 from gamedef.lab.counting.python_loop import play_and_count
 from gamedef.lab.series import Batch, Series
 from gamedef.lab.tallies import Array
 from gamedef.lab.totals import SeriesTotals, totals_of
 from gamedef.native import Trap
+from gamedef.native.splitmix import SplitMix64
 from gamedef.play.match import Match
 from gamedef.play.records import MAX_SEED, Record
 from gamedef.runtime.chance import derive_seed
@@ -122,7 +123,7 @@ class BatchRunner:
         record, match = Record(game, seats, derive_seed(series.seed, "game", number) & MAX_SEED), None
         try:
             match = Match(record, bot_factory)
-            play_and_count(match, SplitMix64(series.seed, number), series.max_turns, counts, row)
+            play_and_count(match, SplitMix64.numbered(series.seed, number), series.max_turns, counts, row)
         except UsageError:
             raise
         except GamedefError as error:

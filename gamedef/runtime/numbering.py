@@ -23,6 +23,7 @@ class MoveNumbering:
         self.domains = {action: [Domain(program, each) for each in action.parameters] for action in self.actions}
         self.counts = {action: prod(each.size for each in domains) for action, domains in self.domains.items()}
         *self._firsts, self.size = accumulate(self.counts.values(), initial=0)  # each action's first number
+        self.firsts = dict(zip(self.actions, self._firsts, strict=True))
         self._cache: dict[RawMove, int] = {}
 
     def numbers(self, moves: Iterable[RawMove]) -> list[int]:
@@ -42,7 +43,7 @@ class MoveNumbering:
         move, offset = decode_move(self._program, raw), 0
         for domain, argument in zip(self.domains[move.action], move.arguments, strict=True):
             offset = offset * domain.size + domain.number(argument.items)
-        number = self._cache[raw] = self._firsts[self.actions.index(move.action)] + offset
+        number = self._cache[raw] = self.firsts[move.action] + offset
         return number
 
 
@@ -50,36 +51,36 @@ class Domain:
     """Numbers the arguments of one parameter. Selections go by size, and then in order."""
 
     def __init__(self, program: Program, parameter: ir.Binding) -> None:
-        self._values, self._sizes = _values(program, parameter), range(1, 2)
-        self._repeats = isinstance(parameter.local.type, BagOf)
+        self.values, self.sizes = _values(program, parameter), range(1, 2)
+        self.repeats = isinstance(parameter.local.type, BagOf)
         if isinstance(parameter, ir.Selection):
-            self._sizes = item_type(parameter.size).values
-        self.size = sum(self._count(0, size) for size in self._sizes)
+            self.sizes = item_type(parameter.size).values
+        self.size = sum(self.count(0, size) for size in self.sizes)
 
-    def _count(self, first: int, size: int) -> int:
+    def count(self, first: int, size: int) -> int:
         """How many selections of that size use no value before the one at `first`."""
-        return comb(len(self._values) - first + (size - 1) * self._repeats, size) if size else 1
+        return comb(len(self.values) - first + (size - 1) * self.repeats, size) if size else 1
 
     def number(self, items: Sequence[int]) -> int:
-        number, first = sum(self._count(0, size) for size in self._sizes if size < len(items)), 0
+        number, first = sum(self.count(0, size) for size in self.sizes if size < len(items)), 0
         for left, item in zip(range(len(items), 0, -1), items, strict=True):
-            at = self._values.index(item)
-            number += self._count(first, left) - self._count(at, left)
-            first = at + (not self._repeats)
+            at = self.values.index(item)
+            number += self.count(first, left) - self.count(at, left)
+            first = at + (not self.repeats)
         return number
 
     def items(self, number: int) -> list[int]:
-        for size in self._sizes:
-            if number < self._count(0, size):
+        for size in self.sizes:
+            if number < self.count(0, size):
                 break
-            number -= self._count(0, size)
+            number -= self.count(0, size)
         items, first = [], 0
         for left in range(size, 0, -1):
-            total, places = self._count(first, left), range(len(self._values))
-            at = bisect_right(places, number, first, key=lambda at: total - self._count(at, left)) - 1  # noqa: B023
-            number -= total - self._count(at, left)
-            items.append(self._values[at])
-            first = at + (not self._repeats)
+            total, places = self.count(first, left), range(len(self.values))
+            at = bisect_right(places, number, first, key=lambda at: total - self.count(at, left)) - 1  # noqa: B023
+            number -= total - self.count(at, left)
+            items.append(self.values[at])
+            first = at + (not self.repeats)
         return items
 
 

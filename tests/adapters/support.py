@@ -1,6 +1,9 @@
 import random
 import textwrap
 
+import numpy as np
+
+import gamedef
 from gamedef.dsl.reading.library import shipped
 from gamedef.game import unwrap_game
 
@@ -40,3 +43,21 @@ def random_states(game, games, max_moves):
             if state.result:
                 break
             state = state.play(rng.choice(state.moves()))
+
+
+def random_actions(masks, rng):
+    counts = masks.sum(axis=1)
+    return np.nonzero(masks)[1][counts.cumsum() - counts + rng.integers(counts)]
+
+
+def transcript(game, size, steps, **settings):
+    """All that a batch gives at each step of random play, and last any error."""
+    found, rng = [], np.random.default_rng(0)
+    try:
+        batch, results = gamedef.Batch(game, size, **settings), ()
+        for _ in range(steps):
+            found.append([each.tobytes() for each in (batch.observations, batch.masks, batch.to_move, *results)])
+            results = batch.step(random_actions(batch.masks, rng))
+    except gamedef.GamedefError as error:
+        found.append(str(error))
+    return found

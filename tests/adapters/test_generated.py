@@ -10,7 +10,7 @@ from gamedef.adapters.numbering import Numbering
 from gamedef.adapters.observations import Encoder
 from gamedef.adapters.payoffs import payoffs_of
 from gamedef.game import unwrap_game
-from tests.adapters.support import random_states
+from tests.adapters.support import random_states, transcript
 from tests.classics.odds import BATCH
 from tests.native.generator.games import Generated
 from tests.native.generator.trees import as_yaml
@@ -35,3 +35,13 @@ def test_numbers_observations_and_payoffs(seed):
                 assert payoffs.low <= min(returns) and max(returns) <= payoffs.high
                 assert not payoffs.zero_sum or sum(returns) == 0
                 assert not payoffs.identical or len(set(returns)) == 1
+
+
+@pytest.mark.parametrize("seed", range(5 * BATCH))
+def test_a_batch_is_the_same_on_both_engines(seed):
+    text = as_yaml(Generated(seed).document)
+    native, interpreted = (
+        transcript(game_of(text, engine=engine), 3, 25, max_moves=20) for engine in ("native", "interpreter")
+    )
+    # Native code may miss a fault in work that it skips.
+    assert native[: len(interpreted) - 1] == interpreted[:-1] and (native == interpreted or "E6" in interpreted[-1])

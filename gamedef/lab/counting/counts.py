@@ -1,4 +1,4 @@
-"""The counts that are taken while a batch of games is played, and the games' random numbers.
+"""The counts that are taken while a batch of games is played.
 
 Native code and Python fill in the same counts from the same random numbers, so a seed gives the same games in both.
 """
@@ -19,11 +19,6 @@ MAX_TURN_MOVES = 10_000  # in one turn, or in setup
 MAX_GAME_MOVES = limits.SAVED_MOVES
 CUT_OFF = -1  # in place of the step or the end rule of a game that was stopped at a limit
 POINT = lcm(*range(1, limits.PLAYERS + 1))  # a game's point, in units that any number of winners can share
-
-# SplitMix64: a counter that goes up by GAMMA, and is mixed by rounds of a shift and a multiplication.
-GAMMA = 0x9E3779B97F4A7C15
-ROUNDS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1))
-_MASK = (1 << 64) - 1
 
 
 class CountColumn(IntEnum):
@@ -88,21 +83,3 @@ class BatchCounts:
         self.bot_choices = Counter[BotSeat]()  # among two moves or more
         self.random_choices = Counter[BotSeat]()  # those at which it remarked that it played at random
         self.remarks = Counter[str]()  # what else bots said about their moves
-
-
-class SplitMix64:
-    """One game's random numbers. They depend only on the series' seed and the game's number."""
-
-    def __init__(self, seed: int, number: int) -> None:
-        self._counter = _mix(seed + number * GAMMA)
-
-    def below(self, limit: int) -> int:
-        self._counter += GAMMA
-        return _mix(self._counter) * limit >> 64
-
-
-def _mix(value: int) -> int:
-    value &= _MASK
-    for shift, factor in ROUNDS:
-        value = (value ^ value >> shift) * factor & _MASK
-    return value

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from ctypes import c_int64, c_uint64, c_void_p
 
 from gamedef.dsl import ir
-from gamedef.lab.counting.counts import CUT_OFF, GAMMA, MAX_GAME_MOVES, MAX_TURN_MOVES, ROUNDS, BatchCounts, CountColumn
+from gamedef.lab.counting.counts import CUT_OFF, MAX_GAME_MOVES, MAX_TURN_MOVES, BatchCounts, CountColumn
 from gamedef.lab.counting.instrument import InstrumentedProgram
 from gamedef.lab.counting.native_made import MadeCounter
 from gamedef.lab.counting.native_measures import compile_measures
@@ -15,6 +15,7 @@ from gamedef.native.codegen.builder import NULL, ZERO, Builder, Module, Val, num
 from gamedef.native.engine import NativeEngine
 from gamedef.native.jit import Compiled, compile_module
 from gamedef.native.layout import Layout, size_in_bytes
+from gamedef.native.splitmix import GAMMA, emit_draw, emit_numbered
 
 # The generated function's parameters. `latest` has, for each action, the `game_id` of its latest use. `starts` has a
 # state for each of the `lineups`, and `measures` may be null.
@@ -90,7 +91,7 @@ class _LoopGenerator:
             self.row = {column: b.at(row, int(column), 8) for column in CountColumn}
             self.game_id = b.op("add", game, 1)  # from 1, as `latest` starts at 0
             game_number = b.op("add", args["first"], game)
-            self.counter = b.variable(self._mix(b.op("add", args["seed"], b.op("mul", game_number, GAMMA))))
+            self.counter = b.variable(emit_numbered(b, args["seed"], game_number))
             b.store(lineup := b.op("urem", game_number, args["lineups"]), self.row[CountColumn.LINEUP])
             b.copy(self.state, b.at(args["starts"], lineup, self.layout.size), self.layout.size)
             self._play_game()
@@ -117,32 +118,13 @@ class _LoopGenerator:
             b.jump_unless(b.compare("slt", moves, MAX_GAME_MOVES), over)
             self._return_if(b.compare("sgt", count, args["capacity"]), count)
             by_chance = b.compare("eq", mover, abi.CHANCE)
-            move = b.at(b.at(args["moves"], self._draw(by_chance, count), self.stride), 8)
+            drawn = emit_draw(b, self.counter, args["moves"], self.stride, count, by_chance)
+            move = b.at(b.at(args["moves"], drawn, self.stride), 8)
             self._count_action(move)
             with b.when(b.invert(by_chance)):
                 self._count_choice(move, count, turn)
                 self.made.count_choice(args["moves"], count, move, mover)
             self._call("play", move)
-
-    def _draw(self, by_chance: Val, count: Val) -> Val:
-        """The index of a random legal move: the same one as `chance.draw_move` picks with `SplitMix64`."""
-        b = self.b
-
-        def weight(index: Val) -> Val:
-            return b.load("i64", b.at(self.args["moves"], index, self.stride))
-
-        total = b.variable(b.select(by_chance, ZERO, count))
-        with b.when(by_chance), b.counting(count) as index:
-            b.increase(total, weight(index))
-        random = self._mix(b.increase(self.counter, GAMMA))
-        product = b.op("mul", b.resize(random, "i128"), b.resize(b.load("i64", total), "i128"))
-        point = b.resize(b.op("lshr", product, 64))
-        drawn, left = b.variable(b.select(by_chance, ZERO, point)), b.variable(point)
-        with b.when(by_chance), b.forever() as found:
-            rest = b.increase(left, b.op("sub", ZERO, weight(b.load("i64", drawn))))
-            b.jump_unless(b.compare("sge", rest, 0), found)
-            b.increase(drawn, 1)
-        return b.load("i64", drawn)
 
     def _count_action(self, move: Val) -> None:
         b, action = self.b, self.b.load("i64", move)
@@ -224,8 +206,3 @@ class _LoopGenerator:
         with self.b.when(test, rarely=True):
             self.b.do(f"ret {result}")
             self.b.begin(self.b.label())
-
-    def _mix(self, value: Val) -> Val:
-        for shift, factor in ROUNDS:
-            value = self.b.op("mul", self.b.op("xor", value, self.b.op("lshr", value, shift)), factor)
-        return value

@@ -14,10 +14,10 @@ from gamedef.lab.counting.counts import (
     BotSeat,
     CountColumn,
     MadeColumn,
-    SplitMix64,
     measure_calls,
 )
 from gamedef.native.layout import NONE
+from gamedef.native.splitmix import SplitMix64
 from gamedef.play.match import Match
 from gamedef.runtime.chance import draw_move
 from gamedef.runtime.game import CHANCE, GameState, rule_fault

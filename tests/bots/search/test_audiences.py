@@ -10,10 +10,10 @@ import pytest
 from gamedef.bots import mcts
 from gamedef.bots.search import runner
 from gamedef.bots.search.beliefs import ExactBelief
-from gamedef.bots.search.hosts.audiences import compile_audiences
 from gamedef.bots.search.hosts.native import NativeHost
 from gamedef.bots.search.model import model_of
 from gamedef.dsl import ir
+from gamedef.native.audiences import compile_audiences
 from gamedef.native.engine import NativeEngine
 from gamedef.play.briefing import ask
 from tests.bots.search.test_beliefs import believed, worlds_of
@@ -60,7 +60,10 @@ def test_compiled_audiences_are_the_interpreters():
     compared = Counter()
     for seed, game in chain(islice(engine_games(), 3 * BATCH), islice(secretive_games(), 5 * BATCH)):
         model, states = model_of(game), random_game(game, Random(seed), 12)
-        (code, scratch_bytes), workspace = compile_audiences(model), NativeEngine(game.program).workspace()
+        (code, scratch_bytes), workspace = (
+            compile_audiences(model.layout, model.expressions),
+            NativeEngine(game.program).workspace(),
+        )
         workspace.reserve(scratch_bytes)
         function = code.function("audience", *[ctypes.c_void_p] * 2, *[ctypes.c_int64] * 2, ctypes.c_void_p)
         for state in states:

@@ -39,10 +39,11 @@ class NativeHost(Host):
         self._scratch: dict[str, Any] = {}
         self._find_audience = 0
         if model.hides_moves and model.expressions:
-            from gamedef.bots.search.hosts.audiences import compile_audiences
+            from gamedef.native.audiences import compile_audiences
 
             with _compiling:
-                code, scratch_bytes = model.audience_code = model.audience_code or compile_audiences(model)
+                model.audience_code = model.audience_code or compile_audiences(model.layout, model.expressions)
+                code, scratch_bytes = model.audience_code
             self._find_audience = code.address("audience")
             self._workspace.reserve(scratch_bytes)
 

@@ -1,14 +1,13 @@
-"""Compiles the `seen_by` expressions that a search needs. In the terms of `native.abi`, the function is:
+"""Compiles the `seen_by` expressions for a search or an observation. In the terms of `native.abi`, the function is:
 
     int64 audience(State *, Workspace *, int64 expression, int64 index, const int64 *move)
 
-It returns a bit for each seat that one of `SearchModel.expressions` gives. For a variable's, `index` is the entry. For
+It returns a bit for each seat that one of the expressions gives. For a variable's, `index` is the entry. For
 an action's, it is the seat of `me`, and `move` is as for `play`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from gamedef.bots.search.model import Expression, SearchModel
 from gamedef.dsl import ir
 from gamedef.native import Unavailable
 from gamedef.native.codegen.builder import Val
@@ -17,23 +16,25 @@ from gamedef.native.codegen.emitter import Emitter
 from gamedef.native.codegen.frame import CompilationUnit, entry_point
 from gamedef.native.compiler import ATTEMPTS, write_unit
 from gamedef.native.jit import Compiled, compile_module, host
+from gamedef.native.layout import Layout
 from gamedef.native.optimiser.build import term_type
 from gamedef.native.optimiser.terms import fresh
 from gamedef.native.optimiser.translate import TermTranslator
 
 EXPRESSION, INDEX, MOVE = Val("i64", "%expression"), Val("i64", "%index"), Val("ptr", "%move")
+Expression = tuple[ir.Variable | ir.Action, int]  # whose `seen_by` it is, and for an action, of which parameter
 
 
-def compile_audiences(model: SearchModel) -> tuple[Compiled, int]:
+def compile_audiences(layout: Layout, expressions: Sequence[Expression]) -> tuple[Compiled, int]:
     """The code, and the bytes of scratch memory that it needs."""
     attempts = ATTEMPTS[-1:]  # these expressions are short, so the least inlining serves
-    if not (written := write_unit(model.layout, host(), attempts, lambda unit, _: _write(unit, model.expressions))):
+    if not (written := write_unit(layout, host(), attempts, lambda unit, _: _write(unit, expressions))):
         raise Unavailable("a `seen_by` is too large to compile in good time")
     unit, _ = written
     return compile_module(unit.module.text(), level=1), unit.scratch_bytes
 
 
-def _write(unit: CompilationUnit, expressions: list[Expression]) -> None:
+def _write(unit: CompilationUnit, expressions: Sequence[Expression]) -> None:
     e = Emitter(entry_point(unit, "audience", EXPRESSION, INDEX, MOVE), DISPATCH)
     b, frame, translator = e.b, e.frame, TermTranslator(e.frame.program, all_variables=True)
     labels = [b.label() for _ in expressions]

@@ -1,0 +1,1 @@
+"""Generated code for observations, masks and batches. It needs llvmlite, so import it only inside `try_native`."""
