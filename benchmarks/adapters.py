@@ -2,13 +2,16 @@
 
     python benchmarks/adapters.py [--seconds 3]
 
-Both run the loop from PettingZoo's manual: `last()`, a masked `sample()`, `step()`. It needs the `pettingzoo` extra,
-and `chess` and `pygame-ce` for the peers. All times are CPU time. It exits with 1 if ours is the slower.
+All run the loop from PettingZoo's manual: `last()`, a masked `sample()`, `step()`. That is also timed with the same
+sampler for all, since our action space samples faster than Gymnasium's. "256" is that many environments, stepped in
+turn. It needs the `benchmarks` extra. All times are CPU time. It exits with 1 if a goal is missed.
 """
 
 import argparse
+import random
 import sys
 import time
+from collections.abc import Callable
 from typing import Any
 
 from pettingzoo.classic.chess import chess
@@ -18,56 +21,58 @@ from gamedef.adapters.pettingzoo import env
 from gamedef.runtime.engine import SECONDS_BEFORE_COMPILING
 
 PEERS = {"connect_four": connect_four, "chess": chess}
-ROUNDS = 5
+ROUNDS, MANY = 5, 256
+GOAL, MANY_GOAL = 3, 0.9  # beside `raw_env()`, and beside one environment: the same, but for noise
+Sampler = Callable[[Any, Any], Any]
 
 
-def play(environment: Any) -> int:
-    """Plays one random game, and returns its number of moves."""
-    moves = 0
-    environment.reset()
-    for agent in environment.agent_iter():
-        observation, _, terminated, truncated, _ = environment.last()
-        if terminated or truncated:
-            environment.step(None)
-        else:
-            environment.step(environment.action_space(agent).sample(observation["action_mask"]))
-            moves += 1
-    return moves
+def by_space(environment: Any, mask: Any) -> Any:
+    return environment.action_space(environment.agent_selection).sample(mask)
 
 
-def warm_up(environment: Any) -> None:
-    """Plays until our engine has had time to compile the game."""
-    for seed, agent in enumerate(environment.possible_agents):
-        environment.action_space(agent).seed(seed)
-    began = time.process_time()
-    while time.process_time() - began < 8 * SECONDS_BEFORE_COMPILING:  # only time inside the engine counts
-        play(environment)
+def by_python(environment: Any, mask: Any) -> Any:
+    legal = mask.nonzero()[0]
+    return legal[int(random.random() * len(legal))]
 
 
-def speeds(environments: list[Any], seconds: float) -> list[float]:
-    """Steps a second. The environments take turns, so that a change in the machine's load affects them all alike."""
-    moves, spent = [0] * len(environments), [0.0] * len(environments)
-    for _ in range(ROUNDS):
-        for at, environment in enumerate(environments):
-            began = time.process_time()
-            while time.process_time() - began < seconds / ROUNDS:
-                moves[at] += play(environment)
-            spent[at] += time.process_time() - began
-    return [count / taken for count, taken in zip(moves, spent, strict=True)]
+def play(environments: list[Any], sample: Sampler, seconds: float) -> tuple[int, float]:
+    """Steps each in turn. Returns the number of moves, and the time taken."""
+    moves, began, turns = 0, time.process_time(), environments * (MANY // len(environments))
+    while (taken := time.process_time() - began) < seconds:
+        for environment in turns:
+            observation, _, terminated, truncated, _ = environment.last()
+            if terminated or truncated:
+                environment.step(None)
+                if not environment.agents:
+                    environment.reset()
+            else:
+                environment.step(sample(environment, observation["action_mask"]))
+                moves += 1
+    return moves, taken
+
+
+def speeds(groups: list[list[Any]], sample: Sampler, seconds: float) -> list[float]:
+    """Steps a second. The groups take turns, so that a change in the machine's load affects them all alike."""
+    rounds = [[play(group, sample, seconds / ROUNDS) for group in groups] for _ in range(ROUNDS)]
+    return [sum(moves for moves, _ in own) / sum(taken for _, taken in own) for own in zip(*rounds, strict=True)]
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--seconds", type=float, default=3, help="for each environment")
+    parser.add_argument("--seconds", type=float, default=2, help="for each figure")
     seconds, missed = parser.parse_args().seconds, False
-    print(f"{'':14}{'ours':>9}{'env()':>9}{'ratio':>7}{'raw_env()':>11}{'ratio':>7}")
+    print(f"| game | sampler | ours | `raw_env()` | ratio | `env()` | ratio | ours, {MANY} | ratio |")
+    print(f"|---|---|{'--:|' * 7}")
     for name, peer in PEERS.items():
-        environments = [env(name), peer.env(), peer.raw_env()]
-        for environment in environments:
-            warm_up(environment)
-        ours, wrapped, raw = speeds(environments, seconds)
-        print(f"{name:14}{ours:9,.0f}{wrapped:9,.0f}{ours / wrapped:7.2f}{raw:11,.0f}{ours / raw:7.2f}")
-        missed |= ours < wrapped
+        groups = [[env(name)], [peer.raw_env()], [peer.env()], [env(name) for _ in range(MANY)]]
+        for environment in (each for group in groups for each in group):
+            environment.reset()
+        play(groups[-1], by_space, 12 * SECONDS_BEFORE_COMPILING)  # only time inside the engine counts towards that
+        for title, sample in {"the space's": by_space, "the same": by_python}.items():
+            ours, raw, wrapped, many = speeds(groups, sample, seconds)
+            figures = f"{ours:,.0f} | {raw:,.0f} | {ours / raw:.1f} | {wrapped:,.0f} | {ours / wrapped:.1f}"
+            print(f"| `{name}` | {title} | {figures} | {many:,.0f} | {many / ours:.2f} |", flush=True)
+            missed |= sample is by_space and (ours < GOAL * raw or many < MANY_GOAL * ours)
     return int(missed)
 
 

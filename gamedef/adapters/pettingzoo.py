@@ -15,6 +15,7 @@ with requires_extra("pettingzoo"):
     from gymnasium import logger, spaces
 
 from gamedef.adapters.shared import SharedGame, shared_game
+from gamedef.adapters.spaces import Discrete
 from gamedef.dsl.diagnostics import listing, printable
 from gamedef.errors import UsageError
 from gamedef.game import Source
@@ -63,7 +64,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         }
         self.possible_agents = list(game.players)
         low, high = self._encoder.bounds()
-        self.action_spaces = {agent: spaces.Discrete(self._numbering.size) for agent in game.players}
+        self.action_spaces = {agent: Discrete(self._numbering.size) for agent in game.players}
         self.observation_spaces = {
             agent: spaces.Dict(
                 observation=spaces.Box(low, high, dtype=np.float32),
@@ -119,11 +120,10 @@ class Environment(AECEnv):  # type: ignore[misc]
         state, is_to_move = self._current(), agent == self._waiting_for
         seat = state.game.viewer(agent)
         if seat is not None and type(state.handle) is bytes and (viewer := self._shared.viewer()):
-            observation, mask = viewer.view(state.handle, seat, is_to_move)
-        else:
-            observation, mask = self._encoder.observe(state, seat), np.zeros(self._numbering.size, np.int8)
-            mask.put(self._numbering.legal(state) if is_to_move else [], 1)
-        return {"observation": observation, "action_mask": mask}
+            return viewer.view(state.handle, seat, is_to_move)
+        mask = np.zeros(self._numbering.size, np.int8)
+        mask.put(self._numbering.legal(state) if is_to_move else [], 1)
+        return {"observation": self._encoder.observe(state, seat), "action_mask": mask}
 
     def state(self) -> NDArray[np.float32]:
         """The whole state, with every secret."""

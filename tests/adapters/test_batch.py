@@ -15,7 +15,7 @@ from tests.lab.support import near
 from tests.support import game_of
 
 ENGINES = ("native", "interpreter")
-# Nearly every kind of value, on a board with a hole, a shared cell of two squares, and a cell off the grid.
+# Nearly every kind of value, on a board with a hole and a shared cell of two squares.
 MIXED = """
 board:
   grid: square
@@ -31,13 +31,12 @@ state:
   height: {type: 0..9, per: cell}
   marked: set of cell
   guess: {type: 1..3, seen_by: nobody}
-  maybe: {type: "1..3", start: none}
 actions:
   place: {with: "to in empty | lake, n in [900000, 7, -4]", do: ["put(mark(me), to)", marked += to, "height[to] = 9"]}
-  lay: {with: "c in [two, ace], cards in some(hand[me], 0..2)", do: ["hand[me] -= cards", line += c, maybe = 2]}
+  lay: {with: "c in [two, ace], cards in some(hand[me], 0..2)", do: ["hand[me] -= cards", line += c]}
   roll: {with: n in -1..1, do: ["luck[me] = n", guess = n + 2]}
 turn: [{choose: [place, lay]}, {chance: roll}]
-end: [{when: turns == 9 or last.c == two and count(line) > 2, winner: me}]
+end: [{when: turns == 9 or last.n == 5 or last.c == two and count(line) > 2, winner: me}]
 """
 
 

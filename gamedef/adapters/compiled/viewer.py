@@ -3,14 +3,13 @@
 void observe(const State *, State *spare, Workspace *, int64 viewer, float *flat, float *output)
     See `ObservationWriter`.
 
-int64 view(State *, Workspace *, int64 viewer, float *output, int8 *mask, int64 *memory, int64 capacity)
-    Also sets the mask's legal actions, unless it is null. `memory` has room for a state, `flat`, and that many
-    moves. It returns what `list` does.
+int64 view(const State *handle, int64 viewer, int64 with_moves, Buffers *)
+    Writes an observation and a mask, and returns what `list` does, or without moves 0.
 """
 
 import ctypes
-import threading
-from ctypes import c_char, c_int64, c_void_p
+import struct
+from ctypes import c_char_p, c_int64
 from typing import Any
 
 import numpy as np
@@ -40,11 +39,26 @@ def begin(module: Module, header: str, **types: str) -> tuple[Builder, list[Val]
     return Builder(module, f"{header}({', '.join(map(str, parameters))}) nounwind"), parameters
 
 
+class _Buffers:
+    """What `view` works in, for one thread.
+
+    Its C form is the capacity for moves, and the addresses of a workspace, a state, `flat`, moves, and the two results.
+    """
+
+    def __init__(self, viewer: "NativeViewer", capacity: int) -> None:
+        self.capacity, self.workspace, layout = capacity, viewer.workspace(), viewer.native.layout
+        self.observation, self.mask = np.zeros(viewer.shape, np.float32), np.zeros(viewer.numbering.size, np.int8)
+        sizes = layout.size // 8, viewer.flat_bytes // 8, capacity * layout.move_int64s
+        self._arrays = [*(np.zeros(size, np.int64) for size in sizes), self.observation, self.mask]
+        addresses = ctypes.addressof(self.workspace), *(array.ctypes.data for array in self._arrays)
+        self.c_form = struct.pack(f"<{1 + len(addresses)}Q", capacity, *addresses)
+
+
 class NativeViewer:
     """It may raise `Unavailable`. Safe to share between threads."""
 
     def __init__(self, native: NativeEngine, encoder: Encoder, numbering: MoveNumbering) -> None:
-        self.native, self.numbering, self._shape = native, numbering, encoder.shape
+        self.native, self.numbering, self.shape = native, numbering, encoder.shape
         self.flat_bytes = 8 * ((len(encoder.blank) + encoder.shape[-1]) // 2 + 1)
         self._audiences, self._scratch_bytes = None, 0
         if expressions := [(variable, 0) for variable in encoder.revealed]:
@@ -56,8 +70,8 @@ class NativeViewer:
         except TooLarge:
             raise Unavailable("the observations are too large to compile in good time") from None
         self.code = compile_module(module.text(), level=1)
-        self._view = self.code.function("view", c_void_p, c_void_p, c_int64, c_void_p, c_void_p, c_void_p, c_int64)
-        self._idle = threading.local()
+        self._view = self.code.function("view", c_char_p, c_int64, c_int64, c_char_p)
+        self._idle: list[_Buffers] = []
 
     def workspace(self) -> abi.Workspace:
         """It never polls for signals, since no call runs for long."""
@@ -66,23 +80,19 @@ class NativeViewer:
         workspace.poll = None
         return workspace
 
-    def view(self, handle: bytes, seat: int, with_moves: bool) -> tuple[NDArray[np.float32], NDArray[np.int8]]:
-        """An observation and a mask."""
-        observation, mask = np.empty(self._shape, np.float32), np.zeros(self.numbering.size, np.int8)
-        output, legal = _pointer(observation), _pointer(mask) if with_moves else None
-        workspace, memory, capacity = self._idle.__dict__.pop("tools", None) or self._tools(256)
-        while True:
-            count = self._view(workspace.load(handle), ctypes.byref(workspace), seat, output, legal, memory, capacity)
-            if count > capacity:
-                workspace, memory, capacity = self._tools(2 * count)
-            elif workspace.check(count):
-                self._idle.tools = workspace, memory, capacity
-                return observation, mask
-
-    def _tools(self, capacity: int) -> tuple[abi.Workspace, Any, int]:
-        layout = self.native.layout
-        memory = abi.int64_array((layout.size + self.flat_bytes) // 8 + capacity * layout.move_int64s)
-        return self.workspace(), memory, capacity
+    def view(self, handle: bytes, seat: int, with_moves: bool) -> dict[str, NDArray[Any]]:
+        """PettingZoo's observation. The state's moves must have been listed without a fault."""
+        try:
+            buffers = self._idle.pop()
+        except IndexError:
+            buffers = _Buffers(self, 256)
+        while (count := self._view(handle, seat, with_moves, buffers.c_form)) > buffers.capacity:
+            buffers = _Buffers(self, 2 * count)
+        if count < 0:
+            buffers.workspace.check(count)
+        seen = {"observation": buffers.observation.copy(), "action_mask": buffers.mask.copy()}
+        self._idle.append(buffers)
+        return seen
 
     def _write_observe(self, module: Module, encoder: Encoder) -> None:
         b, (state, spare, workspace, viewer, flat, output) = begin(
@@ -94,13 +104,17 @@ class NativeViewer:
         b.finish()
 
     def _write_view(self, module: Module) -> None:
-        types = dict(state="ptr", workspace="ptr", viewer="i64", output="ptr", mask="ptr", memory="ptr", capacity="i64")  # noqa: C408
-        b, (state, workspace, viewer, output, mask, spare, capacity) = begin(module, "i64 @view", **types)
-        layout, result = self.native.layout, b.variable(number(0))
-        flat, moves = b.at(spare, layout.size), b.at(spare, layout.size + self.flat_bytes)
-        b.copy(spare, state, layout.size)
-        b.call("void", "@observe", state, spare, workspace, viewer, flat, output)
-        with b.when(b.compare("ne", mask, NULL)):
+        b, (handle, viewer, with_moves, buffers) = begin(
+            module, "i64 @view", handle="ptr", viewer="i64", with_moves="i64", buffers="ptr"
+        )
+        workspace, state, flat, moves, output, mask = (b.load("ptr", b.at(buffers, at, 8)) for at in range(1, 7))
+        layout, capacity, result = self.native.layout, b.load("i64", buffers), b.variable(number(0))
+        b.store(b.at(handle, layout.size), b.at(workspace, abi.offset_of("log")))  # listing only reads it
+        b.copy(state, handle, layout.size)
+        b.call("void", "@observe", handle, state, workspace, viewer, flat, output)
+        b.zero(mask, self.numbering.size)
+        with b.when(b.compare("ne", with_moves, 0)):
+            b.copy(state, handle, layout.size)
             count = b.call("i64", function_at(self.native.address("list")).text, state, workspace, moves, capacity)
             b.store(count, result)
             with b.counting(b.external("i64", "llvm.smin.i64", count, capacity)) as index:
@@ -108,8 +122,3 @@ class NativeViewer:
                 b.store(number(1, "i8"), b.at(mask, emit_number(b, self.numbering, move)))
         b.do(f"ret {b.load('i64', result)}")
         b.finish()
-
-
-def _pointer(array: NDArray[Any]) -> Any:
-    """Several times quicker than `array.ctypes`."""
-    return ctypes.byref(c_char.from_buffer(array.data))
