@@ -71,6 +71,7 @@ class Visibility:
         self._evaluators: dict[Viewer, StateEvaluator] = {REFEREE: evaluator}
         self._mask = lru_cache(MAX_CACHED_MASKS)(Move.masked)
         self._entries: dict[ir.Variable, tuple[Position | None, list[Audience]]] = {}  # the latest answer for each
+        self._public_actions = set(filter(is_public, program.actions))
         # Those for which an expression says who sees the arguments.
         self.computed_actions = {a for a in program.actions if not all(isinstance(each, str) for each in a.seen_by)}
 
@@ -151,6 +152,8 @@ class Visibility:
             if len(step.offers) > 1:  # the action's name would give the pick away
                 return MaskedMove(None, HIDDEN)
             return self._mask(move, (False,) * len(move.action.parameters), False) if move.action.parameters else move
+        if move.action in self._public_actions:
+            return move
         seen = self.seen_arguments(viewer, played)
         return move if all(seen) else self._mask(move, seen)
 
