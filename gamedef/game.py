@@ -1,23 +1,29 @@
 """The public `Game`: a thin wrapper, which shows users only what the manual promises."""
 
 import os
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Callable, Mapping
+from functools import cached_property, lru_cache
 from typing import Any
 
 from gamedef.dsl.load import Files
 from gamedef.runtime.game import LoadedGame, load_game, rebuild
-from gamedef.state import State, move_cache
+from gamedef.state import Move, State, move_cache
 
 
 def load(
-    source: str | os.PathLike[str],
+    source: "Source",
     players: int | None = None,
     options: Mapping[str, int | bool | str] | None = None,
     engine: str = "auto",
 ) -> "Game":
-    """Load a shipped game by its name, or any definition by its path."""
-    return Game(load_game(source, players, options, engine))
+    """Load a shipped game by its name, any definition by its path, or a `Game` again with other settings.
+
+    A `Game` keeps the settings that are not given, and with `auto`, its engine.
+    """
+    if not isinstance(source, Game):
+        return Game(load_game(source, players, options, engine))
+    loaded = loaded_game(source, players, options, None if engine == "auto" else engine)
+    return source if loaded is source._loaded else Game(loaded)
 
 
 class Game:
@@ -31,6 +37,10 @@ class Game:
 
     def start(self) -> State:
         return State(self, self._loaded.start())
+
+    @cached_property
+    def _read_moves(self) -> Callable[[bytes], list[Move]]:
+        return self._loaded.engine.reader(self._move)
 
     def __repr__(self) -> str:
         return f"<Game {self.name!r} for {', '.join(self.players)}>"

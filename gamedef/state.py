@@ -46,6 +46,9 @@ class _Game(Protocol):
     _loaded: LoadedGame
     _move: Callable[[RawMove], Move]
 
+    @property
+    def _read_moves(self) -> Callable[[bytes], list[Move]]: ...
+
 
 class State:
     """Immutable. Two states are equal if the rules cannot tell them apart, whatever moves led to each."""
@@ -58,13 +61,17 @@ class State:
 
     @property
     def to_move(self) -> str | None:
-        return self._state.to_move
+        state = self._state
+        return state.game.movers[state.step][state.me]
 
     @property
     def result(self) -> Result | None:
-        return self._state.result
+        state = self._state
+        return None if state.listing else state.result
 
     def moves(self) -> list[Move]:
+        if listing := self._state.listing:
+            return self._game._read_moves(listing)
         return list(map(self._game._move, self._state.legal))
 
     def chances(self) -> list[tuple[Move, Fraction]]:
@@ -72,8 +79,12 @@ class State:
 
     def play(self, move: Move | str) -> "State":
         state = self._state
-        if isinstance(move, Move) and move._raw in state.legal and self._game._move(move._raw) is move:
-            return State(self._game, state.play_legal(move._raw))
+        if isinstance(move, Move):  # it may be another game's, so it goes by its words
+            own = state.game.known_moves.get(move._raw)
+            if own and own.words == move._words and (after := state.play_listed(own)):
+                return State(self._game, after)
+            if move._raw in state.legal and state.game.move(move._raw).words == move._words:
+                return State(self._game, state.play_legal(move._raw))
         return State(self._game, state.play(str(move)))
 
     def view(self, player: str | None) -> dict[str, Any]:
@@ -95,6 +106,14 @@ class State:
     def __repr__(self) -> str:
         status = "over" if self.to_move is None else f"{self.to_move} to move"
         return f"<State of {self._state.game.name!r}, {status}>"
+
+    def _repr_svg_(self) -> str:
+        """For notebooks: the state as an onlooker sees it."""
+        # The one import from a later layer, which `pyproject.toml` lists: a notebook looks only on the object itself.
+        from gamedef.render import picture_of
+        from gamedef.render.svg import picture_svg
+
+        return picture_svg(picture_of(self._state, None))
 
     def __reduce__(self) -> tuple[Any, ...]:
         past = [(each.move.raw, each.step, each.seat, *each.audiences) for each in oldest_first(self._state.latest)]

@@ -2,6 +2,7 @@ import copy
 import json
 import pickle
 import random
+from xml.etree import ElementTree
 
 import pytest
 
@@ -78,3 +79,32 @@ def test_wrong_arguments_name_the_valid_ones():
         gamedef.load("rings").start().view("blue")
     with pytest.raises(gamedef.GamedefError, match="`interpreter`"):
         gamedef.load("rings", engine="fast")
+
+
+def test_a_game_is_loaded_again_with_other_settings(tmp_path):
+    file = tmp_path / "mine.yaml"
+    file.write_text("extends: mont_saint_michel\n")
+    game = gamedef.load(file, players=3, options={"dry_levels": 9}, engine="interpreter")
+    file.unlink()
+    assert gamedef.load(game) is game
+    fewer, pair = gamedef.load(game, options={"pilgrims": 1}), gamedef.load(game, players=2)
+    assert (len(fewer.players), fewer.start().eval("[dry_levels, pilgrims]")) == (3, [9, 1])
+    assert (len(pair.players), pair.start().eval("dry_levels"), pair._loaded.engine.choice) == (2, 9, "interpreter")
+    assert gamedef.load(game, engine="native")._loaded.engine.choice == "native"
+    with pytest.raises(gamedef.DefinitionError, match="pilgrims"):
+        gamedef.load(game, options={"pilgrim": 1})
+
+
+def test_a_notebook_draws_what_an_onlooker_sees():
+    start = gamedef.load("kuhn_poker").start()
+    deals = [first.play(card) for first in map(start.play, start.moves()) for card in first.moves()]
+    assert len(set(deals)) == 6
+    assert len({deal._repr_svg_() for deal in deals}) == 1
+    assert len({deals[0].play(move)._repr_svg_() for move in deals[0].moves()}) == 2
+
+
+@pytest.mark.parametrize("name", ["rings", "totem", "leduc_poker"])
+def test_a_drawing_shares_nothing_with_the_rest_of_its_page(name):
+    root = ElementTree.fromstring(gamedef.load(name).start()._repr_svg_())
+    assert root.tag == "{http://www.w3.org/2000/svg}svg" and len(root)
+    assert not [each for each in root.iter() if "id" in each.attrib or each.tag.endswith(("style", "script"))]

@@ -4,9 +4,10 @@ import ctypes
 import hashlib
 import struct
 import threading
+from collections.abc import Callable
 from ctypes import c_int64, c_void_p
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from gamedef.dsl.program import Decide, Position, Program, RawMove
 from gamedef.native import Trap, Unavailable
@@ -15,10 +16,12 @@ from gamedef.native.codegen import perft
 from gamedef.native.compiler import ATTEMPTS, Attempt, compile_part
 from gamedef.native.jit import Compiled, Cpu, host
 from gamedef.native.layout import Layout
+from gamedef.native.stepper import bind_advance, bind_legal, bind_read
 
 MAX_PERFT_STACK_BYTES = 1 << 30
 INT64_MAX = (1 << 63) - 1
 _read_int64 = struct.Struct("<q").unpack_from
+T = TypeVar("T")
 
 
 class Totals(NamedTuple):
@@ -45,9 +48,11 @@ class NativeEngine:
             self.layout.offsets[step.me.variable if isinstance(step, Decide) else program.active]
             for step in program.steps
         ]
+        self._drawn, self._winners = self.layout.offsets[program.drawn], self.layout.offsets[program.winners]
+        self._read_returns = struct.Struct(f"<{len(program.players)}q").unpack_from
 
     def start(self, position: Position | None = None) -> bytes:
-        return self._advance(self.layout.encode(position or self.program.start), None)
+        return self._play_on(self.layout.encode(position or self.program.start), None)
 
     def moves(self, handle: bytes) -> dict[RawMove, int]:
         width, lengths, function = self.layout.move_int64s, self._lengths, self._list
@@ -63,11 +68,29 @@ class NativeEngine:
         return {tuple(flat[at + 1 : at + 1 + lengths[flat[at + 1]]]): flat[at] for at in range(0, len(flat), width)}
 
     def play(self, handle: bytes, move: RawMove) -> bytes:
-        return self._advance(handle, struct.pack(f"<{self._lengths[move[0]]}q", *move))
+        return self._play_on(handle, struct.pack(f"<{self._lengths[move[0]]}q", *move))
 
     def step_and_seat(self, handle: bytes) -> tuple[int, int]:
         (step,) = _read_int64(handle)
         return step, _read_int64(handle, self._me_offsets[step])[0]
+
+    def outcome(self, handle: bytes) -> tuple[int, ...]:
+        (drawn,), (winners,) = _read_int64(handle, self._drawn), _read_int64(handle, self._winners)
+        return drawn, winners, *self._read_returns(handle, self.layout.returns)
+
+    @cached_property
+    def advance(self) -> Any:
+        """`play`, `step_and_seat` and `moves` in one quick call, which `codegen/advance.py` describes."""
+        return bind_advance(self.layout, self._part("stepping"), self._me_offsets, self.workspace())
+
+    @cached_property
+    def legal(self) -> Callable[[bytes], dict[RawMove, int]]:
+        """`moves`, for a listing from `advance`."""
+        return bind_legal(self.layout)
+
+    def reader(self, convert: Callable[[RawMove], T]) -> Callable[[bytes], list[T]]:
+        """A function that gives `convert(move)` for each move of a listing from `advance`."""
+        return bind_read(self.layout, convert)
 
     def position(self, handle: bytes) -> Position:
         return self.layout.decode(handle)
@@ -168,7 +191,7 @@ class NativeEngine:
         workspace: Workspace | None = self._idle.__dict__.pop("workspace", None)
         return self.workspace() if workspace is None else workspace
 
-    def _advance(self, handle: bytes, move: bytes | None) -> bytes:
+    def _play_on(self, handle: bytes, move: bytes | None) -> bytes:
         function = self._play
         workspace = self._borrow()
         while True:

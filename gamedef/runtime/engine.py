@@ -23,6 +23,8 @@ _NO_LLVMLITE = "llvmlite is not installed. It comes with gamedef only on systems
 _WARNED = "_GAMEDEF_WARNED"  # in the environment: a reason that this process, or the one that started it, has given
 
 Handle = Any  # a position in an engine's own immutable form
+# A native handle, its step, the seat of `me`, and its listing: the legal moves as bytes, for `legal` or a `reader`.
+Listed = tuple[bytes, int, int, bytes]
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
@@ -62,6 +64,10 @@ def warn_for_workers() -> None:
         os.environ[_WARNED] = _NO_LLVMLITE
 
 
+def _decline(handle: Handle, listing: bytes | None, move: RawMove | None) -> None:
+    """Stands in for `advance` while there is no native code."""
+
+
 class TieredEngine:
     """An `Engine` with the handles of both. Where native code traps, the interpreter repeats the call."""
 
@@ -71,6 +77,9 @@ class TieredEngine:
         self.interpreter = Interpreter(program)
         self.seconds_before_compiling = SECONDS_BEFORE_COMPILING if choice == "auto" else 0.0
         self._native_allowed = choice != "interpreter"
+        self._start: Handle = None
+        # Plays a move of a listing, and lists again. None means that the separate calls must do it, or say why not.
+        self.advance: Callable[[Handle, bytes | None, RawMove | None], Listed | None] = _decline
 
     def try_native(self, task: Callable[["NativeEngine", *Arguments], T], *arguments: *Arguments) -> T | None:
         """Runs a task on native code. None means that the caller must use the interpreter, now and from now on."""
@@ -79,7 +88,7 @@ class TieredEngine:
         try:
             return task(self._native, *arguments)
         except Unavailable as reason:
-            self._native_allowed = False
+            self._native_allowed, self.advance = False, _decline
             _warn_once(str(reason))
             return None
 
@@ -94,7 +103,25 @@ class TieredEngine:
             self._native = native
 
     def start(self) -> Handle:
-        return self.adopt(self.interpreter.start())
+        handle = self._start or self.interpreter.start()
+        self._start = handle = self.adopt(handle) if isinstance(handle, Position) else handle
+        return handle
+
+    def listed(self, handle: Handle) -> Listed | None:
+        """As `advance`, with no move."""
+        if isinstance(handle, Position):
+            return None
+        if self.advance is _decline:
+            self.advance = self.try_native(lambda native: native.advance) or _decline
+        return self.advance(handle, None, None)
+
+    def legal(self, listing: bytes) -> dict[RawMove, int]:
+        """`moves`, for a listing."""
+        return self._native.legal(listing)
+
+    def reader(self, convert: Callable[[RawMove], T]) -> Callable[[bytes], list[T]]:
+        """A function that gives `convert(move)` for each move of a listing, and remembers most answers."""
+        return self._native.reader(convert)
 
     def moves(self, handle: Handle) -> dict[RawMove, int]:
         return self._call(handle, lambda engine, own: engine.moves(own))
@@ -107,6 +134,14 @@ class TieredEngine:
 
     def step_and_seat(self, handle: Handle) -> tuple[int, int]:
         return self._owner(handle).step_and_seat(handle)
+
+    def outcome(self, handle: Handle) -> tuple[int, ...]:
+        """Whether the game is drawn, the set of winners, and then the returns by seat."""
+        if not isinstance(handle, Position):
+            return self._native.outcome(handle)
+        program, values, first = self.program, handle.values, self.program.returns.offset
+        returns = values[first : first + len(program.players)]
+        return values[program.drawn.offset], values[program.winners.offset], *returns
 
     def position(self, handle: Handle) -> Position:
         return self._owner(handle).position(handle)

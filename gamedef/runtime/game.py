@@ -5,15 +5,16 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from typing import Any, Final, NamedTuple
 
 from gamedef.dsl.diagnostics import Diagnostic, listing, printable, suggest
 from gamedef.dsl.load import Definition, Files, Options, load_definition, load_files
-from gamedef.dsl.program import Decide, Fault, Finish, Position, RawMove
+from gamedef.dsl.program import Decide, Fault, Finish, Position, Program, RawMove
 from gamedef.dsl.types import bits, json_value
 from gamedef.errors import IllegalMove, RuleFault, UsageError, public_errors
-from gamedef.runtime.engine import ENGINES, Handle, TieredEngine
+from gamedef.runtime.engine import ENGINES, Handle, Listed, TieredEngine
+from gamedef.runtime.memo import Memo
 from gamedef.runtime.moves import Move, Played, decode_move, oldest_first, parse_move
 from gamedef.runtime.views import board_view, variables_view
 from gamedef.runtime.visibility import REFEREE, Viewer, Viewpoint, Visibility
@@ -21,6 +22,8 @@ from gamedef.runtime.visibility import REFEREE, Viewer, Viewpoint, Visibility
 CHANCE: Final = "<chance>"  # no player can have this name
 EVERYTHING: Any = object()  # the default of `history`, since None is an onlooker
 MAX_CACHED_MOVES = 200_000
+MAX_CACHED_RESULTS = 256
+_new_tuple = tuple.__new__
 
 
 def load_game(
@@ -57,7 +60,13 @@ class LoadedGame:
         self.engine = TieredEngine(program, engine)
         self.interpreter = self.engine.interpreter
         self.visibility = Visibility(program, self.interpreter.evaluator)
-        self.move: Callable[[RawMove], Move] = lru_cache(MAX_CACHED_MOVES)(partial(decode_move, program))
+        self.known_moves = Memo(partial(decode_move, program), MAX_CACHED_MOVES)
+        self.move: Callable[[RawMove], Move] = self.known_moves.__getitem__
+        self.results = Memo(partial(_result, program), MAX_CACHED_RESULTS)
+        seats, chance, nobody = self.players, (CHANCE,) * len(self.players), (None,) * len(self.players)
+        self.movers: list[tuple[str | None, ...]] = [  # who is to move, by step and by the seat of `me`
+            (chance if step.chance else seats) if isinstance(step, Decide) else nobody for step in program.steps
+        ]
 
     def start(self, run: Callable[[], Handle] | None = None) -> "GameState":
         """The first state. `run` gives its position in place of the engine's `start`."""
@@ -107,18 +116,39 @@ class Result:
     reason: str | None
 
 
+def _result(program: Program, ending: tuple[int, tuple[int, ...]]) -> Result:
+    """From the index of a `Finish`, and the engine's `outcome`."""
+    step, (drawn, seats, *returns) = program.steps[ending[0]], ending[1]
+    assert isinstance(step, Finish)
+    winners = () if drawn else tuple(program.players[seat] for seat in bits(seats))
+    return Result(winners, bool(drawn), tuple(returns), step.reason)
+
+
 class GameState:
     """A position that waits for a move or is over, with the moves that led to it. Immutable."""
 
-    __slots__ = ("game", "latest", "handle", "legal", "step", "me", "_position")
+    __slots__ = ("game", "latest", "handle", "step", "me", "listing", "_legal", "_position")
 
-    def __init__(self, game: LoadedGame, latest: Played | None, handle: Handle) -> None:
+    def __init__(self, game: LoadedGame, latest: Played | None, handle: Handle, listed: Listed | None = None) -> None:
+        """`listed` is the engine's listing of the handle, if that is already made."""
         self.game = game
         self.latest = latest
         self.handle = handle
-        self.step, self.me = game.engine.step_and_seat(handle)  # an index into `program.steps`, and a seat
-        self.legal = game.engine.moves(handle)  # each with its weight
+        self.listing: bytes | None = None  # the legal moves, if native code has listed them in its own form
+        self._legal: dict[RawMove, int] | None = None
         self._position: Position | None = None
+        if listed := listed or game.engine.listed(handle):
+            _, self.step, self.me, self.listing = listed
+        else:
+            self.step, self.me = game.engine.step_and_seat(handle)  # an index into `program.steps`, and a seat
+            self._legal = game.engine.moves(handle)
+
+    @property
+    def legal(self) -> dict[RawMove, int]:
+        """Each legal move, with its weight."""
+        if self._legal is None:
+            self._legal = self.game.engine.legal(self.listing) if self.listing else {}
+        return self._legal
 
     @property
     def position(self) -> Position:
@@ -134,10 +164,7 @@ class GameState:
 
     @property
     def to_move(self) -> str | None:
-        step = self.game.program.steps[self.step]
-        if not isinstance(step, Decide):
-            return None
-        return CHANCE if step.chance else self.game.players[self.me]
+        return self.game.movers[self.step][self.me]
 
     @property
     def mover_name(self) -> str | None:
@@ -146,14 +173,9 @@ class GameState:
 
     @property
     def result(self) -> Result | None:
-        program = self.game.program
-        step = program.steps[self.step]
-        if not isinstance(step, Finish):
+        if self.listing or self._legal:
             return None
-        values, first = self.position.values, program.returns.offset
-        draw = bool(values[program.drawn.offset])
-        winners = () if draw else tuple(program.players[seat] for seat in bits(values[program.winners.offset]))
-        return Result(winners, draw, values[first : first + len(program.players)], step.reason)
+        return self.game.results[self.step, self.game.engine.outcome(self.handle)]
 
     def moves(self) -> list[Move]:
         return list(map(self.game.move, self.legal))
@@ -186,11 +208,24 @@ class GameState:
     def play_legal(self, raw: RawMove) -> "GameState":
         """As `play`, for a move that is known to be among `legal`."""
         game = self.game
-        played = self.as_played(game.move(raw))
+        move = game.move(raw)
+        if after := self.play_listed(move):
+            return after
+        played = self.as_played(move)
         try:
             return GameState(game, played, game.engine.play(self.handle, raw))
         except Fault as fault:
             raise rule_fault(fault, played) from None
+
+    def play_listed(self, move: Move) -> "GameState | None":
+        """The quick way to play one of this game's moves. None if it is illegal or faults, or there is no listing."""
+        game = self.game
+        if not (self.listing and (listed := game.engine.advance(self.handle, self.listing, move.raw))):
+            return None
+        if move.action in game.visibility.computed_actions:
+            return GameState(game, self.as_played(move), listed[0], listed)
+        played = _new_tuple(Played, (self.latest, move, self.step, self.me, ()))  # as `as_played`, but much quicker
+        return GameState(game, played, listed[0], listed)
 
     def as_played(self, move: Move) -> Played:
         """The record of a move that is played now."""
