@@ -80,11 +80,11 @@ class State:
     def play(self, move: Move | str) -> "State":
         state = self._state
         if isinstance(move, Move):  # it may be another game's, so it goes by its words
-            own = state.game.known_moves.get(move._raw)
-            if own and own.words == move._words and (after := state.play_listed(own)):
+            known = state.game.known_moves.get(move._raw)
+            if known and known.words == move._words and (after := state.play_listed(known)):
                 return State(self._game, after)
-            if move._raw in state.legal and state.game.move(move._raw).words == move._words:
-                return State(self._game, state.play_legal(move._raw))
+            if move._raw in state.legal and (own := state.game.move(move._raw)).words == move._words:
+                return State(self._game, state.play_unlisted(own))
         return State(self._game, state.play(str(move)))
 
     def view(self, player: str | None) -> dict[str, Any]:

@@ -207,18 +207,19 @@ class GameState:
 
     def play_legal(self, raw: RawMove) -> "GameState":
         """As `play`, for a move that is known to be among `legal`."""
-        game = self.game
-        move = game.move(raw)
-        if after := self.play_listed(move):
-            return after
+        move = self.game.move(raw)
+        return self.play_listed(move) or self.play_unlisted(move)
+
+    def play_unlisted(self, move: Move) -> "GameState":
+        """The way to play a legal move that works on any engine, and reports faults."""
         played = self.as_played(move)
         try:
-            return GameState(game, played, game.engine.play(self.handle, raw))
+            return GameState(self.game, played, self.game.engine.play(self.handle, move.raw))
         except Fault as fault:
             raise rule_fault(fault, played) from None
 
     def play_listed(self, move: Move) -> "GameState | None":
-        """The quick way to play one of this game's moves. None if it is illegal or faults, or there is no listing."""
+        """The quick way to play one of this game's moves. None if it is illegal, or needs `play_unlisted`."""
         game = self.game
         if not (self.listing and (listed := game.engine.advance(self.handle, self.listing, move.raw))):
             return None

@@ -183,7 +183,8 @@ def _write_read(w: BuiltinWriter) -> None:
     with _made_from_rows(w, lambda count: w.checked("PyList_New", count), row_bytes) as (objects, index, row):
         hash, known = b.variable(ZERO), b.label()
         with b.counting(numbers) as at:
-            b.store(b.op("mul", b.op("add", b.load("i64", hash), b.load("i64", b.at(row, at, 8))), _MULTIPLIER), hash)
+            mixed = b.op("mul", b.op("add", b.load("i64", hash), b.load("i64", b.at(row, at, 8))), _MULTIPLIER)
+            b.store(b.op("xor", mixed, b.op("lshr", mixed, 32)), hash)  # or a grid of moves would crowd a few slots
         slot = b.op("lshr", b.load("i64", hash), 64 - SLOT_BITS)
         held = w.checked("PySequence_GetItem", table, slot)  # not borrowed, as another thread may replace it
         b.store(held, pair)
