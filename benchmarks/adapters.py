@@ -31,7 +31,7 @@ def by_space(environment: Any, mask: Any) -> Any:
 
 
 def by_python(environment: Any, mask: Any) -> Any:
-    legal = mask.nonzero()[0]
+    legal = mask.view(bool).nonzero()[0]
     return legal[int(random.random() * len(legal))]
 
 

@@ -52,7 +52,7 @@ class Environment(AECEnv):  # type: ignore[misc]
         self._shared, self._game, self._max_moves = shared, game, max_moves
         self._numbering, self._encoder = shared.numbering, shared.encoder
         self._rng = random.Random()
-        self._state: State | None = None
+        self._now: GameState | None = None
         self._moves = 0
         self._waiting_for: str | None = None  # the agent to move, unless the game is over or truncated
         self.render_mode = render_mode
@@ -74,10 +74,12 @@ class Environment(AECEnv):  # type: ignore[misc]
         }
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_shared"}
+        stored = {name: value for name, value in vars(self).items() if name not in ("_shared", "_now")}
+        return stored | {"_state": self._now and State(self._game, self._now)}
 
-    def __setstate__(self, attributes: dict[str, Any]) -> None:
-        self.__dict__.update(attributes, _shared=shared_game(attributes["_game"]))
+    def __setstate__(self, stored: dict[str, Any]) -> None:
+        self.__dict__.update(stored, _shared=shared_game(stored["_game"]))
+        self._now = (state := self.__dict__.pop("_state")) and unwrap_state(state)
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
         return self.observation_spaces[agent]
@@ -105,10 +107,10 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self._advance(unwrap_state(self._start), 0)
+        self._advance(self._shared.loaded.start(), 0)
 
     def step(self, action: int | None) -> None:
-        state = self._current()
+        state = self._now or self._current()
         if not self.agents:
             logger.warn("step() was called after every agent had finished: call reset()")
         elif self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
@@ -117,9 +119,9 @@ class Environment(AECEnv):  # type: ignore[misc]
             self._advance(self._numbering.play(state, action), self._moves + 1)
 
     def observe(self, agent: str) -> dict[str, Any]:
-        state, is_to_move = self._current(), agent == self._waiting_for
-        seat = state.game.viewer(agent)
-        if seat is not None and type(state.handle) is bytes and (viewer := self._shared.viewer()):
+        state, is_to_move, shared = self._now or self._current(), agent == self._waiting_for, self._shared
+        seat = state.me if is_to_move else state.game.viewer(agent)
+        if type(state.handle) is bytes and seat is not None and (viewer := shared.compiled or shared.viewer()):
             return viewer.view(state.handle, seat, is_to_move)
         mask = np.zeros(self._numbering.size, np.int8)
         mask.put(self._numbering.legal(state) if is_to_move else [], 1)
@@ -153,21 +155,17 @@ class Environment(AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         """Nothing is held open."""
 
-    @cached_property
-    def _start(self) -> State:
-        return self._game.start()
-
     def _current(self) -> GameState:
-        if self._state is None:
+        if self._now is None:
             raise UsageError("there is no game yet: call reset() first")
-        return unwrap_state(self._state)
+        return self._now
 
     def _advance(self, state: GameState, moves: int) -> None:
         """Plays any chance moves, and makes the result the current state. `moves` counts the moves so far."""
         while (mover := state.to_move) == CHANCE and moves < self._max_moves:
             raw = draw_move(state.legal, from_generator(self._rng))
             state, moves = state.play_legal(raw), moves + 1
-        self._state, self._moves = State(self._game, state), moves
+        self._now, self._moves = state, moves
         self._waiting_for = mover if moves < self._max_moves else None
         if mover is None and (result := state.result):
             self.rewards = dict(zip(self.agents, map(float, result.returns), strict=True))

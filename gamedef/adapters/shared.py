@@ -28,7 +28,7 @@ class SharedGame:
         self.numbering, self.encoder = Numbering(self.game), Encoder(self.game)
         if not self.numbering.size:
             raise UsageError(f"nobody has a choice in {printable(loaded.name)}: an environment needs a `choose` phase")
-        self._viewer: NativeViewer | None = None
+        self.compiled: NativeViewer | None = None
 
     @cached_property
     def referee_encoder(self) -> Encoder:
@@ -37,18 +37,18 @@ class SharedGame:
     @property
     def state_bytes(self) -> int:
         """Roughly, of one row of a batch on either engine."""
-        return Layout(self.loaded.program).size + 2_048 * (len(self.loaded.program.logs) + (not self._viewer))
+        return Layout(self.loaded.program).size + 2_048 * (len(self.loaded.program.logs) + (not self.compiled))
 
     def viewer(self) -> "NativeViewer | None":
         """Compiles it if need be. None where native code cannot run."""
-        return self._viewer or self.loaded.engine.try_native(self._compile)
+        return self.compiled or self.loaded.engine.try_native(self._compile)
 
     def _compile(self, native: "NativeEngine") -> "NativeViewer":
         from gamedef.adapters.compiled.viewer import NativeViewer
 
         with _lock:
-            self._viewer = self._viewer or NativeViewer(native, self.encoder, self.numbering.numbers)
-            return self._viewer
+            self.compiled = self.compiled or NativeViewer(native, self.encoder, self.numbering.numbers)
+            return self.compiled
 
 
 def shared_game(source: Source, players: int | None = None, options: Mapping[str, Any] | None = None) -> SharedGame:

@@ -91,7 +91,7 @@ def test_pettingzoo_s_compiled_observations_are_the_interpreter_s():
             action = rng.choice(np.flatnonzero(mask)) if mask.any() else None
             for table in tables:
                 table.step(action)
-    assert tables[0]._shared._viewer and not tables[1]._shared._viewer
+    assert tables[0]._shared.compiled and not tables[1]._shared.compiled
 
 
 def test_chance_follows_its_odds_and_each_row_and_seed_has_its_own(engine):

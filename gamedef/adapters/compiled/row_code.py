@@ -20,11 +20,12 @@ import sys
 from ctypes import c_int64, c_void_p
 
 from gamedef.adapters.compiled.numbers import emit_move, emit_number
-from gamedef.adapters.compiled.viewer import NativeViewer, begin, function_at
+from gamedef.adapters.compiled.viewer import NativeViewer, begin
 from gamedef.adapters.rows import MAX_WASTE, Progress
 from gamedef.native import abi
 from gamedef.native.codegen import bits
 from gamedef.native.codegen.builder import TRUE, ZERO, Builder, Module, Val, number
+from gamedef.native.codegen.cpython import constant_pointer
 from gamedef.native.splitmix import emit_draw
 
 ILLEGAL, STOPPED, NO_CHOICE = -100, -101, -102  # after STOPPED, `rows` tells why
@@ -126,7 +127,7 @@ class _RowWriter:
                 self._write_mask(count)
                 b.store(mover, b.at(of["to_move"], self.row, 8))
                 output = b.at(of["observations"], self.row, self.observation_bytes)
-                observe = function_at(self.viewer.code.address("observe")).text
+                observe = constant_pointer(self.viewer.code.address("observe")).text
                 b.call("void", observe, self.state, of["spare"], of["workspace"], mover, of["flat"], output)
                 b.store(of["step"], self.progress[Progress.FINISHED])
         b.do("ret i64 0")
@@ -144,7 +145,7 @@ class _RowWriter:
         self.b.jump_unless(self.b.invert(test), self.failed, likely=True)
 
     def _call(self, name: str, *arguments: Val) -> Val:
-        b, address = self.b, function_at(self.viewer.native.address(name))
+        b, address = self.b, constant_pointer(self.viewer.native.address(name))
         result = b.call("i64", address.text, self.state, self.of["workspace"], *arguments)
         self._fail_if(b.compare("slt", result, 0), result)
         return result
@@ -265,7 +266,7 @@ def _offer_core(b: Builder, looks: Val) -> None:
     else:
         function = ctypes.CDLL(None).sched_yield
     with b.when(b.compare("eq", b.op("urem", b.increase(looks, 1), SPINS), 0)):
-        b.call("i32", function_at(ctypes.cast(function, c_void_p).value or 0).text)
+        b.call("i32", constant_pointer(ctypes.cast(function, c_void_p).value or 0).text)
 
 
 def _write_work(module: Module) -> None:

@@ -21,16 +21,13 @@ from gamedef.adapters.observations import Encoder
 from gamedef.native import Unavailable, abi
 from gamedef.native.audiences import compile_audiences
 from gamedef.native.codegen.builder import NULL, Builder, Module, Val, number
+from gamedef.native.codegen.cpython import constant_pointer
 from gamedef.native.engine import NativeEngine
 from gamedef.native.jit import compile_module
 from gamedef.native.optimiser.effort import TooLarge
 from gamedef.runtime.numbering import MoveNumbering
 
 MAX_INSTRUCTIONS = 60_000
-
-
-def function_at(address: int) -> Val:
-    return Val("ptr", f"inttoptr (i64 {address} to ptr)")
 
 
 def begin(module: Module, header: str, **types: str) -> tuple[Builder, list[Val]]:
@@ -90,7 +87,7 @@ class NativeViewer:
             buffers = _Buffers(self, 2 * count)
         if count < 0:
             buffers.workspace.check(count)
-        seen = {"observation": buffers.observation.copy(), "action_mask": buffers.mask.copy()}
+        seen: dict[str, NDArray[Any]] = {"observation": buffers.observation.copy(), "action_mask": buffers.mask.copy()}
         self._idle.append(buffers)
         return seen
 
@@ -98,7 +95,7 @@ class NativeViewer:
         b, (state, spare, workspace, viewer, flat, output) = begin(
             module, "void @observe", state="ptr", spare="ptr", workspace="ptr", viewer="i64", flat="ptr", output="ptr"
         )
-        audience = function_at(self._audiences.address("audience")) if self._audiences else NULL
+        audience = constant_pointer(self._audiences.address("audience")) if self._audiences else NULL
         ObservationWriter(b, encoder, self.native.layout, audience, workspace).write(state, spare, viewer, flat, output)
         b.do("ret void")
         b.finish()
@@ -115,7 +112,7 @@ class NativeViewer:
         b.zero(mask, self.numbering.size)
         with b.when(b.compare("ne", with_moves, 0)):
             b.copy(state, handle, layout.size)
-            count = b.call("i64", function_at(self.native.address("list")).text, state, workspace, moves, capacity)
+            count = b.call("i64", constant_pointer(self.native.address("list")).text, state, workspace, moves, capacity)
             b.store(count, result)
             with b.counting(b.external("i64", "llvm.smin.i64", count, capacity)) as index:
                 move = b.at(b.at(moves, index, 8 * layout.move_int64s), 8)
