@@ -8,6 +8,7 @@ from gamedef.bots.search.kernel.rules import AT_MOVER, AT_STEP, SearchRules
 from gamedef.bots.search.kernel.sampler import Sampler
 from gamedef.bots.search.samples import Samples, Stage
 from gamedef.bots.search.simulator import Simulator
+from gamedef.dsl.program import RawMove
 from gamedef.runtime.moves import MaskedMove
 from gamedef.runtime.visibility import RedactedState, SeenMove
 
@@ -64,18 +65,7 @@ class SampledBelief:
 
     def make_worlds(self, state: RedactedState, history: list[SeenMove], observed: Observed, seed: int) -> bool:
         """Sets the simulator's worlds. Returns False if it finds none that fits."""
-        rules, length, latest = self.simulator.rules, len(history), self._writer.evidence.latest
-        continues = length > latest or length == latest and state == self._state
-        if latest >= 0 and (0 in observed or not continues or not self._writer.leads_to(history)):
-            self._restart()
-        self._state = state
-        self._writer.add_moves(history, self._unsettled(state))
-        for played, seen in sorted((observed | {length: state}).items()):
-            if played <= length:
-                self._writer.add_state(seen, played)
-                if len(seen.legal) > 1 and (settled := played - self._unsettled(seen)) > self._stage.window.length:
-                    self._stage = self._advance(settled)
-        stage = self._stage if self._stage.window.length == length > 0 else self._advance(length)
+        rules, stage = self.simulator.rules, self.follow(state, history, observed)
         if not stage.fits:
             return False
         worlds = min(MAX_WORLDS, max(self._count, self._effort // 20_000)) if stage.window.slots else self._count
@@ -83,6 +73,25 @@ class SampledBelief:
         worlds = max(len(stage.pasts), min(worlds, MAX_INT64S // world_size))
         self.simulator.allocate_worlds(worlds, worlds * world_size)
         return self._samples.make_worlds(stage, worlds, self._effort // 6, seed)
+
+    def draw_guesses(self, stage: Stage, effort: int, seed: int) -> list[RawMove] | None:
+        """One world, as a move for each hidden one, or None if none fits. `stage` is what `follow` last gave."""
+        return self._samples.draw_guesses(stage, effort, seed) if stage.fits else None
+
+    def follow(self, state: RedactedState | None, history: list[SeenMove], observed: Observed) -> Stage:
+        """The samples after those moves. `state` is None once the game is over."""
+        length, latest = len(history), self._writer.evidence.latest
+        continues = length > latest or length == latest and state == self._state
+        if latest >= 0 and (0 in observed or not continues or not self._writer.leads_to(history)):
+            self._restart()
+        self._state = state
+        self._writer.add_moves(history, self._unsettled(state) if state else 0)
+        for played, seen in sorted((observed | {length: state} if state else observed).items()):
+            if played <= length:
+                self._writer.add_state(seen, played)
+                if len(seen.legal) > 1 and (settled := played - self._unsettled(seen)) > self._stage.window.length:
+                    self._stage = self._advance(settled)
+        return self._stage if self._stage.window.length == length > 0 else self._advance(length)
 
     def _restart(self) -> None:
         self._writer = EvidenceWriter(self.simulator, self._seat)

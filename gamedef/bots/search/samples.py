@@ -4,6 +4,7 @@ What falls out of the window is kept as each sample's past. If no sample can be 
 """
 
 import zlib
+from random import Random
 from typing import NamedTuple
 
 from gamedef.bots.search.evidence import EvidenceWriter
@@ -18,6 +19,7 @@ from gamedef.bots.search.kernel.sampler import Sampler
 from gamedef.bots.search.kernel.window import FIGURES, TOTALS, Window
 from gamedef.bots.search.model import to_bytes, to_int64s
 from gamedef.bots.search.simulator import Simulator
+from gamedef.dsl.program import RawMove
 
 FIRST_REACH, MAX_REACH = 160, 1_280  # hidden moves
 MIN_STRIDE, MAX_CHECKPOINTS, MAX_CHECKPOINT_INT64S = 4, 48, 1 << 13
@@ -25,6 +27,8 @@ MAX_INT64S = 1 << 21  # for a stage's samples
 MIN_RESCUE_WORK = 15_000_000  # the work for repairs is halved at each stage in which no sample fits, down to this
 NARROW_SHARE = 32  # a window that can still widen gets this fraction of that work
 WIDE_SAMPLES = 4  # how many samples are tried in a widened window
+DRAW_ROUNDS = 6  # of mixing, for a sample that is drawn alone
+FEW_SLOTS = 16  # in a game with no more, that mixes them all, whether or not they bear on the present
 
 
 class Stretch(NamedTuple):
@@ -101,6 +105,20 @@ class Samples:
         self._use(stage.window, stage)
         sampler.target, sampler.samples = stage.rows, len(stage.pasts)
         return simulator.attempt(lambda: simulator.call(Sampler.make_worlds, sampler, worlds, effort), seed) > 0
+
+    def draw_guesses(self, stage: Stage, effort: int, seed: int) -> list[RawMove]:
+        """Picks one sample of a stage that fits, varies it, and gives its guess for each hidden move of the game."""
+        simulator, window = self._simulator, stage.window
+        sample = Random(seed).randrange(len(stage.pasts))
+        row = simulator.int64s(stage.rows[sample * window.size : (sample + 1) * window.size])
+        simulator.allocate_worlds(DRAW_ROUNDS, DRAW_ROUNDS * (simulator.rules.size + window.size - window.log_at))
+        live = stage.live if window.slots > FEW_SLOTS else 0
+        self.make_worlds(stage._replace(rows=row, pasts=[()], live=live), DRAW_ROUNDS, effort, seed)
+        parts = [to_int64s(zlib.decompress(each.packed))[window.checkpoint_size :] for each in stage.pasts[sample]]
+        parts.append(self._sampler.replay.kept[window.guesses_at : window.log_at])
+        return [
+            simulator.model.decode_move(part, at) for part in parts for at in range(0, len(part), window.guess_size)
+        ]
 
     def _run(self, source: Stage, first: int, length: int, effort: int, seed: int) -> Stage:
         simulator, sampler, host, old = self._simulator, self._sampler, self._simulator.host, source.window
