@@ -3,7 +3,6 @@
 The end rules and the payoff are analysed first. If that proves too little, a small game is searched exhaustively.
 """
 
-import random
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -12,16 +11,14 @@ from itertools import pairwise
 from math import prod
 from typing import Any
 
+from gamedef.adapters.survey import survey
 from gamedef.dsl import ir
 from gamedef.dsl.checking.folding import ConstantFolder
-from gamedef.dsl.program import Fault, Finish, Program, Run
+from gamedef.dsl.program import Finish, Program, Run
 from gamedef.dsl.types import Scalar, SetOf, bits, max_items, members, number
-from gamedef.interpreter.engine import Interpreter
 
-MAX_MOVES_SEARCHED = 5_000
 MAX_PLAYERS_ANALYSED = 6  # the analysis takes each set of winners in turn
 MAX_INLINED_CALLS = 20
-SIZE_ESTIMATES = 8  # random paths, all of which must suggest a small game
 
 LinearForm = Counter[Hashable]  # a sum of terms, each with its coefficient
 ONE = ()  # the term whose coefficient is the constant
@@ -41,51 +38,11 @@ def payoffs_of(program: Program) -> Payoffs:
     proved = _analyse(program)
     if (proved.zero_sum or proved.identical) and number(proved.low, proved.high).bounded:
         return proved
-    try:
-        found = _search_returns(program)
-    except Fault:
-        found = None
-    if found is None:
+    if not (searched := survey(program)):
         return proved
-    found.add((0,))  # a truncated game
+    found = searched.returns | {(0,)}  # with a truncated game's
     zero_sum, identical = not any(map(sum, found)), all(len(set(returns)) == 1 for returns in found)
     return Payoffs(min(map(min, found)), max(map(max, found)), zero_sum, identical)
-
-
-# Searching
-
-
-def _search_returns(program: Program) -> set[tuple[int, ...]] | None:
-    """The returns of every finished game. None if the game is too large to search."""
-    engine, first = Interpreter(program), program.returns.offset
-    if not all(_seems_small(engine, random.Random(seed)) for seed in range(SIZE_ESTIMATES)):
-        return None
-    pending, found, budget = [engine.start()], set(), MAX_MOVES_SEARCHED
-    seen = set(pending)
-    while pending:
-        position = pending.pop()
-        moves = engine.moves(position)
-        if not moves:
-            found.add(position.values[first : first + len(program.players)])
-        if (budget := budget - len(moves)) < 0:
-            return None
-        reached = {engine.play(position, move) for move in moves} - seen
-        seen |= reached
-        pending += reached
-    return found
-
-
-def _seems_small(engine: Interpreter, rng: random.Random) -> bool:
-    """Knuth's estimate of a tree's size from one random path, so that a large game is not searched in vain."""
-    position, width, size = engine.start(), 1, 1
-    while size < 10 * MAX_MOVES_SEARCHED and (moves := list(engine.moves(position))):
-        width *= len(moves)
-        size += max(width, 100)  # an endless line of forced moves soon counts as large
-        position = engine.play(position, rng.choice(moves))
-    return size < 10 * MAX_MOVES_SEARCHED
-
-
-# Analysing the rules
 
 
 def _analyse(program: Program) -> Payoffs:
@@ -189,7 +146,7 @@ def _linear_form(node: ir.Expression) -> LinearForm:
     if isinstance(node, ir.Choose):
         then, otherwise = _linear_form(node.then), _linear_form(node.otherwise)
         gain = _sum([(1, then), (-1, otherwise)])
-        return _sum([(1, otherwise), (1, Counter({(_term(node.condition), term): n for term, n in gain.items()}))])
+        return _sum([(1, otherwise), (1, Counter({(term_of(node.condition), term): n for term, n in gain.items()}))])
     if isinstance(node, ir.Arithmetic) and node.operator in "+-*":
         left, right = _linear_form(node.left), _linear_form(node.right)
         if node.operator != "*":
@@ -197,7 +154,7 @@ def _linear_form(node: ir.Expression) -> LinearForm:
         for factor, other in ((left, right), (right, left)):
             if factor.keys() <= {ONE}:
                 return _sum([(factor[ONE], other)])
-    return Counter({_term(node): 1})
+    return Counter({term_of(node): 1})
 
 
 def _sum(multiples: Iterable[tuple[int, LinearForm]]) -> LinearForm:
@@ -207,14 +164,14 @@ def _sum(multiples: Iterable[tuple[int, LinearForm]]) -> LinearForm:
     return Counter({term: count for term, count in total.items() if count})
 
 
-def _term(part: Any) -> Hashable:
+def term_of(part: Any) -> Hashable:
     """A key for an expression. Two keys are equal only if their expressions always have the same value."""
     if isinstance(part, ir.Const) and isinstance(part.type, Scalar):
         return ir.Const, part.value
     if isinstance(part, ir.Node):
         skipped = {"span", "purpose", *(["type"] if isinstance(getattr(part, "type", None), Scalar) else [])}
-        return type(part), *(_term(value) for name, value in vars(part).items() if name not in skipped)
-    return tuple(map(_term, part)) if isinstance(part, tuple) else part
+        return type(part), *(term_of(value) for name, value in vars(part).items() if name not in skipped)
+    return tuple(map(term_of, part)) if isinstance(part, tuple) else part
 
 
 def _interval(node: ir.Expression, functions: dict[ir.Function, list[int]]) -> tuple[int, int]:

@@ -12,19 +12,21 @@ from gamedef.game import Game, unwrap_game
 from gamedef.runtime.game import GameState
 from gamedef.runtime.moves import oldest_first
 
+View = dict[str, Any]
 _to_json = partial(json.dumps, ensure_ascii=False)
 
 
 class Moment:
     """A state of a game. With secrets it links to earlier ones, since a view may show something that no move does."""
 
-    __slots__ = ("state", "move_count", "earlier", "_has_secrets", "_lines")
+    __slots__ = ("state", "move_count", "earlier", "rows", "_has_secrets", "_lines")
 
     def __init__(self, state: GameState, has_secrets: bool, earlier: "Moment | None" = None) -> None:
         self.state, self._has_secrets = state, has_secrets
         self.move_count: int = earlier.move_count + 1 if earlier else 0
         self.earlier = earlier if has_secrets else None
-        self._lines: dict[int | None, str] = {}  # the cache of `line`
+        self._lines: dict[int | None, str] = {}  # by viewer: what they learnt at this moment
+        self.rows: dict[int | None, Any] = {}  # and the same in numbers, which `recall_tensor.py` keeps here
 
     def followed_by(self, state: GameState) -> "Moment":
         return Moment(state, self._has_secrets, self)
@@ -50,30 +52,40 @@ class Moment:
         """A line for the start and for each move. Two are equal exactly when the viewer cannot tell the games apart."""
         if not self._has_secrets:
             return "\n".join(["" if viewer is None else self.state.game.players[viewer], *self.state.history()])
-        lines = []
-        moment: Moment | None = self
-        while moment:
-            lines.append(moment.line(viewer))
-            moment = moment.earlier
-        return "\n".join(reversed(lines))
+        return "\n".join(self.lines(viewer))
 
-    def line(self, viewer: int | None) -> str:
-        """What the viewer learnt at this moment: the first view, or else the moves seen and the view's changes."""
-        if viewer not in self._lines:
-            self._lines[viewer] = self._new_line(viewer)
-        return self._lines[viewer]
+    def path(self) -> list["Moment"]:
+        """In a game with secrets, every moment from the start to this one."""
+        moments = [self]
+        while earlier := moments[-1].earlier:
+            moments.append(earlier)
+        return moments[::-1]
 
-    def _new_line(self, viewer: int | None) -> str:
+    def lines(self, viewer: int | None) -> list[str]:
+        """What the viewer learnt at each moment: the first view, and then the moves seen and the view's changes."""
+        lines, view = [], None
+        for moment in self.path():
+            line, view = moment.line(viewer, view)
+            lines.append(line)
+        return lines
+
+    def line(self, viewer: int | None, earlier_view: View | None) -> tuple[str, View | None]:
+        """Also gives the view if it had to be worked out, so that the next line need not do so again."""
+        if viewer in self._lines:
+            return self._lines[viewer], None
         view = _view(self.state, viewer)
-        if not self.earlier:
-            return _to_json(view)
-        before = self.earlier.state
-        picks = before.game.visibility.pending_picks(before.position)  # the last pick reveals those before it
-        moves = self.state.viewpoint(viewer).history_words(oldest_first(self.state.latest, picks + 1))
-        return f"{', '.join(moves)} {_to_json(_changes(_view(before, viewer), view))}"
+        if self.earlier:
+            before = self.earlier.state
+            picks = before.game.visibility.pending_picks(before.position)  # the last pick reveals those before it
+            moves = self.state.viewpoint(viewer).history_words(oldest_first(self.state.latest, picks + 1))
+            line = f"{', '.join(moves)} {_to_json(_changes(earlier_view or _view(before, viewer), view))}"
+        else:
+            line = _to_json(view)
+        self._lines[viewer] = line
+        return line, view
 
 
-def _view(state: GameState, viewer: int | None) -> dict[str, Any]:
+def _view(state: GameState, viewer: int | None) -> View:
     return state.view(None if viewer is None else state.game.players[viewer])
 
 

@@ -185,3 +185,15 @@ def test_a_state_opens_in_another_process_without_its_file(tmp_path):
     script = "import pickle, sys; print(pickle.load(sys.stdin.buffer).information_state_string(0), end='')"
     done = subprocess.run([sys.executable, "-c", script], input=pickle.dumps(state), capture_output=True, check=True)
     assert done.stdout.decode() == state.information_state_string(0)
+
+
+def test_a_loaded_game_keeps_its_settings():
+    game = load(gamedef.load("goofspiel", 3, {"ranks": 4}, "interpreter"))
+    state = after(game, "reveal 2", "bid 4")
+    opened, twin = pyspiel.deserialize_game_and_state(pyspiel.serialize_game_and_state(game, state))
+    assert twin.information_state_tensor(0) == state.information_state_tensor(0)
+    for each in (game, opened, pickle.loads(pickle.dumps(game))):
+        assert (each.num_players(), each.num_distinct_actions()) == (3, 4)
+        assert each.get_parameters()["engine"] == "interpreter"
+    changed = load(gamedef.load("goofspiel", 3, {"ranks": 4}), players=2)
+    assert (changed.num_players(), changed.num_distinct_actions()) == (2, 4)
