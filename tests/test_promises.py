@@ -77,6 +77,10 @@ def test_adapters_and_bots():
         return list(inspect.signature(function).parameters)
 
     assert parameters(pettingzoo.env)[1:] == ["players", "options", "render_mode", "max_moves"]
+    assert parameters(pettingzoo.parallel_env) == parameters(pettingzoo.env)
+    assert parameters(gamedef.Batch) == ["game", "size", "seed", "max_moves", "threads"]
+    batch = {"observations", "masks", "to_move", "step", "feature_names", "action_to_string"}
+    assert public(gamedef.Batch(gamedef.load("pig", engine="interpreter"), 1)) == batch
     assert parameters(openspiel.load)[1:] == ["players", "options", "max_moves"]
     assert {"feature_names", "action_to_string"} <= public(pettingzoo.env("tic_tac_toe"))
     assert "feature_names" in public(openspiel.load("tic_tac_toe"))

@@ -20,7 +20,7 @@ from gamedef.native import Trap
 from gamedef.runtime.game import GameState, rule_fault
 
 if TYPE_CHECKING:
-    from gamedef.adapters.compiled.stepper import NativeStepper
+    from gamedef.adapters.compiled.native_rows import NativeRows
     from gamedef.native.engine import NativeEngine
 
 MAX_THREADS = 1_024
@@ -40,16 +40,16 @@ class Batch:
         self._shared = shared = shared_game(game)
         viewer = shared.viewer()
         row_bytes = Rows.bytes_of_one(shared.loaded, shared.encoder, shared.numbering)
-        self._stepper: NativeStepper | None = None
-        self._states: list[GameState] = []  # by row, if there is no native stepper
+        self._native: NativeRows | None = None
+        self._states: list[GameState] = []  # by row, if there is no native code
         self._failure: GamedefError | None = None
         self._lock = threading.Lock()
 
-        def compiled(_: "NativeEngine") -> "NativeStepper":
-            from gamedef.adapters.compiled.stepper import NativeStepper
+        def compiled(_: "NativeEngine") -> "NativeRows":
+            from gamedef.adapters.compiled.native_rows import NativeRows
 
             assert viewer
-            return NativeStepper(self._rows, viewer, threads)
+            return NativeRows(self._rows, viewer, threads)
 
         what = f"a batch of {size:,} games"
         require_memory(size * (row_bytes + shared.state_bytes), what)
@@ -58,11 +58,11 @@ class Batch:
                 shared.loaded, shared.encoder, shared.numbering, size, whole_seed, move_limit(max_moves)
             )
             with suppress(Trap):
-                self._stepper = shared.loaded.engine.try_native(compiled) if viewer else None
+                self._native = shared.loaded.engine.try_native(compiled) if viewer else None
         except MemoryError:
             raise UsageError(f"there is not enough memory for {what}: use fewer") from None
         self.observations, self.masks, self.to_move = map(_read_only, (rows.observations, rows.masks, rows.to_move))
-        if not self._stepper:
+        if not self._native:
             self._states = [rows.start] * size
         self._finish()
 
@@ -93,7 +93,7 @@ class Batch:
                 raise self._failure
             self._failure, rows.step = _INTERRUPTED, rows.step + 1
             rows.actions[rows.step % len(rows.actions)] = actions
-            outcome = self._stepper.step() if self._stepper else self._check(actions)
+            outcome = self._native.step() if self._native else self._check(actions)
             if outcome is Outcome.ILLEGAL:
                 self._failure, rows.step = None, rows.step - 1
                 raise self._illegal(actions)
@@ -147,21 +147,21 @@ class Batch:
         """Steps the rows that are left. After a failure some are stepped and some not, so the batch cannot go on."""
         rows, row = self._rows, 0
         try:
-            if stepper := self._stepper:
-                if (stopped := stepper.finish()) is None:
+            if native_rows := self._native:
+                if (stopped := native_rows.finish()) is None:
                     return
                 rows.replay(row := stopped)
-                self._stepper, self._states = None, []
+                self._native, self._states = None, []
                 for row in range(rows.size):
                     is_new = rows.progress[row, Progress.MOVES] == 0
-                    self._states.append(rows.start if is_new else GameState(rows.game, None, stepper.position(row)))
+                    self._states.append(rows.start if is_new else GameState(rows.game, None, native_rows.position(row)))
             for row, state in enumerate(self._states):
                 self._states[row] = rows.finish_row(row, state)
         except (Fault, RuleFault) as error:
             fault = error if isinstance(error, RuleFault) else rule_fault(error, None)
             notes = (*fault.diagnostic.notes, f"this was in row {row} of the batch")
             moves = fault.moves
-            if stepper and not self._stepper:
+            if native_rows and not self._native:
                 notes, moves = (*notes, "the game was too long for its moves to be kept"), ()
             self._failure = RuleFault(replace(fault.diagnostic, notes=notes), moves)
             raise self._failure from None

@@ -9,8 +9,9 @@ from gamedef.adapters.common import requires_extra
 with requires_extra("pettingzoo"):
     import numpy as np
     from pettingzoo import ParallelEnv  # isort: skip
-    from gymnasium import logger, spaces
+    from gymnasium import logger
 
+from gamedef.adapters.spaces import Discrete
 from gamedef.dsl.diagnostics import listing
 from gamedef.errors import IllegalMove, RuleFault, UsageError
 from gamedef.runtime.game import GameState
@@ -18,15 +19,13 @@ from gamedef.runtime.game import GameState
 ByAgent = dict[str, Any]
 
 
-class LegalActions(spaces.Discrete):
+class LegalActions(Discrete):
     """Without a mask, `sample` draws a legal action. PettingZoo's own tests and examples give it none."""
 
     mask: Any = None
 
     def sample(self, mask: Any = None, probability: Any = None) -> Any:
-        if probability is not None:
-            return super().sample(mask, probability)
-        return super().sample(self.mask if mask is None else mask)
+        return super().sample(self.mask if mask is None and probability is None else mask, probability)
 
 
 class ParallelEnvironment(ParallelEnv):  # type: ignore[misc]

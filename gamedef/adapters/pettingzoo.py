@@ -1,4 +1,4 @@
-"""Any definition as a PettingZoo AEC environment."""
+"""Any definition as a PettingZoo environment."""
 
 import io
 import random
@@ -14,17 +14,18 @@ with requires_extra("pettingzoo"):
     from pettingzoo import AECEnv  # isort: skip
     from gymnasium import logger, spaces
 
+from gamedef.adapters.parallel import ParallelEnvironment
 from gamedef.adapters.shared import SharedGame, shared_game
 from gamedef.adapters.spaces import Discrete
 from gamedef.dsl.diagnostics import listing, printable
 from gamedef.errors import UsageError
-from gamedef.game import Source
+from gamedef.game import Game, Source, loaded_game
 from gamedef.runtime.chance import draw_move, from_generator
 from gamedef.runtime.game import GameState
 from gamedef.state import CHANCE, State, unwrap_state
 
-__all__ = ["env"]
-RENDER_MODES = ("ansi", "human")
+__all__ = ["env", "parallel_env"]
+RENDER_MODES = ("ansi", "human", "rgb_array")
 
 
 def env(
@@ -38,6 +39,20 @@ def env(
     if render_mode is not None and render_mode not in RENDER_MODES:
         raise UsageError(f"there is no render mode {render_mode!r}: choose from {listing(RENDER_MODES)}")
     return Environment(shared_game(game, players, options), render_mode, move_limit(max_moves))
+
+
+def parallel_env(
+    game: Source,
+    players: int | None = None,
+    options: Mapping[str, int | bool | str] | None = None,
+    render_mode: str | None = None,
+    max_moves: int = DEFAULT_MAX_MOVES,
+) -> ParallelEnvironment:
+    """As `env`, but all the picks of a `together` phase are one step."""
+    loaded = loaded_game(game, players, options)
+    if not loaded.visibility.has_picks:
+        raise UsageError(f"players take turns in {printable(loaded.name)}, which has no `together` phase: use `env`")
+    return ParallelEnvironment(env(Game(loaded), render_mode=render_mode, max_moves=max_moves))
 
 
 class Environment(AECEnv):  # type: ignore[misc]
@@ -135,11 +150,15 @@ class Environment(AECEnv):  # type: ignore[misc]
     def state_space(self) -> spaces.Box:
         return spaces.Box(*self._shared.referee_encoder.bounds(), dtype=np.float32)
 
-    def render(self) -> str | None:
+    def render(self) -> str | NDArray[np.uint8] | None:
         """Draws what an onlooker sees."""
         if self.render_mode is None:
             logger.warn("render() draws nothing unless env() is given a render_mode")
             return None
+        if self.render_mode == "rgb_array":
+            from gamedef.adapters.frames import frame_of
+
+            return frame_of(self._current())
         from rich.console import Console
 
         from gamedef.render import picture_of

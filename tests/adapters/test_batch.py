@@ -8,7 +8,7 @@ import pytest
 
 import gamedef
 from gamedef.adapters import rows
-from gamedef.adapters.compiled import stepper
+from gamedef.adapters.compiled import native_rows
 from gamedef.adapters.pettingzoo import env
 from tests.adapters.support import random_actions, transcript
 from tests.lab.support import near
@@ -123,7 +123,7 @@ def test_any_number_of_threads_gives_the_same_games_and_they_end_with_the_batch(
 
 @pytest.mark.parametrize("threads", [1, 3])
 def test_long_logs_and_many_moves_make_room_for_themselves(threads, monkeypatch):
-    monkeypatch.setattr(stepper, "FIRST_LOG_TURNS", 2)
+    monkeypatch.setattr(native_rows, "FIRST_LOG_TURNS", 2)
     text = """
     state: {clock: 0..30}
     actions: {go: {with: n in 1..1 + clock * 50, do: clock = (clock + 1) % 30}}

@@ -6,8 +6,7 @@ from gymnasium.utils.env_checker import data_equivalence
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 import gamedef
-from gamedef.adapters.parallel import ParallelEnvironment
-from gamedef.adapters.pettingzoo import env
+from gamedef.adapters.pettingzoo import env, parallel_env
 from tests.adapters.support import written
 
 # Bob sits the vote out, and then moves alone. A first vote of 1 from both would divide by 0.
@@ -24,10 +23,6 @@ turn:
   - {choose: nod, by: "{bob}"}
 end: [{when: true, winner: ann if total > 3 else cy}]
 """
-
-
-def parallel_env(*arguments, **named):
-    return ParallelEnvironment(env(*arguments, **named))
 
 
 def masks(observations):
@@ -104,3 +99,11 @@ def test_a_step_is_drawn_once(capsys):
     table.reset()
     table.step({"red": 0, "blue": 1})
     assert capsys.readouterr().out.count("still to come") == 2
+
+
+def test_it_has_a_state_and_refuses_a_game_of_turns():
+    table = parallel_env("goofspiel")
+    table.reset(seed=1)
+    assert table.state_space.contains(table.state())
+    with pytest.raises(ValueError, match="no `together` phase: use `env`"):
+        parallel_env("tic_tac_toe")

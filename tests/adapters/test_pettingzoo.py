@@ -5,6 +5,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from gymnasium import spaces
 from pettingzoo.test import api_test, render_test, seed_test
 from pettingzoo.utils.wrappers import TerminateIllegalWrapper
 
@@ -117,7 +118,7 @@ def test_rendering_shows_no_secret(capsys):
     [
         (lambda: env("no_such_game"), "no_such_game"),
         (lambda: env("pig", players=1), "it takes 2 to 6"),
-        (lambda: env("pig", render_mode="rgb_array"), "choose from `ansi`, `human`"),
+        (lambda: env("pig", render_mode="film"), "choose from `ansi`, `human`"),
         (lambda: env("pig", max_moves=0), "`max_moves` is a whole number from 1"),
         (lambda: env("pig").step(0), r"call reset\(\) first"),
         (lambda: env("pig").reset(seed="x"), "a seed is a whole number"),
@@ -132,3 +133,41 @@ def test_wrong_use_is_told_why(call, message):
 def test_a_game_without_choices_is_refused(tmp_path):
     with pytest.raises(gamedef.GamedefError, match="nobody has a choice in Peek"):
         env(written(tmp_path, PEEK.replace("choose:", "chance:")))
+
+
+def test_the_state_has_the_secrets_that_no_agent_sees(tmp_path):
+    table, seen, states = env(written(tmp_path, PEEK)), set(), {}
+    for seed in range(8):
+        table.reset(seed=seed)
+        seen.add(table.observe("ann")["observation"].tobytes())
+        states[table._current().eval("coin")] = table.state().tolist()
+        assert table.state_space.contains(table.state())
+    # The players, who acts, the four phases, the coin, and both glimpses.
+    assert len(seen) == 1 and states["heads"][8:14] == [1, 0, 0, 0, 0, 0] and states["tails"][8:10] == [0, 1]
+
+
+def test_environments_of_one_game_share_it_until_its_file_changes(tmp_path):
+    path = written(tmp_path, PEEK)
+    first, second, third = env(path), env(str(path)), env(gamedef.load(path))
+    assert first._shared is second._shared is third._shared
+    path.write_text(PEEK.replace("heads, tails", "heads, tails, edge"))
+    assert env(path).action_space("ann").n == first.action_space("ann").n + 1
+    assert env(gamedef.load("pig"), players=3).possible_agents == list(gamedef.load("pig", 3).players)
+
+
+def test_a_frame_is_an_array_of_pixels():
+    table = env("tic_tac_toe", render_mode="rgb_array")
+    table.reset()
+    before = table.render()
+    table.step(4)
+    assert before.dtype == np.uint8 and before.shape == table.render().shape and (before != table.render()).any()
+
+
+def test_an_action_space_samples_as_gymnasium_s_does():
+    ours, theirs, rng = env("tic_tac_toe").action_space("cross"), spaces.Discrete(9, seed=3), np.random.default_rng(0)
+    ours.seed(3)
+    for mask in [*(rng.random((200, 9)) < 0.2).astype(np.int8), None]:
+        drawn, expected = ours.sample(mask), theirs.sample(mask)
+        assert (drawn, type(drawn)) == (expected, type(expected))
+    with pytest.raises(AssertionError, match="0 or 1"):
+        ours.sample(np.full(9, 2, np.int8))

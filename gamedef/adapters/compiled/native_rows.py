@@ -23,7 +23,7 @@ _OUTCOMES = {0: Outcome.DONE, ILLEGAL: Outcome.ILLEGAL, STOPPED: Outcome.UNFINIS
 _code: WeakKeyDictionary[NativeViewer, Compiled] = WeakKeyDictionary()
 
 
-class NativeStepper:
+class NativeRows:
     def __init__(self, rows: Rows, viewer: NativeViewer, threads: int) -> None:
         self._rows, self._viewer, self._layout = rows, viewer, viewer.native.layout
         if viewer not in _code:
