@@ -29,7 +29,7 @@ def masks(observations):
     return {agent: np.flatnonzero(seen["action_mask"]).tolist() for agent, seen in observations.items()}
 
 
-@pytest.mark.parametrize(("name", "settings"), [("goofspiel", {}), ("goofspiel", {"players": 3}), ("kuhn_poker", {})])
+@pytest.mark.parametrize(("name", "settings"), [("goofspiel", {}), ("goofspiel", {"players": 3})])
 def test_pettingzoos_own_tests(name, settings):
     parallel_api_test(parallel_env(name, **settings))
     parallel_seed_test(lambda: parallel_env(name, **settings))

@@ -6,6 +6,7 @@ copied to each, then the pieces are put on their squares, and only what is left 
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +21,7 @@ from gamedef.native.layout import NONE, Layout, size_in_bytes
 
 ONE = number(0x3F80_0000, "i32")
 MAX_UNROLLED = 16
+FEW_PIECES, FEW_PLANES, FEW_SQUARES = 3, 16, 128  # for `_squares_by_table`
 
 
 class ObservationWriter:
@@ -156,13 +158,37 @@ class ObservationWriter:
 
         square_values = b.slot(f"[{planes} x i32]") if planes <= 256 else b.at(self.flat, len(encoder.blank), 4)
         self._gather(square_values, np.arange(planes), common)
-        for square in b.indexes(squares, MAX_UNROLLED):
-            self._copy(b.at(output, square, 4 * planes), square_values, 4 * planes)
+        if len(self.program.pieces) <= FEW_PIECES and planes <= FEW_PLANES and squares <= FEW_SQUARES:
+            self._squares_by_table(square_values, index.shape, plain, output)
+        else:
+            for square in b.indexes(squares, MAX_UNROLLED):
+                self._copy(b.at(output, square, 4 * planes), square_values, 4 * planes)
+            places = np.array([plain.get(cell, 0) * planes for cell in range(self.cells)])
+            for piece, cell in self._pieces(sum(1 << cell for cell in plain)):
+                b.store(ONE, b.at(b.at(output, self._item(places, cell), 4), piece, 4))
         others = np.flatnonzero(index != common)
         self._gather(output, others, index.ravel()[others])
-        places = np.array([plain.get(cell, 0) * planes for cell in range(self.cells)])
-        for piece, cell in self._pieces(sum(1 << cell for cell in plain)):
-            b.store(ONE, b.at(b.at(output, self._item(places, cell), 4), piece, 4))
+
+    def _squares_by_table(self, empty: Val, shape: tuple[int, ...], plain: dict[int, int], output: Val) -> None:
+        """Makes a square's numbers for each piece, and copies the right ones to each square, with no branch."""
+        b, (squares, planes), pieces = self.b, shape, range(len(self.program.pieces))
+        vector, stride = f"<{planes} x i32>", 4 << (planes - 1).bit_length()
+        table, values = b.slot(f"[{stride * (1 + len(pieces))} x i8]", align=64), Val(vector, "poison")
+        for plane in range(planes):  # one wide load of the narrow stores would stall
+            values = b.emit(vector, f"insertelement {values}, {b.load('i32', b.at(empty, plane, 4))}, i64 {plane}")
+        b.store(values, table)
+        for piece in pieces:
+            b.store(b.emit(vector, f"insertelement {values}, {ONE}, i64 {piece}"), b.at(table, 1 + piece, stride))
+        size, cell_of = size_in_bytes(self.layout.cells), {square: cell for cell, square in plain.items()}
+        limbs = cache(
+            lambda piece, limb: b.load("i64", b.at(self.state, self.layout.holding + piece * size + 8 * limb))
+        )
+        for square in range(squares):
+            row = ZERO
+            for piece in pieces if square in cell_of else ():
+                limb, place = divmod(cell_of[square], 64)
+                row = b.op("add", b.op("mul", b.op("and", b.op("lshr", limbs(piece, limb), place), 1), 1 + piece), row)
+            b.do(f"store {b.load(vector, b.at(table, row, stride))}, {b.at(output, square, 4 * planes)}, align 4")
 
     def _gather(self, target: Val, places: NDArray[np.intp], sources: NDArray[np.intp]) -> None:
         b = self.b
