@@ -1,24 +1,26 @@
 """What all the environments and batches of one game share, so that it is loaded, warmed up and compiled once."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
 
 from gamedef.adapters.numbering import Numbering
 from gamedef.adapters.observations import Encoder
-from gamedef.dsl.diagnostics import printable
+from gamedef.dsl.diagnostics import Mistake, printable
+from gamedef.dsl.reading.document import read_document
 from gamedef.errors import UsageError
 from gamedef.game import Game, Source, loaded_game
 from gamedef.native.layout import Layout
-from gamedef.runtime.game import Identity, LoadedGame
+from gamedef.runtime.game import LoadedGame
 
 if TYPE_CHECKING:
     from gamedef.adapters.compiled.viewer import NativeViewer
     from gamedef.native.engine import NativeEngine
 
-_in_use: WeakValueDictionary[tuple[Identity, str], "SharedGame"] = WeakValueDictionary()
+_in_use: WeakValueDictionary[Hashable, "SharedGame"] = WeakValueDictionary()
 _lock = threading.RLock()
 
 
@@ -52,10 +54,16 @@ class SharedGame:
 
 
 def shared_game(source: Source, players: int | None = None, options: Mapping[str, Any] | None = None) -> SharedGame:
-    loaded = loaded_game(source, players, options)
+    keys: list[Hashable] = []
+    if not isinstance(source, Game):  # reading the files shows any change, at a fraction of the cost of checking them
+        with suppress(Mistake):
+            keys.append((read_document(source, []).files, repr(players), repr(options and dict(options))))
     with _lock:
-        key = loaded.identity, loaded.engine.choice
-        found = _in_use[key] = _in_use.get(key) or SharedGame(loaded)
+        if not (found := _in_use.get(keys[0]) if keys else None):
+            loaded = loaded_game(source, players, options)
+            keys.append((loaded.identity, loaded.engine.choice))
+            found = _in_use.get(keys[-1]) or SharedGame(loaded)
+            _in_use.update(dict.fromkeys(keys, found))
         return _kept(found)
 
 
