@@ -105,11 +105,13 @@ def _of_one(figures: Figures, groups: dict[str, list[StatisticKey]], max_rows: i
         _cut(["measure", "winners / losers" * is_split, "mean", INTERVAL], rows, max_rows, unlike.__getitem__)
     )
 
-    rows = []
+    rows, has_payoff = [], figures.program.has_payoff
     for words, worth in figures.worths.items():
-        points = TableCell(format_figure(worth.points.share.value, True) if worth.points.share else ABSENT)
-        rows.append((words, [points, *_with_interval(statistics.get(StatisticKey("worth", words)))]))
-    return [*tables, TextTable(["without", "points", "worth", INTERVAL], rows)]
+        share, payoff = worth.points.share, worth.points.payoff
+        taken = format_figure(share.value, True) if share else ABSENT
+        taken += f" / {format_figure(payoff, False)}" if has_payoff and payoff is not None else ""
+        rows.append((words, [TableCell(taken), *_with_interval(statistics.get(StatisticKey("worth", words)))]))
+    return [*tables, TextTable(["without", "points" + " / payoff" * has_payoff, "worth", INTERVAL], rows)]
 
 
 def _of_several(
