@@ -107,8 +107,8 @@ def _of_one(figures: Figures, groups: dict[str, list[StatisticKey]], max_rows: i
 
     rows, has_payoff = [], figures.program.has_payoff
     for words, worth in figures.worths.items():
-        share, payoff = worth.points.share, worth.points.payoff
-        taken = format_figure(share.value, True) if share else ABSENT
+        points, payoff = worth.points.share, worth.points.payoff
+        taken = format_figure(points.value, True) if points else ABSENT
         taken += f" / {format_figure(payoff, False)}" if has_payoff and payoff is not None else ""
         rows.append((words, [TableCell(taken), *_with_interval(statistics.get(StatisticKey("worth", words)))]))
     return [*tables, TextTable(["without", "points" + " / payoff" * has_payoff, "worth", INTERVAL], rows)]
