@@ -14,7 +14,7 @@ from gamedef.native.optimiser.operators import Op, Region
 from gamedef.native.optimiser.terms import Term, intern, possible_bits
 from gamedef.native.optimiser.values import full_mask
 
-MAX_UNROLLED_LIMBS = 32  # in all the bitboards that one loop visits
+MAX_UNROLLED_REGISTERS = 32  # in all the bitboards that one loop visits
 FEW_PIECES = 4  # so few bitboards are chosen among without indexing, so that they can stay in registers
 
 
@@ -26,7 +26,7 @@ def _each_piece(frame: FunctionFrame, wanted: int = -1) -> Iterator[tuple[Val, V
     """Gives a piece and its bitboard's address: once for each wanted piece, or once in a run-time loop over all."""
     count = len(frame.program.pieces)
     pieces = [piece for piece in range(count) if wanted >> piece & 1]
-    if len(pieces) * size_in_bytes(frame.layout.cells) <= 8 * MAX_UNROLLED_LIMBS or len(pieces) < 2:
+    if len(pieces) * bits.registers(frame.layout.cells) <= MAX_UNROLLED_REGISTERS or len(pieces) < 2:
         yield from ((number(piece), _bitboard(frame, piece)) for piece in pieces)
     else:
         with frame.b.counting(count) as piece:

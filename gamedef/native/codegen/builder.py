@@ -1,11 +1,20 @@
-"""A small writer of LLVM's text form, which is several times quicker than building it with `llvmlite.ir`."""
+"""A small writer of LLVM's text form, which is several times quicker than building it with `llvmlite.ir`.
 
-from collections.abc import Iterator, Sequence
+A wide integer has a type such as `%wide640`, which is a name for a vector of its 64-bit limbs. The builder's operations
+treat it as one number, and the bitwise ones run on whole vectors. The vector is padded to a power of two, since LLVM
+takes any other apart between blocks. Only a stack slot of that type has room for the padding.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from typing import NamedTuple
 
 from gamedef.native.optimiser.effort import TooLarge
+
+WIDE = "%wide"
+MIN_WIDE_BITS = 192  # fewer limbs are quicker in ordinary registers
 
 
 class Val(NamedTuple):
@@ -19,11 +28,29 @@ class Val(NamedTuple):
 
     @property
     def bits(self) -> int:
-        return int(self.type[1:])
+        """With any padding."""
+        return 1 << (int(self.type[len(WIDE) :]) - 1).bit_length() if self.is_wide else int(self.type[1:])
+
+    @property
+    def is_wide(self) -> bool:
+        return self.type.startswith(WIDE)
+
+
+def integer_type(bits: int) -> str:
+    """For a whole number of limbs."""
+    return f"{WIDE if bits >= MIN_WIDE_BITS else 'i'}{bits}"
+
+
+def vector(values: Iterable[int], type: str = "i64") -> Val:
+    lanes = [f"{type} {value}" for value in values]
+    return Val(f"<{len(lanes)} x {type}>", f"<{', '.join(lanes)}>")
 
 
 def number(value: int, type: str = "i64") -> Val:
-    return Val(type, str(int(value)))
+    if not type.startswith(WIDE):
+        return Val(type, str(int(value)))
+    limbs = (value >> start & (1 << 64) - 1 for start in range(0, Val(type, "").bits, 64))
+    return Val(type, vector(limbs).text if value else "zeroinitializer")
 
 
 TRUE, FALSE, ZERO, NULL = number(1, "i1"), number(0, "i1"), number(0), Val("ptr", "null")
@@ -51,7 +78,9 @@ class Module:
         return self._data[content]
 
     def text(self) -> str:
-        return "\n".join([*self.definitions, *self.declared.values()])
+        text = "\n".join([*self.definitions, *self.declared.values()])
+        widths = sorted(set(map(int, re.findall(rf"{WIDE}(\d+)", text))))
+        return "".join(f"{WIDE}{bits} = type <{Val(f'{WIDE}{bits}', '').bits // 64} x i64>\n" for bits in widths) + text
 
 
 class Builder:
@@ -62,6 +91,7 @@ class Builder:
         self._slots: list[str] = []
         self._lines: list[str] = []
         self._names = count()
+        self._wide_slots: set[Val] = set()
         self.block = "entry"  # the label of the block being written
 
     def finish(self) -> None:
@@ -76,19 +106,35 @@ class Builder:
             raise TooLarge
 
     def emit(self, type: str, text: str) -> Val:
-        """An instruction that has a result. A wide integer counts as one instruction for each limb."""
+        """An instruction that has a result. An integer counts as one instruction for each register that it fills."""
         name = f"%v{next(self._names)}"
-        self.do(f"{name} = {text}", 1 if len(type) < 4 or type[0] != "i" else int(type[1:]) // 64)
-        return Val(type, name)
+        result = Val(type, name)
+        registers = 1 + result.bits // 512 if result.is_wide else result.bits // 64 if type[0] == "i" else 1
+        self.do(f"{name} = {text}", max(1, registers))
+        return result
 
     # Values
 
     def op(self, name: str, left: Val, right: Val | int) -> Val:
         if right == 0 and name in ("add", "sub", "shl", "lshr", "or"):
             return left
-        return self.emit(left.type, f"{name} {left}, {right if isinstance(right, int) else right.text}")
+        right = number(right, left.type) if isinstance(right, int) else right
+        if left.is_wide and name not in ("and", "or", "xor"):
+            return self.cast("bitcast", self.op(name, self._joined(left), self._joined(right)), left.type)
+        return self.emit(left.type, f"{name} {left}, {right.text}")
+
+    def _joined(self, value: Val) -> Val:
+        """As one of LLVM's own integers, for the operations that carry from limb to limb."""
+        return self.cast("bitcast", value, f"i{value.bits}")
 
     def compare(self, how: str, left: Val, right: Val | int) -> Val:
+        if left.is_wide and how in ("eq", "ne"):
+            differences = left if right == 0 else self.op("xor", left, right)
+            return self.compare(
+                how, self.external("i64", f"llvm.vector.reduce.or.v{left.bits // 64}i64", differences), 0
+            )
+        if left.is_wide:
+            return self.compare(how, self._joined(left), right if isinstance(right, int) else self._joined(right))
         type = "i1" if left.type[0] != "<" else f"{left.type.split()[0]} x i1>"
         return self.emit(type, f"icmp {how} {left}, {right if isinstance(right, int) else right.text}")
 
@@ -105,7 +151,19 @@ class Builder:
     def resize(self, value: Val, type: str = "i64") -> Val:
         if value.type == type:
             return value
-        return self.cast("zext" if value.bits < int(type[1:]) else "trunc", value, type)
+        zero = number(0, type)
+        if value.is_wide and zero.is_wide:
+            order = [min(at, value.bits // 64) for at in range(zero.bits // 64)]
+            return Val(type, self.shuffle(value, number(0, value.type), order, "i64").text)
+        if value.is_wide:
+            return self.resize(self._joined(value), type)
+        if zero.is_wide:
+            return self.cast("bitcast", self.resize(value, f"i{zero.bits}"), type)
+        return self.cast("zext" if value.bits < zero.bits else "trunc", value, type)
+
+    def shuffle(self, first: Val, second: Val, order: Sequence[int], lane: str) -> Val:
+        """The lanes with those numbers, where the second vector's follow the first's."""
+        return self.emit(f"<{len(order)} x {lane}>", f"shufflevector {first}, {second}, {vector(order, 'i32')}")
 
     def splat(self, value: Val, lanes: int) -> Val:
         vector = f"<{lanes} x {value.type}>"
@@ -134,6 +192,8 @@ class Builder:
         """The address of a new stack slot. `initial` is stored in it on entry to the function."""
         address = Val("ptr", f"%v{next(self._names)}")
         self._slots.append(f"{address.text} = alloca {type}, align {align}")
+        if type.startswith(WIDE):
+            self._wide_slots.add(address)
         if initial:
             self._slots.append(f"store {initial}, {address}, align 8")
         return address
@@ -150,10 +210,30 @@ class Builder:
         return self.emit("ptr", f"getelementptr [{stride} x i8], {pointer}, {index}")
 
     def load(self, type: str, pointer: Val) -> Val:
-        return self.emit(type, f"load {type}, {pointer}, align {_alignment(type)}")
+        if not type.startswith(WIDE) or pointer in self._wide_slots:
+            return self.emit(type, f"load {type}, {pointer}, align {_alignment(type)}")
+        result = number(0, type)
+        lanes = range(result.bits // 64)
+        for run in _runs(type):
+            part = self.load(f"<{len(run)} x i64>" if len(run) > 1 else "i64", self.at(pointer, run.start, 8))
+            if len(run) == 1:
+                result = self.emit(type, f"insertelement {result}, {part}, i64 {run.start}")
+                continue
+            padded = self.shuffle(part, Val(part.type, "zeroinitializer"), [min(at, len(run)) for at in lanes], "i64")
+            order = [len(lanes) + at - run.start if at in run else at for at in lanes]
+            result = Val(type, (self.shuffle(result, padded, order, "i64") if run.start else padded).text)
+        return result
 
     def store(self, value: Val, pointer: Val) -> None:
-        self.do(f"store {value}, {pointer}, align {_alignment(value.type)}")
+        if not value.is_wide or pointer in self._wide_slots:
+            self.do(f"store {value}, {pointer}, align {_alignment(value.type)}")
+            return
+        for run in _runs(value.type):
+            if len(run) == 1:
+                part = self.emit("i64", f"extractelement {value}, i64 {run.start}")
+            else:
+                part = self.shuffle(value, value, run, "i64")
+            self.store(part, self.at(pointer, run.start, 8))
 
     def store_int64s(self, values: Sequence[Val], pointer: Val) -> None:
         for at, value in enumerate(values):
@@ -248,6 +328,14 @@ class Builder:
         else:
             with self.counting(stop) as index:
                 yield index
+
+
+def _runs(type: str) -> Iterator[range]:
+    """A wide integer's limbs, without the padding, in runs whose lengths are powers of two."""
+    start, limbs = 0, int(type[len(WIDE) :]) // 64
+    while start < limbs:
+        yield (run := range(start, start + (1 << (limbs - start).bit_length() - 1)))
+        start = run.stop
 
 
 def _alignment(type: str) -> int:

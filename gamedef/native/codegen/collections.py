@@ -87,7 +87,7 @@ def bag_to_set(b: Builder, type: BagOf, bag: Val) -> Val:
         present = (b.resize(b.compare("ne", count, 0)) for count in _counts(b, type, bag))
         return reduce(partial(b.op, "or"), (b.op("shl", bit, at) for at, bit in enumerate(present)), ZERO)
     mask_type = bits.mask_type(SetOf(type.element))
-    found = b.slot(mask_type)
+    found = b.slot(f"[{size_in_bytes(SetOf(type.element))} x i8]")
     with _each_vector(b, type) as (vector, at, size):
         lanes = b.compare("ne", b.load(vector, b.at(bag, at, size)), Val(vector, "zeroinitializer"))
         b.store(b.resize(b.cast("bitcast", lanes, f"i{size // 2}")), b.at(found, at, 8))

@@ -19,7 +19,7 @@ def emit_span(e: Emitter, term: Term) -> Val:
     first, last = (b.op("sub", value, element.low) for value in e.values(term.args))
     first = b.external("i64", "llvm.smax.i64", first, number(0))
     last = b.external("i64", "llvm.smin.i64", last, number(element.size - 1))
-    mask = b.op("sub", b.op("shl", number(2, type), b.resize(last, type)), bits.bit(b, type, first))
+    mask = bits.without(b, b.op("or", bits.below(b, type, last), bits.bit(b, type, last)), bits.below(b, type, first))
     return b.select(b.compare("sle", first, last), mask, 0)
 
 
@@ -81,12 +81,14 @@ def _ray(origin: Term, shifts: Shifts) -> Term | None:
 def _until_blocked(b: Builder, ray: Val, free: Val, upward: bool) -> Val:
     """Cuts a ray at its first cell that is not free, which is the lowest or the highest of those."""
     blocked = bits.without(b, ray, free)
+    if upward and ray.is_wide:
+        end = bits.lowest(b, b.op("or", blocked, 1 << ray.bits - 1))
+        return b.op("and", b.op("and", ray, free), b.op("or", bits.below(b, ray.type, end), bits.bit(b, ray.type, end)))
     if upward:
         unblocked = b.op("and", ray, free)
         first_blocked = b.op("and", blocked, b.op("sub", number(0, blocked.type), blocked))
         return b.op("and", unblocked, b.op("sub", first_blocked, 1))
-    above = b.op("shl", number(-1, ray.type), b.resize(bits.highest(b, blocked), ray.type))
-    return b.op("and", b.op("and", ray, free), above)
+    return bits.without(b, b.op("and", ray, free), bits.below(b, ray.type, bits.highest(b, blocked)))
 
 
 def emit_slide(e: Emitter, term: Term) -> Val:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial, reduce
 
 from gamedef.dsl.types import SetOf
+from gamedef.native.codegen import builder
 from gamedef.native.codegen.builder import Builder, Val
 from gamedef.native.codegen.control import emit_logic
 from gamedef.native.codegen.emitter import Emitter
@@ -98,7 +99,7 @@ def _packs(e: Emitter, sets: Sequence[Term]) -> tuple[list[Pack], list[Term]]:
 
 
 def _constants(values: Sequence[int]) -> Val:
-    return Val(f"<{LANES} x i64>", f"<{', '.join(f'i64 {value}' for value in values)}>")
+    return builder.vector(values)
 
 
 def _shift(b: Builder, vector: Val, distances: Sequence[int]) -> Val:

@@ -5,7 +5,7 @@ Each function gives None where it finds no way. The terms given to them must nei
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from itertools import product
+from itertools import groupby, pairwise, product
 from math import prod
 
 from gamedef.dsl.types import Scalar, SetOf, Value, bits
@@ -19,6 +19,7 @@ from gamedef.native.optimiser.values import Shifts, inverse
 MAX_SHIFTS = 20
 MAX_CASES = 20_000  # of a table over a local and other scalars
 MAX_UNROLLED = 16
+MAX_COUNTED = 12
 MAX_CONDITION_SIZE = 1_500
 
 
@@ -79,9 +80,12 @@ def where(local: Term, condition: Term) -> Term | None:
             found = build.recast(type, build.convert(SetOf(args[0].type.element.required()), args[0]))
     elif op is Op.EQUAL and local in args and local not in (other := args[args[0] is local]).uses:
         found = build.single(type, other)
+    elif op is Op.EQUAL and all(isinstance(arg.type, Scalar) and BOOL.covers(arg.type) for arg in args):
+        left, right = (where(local, arg) for arg in args)
+        found = _combined(Op.CHOOSE, [left, right, _combined(Op.NOT, [right])])
     if not found and (as_member := arrays.as_membership(local, condition)):
         found = where(local, as_member)
-    return found or _tabulated(local, condition)
+    return found or _tabulated(local, condition) or _by_count(local, condition)
 
 
 def _combined(op: Op, operands: Sequence[Term | None]) -> Term | None:
@@ -94,6 +98,35 @@ def _combined(op: Op, operands: Sequence[Term | None]) -> Term | None:
     if op is Op.CHOOSE:
         return build.union(build.inter(sets[0], sets[1]), build.minus(sets[2], sets[0]))
     return reduce(build.minus if op is Op.MINUS else build.inter if op in (Op.AND, Op.INTER) else build.union, sets)
+
+
+def _by_count(local: Term, condition: Term) -> Term | None:
+    """As `where`, for a condition on a small count, such as of a cell's neighbours in a set."""
+    count, type = tables.table_key(condition), SetOf(local.type)
+    if count.op not in (Op.SIZE, Op.ADD) or not (parts := _counted(local, count)) or len(parts) > MAX_COUNTED:
+        return None
+    holds = dict(zip(tables.domain(count.type), tables.values_by(count, condition), strict=True))
+    at_least = [build.full(type)] + [build.empty(type)] * (len(parts) + 1)  # by count
+    for part in parts:
+        at_least[1:] = [build.union(more, build.inter(fewer, part)) for fewer, more in pairwise(at_least)]
+    found = build.empty(type)
+    for wanted, run in groupby(range(len(parts) + 1), key=holds.get):
+        if wanted:
+            counts = list(run)
+            found = build.union(found, build.minus(at_least[counts[0]], at_least[counts[-1] + 1]))
+    return found
+
+
+def _counted(local: Term, count: Term) -> list[Term] | None:
+    """Sets of the local's values, such that the count is how many of the sets have the value."""
+    if count.op is Op.SIZE and isinstance(count.args[0].type, SetOf):
+        distances = by_distance(local, count.args[0])
+        return None if distances is None else list(distances.values())
+    if count.op is Op.ADD:
+        left, right = (_counted(local, arg) for arg in count.args)
+        return left + right if left and right else None
+    members = where(local, count) if BOOL.covers(count.type) else None
+    return [members] if members else None
 
 
 def _tabulated(local: Term, condition: Term) -> Term | None:

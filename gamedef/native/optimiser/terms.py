@@ -185,7 +185,9 @@ def _own_cost(term: Term) -> int:
 def _scan_cost(type: Any) -> int:
     if isinstance(type, ListOf):
         return min(type.longest, 4_096)
-    return type.element.size // 64 if isinstance(type, SetOf | BagOf) else 0
+    if isinstance(type, SetOf):  # several limbs share a vector
+        return min(type.element.size // 64, 2 + type.element.size // 512)
+    return type.element.size // 64 if isinstance(type, BagOf) else 0
 
 
 _rules: dict[Op, Sequence[Rule]] = {}
