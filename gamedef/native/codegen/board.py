@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from gamedef.dsl.types import SetOf
-from gamedef.native.codegen import bits, collections, memory
+from gamedef.native.codegen import bits, collections, memory, piles
 from gamedef.native.codegen.builder import TRUE, ZERO, Val, number
 from gamedef.native.codegen.emitter import Emitter
 from gamedef.native.codegen.frame import FunctionFrame
@@ -18,7 +18,7 @@ MAX_UNROLLED_REGISTERS = 32  # in all the bitboards that one loop visits
 FEW_PIECES = 4  # so few bitboards are chosen among without indexing, so that they can stay in registers
 
 
-def _bitboard(frame: FunctionFrame, piece: Val | int) -> Val:
+def bitboard_address(frame: FunctionFrame, piece: Val | int) -> Val:
     return frame.b.at(frame.address(Region.BOARD), piece, size_in_bytes(frame.layout.cells))
 
 
@@ -27,10 +27,10 @@ def _each_piece(frame: FunctionFrame, wanted: int = -1) -> Iterator[tuple[Val, V
     count = len(frame.program.pieces)
     pieces = [piece for piece in range(count) if wanted >> piece & 1]
     if len(pieces) * bits.registers(frame.layout.cells) <= MAX_UNROLLED_REGISTERS or len(pieces) < 2:
-        yield from ((number(piece), _bitboard(frame, piece)) for piece in pieces)
+        yield from ((number(piece), bitboard_address(frame, piece)) for piece in pieces)
     else:
         with frame.b.counting(count) as piece:
-            yield piece, _bitboard(frame, piece)
+            yield piece, bitboard_address(frame, piece)
 
 
 def _cell_set(frame: FunctionFrame, cell: Term) -> Term:
@@ -41,9 +41,9 @@ def _cell_set(frame: FunctionFrame, cell: Term) -> Term:
 def _pile_at(frame: FunctionFrame, cell: Val) -> Val:
     board = frame.program.board
     if board.shared & board.shared + 1:  # the shared cells are not the first ones, so their piles have other numbers
-        piles = [board.pile_of.get(at, 0) for at in range(len(board.names))]
-        cell = memory.table_entry(frame.b, frame.layout.cells.element, piles, cell)
-    return frame.b.at(frame.address(Region.PILES), cell, size_in_bytes(frame.layout.pile))
+        numbers = [board.pile_of.get(at, 0) for at in range(len(board.names))]
+        cell = memory.table_entry(frame.b, frame.layout.cells.element, numbers, cell)
+    return piles.address(frame, cell)
 
 
 @contextmanager
@@ -86,7 +86,13 @@ def emit_piece_at(e: Emitter, term: Term) -> Val:
 def emit_pile(e: Emitter, term: Term) -> Val:
     b, frame, where, shared = e.b, e.frame, _cell_set(e.frame, term.args[0]), e.frame.program.board.shared
     if shared == full_mask(frame.layout.cells) and frame.layout.cells.element.covers(term.args[0].type):
-        return _pile_at(frame, e.value(term.args[0]))
+        return piles.as_bag(frame, _pile_at(frame, e.value(term.args[0])))
+    if shared == full_mask(frame.layout.cells) and frame.unit.row_bytes:
+        at, inside = bits.index_in(b, frame.layout.cells.element, e.value(term.args[0]), term.args[0].type)
+        bag = piles.as_bag(frame, _pile_at(frame, at))
+        with b.when(b.invert(inside), rarely=True):
+            b.zero(bag, size_in_bytes(term.type))
+        return bag
     cell, found = e.value(where), b.slot("ptr")
     with b.when(b.compare("eq", b.op("and", cell, shared), 0)):
         bag = collections.new(frame, term.type)
@@ -96,7 +102,7 @@ def emit_pile(e: Emitter, term: Term) -> Val:
         b.store(bag, found)
     if shared:
         with _each_pile(e, where) as pile:
-            b.store(pile, found)
+            b.store(piles.as_bag(frame, pile), found)
     return b.load("ptr", found)
 
 
@@ -105,7 +111,7 @@ def _cells_of_piece(e: Emitter, piece: Term) -> Val:
     if len(layout.program.pieces) <= FEW_PIECES:
         return cells_holding(e, build.single(SetOf(layout.pile.element), piece))
     at, inside = bits.index_in(b, layout.pile.element, e.value(piece), piece.type)
-    return b.select(inside, memory.load(b, layout.cells, _bitboard(e.frame, at)), 0)
+    return b.select(inside, memory.load(b, layout.cells, bitboard_address(e.frame, at)), 0)
 
 
 def _update_bitboard(e: Emitter, piece: Term, how: str, cells: Val) -> None:
@@ -116,7 +122,7 @@ def _update_bitboard(e: Emitter, piece: Term, how: str, cells: Val) -> None:
             b.update(bitboard, how, b.select(b.compare("eq", value, other), cells, 0))
     elif frame.program.pieces:
         at, inside = bits.index_in(b, frame.layout.pile.element, value, piece.type)
-        b.update(_bitboard(frame, at), how, cells if inside is TRUE else b.select(inside, cells, 0))
+        b.update(bitboard_address(frame, at), how, cells if inside is TRUE else b.select(inside, cells, 0))
 
 
 def emit_put(e: Emitter, term: Term) -> None:
@@ -128,7 +134,7 @@ def emit_put(e: Emitter, term: Term) -> None:
     _update_bitboard(e, piece, "or", cells)
     if shared & possible_bits(where) and frame.program.pieces:
         with _each_pile(e, where) as pile:
-            collections.add_to_count(frame, frame.layout.pile, pile, value, piece.type, number(1))
+            collections.add_to_count(frame, frame.layout.pile, pile, value, piece.type, number(1), piles.stride(frame))
     e.wrote(Region.BOARD)
 
 
@@ -139,7 +145,9 @@ def emit_take(e: Emitter, term: Term) -> None:
     emptied = b.variable(cell)
     if frame.program.board.shared and frame.program.pieces:
         with _each_pile(e, where) as pile:
-            left = collections.add_to_count(frame, frame.layout.pile, pile, value, piece.type, number(-1))
+            left = collections.add_to_count(
+                frame, frame.layout.pile, pile, value, piece.type, number(-1), piles.stride(frame)
+            )
             b.store(b.select(b.compare("eq", left, 0), cell, 0), emptied)
     _update_bitboard(e, piece, "xor", b.load(cell.type, emptied))
     e.wrote(Region.BOARD)
@@ -152,5 +160,5 @@ def emit_clear(e: Emitter, term: Term) -> None:
         b.update(bitboard, "and", kept)
     if frame.program.board.shared & possible_bits(where):
         with _each_pile(e, where) as pile:
-            b.zero(pile, size_in_bytes(frame.layout.pile))
+            piles.clear(frame, pile)
     e.wrote(Region.BOARD)

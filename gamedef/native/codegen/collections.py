@@ -11,7 +11,7 @@ from gamedef.native.codegen import bits, memory
 from gamedef.native.codegen.builder import FALSE, TRUE, ZERO, Builder, Val, number
 from gamedef.native.codegen.emitter import Emitter
 from gamedef.native.codegen.frame import FunctionFrame
-from gamedef.native.layout import NONE, bag_lanes, size_in_bytes
+from gamedef.native.layout import NONE, bag_lanes, encode, size_in_bytes
 from gamedef.native.optimiser.operators import Op
 from gamedef.native.optimiser.terms import Term
 
@@ -137,6 +137,11 @@ def emit_contains(e: Emitter, term: Term) -> Val:
         found = _find(b, collection.type, members, value)
         return b.op("and", b.compare("ne", found, NONE), b.compare("ne", value, NONE))
     index, inside = bits.index_in(b, collection.type.element, value, wanted.type)
+    if collection.constant and members.is_wide:  # only one limb of it is loaded
+        members = b.load(
+            "i64", b.at(b.module.data(encode(collection.type, collection.value)), b.op("lshr", index, 6), 8)
+        )
+        index = b.op("and", index, 63)
     is_member = bits.has(b, members, index)
     return is_member if inside is TRUE else b.op("and", inside, is_member)
 
@@ -184,13 +189,16 @@ def new(frame: FunctionFrame, type: Any) -> Val:
     return address
 
 
-def add_to_count(frame: FunctionFrame, type: BagOf, bag: Val, value: Val, value_type: Scalar, change: Val) -> Val:
+def add_to_count(
+    frame: FunctionFrame, type: BagOf, bag: Val, value: Val, value_type: Scalar, change: Val, stride: int = 2
+) -> Val:
     """Changes a bag's count of a value, unless that is `none`. Gives the new count, and faults if it does not fit."""
     b = frame.b
     index, inside = bits.index_in(b, type.element, value, value_type)
-    count = b.op("add", count_at(b, bag, index), b.select(inside, change, 0))
+    address = b.at(bag, index, stride)
+    count = b.op("add", b.resize(b.load("i16", address)), b.select(inside, change, 0))
     frame.require(b.compare("ule", count, BAG_COUNT))
-    b.store(b.resize(count, "i16"), b.at(bag, index, 2))
+    b.store(b.resize(count, "i16"), address)
     return count
 
 

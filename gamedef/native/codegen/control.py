@@ -6,11 +6,14 @@ from gamedef.native.codegen.emitter import Emitter
 from gamedef.native.codegen.frame import SCRATCH, WORKSPACE, FunctionFrame
 from gamedef.native.codegen.memory import llvm_type
 from gamedef.native.layout import size_in_bytes
+from gamedef.native.optimiser import checks
 from gamedef.native.optimiser.caching import worth_caching
+from gamedef.native.optimiser.effort import effort
 from gamedef.native.optimiser.operators import Op
 from gamedef.native.optimiser.terms import FREE_ROUNDS, Term, walk
 
 RESULT = Val("ptr", "%result")  # where a called function puts a bag or a list that it returns
+MAX_UNCHECKED = 8  # terms
 
 
 def emit_let(e: Emitter, term: Term) -> Val:
@@ -60,6 +63,9 @@ def emit_logic(e: Emitter, term: Term) -> Val:
         if e.can_speculate(operand):
             result = b.op("or" if is_or else "and", result, e.test(operand))
             continue
+        if (merged := _without_branch(e, operand, result, is_or)) is not None:
+            result = merged
+            continue
         if before_branching is None:
             before_branching, e.available = e.available, dict(e.available)
         incoming.append((TRUE if is_or else FALSE, b.block))
@@ -73,6 +79,20 @@ def emit_logic(e: Emitter, term: Term) -> Val:
     b.enter(after)
     e.available = before_branching
     return b.phi(incoming)
+
+
+def _without_branch(e: Emitter, operand: Term, so_far: Val, is_or: bool) -> Val | None:
+    """Adds a cheap operand that has checks. The only branch is for a check that fails and matters, which is rare."""
+    if not operand.faults or operand.touches or operand.size > MAX_UNCHECKED or not effort().unroll:
+        return None
+    found = checks.unchecked(operand, operand.uses)
+    if not found or not e.can_speculate(*found):
+        return None
+    b, (passes, holds) = e.b, map(e.test, found)
+    result = b.variable(b.op("or" if is_or else "and", so_far, holds))
+    with b.when(b.op("and", b.invert(so_far) if is_or else so_far, b.invert(passes)), rarely=True), e.scope():
+        b.store(e.test(operand), result)
+    return b.load("i1", result)
 
 
 def emit_block(e: Emitter, term: Term) -> Val:

@@ -1,6 +1,19 @@
 """The function that emits each operator."""
 
-from gamedef.native.codegen import bits, board, collections, control, log, loops, memory, scalars, sets, simd, variables
+from gamedef.native.codegen import (
+    bits,
+    board,
+    collections,
+    control,
+    log,
+    loops,
+    memory,
+    scalars,
+    sets,
+    simd,
+    tallies,
+    variables,
+)
 from gamedef.native.codegen.emitter import EmitFunction
 from gamedef.native.optimiser.operators import Op
 
@@ -17,6 +30,7 @@ DISPATCH: dict[Op, EmitFunction] = {  # a LABEL is only ever a payload
     Op.WHILE: loops.emit_while,
     Op.CALL: control.emit_call,
     Op.TRIAL: variables.emit_trial,
+    Op.TALLY: tallies.emit_tally,
     Op.YIELD: lambda e, term: e.on_yield(term),
     **dict.fromkeys([Op.FOR, Op.FOR_PARAMETER], loops.emit_for),
     Op.ANY: loops.emit_any,

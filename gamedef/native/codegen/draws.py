@@ -5,7 +5,7 @@ from typing import Generic, TypeVar
 
 from gamedef.dsl.types import BagOf, SetOf
 from gamedef.native.codegen import bits
-from gamedef.native.codegen.builder import ZERO, Builder, Val, number
+from gamedef.native.codegen.builder import ZERO, Builder, Val, number, vector
 from gamedef.native.codegen.collections import nth_item
 from gamedef.native.codegen.emitter import Emitter
 from gamedef.native.codegen.stepping import weight
@@ -23,6 +23,7 @@ from gamedef.native.optimiser.draw_plans import (
 )
 from gamedef.native.optimiser.terms import Term, scalar
 
+FIRST_ROWS = 16
 Plan = TypeVar("Plan", bound=DrawPlan)
 
 
@@ -152,7 +153,10 @@ class ProductDraw(MoveDraw[ProductPlan]):
 
 
 class RowsDraw(MoveDraw[RowsPlan]):
-    """In memory a row is its number of candidates, all the parameters but the last, and the set for the last."""
+    """In memory a row is its number of candidates, all the parameters but the last, and the set for the last.
+
+    A vector has the number of candidates before each of the first rows, so that those are found without a branch.
+    """
 
     def find_candidates(self) -> Val:
         e, b = self.e, self.b
@@ -160,11 +164,13 @@ class RowsDraw(MoveDraw[RowsPlan]):
         self.stride = 8 * len(self.action.parameters) + size_in_bytes(self.type)
         self.rows = b.variable(first := e.frame.allocate(self.stride * (self.plan.max_rows + 1)))
         filled, total = b.variable(ZERO), b.variable(ZERO)
+        self.before = b.variable(vector([0] * FIRST_ROWS, "i32"))
 
         def add_row(term: Term) -> None:
             values, row = e.values(term.args), b.at(first, b.load("i64", filled), self.stride)
             count = bits.count(b, values[-1])
             b.store_int64s([count, *values], row)
+            self._add_after(b.load("i64", filled), count)
             b.increase(filled, b.resize(b.compare("ne", count, 0)))
             b.increase(total, count)
 
@@ -172,15 +178,26 @@ class RowsDraw(MoveDraw[RowsPlan]):
         e.emit(self.plan.parts[0])
         return b.load("i64", total)
 
+    def _add_after(self, row: Val, count: Val) -> None:
+        b, rows = self.b, vector(range(FIRST_ROWS), "i32")
+        is_later = b.compare("sgt", rows, b.splat(b.resize(row, "i32"), FIRST_ROWS))
+        counts = b.splat(b.resize(count, "i32"), FIRST_ROWS)
+        b.update(self.before, "add", b.select(is_later, counts, Val(rows.type, "zeroinitializer")))
+
     def pick(self, rank: Val) -> None:
         b, parameters = self.b, len(self.action.parameters)
-        cursor, left = b.variable(b.load("ptr", self.rows)), b.variable(rank)
+        before = b.load(f"<{FIRST_ROWS} x i32>", self.before)
+        reached = b.compare("sle", before, b.splat(b.resize(rank, "i32"), FIRST_ROWS))
+        start = b.op("sub", bits.count(b, b.resize(b.cast("bitcast", reached, f"i{FIRST_ROWS}"))), 1)
+        skipped = b.resize(b.emit("i32", f"extractelement {before}, {start}"))
+        cursor, left = b.variable(start), b.variable(b.op("sub", rank, skipped))
         with b.forever() as after:
-            self.row, within = b.load("ptr", cursor), b.load("i64", left)
+            self.at, within = b.load("i64", cursor), b.load("i64", left)
+            self.row = b.at(b.load("ptr", self.rows), self.at, self.stride)
             count = b.load("i64", self.row)
             b.jump_unless(b.compare("uge", within, count), after)
             b.store(b.op("sub", within, count), left)
-            b.store(b.at(self.row, self.stride), cursor)
+            b.increase(cursor, 1)
         self.members = b.load(bits.mask_type(self.type), b.at(self.row, parameters, 8))
         value, self.bit = self.nth_member(self.type, self.members, within)
         self.bind([*(b.load("i64", b.at(self.row, at, 8)) for at in range(1, parameters)), value])
@@ -189,6 +206,7 @@ class RowsDraw(MoveDraw[RowsPlan]):
         b = self.b
         b.store(b.op("xor", self.members, self.bit), b.at(self.row, len(self.action.parameters), 8))
         b.increase(self.row, -1)
+        self._add_after(self.at, number(-1))
         super().remove()
 
 

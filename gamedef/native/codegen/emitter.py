@@ -26,6 +26,7 @@ class Emitter:
         self.available: dict[Term, Val] = {}  # the values that are computed on every path to this point
         self.cached: dict[Term, tuple[Val, Val]] = {}  # the addresses of a run-time cache, and of its "valid" flag
         self.in_counted_loop = False  # whether the loop rounds here count against `limits.WORK`
+        self.kept_hashes: dict[int, tuple[Term, Val]] = {}  # by log; see `log.keep_hashes`
         # These are for the writer of the function to set.
         self.on_yield: Callable[[Term], None]  # emits a YIELD
         self.needed_soon: set[Term] = set()  # cached terms that later code needs anyway, so they cost nothing now

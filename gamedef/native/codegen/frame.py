@@ -52,6 +52,7 @@ class CompilationUnit:
     module: Module
     cpu: Cpu
     scratch_bytes: int = 0
+    row_bytes: int = 0  # of one piece's counts, if the piles are kept in rows after the state; see `piles.py`
     functions: dict[TermFunction, str] = field(default_factory=dict)  # the symbols of those written so far
 
     def __post_init__(self) -> None:
@@ -84,6 +85,8 @@ class FunctionFrame:
             return layout.offsets[part], part.entries * size_in_bytes(part.type)
         if part is Region.BOARD:
             return layout.holding, layout.piles - layout.holding
+        if part is Region.PILES and self.unit.row_bytes:
+            return layout.size, len(self.program.pieces) * self.unit.row_bytes
         return (abi.LOGGED, 8) if part is Region.LOG else (layout.piles, layout.board_end - layout.piles)
 
     def size(self, part: StatePart) -> int:

@@ -6,13 +6,14 @@ from gamedef.dsl import hashing, ir
 from gamedef.dsl.program import Program
 from gamedef.dsl.types import BagOf, ListOf, SetOf
 from gamedef.native.abi import Status
-from gamedef.native.codegen import bits
-from gamedef.native.codegen.builder import ZERO, Builder, Val, number
+from gamedef.native.codegen import bits, piles
+from gamedef.native.codegen.builder import TRUE, ZERO, Builder, Val, number
 from gamedef.native.codegen.emitter import Emitter
 from gamedef.native.codegen.frame import FunctionFrame
 from gamedef.native.layout import size_in_bytes
-from gamedef.native.optimiser.operators import Region
-from gamedef.native.optimiser.terms import Term
+from gamedef.native.optimiser.build import WIDE_INT
+from gamedef.native.optimiser.operators import Op, Region
+from gamedef.native.optimiser.terms import LogRead, Term, intern
 
 FILTER_LIMBS = 256
 
@@ -49,10 +50,34 @@ def _position_hash(frame: FunctionFrame, log: int, player: ir.Variable) -> Val:
 
     mix(b.load("i64", frame.address(player)))
     mix_values(layout.cells, frame.address(Region.BOARD), len(program.pieces))
-    mix_values(layout.pile, frame.address(Region.PILES), len(program.board.pile_of))
+    if program.board.pile_of:
+        with b.counting(len(program.board.pile_of)) as pile:
+            mix_values(layout.pile, piles.as_bag(frame, piles.address(frame, pile)), 1)
     for variable in program.logs[log]:
         mix_values(variable.type, frame.address(variable), variable.entries)
     return b.load("i64", state)
+
+
+def keep_hashes(e: Emitter) -> None:
+    """From here on, a turn that begins where `repeats` was just asked logs the hash that was computed for it."""
+    for log, compared in enumerate(e.frame.program.logs):
+        position = intern(Op.REPEATS, WIDE_INT, payload=LogRead(log, compared))  # it only says what the hash reads
+        e.cache([position])
+        e.kept_hashes[log] = position, e.b.slot("i64", ZERO)
+
+
+def _hash(e: Emitter, log: int, player: ir.Variable, may_be_kept: bool) -> Val:
+    b, frame = e.b, e.frame
+    if log not in e.kept_hashes:
+        return _position_hash(frame, log, player)
+    position, kept_seat = e.kept_hashes[log]
+    (hash, valid), seat = e.cached[position], b.load("i64", frame.address(player))
+    is_kept = b.op("and", b.load("i1", valid), b.compare("eq", b.load("i64", kept_seat), seat))
+    with b.when(b.invert(is_kept) if may_be_kept else TRUE):
+        b.store(_position_hash(frame, log, player), hash)
+        b.store(seat, kept_seat)
+        b.store(TRUE, valid)
+    return b.load("i64", hash)
 
 
 def _entry_address(frame: FunctionFrame, log: int, turn: Val) -> Val:
@@ -89,7 +114,7 @@ def begin_filter(frame: FunctionFrame) -> None:
 
 def emit_repeats(e: Emitter, term: Term) -> Val:
     b, frame, log = e.b, e.frame, term.log.number
-    wanted, found = _position_hash(frame, log, frame.program.next), b.variable(ZERO)
+    wanted, found = _hash(e, log, frame.program.next, may_be_kept=False), b.variable(ZERO)
     turns = b.load("i64", frame.address(Region.LOG))
     if frame.log_filter:
         address, bit = _filter_bit(b, frame.log_filter, wanted)
@@ -109,7 +134,7 @@ def append_turn(e: Emitter) -> None:
         b.increase(frame.fuel, b.op("sub", ZERO, b.op("lshr", turn, 1)))  # a long log takes long to search
         frame.use_fuel(200)
         for log in range(len(frame.program.logs)):
-            hash = _position_hash(frame, log, frame.program.active)
+            hash = _hash(e, log, frame.program.active, may_be_kept=True)
             b.store(hash, _entry_address(frame, log, turn))
             _add_to_filter(frame, hash)
         b.increase(frame.address(Region.LOG), 1)

@@ -4,7 +4,7 @@ from typing import Any
 
 from gamedef.dsl.program import Decide
 from gamedef.native import abi
-from gamedef.native.codegen import bits, log, variables
+from gamedef.native.codegen import bits, log, piles, variables
 from gamedef.native.codegen.builder import TRUE, ZERO, Val, number
 from gamedef.native.codegen.dispatch import DISPATCH
 from gamedef.native.codegen.draws import DRAWS, MoveDraw, Wyrand
@@ -37,6 +37,7 @@ def write_playouts(unit: CompilationUnit, max_copied: int, traced: bool) -> None
         copies = {seat: terms.steps(seat) if seat else first for seat in seats}
     else:
         copies = {None: terms.steps(active=None)}
+    copies = {copy: [terms.with_tallies(step) for step in steps] for copy, steps in copies.items()}
     e = Emitter(entry_point(unit, "playouts", COUNT, MAX_MOVES), DISPATCH)
     _PlayoutWriter(e, PhaseMachine(e, terms, copies), traced).write()
 
@@ -73,6 +74,7 @@ class _PlayoutWriter:
         roots = self._roots()
         e.reuses_floods = True
         e.cache(worth_caching(roots))
+        log.keep_hashes(e)
         for (_, copy), plans in self.plans.items():
             parts = [part for plan in plans for part in plan.parts]
             machine.needed_by.setdefault(copy, set()).update(e.cached.keys() & walk(*parts))
@@ -98,6 +100,8 @@ class _PlayoutWriter:
         called = [term.function.body for term in walk(*roots) if term.op is Op.CALL]
         used_in_calls = {location for body in called for location in body.uses | body.touches}
         used_in_calls |= {Region.PILES} if Region.BOARD in used_in_calls else set()
+        if any(term.op is Op.TALLY and isinstance(term.tally.target, int) for term in walk(*roots)):
+            frame.unit.row_bytes = 2 * piles.row_lanes(len(self.program.board.pile_of))
         if not called:
             frame.work = b.slot("i64", ZERO)
         parts: list[StatePart] = [Region.LOG, Region.BOARD, Region.PILES, *self.program.variables]
@@ -105,7 +109,8 @@ class _PlayoutWriter:
         for part in self.parts:
             if part not in used_in_calls and frame.size(part) <= MAX_SLOT_BYTES and len(frame.on_stack) < MAX_SLOTS:
                 frame.on_stack[part] = b.slot(f"[{frame.size(part)} x i8]")
-        frame.state = frame.allocate(frame.layout.size)
+        frame.state = frame.allocate(frame.layout.size + len(self.program.pieces) * frame.unit.row_bytes)
+        self.first_rows = piles.in_rows(frame, STATE) if frame.unit.row_bytes else None
 
     def write(self) -> None:
         b, frame, done = self.b, self.frame, self.b.label()
@@ -139,7 +144,10 @@ class _PlayoutWriter:
             b.copy(frame.state, STATE, frame.layout.size)
         for part, slot in frame.on_stack.items():
             offset, size = frame.extent(part)
-            b.copy(slot, b.at(STATE, offset), size)
+            if not (self.first_rows and part is Region.PILES):
+                b.copy(slot, b.at(STATE, offset), size)
+        if self.first_rows:
+            b.copy(frame.address(Region.PILES), self.first_rows, frame.size(Region.PILES))
         self.e.wrote(*self.parts)
         log.begin_filter(frame)
         starts = {at: b.label() for at, step in enumerate(self.program.steps) if isinstance(step, Decide)}

@@ -59,6 +59,13 @@ def emit_lookup(e: Emitter, term: Term) -> Val:
     index, inside = bits.index_in(b, Scalar(None, table.low, table.low + len(values) - 1), e.value(key), key.type)
     if inside is not TRUE:
         index, values = b.select(inside, index, len(values)), [*values, table.default]
-    if FAULT in values:
+    valid = [at for at, value in enumerate(values) if value is not FAULT]
+    is_one_run = bool(valid) and valid[-1] - valid[0] == len(valid) - 1
+    if FAULT in values and is_one_run:
+        e.frame.require(b.compare("ult", b.op("sub", index, valid[0]), len(valid)))
+    elif FAULT in values:
         e.frame.require(b.compare("ne", memory.table_entry(b, BOOL, [v is not FAULT for v in values], index), 0))
+    if is_one_run and isinstance(term.type, Scalar) and None not in values:
+        if len(offsets := {values[at] - at for at in valid}) == 1:  # such as a counter that is checked as it goes up
+            return b.op("add", index, offsets.pop())
     return memory.table_entry(b, term.type, values, index)

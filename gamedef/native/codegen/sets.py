@@ -41,8 +41,25 @@ def emit_shift(e: Emitter, term: Term) -> Val:
     return _step(e.b, term.type, e.value(term.args[0]), term.shifts, possible_bits(term.args[0]))
 
 
+@memoised
+def _by_byte(shifts: Shifts, start: int) -> list[int]:
+    """What a step reaches from each value of the byte that starts at that bit."""
+    reached = [0]
+    for at in range(start, start + 8):
+        targets = shifted(1 << at, shifts)
+        reached += [earlier | targets for earlier in reached]
+    return reached
+
+
 def _step(b: Builder, type: SetOf, members: Val, shifts: Shifts, possible: int) -> Val:
     mask_type = bits.mask_type(type)
+    starts = range(0, possible.bit_length(), 8)
+    if members.bits == 64 and mask_type == "i64" and len(shifts) > 2 * len(starts) + 2:  # a table for each byte
+        found = number(0)
+        for start in starts:
+            byte = b.op("and", b.op("lshr", members, start), 255)
+            found = b.op("or", memory.table_entry(b, type, _by_byte(shifts, start), byte), found)
+        return found
     if len(shifts) <= MAX_INLINE_SHIFTS:
         return bits.shifted(b, members, shifts, possible, mask_type)
     reached = b.variable(number(0, mask_type))

@@ -16,6 +16,7 @@ from gamedef.native.optimiser.values import full_mask, shifted
 
 LANES = 4
 MIN_LANE_COST = 8  # with fewer instructions in a lane, moving into and out of a vector costs more than it saves
+MIN_TOTAL_COST = 36  # unless there are so many in all the lanes
 _BITWISE = {Op.UNION: "or", Op.INTER: "and", Op.MINUS: "and"}
 Pack = tuple[Term, ...]  # a term for each lane
 
@@ -90,7 +91,8 @@ def _packs(e: Emitter, sets: Sequence[Term]) -> tuple[list[Pack], list[Term]]:
             others.append(term)
     for alike in by_shape.values():
         common = set(walk(alike[-1]))
-        if len(alike) < 3 or sum(part.own_cost for part in walk(alike[0]) if part not in common) < MIN_LANE_COST:
+        cost = sum(part.own_cost for part in walk(alike[0]) if part not in common)
+        if len(alike) < 3 or cost < MIN_LANE_COST and cost * len(alike) < MIN_TOTAL_COST:
             others += alike
             continue
         alike.sort(key=_shifts_up)  # lanes that all shift the same way need one instruction for it, not two

@@ -10,7 +10,7 @@ from math import comb, prod
 
 from gamedef.dsl import limits
 from gamedef.dsl.types import BagOf, Scalar, SetOf, bits
-from gamedef.native.optimiser import build, setwise, tables
+from gamedef.native.optimiser import build, checks, setwise, tables
 from gamedef.native.optimiser.actions import ActionTerms, ParameterTerms, every_move, max_repeats
 from gamedef.native.optimiser.loops import as_filter
 from gamedef.native.optimiser.operators import Op
@@ -84,7 +84,7 @@ def best_plan(action: ActionTerms, weighted: bool, alone: bool, must_list: bool)
         return subsets
     parameters = [_over_set_or_bag(parameter, weighted, alone) for parameter in action.parameters]
     if not must_list and not (weighted and action.weight) and all(parameters):
-        simple = replace(action, parameters=tuple(parameter for parameter in parameters if parameter))
+        simple = _with_checks_apart(replace(action, parameters=tuple(filter(None, parameters))))
         direct = filter(None, (_product(simple) or _groups(simple), _joint(simple)))
         if best := min(direct, key=lambda option: option.cost, default=None) or _rows(simple):
             best.constants = _known_pieces(simple)
@@ -92,6 +92,14 @@ def best_plan(action: ActionTerms, weighted: bool, alone: bool, must_list: bool)
                 best.late_condition, best.tests = best.tests[0], best.tests[1:]
             return best
     return ReservoirPlan(scalar(1), (every_move([action]),), ())
+
+
+def _with_checks_apart(action: ActionTerms) -> ActionTerms:
+    def apart(conditions: tuple[Term, ...]) -> tuple[Term, ...]:
+        return tuple(part for condition in conditions for part in checks.separated(condition, action.locals))
+
+    parameters = tuple(replace(parameter, filters=apart(parameter.filters)) for parameter in action.parameters)
+    return replace(action, parameters=parameters, when=apart(action.when))
 
 
 def _over_set_or_bag(parameter: ParameterTerms, weighted: bool, alone: bool) -> ParameterTerms | None:

@@ -128,7 +128,10 @@ def _over_a_set(term: Term) -> Term | None:
     if op is Op.SUM and is_bag and max(-body.type.low, body.type.high) <= 1 << 31:
         bag = fresh(source.type)
         weighted = build.mul(body, make(Op.BAG_COUNT, Scalar(None, 0, BAG_COUNT), bag, local))
-        return build.let(bag, source, build.loop(op, term.type, local, build.convert(SetOf(element), bag), weighted))
+        # For a few values, it is quicker to add up the zeros too than to skip them.
+        is_short = body.pure and element.size <= MAX_GUARDED_ROUNDS and body.size <= MAX_GUARDED_SIZE
+        values = build.full(SetOf(element)) if is_short else build.convert(SetOf(element), bag)
+        return build.let(bag, source, build.loop(op, term.type, local, values, weighted))
     return None
 
 

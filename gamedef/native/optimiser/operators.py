@@ -14,7 +14,19 @@ from gamedef.native.optimiser.values import FAULT, TermView
 
 MakeFold = Callable[[TermView], Callable[..., Value]]  # gives a term's function of its operands' values
 PayloadName = Literal[
-    "value", "serial", "local", "function", "action", "table", "bounds", "keys", "shifts", "variable", "board", "log"
+    "value",
+    "serial",
+    "local",
+    "function",
+    "action",
+    "table",
+    "bounds",
+    "keys",
+    "shifts",
+    "variable",
+    "board",
+    "log",
+    "tally",
 ]
 
 
@@ -81,6 +93,9 @@ class Op(Enum):
     CALL = OpInfo("function", movable=False)  # (arguments…)
     TRIAL = OpInfo(faults=True, movable=False)  # (effect, condition): the condition after the effect, which is undone
     YIELD = OpInfo("action", writes=Region.OUTPUT, faults=True)  # (values…): hands moves of `action` to the emitter
+
+    # (in table, case, loop): does what the loop does, by that case of `tally` if it can
+    TALLY = OpInfo("tally", movable=False, scans=False, size=30)
 
     # Loops, all (source, body), with `local` set to each item of the source. The last five combine the body's values.
     FOR = _loop()

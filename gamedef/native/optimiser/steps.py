@@ -1,11 +1,11 @@
 """The steps of the phase machine as terms: for any active player, or specialised for one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from gamedef.dsl import limits
 from gamedef.dsl.program import Begin, Decide, Finish, Jump, NewTurn, Program, Run, Step
-from gamedef.native.optimiser import build
+from gamedef.native.optimiser import build, tallies
 from gamedef.native.optimiser.actions import ActionTerms
 from gamedef.native.optimiser.effort import spend
 from gamedef.native.optimiser.terms import Term, scalar, substitute
@@ -51,6 +51,13 @@ class ProgramTerms:
         """Specialised for that seat being active, or with None for any seat."""
         known = {} if active is None else {self.active: scalar(active)}
         return [self._substituted(step, known) for step in self._steps]
+
+    def with_tallies(self, step: StepTerms) -> StepTerms:
+        """Its tables take time to make, and pay only in a function that runs for many moves."""
+        board = self._translator.board
+        offers = tuple(replace(offer, effect=tallies.with_tallies(offer.effect, board)) for offer in step.offers)
+        code, tail = (tallies.with_tallies(term, board) for term in (step.code, step.tail))
+        return StepTerms(code, tail, step.me, offers)
 
     def _translate(self, step: Step) -> StepTerms:
         translator, nothing = self._translator, build.nothing()

@@ -16,7 +16,7 @@ from gamedef.dsl import ir, operations, types
 from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf, Value
 from gamedef.native.optimiser.effort import Effort, limited_to, spend
 from gamedef.native.optimiser.operators import Op, PayloadName, Region
-from gamedef.native.optimiser.values import FAULT, BoardCells, DenseTable, Shifts, full_mask, shifted
+from gamedef.native.optimiser.values import FAULT, BoardCells, DenseTable, Shifts, Tally, full_mask, shifted
 
 BOOL = Scalar(None, 0, 1)
 NO_VALUE = Scalar(None, 0, -1, True)  # the type of `none`
@@ -61,6 +61,7 @@ class Term:
     variable: ir.Variable
     board: BoardCells
     log: LogRead
+    tally: Tally
 
     __slots__ = (
         *("op", "type", "args", "payload", *get_args(PayloadName), "constant", "uses", "writes", "touches"),
@@ -162,7 +163,7 @@ class Term:
 
 
 Location = Term | ir.Variable | Region  # what a term can read or write; a `Term` here is a VAR, MUTABLE or LABEL
-Payload = int | tuple[Value, ...] | Term | TermFunction | DenseTable | Scalar | ir.Variable | None
+Payload = int | tuple[Value, ...] | Term | TermFunction | DenseTable | Tally | Scalar | ir.Variable | None
 Rule = Callable[[Term], Term | None]
 Memoised = TypeVar("Memoised", bound=Callable[..., Any])
 

@@ -33,6 +33,18 @@ class BoardCells(NamedTuple):
     shared: int  # the mask of the shared cells, or 0 if the term is known not to involve one
 
 
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """What a loop does to a row of counts, in each of the cases that a table has."""
+
+    target: ir.Variable | int  # an array, or the piece whose counts on the shared cells change
+    bounds: Scalar  # of a count
+    gains: tuple[bytes, ...]  # by case, then by count
+    losses: tuple[bytes, ...]
+    known: tuple[bool, ...]  # by case; it is False where the loop has to run
+    finals: tuple[tuple[Any, tuple[Value, ...]], ...]  # each MUTABLE that the loop assigns, and its last value by case
+
+
 class TermView(Protocol):
     """The attributes of a `Term` that the operator table reads. Importing `Term` itself would make a cycle."""
 
