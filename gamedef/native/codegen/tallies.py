@@ -1,8 +1,5 @@
 """Emits TALLY: one row of a table is added to all of a piece's counts on shared cells, or to all of an array."""
 
-import operator
-import struct
-
 from gamedef.dsl import ir
 from gamedef.dsl.types import bits as members
 from gamedef.native.codegen import bits, board, memory, piles
@@ -45,17 +42,16 @@ def _add_row(e: Emitter, term: Term, instead: str) -> None:
     old = Val(f"<{lanes} x {lane}>", stored.text)
     gains, losses = (_row(b, rows, row, lanes, old.type) for rows in (tally.gains, tally.losses))
     low, high = (vector([bound] * lanes, lane) for bound in (tally.bounds.low, tally.bounds.high))
-    too_few, too_many = b.compare("ugt", losses, b.op("sub", old, low)), b.compare("ugt", gains, b.op("sub", high, old))
-    b.jump_unless(b.compare("eq", b.cast("bitcast", b.op("or", too_few, too_many), f"i{lanes}"), 0), instead, True)
-    if isinstance(target, ir.Variable):
-        b.store(Val(stored.type, b.op("sub", b.op("add", old, gains), losses).text), address)
-    else:
-        # The next draw waits for the bitboard, so that is one comparison with a row that is ready to use.
-        falls = (map(operator.sub, *pair) for pair in zip(tally.losses, tally.gains, strict=True))
-        table = b.module.data(b"".join(struct.pack(f"<{count}h", *each).ljust(2 * lanes, b"\0") for each in falls))
-        fall = b.load(old.type, b.at(table, row, 2 * lanes))
-        held = b.compare("ne", old, fall)
-        b.store(b.op("sub", old, fall), address)
+    outside = b.compare("ugt", gains, b.op("sub", high, old))
+    if tally.emptied is None:
+        outside = b.op("or", outside, b.compare("ugt", losses, b.op("sub", old, low)))
+    b.jump_unless(b.compare("eq", b.cast("bitcast", outside, f"i{lanes}"), 0), instead, likely=True)
+    new = b.op("add", b.op("sub", old, losses), gains)
+    b.store(Val(stored.type, new.text), address)
+    if isinstance(target, int) and tally.emptied is not None:
+        _update_shared_cells(e, target, tally.gains, tally.emptied, row)
+    elif isinstance(target, int):
+        held = b.compare("ne", new, Val(new.type, "zeroinitializer"))
         _set_shared_cells(e, target, b.resize(b.cast("bitcast", held, f"i{lanes}")), (1 << count) - 1)
     for local, values in tally.finals:
         b.store(memory.table_entry(b, local.type, list(values), row), e.locals[local])
@@ -66,6 +62,15 @@ def _row(b: Builder, rows: tuple[bytes, ...], at: Val, lanes: int, type: str) ->
         return Val(type, "zeroinitializer")
     table = b.module.data(b"".join(row.ljust(lanes, b"\0") for row in rows))
     return b.cast("zext", b.load(f"<{lanes} x i8>", b.at(table, at, lanes)), type)
+
+
+def _update_shared_cells(e: Emitter, piece: int, gains: tuple[bytes, ...], emptied: tuple[int, ...], row: Val) -> None:
+    """Changes a piece's bitboard by tables alone, so that the next draw need not wait for the new counts."""
+    b, type, address = e.b, e.frame.layout.cells, board.bitboard_address(e.frame, piece)
+    cells = list(members(e.frame.program.board.shared))
+    filled = [sum(1 << cell for cell, gain in zip(cells, each, strict=True) if gain) for each in gains]
+    b.update(address, "or", memory.table_entry(b, type, filled, row))
+    b.update(address, "and", memory.table_entry(b, type, [full_mask(type) & ~each for each in emptied], row))
 
 
 def _set_shared_cells(e: Emitter, piece: int, held: Val, possible: int) -> None:

@@ -4,7 +4,8 @@ The loop is run at compile time for each value of the few small numbers that it 
 counts at once. The loop itself is kept for any case that the table lacks, and so for every fault.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import product
 from math import prod
 
@@ -104,7 +105,27 @@ class _Run:
             if window != key.type:
                 inside += [build.less(scalar(-1), position), build.less(position, scalar(window.size))]
             row = build.add(build.mul(row, len(domain)), position)
-        return make(Op.TALLY, None, build.all_of(*inside), row, self.loop, payload=self._table(self.target, results))
+        table = self._table(self.target, results)
+        if isinstance(self.target, int):
+            table = replace(table, emptied=self._emptied(table, columns))
+        return make(Op.TALLY, None, build.all_of(*inside), row, self.loop, payload=table)
+
+    def _emptied(self, table: Tally, columns: Mapping[Term, Sequence[Value]]) -> tuple[int, ...] | None:
+        """For `Tally.emptied`. The size of a pile is a piece's count if the game has no other piece."""
+        sizes: list[dict[Value, Value]] = [{} for _ in table.known]  # by case, then by cell
+        for key, values in columns.items():
+            if key.op is Op.SIZE and (pile := key.args[0]).op is Op.PILE and pile.type.element.size == 1:
+                if all(part in columns for part in _keys(pile.args[0])):
+                    cells = tables.evaluate(pile.args[0], dict(columns), len(sizes))
+                    for by_cell, cell, size in zip(sizes, cells, values, strict=True):
+                        by_cell[cell] = size
+        emptied = []
+        for by_cell, gains, losses in zip(sizes, table.gains, table.losses, strict=True):
+            changes = [change for change in zip(bits(self.board.shared), gains, losses, strict=True) if change[2]]
+            if any(by_cell.get(cell, 0) < loss for cell, _, loss in changes):
+                return None
+            emptied.append(sum(1 << cell for cell, gain, loss in changes if by_cell[cell] + gain == loss))
+        return tuple(emptied)
 
     def _table(self, target: Target, results: list[tuple[Values, int] | None]) -> Tally:
         if isinstance(target, ir.Variable):
@@ -115,7 +136,7 @@ class _Run:
         rows = [change.to_bytes(4 * MAX_COUNTS, "little")[::2] for change in changes]
         gains, losses = (tuple(row[start : start + counts] for row in rows) for start in (0, MAX_COUNTS))
         finals = tuple(zip(self.locals, zip(*states, strict=True), strict=True))
-        return Tally(target, bounds, gains, losses, tuple(map(bool, results)), finals)
+        return Tally(target, bounds, gains, losses, tuple(map(bool, results)), None, finals)
 
     def _find_inputs(self, term: Term, own: frozenset[object]) -> None:
         spend(1)

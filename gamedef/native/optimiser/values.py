@@ -42,6 +42,8 @@ class Tally:
     gains: tuple[bytes, ...]  # by case, then by count
     losses: tuple[bytes, ...]
     known: tuple[bool, ...]  # by case; it is False where the loop has to run
+    # By case, the shared cells that are left without the piece, if the keys include every count that goes down.
+    emptied: tuple[int, ...] | None
     finals: tuple[tuple[Any, tuple[Value, ...]], ...]  # each MUTABLE that the loop assigns, and its last value by case
 
 
