@@ -279,6 +279,10 @@ class Builder:
     def branch(self, test: Val, then: str, otherwise: str, likely: bool = False) -> None:
         self.do(f"br {test}, label %{then}, label %{otherwise}{', !prof !0' if likely else ''}")
 
+    def branch_once(self, test: Val, then: str, otherwise: str) -> None:
+        """Keeps LLVM from splitting an `and` or an `or` into several branches, each of which may be mispredicted."""
+        self.do(f"br {test}, label %{then}, label %{otherwise}, !unpredictable !1")
+
     def jump_unless(self, test: Val, label: str, likely: bool = False) -> None:
         """Jumps to the label unless the test holds."""
         onward = self.label()

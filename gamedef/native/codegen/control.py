@@ -41,7 +41,7 @@ def emit_choose(e: Emitter, term: Term) -> Val:
     if term.type is not None and e.can_speculate(*branches):
         return b.select(test, *e.values(branches))
     labels, after, incoming = (b.label(), b.label()), b.label(), []
-    b.branch(test, *labels)
+    b.branch_once(test, *labels)
     for label, branch in zip(labels, branches, strict=True):
         b.begin(label)
         with e.scope():
@@ -70,7 +70,7 @@ def emit_logic(e: Emitter, term: Term) -> Val:
             before_branching, e.available = e.available, dict(e.available)
         incoming.append((TRUE if is_or else FALSE, b.block))
         onward = b.label()
-        b.branch(result, *((after, onward) if is_or else (onward, after)))
+        b.branch_once(result, *((after, onward) if is_or else (onward, after)))
         b.begin(onward)
         result = e.test(operand)
     if before_branching is None:

@@ -7,7 +7,7 @@ from gamedef.native import abi
 from gamedef.native.codegen import bits, log, piles, variables
 from gamedef.native.codegen.builder import TRUE, ZERO, Val, number
 from gamedef.native.codegen.dispatch import DISPATCH
-from gamedef.native.codegen.draws import DRAWS, MoveDraw, Wyrand
+from gamedef.native.codegen.draws import DRAWS, EagerWyrand, MoveDraw
 from gamedef.native.codegen.emitter import Emitter
 from gamedef.native.codegen.frame import STATE, CompilationUnit, StatePart, entry_point
 from gamedef.native.codegen.machine import Copy, PhaseMachine
@@ -61,7 +61,7 @@ class _PlayoutWriter:
     def __init__(self, e: Emitter, machine: PhaseMachine, traced: bool) -> None:
         self.e, self.machine, self.traced = e, machine, traced
         self.b, self.frame, self.program = b, frame, program = e.b, e.frame, e.frame.program
-        self.random = Wyrand(b, b.load("i64", frame.field("random")))
+        self.random = EagerWyrand(b, b.load("i64", frame.field("random")))
         frame.fuel = b.variable(b.load("i64", frame.fuel))
         self.moves_left = b.slot("i64")
         self.over, self.cut_off = b.label(), b.label()
@@ -204,7 +204,13 @@ class _PlayoutWriter:
         ensure = None if isinstance(draw.plan, ReservoirPlan) else action.ensure
         illegal, legal = b.label(), b.label()
         for test in tests:
-            b.jump_unless(e.test(test), illegal)
+            # What holds for every candidate is easy to predict, so it has a branch of its own.
+            first, *rest = test.args if test.op is Op.OR else (test,)
+            if rest and first.uses.isdisjoint(action.locals):
+                with b.when(b.invert(e.test(first))), e.scope():
+                    b.jump_unless(e.test(build.any_of(*rest)), illegal)
+            else:
+                b.jump_unless(e.test(test), illegal)
         if ensure:
             saved = variables.save(self.frame, offer.effect.writes)
             e.emit(offer.effect)
