@@ -85,7 +85,7 @@ def _without_branch(e: Emitter, operand: Term, so_far: Val, is_or: bool) -> Val 
     """Adds a cheap operand that has checks. The only branch is for a check that fails and matters, which is rare."""
     if not operand.faults or operand.touches or operand.size > MAX_UNCHECKED or not effort().unroll:
         return None
-    found = checks.unchecked(operand, operand.uses)
+    found = checks.unchecked(operand, frozenset())
     if not found or not e.can_speculate(*found):
         return None
     b, (passes, holds) = e.b, map(e.test, found)

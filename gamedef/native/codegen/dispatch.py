@@ -60,6 +60,7 @@ DISPATCH: dict[Op, EmitFunction] = {  # a LABEL is only ever a payload
     Op.HIGHEST: sets.emit_highest,
     Op.ONLY: sets.emit_only,
     Op.SHIFT: sets.emit_shift,
+    Op.MOVE: sets.emit_move,
     Op.SLIDE: sets.emit_slide,
     Op.FLOOD: sets.emit_flood,
     Op.NONEMPTY: collections.emit_nonempty,

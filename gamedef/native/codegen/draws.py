@@ -16,6 +16,7 @@ from gamedef.native.optimiser.draw_plans import (
     DrawPlan,
     GroupsPlan,
     JointPlan,
+    OneRowPlan,
     ProductPlan,
     ReservoirPlan,
     RowsPlan,
@@ -178,7 +179,7 @@ class RowsDraw(MoveDraw[RowsPlan]):
 
     def find_candidates(self) -> Val:
         e, b = self.e, self.b
-        self.type = SetOf(self.action.locals[-1].type)
+        self.type = SetOf(self.plan.order[-1].type)
         self.stride = 8 * len(self.action.parameters) + size_in_bytes(self.type)
         self.rows = b.variable(first := e.frame.allocate(self.stride * (self.plan.max_rows + 1)))
         filled, total = b.variable(ZERO), b.variable(ZERO)
@@ -218,7 +219,10 @@ class RowsDraw(MoveDraw[RowsPlan]):
             b.increase(cursor, 1)
         self.members = b.load(bits.mask_type(self.type), b.at(self.row, parameters, 8))
         value, self.bit = self.nth_member(self.type, self.members, within)
-        self.bind([*(b.load("i64", b.at(self.row, at, 8)) for at in range(1, parameters)), value])
+        self.bind_row([*(b.load("i64", b.at(self.row, at, 8)) for at in range(1, parameters)), value])
+
+    def bind_row(self, values: list[Val]) -> None:
+        self.bind([values[self.plan.order.index(local)] for local in self.action.locals])
 
     def remove(self) -> None:
         b = self.b
@@ -226,6 +230,32 @@ class RowsDraw(MoveDraw[RowsPlan]):
         b.increase(self.row, -1)
         self._add_after(self.at, number(-1))
         super().remove()
+
+
+class OneRowDraw(RowsDraw):
+    def find_candidates(self) -> Val:
+        e, b = self.e, self.b
+        self.type, total = SetOf(self.plan.order[-1].type), b.variable(ZERO)
+        self.slots = [
+            *(b.variable(ZERO) for _ in self.plan.order[1:]),
+            b.variable(number(0, bits.mask_type(self.type))),
+        ]
+
+        def consider(row: Term) -> None:
+            values = e.values(row.args)
+            count = bits.count(b, values[-1])
+            with b.when(b.compare("ult", self.random.below(b.increase(total, count)), count)):
+                for slot, value in zip(self.slots, values, strict=True):
+                    b.store(value, slot)
+
+        e.on_yield = consider
+        e.emit(self.plan.parts[0])
+        return b.load("i64", total)
+
+    def pick(self, rank: Val) -> None:
+        b, members = self.b, self.b.load(bits.mask_type(self.type), self.slots[-1])
+        value, _ = self.nth_member(self.type, members, self.random.below(bits.count(b, members)))
+        self.bind_row([*(b.load("i64", slot) for slot in self.slots[:-1]), value])
 
 
 class SubsetsDraw(MoveDraw[SubsetsPlan]):
@@ -280,6 +310,7 @@ DRAWS = {
     JointPlan: GroupsDraw,
     ProductPlan: ProductDraw,
     RowsPlan: RowsDraw,
+    OneRowPlan: OneRowDraw,
     SubsetsPlan: SubsetsDraw,
     ReservoirPlan: ReservoirDraw,
 }

@@ -91,6 +91,17 @@ def stepped(b: Builder, members: Val, shifts: Shifts, possible: int) -> Val:
     return reached or number(0, members.type)
 
 
+def moved(b: Builder, members: Val, distance: Val, low: int, high: int) -> Val:
+    """Shifted up by a distance in that range, or down if it is negative."""
+    lanes = members.bits // 64
+    whole, upper, lower = b.splat(b.op("ashr", distance, 6), lanes), number(0, members.type), number(0, members.type)
+    for by in range(max(low // 64, -lanes), min(high // 64 + 1, lanes)):
+        is_by = b.compare("eq", whole, vector([by] * lanes))
+        upper = b.select(is_by, _moved(b, members, lanes, by), upper)
+        lower = b.select(is_by, _moved(b, members, lanes, by + 1), lower)
+    return _intrinsic(b, "fshl", upper, lower, Val(members.type, b.splat(distance, lanes).text))
+
+
 @contextmanager
 def each_bit(b: Builder, members: Val) -> Iterator[Val]:
     """One loop, not one for each limb, so that only its end is hard to predict."""

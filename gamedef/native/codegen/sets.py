@@ -1,13 +1,13 @@
 """Emits the operators on sets that take more than one instruction."""
 
 from gamedef.dsl.types import SetOf
-from gamedef.native.codegen import bits, memory
+from gamedef.native.codegen import bits, limbs, memory
 from gamedef.native.codegen.builder import Builder, Val, number
 from gamedef.native.codegen.emitter import Emitter
 from gamedef.native.layout import NONE
 from gamedef.native.optimiser import tables
 from gamedef.native.optimiser.operators import Op
-from gamedef.native.optimiser.sets import has_at_most_one
+from gamedef.native.optimiser.sets import has_at_most_one, max_slide_steps
 from gamedef.native.optimiser.terms import Term, memoised, possible_bits
 from gamedef.native.optimiser.values import Shifts, full_mask, shifted
 
@@ -41,6 +41,17 @@ def emit_shift(e: Emitter, term: Term) -> Val:
     return _step(e.b, term.type, e.value(term.args[0]), term.shifts, possible_bits(term.args[0]))
 
 
+def emit_move(e: Emitter, term: Term) -> Val:
+    b, (members, distance), bounds = e.b, e.values(term.args), term.args[1].type
+    if members.is_wide:
+        return b.op("and", limbs.moved(b, members, distance, bounds.low, bounds.high), full_mask(term.type))
+    up, down = b.resize(distance, members.type), b.resize(b.op("sub", number(0), distance), members.type)
+    found = number(0, members.type)
+    for how, by in (("shl", up), ("lshr", down)):
+        found = b.select(b.compare("ult", by, members.bits), b.op(how, members, by), found)
+    return b.op("and", found, full_mask(term.type))
+
+
 @memoised
 def _by_byte(shifts: Shifts, start: int) -> list[int]:
     """What a step reaches from each value of the byte that starts at that bit."""
@@ -67,16 +78,6 @@ def _step(b: Builder, type: SetOf, members: Val, shifts: Shifts, possible: int) 
     with bits.each_bit(b, members) as at:
         b.store(b.op("or", b.load(mask_type, reached), memory.table_entry(b, type, targets, at)), reached)
     return b.load(mask_type, reached)
-
-
-def max_slide_steps(slide: Term) -> int:
-    """The most steps that a SLIDE with a single distance can take."""
-    if not slide.shifts[0][1]:  # round a ring of one cell
-        return 1
-    steps, front = 0, possible_bits(slide.args[0])
-    while front := shifted(front, slide.shifts) & possible_bits(slide.args[1]):
-        steps += 1
-    return steps
 
 
 @memoised

@@ -8,9 +8,9 @@ from gamedef.native.codegen import builder
 from gamedef.native.codegen.builder import Builder, Val
 from gamedef.native.codegen.control import emit_logic
 from gamedef.native.codegen.emitter import Emitter
-from gamedef.native.codegen.sets import max_slide_steps
 from gamedef.native.optimiser import build
 from gamedef.native.optimiser.operators import Op
+from gamedef.native.optimiser.sets import max_slide_steps
 from gamedef.native.optimiser.terms import Term, walk
 from gamedef.native.optimiser.values import full_mask, shifted
 

@@ -2,15 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from gamedef.dsl import limits
 from gamedef.dsl.types import BagOf, ListOf, Scalar, SetOf
-from gamedef.native.optimiser import build, tables
+from gamedef.native.optimiser import build, checks, tables
 from gamedef.native.optimiser.operators import Op
-from gamedef.native.optimiser.terms import BOOL, Term, fresh, make, max_items, scalar, substitute
+from gamedef.native.optimiser.sets import max_slide_steps
+from gamedef.native.optimiser.terms import BOOL, Term, fresh, make, max_items, memoised, scalar, substitute
 from gamedef.native.optimiser.values import FAULT
+
+MIN_WIDENING = 4
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,28 @@ class ParameterTerms:
 
     @property
     def max_values(self) -> int:
-        return int(min(max_items(self.source), self.local.type.size))
+        return int(min(_most_members(self.source), self.local.type.size))
+
+
+@memoised
+def _most_members(source: Term) -> int:
+    """As `max_items`, but tighter for a set that lies around one cell, wherever that is."""
+    op, args, most = source.op, source.args, max_items(source)
+    if not isinstance(source.type, SetOf):
+        return most
+    if op is Op.SINGLE:
+        return min(most, 1)
+    if op is Op.LOOKUP:
+        return max((mask.bit_count() for mask in source.table.results if mask is not FAULT), default=0)
+    if op in (Op.INTER, Op.MINUS):
+        return min(most, *map(_most_members, args if op is Op.INTER else args[:1]))
+    if op in (Op.UNION, Op.CHOOSE):
+        return min(most, (sum if op is Op.UNION else max)([_most_members(arg) for arg in args[-2:]]))
+    if op is Op.SHIFT:
+        return min(most, len(source.shifts) * _most_members(args[0]))
+    if op is Op.SLIDE and len(source.shifts) == 1:
+        return min(most, max_slide_steps(source) * _most_members(args[0]))
+    return most
 
 
 @dataclass(frozen=True)
@@ -56,6 +80,27 @@ class ActionTerms:
         weight = self.weight and substitute(self.weight, values)
         subsets_of = self.subsets_of and substitute(self.subsets_of, values)
         return ActionTerms(self.index, self.me, parameters, conditions(self.when), effect, ensure, weight, subsets_of)
+
+    def with_checks_apart(self, varying: tuple[Term, ...]) -> "ActionTerms":
+        """See `checks.separated`."""
+        parameters = tuple(replace(each, filters=checks.separated(each.filters, varying)) for each in self.parameters)
+        return replace(self, parameters=parameters, when=checks.separated(self.when, varying))
+
+    def with_widest_last(self) -> "ActionTerms":
+        """The same moves, if order is of no account, with a far larger set as the last parameter where one can be."""
+        widest = max(reversed(self.parameters), key=lambda parameter: parameter.max_values, default=None)
+        if not widest or not isinstance(widest.source.type, SetOf):
+            return self
+        at = self.parameters.index(widest)
+        later = self.parameters[at + 1 :]
+        if not later or widest.max_values < MIN_WIDENING * later[-1].max_values:
+            return self
+        if not all(each.source.constant for each in later) or widest.source.faults:
+            return self
+        # A filter that may fault has to stay behind all those that were written before it.
+        when = (*widest.filters, *(test for each in later for test in each.filters), *self.when)
+        unfiltered = (replace(parameter, filters=()) for parameter in (*later, widest))
+        return replace(self, parameters=(*self.parameters[:at], *unfiltered), when=when)
 
     def conditions_by_level(self) -> list[list[Term]]:
         """The conditions to test before any parameter is bound, and then after each.
@@ -97,6 +142,9 @@ def max_repeats(source: Term) -> int:
 
 
 def has_move(action: ActionTerms) -> Term:
+    if len(action.parameters) > 1:
+        action = action.with_widest_last()
+        action = action.with_checks_apart(action.locals[-1:])
     precondition, *levels = action.conditions_by_level()
     found = build.all_of(*action.trial)
     for parameter, conditions in reversed(list(zip(action.parameters, levels, strict=True))):

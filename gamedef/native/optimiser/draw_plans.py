@@ -10,8 +10,8 @@ from math import comb, prod
 
 from gamedef.dsl import limits
 from gamedef.dsl.types import BagOf, Scalar, SetOf, bits
-from gamedef.native.optimiser import build, checks, setwise, tables
-from gamedef.native.optimiser.actions import ActionTerms, ParameterTerms, every_move, max_repeats
+from gamedef.native.optimiser import build, setwise, tables
+from gamedef.native.optimiser.actions import ActionTerms, ParameterTerms, every_move, max_repeats, may_exceed_bindings
 from gamedef.native.optimiser.loops import as_filter
 from gamedef.native.optimiser.operators import Op
 from gamedef.native.optimiser.terms import BOOL, Term, const, fresh, make, possible_bits, scalar, substitute
@@ -62,7 +62,12 @@ class ProductPlan(DrawPlan):
 class RowsPlan(DrawPlan):
     """The one part is a loop that yields rows: values for all parameters but the last, and a set for the last."""
 
+    order: tuple[Term, ...]  # the parameters, as a row has them
     max_rows: int
+
+
+class OneRowPlan(RowsPlan):
+    """There are too many rows to keep, so reservoir sampling keeps one of them. There are no tests."""
 
 
 class SubsetsPlan(DrawPlan):
@@ -78,15 +83,17 @@ def best_plan(action: ActionTerms, weighted: bool, alone: bool, must_list: bool)
 
     `weighted`: it is a chance move, so a value that its source repeats is more likely.
     `alone`: no other action is offered, so weights that are all equal do not matter.
-    `must_list`: every move has to be enumerated, to count the values tried against `limits.BINDINGS`.
+    `must_list`: the values tried may pass `limits.BINDINGS`, so they have to be counted.
     """
     if subsets := _subsets(action):
         return subsets
-    parameters = [_over_set_or_bag(parameter, weighted, alone) for parameter in action.parameters]
-    if not must_list and not (weighted and action.weight) and all(parameters):
-        simple = _with_checks_apart(replace(action, parameters=tuple(filter(None, parameters))))
-        direct = filter(None, (_product(simple) or _groups(simple), _joint(simple)))
-        if best := min(direct, key=lambda option: option.cost, default=None) or _rows(simple):
+    must_list = must_list and may_exceed_bindings([action])  # a draw counts the values of one action only
+    parameters = [_over_set_or_bag(parameter, weighted, alone, not must_list) for parameter in action.parameters]
+    if not (weighted and action.weight) and all(parameters):
+        simple = replace(action, parameters=tuple(filter(None, parameters)))
+        apart = simple.with_checks_apart(action.locals)
+        direct = () if must_list else filter(None, (_product(apart) or _groups(apart), _joint(apart)))
+        if best := min(direct, key=lambda option: option.cost, default=None) or _rows(simple, must_list):
             best.constants = _known_pieces(simple)
             if best.tests and best.tests[0].uses.isdisjoint(action.locals):
                 best.late_condition, best.tests = best.tests[0], best.tests[1:]
@@ -94,19 +101,11 @@ def best_plan(action: ActionTerms, weighted: bool, alone: bool, must_list: bool)
     return ReservoirPlan(scalar(1), (every_move([action]),), ())
 
 
-def _with_checks_apart(action: ActionTerms) -> ActionTerms:
-    def apart(conditions: tuple[Term, ...]) -> tuple[Term, ...]:
-        return tuple(part for condition in conditions for part in checks.separated(condition, action.locals))
-
-    parameters = tuple(replace(parameter, filters=apart(parameter.filters)) for parameter in action.parameters)
-    return replace(action, parameters=parameters, when=apart(action.when))
-
-
-def _over_set_or_bag(parameter: ParameterTerms, weighted: bool, alone: bool) -> ParameterTerms | None:
+def _over_set_or_bag(parameter: ParameterTerms, weighted: bool, alone: bool, unfilter: bool) -> ParameterTerms | None:
     """The parameter with a set as its source, or with a bag where repeats matter."""
     source, element = parameter.source, parameter.local.type
     if isinstance(source.type, SetOf):
-        unfiltered, conditions = as_filter(parameter.local, source) or (source, ())
+        unfiltered, conditions = unfilter and as_filter(parameter.local, source) or (source, ())
         return replace(parameter, source=unfiltered, filters=(*conditions, *parameter.filters))
     if element.size > 4_096:
         return None
@@ -248,18 +247,33 @@ def _joint(action: ActionTerms) -> DrawPlan | None:
     return min(options, key=lambda option: option.cost)
 
 
-def _rows(action: ActionTerms) -> DrawPlan | None:
+def _rows(action: ActionTerms, counted: bool) -> DrawPlan | None:
+    """If `counted`, the values tried count against `limits.BINDINGS`, a set at a time."""
+    if any(isinstance(parameter.source.type, BagOf) for parameter in action.parameters):
+        return None
+    action = action if counted else action.with_widest_last()
+    action = action.with_checks_apart(action.locals[-1:])
     precondition, *levels = action.conditions_by_level()
     *outer, last = action.parameters
-    max_rows = prod(parameter.max_values for parameter in outer)
-    if any(isinstance(parameter.source.type, BagOf) for parameter in action.parameters) or max_rows > MAX_ROWS:
-        return None
-    candidates, tests = setwise.filtered(last.local, last.source, levels[-1])
-    loops = make(Op.YIELD, None, *action.locals[:-1], candidates, payload=action.index)
-    for parameter, conditions in reversed(list(zip(outer, levels[:-1], strict=True))):
-        body = build.only_if(build.all_of(*conditions), loops)
-        loops = build.loop(Op.FOR_PARAMETER, None, parameter.local, parameter.source, body)
-    return RowsPlan(build.all_of(*precondition), (loops,), tuple(tests), max_rows)
+    tried = [fresh(Scalar(None, 0, limits.BINDINGS), Op.MUTABLE) for _ in action.parameters]
+    sources = [fresh(each.source.type) if counted else each.source for each in action.parameters]
+
+    def after_counting(at: int, body: Term) -> Term:
+        if not counted:
+            return body
+        more = build.convert(tried[at].type, build.add(tried[at], build.size(sources[at])))
+        return build.let(sources[at], action.parameters[at].source, build.seq(build.assign(tried[at], more), body))
+
+    candidates, tests = setwise.filtered(last.local, sources[-1], levels[-1])
+    loops = after_counting(-1, make(Op.YIELD, None, *action.locals[:-1], candidates, payload=action.index))
+    for at, parameter in reversed(list(enumerate(outer))):
+        body = build.only_if(build.all_of(*levels[at]), loops)
+        loops = after_counting(at, build.loop(Op.FOR_PARAMETER, None, parameter.local, sources[at], body))
+    for counter in tried if counted else ():
+        loops = build.let(counter, scalar(0), loops)
+    if (max_rows := prod(parameter.max_values for parameter in outer)) <= MAX_ROWS:
+        return RowsPlan(build.all_of(*precondition), (loops,), tuple(tests), action.locals, max_rows)
+    return None if tests or action.ensure else OneRowPlan(build.all_of(*precondition), (loops,), (), action.locals, 1)
 
 
 def _known_pieces(action: ActionTerms) -> dict[Term, Term]:

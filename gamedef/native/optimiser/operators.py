@@ -143,6 +143,7 @@ class Op(Enum):
     ONLY = OpInfo(fold=lambda term: lambda mask: values.lowest(term, mask) if mask else None)
     # (set): all that one step of `shifts` reaches from it
     SHIFT = OpInfo("shifts", lambda term: lambda mask: values.shifted(mask, term.shifts) & values.full_mask(term.type))
+    MOVE = OpInfo(fold=_typed(values.move), size=8)  # (set, distance): its bits moved up, or down if that is negative
     # (origin, through): all that one or more steps reach without leaving the second set
     SLIDE = OpInfo("shifts", _typed(values.slide), size=12)
     FLOOD = OpInfo("shifts", _typed(values.flood), size=30, cost=100)  # (seed, within): their overlap, and its SLIDE

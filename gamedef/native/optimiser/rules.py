@@ -24,6 +24,7 @@ _OPERATORS_BY_RULE: dict[Rule, list[Op]] = {
     sets.simplify_inter: [Op.INTER],
     sets.simplify_minus: [Op.MINUS],
     sets.simplify_shift: [Op.SHIFT],
+    sets.simplify_move: [Op.MOVE],
     sets.hoist_condition: [Op.SLIDE],
     sets.drop_if_operand_empty: [Op.SLIDE, Op.FLOOD, Op.HOLDING],
     sets.simplify_single: [Op.SINGLE],

@@ -87,10 +87,25 @@ def simplify_shift(term: Term) -> Term | None:
     return hoist_condition(term) or intern(Op.SHIFT, term.type, source, payload=shifts)
 
 
+def simplify_move(term: Term) -> Term | None:
+    members, distance = term.args
+    return build.shift(term.type, members, ((full_mask(term.type), distance.value),)) if distance.constant else None
+
+
 def has_at_most_one(members: Term) -> bool:
     if members.op is Op.LOOKUP:
         return all(mask is not FAULT and mask.bit_count() <= 1 for mask in members.table.results)
     return members.op is Op.SINGLE
+
+
+def max_slide_steps(slide: Term) -> int:
+    """The most steps that a SLIDE with a single distance can take."""
+    if not slide.shifts[0][1]:  # round a ring of one cell
+        return 1
+    steps, front = 0, possible_bits(slide.args[0])
+    while front := shifted(front, slide.shifts) & possible_bits(slide.args[1]):
+        steps += 1
+    return steps
 
 
 def hoist_condition(term: Term) -> Term | None:

@@ -9,7 +9,7 @@ from itertools import groupby, pairwise, product
 from math import prod
 
 from gamedef.dsl.types import Scalar, SetOf, Value, bits
-from gamedef.native.optimiser import arrays, build, tables
+from gamedef.native.optimiser import arrays, build, offsets, tables
 from gamedef.native.optimiser.effort import effort, spend
 from gamedef.native.optimiser.operators import Op
 from gamedef.native.optimiser.sets import piece_in
@@ -83,9 +83,11 @@ def where(local: Term, condition: Term) -> Term | None:
     elif op is Op.EQUAL and all(isinstance(arg.type, Scalar) and BOOL.covers(arg.type) for arg in args):
         left, right = (where(local, arg) for arg in args)
         found = _combined(Op.CHOOSE, [left, right, _combined(Op.NOT, [right])])
+    elif op is Op.ANY and local not in args[0].uses and (body := where(local, args[1])):
+        found = build.loop(Op.UNION_ALL, type, condition.local, args[0], body)
     if not found and (as_member := arrays.as_membership(local, condition)):
         found = where(local, as_member)
-    return found or _tabulated(local, condition) or _by_count(local, condition)
+    return found or _tabulated(local, condition) or _by_count(local, condition) or offsets.where(local, condition)
 
 
 def _combined(op: Op, operands: Sequence[Term | None]) -> Term | None:
@@ -205,6 +207,17 @@ def preimage(local: Term, members: Term, wanted: Term) -> Term | None:
             return _tabulated_preimage(type, sets, wanted)
         shifts = as_shifts(sets)
         return None if shifts is None else build.shift(type, wanted, inverse(shifts))
+    if op is Op.SINGLE and args[0].op is Op.CHOOSE and local not in args[0].args[0].uses:
+        then, otherwise = (preimage(local, build.single(members.type, arg), wanted) for arg in args[0].args[1:])
+        return then and otherwise and build.choose(args[0].args[0], then, otherwise)
+    if op in (Op.SINGLE, Op.LOOKUP):
+        return offsets.preimage(local, members, wanted)
+    if op is Op.UNION_ALL and local not in args[0].uses and members.local not in wanted.uses:
+        body = preimage(local, args[1], wanted)
+        return body and build.loop(op, type, members.local, args[0], body)
+    if op is Op.LET and local not in args[0].uses and members.local.op is Op.VAR and members.local not in wanted.uses:
+        body = preimage(local, args[1], wanted)
+        return body and build.let(members.local, args[0], body)
     if op is Op.UNION:
         return _combined(op, [preimage(local, arg, wanted) for arg in args])
     if op is Op.CHOOSE:

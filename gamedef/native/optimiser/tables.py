@@ -1,7 +1,8 @@
 """Evaluation at compile time: folds constants, and turns a function of one small scalar into a lookup table."""
 
 from collections.abc import Sequence
-from itertools import repeat
+from itertools import product, repeat
+from math import prod
 from typing import Any
 
 from gamedef.dsl.types import Scalar, SetOf, Value
@@ -84,6 +85,29 @@ def index(key: Term, bounds: Scalar) -> Term:
     if bounds.covers(key.type):
         return build.sub(key, bounds.low)
     return make(Op.INDEX, Scalar(None, 0, bounds.size), key, payload=bounds)
+
+
+def as_one_lookup(term: Term) -> Term:
+    """A function of a few small scalars as one LOOKUP, which has exact bounds. Any other term stays as it is."""
+    keys: dict[Term, None] = {}
+    seen, pending = {term}, [term]
+    while pending:
+        part = pending.pop()
+        spend(1)
+        if part.op.info.fold:
+            pending += [arg for arg in dict.fromkeys(part.args) if arg not in seen]
+            seen.update(part.args)
+        elif not part.constant:
+            keys[part] = None
+    if len(keys) < 2 or not all(is_small(key.type) and key.pure for key in keys):
+        return term
+    domains = [domain(key.type) for key in keys]
+    if not 0 < (cases := prod(map(len, domains))) <= MAX_KEYS:
+        return term
+    at, columns = combined_key(list(keys)), zip(*product(*domains), strict=True)
+    if domain(at.type) != list(range(cases)):
+        return term
+    return lookup(term.type, at, evaluate(term, dict(zip(keys, columns, strict=True)), cases))
 
 
 def fold(term: Term) -> Term | None:

@@ -121,6 +121,10 @@ def lowest(term: TermView, mask: int) -> int:
     return element.low + (mask & -mask).bit_length() - 1 if mask else element.high
 
 
+def move(term: TermView, mask: int, distance: int) -> int:
+    return shifted(mask, ((mask, distance),)) & full_mask(term.type)
+
+
 def slide(term: TermView, origin: int, through: int) -> int:
     reached, front = 0, shifted(origin, term.shifts) & through
     while front:
