@@ -65,7 +65,7 @@ def emit_lookup(e: Emitter, term: Term) -> Val:
         e.frame.require(b.compare("ult", b.op("sub", index, valid[0]), len(valid)))
     elif FAULT in values:
         e.frame.require(b.compare("ne", memory.table_entry(b, BOOL, [v is not FAULT for v in values], index), 0))
-    if is_one_run and isinstance(term.type, Scalar) and None not in values:
-        if len(offsets := {values[at] - at for at in valid}) == 1:  # such as a counter that is checked as it goes up
-            return b.op("add", index, offsets.pop())
+    is_number = isinstance(term.type, Scalar) and None not in values
+    if is_number and len(offsets := {values[at] - at for at in valid}) == 1:  # such as a counter with a check
+        return b.op("add", index, offsets.pop())
     return memory.table_entry(b, term.type, values, index)

@@ -34,6 +34,11 @@ def effort() -> Effort:
     return _efforts[-1]
 
 
+def has_spare_work() -> bool:
+    """Whether a rewrite that the code can do without may still be tried."""
+    return 2 * _work_left[-1] > effort().max_work
+
+
 def spend(work: int) -> None:
     _work_left[-1] -= work
     if _work_left[-1] < 0:

@@ -13,15 +13,16 @@ from gamedef.dsl import ir
 from gamedef.dsl.limits import BAG_COUNT
 from gamedef.dsl.types import BagOf, Scalar, Value, bits, members
 from gamedef.native.optimiser import build, tables
-from gamedef.native.optimiser.effort import effort, spend
+from gamedef.native.optimiser.effort import effort, has_spare_work, spend
 from gamedef.native.optimiser.operators import Op, Region
-from gamedef.native.optimiser.terms import Term, make, scalar, substitute, walk
+from gamedef.native.optimiser.terms import Term, intern, memoised, scalar, substitute, walk
 from gamedef.native.optimiser.values import FAULT, BoardCells, Tally
 
 MIN_COUNTS, MAX_COUNTS = 3, 32  # shared cells, or entries of the array
 MAX_CASES = 512
 WINDOW = 24  # of a number with more values, the table has those from 0 up to this one
 MAX_ROUNDS, MAX_SIZE, MAX_CHANGE = 64, 120, 127
+MAX_WORK = 150_000
 Target = ir.Variable | int  # an array, or a piece
 Values = tuple[Value, ...]
 
@@ -51,13 +52,15 @@ def with_tallies(term: Term, board: BoardCells, known: Mapping[Term, Term] | Non
                 known[term.local] = term.args[0]
         args.append(with_tallies(arg, board, known))
         known = {local: value for local, value in known.items() if arg.writes.isdisjoint({local, *value.uses})}
-    return term if tuple(args) == term.args else make(term.op, None, *args, payload=term.payload)
+    return term if tuple(args) == term.args else intern(term.op, None, *args, payload=term.payload)
 
 
 def _tally(loop: Term, board: BoardCells, known: Mapping[Term, Term]) -> Term | None:
     changed = [local for local in loop.writes if isinstance(local, Term)]
     is_simple = all(local.op is Op.MUTABLE and isinstance(local.type, Scalar) for local in changed)
     if loop.size > MAX_SIZE or len(loop.writes) != len(changed) + 1 or not is_simple:
+        return None
+    if Region.BOARD in loop.writes and not board.shared or not has_spare_work():
         return None
     if loop.op is Op.FOR and isinstance(type := loop.args[0].type, BagOf) and type.element.size == 1:
         body = substitute(loop.args[1], {loop.local: scalar(type.element.low)})
@@ -108,17 +111,18 @@ class _Run:
         table = self._table(self.target, results)
         if isinstance(self.target, int):
             table = replace(table, emptied=self._emptied(table, columns))
-        return make(Op.TALLY, None, build.all_of(*inside), row, self.loop, payload=table)
+        return intern(Op.TALLY, None, build.all_of(*inside), row, self.loop, payload=table)
 
     def _emptied(self, table: Tally, columns: Mapping[Term, Sequence[Value]]) -> tuple[int, ...] | None:
         """For `Tally.emptied`. The size of a pile is a piece's count if the game has no other piece."""
         sizes: list[dict[Value, Value]] = [{} for _ in table.known]  # by case, then by cell
         for key, values in columns.items():
-            if key.op is Op.SIZE and (pile := key.args[0]).op is Op.PILE and pile.type.element.size == 1:
-                if all(part in columns for part in _keys(pile.args[0])):
-                    cells = tables.evaluate(pile.args[0], dict(columns), len(sizes))
-                    for by_cell, cell, size in zip(sizes, cells, values, strict=True):
-                        by_cell[cell] = size
+            if key.op is not Op.SIZE or (pile := key.args[0]).op is not Op.PILE or pile.type.element.size != 1:
+                continue
+            if pile.args[0].constant or tables.table_key(pile.args[0]) in columns:
+                cells = tables.evaluate(pile.args[0], dict(columns), len(sizes))
+                for by_cell, cell, size in zip(sizes, cells, values, strict=True):
+                    by_cell[cell] = size
         emptied = []
         for by_cell, gains, losses in zip(sizes, table.gains, table.losses, strict=True):
             changes = [change for change in zip(bits(self.board.shared), gains, losses, strict=True) if change[2]]
@@ -188,6 +192,8 @@ class _Run:
     def _round(self, inputs: Values, state: Values, item: Value) -> tuple[Values, int]:
         """The locals after one round, and the change in the counts, which is -1 if a `while` ends instead."""
         spend(self.body.size)
+        if len(self._rounds) * self.body.size > MAX_WORK:
+            raise _Unsuitable
         self.values = dict(zip((*self.inputs, *self.locals), (*inputs, *state), strict=True))
         self.change = 0
         if self.loop.op is Op.FOR:
@@ -268,6 +274,7 @@ def _window(type: Scalar) -> Scalar:
     )
 
 
+@memoised
 def _increment(value: Term, old: Term) -> int:
     """What a value adds to an entry's old one. It must fault only where the sum does not fit the entry."""
     if not isinstance(old.type, Scalar) or old.type.optional:
@@ -278,6 +285,7 @@ def _increment(value: Term, old: Term) -> int:
         if all(new == (was + amount if old.type.holds(was + amount) else FAULT) for was, new in pairs):
             return int(amount)
     elif value.op is Op.NARROW and (total := value.args[0]).op in (Op.ADD, Op.SUB):
-        if total.args[0] is old and total.args[1].constant and value is build.convert(old.type, total):
-            return int(total.args[1].value) * (1 if total.op is Op.ADD else -1)
+        left, right = total.args
+        if left is old and right.constant and value is build.convert(old.type, total):
+            return int(right.value) * (1 if total.op is Op.ADD else -1)
     raise _Unsuitable

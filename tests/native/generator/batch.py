@@ -1,7 +1,7 @@
 """A long run: `python -m tests.native.generator.batch FOLDER FIRST_SEED COUNT`.
 
 Each definition runs in a process of its own, so that a crash or a hang is a finding too. One that fails is saved in the
-folder; with `--shrink`, it is cut down first.
+folder; with `--shrink`, it is cut down first. Every fifth is one of `motifs.py`, or with `--motifs` all are.
 """
 
 import gc
@@ -15,6 +15,7 @@ import click
 
 from tests.native.generator.comparison import STAGES, Comparison, Disagreement, build_for
 from tests.native.generator.games import Generated
+from tests.native.generator.motifs import Motif
 from tests.native.generator.shrinking import shrink
 from tests.native.generator.trees import as_yaml
 
@@ -69,13 +70,14 @@ def cut_down(game, build, failure):
 @click.argument("first", type=int)
 @click.argument("count", type=int)
 @click.option("--shrink", "shrinking", is_flag=True)
-def main(folder, first, count, shrinking):
+@click.option("--motifs", "only_motifs", is_flag=True)
+def main(folder, first, count, shrinking, only_motifs):
     folder.mkdir(parents=True, exist_ok=True)
     Comparison(as_yaml(Generated(0).document)).run(())  # so that each process starts warm
     gc.freeze()
     totals = Counter()
     for seed in range(first, first + count):
-        game, build = Generated(seed), build_for(seed)
+        game, build = (Motif if seed % 5 == 4 or only_motifs else Generated)(seed), build_for(seed)
         found = compare_in_subprocess(as_yaml(game.document), build, game.careful, STAGES)
         if isinstance(found, tuple):
             what, stage, details = cut_down(game, build, found) if shrinking else found
