@@ -19,8 +19,8 @@ from gamedef.native.optimiser.terms import Term, intern, memoised, scalar, subst
 from gamedef.native.optimiser.values import FAULT, BoardCells, Tally
 
 MIN_COUNTS, MAX_COUNTS = 3, 32  # shared cells, or entries of the array
-MAX_CASES = 512
-WINDOW = 24  # of a number with more values, the table has those from 0 up to this one
+MAX_CASES = 800
+WINDOW = 24  # of a number with many values, the table has so many from 0 up
 MAX_ROUNDS, MAX_SIZE, MAX_CHANGE = 64, 120, 127
 MAX_WORK = 150_000
 Target = ir.Variable | int  # an array, or a piece
@@ -270,7 +270,7 @@ def _keys(term: Term) -> list[Term]:
 def _window(type: Scalar) -> Scalar:
     """The values of a key that the table has."""
     return (
-        type if type.size <= WINDOW else Scalar(None, max(0, type.low), min(type.high, max(0, type.low) + WINDOW - 1))
+        type if type.size <= MAX_COUNTS + 1 else Scalar(None, max(0, type.low), min(type.high, max(0, type.low) + WINDOW - 1))
     )
 
 

@@ -83,12 +83,12 @@ class Motif:
 
         self.document["state"]["zone"] = "set of cell"
         men = [f"put(man({player}), {some(len(names) // 7)})" for player in ("one", "two")]
-        self.document["setup"] = [{"do": [f"zone = {some(8)} | {{a1, {names[-1]}, {names[rows - 1]}}}", *men]}]
+        self.document["setup"] = [{"do": [f"zone = {some(5)} | {{a1, {names[-1]}, {names[rows - 1]}}}", *men]}]
         return "sum(c.column * 3 + c.row for c in mine)"
 
     def _shapes(self):
         rng, digest = self.rng, self._board("square", "square", "hex")
-        lengths = {shape: rng.randint(1, 4) for shape in ("dot", "bar", "hook")}
+        lengths = {shape: rng.randint(1, 4) for shape in (f"shape_{at}" for at in range(self.one(3, 9, 9, 17)))}
         reach = self.one(1, 2, 2, 7)
         self.document["tables"] = {
             axis: {shape: [rng.randint(-reach, reach) for _ in range(length)] for shape, length in lengths.items()}
