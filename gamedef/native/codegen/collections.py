@@ -137,7 +137,11 @@ def emit_contains(e: Emitter, term: Term) -> Val:
         found = _find(b, collection.type, members, value)
         return b.op("and", b.compare("ne", found, NONE), b.compare("ne", value, NONE))
     index, inside = bits.index_in(b, collection.type.element, value, wanted.type)
-    if collection.constant and members.is_wide:  # only one limb of it is loaded
+    if collection.constant and members.bits > 64:
+        lowest = collection.value & -collection.value
+        if lowest and not collection.value & collection.value + lowest:  # its members are one run
+            is_member = b.compare("ult", b.op("sub", index, lowest.bit_length() - 1), collection.value.bit_count())
+            return b.op("and", inside, is_member)
         members = b.load(
             "i64", b.at(b.module.data(encode(collection.type, collection.value)), b.op("lshr", index, 6), 8)
         )
