@@ -22,7 +22,8 @@ from gamedef.native.optimiser.draw_plans import (
     RowsPlan,
     SubsetsPlan,
 )
-from gamedef.native.optimiser.terms import Term, scalar
+from gamedef.native.optimiser.operators import Op
+from gamedef.native.optimiser.terms import Term, scalar, walk
 
 FIRST_ROWS = 16
 INCREMENT = 0xA0761D6478BD642F
@@ -183,7 +184,9 @@ class RowsDraw(MoveDraw[RowsPlan]):
         self.stride = 8 * len(self.action.parameters) + size_in_bytes(self.type)
         self.rows = b.variable(first := e.frame.allocate(self.stride * (self.plan.max_rows + 1)))
         filled, total = b.variable(ZERO), b.variable(ZERO)
-        self.before = b.variable(vector([0] * FIRST_ROWS, "i32"))
+        # Rows that have loops of their own mispredict so often that one more branch costs less than the vector.
+        has_loops = any(part.rounds for row in walk(*self.plan.parts) if row.op is Op.YIELD for part in row.args)
+        self.before = None if has_loops else b.variable(vector([0] * FIRST_ROWS, "i32"))
 
         def add_row(term: Term) -> None:
             values, row = e.values(term.args), b.at(first, b.load("i64", filled), self.stride)
@@ -198,17 +201,25 @@ class RowsDraw(MoveDraw[RowsPlan]):
         return b.load("i64", total)
 
     def _add_after(self, row: Val, count: Val) -> None:
+        if not self.before:
+            return
         b, rows = self.b, vector(range(FIRST_ROWS), "i32")
         is_later = b.compare("sgt", rows, b.splat(b.resize(row, "i32"), FIRST_ROWS))
         counts = b.splat(b.resize(count, "i32"), FIRST_ROWS)
         b.update(self.before, "add", b.select(is_later, counts, Val(rows.type, "zeroinitializer")))
 
-    def pick(self, rank: Val) -> None:
-        b, parameters = self.b, len(self.action.parameters)
+    def _start(self, rank: Val) -> tuple[Val, Val]:
+        """The row at which to begin looking for a rank, and the number of candidates before it."""
+        if not self.before:
+            return ZERO, ZERO
+        b = self.b
         before = b.load(f"<{FIRST_ROWS} x i32>", self.before)
         reached = b.compare("sle", before, b.splat(b.resize(rank, "i32"), FIRST_ROWS))
         start = b.op("sub", bits.count(b, b.resize(b.cast("bitcast", reached, f"i{FIRST_ROWS}"))), 1)
-        skipped = b.resize(b.emit("i32", f"extractelement {before}, {start}"))
+        return start, b.resize(b.emit("i32", f"extractelement {before}, {start}"))
+
+    def pick(self, rank: Val) -> None:
+        b, parameters, (start, skipped) = self.b, len(self.action.parameters), self._start(rank)
         cursor, left = b.variable(start), b.variable(b.op("sub", rank, skipped))
         with b.forever() as after:
             self.at, within = b.load("i64", cursor), b.load("i64", left)

@@ -273,7 +273,9 @@ def _rows(action: ActionTerms, counted: bool) -> DrawPlan | None:
         loops = build.let(counter, scalar(0), loops)
     if (max_rows := prod(parameter.max_values for parameter in outer)) <= MAX_ROWS:
         return RowsPlan(build.all_of(*precondition), (loops,), tuple(tests), action.locals, max_rows)
-    return None if tests or action.ensure else OneRowPlan(build.all_of(*precondition), (loops,), (), action.locals, 1)
+    if tests or action.ensure or last.max_values <= setwise.MAX_UNROLLED:
+        return None
+    return OneRowPlan(build.all_of(*precondition), (loops,), (), action.locals, 1)
 
 
 def _known_pieces(action: ActionTerms) -> dict[Term, Term]:

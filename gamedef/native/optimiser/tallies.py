@@ -15,7 +15,7 @@ from gamedef.dsl.types import BagOf, Scalar, Value, bits, members
 from gamedef.native.optimiser import build, tables
 from gamedef.native.optimiser.effort import effort, has_spare_work, spend
 from gamedef.native.optimiser.operators import Op, Region
-from gamedef.native.optimiser.terms import Term, intern, memoised, scalar, substitute, walk
+from gamedef.native.optimiser.terms import Term, fresh, intern, memoised, scalar, substitute, walk
 from gamedef.native.optimiser.values import FAULT, BoardCells, Tally
 
 MIN_COUNTS, MAX_COUNTS = 3, 32  # shared cells, or entries of the array
@@ -42,6 +42,8 @@ def with_tallies(term: Term, board: BoardCells, known: Mapping[Term, Term] | Non
         return term
     if term.op in (Op.FOR, Op.WHILE) and (tally := _tally(term, board, known)):
         return tally
+    if term.op is Op.SEQ and (joined := _with_next_value(term, board, known)):
+        return joined
     args = []
     for at, arg in enumerate(term.args):
         if term.op in (Op.FOR, Op.WHILE):
@@ -55,7 +57,23 @@ def with_tallies(term: Term, board: BoardCells, known: Mapping[Term, Term] | Non
     return term if tuple(args) == term.args else intern(term.op, None, *args, payload=term.payload)
 
 
-def _tally(loop: Term, board: BoardCells, known: Mapping[Term, Term]) -> Term | None:
+def _with_next_value(sequence: Term, board: BoardCells, known: Mapping[Term, Term]) -> Term | None:
+    """For a loop and then a `let` of a function of its locals, such as where it ended. The table gets that too."""
+    loop, last = sequence.args[0], sequence.args[-1]
+    if len(sequence.args) != 2 or loop.op not in (Op.FOR, Op.WHILE) or last.op is not Op.LET:
+        return None
+    value, kept = last.args[0], fresh(last.args[0].type, Op.MUTABLE)
+    if not isinstance(value.type, Scalar) or not all(
+        part.op.info.fold or part.constant or part in loop.writes for part in walk(value)
+    ):
+        return None
+    if not (tally := _tally(loop, board, known, build.assign(kept, value))):
+        return None
+    rest = intern(Op.LET, None, kept, with_tallies(last.args[1], board), payload=last.local)
+    return intern(Op.LET, None, scalar(0), intern(Op.SEQ, None, tally, rest), payload=kept)
+
+
+def _tally(loop: Term, board: BoardCells, known: Mapping[Term, Term], after: Term | None = None) -> Term | None:
     changed = [local for local in loop.writes if isinstance(local, Term)]
     is_simple = all(local.op is Op.MUTABLE and isinstance(local.type, Scalar) for local in changed)
     if loop.size > MAX_SIZE or len(loop.writes) != len(changed) + 1 or not is_simple:
@@ -68,7 +86,7 @@ def _tally(loop: Term, board: BoardCells, known: Mapping[Term, Term]) -> Term | 
     else:
         run = _Run(loop, loop.args[0], loop.args[1], sorted(changed, key=lambda local: local.serial), board)
     try:
-        return run.tabulated(known)
+        return run.tabulated(known, after)
     except _Unsuitable:
         return None
 
@@ -84,7 +102,7 @@ class _Run:
         self.change = 0  # 16 bits for each count's gains, and then for each one's losses
         self._rounds: dict[tuple[Values, Values, Value], tuple[Values, int]] = {}
 
-    def tabulated(self, known: Mapping[Term, Term]) -> Term | None:
+    def tabulated(self, known: Mapping[Term, Term], after: Term | None) -> Term | None:
         own = {part.local for part in walk(self.loop) if part.op.info.binds} | self.loop.writes
         for part in (self.body, self.head) if self.loop.op is Op.WHILE else (self.body,):
             self._find_inputs(part, frozenset(own))
@@ -111,7 +129,15 @@ class _Run:
         table = self._table(self.target, results)
         if isinstance(self.target, int):
             table = replace(table, emptied=self._emptied(table, columns))
-        return intern(Op.TALLY, None, build.all_of(*inside), row, self.loop, payload=table)
+        if not after:
+            return intern(Op.TALLY, None, build.all_of(*inside), row, self.loop, payload=table)
+        known_cases = [at for at in range(cases) if table.known[at]]
+        finals = {local: [values[at] for at in known_cases] for local, values in table.finals}
+        values = dict(zip(known_cases, tables.evaluate(after.args[0], dict(finals), len(known_cases)), strict=True))
+        column = tuple(0 if values.get(at, FAULT) is FAULT else values[at] for at in range(cases))
+        is_known = tuple(values.get(at, FAULT) is not FAULT for at in range(cases))
+        table = replace(table, known=is_known, finals=(*table.finals, (after.local, column)))
+        return intern(Op.TALLY, None, build.all_of(*inside), row, intern(Op.SEQ, None, self.loop, after), payload=table)
 
     def _emptied(self, table: Tally, columns: Mapping[Term, Sequence[Value]]) -> tuple[int, ...] | None:
         """For `Tally.emptied`. The size of a pile is a piece's count if the game has no other piece."""
@@ -270,7 +296,9 @@ def _keys(term: Term) -> list[Term]:
 def _window(type: Scalar) -> Scalar:
     """The values of a key that the table has."""
     return (
-        type if type.size <= MAX_COUNTS + 1 else Scalar(None, max(0, type.low), min(type.high, max(0, type.low) + WINDOW - 1))
+        type
+        if type.size <= MAX_COUNTS + 1
+        else Scalar(None, max(0, type.low), min(type.high, max(0, type.low) + WINDOW - 1))
     )
 
 
