@@ -14,7 +14,7 @@ from typing import NamedTuple
 from gamedef.native.optimiser.effort import TooLarge
 
 WIDE = "%wide"
-MIN_WIDE_BITS = 192  # fewer limbs are quicker in ordinary registers
+MIN_WIDE_BITS = 256  # fewer limbs are quicker in ordinary registers
 
 
 class Val(NamedTuple):

@@ -63,7 +63,9 @@ def emit_logic(e: Emitter, term: Term) -> Val:
         if e.can_speculate(operand):
             result = b.op("or" if is_or else "and", result, e.test(operand))
             continue
-        if (merged := _without_branch(e, operand, result, is_or)) is not None:
+        # This pays only where it leaves a long condition with no branch at all.
+        is_only_branch = before_branching is None and operand is operands[-1] and len(operands) > 2
+        if is_only_branch and (merged := _without_branch(e, operand, result, is_or)) is not None:
             result = merged
             continue
         if before_branching is None:

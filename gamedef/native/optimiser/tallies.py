@@ -18,7 +18,7 @@ from gamedef.native.optimiser.operators import Op, Region
 from gamedef.native.optimiser.terms import Term, fresh, intern, memoised, scalar, substitute, walk
 from gamedef.native.optimiser.values import FAULT, BoardCells, Tally
 
-MIN_COUNTS, MAX_COUNTS = 3, 32  # shared cells, or entries of the array
+MIN_COUNTS, MAX_COUNTS = 4, 32  # shared cells, or entries of the array
 MAX_CASES = 800
 WINDOW = 24  # of a number with many values, the table has so many from 0 up
 MAX_ROUNDS, MAX_SIZE, MAX_CHANGE = 64, 120, 127
