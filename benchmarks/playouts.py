@@ -4,6 +4,7 @@
 
 Needs the `openspiel` extra, and for limit.c a C compiler and an x86 CPU with BMI2. All times are CPU time. It exits
 with 1 if a goal is missed. A game's other styles, in styles/, are timed right after it, against the same peer figures.
+swarm.yaml and the definitions in large/ have boards of hundreds of cells. They are compared by moves a second.
 """
 
 import argparse
@@ -56,9 +57,17 @@ OTHERS = {
 }
 # These are timed against the interpreter. OpenSpiel's search refuses its `hanabi`, which pays before the game ends.
 OWN = ("rings", "totem", "mont_saint_michel", "fireworks", "court_letter", "little_kingdom", "gem_traders", "fog_fleet")
+# The definitions with large boards, and their peers. None stands for the interpreter.
+LARGE = {
+    "swarm": "hive(uses_ladybug=False,uses_mosquito=False,uses_pillbug=False)",
+    "tiles": None,
+    "towers": None,
+}
 OPTIONS = {"hearts": {"deals": 1}, "spades": {"deals": 1}}  # OpenSpiel's games are one deal
 # The least speed, as a multiple of the peer's.
 GOALS = dict.fromkeys(SMALL, 6) | dict.fromkeys(OTHERS, 1) | dict.fromkeys(OWN, 200) | {"hearts": 4, "spades": 4}
+GOALS |= {"mancala": 8, "liars_dice": 8, "nine_mens_morris": 8, "swarm": 5, "tiles": 200, "towers": 200}
+STYLE_GOALS = {"mancala_by_array": 4}  # where a style's differs from its game's
 
 
 @dataclass
@@ -116,7 +125,7 @@ def megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
 
 
-def interpreter_speed(source: str, seconds: float) -> Speed:
+def interpreter_speed(source: str | Path, seconds: float) -> Speed:
     program = load_definition(source).program
     interpreter, rng, start = Interpreter(program), random.Random(0), first_choice(program)
     playouts, played, began = 0, 0, time.process_time()
@@ -192,20 +201,21 @@ class Report:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             speed, compiling, memory, growth = pool.submit(native_speed, source, self.seconds).result()
         if game not in self._peers:
-            name = (SMALL | OTHERS).get(game)
-            peer = openspiel_speed(name, self.seconds) if name else interpreter_speed(game, 2 * self.seconds)
+            name = (SMALL | OTHERS | LARGE).get(game)
+            peer = openspiel_speed(name, self.seconds) if name else interpreter_speed(source, 2 * self.seconds)
             self._peers[game] = (
                 peer,
                 limit_speed(self.limit, game, self.seconds) if self.limit and game in SMALL else None,
             )
         peer, limit = self._peers[game]
-        ratio, share = speed.times(peer), limit and 100 * speed.playouts / limit
+        ratio = speed.moves / peer.moves if game in LARGE else speed.times(peer)
+        share = limit and 100 * speed.playouts / limit
         cells = [label]
         for side in (speed, peer):
             cells += [f"{side.playouts:,.{int(side.playouts < 100)}f}", f"{side.length:.1f}"]
         cells += [f"{ratio:,.1f}", f"{share:.0f}" if share else "", f"{compiling:.2f}", f"{memory:.0f}"]
         print(f"| {' | '.join(cells)} |", flush=True)
-        self.want(ratio >= GOALS[game], f"{label}: speed")
+        self.want(ratio >= STYLE_GOALS.get(label, GOALS[game]), f"{label}: speed")
         self.want(compiling < (0.5 if label in SMALL else 3), f"{label}: time to compile")
         self.want(memory < 300 and growth < 5, f"{label}: memory")
         return ratio, share
@@ -227,6 +237,7 @@ def main() -> int:
     arguments = parser.parse_args()
     theirs = set(pyspiel.registered_names())
     known = [*SMALL, *(game for game, name in OTHERS.items() if name.split("(")[0] in theirs), *OWN]
+    known += [game for game, name in LARGE.items() if not name or name.split("(")[0] in theirs]
     if unknown := set(arguments.games) - set(known):
         parser.error(f"no peer for {', '.join(sorted(unknown))}; choose from {', '.join(known)}")
     games = arguments.games or known
@@ -235,7 +246,7 @@ def main() -> int:
         rows: list[tuple[str, str | Path, str]] = []
         for game in games:
             rows += [
-                (game, game, game),
+                (game, next(HERE.glob(f"**/{game}.yaml")) if game in LARGE else game, game),
                 *((path.stem, path, game) for path in sorted(HERE.glob(f"styles/{game}_*.yaml"))),
             ]
         results = [(label, *report.row(label, source, game)) for label, source, game in rows]

@@ -101,8 +101,32 @@ end:
 """
 
 
+LARGE = """
+name: Large
+players: [a, b]
+board: {{grid: square, size: [19, 17]}}
+state:
+  few: {{type: set of cell, start: [a1, g4, s10, s17]}}
+  many: {{type: set of cell, start: a9..s9}}
+  zero: int
+  face: {{type: 1..3, start: 2}}
+  unset: cell
+actions:
+  one_row: {{with: "x in few, y in few - x, z in flood(y, many) & column(2) | around(x) & column(y.column)"}}
+  many_rows: {{with: "x in many, y in slide(x, east, many) if (zero + x.column + y.column) % 5 == 0"}}
+  widest_first: {{with: "c in few, dx in -4..4, dy in -4..4 if dx * dy > 8 and cell(c.column + dx, c.row + dy)"}}
+  checked: {{with: "n in 1..4, d in 1..3", when: "not unset and d * n > 6 // face or unset and unset.row > d"}}
+turn:
+  - {kind}: [one_row, many_rows, widest_first, checked]
+end:
+  - {{when: turns == 1, winner: me}}
+"""
+
+
 @pytest.mark.parametrize("kind", ["choose", "chance"])
-@pytest.mark.parametrize("text", [DRAWS, SEVERAL], ids=["single values", "selections and a large bag"])
+@pytest.mark.parametrize(
+    "text", [DRAWS, SEVERAL, LARGE], ids=["single values", "selections and a large bag", "large board"]
+)
 def test_every_way_of_drawing_has_the_interpreters_odds(text, kind, tmp_path):
     program = program_from(text.format(kind=kind), tmp_path)
     interpreter, native, rng = Interpreter(program), NativeEngine(program), random.Random(0)
@@ -123,6 +147,21 @@ name: Eight
 players: [a, b]
 state: {pool: {type: set of 1..25, start: 1..24}}
 actions: {take: {with: "xs in some(pool, 8)", do: pool += 25}}
+turn: [{choose: take}]
+end: [{when: turns == 2, winner: me}]
+"""
+    native = NativeEngine(program_from(text, tmp_path))
+    assert native.playouts(native.start(), 0, 10, 1).moves == 10
+    trap_of(native.playouts, native.start(), 0, 1, 2)
+
+
+def test_rows_count_the_values_tried(tmp_path):
+    """100 values for each of three parameters make a million, which is the limit."""
+    text = """
+name: Cube
+players: [a, b]
+state: {pool: {type: set of 1..200, start: 1..100}}
+actions: {take: {with: "x in pool, y in pool, z in pool", do: pool += 101}}
 turn: [{choose: take}]
 end: [{when: turns == 2, winner: me}]
 """
