@@ -28,7 +28,7 @@ def emitted(monkeypatch):
 
 @pytest.mark.parametrize(
     ("kind", "seed", "op"),
-    [("piles", 4, Op.TALLY), ("piles", 7, Op.TALLY), ("array", 6, Op.TALLY), ("shapes", 3, Op.MOVE)],
+    [("piles", 4, Op.TALLY), ("piles", 7, Op.TALLY), ("array", 7, Op.TALLY), ("shapes", 3, Op.MOVE)],
 )
 def test_a_motif(kind, seed, op, emitted):
     assert Comparison(as_yaml(Motif(seed, kind).document), "quick").run(["playouts"])["moves played out"]

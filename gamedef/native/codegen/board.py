@@ -89,10 +89,7 @@ def emit_pile(e: Emitter, term: Term) -> Val:
         return piles.as_bag(frame, _pile_at(frame, e.value(term.args[0])))
     if shared == full_mask(frame.layout.cells) and frame.unit.row_bytes:
         at, inside = bits.index_in(b, frame.layout.cells.element, e.value(term.args[0]), term.args[0].type)
-        bag = piles.as_bag(frame, _pile_at(frame, at))
-        with b.when(b.invert(inside), rarely=True):
-            b.zero(bag, size_in_bytes(term.type))
-        return bag
+        return piles.as_bag(frame, _pile_at(frame, at), inside)
     cell, found = e.value(where), b.slot("ptr")
     with b.when(b.compare("eq", b.op("and", cell, shared), 0)):
         bag = collections.new(frame, term.type)

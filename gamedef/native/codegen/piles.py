@@ -5,7 +5,7 @@ all the piles, padded to fill a vector.
 """
 
 from gamedef.native.codegen import collections
-from gamedef.native.codegen.builder import Val, number
+from gamedef.native.codegen.builder import TRUE, Val, number, vector
 from gamedef.native.codegen.frame import FunctionFrame
 from gamedef.native.layout import size_in_bytes
 from gamedef.native.optimiser.operators import Region
@@ -27,13 +27,20 @@ def stride(frame: FunctionFrame) -> int:
     return frame.unit.row_bytes or 2
 
 
-def as_bag(frame: FunctionFrame, pile: Val) -> Val:
-    """The pile at that address, or a copy of it."""
+def as_bag(frame: FunctionFrame, pile: Val, wanted: Val = TRUE) -> Val:
+    """The pile at that address, or if piles are in rows a copy of it, which is empty unless `wanted`."""
     if not frame.unit.row_bytes:
         return pile
-    b, bag = frame.b, collections.new(frame, frame.layout.pile)
-    for piece in b.indexes(len(frame.program.pieces), max_unrolled=8):
-        b.store(b.load("i16", b.at(pile, piece, stride(frame))), b.at(bag, piece, 2))
+    b, pieces = frame.b, len(frame.program.pieces)
+    if pieces <= 8:  # as one value, so that LLVM can drop the copy
+        counts = vector([0] * 8, "i16")
+        for at in range(pieces):
+            count = b.select(wanted, b.load("i16", b.at(pile, at, stride(frame))), 0)
+            counts = b.emit(counts.type, f"insertelement {counts}, {count}, i64 {at}")
+        return b.variable(counts)
+    bag = collections.new(frame, frame.layout.pile)
+    with b.counting(pieces) as piece:
+        b.store(b.select(wanted, b.load("i16", b.at(pile, piece, stride(frame))), 0), b.at(bag, piece, 2))
     return bag
 
 

@@ -1,5 +1,8 @@
 """Emits TALLY: one row of a table is added to all of a piece's counts on shared cells, or to all of an array."""
 
+import operator
+import struct
+
 from gamedef.dsl import ir
 from gamedef.dsl.types import bits as members
 from gamedef.native.codegen import bits, board, memory, piles
@@ -7,7 +10,7 @@ from gamedef.native.codegen.builder import Builder, Val, integer_type, number, v
 from gamedef.native.codegen.emitter import Emitter
 from gamedef.native.optimiser.operators import Region
 from gamedef.native.optimiser.terms import BOOL, Term
-from gamedef.native.optimiser.values import full_mask, normalised
+from gamedef.native.optimiser.values import Tally, full_mask, normalised
 
 
 def emit_tally(e: Emitter, term: Term) -> None:
@@ -25,36 +28,50 @@ def emit_tally(e: Emitter, term: Term) -> None:
 
 
 def _add_row(e: Emitter, term: Term, instead: str) -> None:
-    b, frame, tally, row = e.b, e.frame, term.tally, e.value(term.args[1])
-    target, count = tally.target, len(tally.gains[0])
+    b, tally, row = e.b, term.tally, e.value(term.args[1])
     if not all(tally.known):
         b.jump_unless(b.compare("ne", memory.table_entry(b, BOOL, list(tally.known), row), 0), instead, likely=True)
-    if isinstance(target, ir.Variable):
-        stored = b.load(integer_type(64 * count), address := frame.address(target))
-        lane, lanes = "i64", stored.bits // 64
+    if isinstance(tally.target, ir.Variable):
+        _add_to_array(e, tally, tally.target, row, instead)
     else:
-        lane, lanes, address = (
-            "i16",
-            piles.row_lanes(count),
-            b.at(frame.address(Region.PILES), target, piles.stride(frame)),
-        )
-        stored = b.load(f"<{lanes} x i16>", address)
-    old = Val(f"<{lanes} x {lane}>", stored.text)
-    gains, losses = (_row(b, rows, row, lanes, old.type) for rows in (tally.gains, tally.losses))
-    low, high = (vector([bound] * lanes, lane) for bound in (tally.bounds.low, tally.bounds.high))
-    outside = b.compare("ugt", gains, b.op("sub", high, old))
-    if tally.emptied is None:
-        outside = b.op("or", outside, b.compare("ugt", losses, b.op("sub", old, low)))
-    b.jump_unless(b.compare("eq", b.cast("bitcast", outside, f"i{lanes}"), 0), instead, likely=True)
-    new = b.op("add", b.op("sub", old, losses), gains)
-    b.store(Val(stored.type, new.text), address)
-    if isinstance(target, int) and tally.emptied is not None:
-        _update_shared_cells(e, target, tally.gains, tally.emptied, row)
-    elif isinstance(target, int):
-        held = b.compare("ne", new, Val(new.type, "zeroinitializer"))
-        _set_shared_cells(e, target, b.resize(b.cast("bitcast", held, f"i{lanes}")), (1 << count) - 1)
+        _add_to_piles(e, tally, tally.target, row, instead)
     for local, values in tally.finals:
         b.store(memory.table_entry(b, local.type, list(values), row), e.locals[local])
+
+
+def _add_to_array(e: Emitter, tally: Tally, array: ir.Variable, row: Val, instead: str) -> None:
+    b, address = e.b, e.frame.address(array)
+    stored = b.load(integer_type(64 * array.entries), address)
+    lanes = stored.bits // 64
+    old = Val(f"<{lanes} x i64>", stored.text)
+    gains, losses = (_row(b, rows, row, lanes, old.type) for rows in (tally.gains, tally.losses))
+    low, high = (vector([bound] * lanes) for bound in (tally.bounds.low, tally.bounds.high))
+    too_few, too_many = b.compare("ugt", losses, b.op("sub", old, low)), b.compare("ugt", gains, b.op("sub", high, old))
+    _jump_if_any(b, b.op("or", too_few, too_many), lanes, instead)
+    b.store(Val(stored.type, b.op("add", b.op("sub", old, losses), gains).text), address)
+
+
+def _add_to_piles(e: Emitter, tally: Tally, piece: int, row: Val, instead: str) -> None:
+    b, frame, count = e.b, e.frame, len(tally.gains[0])
+    lanes, address = piles.row_lanes(count), b.at(frame.address(Region.PILES), piece, piles.stride(frame))
+    old = b.load(f"<{lanes} x i16>", address)
+    outside = b.compare("ugt", old, vector([tally.bounds.high - max(map(max, tally.gains))] * lanes, "i16"))
+    if tally.emptied is None:
+        outside = b.op("or", outside, b.compare("ugt", _row(b, tally.losses, row, lanes, old.type), old))
+    _jump_if_any(b, outside, lanes, instead)
+    # The next move waits for the new counts, so they take one instruction.
+    changes = (map(operator.sub, *pair) for pair in zip(tally.gains, tally.losses, strict=True))
+    table = b.module.data(b"".join(struct.pack(f"<{count}h", *each).ljust(2 * lanes, b"\0") for each in changes))
+    b.store(new := b.op("add", old, b.load(old.type, b.at(table, row, 2 * lanes))), address)
+    if tally.emptied is None:
+        held = b.compare("ne", new, Val(new.type, "zeroinitializer"))
+        _set_shared_cells(e, piece, b.resize(b.cast("bitcast", held, f"i{lanes}")), (1 << count) - 1)
+    else:
+        _update_shared_cells(e, piece, tally.gains, tally.emptied, row)
+
+
+def _jump_if_any(b: Builder, tests: Val, lanes: int, label: str) -> None:
+    b.jump_unless(b.compare("eq", b.cast("bitcast", tests, f"i{lanes}"), 0), label, likely=True)
 
 
 def _row(b: Builder, rows: tuple[bytes, ...], at: Val, lanes: int, type: str) -> Val:
