@@ -1,5 +1,6 @@
 """Emits `playouts`, which `abi` describes: whole games in one function, with the state in registers where it fits."""
 
+from itertools import takewhile
 from typing import Any
 
 from gamedef.dsl.program import Decide
@@ -207,10 +208,10 @@ class _PlayoutWriter:
         illegal, legal = b.label(), b.label()
         for test in tests:
             # What holds for every candidate is easy to predict, so it has a branch of its own.
-            first, *rest = test.args if test.op is Op.OR else (test,)
-            if rest and first.uses.isdisjoint(action.locals):
-                with b.when(b.invert(e.test(first))), e.scope():
-                    b.jump_unless(e.test(build.any_of(*rest)), illegal)
+            options = test.args if test.op is Op.OR else ()
+            if common := list(takewhile(lambda option: option.uses.isdisjoint(action.locals), options)):
+                with b.when(b.invert(e.test(build.any_of(*common)))), e.scope():
+                    b.jump_unless(e.test(build.any_of(*options[len(common) :])), illegal)
             else:
                 b.jump_unless(e.test(test), illegal)
         if ensure:

@@ -28,7 +28,8 @@ def separated(conditions: Collection[Term], varying: Collection[Term]) -> tuple[
     for condition in conditions:
         is_worthwhile = condition.faults and condition.size <= MAX_SIZE and not condition.uses.isdisjoint(varying)
         if is_worthwhile and effort().unroll and (found := unchecked(condition, frozenset(varying))):
-            passes = tables.as_one_lookup(found.passes)
+            table = tables.as_one_lookup(found.passes)
+            passes = table if table.constant else found.passes
             parts += [build.any_of(build.negate(passes), part) for part in build.conjuncts(found.value)]
             parts.append(build.any_of(passes, condition))
         else:

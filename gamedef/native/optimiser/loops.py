@@ -127,11 +127,30 @@ def _over_a_set(term: Term) -> Term | None:
         return build.loop(op, term.type, local, build.convert(SetOf(element), source), body)
     if op is Op.SUM and is_bag and max(-body.type.low, body.type.high) <= 1 << 31:
         bag = fresh(source.type)
+        if split := _with_one_value_apart(term, bag):
+            return build.let(bag, source, split)
         weighted = build.mul(body, make(Op.BAG_COUNT, Scalar(None, 0, BAG_COUNT), bag, local))
         # For a few values, it is quicker to add up the zeros too than to skip them.
         is_short = body.pure and element.size <= MAX_GUARDED_ROUNDS and body.size <= MAX_GUARDED_SIZE
         values = build.full(SetOf(element)) if is_short else build.convert(SetOf(element), bag)
         return build.let(bag, source, build.loop(op, term.type, local, values, weighted))
+    return None
+
+
+def _with_one_value_apart(total: Term, bag: Term) -> Term | None:
+    """For a count of a bag's items that equal some value, or else pass a test. That value's count is read directly."""
+    local, body = total.local, total.args[1]
+    options = body.args if body.op is Op.OR else (body,)
+    for option in options if body.pure else ():
+        if option.op is Op.EQUAL and local in option.args:
+            value = option.args[option.args[0] is local]
+            if not value.constant and local not in value.uses:
+                others = build.any_of(*(other for other in options if other is not option))
+                if not (counted := setwise.where(local, others)):
+                    return None
+                count = make(Op.BAG_COUNT, Scalar(None, 0, BAG_COUNT), bag, value)
+                extra = build.choose(build.contains(counted, value), scalar(0), count)
+                return build.add(build.loop(Op.SUM, total.type, local, bag, others), extra)
     return None
 
 
