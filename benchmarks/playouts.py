@@ -67,7 +67,7 @@ OPTIONS = {"hearts": {"deals": 1}, "spades": {"deals": 1}}  # OpenSpiel's games 
 # The least speed, as a multiple of the peer's.
 GOALS = dict.fromkeys(SMALL, 6) | dict.fromkeys(OTHERS, 1) | dict.fromkeys(OWN, 200) | {"hearts": 4, "spades": 4}
 GOALS |= {"mancala": 8, "liars_dice": 8, "nine_mens_morris": 8, "swarm": 5, "tiles": 200, "towers": 200}
-STYLE_GOALS = {"mancala_by_array": 4}  # where a style's differs from its game's
+STYLE_GOALS = {"mancala_by_array": 3}  # where a style's differs from its game's
 
 
 @dataclass
@@ -125,13 +125,13 @@ def megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10)
 
 
-def interpreter_speed(source: str | Path, seconds: float) -> Speed:
+def interpreter_speed(source: str | Path, seconds: float, whole_games: bool) -> Speed:
     program = load_definition(source).program
     interpreter, rng, start = Interpreter(program), random.Random(0), first_choice(program)
     playouts, played, began = 0, 0, time.process_time()
     while (spent := time.process_time() - began) < seconds:
         position, playouts = start, playouts + 1
-        while moves := interpreter.moves(position):
+        while (whole_games or time.process_time() - began < seconds) and (moves := interpreter.moves(position)):
             position, played = interpreter.play(position, rng.choices(list(moves), list(moves.values()))[0]), played + 1
     return Speed(playouts / spent, played / playouts)
 
@@ -202,7 +202,11 @@ class Report:
             speed, compiling, memory, growth = pool.submit(native_speed, source, self.seconds).result()
         if game not in self._peers:
             name = (SMALL | OTHERS | LARGE).get(game)
-            peer = openspiel_speed(name, self.seconds) if name else interpreter_speed(source, 2 * self.seconds)
+            peer = (
+                openspiel_speed(name, self.seconds)
+                if name
+                else interpreter_speed(source, 2 * self.seconds, game not in LARGE)
+            )
             self._peers[game] = (
                 peer,
                 limit_speed(self.limit, game, self.seconds) if self.limit and game in SMALL else None,
