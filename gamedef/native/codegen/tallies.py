@@ -5,9 +5,10 @@ import struct
 
 from gamedef.dsl import ir
 from gamedef.dsl.types import bits as members
-from gamedef.native.codegen import bits, board, memory, piles
-from gamedef.native.codegen.builder import Builder, Val, integer_type, number, vector
+from gamedef.native.codegen import bits, board, memory, piles, variables
+from gamedef.native.codegen.builder import TRUE, Builder, Val, integer_type, number, vector
 from gamedef.native.codegen.emitter import Emitter
+from gamedef.native.optimiser.caching import is_incremental
 from gamedef.native.optimiser.operators import Region
 from gamedef.native.optimiser.terms import BOOL, Term
 from gamedef.native.optimiser.values import Tally, full_mask, normalised
@@ -19,7 +20,6 @@ def emit_tally(e: Emitter, term: Term) -> None:
     b.jump_unless(e.test(in_table), instead, likely=True)
     with e.scope():
         _add_row(e, term, instead)
-        e.wrote(*loop.writes)
     b.jump(done)
     b.begin(instead)
     with e.scope(loop.writes):
@@ -32,23 +32,37 @@ def _add_row(e: Emitter, term: Term, instead: str) -> None:
     if not all(tally.known):
         b.jump_unless(b.compare("ne", memory.table_entry(b, BOOL, list(tally.known), row), 0), instead, likely=True)
     if isinstance(tally.target, ir.Variable):
-        _add_to_array(e, tally, tally.target, row, instead)
+        _add_to_array(e, term, tally.target, row, instead)
     else:
         _add_to_piles(e, tally, tally.target, row, instead)
+        e.wrote(Region.BOARD)
     for local, values in tally.finals:
         b.store(memory.table_entry(b, local.type, list(values), row), e.locals[local])
+        e.wrote(local)
 
 
-def _add_to_array(e: Emitter, tally: Tally, array: ir.Variable, row: Val, instead: str) -> None:
-    b, address = e.b, e.frame.address(array)
+def _add_to_array(e: Emitter, term: Term, array: ir.Variable, row: Val, instead: str) -> None:
+    b, tally, address = e.b, term.tally, e.frame.address(array)
     stored = b.load(integer_type(64 * array.entries), address)
     lanes = stored.bits // 64
     old = Val(f"<{lanes} x i64>", stored.text)
+    if tally.stores_first:
+        value, *indexes = term.args[2].args[0].args
+        is_entry = b.compare("eq", vector(range(lanes)), b.splat(variables.entry(e, array, indexes)[0], lanes))
+        old = b.select(is_entry, b.splat(e.value(value), lanes), old)
     gains, losses = (_row(b, rows, row, lanes, old.type) for rows in (tally.gains, tally.losses))
     low, high = (vector([bound] * lanes) for bound in (tally.bounds.low, tally.bounds.high))
     too_few, too_many = b.compare("ugt", losses, b.op("sub", old, low)), b.compare("ugt", gains, b.op("sub", high, old))
     _jump_if_any(b, b.op("or", too_few, too_many), lanes, instead)
-    b.store(Val(stored.type, b.op("add", b.op("sub", old, losses), gains).text), address)
+    new = b.op("add", b.op("sub", old, losses), gains)
+    b.store(Val(stored.type, new.text), address)
+    e.wrote(array)
+    for cached, (slot, valid) in e.cached.items():
+        if is_incremental(cached) and cached.variable is array:
+            low, high = (b.splat(bound, lanes) for bound in e.values(cached.args))
+            inside = b.op("and", b.compare("sle", low, new), b.compare("sle", new, high))
+            b.store(b.op("and", b.resize(b.cast("bitcast", inside, f"i{lanes}")), full_mask(cached.type)), slot)
+            b.store(TRUE, valid)
 
 
 def _add_to_piles(e: Emitter, tally: Tally, piece: int, row: Val, instead: str) -> None:

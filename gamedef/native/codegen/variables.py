@@ -15,7 +15,7 @@ from gamedef.native.optimiser.operators import Op, Region
 from gamedef.native.optimiser.terms import Location, Term, scalar
 
 
-def _entry(e: Emitter, variable: ir.Variable, indexes: Sequence[Term]) -> tuple[Val, Val]:
+def entry(e: Emitter, variable: ir.Variable, indexes: Sequence[Term]) -> tuple[Val, Val]:
     """The position of an entry among all of the variable's, and its address."""
     b, at = e.b, None
     for bounds, index in zip(variable.per, indexes, strict=True):
@@ -25,13 +25,13 @@ def _entry(e: Emitter, variable: ir.Variable, indexes: Sequence[Term]) -> tuple[
 
 
 def emit_read(e: Emitter, term: Term) -> Val:
-    return memory.load(e.b, term.type, _entry(e, term.variable, term.args)[1])
+    return memory.load(e.b, term.type, entry(e, term.variable, term.args)[1])
 
 
 def emit_entries_between(e: Emitter, term: Term) -> Val:
     b, variable, count = e.b, term.variable, term.type.element.size
     (low, high), leading = e.values(term.args[:2]), term.args[2:]
-    _, first = _entry(e, variable, [*leading, *(scalar(type.low) for type in variable.per[len(leading) :])])
+    _, first = entry(e, variable, [*leading, *(scalar(type.low) for type in variable.per[len(leading) :])])
     width, found = b.op("sub", high, low), number(0, bits.mask_type(term.type))
     for start in range(0, count, 16):
         lanes = min(16, count - start)
@@ -60,7 +60,7 @@ def emit_assign(e: Emitter, term: Term) -> None:
 
 def emit_store(e: Emitter, term: Term) -> None:
     b, (value, *indexes), variable = e.b, term.args, term.variable
-    at, address = _entry(e, variable, indexes)
+    at, address = entry(e, variable, indexes)
     _overwrite(e, build.read(variable, *indexes), address, value)
     incremental = [cached for cached in e.cached if is_incremental(cached) and cached.variable is variable]
     for cached in incremental:

@@ -44,7 +44,7 @@ def with_tallies(term: Term, board: BoardCells, known: Mapping[Term, Term] | Non
         return tally
     if term.op is Op.SEQ and (joined := _with_next_value(term, board, known)):
         return joined
-    args = []
+    args: list[Term] = []
     for at, arg in enumerate(term.args):
         if term.op in (Op.FOR, Op.WHILE):
             known = {}
@@ -53,8 +53,21 @@ def with_tallies(term: Term, board: BoardCells, known: Mapping[Term, Term] | Non
             if term.local.op is Op.MUTABLE and term.args[0].pure and term.local not in term.args[0].uses:
                 known[term.local] = term.args[0]
         args.append(with_tallies(arg, board, known))
+        if term.op is Op.SEQ and len(args) > 1 and (joined := _with_store(*args[-2:])):
+            args[-2:] = [joined]
         known = {local: value for local, value in known.items() if arg.writes.isdisjoint({local, *value.uses})}
     return term if tuple(args) == term.args else intern(term.op, None, *args, payload=term.payload)
+
+
+def _with_store(store: Term, tally: Term) -> Term | None:
+    """A TALLY that first does the store before it, since a vector load would wait for an entry that was just stored."""
+    if store.op is not Op.STORE or tally.op is not Op.TALLY or store.writes != {tally.tally.target}:
+        return None
+    in_table, row, loop = tally.args
+    if store.variable in in_table.uses | row.uses:
+        return None
+    table = replace(tally.tally, stores_first=True)
+    return intern(Op.TALLY, None, in_table, row, intern(Op.SEQ, None, store, loop), payload=table)
 
 
 def _with_next_value(sequence: Term, board: BoardCells, known: Mapping[Term, Term]) -> Term | None:

@@ -45,6 +45,7 @@ class Tally:
     # By case, the shared cells that are left without the piece, if the keys include every count that goes down.
     emptied: tuple[int, ...] | None
     finals: tuple[tuple[Any, tuple[Value, ...]], ...]  # each MUTABLE that the loop assigns, and its last value by case
+    stores_first: bool = False  # whether a STORE to the array comes before the loop, and is not in the table
 
 
 class TermView(Protocol):
