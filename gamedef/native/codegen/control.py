@@ -72,7 +72,7 @@ def emit_logic(e: Emitter, term: Term) -> Val:
             before_branching, e.available = e.available, dict(e.available)
         incoming.append((TRUE if is_or else FALSE, b.block))
         onward = b.label()
-        b.branch_once(result, *((after, onward) if is_or else (onward, after)))
+        b.branch(result, *((after, onward) if is_or else (onward, after)))
         b.begin(onward)
         result = e.test(operand)
     if before_branching is None:
