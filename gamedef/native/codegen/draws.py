@@ -26,7 +26,6 @@ from gamedef.native.optimiser.operators import Op
 from gamedef.native.optimiser.terms import Term, scalar, walk
 
 FIRST_ROWS = 16
-INCREMENT = 0xA0761D6478BD642F
 Plan = TypeVar("Plan", bound=DrawPlan)
 
 
@@ -38,31 +37,14 @@ class Wyrand:
 
     def below(self, limit: Val) -> Val:
         """A random number from 0 up to `limit` - 1. Its bias is at most `limit` parts in 2^64."""
-        return self.b.resize(self.b.op("lshr", self._product(self._next(), limit), 64))
-
-    def _next(self) -> Val:
-        return self._mixed(self.b.increase(self.state, INCREMENT))
-
-    def _mixed(self, state: Val) -> Val:
         b = self.b
+        state = b.increase(self.state, 0xA0761D6478BD642F)
         mixed = self._product(state, b.op("xor", state, 0xE7037ED1A0B428DB))
-        return b.op("xor", b.resize(mixed), b.resize(b.op("lshr", mixed, 64)))
+        drawn = b.op("xor", b.resize(mixed), b.resize(b.op("lshr", mixed, 64)))
+        return b.resize(b.op("lshr", self._product(drawn, limit), 64))
 
     def _product(self, left: Val, right: Val) -> Val:
         return self.b.op("mul", self.b.resize(left, "i128"), self.b.resize(right, "i128"))
-
-
-class EagerWyrand(Wyrand):
-    """The same numbers, each mixed one draw early, so that a draw after a mispredicted branch does not wait for it."""
-
-    def __init__(self, b: Builder, seed: Val) -> None:
-        super().__init__(b, seed)
-        self._ready = b.variable(self._mixed(b.op("add", seed, INCREMENT)))
-
-    def _next(self) -> Val:
-        b, drawn = self.b, self.b.load("i64", self._ready)
-        b.store(self._mixed(b.op("add", b.increase(self.state, INCREMENT), INCREMENT)), self._ready)
-        return drawn
 
 
 class MoveDraw(ABC, Generic[Plan]):

@@ -8,7 +8,7 @@ from gamedef.native import abi
 from gamedef.native.codegen import bits, log, piles, variables
 from gamedef.native.codegen.builder import TRUE, ZERO, Val, number
 from gamedef.native.codegen.dispatch import DISPATCH
-from gamedef.native.codegen.draws import DRAWS, EagerWyrand, MoveDraw, Wyrand
+from gamedef.native.codegen.draws import DRAWS, MoveDraw, Wyrand
 from gamedef.native.codegen.emitter import Emitter
 from gamedef.native.codegen.frame import STATE, CompilationUnit, StatePart, entry_point
 from gamedef.native.codegen.machine import Copy, PhaseMachine
@@ -22,7 +22,6 @@ from gamedef.native.optimiser.terms import FREE_ROUNDS, Term, intern, scalar, wa
 
 COUNT, MAX_MOVES = Val("i64", "%count"), Val("i64", "%max_moves")
 MAX_SLOT_BYTES, MAX_SLOTS = 256, 200  # for the parts of the state that get stack slots of their own
-SMALL_STATE = 384  # bytes; with more, there is no register to spare for the next random number
 SMALL_COPIES = 2_000  # terms and steps, in all the seats' copies
 LEAST_SAVING = 0.06  # the share of its terms that a larger copy must save
 
@@ -63,8 +62,7 @@ class _PlayoutWriter:
     def __init__(self, e: Emitter, machine: PhaseMachine, traced: bool) -> None:
         self.e, self.machine, self.traced = e, machine, traced
         self.b, self.frame, self.program = b, frame, program = e.b, e.frame, e.frame.program
-        generator = EagerWyrand if frame.layout.size <= SMALL_STATE else Wyrand
-        self.random = generator(b, b.load("i64", frame.field("random")))
+        self.random = Wyrand(b, b.load("i64", frame.field("random")))
         frame.fuel = b.variable(b.load("i64", frame.fuel))
         self.moves_left = b.slot("i64")
         self.over, self.cut_off = b.label(), b.label()
