@@ -11,7 +11,7 @@ from gamedef.native.codegen import bits, memory
 from gamedef.native.codegen.builder import FALSE, TRUE, ZERO, Builder, Val, number
 from gamedef.native.codegen.emitter import Emitter
 from gamedef.native.codegen.frame import FunctionFrame
-from gamedef.native.layout import NONE, bag_lanes, size_in_bytes
+from gamedef.native.layout import NONE, bag_lanes, encode, size_in_bytes
 from gamedef.native.optimiser.operators import Op
 from gamedef.native.optimiser.terms import Term
 
@@ -87,7 +87,7 @@ def bag_to_set(b: Builder, type: BagOf, bag: Val) -> Val:
         present = (b.resize(b.compare("ne", count, 0)) for count in _counts(b, type, bag))
         return reduce(partial(b.op, "or"), (b.op("shl", bit, at) for at, bit in enumerate(present)), ZERO)
     mask_type = bits.mask_type(SetOf(type.element))
-    found = b.slot(mask_type)
+    found = b.slot(f"[{size_in_bytes(SetOf(type.element))} x i8]")
     with _each_vector(b, type) as (vector, at, size):
         lanes = b.compare("ne", b.load(vector, b.at(bag, at, size)), Val(vector, "zeroinitializer"))
         b.store(b.resize(b.cast("bitcast", lanes, f"i{size // 2}")), b.at(found, at, 8))
@@ -137,6 +137,15 @@ def emit_contains(e: Emitter, term: Term) -> Val:
         found = _find(b, collection.type, members, value)
         return b.op("and", b.compare("ne", found, NONE), b.compare("ne", value, NONE))
     index, inside = bits.index_in(b, collection.type.element, value, wanted.type)
+    if collection.constant and members.bits > 64:
+        lowest = collection.value & -collection.value
+        if lowest and not collection.value & collection.value + lowest:  # its members are one run
+            is_member = b.compare("ult", b.op("sub", index, lowest.bit_length() - 1), collection.value.bit_count())
+            return b.op("and", inside, is_member)
+        members = b.load(
+            "i64", b.at(b.module.data(encode(collection.type, collection.value)), b.op("lshr", index, 6), 8)
+        )
+        index = b.op("and", index, 63)
     is_member = bits.has(b, members, index)
     return is_member if inside is TRUE else b.op("and", inside, is_member)
 
@@ -184,13 +193,16 @@ def new(frame: FunctionFrame, type: Any) -> Val:
     return address
 
 
-def add_to_count(frame: FunctionFrame, type: BagOf, bag: Val, value: Val, value_type: Scalar, change: Val) -> Val:
+def add_to_count(
+    frame: FunctionFrame, type: BagOf, bag: Val, value: Val, value_type: Scalar, change: Val, stride: int = 2
+) -> Val:
     """Changes a bag's count of a value, unless that is `none`. Gives the new count, and faults if it does not fit."""
     b = frame.b
     index, inside = bits.index_in(b, type.element, value, value_type)
-    count = b.op("add", count_at(b, bag, index), b.select(inside, change, 0))
+    address = b.at(bag, index, stride)
+    count = b.op("add", b.resize(b.load("i16", address)), b.select(inside, change, 0))
     frame.require(b.compare("ule", count, BAG_COUNT))
-    b.store(b.resize(count, "i16"), b.at(bag, index, 2))
+    b.store(b.resize(count, "i16"), address)
     return count
 
 

@@ -1,13 +1,13 @@
 """Emits the operators on sets that take more than one instruction."""
 
 from gamedef.dsl.types import SetOf
-from gamedef.native.codegen import bits, memory
+from gamedef.native.codegen import bits, limbs, memory
 from gamedef.native.codegen.builder import Builder, Val, number
 from gamedef.native.codegen.emitter import Emitter
 from gamedef.native.layout import NONE
 from gamedef.native.optimiser import tables
 from gamedef.native.optimiser.operators import Op
-from gamedef.native.optimiser.sets import has_at_most_one
+from gamedef.native.optimiser.sets import has_at_most_one, max_slide_steps
 from gamedef.native.optimiser.terms import Term, memoised, possible_bits
 from gamedef.native.optimiser.values import Shifts, full_mask, shifted
 
@@ -19,7 +19,7 @@ def emit_span(e: Emitter, term: Term) -> Val:
     first, last = (b.op("sub", value, element.low) for value in e.values(term.args))
     first = b.external("i64", "llvm.smax.i64", first, number(0))
     last = b.external("i64", "llvm.smin.i64", last, number(element.size - 1))
-    mask = b.op("sub", b.op("shl", number(2, type), b.resize(last, type)), bits.bit(b, type, first))
+    mask = bits.without(b, b.op("or", bits.below(b, type, last), bits.bit(b, type, last)), bits.below(b, type, first))
     return b.select(b.compare("sle", first, last), mask, 0)
 
 
@@ -41,8 +41,36 @@ def emit_shift(e: Emitter, term: Term) -> Val:
     return _step(e.b, term.type, e.value(term.args[0]), term.shifts, possible_bits(term.args[0]))
 
 
+def emit_move(e: Emitter, term: Term) -> Val:
+    b, (members, distance), bounds = e.b, e.values(term.args), term.args[1].type
+    if members.is_wide:
+        return b.op("and", limbs.moved(b, members, distance, bounds.low, bounds.high), full_mask(term.type))
+    up, down = b.resize(distance, members.type), b.resize(b.op("sub", number(0), distance), members.type)
+    found = number(0, members.type)
+    for how, by in (("shl", up), ("lshr", down)):
+        found = b.select(b.compare("ult", by, members.bits), b.op(how, members, by), found)
+    return b.op("and", found, full_mask(term.type))
+
+
+@memoised
+def _by_byte(shifts: Shifts, start: int) -> list[int]:
+    """What a step reaches from each value of the byte that starts at that bit."""
+    reached = [0]
+    for at in range(start, start + 8):
+        targets = shifted(1 << at, shifts)
+        reached += [earlier | targets for earlier in reached]
+    return reached
+
+
 def _step(b: Builder, type: SetOf, members: Val, shifts: Shifts, possible: int) -> Val:
     mask_type = bits.mask_type(type)
+    starts = range(0, possible.bit_length(), 8)
+    if members.bits == 64 and mask_type == "i64" and len(shifts) > 2 * len(starts) + 2:  # a table for each byte
+        found = number(0)
+        for start in starts:
+            byte = b.op("and", b.op("lshr", members, start), 255)
+            found = b.op("or", memory.table_entry(b, type, _by_byte(shifts, start), byte), found)
+        return found
     if len(shifts) <= MAX_INLINE_SHIFTS:
         return bits.shifted(b, members, shifts, possible, mask_type)
     reached = b.variable(number(0, mask_type))
@@ -50,16 +78,6 @@ def _step(b: Builder, type: SetOf, members: Val, shifts: Shifts, possible: int) 
     with bits.each_bit(b, members) as at:
         b.store(b.op("or", b.load(mask_type, reached), memory.table_entry(b, type, targets, at)), reached)
     return b.load(mask_type, reached)
-
-
-def max_slide_steps(slide: Term) -> int:
-    """The most steps that a SLIDE with a single distance can take."""
-    if not slide.shifts[0][1]:  # round a ring of one cell
-        return 1
-    steps, front = 0, possible_bits(slide.args[0])
-    while front := shifted(front, slide.shifts) & possible_bits(slide.args[1]):
-        steps += 1
-    return steps
 
 
 @memoised
@@ -81,12 +99,14 @@ def _ray(origin: Term, shifts: Shifts) -> Term | None:
 def _until_blocked(b: Builder, ray: Val, free: Val, upward: bool) -> Val:
     """Cuts a ray at its first cell that is not free, which is the lowest or the highest of those."""
     blocked = bits.without(b, ray, free)
+    if upward and ray.is_wide:
+        end = bits.lowest(b, b.op("or", blocked, 1 << ray.bits - 1))
+        return b.op("and", b.op("and", ray, free), b.op("or", bits.below(b, ray.type, end), bits.bit(b, ray.type, end)))
     if upward:
         unblocked = b.op("and", ray, free)
         first_blocked = b.op("and", blocked, b.op("sub", number(0, blocked.type), blocked))
         return b.op("and", unblocked, b.op("sub", first_blocked, 1))
-    above = b.op("shl", number(-1, ray.type), b.resize(bits.highest(b, blocked), ray.type))
-    return b.op("and", b.op("and", ray, free), above)
+    return bits.without(b, b.op("and", ray, free), bits.below(b, ray.type, bits.highest(b, blocked)))
 
 
 def emit_slide(e: Emitter, term: Term) -> Val:

@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from functools import partial, reduce
 
 from gamedef.dsl.types import SetOf
+from gamedef.native.codegen import builder
 from gamedef.native.codegen.builder import Builder, Val
 from gamedef.native.codegen.control import emit_logic
 from gamedef.native.codegen.emitter import Emitter
-from gamedef.native.codegen.sets import max_slide_steps
 from gamedef.native.optimiser import build
 from gamedef.native.optimiser.operators import Op
+from gamedef.native.optimiser.sets import max_slide_steps
 from gamedef.native.optimiser.terms import Term, walk
 from gamedef.native.optimiser.values import full_mask, shifted
 
 LANES = 4
 MIN_LANE_COST = 8  # with fewer instructions in a lane, moving into and out of a vector costs more than it saves
+MIN_TOTAL_COST = 36  # unless there are so many in all the lanes
 _BITWISE = {Op.UNION: "or", Op.INTER: "and", Op.MINUS: "and"}
 Pack = tuple[Term, ...]  # a term for each lane
 
@@ -89,7 +91,8 @@ def _packs(e: Emitter, sets: Sequence[Term]) -> tuple[list[Pack], list[Term]]:
             others.append(term)
     for alike in by_shape.values():
         common = set(walk(alike[-1]))
-        if len(alike) < 3 or sum(part.own_cost for part in walk(alike[0]) if part not in common) < MIN_LANE_COST:
+        cost = sum(part.own_cost for part in walk(alike[0]) if part not in common)
+        if len(alike) < 3 or cost < MIN_LANE_COST and cost * len(alike) < MIN_TOTAL_COST:
             others += alike
             continue
         alike.sort(key=_shifts_up)  # lanes that all shift the same way need one instruction for it, not two
@@ -98,7 +101,7 @@ def _packs(e: Emitter, sets: Sequence[Term]) -> tuple[list[Pack], list[Term]]:
 
 
 def _constants(values: Sequence[int]) -> Val:
-    return Val(f"<{LANES} x i64>", f"<{', '.join(f'i64 {value}' for value in values)}>")
+    return builder.vector(values)
 
 
 def _shift(b: Builder, vector: Val, distances: Sequence[int]) -> Val:

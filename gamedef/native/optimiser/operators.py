@@ -14,7 +14,19 @@ from gamedef.native.optimiser.values import FAULT, TermView
 
 MakeFold = Callable[[TermView], Callable[..., Value]]  # gives a term's function of its operands' values
 PayloadName = Literal[
-    "value", "serial", "local", "function", "action", "table", "bounds", "keys", "shifts", "variable", "board", "log"
+    "value",
+    "serial",
+    "local",
+    "function",
+    "action",
+    "table",
+    "bounds",
+    "keys",
+    "shifts",
+    "variable",
+    "board",
+    "log",
+    "tally",
 ]
 
 
@@ -82,6 +94,9 @@ class Op(Enum):
     TRIAL = OpInfo(faults=True, movable=False)  # (effect, condition): the condition after the effect, which is undone
     YIELD = OpInfo("action", writes=Region.OUTPUT, faults=True)  # (values…): hands moves of `action` to the emitter
 
+    # (in table, case, loop): does what the loop does, by that case of `tally` if it can
+    TALLY = OpInfo("tally", movable=False, scans=False, size=30)
+
     # Loops, all (source, body), with `local` set to each item of the source. The last five combine the body's values.
     FOR = _loop()
     FOR_PARAMETER = _loop()  # over an action's parameter, so its rounds do not count against `limits.WORK`
@@ -128,6 +143,7 @@ class Op(Enum):
     ONLY = OpInfo(fold=lambda term: lambda mask: values.lowest(term, mask) if mask else None)
     # (set): all that one step of `shifts` reaches from it
     SHIFT = OpInfo("shifts", lambda term: lambda mask: values.shifted(mask, term.shifts) & values.full_mask(term.type))
+    MOVE = OpInfo(fold=_typed(values.move), size=8)  # (set, distance): its bits moved up, or down if that is negative
     # (origin, through): all that one or more steps reach without leaving the second set
     SLIDE = OpInfo("shifts", _typed(values.slide), size=12)
     FLOOD = OpInfo("shifts", _typed(values.flood), size=30, cost=100)  # (seed, within): their overlap, and its SLIDE

@@ -33,6 +33,21 @@ class BoardCells(NamedTuple):
     shared: int  # the mask of the shared cells, or 0 if the term is known not to involve one
 
 
+@dataclass(frozen=True, eq=False)
+class Tally:
+    """What a loop does to a row of counts, in each of the cases that a table has."""
+
+    target: ir.Variable | int  # an array, or the piece whose counts on the shared cells change
+    bounds: Scalar  # of a count
+    gains: tuple[bytes, ...]  # by case, then by count
+    losses: tuple[bytes, ...]
+    known: tuple[bool, ...]  # by case; it is False where the loop has to run
+    # By case, the shared cells that are left without the piece, if the keys include every count that goes down.
+    emptied: tuple[int, ...] | None
+    finals: tuple[tuple[Any, tuple[Value, ...]], ...]  # each MUTABLE that the loop assigns, and its last value by case
+    stores_first: bool = False  # whether a STORE to the array comes before the loop, and is not in the table
+
+
 class TermView(Protocol):
     """The attributes of a `Term` that the operator table reads. Importing `Term` itself would make a cycle."""
 
@@ -105,6 +120,10 @@ def span(term: TermView, first: int, last: int) -> int:
 def lowest(term: TermView, mask: int) -> int:
     element: Scalar = term.args[0].type.element
     return element.low + (mask & -mask).bit_length() - 1 if mask else element.high
+
+
+def move(term: TermView, mask: int, distance: int) -> int:
+    return shifted(mask, ((mask, distance),)) & full_mask(term.type)
 
 
 def slide(term: TermView, origin: int, through: int) -> int:
