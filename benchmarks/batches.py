@@ -27,7 +27,7 @@ PEERS = {
     "go": "go_9x9",
     "chess": "chess",
 }
-SIZE, MAX_STEPS, ROUNDS = 1_024, 600, 5
+SIZE, MAX_STEPS, ROUNDS = 1_024, 1_000, 9
 EACH, MEAN, TWO_THREADS = 1.5, 5, 1.7
 CORES = sorted(os.sched_getaffinity(0))[:2]
 Run = Callable[[], float]  # plays the recorded steps again, and gives their rate

@@ -92,7 +92,7 @@ class Batch:
             if self._failure:
                 raise self._failure
             self._failure, rows.step = _INTERRUPTED, rows.step + 1
-            rows.actions[rows.step % len(rows.actions)] = actions
+            rows.actions[:] = actions
             outcome = self._native.step() if self._native else self._check(actions)
             if outcome is Outcome.ILLEGAL:
                 self._failure, rows.step = None, rows.step - 1

@@ -51,8 +51,10 @@ class Rows:
         self.to_move = aligned((size,), np.int64)
         self.returns = aligned((size, len(game.players)), np.float32)
         self.terminated, self.truncated = aligned((size,), np.bool_), aligned((size,), np.bool_)
+        self.actions = aligned((size,), np.int64)
         # The latest steps' actions, in rotation, so that a fault can come with the moves that led to it.
-        self.actions = aligned((max(1, min(max_moves, MAX_KEPT_STEPS, MAX_KEPT_ACTIONS // size)), size), np.int64)
+        self.past = aligned((max(1, min(max_moves, MAX_KEPT_STEPS, MAX_KEPT_ACTIONS // size)), size), np.int32)
+        self.past.fill(0)  # or each step would wait for a new page of memory
         self.progress = aligned((size, len(Progress)), np.int64)
         self.progress[:, Progress.FINISHED] = -1
         counters = SplitMix64.counters(derive_seed(seed, "batch", 0) >> 192, size).view(np.int64)
@@ -70,7 +72,8 @@ class Rows:
             return state
         rng = SplitMix64(counter)
         if played < self.step:
-            state, moves = self.numbering.play(state, self.actions[self.step % len(self.actions), row]), moves + 1
+            self.past[self.step % len(self.past), row] = self.actions[row]
+            state, moves = self.numbering.play(state, self.actions[row]), moves + 1
             self.returns[row], self.terminated[row], self.truncated[row] = 0, False, False
         (state, moves), waste = self._after_chance(state, moves, rng), 0
         while not state.to_move or moves >= self.max_moves:
@@ -98,10 +101,10 @@ class Rows:
     def replay(self, row: int) -> None:
         """Plays the row's game again from its start, if its actions are all kept, and so raises any fault in it."""
         began, counter = self.progress[row, [Progress.BEGAN, Progress.FIRST_RANDOM]].tolist()
-        if self.step - began <= len(self.actions):
+        if self.step - began <= len(self.past):
             state, moves = self._after_chance(self.start, 0, rng := SplitMix64(counter))
             for step in range(began + 1, self.step + 1):
-                state = self.numbering.play(state, self.actions[step % len(self.actions), row])
+                state = self.numbering.play(state, self.past[step % len(self.past), row])
                 state, moves = self._after_chance(state, moves + 1, rng)
 
     def _after_chance(self, state: GameState, moves: int, rng: SplitMix64) -> tuple[GameState, int]:

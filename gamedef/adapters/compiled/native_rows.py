@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from gamedef.adapters.common import require_memory
-from gamedef.adapters.compiled.row_code import ILLEGAL, STOPPED, Job, Lane, batch_code, dirty_limbs
+from gamedef.adapters.compiled.row_code import ARRAYS, ILLEGAL, STOPPED, Job, Lane, batch_code, dirty_limbs
 from gamedef.adapters.compiled.viewer import NativeViewer
 from gamedef.adapters.rows import Outcome, Rows, aligned
 from gamedef.dsl.program import Position
@@ -32,9 +32,9 @@ class NativeRows:
         self._step_rows = _code[viewer].function("rows", c_void_p, c_void_p, c_int64, c_int64)
         self._serve = _code[viewer].function("serve", c_void_p, c_int64)
 
-        self._job = job = Job(size=rows.size, kept_steps=len(rows.actions), max_moves=rows.max_moves)
+        self._job = job = Job(size=rows.size, kept_steps=len(rows.past), max_moves=rows.max_moves)
         self._address, self._memory = ctypes.addressof(job), dict[Any, Any]()  # whatever the job points at
-        for name in ("observations", "masks", "to_move", "returns", "terminated", "truncated", "actions", "progress"):
+        for name in ARRAYS:
             self._give(job, name, getattr(rows, name))
         start = self._give(job, "start", np.frombuffer(viewer.native.start(), np.uint8).copy())
         self._states = self._give(job, "states", aligned((rows.size, self._layout.size), np.uint8))

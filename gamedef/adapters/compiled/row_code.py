@@ -32,6 +32,7 @@ ILLEGAL, STOPPED, NO_CHOICE = -100, -101, -102  # after STOPPED, `rows` tells wh
 BLOCK = 64  # bytes of a mask. A long mask has a bit for each block that must be cleared
 SHORT_MASK = 16 * BLOCK
 SPINS, YIELDS = 200, 4_000  # a waiting thread looks this often between offers of its core, and makes this many
+ARRAYS = ("observations", "masks", "to_move", "returns", "terminated", "truncated", "actions", "past", "progress")
 _CHECKING, _STEPPING = range(2)
 
 
@@ -39,8 +40,7 @@ class Job(ctypes.Structure):
     """The arrays are those of `Rows`, and `states`, `logs` and `dirty` have a part for each row."""
 
     _fields_ = [
-        *((name, c_void_p) for name in ("observations", "masks", "to_move", "returns", "terminated", "truncated")),
-        *((name, c_void_p) for name in ("actions", "progress", "states", "logs", "dirty", "start", "lanes")),
+        *((name, c_void_p) for name in (*ARRAYS, "states", "logs", "dirty", "start", "lanes")),
         *((name, c_int64) for name in ("size", "kept_steps", "max_moves", "start_log_bytes", "log_capacity")),
         *((name, c_int64) for name in ("capacity", "lane_count", "chunk_rows", "chunks")),
         ("gap", c_int64 * 16),  # what follows changes at each step
@@ -87,11 +87,6 @@ def _return_if(b: Builder, test: Val, result: Val) -> None:
         b.begin(b.label())
 
 
-def _step_actions(b: Builder, job: Val) -> Val:
-    place = b.op("urem", _read(b, job, "step"), _read(b, job, "kept_steps"))
-    return b.at(_read(b, job, "actions"), b.op("mul", place, _read(b, job, "size")), 8)
-
-
 class _RowWriter:
     def __init__(self, module: Module, viewer: NativeViewer, observation_bytes: int) -> None:
         self.b, (self.job, self.lane, self.first, self.stop) = begin(
@@ -107,7 +102,8 @@ class _RowWriter:
         self.of |= {name: _read(self.b, self.lane, name) for name in ("workspace", "spare", "flat", "moves")}
 
     def write(self) -> None:
-        b, of, actions = self.b, self.of, _step_actions(self.b, self.job)
+        b, of = self.b, self.of
+        past = b.at(of["past"], b.op("mul", b.op("urem", of["step"], of["kept_steps"]), of["size"]), 4)
         self.result, self.failed = b.slot("i64"), b.label()
         b.store(of["log_capacity"], b.at(of["workspace"], abi.offset_of("log_capacity")))
         current = b.slot("i64")
@@ -122,7 +118,9 @@ class _RowWriter:
                 b.store(self.log, b.at(of["workspace"], abi.offset_of("log")))
             with b.when(self._is_behind(Progress.FINISHED)):
                 with b.when(self._is_behind(Progress.PLAYED)):
-                    self._play_action(b.load("i64", b.at(actions, self.row, 8)))
+                    action = b.load("i64", b.at(of["actions"], self.row, 8))
+                    b.store(b.resize(action, "i32"), b.at(past, self.row, 4))
+                    self._play_action(action)
                 count, mover = self._run_to_choice()
                 self._write_mask(count)
                 b.store(mover, b.at(of["to_move"], self.row, 8))
@@ -226,7 +224,7 @@ class _RowWriter:
 
 def _write_check(module: Module, numbers: int) -> None:
     b, (job, first, stop) = begin(module, "internal i64 @check", job="ptr", first="i64", stop="i64")
-    actions, masks = _step_actions(b, job), _read(b, job, "masks")
+    actions, masks = _read(b, job, "actions"), _read(b, job, "masks")
     with b.counting(stop, first) as row:
         action = b.load("i64", b.at(actions, row, 8))
         _return_if(b, b.compare("uge", action, numbers), number(ILLEGAL))
