@@ -3,8 +3,9 @@
     python benchmarks/batches.py [--seconds 2] [GAME ...]
 
 Both step 1,024 games at random, begin again those that end, and give observations and masks. The actions are drawn
-beforehand, so only the steps are timed, by the clock. Pgx and our one thread are held to one core. It needs Linux and
-two idle cores, and exits with 1 if a goal is missed.
+beforehand, so only the steps are timed, by the clock. Pgx and our one thread are held to one core. Two threads are
+compared with the mean of one on each core, since a virtual machine's cores can differ by half. It needs Linux and two
+idle cores, and exits with 1 if a goal is missed.
 """
 
 import argparse
@@ -39,22 +40,22 @@ def random_actions(masks: Any, rng: np.random.Generator) -> Any:
 
 
 def ours(name: str) -> list[Run]:
-    """On one thread, and on two."""
+    """On the first core, on the second, and on both."""
     game, rng = gamedef.load(name), np.random.default_rng(0)
     batch, recorded = gamedef.Batch(game, SIZE), []
     for _ in range(MAX_STEPS):
         recorded.append(random_actions(batch.masks, rng))
         batch.step(recorded[-1])
 
-    def run(threads: int) -> float:
-        os.sched_setaffinity(0, CORES[:threads])
-        batch = gamedef.Batch(game, SIZE, threads=threads)
+    def run(*cores: int) -> float:
+        os.sched_setaffinity(0, cores)
+        batch = gamedef.Batch(game, SIZE, threads=len(cores))
         began = time.perf_counter()
         for actions in recorded:
             batch.step(actions)
         return SIZE * len(recorded) / (time.perf_counter() - began)
 
-    return [lambda: run(1), lambda: run(2)]
+    return [lambda: run(CORES[0]), lambda: run(CORES[1]), lambda: run(*CORES)]
 
 
 def theirs(name: str, seconds: float) -> Run:
@@ -91,10 +92,11 @@ def main() -> int:
     print("| game | steps/s | Pgx | × Pgx | on two threads | × one |\n|---|--:|--:|--:|--:|--:|")
     for name in arguments.games:
         runs = [theirs(PEERS[name], arguments.seconds), *ours(name)]
-        peer, one, two = np.median([[run() for run in runs] for _ in range(ROUNDS)], axis=0)
+        rates = np.array([[run() for run in runs] for _ in range(ROUNDS)])
+        peer, one, _, two = np.median(rates, axis=0)
         ratios.append(one / peer)
-        gains.append(two / one)
-        print(f"| `{name}` | {one:,.0f} | {peer:,.0f} | {one / peer:.1f} | {two:,.0f} | {two / one:.2f} |", flush=True)
+        gains.append(gain := np.median(rates[:, 3] / rates[:, 1:3].mean(axis=1)))
+        print(f"| `{name}` | {one:,.0f} | {peer:,.0f} | {one / peer:.1f} | {two:,.0f} | {gain:.2f} |", flush=True)
     print(f"\nGeometric means: {geometric_mean(ratios):.1f} times Pgx, and {geometric_mean(gains):.2f} on two threads")
     return int(min(ratios) < EACH or geometric_mean(ratios) < MEAN or geometric_mean(gains) < TWO_THREADS)
 
