@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gamedef.adapters.common import DEFAULT_MAX_MOVES, move_limit, require_memory, whole_number
+from gamedef.adapters.common import DEFAULT_MAX_MOVES, checked_count, move_limit, require_memory, whole_number
 from gamedef.adapters.rows import Outcome, Progress, Rows
 from gamedef.adapters.shared import shared_game
 from gamedef.dsl.diagnostics import listing, shortened
@@ -34,7 +34,7 @@ class Batch:
     def __init__(
         self, game: Source, size: int, seed: int = 0, max_moves: int = DEFAULT_MAX_MOVES, threads: int = 1
     ) -> None:
-        size, threads = _count("size", size, None), _count("threads", threads, MAX_THREADS)
+        size, threads = checked_count("size", size), checked_count("threads", threads, MAX_THREADS)
         if (whole_seed := whole_number(seed)) is None:
             raise UsageError(f"a seed is a whole number, not {seed!r}")
         self._shared = shared = shared_game(game)
@@ -168,13 +168,6 @@ class Batch:
         except GamedefError as error:
             self._failure = error
             raise
-
-
-def _count(name: str, value: Any, most: int | None) -> int:
-    number = whole_number(value)
-    if number is None or number < 1 or most and number > most:
-        raise UsageError(f"`{name}` is a whole number from 1{f' to {most:,}' if most else ''}, not {value!r}")
-    return number
 
 
 def _read_only(array: Array) -> Array:

@@ -41,11 +41,15 @@ def whole_number(value: Any) -> int | None:
         return None
 
 
+def checked_count(name: str, value: Any, most: int | None = None) -> int:
+    number = whole_number(value)
+    if number is None or number < 1 or most and number > most:
+        raise UsageError(f"`{name}` is a whole number from 1{f' to {most:,}' if most else ''}, not {value!r}")
+    return number
+
+
 def move_limit(max_moves: int) -> int:
-    limit = whole_number(max_moves)
-    if limit is None or not 1 <= limit <= MAX_MOVE_LIMIT:
-        raise UsageError(f"`max_moves` is a whole number from 1 to {MAX_MOVE_LIMIT:,}, not {max_moves!r}")
-    return limit
+    return checked_count("max_moves", max_moves, MAX_MOVE_LIMIT)
 
 
 def require_memory(size: int, purpose: str) -> None:

@@ -32,7 +32,6 @@ from gamedef.dsl.reading.library import shipped
 from gamedef.errors import GamedefError, IllegalMove, RuleFault, UsageError
 from gamedef.game import Source, loaded_game
 from gamedef.runtime.game import LoadedGame, load_game, rebuild
-from gamedef.runtime.numbering import MoveNumbering
 
 if TYPE_CHECKING:
     from gamedef.adapters.resampling import Resampler
@@ -218,11 +217,6 @@ class Game(pyspiel.Game):  # type: ignore[misc]
         )
 
     @cached_property
-    def _numbers(self) -> dict[bool, MoveNumbering]:
-        """By whether chance moves."""
-        return {chance: MoveNumbering(self._start.state.game.program, chance) for chance in (False, True)}
-
-    @cached_property
     def _resampler(self) -> "Resampler":
         from gamedef.adapters.resampling import Resampler  # the search takes a while to import
 
@@ -276,7 +270,8 @@ class State(pyspiel.State):  # type: ignore[misc]
             state = State(game)
             with suppress(RuleFault):
                 for raw in moves:
-                    state.apply_action(game._numbers[state._player == CHANCE].numbers([raw])[0])
+                    numbering = game._outcomes if state._player == CHANCE else game._choices
+                    state.apply_action(numbering.numbers.numbers([raw])[0])
                 if state._moment.lines(seat) == known:
                     return state
         hint = ". The end of a game may show too much to be guessed" if self._moment.state.result else ""

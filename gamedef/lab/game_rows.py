@@ -47,10 +47,10 @@ class GameRows:
         yield csv_text([map(escape_formula, fixed + [f"measure {name}" if name in fixed else name for name in names])])
         for figures, columns in zip(variants, own, strict=True):
             program = instrument(figures.program).program  # the rows have its steps
+            taken = [columns.get(name) for name in names]
             for first, place in sorted(self._batches.get(figures.series, ())):
                 self._waiting.seek(place)
                 rows = np.load(self._waiting)
-                taken = [columns.get(name) for name in names]
                 yield csv_text(_rows(figures, program, seed, first, rows, taken))
 
 

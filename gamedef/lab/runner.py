@@ -11,7 +11,7 @@ from gamedef.bots.lessons import lessons_of
 from gamedef.bots.seats import bot_factory
 from gamedef.dsl import limits
 from gamedef.errors import GamedefError, RuleFault, UsageError
-from gamedef.lab.counting.bans import Ban, BanShape, banning
+from gamedef.lab.counting.bans import Ban, BanShape, banning, start_with_ban
 from gamedef.lab.counting.counts import BatchCounts, CountColumn
 from gamedef.lab.counting.instrument import instrument
 from gamedef.lab.counting.python_loop import play_and_count
@@ -70,8 +70,7 @@ class BatchRunner:
     def __init__(self, game: LoadedGame, shape: BanShape | None = None) -> None:
         self.instrumented = instrument(game.program)
         if shape:
-            self._banning = banning(self.instrumented.program, shape)
-            self.instrumented = replace(self.instrumented, program=self._banning.program)
+            self.instrumented = replace(self.instrumented, program=banning(self.instrumented.program, shape))
         engine = "native" if game.engine.choice == "auto" else game.engine.choice
         self.game = LoadedGame(replace(game.definition, program=self.instrumented.program), engine)
         self._with_ban = lru_cache(limits.PLAYERS)(self._game_with_ban)
@@ -97,7 +96,7 @@ class BatchRunner:
         return self._with_ban(series.lineup(number).focal_seat, series.ban) if series.ban else self.game
 
     def _game_with_ban(self, seat: int, ban: Ban) -> LoadedGame:
-        return self.game.starting_from(self._banning.start(seat, ban))
+        return self.game.starting_from(start_with_ban(self.instrumented.program, seat, ban))
 
     def _play_natively(self, batch: Batch, native: "NativeEngine") -> BatchCounts | None:
         from gamedef.lab.counting.native_loop import NativeLoop

@@ -14,8 +14,8 @@ from gamedef.native.codegen.builder import Val
 from gamedef.native.codegen.dispatch import DISPATCH
 from gamedef.native.codegen.emitter import Emitter
 from gamedef.native.codegen.frame import CompilationUnit, entry_point
-from gamedef.native.compiler import ATTEMPTS, write_unit
-from gamedef.native.jit import Compiled, compile_module, host
+from gamedef.native.compiler import ATTEMPTS, compile_function
+from gamedef.native.jit import Compiled
 from gamedef.native.layout import Layout
 from gamedef.native.optimiser.build import term_type
 from gamedef.native.optimiser.terms import fresh
@@ -28,10 +28,9 @@ Expression = tuple[ir.Variable | ir.Action, int]  # whose `seen_by` it is, and f
 def compile_audiences(layout: Layout, expressions: Sequence[Expression]) -> tuple[Compiled, int]:
     """The code, and the bytes of scratch memory that it needs."""
     attempts = ATTEMPTS[-1:]  # these expressions are short, so the least inlining serves
-    if not (written := write_unit(layout, host(), attempts, lambda unit, _: _write(unit, expressions))):
+    if not (compiled := compile_function(layout, lambda unit: _write(unit, expressions), attempts)):
         raise Unavailable("a `seen_by` is too large to compile in good time")
-    unit, _ = written
-    return compile_module(unit.module.text(), level=1), unit.scratch_bytes
+    return compiled
 
 
 def _write(unit: CompilationUnit, expressions: Sequence[Expression]) -> None:

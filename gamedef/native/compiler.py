@@ -10,7 +10,7 @@ from gamedef.native.codegen.frame import CompilationUnit
 from gamedef.native.codegen.perft import write_perft
 from gamedef.native.codegen.playouts import write_playouts
 from gamedef.native.codegen.stepping import write_stepping
-from gamedef.native.jit import Compiled, Cpu, compile_module
+from gamedef.native.jit import Compiled, Cpu, compile_module, host
 from gamedef.native.layout import Layout
 from gamedef.native.optimiser.effort import Effort, TooLarge
 from gamedef.native.optimiser.rules import RULES
@@ -44,7 +44,7 @@ PARTS: dict[str, Callable[[CompilationUnit, Attempt], None]] = {
 }
 
 
-def write_unit(
+def _write_unit(
     layout: Layout, cpu: Cpu, attempts: tuple[Attempt, ...], write: Callable[[CompilationUnit, Attempt], None]
 ) -> tuple[CompilationUnit, Attempt] | None:
     """What the first attempt that stays within its limits has written. None if none does."""
@@ -62,9 +62,19 @@ def write_unit(
 
 def compile_part(layout: Layout, part: str, cpu: Cpu, attempts: tuple[Attempt, ...]) -> tuple[Compiled, int]:
     """The code, and the bytes of scratch memory that it needs."""
-    if not (written := write_unit(layout, cpu, attempts, PARTS[part])):
+    if not (written := _write_unit(layout, cpu, attempts, PARTS[part])):
         raise Unavailable("the definition is too large to compile in good time")
     unit, attempt = written
     is_small = attempt.instructions - unit.module.instructions_left <= SMALL_MODULE
     level = 2 if attempt.level and is_small else attempt.level
     return compile_module(unit.module.text(), level, cpu), unit.scratch_bytes
+
+
+def compile_function(
+    layout: Layout, write: Callable[[CompilationUnit], None], attempts: tuple[Attempt, ...] = ATTEMPTS
+) -> tuple[Compiled, int] | None:
+    """As `compile_part`, for an entry point that the caller writes. None if it is too large."""
+    if not (written := _write_unit(layout, host(), attempts, lambda unit, _: write(unit))):
+        return None
+    unit, _ = written
+    return compile_module(unit.module.text(), level=1), unit.scratch_bytes

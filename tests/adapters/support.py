@@ -28,6 +28,14 @@ end: [{when: true, winner: me if last.g == coin else other}]
 """
 
 
+def after(game, *moves):
+    """For a game of OpenSpiel's."""
+    state = game.new_initial_state()
+    for move in moves:
+        state.apply_action(state.string_to_action(move))
+    return state
+
+
 def written(folder, text):
     path = folder / "game.yaml"
     path.write_text(textwrap.dedent(text), encoding="utf-8")

@@ -12,14 +12,7 @@ from open_spiel.python.algorithms import cfr, expected_game_score, exploitabilit
 
 import gamedef
 from gamedef.adapters.openspiel import load
-from tests.adapters.support import PEEK, SHIPPED, written
-
-
-def after(game, *moves):
-    state = game.new_initial_state()
-    for move in moves:
-        state.apply_action(state.string_to_action(move))
-    return state
+from tests.adapters.support import PEEK, SHIPPED, after, written
 
 
 def decisions(state):

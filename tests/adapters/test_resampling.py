@@ -14,17 +14,10 @@ import gamedef
 from gamedef.adapters import resampling
 from gamedef.adapters.openspiel import load
 from gamedef.bots.search import samples
-from tests.adapters.support import PEEK
+from tests.adapters.support import PEEK, after
 from tests.support import game_of
 
 ENGINES = ["auto", "interpreter"]
-
-
-def after(game, *moves):
-    state = game.new_initial_state()
-    for move in moves:
-        state.apply_action(state.string_to_action(move))
-    return state
 
 
 def draws(state, player, count):

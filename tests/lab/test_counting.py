@@ -13,11 +13,6 @@ from tests.lab.support import RAFFLE, estimate, figures, near
 from tests.support import loaded_game_of
 
 
-@pytest.fixture(params=["native", "interpreter"])
-def engine(request):
-    return request.param
-
-
 def test_tic_tac_toe_has_its_known_odds_and_lengths():
     games = 1_000_000
     found = figures(load_game("tic_tac_toe"), games=games)

@@ -29,11 +29,6 @@ measures:
 """
 
 
-@pytest.fixture(params=["native", "interpreter"])
-def engine(request):
-    return request.param
-
-
 def test_measures_have_their_means():
     found = figures(loaded_game_of(ROLL_OFF, engine="native"), games=40_000)["measures"]
     # Of the six pairs of unlike faces, the higher is 2 once, 3 twice and 4 three times.

@@ -22,11 +22,6 @@ end: [{when: turns == 2, winner: "best(held[p] for p in players)"}]
 """
 
 
-@pytest.fixture(params=["native", "interpreter"])
-def engine(request):
-    return request.param
-
-
 def test_each_value_is_ranked_by_what_a_seat_loses_without_it():
     found = figures(loaded_game_of(SHOP, engine="native"), games=19_999, without_each=("buy",))["without"]
     # Against a random purchase, clay takes 1/6 of the points, tin 1/2 and gold 5/6.

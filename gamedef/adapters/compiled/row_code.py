@@ -81,12 +81,6 @@ def _read(b: Builder, struct: Val, name: str) -> Val:
     return b.load("ptr" if is_pointer else "i64", _field(b, struct, name))
 
 
-def _return_if(b: Builder, test: Val, result: Val) -> None:
-    with b.when(test, rarely=True):
-        b.do(f"ret {result}")
-        b.begin(b.label())
-
-
 class _RowWriter:
     def __init__(self, module: Module, viewer: NativeViewer, observation_bytes: int) -> None:
         self.b, (self.job, self.lane, self.first, self.stop) = begin(
@@ -227,8 +221,8 @@ def _write_check(module: Module, numbers: int) -> None:
     actions, masks = _read(b, job, "actions"), _read(b, job, "masks")
     with b.counting(stop, first) as row:
         action = b.load("i64", b.at(actions, row, 8))
-        _return_if(b, b.compare("uge", action, numbers), number(ILLEGAL))
-        _return_if(b, b.compare("eq", b.load("i8", b.at(b.at(masks, row, numbers), action)), 0), number(ILLEGAL))
+        b.return_if(b.compare("uge", action, numbers), number(ILLEGAL))
+        b.return_if(b.compare("eq", b.load("i8", b.at(b.at(masks, row, numbers), action)), 0), number(ILLEGAL))
     b.do("ret i64 0")
     b.finish()
 
@@ -313,7 +307,7 @@ def _write_step(module: Module) -> None:
             b.jump_unless(b.compare("slt", _load_shared(b, _field(b, job, "done")), _read(b, job, "chunks")), finished)
             _offer_core(b, looks)
         failure = _load_shared(b, _field(b, job, "failure"))
-        _return_if(b, b.compare("ne", failure, 0), failure)
+        b.return_if(b.compare("ne", failure, 0), failure)
     b.do("ret i64 0")
     b.finish()
 

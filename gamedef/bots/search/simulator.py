@@ -95,17 +95,17 @@ class Simulator:
             first_view_field.append(len(view_fields))
         traits = list(islice(model.traits(), MAX_TRAITS)) if model.hides_moves else []
         return {
-            "actions": self._structs(kernel.ActionInfo, model.actions),
-            "steps": self._structs(kernel.StepInfo, list(model.steps())),
-            "fields": self._structs(kernel.FieldInfo, model.fields),
-            "changing": self._structs(kernel.ChangingEntry, model.changing),
-            "traits": self._structs(kernel.Trait, traits),
+            "actions": self.structs(kernel.ActionInfo, model.actions),
+            "steps": self.structs(kernel.StepInfo, list(model.steps())),
+            "fields": self.structs(kernel.FieldInfo, model.fields),
+            "changing": self.structs(kernel.ChangingEntry, model.changing),
+            "traits": self.structs(kernel.Trait, traits),
             "trait_count": len(traits),
-            "view_fields": self._structs(kernel.ViewField, view_fields),
+            "view_fields": self.structs(kernel.ViewField, view_fields),
             "first_view_field": self.int64s(first_view_field),
         }
 
-    def _structs(self, kind: type, rows: Sequence[Fields]) -> list[Any]:
+    def structs(self, kind: type, rows: Sequence[Fields]) -> list[Any]:
         array: list[Any] = self.host.array(kind, len(rows))
         for at, row in enumerate(rows):
             for name, value in zip(fields(kind), row, strict=True):

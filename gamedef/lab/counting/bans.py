@@ -5,7 +5,7 @@ The seat and the words' values are variables, so one compiled program serves all
 """
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from gamedef.dsl import ir
@@ -36,16 +36,13 @@ def ban_of(move: Move) -> Ban:
     return Ban(move.words, BanShape(move.action.index, len(singles), tuple(items.values())), (*singles, *items))
 
 
-@dataclass(frozen=True)
-class BanningProgram:
-    program: Program
-
-    def start(self, seat: int, ban: Ban) -> Position:
-        start = self.program.start
-        return start._replace(values=(*start.values[: -1 - len(ban.values)], seat, *ban.values))
+def start_with_ban(program: Program, seat: int, ban: Ban) -> Position:
+    """For a program that `banning` made."""
+    start = program.start
+    return start._replace(values=(*start.values[: -1 - len(ban.values)], seat, *ban.values))
 
 
-def banning(program: Program, shape: BanShape) -> BanningProgram:
+def banning(program: Program, shape: BanShape) -> Program:
     action, first = program.actions[shape.action], len(program.start.values)
     parameters = [*action.parameters[: shape.singles], *action.parameters[-1:] * len(shape.copies)]
     types = [BOOL, program.player_type, *map(item_type, parameters)]
@@ -66,7 +63,7 @@ def banning(program: Program, shape: BanShape) -> BanningProgram:
         return [Run((store,)), replace(step, offers=offers)]
 
     actions = tuple(offered if each is action else each for each in program.actions)
-    return BanningProgram(replace(with_steps(program, rewritten, added), actions=actions))
+    return replace(with_steps(program, rewritten, added), actions=actions)
 
 
 def _begins_so(action: ir.Action, shape: BanShape, values: list[ir.Read]) -> ir.Expression:

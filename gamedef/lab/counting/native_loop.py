@@ -116,7 +116,7 @@ class _LoopGenerator:
             b.jump_unless(b.compare("sle", turn, args["max_turns"]), over)
             b.jump_unless(b.compare("slt", b.op("sub", moves, b.load("i64", turn_start)), MAX_TURN_MOVES), over)
             b.jump_unless(b.compare("slt", moves, MAX_GAME_MOVES), over)
-            self._return_if(b.compare("sgt", count, args["capacity"]), count)
+            b.return_if(b.compare("sgt", count, args["capacity"]), count)
             by_chance = b.compare("eq", mover, abi.CHANCE)
             drawn = emit_draw(b, self.counter, args["moves"], self.stride, count, by_chance)
             move = b.at(b.at(args["moves"], drawn, self.stride), 8)
@@ -199,10 +199,5 @@ class _LoopGenerator:
 
     def _call(self, function: str, *arguments: Val) -> Val:
         result = self.b.call("i64", f"%{function}", self.state, self.args["workspace"], *arguments)
-        self._return_if(self.b.compare("slt", result, 0), result)
+        self.b.return_if(self.b.compare("slt", result, 0), result)
         return result
-
-    def _return_if(self, test: Val, result: Val) -> None:
-        with self.b.when(test, rarely=True):
-            self.b.do(f"ret {result}")
-            self.b.begin(self.b.label())

@@ -16,8 +16,8 @@ from gamedef.native.codegen.builder import ZERO, Val
 from gamedef.native.codegen.dispatch import DISPATCH
 from gamedef.native.codegen.emitter import Emitter
 from gamedef.native.codegen.frame import CompilationUnit, entry_point
-from gamedef.native.compiler import ATTEMPTS, write_unit
-from gamedef.native.jit import Compiled, compile_module, host
+from gamedef.native.compiler import compile_function
+from gamedef.native.jit import Compiled
 from gamedef.native.layout import Layout
 from gamedef.native.optimiser.build import term_type
 from gamedef.native.optimiser.terms import fresh
@@ -28,10 +28,9 @@ VALUES = Val("ptr", "%values")
 
 def compile_measures(layout: Layout, measures: Iterable[Measure]) -> tuple[Compiled, int]:
     """The code, and the bytes of scratch memory that it needs."""
-    if not (written := write_unit(layout, host(), ATTEMPTS, lambda unit, _: _write(unit, measures))):
+    if not (compiled := compile_function(layout, lambda unit: _write(unit, measures))):
         raise Unavailable("the measures are too large to compile in good time")
-    unit, _ = written
-    return compile_module(unit.module.text(), level=1), unit.scratch_bytes
+    return compiled
 
 
 def _write(unit: CompilationUnit, measures: Iterable[Measure]) -> None:

@@ -289,6 +289,12 @@ class Builder:
         self.branch(test, onward, label, likely)
         self.begin(onward)
 
+    def return_if(self, test: Val, result: Val) -> None:
+        """For a test that rarely holds."""
+        with self.when(test, rarely=True):
+            self.do(f"ret {result}")
+            self.begin(self.label())
+
     def switch(self, value: Val, targets: dict[int, str], otherwise: str) -> None:
         cases = " ".join(f"{value.type} {case}, label %{label}" for case, label in targets.items())
         self.do(f"switch {value}, label %{otherwise} [{cases}]", 1 + len(targets))

@@ -100,14 +100,10 @@ def _packs(e: Emitter, sets: Sequence[Term]) -> tuple[list[Pack], list[Term]]:
     return packs, others
 
 
-def _constants(values: Sequence[int]) -> Val:
-    return builder.vector(values)
-
-
 def _shift(b: Builder, vector: Val, distances: Sequence[int]) -> Val:
     for how, sign in (("shl", 1), ("lshr", -1)):
         if any(sign * distance > 0 for distance in distances):
-            vector = b.op(how, vector, _constants([min(63, max(0, sign * by)) for by in distances]))
+            vector = b.op(how, vector, builder.vector([min(63, max(0, sign * by)) for by in distances]))
     return vector
 
 
@@ -120,21 +116,21 @@ def _vector(e: Emitter, pack: Pack, done: dict[Pack, Val]) -> Val:
 def _emit_pack(e: Emitter, pack: Pack, done: dict[Pack, Val]) -> Val:
     b, op = e.b, pack[0].op
     if all(term.constant for term in pack):
-        return _constants([term.value for term in pack])
+        return builder.vector([term.value for term in pack])
     if len(set(pack)) == 1:
         return b.splat(e.value(pack[0]), LANES)
     cores, masks = zip(*map(_unmasked, pack), strict=True)
     if cores != pack:
-        return b.op("and", _vector(e, cores, done), _constants(masks))
+        return b.op("and", _vector(e, cores, done), builder.vector(masks))
     operands = [_vector(e, column, done) for column in zip(*map(_lane_operands, pack), strict=True)]
     if op is Op.CHOOSE:
-        return b.select(b.compare("ne", operands[0], _constants([0] * LANES)), *operands[1:])
+        return b.select(b.compare("ne", operands[0], builder.vector([0] * LANES)), *operands[1:])
     if op in _BITWISE:
         left, right = operands
-        return b.op(_BITWISE[op], left, b.op("xor", right, _constants([-1] * LANES)) if op is Op.MINUS else right)
+        return b.op(_BITWISE[op], left, b.op("xor", right, builder.vector([-1] * LANES)) if op is Op.MINUS else right)
     distances = [term.shifts[0][1] for term in pack]
     reached = _shift(b, operands[0], distances)
-    targets = _constants([shifted(term.shifts[0][0], term.shifts) for term in pack])
+    targets = builder.vector([shifted(term.shifts[0][0], term.shifts) for term in pack])
     if op is Op.SHIFT:
         return b.op("and", reached, targets)
     # As in `sets.emit_slide`. A lane that has gone as far as it can is shifted by 0.

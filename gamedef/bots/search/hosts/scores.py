@@ -11,8 +11,8 @@ from gamedef.native.codegen.builder import ZERO, Val, number
 from gamedef.native.codegen.dispatch import DISPATCH
 from gamedef.native.codegen.emitter import Emitter
 from gamedef.native.codegen.frame import CompilationUnit, entry_point
-from gamedef.native.compiler import ATTEMPTS, write_unit
-from gamedef.native.jit import Compiled, compile_module, host
+from gamedef.native.compiler import compile_function
+from gamedef.native.jit import Compiled
 from gamedef.native.layout import Layout
 from gamedef.native.optimiser.build import term_type
 from gamedef.native.optimiser.terms import fresh
@@ -23,10 +23,7 @@ SCORES = Val("ptr", "%scores")
 
 def compile_score(layout: Layout, score: Score) -> tuple[Compiled, int] | None:
     """The code, and the bytes of scratch memory that it needs. None if it is too large."""
-    if not (written := write_unit(layout, host(), ATTEMPTS, lambda unit, _: _write(unit, score))):
-        return None
-    unit, _ = written
-    return compile_module(unit.module.text(), level=1), unit.scratch_bytes
+    return compile_function(layout, lambda unit: _write(unit, score))
 
 
 def _write(unit: CompilationUnit, score: Score) -> None:

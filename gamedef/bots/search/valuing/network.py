@@ -10,7 +10,7 @@ from gamedef.bots.search.features import FeatureTable
 from gamedef.bots.search.hosts.native import NativeHost
 from gamedef.bots.search.kernel.playouts import TO_THE_DEAL
 from gamedef.bots.search.kernel.policy import Comparison, Policy, PolicyFeature
-from gamedef.bots.search.kernel.subset import Vector, fields
+from gamedef.bots.search.kernel.subset import Vector
 from gamedef.bots.search.kernel.value import PAYOFF, SCORE, Value
 from gamedef.bots.search.model import SearchModel
 from gamedef.bots.search.scores import find_score, teams_by_seat
@@ -73,10 +73,7 @@ class Network:
         policy = host.new(Policy)
         policy.per_seat, policy.relations = relations.features_per_seat, simulator.int64s(relations.table)
         policy.first_comparison = simulator.int64s(relations.first_comparison)
-        policy.comparisons = host.array(Comparison, len(relations.comparisons))
-        for at, row in enumerate(relations.comparisons):
-            for name, number in zip(fields(Comparison), row, strict=True):
-                setattr(policy.comparisons[at], name, number)
+        policy.comparisons = simulator.structs(Comparison, relations.comparisons)
         policy.features = host.array(PolicyFeature, simulator.rules.players * policy.per_seat)
         for at, (log_weight,) in enumerate(struct.iter_unpack("<f", learnt.weights * simulator.rules.players)):
             feature = policy.features[at]
